@@ -1,0 +1,63 @@
+import type { Call, Outcome } from "../plan/call.ts";
+
+/** Turns one call into one reply. Scheduling, retry, repair, validation and money live outside it. */
+export interface Backend {
+  name: string;
+  /** Absent where the backend's own default applies and is not known beforehand. */
+  model?: string;
+  /** `signal` fires on Ctrl-C and after `call.timeoutMs`: stop the work and settle promptly, in any way. */
+  call(call: Call, signal: AbortSignal): Promise<Outcome>;
+  /** How many calls at once, unless the user says: `ramp` (the default) finds a server's limit; `wave` is for processes. */
+  concurrency?: "ramp" | "wave" | number;
+  /** The time limit of a call, unless the user says. */
+  timeoutMs?: number;
+  /** True if it honours `call.workspace`. */
+  tools?: boolean;
+  /** `tokens` is paid per token; `plan` draws on a subscription; absent is unknown. */
+  billing?: "tokens" | "plan" | "free";
+  /** The provider's id in the price list. */
+  provider?: string;
+  /** True if `call.maxOutputTokens` really bounds what a call is billed. */
+  bounded?: boolean;
+  /** The shortest shared part that the provider caches, in tokens. Absent if a first call warms nothing. */
+  cacheMinTokens?: number;
+  /** A hint that a call like this one, but for its own part, is coming. A backend may start its process now. */
+  expect?(call: Call): void;
+  close?(): Promise<void>;
+}
+
+/** Which backend to open. `baseUrl`, `apiKeyEnv` and `command` come only from flags or the user's own config. */
+export interface Target {
+  backend: string;
+  model?: string;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  command?: string[];
+}
+
+/** All that a backend may know of the machine and the person. It never reads `process.env` and never prints. */
+export interface Surroundings {
+  env: Record<string, string | undefined>;
+  home: string;
+  /** The project folder, against which a relative model path is read. */
+  dir: string;
+  signal?: AbortSignal;
+  /** Returns once the person has agreed, and otherwise throws a `needs-approval` error. */
+  consent(question: string): Promise<void>;
+  /** A line of news, with `done` and `total` bytes for a progress bar. */
+  notify(text: string, progress?: { done: number; total: number }): void;
+}
+
+/** What is known of a backend without calling a model. */
+export interface Readiness {
+  ready: boolean;
+  detail: string;
+  /** The command that would make it ready. */
+  fix?: string;
+}
+
+/** What each family of backends exports. `open` throws a `backend` error where nothing could run. */
+export interface Adapter {
+  open(target: Target, surroundings: Surroundings): Promise<Backend>;
+  probe(target: Target, surroundings: Surroundings): Promise<Readiness>;
+}

@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { MootError } from "../error.ts";
+import { createProgram } from "./program.ts";
+
+// A reader that has gone, as in `moot tally latest | head`, is no reason to stop working.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE" || stream === process.stderr) return;
+    process.stderr.write(`moot: the output could not be written: ${error.message}\n`);
+    process.exitCode = 1;
+  });
+}
+
+const typed = process.argv.slice(2);
+// `-d DIR` may come before the command, and `moot 2 "topic"` is short for `moot run 2 "topic"`.
+const lead = ["-d", "--dir"].includes(typed[0] ?? "") ? typed.splice(0, 2) : [];
+const words = /^\d+$/.test(typed[0] ?? "") ? ["run", ...typed] : typed;
+
+try {
+  await createProgram().parseAsync(words.length ? [...words, ...lead] : ["--help"], { from: "user" });
+} catch (error) {
+  if (!(error instanceof CommanderError)) throw error;
+  process.exitCode = error.exitCode;
+  if (error.exitCode !== 0 && error.code !== "commander.help") {
+    const { fail } = await import("./execute.ts");
+    const message = `${error.message.replace(/^error: /, "")}\nAdd --help to see what it takes.`;
+    fail(new MootError("invalid-input", message), words.includes("--json"));
+  }
+}

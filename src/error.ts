@@ -1,0 +1,55 @@
+export type ErrorCode =
+  /** A file, flag or argument is wrong. */
+  | "invalid-input"
+  | "not-found"
+  /** The request is well formed, but not allowed in the present state. */
+  | "refused"
+  /** A person must say yes first. */
+  | "needs-approval"
+  | "locked"
+  /** Stored state fails its integrity check. */
+  | "damaged"
+  /** A backend cannot be used: not installed, not logged in, no key. */
+  | "backend"
+  /** The operating system refused a read or a write. */
+  | "system";
+
+/** Every error that Moot raises on purpose. Its message names the cause and the fix. */
+export class MootError extends Error {
+  override readonly name = "MootError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The `ENOENT`-style code of a failed system call. */
+export const systemCode = (error: unknown): string | undefined => (error as { code?: string } | undefined)?.code;
+
+const SHOWN_PROBLEMS = 50;
+
+export function refuseProblems(problems: readonly string[]): void {
+  if (problems.length === 0) return;
+  const more = problems.length > SHOWN_PROBLEMS ? [`… and ${problems.length - SHOWN_PROBLEMS} more.`] : [];
+  throw new MootError("invalid-input", [...problems.slice(0, SHOWN_PROBLEMS), ...more].join("\n"));
+}
+
+/** Runs independent checks and reports all their problems together. */
+export function together<T extends unknown[]>(...steps: { [K in keyof T]: () => T[K] }): T {
+  const problems = new Set<string>();
+  const results = steps.map((step) => {
+    try {
+      return step();
+    } catch (error) {
+      if (!(error instanceof MootError)) throw error;
+      problems.add(error.message);
+      return undefined;
+    }
+  });
+  refuseProblems([...problems]);
+  return results as T;
+}

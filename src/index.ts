@@ -1,0 +1,1 @@
+export { MootError } from "./error.ts";

@@ -1,0 +1,73 @@
+/** What a job is told. Providers cache the shared part, so it goes first, as the system prompt. */
+export interface Brief {
+  shared: string;
+  own: string;
+}
+
+/**
+ * The portable subset of JSON Schema: closed objects with every property required, and `"null"` in `type`
+ * (and in `enum`) for what is optional. A backend drops the bounds that its provider refuses.
+ */
+export interface JsonSchema {
+  type: string | string[];
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  additionalProperties?: false;
+  items?: JsonSchema;
+  enum?: (string | null)[];
+  minimum?: number;
+  maximum?: number;
+  minLength?: number;
+  maxLength?: number;
+  maxItems?: number;
+}
+
+/** Token counts of one call. `input` includes the cached ones, and `output` includes reasoning. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+/** Why a call brought no reply. */
+export interface Fault {
+  /**
+   * `throttled`: the provider asks for less; `passing`: worth a retry; `timeout` and `failed`: this job is given up
+   * until the next `resume`; `fatal`: no job can succeed (bad key, unknown model, quota spent), so the run pauses.
+   */
+  kind: "throttled" | "passing" | "timeout" | "failed" | "fatal";
+  /** The cause and, where there is one, the fix. Never a key. */
+  message: string;
+  retryAfterMs?: number;
+}
+
+export interface Metered {
+  /** The model that answered, where the backend says. */
+  model?: string;
+  /** Absent when unknown, never zero. */
+  usage?: Usage;
+  /** Only where the backend itself reports a cost. */
+  costUsd?: number;
+}
+
+export interface Reply extends Metered {
+  text: string;
+  /** Set when the model did not finish. Such a reply is billed and never parsed. */
+  stop?: "truncated" | "refused";
+}
+
+export type Outcome = Reply | (Metered & { fault: Fault });
+
+/** One request to a model. It is plain data, so it can wait in a batch or a queue. */
+export interface Call {
+  run: string;
+  brief: Brief;
+  schema: JsonSchema;
+  maxOutputTokens: number;
+  timeoutMs: number;
+  /** For backends that sample reproducibly. It differs by job and attempt. */
+  seed: number;
+  /** The folder that an agent may use. Without it, the agent gets no tools. */
+  workspace?: { dir: string; access: "read" | "write" };
+}

@@ -1,0 +1,93 @@
+import type * as z from "zod";
+import { refuseProblems } from "../error.ts";
+import { either, quoted, suggestion } from "../text/words.ts";
+
+type Issue = z.core.$ZodRawIssue;
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "text",
+  int: "a whole number",
+  number: "a number",
+  boolean: "true or false",
+  array: "a list",
+  tuple: "a list",
+  object: "an object",
+  record: "an object",
+};
+
+function bound(issue: Issue, word: string, limit: unknown): string {
+  const { input } = issue;
+  if (typeof input === "string") return `must have ${word} ${limit} characters, not ${input.length}`;
+  if (Array.isArray(input)) return `must have ${word} ${limit} entries, not ${input.length}`;
+  return `must be ${word} ${limit}, not ${quoted(input)}`;
+}
+
+function mismatch(expected: string, input: unknown): string {
+  return input === undefined ? `is missing: expected ${expected}` : `must be ${expected}, not ${quoted(input)}`;
+}
+
+function choice(values: readonly unknown[], input: unknown): string {
+  const hint = typeof input === "string" ? suggestion(input, values.map(String)) : "";
+  return mismatch(either(values.map(quoted)), input) + (hint && `.${hint}`);
+}
+
+function unknownKeys(issue: Issue, keys: string[]): string {
+  const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
+  const advice = (key: string): string => suggestion(key, known) || ` Known keys: ${known.join(", ")}.`;
+  return keys
+    .slice(0, 20)
+    .map((key) => `has the unknown key ${quoted(key)}.${advice(key)}`)
+    .join("\n");
+}
+
+/** Zod's findings in plain words. Each reads on from the name of the place: `must be text, not 3`. */
+function explain(issue: Issue): string | undefined {
+  switch (issue.code) {
+    case "invalid_type":
+      return mismatch(TYPE_NAMES[issue.expected] ?? issue.expected, issue.input);
+    case "too_small":
+      return bound(issue, issue.inclusive === false ? "more than" : "at least", issue.minimum);
+    case "too_big":
+      return bound(issue, issue.inclusive === false ? "less than" : "at most", issue.maximum);
+    case "invalid_value":
+      return choice(issue.values, issue.input);
+    case "unrecognized_keys":
+      return unknownKeys(issue, issue.keys);
+    case "invalid_key":
+      return issue.issues[0]?.message;
+    case "invalid_union": {
+      const { options, discriminator } = issue as { options?: unknown[]; discriminator?: string };
+      return options && discriminator ? choice(options, Object(issue.input)[discriminator]) : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+export interface Problem {
+  path: readonly PropertyKey[];
+  message: string;
+}
+
+export type Checked<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
+
+export function check<T>(schema: z.ZodType<T>, data: unknown): Checked<T> {
+  const result = schema.safeParse(data, { error: explain });
+  if (result.success) return { value: result.data };
+  const problems = result.error.issues.flatMap(({ path, message }) =>
+    message.split("\n").map((line) => ({ path, message: /[.?]$/.test(line) ? line : `${line}.` })),
+  );
+  return { problems };
+}
+
+/** `dimensions[0].values`. */
+export const placeOf = (path: readonly PropertyKey[]): string =>
+  path.map((key, i) => (typeof key === "number" ? `[${key}]` : `${i ? "." : ""}${String(key)}`)).join("");
+
+/** Checks the input of an operation, as a flag, a library caller or a tool call gave it. */
+export function parseInput<T>(schema: z.ZodType<T>, input: unknown): T {
+  const { value, problems = [] } = check(schema, input);
+  const flag = (path: readonly PropertyKey[]): string => placeOf(path).replace(/[A-Z]/g, (c) => `-${c.toLowerCase()}`);
+  refuseProblems(problems.map(({ path, message }) => `${path.length ? `"${flag(path)}"` : "The input"} ${message}`));
+  return value as T;
+}

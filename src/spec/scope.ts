@@ -1,0 +1,48 @@
+import * as z from "zod";
+import { quoted } from "../text/words.ts";
+
+const STATE_FOLDERS = [".git", ".moot", ".bmad-plus"];
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+
+/** Paths that are one file on macOS or Windows have the same key. */
+export const pathKey = (path: string): string => path.normalize("NFC").toLowerCase();
+
+function pathFault(path: string): string | undefined {
+  const parts = path.split("/");
+  if (/^([\\/]|[a-z]:)/i.test(path)) return "must be relative, not absolute";
+  if (path.includes("\\")) return 'must use "/" between folders';
+  if (parts.some((part) => ["", ".", ".."].includes(part))) return 'must have no empty, "." or ".." part';
+  if (/[<>:"|?*\p{Cc}]/u.test(path)) return 'must be a plain path, without < > : " | ? *';
+  if (parts.some((part) => /[. ]$/.test(part) || WINDOWS_DEVICE.test(part)))
+    return "must be a name that Windows allows";
+  const state = parts.find((part) => STATE_FOLDERS.includes(pathKey(part)));
+  return state && `must stay out of ${state}`;
+}
+
+/** A path written inside a file: relative, portable, and never into git's or Moot's own state. */
+export const portablePath = z
+  .string()
+  .max(500)
+  .superRefine((path, context) => {
+    const fault = pathFault(path);
+    if (fault) context.addIssue({ code: "custom", message: `${fault}: got ${quoted(path)}` });
+  });
+
+export const within = (path: string, scope: string): boolean => `${pathKey(path)}/`.startsWith(`${pathKey(scope)}/`);
+
+export interface Claim {
+  owner: string;
+  path: string;
+}
+
+/** Every claim that lies in, or equals, another one. Linear in the number of path parts. */
+export function overlaps<T extends Claim>(claims: readonly T[]): { inner: T; outer: T }[] {
+  const first = new Map(claims.toReversed().map((claim) => [pathKey(claim.path), claim]));
+  return claims.flatMap((inner) => {
+    const parts = pathKey(inner.path).split("/");
+    const outer = parts
+      .map((_, depth) => first.get(parts.slice(0, depth + 1).join("/")))
+      .find((claim) => claim && claim !== inner);
+    return outer ? [{ inner, outer }] : [];
+  });
+}

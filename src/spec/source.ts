@@ -1,0 +1,10 @@
+/** A user's file, already read. `name` is how messages refer to it. */
+export interface Source {
+  name: string;
+  text: string;
+}
+
+export const MIB = 1024 * 1024;
+export const MAX_FILE_BYTES = 16 * MIB;
+export const MAX_REPLY_BYTES = MIB;
+export const MAX_UNITS = 100_000;

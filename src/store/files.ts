@@ -1,0 +1,52 @@
+import fs from "node:fs";
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { MootError, systemCode } from "../error.ts";
+import { MAX_FILE_BYTES, MIB, type Source } from "../spec/source.ts";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+export function decode(name: string, bytes: Uint8Array): Source {
+  try {
+    return { name, text: utf8.decode(bytes) };
+  } catch (cause) {
+    throw new MootError("invalid-input", `${name} is not UTF-8 text. Save it as plain text in UTF-8.`, { cause });
+  }
+}
+
+export function refuseLarge(name: string, size: number, maxBytes: number): void {
+  if (size <= maxBytes) return;
+  throw new MootError(
+    "invalid-input",
+    `${name} has ${size} bytes; the limit is ${maxBytes / MIB} MiB. Use a smaller file.`,
+  );
+}
+
+/** Reads a text file at a path that is already trusted. */
+export function loadFile(file: string, name = file, maxBytes = MAX_FILE_BYTES): Source {
+  const stat = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stat) throw new MootError("not-found", `${name} does not exist. Check the path.`);
+  if (!stat.isFile()) throw new MootError("invalid-input", `${name} is not a regular file. Name a file.`);
+  refuseLarge(name, stat.size, maxBytes);
+  return decode(name, fs.readFileSync(file));
+}
+
+/** Replaces a file in one step, making its folder if need be. What can be derived again skips the wait for the disk. */
+export function writeAtomic(file: string, text: string, { durable = false } = {}): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  // The library writes through a link, which a cloned repository could have aimed anywhere.
+  if (fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) fs.unlinkSync(file);
+  writeFileAtomic.sync(file, text, { fsync: durable });
+}
+
+/** A folder's names; none if it does not exist. */
+export function listFolder(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder);
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return [];
+    throw error;
+  }
+}
+
+export const prettyJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

@@ -1,0 +1,85 @@
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { MootError } from "../error.ts";
+import { pathKey } from "../spec/scope.ts";
+import { MAX_FILE_BYTES, type Source } from "../spec/source.ts";
+import { shellWord } from "../text/escape.ts";
+import { decode, loadFile, refuseLarge } from "./files.ts";
+
+export interface Project {
+  /** The project folder: absolute, links resolved. */
+  dir: string;
+  /** The user's home folder. */
+  home: string;
+  /** What the file name `-` stands for. */
+  stdin?: Uint8Array;
+}
+
+/** A path in the installed package, such as `presets`. Source files and bundles lie at different depths below it. */
+export function bundled(...parts: string[]): string {
+  let folder = path.dirname(fileURLToPath(import.meta.url));
+  while (!fs.existsSync(path.join(folder, "package.json"))) folder = path.dirname(folder);
+  return path.join(folder, ...parts);
+}
+
+/** Resolves links as far as the path exists. */
+function realPath(file: string): string {
+  if (fs.existsSync(file)) return fs.realpathSync.native(file);
+  const parent = path.dirname(file);
+  return parent === file ? file : path.join(realPath(parent), path.basename(file));
+}
+
+/** Where a typed path really leads: its parts below the project, or nothing if it lands outside or in `.git`. */
+export function partsInProject({ dir }: Project, typed: string): string[] | undefined {
+  const relative = path.relative(dir, realPath(path.resolve(dir, typed)));
+  const parts = relative.split(path.sep);
+  const outside = parts[0] === ".." || path.isAbsolute(relative) || parts.some((part) => pathKey(part) === ".git");
+  return outside ? undefined : parts;
+}
+
+/** Reads a file that the user named in a flag or an argument. */
+export function loadInput(project: Project, typed: string, maxBytes = MAX_FILE_BYTES): Source {
+  if (typed === "-") {
+    if (!project.stdin?.length)
+      throw new MootError("invalid-input", '"-" reads standard input, but nothing was piped in.');
+    refuseLarge("stdin", project.stdin.length, maxBytes);
+    return decode("stdin", project.stdin);
+  }
+  const parts = partsInProject(project, typed);
+  if (parts) return loadFile(path.join(project.dir, ...parts), typed, maxBytes);
+  throw new MootError(
+    "invalid-input",
+    `${typed} is outside the project (${project.dir}) or inside .git. Copy it into the project, ` +
+      `or write - in its place and pipe it in: cat ${shellWord(typed)} | moot …`,
+  );
+}
+
+/** Where to write a file that the user named with `--out`. */
+export function outputPath(project: Project, typed: string): string {
+  const parts = partsInProject(project, typed);
+  if (!parts)
+    throw new MootError(
+      "invalid-input",
+      `${typed} is outside the project or inside .git. Name a path in ${project.dir}.`,
+    );
+  const file = path.join(project.dir, ...parts);
+  if (pathKey(parts[0] ?? "") === ".moot" && fs.existsSync(file)) {
+    throw new MootError("invalid-input", `${typed} is one of Moot's own files. Name another path.`);
+  }
+  return file;
+}
+
+/** Makes a folder under `.moot` that git ignores, since what runs hold can be confidential. */
+export function stateFolder({ dir }: Project, name: string): string {
+  const folder = path.join(dir, ".moot", name);
+  if (realPath(folder) !== folder) {
+    throw new MootError(
+      "refused",
+      `${folder} leads through a link. Moot writes only inside the project: make it a real folder.`,
+    );
+  }
+  fs.mkdirSync(folder, { recursive: true });
+  if (!fs.existsSync(path.join(folder, ".gitignore"))) fs.writeFileSync(path.join(folder, ".gitignore"), "*\n");
+  return folder;
+}

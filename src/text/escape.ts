@@ -1,0 +1,31 @@
+// Control characters other than tab and newline, and the marks that reorder a line on screen.
+const CONTROL = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text that a terminal shows and never obeys. */
+export const inert = (text: string): string =>
+  text.replaceAll("\r\n", "\n").replace(CONTROL, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+export const oneLine = (text: string): string => inert(text.replace(/[ \t\r\n\u2028\u2029]+/g, " ").trim());
+
+// Inline syntax, an underscore that can open or close emphasis, entities, and what GitHub would turn into a link.
+const MARKDOWN_INLINE = /[\\`*[\]<|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\./giu;
+
+/** One line of Markdown that renders as exactly this text. */
+export const markdownText = (text: string): string =>
+  oneLine(text)
+    .replace(MARKDOWN_INLINE, "\\$&")
+    .replace(/^[#>+=-](?!\d)/, "\\$&")
+    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2")
+    // A word joiner keeps "@name" from notifying anyone in a pull-request comment.
+    .replace(/(?<![\p{L}\p{N}])@(?=\w)/gu, "@&#8288;");
+
+/** The text between fences that nothing in it can close. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}\n${text}${text.endsWith("\n") ? "" : "\n"}${fence}`;
+}
+
+/** One argument of a POSIX shell command that is shown to the user. */
+export const shellWord = (text: string): string =>
+  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

@@ -1,0 +1,40 @@
+import { distance } from "fastest-levenshtein";
+
+export const count = (n: number, noun: string, plural = `${noun}s`): string => `${n} ${n === 1 ? noun : plural}`;
+
+export const percent = (fraction: number | null): string =>
+  fraction === null ? "n/a" : `${(fraction * 100).toFixed(1)}%`;
+
+/** A measured number, without the noise of binary fractions. */
+export const figure = (value: number | null): string =>
+  value === null ? "n/a" : String(Number(Math.abs(value) < 1 ? value.toPrecision(2) : value.toFixed(2)));
+
+export const dollars = (usd: number): string => `$${usd >= 0.1 || usd === 0 ? usd.toFixed(2) : figure(usd)}`;
+
+export const clip = (text: string, max: number): string =>
+  text.length <= max ? text : `${text.slice(0, max).replace(/[\ud800-\udbff]$/, "")}…`;
+
+/** "a, b or c". */
+export function either(items: readonly string[], word = "or"): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${word} ${items.at(-1)}`;
+}
+
+/** The first few items, and a count of the rest. */
+export function some(items: readonly string[], shown = 10): string {
+  return items.slice(0, shown).join(", ") + (items.length > shown ? ` and ${items.length - shown} more` : "");
+}
+
+/** A value as an error message quotes it. */
+export function quoted(value: unknown): string {
+  if (Array.isArray(value)) return "a list";
+  if (value !== null && typeof value === "object") return "an object";
+  return typeof value === "string" ? JSON.stringify(clip(value, 60)) : String(value);
+}
+
+/** ` Did you mean "x"?` where one of the known words is a near miss, and otherwise nothing. */
+export function suggestion(word: string, known: readonly string[]): string {
+  const [best] = known
+    .map((name) => ({ name, edits: distance(word.slice(0, 100).toLowerCase(), name.toLowerCase()) }))
+    .sort((a, b) => a.edits - b.edits);
+  return best && best.edits <= Math.max(2, best.name.length / 3) ? ` Did you mean "${best.name}"?` : "";
+}
