@@ -1,0 +1,32 @@
+import * as z from "zod";
+import { quoted } from "../text/words.ts";
+
+export type CardValue = string | number | boolean | string[];
+
+/** Who answers. Its id is the unit id that users see. */
+export interface Card {
+  id: string;
+  [field: string]: CardValue;
+}
+
+/** A card field as a brief or a table shows it. */
+export const cardText = (value: CardValue | undefined): string =>
+  Array.isArray(value) ? value.join(", ") : String(value ?? "");
+
+/** Text that must match a pattern, with the pattern in words for the error. */
+export const matching = (pattern: RegExp, expected: string): z.ZodString =>
+  z.string().regex(pattern, { error: ({ input }) => `must be ${expected}, not ${quoted(input)}` });
+
+/** The name of a card field, an answer field or a context. */
+export const fieldName = matching(
+  /^[\p{L}][\p{L}\p{M}\p{N}_-]{0,63}$/u,
+  "a name: a letter, then up to 63 letters, digits, _ or -",
+).refine((name) => !(name in Object.prototype), "is a reserved word: choose another name");
+
+export const scalar = z.union([z.string(), z.number(), z.boolean()], {
+  error: ({ input }) => `must be text, a number, or true or false, not ${quoted(input)}`,
+});
+
+/** The prefix, then the position from 1, padded to the width of n and to three digits at least. */
+export const unitId = (prefix: string, index: number, n: number): string =>
+  prefix + String(index + 1).padStart(Math.max(3, String(n).length), "0");

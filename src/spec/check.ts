@@ -1,0 +1,19 @@
+import * as z from "zod";
+import { matching } from "./card.ts";
+import { portablePath } from "./scope.ts";
+
+/** A program and its arguments. No shell reads them. */
+export const commandSchema = z.strictObject({
+  command: z.string().min(1).max(500),
+  args: z.array(z.string().max(4000)).max(100).default([]),
+  cwd: z.literal(".").or(portablePath).optional(),
+  timeoutMs: z.int().min(1).max(3_600_000).optional(),
+});
+
+export const checkSchema = z.strictObject({
+  id: matching(/^[a-z0-9][a-z0-9_-]{0,63}$/, "1 to 64 lowercase letters, digits, _ or -"),
+  ...commandSchema.shape,
+});
+
+export type CommandSpec = z.infer<typeof commandSchema>;
+export type Check = z.infer<typeof checkSchema>;
