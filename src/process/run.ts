@@ -1,0 +1,127 @@
+import { addAbortListener } from "node:events";
+import type { Readable } from "node:stream";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
+import { type Env, findProgram } from "./find.ts";
+import { adoptGroup, GROUPS, releaseGroup, signalGroup } from "./groups.ts";
+
+export interface Launch {
+  command: string;
+  args: readonly string[];
+  cwd: string;
+  /** The whole environment: nothing is inherited. */
+  env: Env;
+  /** For each of stdout and stderr; 16 MiB unless given. */
+  maxOutputBytes?: number;
+  /** What happens past that: the program is stopped (the default), or it goes on and the end of its output is kept. */
+  overflow?: "stop" | "keep-end";
+  onStdout?(chunk: Buffer): void;
+}
+
+export interface Feed {
+  stdin?: string | Uint8Array;
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+export interface Ran {
+  /** `failed` means that it could not be started, and `stderr` says why. */
+  end: "exited" | "killed" | "timeout" | "aborted" | "overflow" | "not-found" | "failed";
+  /** Null unless `end` is `exited`. */
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+  stdoutBytes: Buffer;
+}
+
+/** A program that is running and waiting for its input. */
+export interface Started {
+  done: Promise<Ran>;
+  /** Sends the input and starts the clock. */
+  finish(feed: Feed): Promise<Ran>;
+  stop(): Promise<Ran>;
+}
+
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+/** Between SIGTERM and SIGKILL: enough to remove a lock file. */
+const GRACE_MS = 300;
+/** How long to go on reading from a pipe that a process outside the group holds open. */
+const DRAIN_MS = 50;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function ran(end: Ran["end"], exitCode: number | null, stdoutBytes: Buffer, stderr: string): Ran {
+  return { end, exitCode, stdout: stdoutBytes.toString(), stderr, stdoutBytes };
+}
+
+function unstarted(done: Promise<Ran>): Started {
+  return { done, finish: () => done, stop: () => done };
+}
+
+/** Keeps the last `limit` bytes. They are decoded once, at the end, so a split character stays whole. */
+function collect(stream: Readable, limit: number, onOverflow: () => void): () => Buffer {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  stream.on("data", (chunk: Buffer) => {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > limit) onOverflow();
+    while (size - (chunks[0]?.length ?? 0) > limit) size -= chunks.shift()?.length ?? 0;
+  });
+  return () => Buffer.concat(chunks).subarray(-limit);
+}
+
+/** Starts a program without a shell. Neither it nor its process group outlives `done`, or this process. */
+export function startProcess(launch: Launch): Started {
+  const { args, cwd, env, maxOutputBytes = MAX_OUTPUT_BYTES } = launch;
+  const never = (end: Ran["end"], why: string): Ran => ran(end, null, Buffer.alloc(0), why);
+  const program = findProgram(launch.command, env, cwd);
+  if (!program) return unstarted(Promise.resolve(never("not-found", `${launch.command} was not found`)));
+  const child = execa(program, args, { cwd, env, extendEnv: false, detached: GROUPS, buffer: false, reject: false });
+  const { pid } = child;
+  if (pid === undefined) return unstarted(child.then((result) => never("failed", result.originalMessage ?? "")));
+  adoptGroup(pid);
+
+  const exited = new AbortController();
+  const after = (ms: number, act: () => void): void =>
+    void sleep(Math.min(ms, LONGEST_TIMER_MS), undefined, { signal: exited.signal }).then(act, () => {});
+  let stopped: Ran["end"] | undefined;
+  const stop = (why: Ran["end"]): void => {
+    if (stopped || exited.signal.aborted) return;
+    stopped = why;
+    signalGroup(pid, "SIGTERM");
+    after(GRACE_MS, () => signalGroup(pid, "SIGKILL"));
+  };
+  const overflow = (): void => {
+    if (launch.overflow === "keep-end") return;
+    stop("overflow");
+    stopped ??= "overflow";
+  };
+  const stdout = collect(child.stdout, maxOutputBytes, overflow);
+  const stderr = collect(child.stderr, maxOutputBytes, overflow);
+  if (launch.onStdout) child.stdout.on("data", launch.onStdout);
+
+  const done = new Promise<number | null>((resolve) => child.once("exit", resolve)).then(async (code) => {
+    exited.abort();
+    releaseGroup(pid);
+    await Promise.race([child, sleep(DRAIN_MS, undefined, { ref: false }).then(() => setImmediate())]);
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+    return ran(stopped ?? (code === null ? "killed" : "exited"), stopped ? null : code, stdout(), stderr().toString());
+  });
+
+  return {
+    done,
+    finish({ stdin = "", timeoutMs, signal }) {
+      if (timeoutMs !== undefined) after(timeoutMs, () => stop("timeout"));
+      const listener = signal && addAbortListener(signal, () => stop("aborted"));
+      if (!signal?.aborted && child.stdin.writable) child.stdin.end(stdin);
+      return done.finally(() => listener?.[Symbol.dispose]());
+    },
+    stop() {
+      stop("aborted");
+      return done;
+    },
+  };
+}
+
+/** Runs a program to its end. Every way of ending is a result, never an exception. */
+export const runProcess = (spec: Launch & Feed): Promise<Ran> => startProcess(spec).finish(spec);
