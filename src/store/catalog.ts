@@ -1,0 +1,102 @@
+import fs from "node:fs";
+import path from "node:path";
+import { MootError } from "../error.ts";
+import { type Agent, parseAgent } from "../spec/agent.ts";
+import { parseSource } from "../spec/document.ts";
+import { type Preset, presetSchema } from "../spec/preset.ts";
+import { looksLikeCredentials } from "../spec/secrets.ts";
+import { MIB, type Source } from "../spec/source.ts";
+import { either, quoted, some, suggestion } from "../text/words.ts";
+import { loadFile } from "./files.ts";
+import { type Project, partsInProject } from "./project.ts";
+import { type Entry, entriesOf, type Kind, loadEntry, shelves, studyFile } from "./shelves.ts";
+
+export type FoundPreset =
+  | { kind: "council"; preset: Preset }
+  /** A panel or a jury. `definition` and `profile` are its files, read. */
+  | { kind: "study"; folder: string; definition: Source; profile?: Source };
+
+export interface FoundAgent {
+  agent: Agent;
+  warnings: string[];
+}
+
+/** Every entry, the winning one of each name first. */
+export const listEntries = (project: Project, kind: Kind): Entry[] =>
+  shelves(project, kind).flatMap((shelf) => entriesOf(project, shelf));
+
+/** The entry that wins, unless one shelf has the name twice. */
+export function winner([first, ...rest]: readonly Entry[]): Entry | undefined {
+  const twins = rest.filter(({ shelf }) => shelf.root === first?.shelf.root);
+  if (!first || twins.length === 0) return first;
+  const files = [first, ...twins].map(({ label }) => label);
+  throw new MootError("invalid-input", `${either(files, "and")} share the name "${first.name}". Rename all but one.`);
+}
+
+function findEntry(project: Project, kind: Kind, name: string): Entry | undefined {
+  for (const shelf of shelves(project, kind)) {
+    const entry = winner(entriesOf(project, shelf, name));
+    if (entry) return entry;
+  }
+  return undefined;
+}
+
+function notFound(project: Project, kind: Kind, name: string): MootError {
+  const known = [...new Set(listEntries(project, kind).map((entry) => entry.name))].sort();
+  const advice = `${suggestion(name, known)} Known: ${some(known, 20)}. "moot ${kind}" describes them.`;
+  return new MootError("not-found", `There is no ${kind.slice(0, -1)} named ${quoted(name)}.${advice}`);
+}
+
+/** Reads a file that an entry leads to. What a cloned repository names must not reach the rest of the machine. */
+function loadLinked(project: Project, { shelf, label }: Entry, file: string, name: string): Source {
+  const ownRoot = shelf.scope === "project" ? [] : [fs.realpathSync.native(shelf.root)];
+  const parts = [project.dir, ...ownRoot].map((dir) => partsInProject({ ...project, dir }, file)).find(Boolean);
+  const refuse = (reason: string) => new MootError("invalid-input", `${label}: ${name} ${reason}`);
+  if (!parts) throw refuse(`is outside the project and ${shelf.label}, or inside .git. Move it beside that file.`);
+  if (looksLikeCredentials(parts.join("/"))) throw refuse("looks like a credentials file. Name another file.");
+  return loadFile(file, `${name} (named by ${label})`, MIB);
+}
+
+/** Where an agent's `prompt: {file}` leads. */
+export const promptPath = (entry: Entry, file: string): string =>
+  path.resolve(path.dirname(entry.path), file.replaceAll("\\", "/"));
+
+export function loadAgent(project: Project, entry: Entry): FoundAgent {
+  const { agent, warnings } = parseAgent(loadEntry(entry), /swarm$/.test(entry.shelf.label));
+  const { $schema: _, prompt: given, ...fields } = agent;
+  const prompt =
+    typeof given === "string" ? given : loadLinked(project, entry, promptPath(entry, given.file), given.file).text;
+  if (!prompt.trim())
+    throw new MootError("invalid-input", `${entry.label}: its prompt file is empty. Write the prompt.`);
+  return { agent: { ...fields, prompt: prompt.replaceAll("\r\n", "\n").trim() }, warnings };
+}
+
+export function loadPreset(project: Project, entry: Entry): FoundPreset {
+  if (!entry.isStudy) return { kind: "council", preset: parseSource(loadEntry(entry), presetSchema) };
+  const [definition, profile] = ["definition", "profile"].map((stem) => {
+    const file = studyFile(entry.path, stem);
+    if (!file) return undefined;
+    const name = `${entry.label}/${path.basename(file)}`;
+    if (entry.shelf.scope !== "project") return loadFile(file, name);
+    return { name, text: loadLinked(project, entry, file, path.basename(file)).text };
+  });
+  return { kind: "study", folder: entry.path, definition: definition as Source, profile };
+}
+
+/** `ROLE-codex` and the like, where no file has that name, are the role pinned to that agent CLI. */
+export function findAgent(project: Project, name: string): FoundAgent {
+  const entry = findEntry(project, "agents", name);
+  if (entry) return loadAgent(project, entry);
+  const [, role, harness] = /^(.+)-(claude|codex|opencode|rovo)$/.exec(name) ?? [];
+  const base = role && findEntry(project, "agents", role);
+  if (!base) throw notFound(project, "agents", name);
+  const { agent, warnings } = loadAgent(project, base);
+  const model = (agent.harness ?? agent.backend ?? "claude") === harness ? agent.model : undefined;
+  return { agent: { ...agent, name, harness, model }, warnings };
+}
+
+export function findPreset(project: Project, name: string): FoundPreset {
+  const entry = findEntry(project, "presets", name.trim().toLowerCase());
+  if (!entry) throw notFound(project, "presets", name);
+  return loadPreset(project, entry);
+}
