@@ -58,9 +58,10 @@ export function refuseIn({ name, text }: Source, problems: readonly Problem[]): 
   );
 }
 
-/** Reads a JSON or YAML file and checks it, reporting every problem at once. */
-export function parseSource<T>(source: Source, schema: z.ZodType<T>): T {
-  const { value, problems = [] } = check(schema, readData(source));
-  refuseIn(source, problems);
+/** Reads a JSON or YAML file and checks it, reporting every problem at once. `rules` see the data unchecked. */
+export function parseSource<T>(source: Source, schema: z.ZodType<T>, rules?: (data: object) => Iterable<Problem>): T {
+  const data = readData(source);
+  const { value, problems = [] } = check(schema, data);
+  refuseIn(source, [...problems, ...(rules?.(Object(data)) ?? [])]);
   return value as T;
 }

@@ -1,0 +1,41 @@
+import { type Block, heading, list } from "../text/blocks.ts";
+import { shellWord } from "../text/escape.ts";
+import { count, dollars, percent } from "../text/words.ts";
+import type { Respondent, Spend, State } from "./state.ts";
+import type { Study } from "./study.ts";
+
+/** Where a result came from. Every tally and synthesis carries it. */
+export interface Provenance {
+  answeredBy: (Respondent & { answers: number })[];
+  spend: Spend;
+  /** The command that asks the same cards the same question. */
+  reproduce: string;
+}
+
+export const respondentName = ({ backend, model }: Respondent): string =>
+  backend === "host" ? "the host's sub-agents (model unknown)" : `${backend}, ${model ?? "model not reported"}`;
+
+export function provenanceOf({ manifest }: Study, state: State): Provenance {
+  const answeredBy = [...state.respondents.values()].sort((a, b) => (respondentName(a) < respondentName(b) ? -1 : 1));
+  const flags = (state.records.get("flags") as string[] | undefined) ?? [];
+  const words = ["moot", state.spend.calls ? "run" : "init", ...manifest.arguments, ...flags];
+  // Rounded, since the order in which calls ended would otherwise show in the last digits.
+  const spend = { ...state.spend, costUsd: Number(state.spend.costUsd.toFixed(8)) };
+  return { answeredBy, spend, reproduce: words.map(shellWord).join(" ") };
+}
+
+export function describeSpend({ calls, input, output, cacheRead, costUsd, unknownUsage, unknownCost }: Spend): string {
+  if (calls === 0) return "Moot made no call; tokens and cost are unknown to it.";
+  const gap = (unknown: number): string => (unknown ? `, and unknown for ${count(unknown, "call")}` : "");
+  const cached = input ? ` (${percent(cacheRead / input)} cached)` : "";
+  const tokens =
+    unknownUsage === calls ? "tokens unknown" : `${input} tokens in${cached}, ${output} out${gap(unknownUsage)}`;
+  const cost = unknownCost === calls ? "cost unknown" : `cost ${dollars(costUsd)}${gap(unknownCost)}`;
+  return `${count(calls, "call")}; ${tokens}; ${cost}.`;
+}
+
+export function layoutProvenance({ answeredBy, spend, reproduce }: Provenance): Block[] {
+  const who = answeredBy.map((one) => `Answered by ${respondentName(one)}: ${count(one.answers, "answer")}.`);
+  const reused = spend.reused ? [`${count(spend.reused, "answer")} came from an earlier run.`] : [];
+  return [heading(2, "Source"), list([...who, ...reused, describeSpend(spend), `Reproduce: ${reproduce}`])];
+}
