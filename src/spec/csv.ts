@@ -1,0 +1,110 @@
+import { type Options, parse } from "csv-parse/sync";
+import { MootError, messageOf, refuseProblems } from "../error.ts";
+import { quoted, some, suggestion } from "../text/words.ts";
+import type { Source } from "./source.ts";
+
+const DELIMITERS = [",", ";", "\t", "|"];
+const HEADER_SEARCH_ROWS = 30;
+const LENIENT: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: ["\r\n", "\n", "\r"] };
+
+export interface Row {
+  /** As a spreadsheet numbers it. */
+  number: number;
+  cells: string[];
+}
+
+export interface Sheet {
+  header: string[];
+  /** Where each wanted column is. */
+  positions: number[];
+  rows: Row[];
+}
+
+/** Headers that differ only in case, spacing or punctuation name the same column. */
+export const columnKey = (name: string): string =>
+  name
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]/gu, "");
+
+/** A header as a card field: `Page Title` gives page_title, and camelCase stays as it is. */
+export const fieldOf = (header: string): string =>
+  (/^\p{Ll}\S*$/u.test(header) ? header : header.toLowerCase())
+    .replace(/[^\p{L}\p{M}\p{N}_-]+/gu, " ")
+    .trim()
+    .replaceAll(" ", "_");
+
+const tidy = (cell: string): string => cell.trim().replaceAll("\r\n", "\n").normalize("NFC");
+
+function records({ name, text }: Source, options: Options): string[][] {
+  try {
+    return parse(text, { ...LENIENT, ltrim: true, ...options }).map((record) => record.map(tidy));
+  } catch (error) {
+    const row = Number((error as { records?: number }).records ?? 0) + 1;
+    const advice = 'Close each quote, and write a quote inside a cell as "".';
+    throw new MootError("invalid-input", `${name}: row ${row} is not valid CSV: ${messageOf(error)}. ${advice}`);
+  }
+}
+
+/** The header is the row, under any delimiter, that names the most wanted columns. Title lines above it name none. */
+function findHeader(source: Source, wanted: readonly string[]): { delimiter: string; at: number } {
+  const keys = wanted.map(columnKey);
+  const opening = { ...source, text: source.text.slice(0, 200_000) };
+  const candidates = DELIMITERS.flatMap((delimiter) =>
+    records(opening, { delimiter, to: HEADER_SEARCH_ROWS, skip_records_with_error: true }).map((cells, at) => {
+      const present = new Set(cells.map(columnKey));
+      return { delimiter, at, found: keys.filter((key) => present.has(key)).length, wide: Number(present.size > 2) };
+    }),
+  );
+  return candidates.sort((a, b) => b.found - a.found || b.wide - a.wide || a.at - b.at)[0] ?? { delimiter: ",", at: 0 };
+}
+
+function columnProblems(header: string[], column: string): string[] {
+  const matches = header.filter((name) => columnKey(name) === columnKey(column)).length;
+  if (matches > 1) return [`has ${matches} columns named ${quoted(column)}. Rename all but one.`];
+  const names = header.filter(Boolean);
+  const hint = suggestion(column, names) || ` Its header has: ${some(names.map(quoted), 20) || "nothing"}.`;
+  return matches ? [] : [`has no column ${quoted(column)}.${hint}`];
+}
+
+/** Reads a table as people save one: any usual delimiter, title lines, blank rows, headers in any case. */
+export function parseCsv({ name, text }: Source, wanted: readonly string[]): Sheet {
+  // Excel obeys a first line such as `sep=;` and does not show it.
+  const source = { name, text: text.replace(/^\uFEFF?(?:"?sep=."?\r?\n)?/i, "") };
+  const { delimiter, at } = findHeader(source, wanted);
+  const all = records(source, { delimiter });
+  const header = all[at] ?? [];
+  const rows = all
+    .map((cells, i) => ({ number: i + 1, cells }))
+    .filter(({ number, cells }) => number > at + 1 && cells.some(Boolean) && !cells.every((c, i) => c === header[i]));
+  const missing = wanted.flatMap((column) => columnProblems(header, column));
+  refuseProblems(missing.map((problem) => `${name} ${problem}`));
+  const width = header.findLastIndex(Boolean) + 1;
+  const advice = `Put quotes around a cell that holds ${quoted(delimiter)}, or name the extra column.`;
+  refuseProblems(
+    rows
+      .filter(({ cells }) => cells.findLastIndex(Boolean) >= width)
+      .map(({ number }) => `${name}: row ${number} has more cells than the header's ${width}. ${advice}`),
+  );
+  return { header, rows, positions: wanted.map((column) => header.map(columnKey).indexOf(columnKey(column))) };
+}
+
+export function readBoolean(cell: string): boolean | undefined {
+  if (/^(yes|y|true|1([.,]0+)?)$/i.test(cell)) return true;
+  return /^(no|n|false|0([.,]0+)?)$/i.test(cell) ? false : undefined;
+}
+
+/** `1,234` is a fraction in one country and a thousand in another. */
+export const mayBeThousands = (cell: string): boolean => /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/.test(cell);
+
+/** A column's cells as card values. Whatever a number would not give back as written (007, 1.10, 1,234) stays text. */
+export function typedColumn(cells: readonly string[]): (string | number | boolean)[] {
+  const filled = cells.filter(Boolean);
+  if (filled.every((cell) => /^(yes|no|true|false)$/i.test(cell))) return cells.map((cell) => readBoolean(cell) ?? "");
+  const withComma = filled.filter((cell) => cell.includes(","));
+  const isNumeric = filled.every((cell) => /^-?\d+([.,]\d+)?$/.test(cell));
+  if (!isNumeric || (withComma.length > 0 && withComma.every(mayBeThousands))) return [...cells];
+  const dotted = cells.map((cell) => cell.replace(",", "."));
+  const survives = dotted.every((cell) => !cell || String(Number(cell)) === cell);
+  return survives ? dotted.map((cell) => cell && Number(cell)) : dotted;
+}

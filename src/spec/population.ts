@@ -1,0 +1,36 @@
+import { refuseProblems } from "../error.ts";
+import { quoted } from "../text/words.ts";
+import { type CardValue, fieldName } from "./card.ts";
+import { columnKey, fieldOf, parseCsv, typedColumn } from "./csv.ts";
+import { RESERVED_FIELDS } from "./profile.ts";
+import type { Source } from "./source.ts";
+
+/** Real people, column by column. Nothing outside the chosen columns is kept. */
+export interface Population {
+  /** Each person's row, as a spreadsheet numbers it. */
+  rows: number[];
+  columns: { field: string; values: CardValue[] }[];
+}
+
+function nameProblems(column: string, at: number, columns: readonly string[]): string[] {
+  const field = fieldOf(column);
+  const start = `--columns names ${quoted(column)}`;
+  if (columns.map(columnKey).indexOf(columnKey(column)) < at) return [`${start} twice.`];
+  if (RESERVED_FIELDS.includes(field)) return [`${start}, which Moot keeps for itself. Leave it out, or rename it.`];
+  const fault = fieldName.safeParse(field).error?.issues[0]?.message;
+  return fault ? [`${start}, but a card field ${fault}. Rename the column.`] : [];
+}
+
+export function parsePopulation(source: Source, columns: readonly string[]): Population {
+  if (columns.length === 0)
+    refuseProblems(["--population needs --columns, such as --columns age,plan. Only those columns are sent."]);
+  refuseProblems(columns.flatMap(nameProblems));
+  const { rows, positions } = parseCsv(source, columns);
+  return {
+    rows: rows.map(({ number }) => number),
+    columns: positions.map((position, i) => ({
+      field: fieldOf(columns[i] as string),
+      values: typedColumn(rows.map(({ cells }) => cells[position] ?? "")),
+    })),
+  };
+}

@@ -1,0 +1,93 @@
+import * as z from "zod";
+import { refuseProblems } from "../error.ts";
+import { quoted } from "../text/words.ts";
+import { type Card, fieldName, matching, scalar } from "./card.ts";
+import { columnKey, fieldOf, parseCsv, typedColumn } from "./csv.ts";
+import { parseSource } from "./document.ts";
+import { check, type Problem, placeOf } from "./problems.ts";
+import { overlaps, portablePath } from "./scope.ts";
+import { MAX_UNITS, type Source } from "./source.ts";
+
+const unitSchema = z
+  .object({
+    id: matching(/^[a-z0-9_-]{1,64}$/, "1 to 64 lowercase letters, digits, _ or -"),
+    scope: z
+      .union([portablePath, z.array(portablePath).min(1).max(20)], "must be a path, or a list of 1 to 20 paths")
+      .describe("Where this unit may write. No scope may contain another."),
+  })
+  .catchall(scalar);
+
+/** These rules run even where a unit is malformed, so that every problem is reported at once. */
+function* crossProblems(units: Record<string, unknown>[]): Generator<Problem> {
+  const ids = new Set<unknown>();
+  const fields = new Set(["id", "scope"]);
+  for (const [at, unit] of units.entries()) {
+    if (unit.id && ids.has(unit.id)) yield { path: [at, "id"], message: `repeats ${quoted(unit.id)}. Ids must differ` };
+    ids.add(unit.id);
+    for (const field of Object.keys(unit).filter((key) => !fields.has(key))) {
+      fields.add(field);
+      for (const { message } of check(fieldName, field).problems ?? []) yield { path: [at, field], message };
+    }
+  }
+  const claims = units.flatMap(({ id, scope }, at) =>
+    [scope].flat().flatMap((path) => (typeof path === "string" && path ? [{ owner: String(id), path, at }] : [])),
+  );
+  for (const { inner, outer } of overlaps(claims)) {
+    const other = `${quoted(outer.path)} of unit ${quoted(outer.owner)}`;
+    yield {
+      path: [inner.at, "scope"],
+      message: `${quoted(inner.path)} overlaps ${other}. No scope may contain another`,
+    };
+  }
+}
+
+const unitList = z
+  .array(unitSchema)
+  .min(1)
+  .max(MAX_UNITS)
+  .superRefine(
+    (units, context) => {
+      for (const { path, message } of crossProblems(units.map(Object)))
+        context.addIssue({ code: "custom", path: [...path], message });
+    },
+    { when: ({ value }) => Array.isArray(value) && value.length <= MAX_UNITS },
+  );
+
+/** The units of a fan-out. */
+export const unitsSchema = z.strictObject({
+  $schema: z.string().optional(),
+  schemaVersion: z.literal(1),
+  units: unitList,
+});
+
+function csvUnits(source: Source): z.infer<typeof unitList> {
+  const { header, rows, positions } = parseCsv(source, ["id", "scope"]);
+  const keys = header.map(columnKey);
+  const repeated = header.filter((_, i) => keys[i] && keys.indexOf(keys[i]) < i);
+  refuseProblems(repeated.map((name) => `${source.name} has two columns named ${quoted(name)}. Rename one.`));
+  const cellsAt = (position = 0): string[] => rows.map(({ cells }) => cells[position] ?? "");
+  const [ids = [], scopes = []] = positions.map(cellsAt);
+  const others = header.flatMap((name, i) =>
+    keys[i] && !positions.includes(i) ? [{ field: fieldOf(name), values: typedColumn(cellsAt(i)) }] : [],
+  );
+  const units = ids.map((id, k) => ({
+    id,
+    scope: scopes[k]?.split(/\s*[|;,\n]\s*/).filter(Boolean),
+    ...Object.fromEntries(others.map(({ field, values }) => [field, values[k]])),
+  }));
+  const { value = [], problems = [] } = check(unitList, units);
+  const place = ([at, ...rest]: Problem["path"]): string =>
+    at === undefined ? "the list of units" : `row ${rows[Number(at)]?.number}: ${placeOf(rest.slice(0, 1))}`;
+  refuseProblems(problems.map(({ path, message }) => `${source.name}: ${place(path)} ${message}`));
+  return value;
+}
+
+/** Piped input has no extension; JSON and YAML both spell out `schemaVersion`. */
+const isCsv = ({ name, text }: Source): boolean =>
+  name === "stdin" ? !/^\s*[{[]|schemaVersion/.test(text) : /\.(csv|tsv)$/i.test(name);
+
+/** The cards of a units file in JSON, YAML or CSV. A card's `scope` is always a list. */
+export function parseUnits(source: Source): Card[] {
+  const units = isCsv(source) ? csvUnits(source) : parseSource(source, unitsSchema).units;
+  return units.map((unit) => ({ ...unit, scope: [unit.scope].flat() }));
+}

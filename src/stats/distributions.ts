@@ -1,0 +1,17 @@
+import jStat from "jstat";
+
+export const ALPHA = 0.05;
+
+/** The two-sided critical value of the normal distribution. */
+export const zCritical = (alpha = ALPHA): number => jStat.normal.inv(1 - alpha / 2, 0, 1);
+
+export const tCritical = (degrees: number, alpha = ALPHA): number => jStat.studentt.inv(1 - alpha / 2, degrees);
+
+/** The two-sided p-value of a t statistic. */
+export const tTail = (t: number, degrees: number): number => jStat.ibeta(degrees / (degrees + t * t), degrees / 2, 0.5);
+
+export const chiSquareTail = (x: number, degrees: number): number => 1 - jStat.chisquare.cdf(x, degrees);
+
+/** The chance of exactly k heads in m tosses of a fair coin, worked in logs so that a large m does not overflow. */
+export const coinChance = (k: number, m: number): number =>
+  Math.exp(jStat.gammaln(m + 1) - jStat.gammaln(k + 1) - jStat.gammaln(m - k + 1) - m * Math.LN2);
