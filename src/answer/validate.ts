@@ -1,0 +1,88 @@
+import * as z from "zod";
+import { DEFAULT_LIST_ITEMS, DEFAULT_STRING_MAX, LIST_ITEM_MAX } from "../spec/field.ts";
+import { check, placeOf } from "../spec/problems.ts";
+import { quoted } from "../text/words.ts";
+import type { Answer, Form, FormField } from "./form.ts";
+
+export type Reading = { answer: Answer; problems?: undefined } | { answer?: undefined; problems: string[] };
+
+const SHOWN_PROBLEMS = 10;
+
+/** Characters are code points, as JSON Schema and grammars count them. */
+const characters = (text: string): number => [...text].length;
+
+const text = (min: number, max: number): z.ZodType =>
+  z
+    .string()
+    .refine((value) => value.length <= max || characters(value) <= max, `must have at most ${max} characters`)
+    .refine(
+      (value) => min === 0 || characters(value.trim()) >= min,
+      min === 1 ? "must not be empty" : `must have at least ${min} characters`,
+    );
+
+function option(values: string[], lenient: boolean): z.ZodType {
+  const key = (value: string): string => (lenient ? value.trim().replace(/[.。]$/, "") : value).toLowerCase();
+  return z.preprocess((value) => {
+    if (typeof value !== "string" || values.includes(value)) return value;
+    const alike = values.filter((listed) => key(listed) === key(value));
+    return alike.length === 1 ? alike[0] : value;
+  }, z.enum(values));
+}
+
+function fieldValidator(field: FormField, lenient: boolean): z.ZodType {
+  switch (field.type) {
+    case "boolean":
+      return z.boolean();
+    case "integer":
+    case "number":
+      return (field.type === "integer" ? z.int() : z.number()).min(field.min ?? -Infinity).max(field.max ?? Infinity);
+    case "string":
+      return text(field.min ?? 0, field.max ?? DEFAULT_STRING_MAX);
+    case "enum":
+      return option(field.values, lenient);
+    case "list":
+      return z.array(text(1, LIST_ITEM_MAX)).max(field.maxItems ?? DEFAULT_LIST_ITEMS);
+    case "records":
+      return z.array(formValidator({ ...field, required: Object.keys(field.fields), lenient })).max(DEFAULT_LIST_ITEMS);
+  }
+}
+
+function formValidator({ fields, required, lenient = false }: Form): z.ZodType {
+  const shape = Object.entries(fields).map(([name, field]) => {
+    const validator = fieldValidator(field, lenient);
+    return [name, required.includes(name) ? validator : validator.nullish()];
+  });
+  return (lenient ? z.object : z.strictObject)(Object.fromEntries(shape));
+}
+
+const validators = new WeakMap<Form, z.ZodType>();
+
+/** Whose answer it is. What a host hands in must carry the id, since it can be misfiled; a backend's reply cannot. */
+export interface Addressee {
+  unit: string;
+  needsId: boolean;
+}
+
+function idProblems(id: unknown, { unit, needsId }: Addressee): string[] {
+  if (id === unit || (id == null && !needsId)) return [];
+  return [
+    id === undefined
+      ? `field "id" is missing: expected "${unit}".`
+      : `field "id" must be "${unit}", not ${quoted(id)}.`,
+  ];
+}
+
+export function validateAnswer(form: Form, data: Record<string, unknown>, addressee: Addressee): Reading {
+  const validator = validators.get(form) ?? formValidator(form);
+  validators.set(form, validator);
+  const { id, ...fields } = data;
+  const { value, problems: found = [] } = check(validator, fields);
+  const problems = [
+    ...(form.lenient ? [] : idProblems(id, addressee)),
+    ...found
+      .slice(0, SHOWN_PROBLEMS)
+      .map(({ path, message }) => `${path.length ? `field "${placeOf(path)}"` : "the answer"} ${message}`),
+  ];
+  if (problems.length) return { problems };
+  return { answer: Object.fromEntries(Object.entries(value as Answer).filter(([, field]) => field != null)) };
+}

@@ -1,0 +1,60 @@
+import type { Brief } from "../plan/call.ts";
+import { type Job, optionOrder } from "../plan/jobs.ts";
+import type { Procedure } from "../plan/procedure.ts";
+import type { JobState, State } from "../plan/state.ts";
+import type { Study } from "../plan/study.ts";
+import { fenced } from "../text/escape.ts";
+import { describeForm, optionList } from "./format.ts";
+
+/** A run as the pure parts see it. */
+export interface Sitting {
+  study: Study;
+  procedure: Procedure;
+  state: State;
+}
+
+type Rejected = JobState["rejected"];
+
+const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
+
+function optionsOf({ study, procedure }: Sitting, job: Job): Record<string, string[]> {
+  const enums = Object.entries(procedure.form(job).fields).flatMap(([name, field]) =>
+    field.type === "enum" ? [[name, optionOrder(study.manifest, name, job.index) ?? field.values]] : [],
+  );
+  return Object.fromEntries(enums);
+}
+
+function repairNote(rejected: Rejected): string {
+  if (!rejected) return "";
+  const problems = rejected.problems.map((problem) => `- ${problem}`).join("\n");
+  const quote = rejected.reply.trim() && `It was:\n${fenced(rejected.reply)}`;
+  return paragraphs(
+    `Your earlier reply could not be counted:\n${problems}`,
+    quote,
+    "Answer once more, briefly and in the form asked for.",
+  );
+}
+
+/** What a backend is sent. With `rejected`, it is the repair. */
+export function renderBrief(sitting: Sitting, job: Job, rejected?: Rejected): Brief {
+  const { shared, own } = sitting.procedure.brief(job, sitting.state);
+  const format = `# Answer format\n\nYour reply is one JSON object with these fields:\n${describeForm(sitting.procedure.form(job))}`;
+  const options = Object.entries(optionsOf(sitting, job)).map(
+    ([name, values]) => `Options for "${name}": ${optionList(values)}.`,
+  );
+  return {
+    shared: paragraphs(shared, format),
+    own: paragraphs(own.trimEnd(), options.join("\n"), repairNote(rejected), "Reply with the JSON object alone."),
+  };
+}
+
+/** The brief file of a host's sub-agent: its whole instruction, with where to write the answer. */
+export function renderBriefFile(sitting: Sitting, job: Job, answerPath: string, rejected?: Rejected): string {
+  const { shared, own } = sitting.procedure.brief(job, sitting.state, answerPath);
+  const form = sitting.procedure.form(job);
+  const id = form.lenient ? "" : `- "id": exactly "${job.card.id}".\n`;
+  const delivery = `Write one JSON object, and nothing else, to the file ${answerPath} with these fields:`;
+  const format = `${delivery}\n${id}${describeForm(form, optionsOf(sitting, job))}`;
+  const alone = "Do not read other briefs or answers. If you cannot write the file, print the object as your reply.";
+  return `${paragraphs(shared, own, "## Answer format", format, alone, repairNote(rejected))}\n`;
+}
