@@ -1,0 +1,79 @@
+import { MootError } from "../../error.ts";
+import type { Call, Outcome } from "../../plan/call.ts";
+import type { Adapter, Backend, Readiness, Surroundings, Target } from "../contract.ts";
+import { type Endpoint, resolveEndpoint } from "./endpoint.ts";
+import { faultOf, parseJson, rejectionOf, strayFault } from "./faults.ts";
+import type { OpenProtocol, Protocol } from "./protocol.ts";
+import { openTransport } from "./transport.ts";
+
+const PROTOCOLS: Record<Endpoint["vendor"]["protocol"], () => Promise<OpenProtocol>> = {
+  chat: async () => (await import("./chat.ts")).openChat,
+  messages: async () => (await import("./messages.ts")).openMessages,
+};
+const PROBE_MS = 3000;
+
+async function ask(protocol: Protocol, endpoint: Endpoint, call: Call, signal: AbortSignal): Promise<Outcome> {
+  try {
+    const text = String(await protocol.send(call, signal));
+    const body = parseJson(text);
+    return body && typeof body === "object" ? protocol.outcomeOf(body) : { fault: strayFault(text, endpoint) };
+  } catch (error) {
+    if (signal.aborted) return { fault: { kind: "timeout", message: `No reply from ${endpoint.baseUrl} in time.` } };
+    return { fault: faultOf(rejectionOf(error), endpoint) };
+  }
+}
+
+async function open(target: Target, { env }: Surroundings): Promise<Backend> {
+  const endpoint = resolveEndpoint(target, env);
+  const { name, vendor, official, model } = endpoint;
+  const transport = openTransport(endpoint, env);
+  const protocol = (await PROTOCOLS[vendor.protocol]())(endpoint, transport);
+  return {
+    name,
+    model,
+    provider: vendor.provider,
+    billing: official || vendor.billing === "free" ? vendor.billing : undefined,
+    // Google does not say that its limit covers thinking.
+    bounded: name !== "google",
+    cacheMinTokens: protocol.cacheMinTokens,
+    // Ollama queues what it cannot serve and never pushes back, so a ramp would only run calls out of time.
+    ...(name === "ollama" && { concurrency: 4, timeoutMs: 600_000 }),
+    call: (call, signal) => ask(protocol, endpoint, call, signal),
+    close: async () => transport.close(),
+  };
+}
+
+/** Asks a server of the user's own for its models, which costs nothing. */
+async function probeServer(endpoint: Endpoint, env: Surroundings["env"]): Promise<Readiness> {
+  const transport = openTransport(endpoint, env);
+  const url = `${endpoint.baseUrl}${endpoint.vendor.protocol === "messages" ? "/v1" : ""}/models`;
+  try {
+    const response = await transport.fetch(url, { signal: AbortSignal.timeout(PROBE_MS) });
+    const listed = (parseJson(await response.text()) as { data?: unknown[] } | undefined)?.data;
+    if (endpoint.name !== "ollama" || listed?.length) return { ready: true, detail: `${endpoint.baseUrl} answers.` };
+    return { ready: false, detail: `${endpoint.baseUrl} has no model.`, fix: "ollama pull MODEL" };
+  } catch (error) {
+    const rejection = rejectionOf(error);
+    // A gateway need not list its models.
+    if (rejection.status === 404) return { ready: true, detail: `${endpoint.baseUrl} answers, but lists no models.` };
+    const fix = endpoint.name === "ollama" ? "ollama serve" : undefined;
+    return { ready: false, detail: faultOf(rejection, endpoint).message, fix };
+  } finally {
+    transport.close();
+  }
+}
+
+async function probe(target: Target, { env }: Surroundings): Promise<Readiness> {
+  try {
+    const endpoint = resolveEndpoint({ ...target, model: target.model ?? "any" }, env);
+    if (!endpoint.official || endpoint.name === "ollama") return await probeServer(endpoint, env);
+    return { ready: true, detail: `${endpoint.keyEnv} is set; the key was not tried.` };
+  } catch (error) {
+    if (!(error instanceof MootError)) throw error;
+    const variable = /Set (\w+)/.exec(error.message)?.[1];
+    return { ready: false, detail: error.message, fix: variable && `export ${variable}=YOUR_KEY` };
+  }
+}
+
+/** The model APIs of `vendors.ts`, and any server that speaks one of their protocols. */
+export const http: Adapter = { open, probe };

@@ -1,0 +1,87 @@
+import { MootError } from "../../error.ts";
+import { either } from "../../text/words.ts";
+import type { Surroundings, Target } from "../contract.ts";
+import { isVendor, VENDORS, type Vendor, type VendorName } from "./vendors.ts";
+
+type Env = Surroundings["env"];
+
+/** Where calls go, and as whom. */
+export interface Endpoint {
+  name: VendorName;
+  vendor: Vendor;
+  baseUrl: string;
+  /** True at the vendor's usual address, false at one that the user gave. */
+  official: boolean;
+  model?: string;
+  key?: string;
+  /** The variable that the key came from, or should come from. */
+  keyEnv?: string;
+  headers: Record<string, string>;
+}
+
+/** Takes an address as people paste it: with a closing slash, or with the route that the SDK adds by itself. */
+function parseBaseUrl(text: string, name: VendorName): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  // The text is never quoted, since it may hold a password.
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new MootError(
+      "backend",
+      `The base URL for ${name} must start with http:// or https://, as in ${VENDORS[name].baseUrl}.`,
+    );
+  }
+  if (url.username || url.password || url.search) {
+    throw new MootError(
+      "backend",
+      `The base URL for ${name} holds a password or a query. Give the plain address, and put the key in a variable.`,
+    );
+  }
+  const route = VENDORS[name].protocol === "messages" ? /(\/v1(\/messages)?)?\/*$/ : /(\/chat\/completions)?\/*$/;
+  const path = url.pathname.replace(route, "");
+  return url.origin + (path || (VENDORS[name].protocol === "chat" ? "/v1" : ""));
+}
+
+/** An empty `apiKeyEnv` says that the endpoint takes no key, so that the vendor's own stays home. */
+function keyOf(target: Target, vendor: Vendor, required: boolean, env: Env): Pick<Endpoint, "key" | "keyEnv"> {
+  const names = target.apiKeyEnv === undefined ? vendor.keyEnv : [target.apiKeyEnv].filter(Boolean);
+  const keyEnv = names.find((name) => env[name]?.trim()) ?? names[0];
+  if (!keyEnv) return {};
+  if (!/^[A-Za-z_]\w*$/.test(keyEnv)) {
+    throw new MootError(
+      "backend",
+      "apiKeyEnv takes the name of a variable, such as MY_API_KEY, and never the key itself.",
+    );
+  }
+  const key = env[keyEnv]?.trim() || undefined;
+  if (!key && (required || target.apiKeyEnv)) {
+    throw new MootError("backend", `The ${target.backend} backend needs a key. Set ${either(names)}.`);
+  }
+  if (key && /[^!-~]/.test(key)) {
+    throw new MootError("backend", `${keyEnv} holds a space or a character that no key has. Copy the key again.`);
+  }
+  return { key, keyEnv };
+}
+
+function modelOf(target: Target, name: VendorName, official: boolean): string | undefined {
+  // Any server may sit behind the OpenAI protocol, and many serve one model without being told its name.
+  if (name === "openai" && !official) return target.model;
+  const vendor: Vendor = VENDORS[name];
+  const model = target.model ?? vendor.defaultModel;
+  if (model || !official) return model;
+  throw new MootError("backend", `The ${name} backend needs a model. Name one with --model; ${vendor.models}.`);
+}
+
+export function resolveEndpoint(target: Target, env: Env): Endpoint {
+  const name = target.backend;
+  if (!isVendor(name)) throw new MootError("backend", `${name} is no model API. Use ${either(Object.keys(VENDORS))}.`);
+  const vendor: Vendor = VENDORS[name];
+  const given = target.baseUrl ?? (vendor.baseUrlEnv && env[vendor.baseUrlEnv]?.trim());
+  const baseUrl = parseBaseUrl(given || vendor.baseUrl, name);
+  const official = baseUrl === vendor.baseUrl;
+  const { key, keyEnv } = keyOf(target, vendor, official, env);
+  const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
+  for (const [header, variable] of Object.entries(vendor.headerEnv ?? {})) {
+    const value = env[variable]?.trim();
+    if (value && key && target.apiKeyEnv === undefined) headers[header] = value;
+  }
+  return { name, vendor, baseUrl, official, model: modelOf(target, name, official), key, keyEnv, headers };
+}

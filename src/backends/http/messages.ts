@@ -1,0 +1,76 @@
+import Anthropic from "@anthropic-ai/sdk";
+import type { Call, Outcome, Reply } from "../../plan/call.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { innerFault, strayFault } from "./faults.ts";
+import { byModel, CACHE_MIN_TOKENS, type OpenProtocol, usageOf } from "./protocol.ts";
+import { countUnions, cutSchema, type Dialect } from "./schema.ts";
+import { clientOptions } from "./transport.ts";
+
+const DIALECT: Dialect = { bounds: false, longestString: 0, anyOf: true };
+/** Anthropic refuses a schema with more. The brief then describes the answer alone. */
+const MAX_UNIONS = 16;
+
+/** Thinking is billed as output. It is off where the model allows that, and low where it takes an effort. */
+const THINKING: [RegExp, "off" | "low"][] = [
+  [/^claude-haiku-5-5/, "off"],
+  [/^claude-((opus|sonnet|fable|mythos)-5|opus-4-[5-8]|sonnet-4-6)/, "low"],
+];
+
+const STOPS: Record<string, Reply["stop"]> = {
+  max_tokens: "truncated",
+  model_context_window_exceeded: "truncated",
+  refusal: "refused",
+};
+
+export function messagesRequest(call: Call, { model = "" }: Endpoint): Anthropic.MessageCreateParamsNonStreaming {
+  const { shared, own } = call.brief;
+  const thinking = byModel(THINKING, model);
+  const schema = countUnions(call.schema) <= MAX_UNIONS ? cutSchema(call.schema, DIALECT) : undefined;
+  return {
+    model,
+    max_tokens: call.maxOutputTokens,
+    system: shared.trim() ? [{ type: "text", text: shared, cache_control: { type: "ephemeral" } }] : undefined,
+    messages: [{ role: "user", content: own }],
+    thinking: thinking === "off" ? { type: "disabled" } : undefined,
+    output_config: {
+      format: schema && { type: "json_schema", schema },
+      effort: thinking === "low" ? "low" : undefined,
+    },
+  };
+}
+
+export function messagesOutcome(body: unknown, endpoint: Endpoint): Outcome {
+  const message = body as Partial<Anthropic.Message> & { error?: unknown };
+  if (message.error) return { fault: innerFault(message.error, endpoint) };
+  if (!Array.isArray(message.content)) return { fault: strayFault(body, endpoint) };
+  const {
+    input_tokens,
+    output_tokens,
+    cache_read_input_tokens: read,
+    cache_creation_input_tokens: written,
+  } = message.usage ?? {};
+  const input = Number(input_tokens) + (read ?? 0) + (written ?? 0);
+  const metered = { model: message.model, usage: usageOf(input, output_tokens, read, written) };
+  if (message.stop_reason === "schema_enforcement_failed") {
+    return { ...metered, fault: { kind: "passing", message: "Anthropic could not hold the reply to the schema." } };
+  }
+  const text = message.content.map((block) => (block.type === "text" ? block.text : "")).join("");
+  return {
+    ...metered,
+    text: text || (message.stop_details?.explanation ?? ""),
+    stop: STOPS[message.stop_reason ?? ""],
+  };
+}
+
+export const anthropicClient = (endpoint: Endpoint, fetch: typeof globalThis.fetch): Anthropic =>
+  new Anthropic({ ...clientOptions(endpoint, fetch), openTelemetry: false });
+
+export const openMessages: OpenProtocol = (endpoint, transport) => {
+  const client = anthropicClient(endpoint, transport.fetch);
+  return {
+    // `messages.create` would print its own warnings about models.
+    send: (call, signal) => client.post("/v1/messages", { body: messagesRequest(call, endpoint), signal }),
+    outcomeOf: (body) => messagesOutcome(body, endpoint),
+    cacheMinTokens: byModel(CACHE_MIN_TOKENS, endpoint.model),
+  };
+};

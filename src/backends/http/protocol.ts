@@ -1,0 +1,36 @@
+import type { Call, Outcome, Usage } from "../../plan/call.ts";
+import type { Endpoint } from "./endpoint.ts";
+import type { Transport } from "./transport.ts";
+
+/** One wire protocol, bound to an endpoint. */
+export interface Protocol {
+  /** Resolves to the text of a successful response. */
+  send(call: Call, signal: AbortSignal): Promise<unknown>;
+  outcomeOf(body: unknown): Outcome;
+  cacheMinTokens?: number;
+}
+
+export type OpenProtocol = (endpoint: Endpoint, transport: Transport) => Protocol;
+
+/** The value of the first row whose pattern fits the model's name. */
+export const byModel = <T>(rows: [RegExp, T][], model = ""): T | undefined =>
+  rows.find(([pattern]) => pattern.test(model))?.[1];
+
+/** The shortest prefix that each family caches. */
+export const CACHE_MIN_TOKENS: [RegExp, number][] = [
+  [/claude-(haiku-4|opus-4[.-][56])/, 4096],
+  [/claude-opus-4[.-]7/, 2048],
+  [/claude-(sonnet-4|opus-4|sonnet-5(?![.-]\d\b))/, 1024],
+  [/claude-/, 512],
+  [/gemini-2/, 2048],
+  [/gemini-/, 4096],
+  [/(^|\/)(gpt-\d|o\d)/, 1024],
+];
+
+type Count = number | null | undefined;
+
+/** Counts as a server reported them. Some send zeros for "not counted", and no prompt has no tokens. */
+export function usageOf(input: Count, output: Count, cacheRead: Count, cacheWrite: Count): Usage | undefined {
+  if (!input || !Number.isFinite(input) || typeof output !== "number" || !(output >= 0)) return undefined;
+  return { input, output, cacheRead: cacheRead ?? undefined, cacheWrite: cacheWrite ?? undefined };
+}

@@ -1,0 +1,47 @@
+import type { JsonSchema } from "../../plan/call.ts";
+
+/** What a provider accepts of the portable schema. Whatever is cut is still checked when the reply arrives. */
+export interface Dialect {
+  /** Numeric bounds and `maxItems`. */
+  bounds: boolean;
+  /** The largest `maxLength` to send. Grammars grow with it, and llama.cpp refuses long repetitions. */
+  longestString: number;
+  /** True where "or null" has to be spelt with `anyOf`. */
+  anyOf: boolean;
+}
+
+export type WireSchema = Record<string, unknown>;
+
+const LONGEST_SCALE = 20;
+
+/** A short range of integers as an enum, which holds where bounds are refused. */
+function scale({ type, minimum, maximum }: JsonSchema): number[] | undefined {
+  if (type !== "integer" || minimum === undefined || maximum === undefined) return undefined;
+  const first = Math.ceil(minimum);
+  const length = Math.floor(maximum) - first + 1;
+  return length > 0 && length <= LONGEST_SCALE ? Array.from({ length }, (_, i) => first + i) : undefined;
+}
+
+export function cutSchema(schema: JsonSchema, dialect: Dialect): WireSchema {
+  if (dialect.anyOf && Array.isArray(schema.type)) {
+    const values = schema.enum?.filter((value) => value !== null);
+    const branch = (type: string) =>
+      type === "null" ? { type } : cutSchema({ ...schema, type, enum: values }, dialect);
+    return { anyOf: schema.type.map(branch) };
+  }
+  const { properties, items, minimum, maximum, maxItems, minLength, maxLength, ...kept } = schema;
+  const fields = Object.entries(properties ?? {}).map(([key, field]) => [key, cutSchema(field, dialect)]);
+  return {
+    ...kept,
+    properties: properties && Object.fromEntries(fields),
+    items: items && cutSchema(items, dialect),
+    ...(dialect.bounds ? { minimum, maximum, maxItems } : { enum: schema.enum ?? scale(schema) }),
+    ...((maxLength ?? 1) <= dialect.longestString && { minLength, maxLength }),
+  };
+}
+
+/** How many fields may be null, at any depth. */
+export function countUnions({ type, properties = {}, items }: JsonSchema): number {
+  const inner = [...Object.values(properties), ...(items ? [items] : [])];
+  return inner.reduce((sum, field) => sum + countUnions(field), Array.isArray(type) ? 1 : 0);
+}

@@ -1,0 +1,90 @@
+import http from "node:http";
+import https from "node:https";
+import { messageOf, systemCode } from "../../error.ts";
+import type { Surroundings } from "../contract.ts";
+import type { Endpoint } from "./endpoint.ts";
+
+/** What came back in place of a reply. Without `status`, the server was not reached or hung up. */
+export interface Rejection {
+  status?: number;
+  headers?: http.IncomingHttpHeaders;
+  body: string;
+}
+
+/** Carries a rejection through the SDKs, which would drop a body that they do not expect. */
+export class Rejected extends Error {
+  readonly rejection: Rejection;
+
+  constructor(rejection: Rejection) {
+    super("The request was rejected.");
+    this.rejection = rejection;
+  }
+}
+
+export interface Transport {
+  /** Reads each reply whole and builds no web stream, which is most of what the global `fetch` costs. */
+  fetch: typeof fetch;
+  close(): void;
+}
+
+/** The SDKs also take headers from the process's environment. Only these leave. */
+const FORWARDED = ["accept", "content-type", "user-agent", "anthropic-version", "anthropic-beta"];
+const MAX_REPLY_BYTES = 16 * 2 ** 20;
+
+const unreachable = (error: unknown): Rejected => new Rejected({ body: messageOf(error) || `${systemCode(error)}` });
+
+function readText(response: http.IncomingMessage): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    response.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_REPLY_BYTES) response.destroy(new Error("the reply is longer than 16 MB"));
+    });
+    response.on("end", () => resolve(Buffer.concat(chunks).toString()));
+    response.on("error", (error) => reject(unreachable(error)));
+  });
+}
+
+/** Keep-alive connections to one endpoint. The key is added here alone, and no redirect is followed. */
+export function openTransport(endpoint: Endpoint, _env: Surroundings["env"]): Transport {
+  const client = endpoint.baseUrl.startsWith("https:") ? https : http;
+  const agent = new client.Agent({ keepAlive: true });
+
+  async function send(url: string, init: RequestInit): Promise<http.IncomingMessage> {
+    const headers = { ...endpoint.headers };
+    for (const name of FORWARDED) {
+      const value = (init.headers as Headers | undefined)?.get(name);
+      if (value) headers[name] = value;
+    }
+    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+      const request = client.request(url, { method: init.method, headers, agent }, resolve);
+      init.signal?.addEventListener("abort", () => request.destroy(new Error("stopped")));
+      request.on("error", (error) => reject(unreachable(error))).end(init.body);
+    });
+    const status = response.statusCode ?? 0;
+    if (status >= 300) throw new Rejected({ status, headers: response.headers, body: await readText(response) });
+    return response;
+  }
+
+  return {
+    async fetch(url, init = {}) {
+      const text = await readText(await send(String(url), init));
+      // No content type: the SDKs then hand the text over as it is, whatever the server called it.
+      return { ok: true, status: 200, url, headers: new Headers(), text: async () => text } as Response;
+    },
+    close: () => agent.destroy(),
+  };
+}
+
+/** The same for both SDKs. They get no key, and make no retry of their own. */
+export const clientOptions = (endpoint: Endpoint, fetch: Transport["fetch"]) => ({
+  baseURL: endpoint.baseUrl,
+  apiKey: "unused",
+  fetch,
+  maxRetries: 0,
+  // The caller's signal is the time limit.
+  timeout: 2 ** 31 - 1,
+  logLevel: "off" as const,
+});
