@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { MootError } from "../error.ts";
+import { MootError, messageOf } from "../error.ts";
 import { type Agent, parseAgent } from "../spec/agent.ts";
 import { parseSource } from "../spec/document.ts";
 import { type Preset, presetSchema } from "../spec/preset.ts";
@@ -19,6 +19,16 @@ export type FoundPreset =
 export interface FoundAgent {
   agent: Agent;
   warnings: string[];
+}
+
+/** What a file gives, or what is wrong with it. */
+export function attempt<T>(load: () => T): { value?: T; problem?: string } {
+  try {
+    return { value: load() };
+  } catch (error) {
+    if (error instanceof MootError || "syscall" in Object(error)) return { problem: messageOf(error) };
+    throw error;
+  }
 }
 
 /** Every entry, the winning one of each name first. */
@@ -57,9 +67,19 @@ function loadLinked(project: Project, { shelf, label }: Entry, file: string, nam
   return loadFile(file, `${name} (named by ${label})`, MIB);
 }
 
-/** Where an agent's `prompt: {file}` leads. */
-export const promptPath = (entry: Entry, file: string): string =>
+const promptPath = (entry: Entry, file: string): string =>
   path.resolve(path.dirname(entry.path), file.replaceAll("\\", "/"));
+
+/** The files that the project's agents take their prompts from. A broken agent is reported when it is used. */
+export function promptFiles(project: Project): string[] {
+  const own = shelves(project, "agents").filter(({ scope }) => scope === "project");
+  return own
+    .flatMap((shelf) => entriesOf(project, shelf))
+    .flatMap((entry) => {
+      const { value } = attempt(() => parseAgent(loadEntry(entry), true).agent.prompt);
+      return typeof value === "object" ? [promptPath(entry, value.file)] : [];
+    });
+}
 
 export function loadAgent(project: Project, entry: Entry): FoundAgent {
   const { agent, warnings } = parseAgent(loadEntry(entry), /swarm$/.test(entry.shelf.label));
