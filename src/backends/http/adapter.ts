@@ -1,9 +1,10 @@
 import { MootError } from "../../error.ts";
 import type { Call, Outcome } from "../../plan/call.ts";
 import type { Adapter, Backend, Readiness, Surroundings, Target } from "../contract.ts";
-import { type Endpoint, resolveEndpoint } from "./endpoint.ts";
+import { type Endpoint, resolveEndpoint, traitsOf } from "./endpoint.ts";
 import { faultOf, parseJson, rejectionOf, strayFault } from "./faults.ts";
-import type { OpenProtocol, Protocol } from "./protocol.ts";
+import { guardOllama } from "./ollama.ts";
+import { byModel, CACHE_MIN_TOKENS, type OpenProtocol, type Protocol } from "./protocol.ts";
 import { openTransport } from "./transport.ts";
 
 const PROTOCOLS: Record<Endpoint["vendor"]["protocol"], () => Promise<OpenProtocol>> = {
@@ -25,22 +26,15 @@ async function ask(protocol: Protocol, endpoint: Endpoint, call: Call, signal: A
 
 async function open(target: Target, { env }: Surroundings): Promise<Backend> {
   const endpoint = resolveEndpoint(target, env);
-  const { name, vendor, official, model } = endpoint;
   const transport = openTransport(endpoint, env);
-  const protocol = (await PROTOCOLS[vendor.protocol]())(endpoint, transport);
-  return {
-    name,
-    model,
-    provider: vendor.provider,
-    billing: official || vendor.billing === "free" ? vendor.billing : undefined,
-    // Google does not say that its limit covers thinking.
-    bounded: name !== "google",
-    cacheMinTokens: protocol.cacheMinTokens,
-    // Ollama queues what it cannot serve and never pushes back, so a ramp would only run calls out of time.
-    ...(name === "ollama" && { concurrency: 4, timeoutMs: 600_000 }),
+  const protocol = (await PROTOCOLS[endpoint.vendor.protocol]())(endpoint, transport);
+  const backend: Backend = {
+    ...traitsOf(endpoint),
+    cacheMinTokens: byModel(CACHE_MIN_TOKENS, endpoint.model),
     call: (call, signal) => ask(protocol, endpoint, call, signal),
     close: async () => transport.close(),
   };
+  return endpoint.name === "ollama" ? guardOllama(backend) : backend;
 }
 
 /** Asks a server of the user's own for its models, which costs nothing. */

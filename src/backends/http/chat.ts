@@ -3,7 +3,7 @@ import type { Metered, Outcome, Reply } from "../../plan/call.ts";
 import { chatRequest } from "./chat-request.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { innerFault, strayFault } from "./faults.ts";
-import { byModel, CACHE_MIN_TOKENS, type OpenProtocol, usageOf } from "./protocol.ts";
+import { type OpenProtocol, usageOf } from "./protocol.ts";
 import { clientOptions } from "./transport.ts";
 
 /** A completion as compatible servers send it: any part may be missing, and an error may sit at two depths. */
@@ -57,6 +57,5 @@ export const openChat: OpenProtocol = (endpoint, transport) => {
   return {
     send: (call, signal) => client.chat.completions.create(chatRequest(call, endpoint), { signal }),
     outcomeOf: (body) => chatOutcome(body, endpoint),
-    cacheMinTokens: byModel(CACHE_MIN_TOKENS, endpoint.model),
   };
 };

@@ -1,6 +1,6 @@
 import { MootError } from "../../error.ts";
 import { either } from "../../text/words.ts";
-import type { Surroundings, Target } from "../contract.ts";
+import type { Backend, Surroundings, Target } from "../contract.ts";
 import { isVendor, VENDORS, type Vendor, type VendorName } from "./vendors.ts";
 
 type Env = Surroundings["env"];
@@ -85,3 +85,13 @@ export function resolveEndpoint(target: Target, env: Env): Endpoint {
   }
   return { name, vendor, baseUrl, official, model: modelOf(target, name, official), key, keyEnv, headers };
 }
+
+/** What the engine needs to know of an endpoint to count its cost. */
+export const traitsOf = ({ name, model, vendor, official }: Endpoint): Omit<Backend, "call"> => ({
+  name,
+  model,
+  provider: vendor.provider,
+  billing: official || vendor.billing === "free" ? vendor.billing : undefined,
+  // Google does not say that its limit covers thinking.
+  bounded: name !== "google",
+});

@@ -2,7 +2,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import type { Call, Outcome, Reply } from "../../plan/call.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { innerFault, strayFault } from "./faults.ts";
-import { byModel, CACHE_MIN_TOKENS, type OpenProtocol, usageOf } from "./protocol.ts";
+import { byModel, type OpenProtocol, usageOf } from "./protocol.ts";
 import { countUnions, cutSchema, type Dialect } from "./schema.ts";
 import { clientOptions } from "./transport.ts";
 
@@ -71,6 +71,5 @@ export const openMessages: OpenProtocol = (endpoint, transport) => {
     // `messages.create` would print its own warnings about models.
     send: (call, signal) => client.post("/v1/messages", { body: messagesRequest(call, endpoint), signal }),
     outcomeOf: (body) => messagesOutcome(body, endpoint),
-    cacheMinTokens: byModel(CACHE_MIN_TOKENS, endpoint.model),
   };
 };

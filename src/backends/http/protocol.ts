@@ -7,7 +7,6 @@ export interface Protocol {
   /** Resolves to the text of a successful response. */
   send(call: Call, signal: AbortSignal): Promise<unknown>;
   outcomeOf(body: unknown): Outcome;
-  cacheMinTokens?: number;
 }
 
 export type OpenProtocol = (endpoint: Endpoint, transport: Transport) => Protocol;

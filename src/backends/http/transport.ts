@@ -1,5 +1,6 @@
 import http from "node:http";
 import https from "node:https";
+import { pipeline, Readable } from "node:stream";
 import { messageOf, systemCode } from "../../error.ts";
 import type { Surroundings } from "../contract.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -24,11 +25,14 @@ export class Rejected extends Error {
 export interface Transport {
   /** Reads each reply whole and builds no web stream, which is most of what the global `fetch` costs. */
   fetch: typeof fetch;
+  /** Streams both ways, for the large bodies of a batch. */
+  stream: typeof fetch;
   close(): void;
 }
 
 /** The SDKs also take headers from the process's environment. Only these leave. */
 const FORWARDED = ["accept", "content-type", "user-agent", "anthropic-version", "anthropic-beta"];
+const STREAM_IDLE_MS = 300_000;
 const MAX_REPLY_BYTES = 16 * 2 ** 20;
 
 const unreachable = (error: unknown): Rejected => new Rejected({ body: messageOf(error) || `${systemCode(error)}` });
@@ -52,7 +56,7 @@ export function openTransport(endpoint: Endpoint, _env: Surroundings["env"]): Tr
   const client = endpoint.baseUrl.startsWith("https:") ? https : http;
   const agent = new client.Agent({ keepAlive: true });
 
-  async function send(url: string, init: RequestInit): Promise<http.IncomingMessage> {
+  async function send(url: string, init: RequestInit, idleMs?: number): Promise<http.IncomingMessage> {
     const headers = { ...endpoint.headers };
     for (const name of FORWARDED) {
       const value = (init.headers as Headers | undefined)?.get(name);
@@ -61,7 +65,10 @@ export function openTransport(endpoint: Endpoint, _env: Surroundings["env"]): Tr
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
       const request = client.request(url, { method: init.method, headers, agent }, resolve);
       init.signal?.addEventListener("abort", () => request.destroy(new Error("stopped")));
-      request.on("error", (error) => reject(unreachable(error))).end(init.body);
+      if (idleMs) request.setTimeout(idleMs, () => request.destroy(new Error("the connection went silent")));
+      request.on("error", (error) => reject(unreachable(error)));
+      if (typeof init.body === "string" || !init.body) request.end(init.body);
+      else pipeline(init.body as AsyncIterable<Uint8Array>, request, () => {});
     });
     const status = response.statusCode ?? 0;
     if (status >= 300) throw new Rejected({ status, headers: response.headers, body: await readText(response) });
@@ -73,6 +80,11 @@ export function openTransport(endpoint: Endpoint, _env: Surroundings["env"]): Tr
       const text = await readText(await send(String(url), init));
       // No content type: the SDKs then hand the text over as it is, whatever the server called it.
       return { ok: true, status: 200, url, headers: new Headers(), text: async () => text } as Response;
+    },
+    async stream(url, init = {}) {
+      const response = await send(String(url), init, STREAM_IDLE_MS);
+      const headers = { "content-type": "application/json" };
+      return new Response(Readable.toWeb(response) as ReadableStream, { headers });
     },
     close: () => agent.destroy(),
   };

@@ -1,0 +1,32 @@
+import type { Call } from "../../plan/call.ts";
+import type { Courier, Parcel } from "../courier.ts";
+import type { Endpoint } from "./endpoint.ts";
+import type { Transport } from "./transport.ts";
+
+/** What differs between the providers' batch APIs. Its methods throw what the SDK throws. */
+export interface Batches {
+  limits: { calls: number; bytes: number };
+  entryOf(label: string, call: Call): object;
+  /** Resolves to the batch's id. */
+  create(parcel: Parcel, calls: Call[], signal: AbortSignal): Promise<string>;
+  collect: Courier["collect"];
+}
+
+export type OpenBatches = (endpoint: Endpoint, transport: Transport) => Batches;
+
+const CLOCK_SLACK_MS = 3_600_000;
+
+/** Whether a batch made at that time is too old to be this parcel, even if this machine's clock is off. */
+export const predates = (createdMs: number, parcel: Parcel): boolean =>
+  createdMs < Date.parse(parcel.at) - CLOCK_SLACK_MS;
+
+/** A results file, one object at a time. */
+export async function* jsonLines<T>(response: Response): AsyncGenerator<T> {
+  let rest = "";
+  for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    const lines = (rest + text).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) if (line.trim()) yield JSON.parse(line);
+  }
+  if (rest.trim()) yield JSON.parse(rest);
+}

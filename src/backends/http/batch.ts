@@ -1,0 +1,56 @@
+import { MootError } from "../../error.ts";
+import type { Call } from "../../plan/call.ts";
+import type { Surroundings, Target } from "../contract.ts";
+import type { Courier } from "../courier.ts";
+import type { OpenBatches } from "./batch-api.ts";
+import { resolveEndpoint, traitsOf } from "./endpoint.ts";
+import { faultOf, rejectionOf } from "./faults.ts";
+import { openTransport } from "./transport.ts";
+
+const BATCH_APIS: Record<string, () => Promise<OpenBatches>> = {
+  anthropic: async () => (await import("./batch-anthropic.ts")).openAnthropicBatches,
+  openai: async () => (await import("./batch-openai.ts")).openOpenaiBatches,
+};
+
+/** Faults that come before a request has left this machine. */
+const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|certificate/i;
+/** Room for a label, a separator and the list around them. */
+const ENVELOPE_BYTES = 100;
+
+/** A provider's batch API: half the price, and answers within a day. */
+export async function openBatchCourier(target: Target, { env }: Surroundings): Promise<Courier> {
+  const load = BATCH_APIS[target.backend];
+  if (!load) throw new MootError("backend", `--batch works with --backend anthropic or openai, not ${target.backend}.`);
+  const endpoint = resolveEndpoint(target, env);
+  const transport = openTransport(endpoint, env);
+  const api = (await load())(endpoint, transport);
+  const lineOf = (label: string, call: Call): string => JSON.stringify(api.entryOf(label, call));
+  return {
+    ...traitsOf(endpoint),
+    limits: { ...api.limits, underWay: Number.POSITIVE_INFINITY },
+    priceFactor: 0.5,
+    bytesOf: (call) => Buffer.byteLength(lineOf("", call)) + ENVELOPE_BYTES,
+    async submit(parcel, calls, signal) {
+      try {
+        return { ticket: await api.create(parcel, calls, signal) };
+      } catch (error) {
+        const rejection = rejectionOf(error);
+        const unsure = rejection.status ? rejection.status >= 500 : !NEVER_SENT.test(rejection.body);
+        return { fault: faultOf(rejection, endpoint), unsure };
+      }
+    },
+    async collect(parcel, receive, signal) {
+      try {
+        return await api.collect(parcel, receive, signal);
+      } catch (error) {
+        // An outcome that could not be journaled is no fault of the provider's.
+        if (error instanceof MootError || (error as NodeJS.ErrnoException).syscall === "write") throw error;
+        const rejection = rejectionOf(error);
+        return rejection.status === 404
+          ? { state: "missing" }
+          : { state: "unknown", fault: faultOf(rejection, endpoint) };
+      }
+    },
+    close: async () => transport.close(),
+  };
+}

@@ -1,0 +1,33 @@
+import type { Call, Outcome } from "../../plan/call.ts";
+import type { Backend } from "../contract.ts";
+
+const SMALLEST_CUT = 250;
+const MOST_BYTES_PER_TOKEN = 6;
+
+/** Ollama cuts a long prompt to its context, or to half of it, and contexts are mostly powers of two. */
+function looksCut({ brief }: Call, tokens: number): boolean {
+  const nearPower = Math.abs(tokens - 2 ** Math.round(Math.log2(tokens))) <= 4;
+  const bytes = Buffer.byteLength(brief.shared) + Buffer.byteLength(brief.own);
+  return tokens >= SMALLEST_CUT && (nearPower || bytes / tokens > MOST_BYTES_PER_TOKEN);
+}
+
+/** Ollama answers a prompt that it has cut as if it were whole. The proof is that a longer one counts no more tokens. */
+async function callWhole(backend: Backend, call: Call, signal: AbortSignal): Promise<Outcome> {
+  const outcome = await backend.call(call, signal);
+  const { model, usage } = outcome;
+  if ("fault" in outcome || !usage || !looksCut(call, usage.input)) return outcome;
+  const brief = { ...call.brief, own: `${call.brief.own}\n1 2 3` };
+  const longer = await backend.call({ ...call, brief, maxOutputTokens: 1 }, signal);
+  if ("fault" in longer) return { model, usage, fault: longer.fault };
+  if (longer.usage?.input !== usage.input) return outcome;
+  const message = `Ollama read only ${usage.input} tokens of the brief. Restart it with a larger OLLAMA_CONTEXT_LENGTH, or shorten the context.`;
+  return { model, usage, fault: { kind: "failed", message } };
+}
+
+export const guardOllama = (backend: Backend): Backend => ({
+  ...backend,
+  // It queues what it cannot serve and never pushes back, so a ramp would only run calls out of time.
+  concurrency: 4,
+  timeoutMs: 600_000,
+  call: (call, signal) => callWhole(backend, call, signal),
+});

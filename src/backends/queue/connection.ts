@@ -1,0 +1,65 @@
+import type { Redis, RedisOptions } from "ioredis";
+import { MootError, messageOf, systemCode } from "../../error.ts";
+import type { Surroundings } from "../contract.ts";
+
+export const QUEUE_NAME = "moot";
+
+export interface Connection {
+  bullmq: typeof import("bullmq");
+  redis: Redis;
+  /** The server's address, without its password. */
+  address: string;
+}
+
+function parseUrl(given: string | undefined, env: Surroundings["env"]): URL {
+  const text = given ?? env.MOOT_QUEUE_URL?.trim() ?? "";
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url?.hostname || !/^rediss?:$/.test(url.protocol)) {
+    throw new MootError(
+      "backend",
+      "The queue needs the address of a Redis or Valkey server, such as redis://127.0.0.1:6379. Give it to a run as --base-url and to a worker as --queue, or set MOOT_QUEUE_URL.",
+    );
+  }
+  if (given && (url.password || url.search)) {
+    throw new MootError(
+      "backend",
+      "A password in a flag would show in the process list and the run's files. Put the queue's address in MOOT_QUEUE_URL instead.",
+    );
+  }
+  return url;
+}
+
+async function loadPeers() {
+  try {
+    return await Promise.all([import("bullmq"), import("ioredis")]);
+  } catch (cause) {
+    if (systemCode(cause) !== "ERR_MODULE_NOT_FOUND") throw cause;
+    throw new MootError(
+      "backend",
+      "The queue needs two optional packages. Install them beside Moot, adding --global if Moot is global: npm install bullmq@6 ioredis@6",
+      { cause },
+    );
+  }
+}
+
+/** The first connection has to work. Later ones are made again as needed. */
+export async function connect(
+  given: string | undefined,
+  env: Surroundings["env"],
+  options: RedisOptions = {},
+): Promise<Connection> {
+  const url = parseUrl(given, env);
+  const address = `${url.protocol}//${url.host}${url.pathname}`;
+  const [bullmq, { Redis }] = await loadPeers();
+  const redis = new Redis(url.href, { ...options, lazyConnect: true });
+  let trouble: unknown;
+  redis.on("error", (error) => (trouble ??= error));
+  await redis.connect().catch((error) => (trouble ??= error));
+  if (!trouble) return { bullmq, redis, address };
+  redis.disconnect();
+  const cause = messageOf(trouble) || systemCode(trouble);
+  throw new MootError(
+    "backend",
+    `Cannot use the queue at ${address}: ${cause}. Check that the server runs, and its password.`,
+  );
+}

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import type { Call, JsonSchema, Outcome } from "../../plan/call.ts";
+
+// Whoever can reach the server can write to the queue, so both ends check what they take from it.
+
+/** The job's name in BullMQ, which is also the version of its format. */
+export const JOB_NAME = "call-1";
+
+const schema: z.ZodType<JsonSchema> = z.lazy(() =>
+  z.object({
+    type: z.union([z.string(), z.array(z.string())]),
+    properties: z.record(z.string(), schema).optional(),
+    required: z.array(z.string()).optional(),
+    additionalProperties: z.literal(false).optional(),
+    items: schema.optional(),
+    enum: z.array(z.string().nullable()).optional(),
+    minimum: z.number().optional(),
+    maximum: z.number().optional(),
+    minLength: z.number().optional(),
+    maxLength: z.number().optional(),
+    maxItems: z.number().optional(),
+  }),
+);
+
+/** Text and a schema. A job with any other field, such as a workspace, is refused. */
+export const queuedCall: z.ZodType<Call> = z.strictObject({
+  run: z.string().regex(/^[^./\\][^/\\]{0,255}$/),
+  brief: z.strictObject({ shared: z.string(), own: z.string() }),
+  schema,
+  maxOutputTokens: z.int().positive(),
+  timeoutMs: z.int32().positive(),
+  seed: z.number(),
+});
+
+const tokens = z.number().nonnegative();
+const metered = z.object({
+  model: z.string().optional(),
+  usage: z
+    .object({ input: tokens, output: tokens, cacheRead: tokens.optional(), cacheWrite: tokens.optional() })
+    .optional(),
+  costUsd: z.number().nonnegative().optional(),
+});
+
+/** A worker keeps a fatal fault to itself, since the others may be sound. */
+export const queuedOutcome: z.ZodType<Outcome> = z.union([
+  metered.extend({
+    fault: z.object({ kind: z.enum(["throttled", "passing", "timeout", "failed"]), message: z.string() }),
+  }),
+  metered.extend({ text: z.string(), stop: z.enum(["truncated", "refused"]).optional() }),
+]);

@@ -1,0 +1,50 @@
+import type { Job } from "bullmq";
+import type { Call, Outcome } from "../../plan/call.ts";
+import type { Surroundings } from "../contract.ts";
+import { connect, QUEUE_NAME } from "./connection.ts";
+import { JOB_NAME, queuedCall } from "./messages.ts";
+
+/** A dead worker's jobs go to the others within about twenty seconds. A job that three workers died on is given up. */
+const LEASES = { lockDuration: 15_000, stalledInterval: 5000, maxStalledCount: 2 };
+
+export interface Shift {
+  concurrency: number;
+  /** Resolves to nothing to give the job back to the queue. That is only for when `signal` has fired. */
+  answer(call: Call): Promise<Outcome | undefined>;
+  signal: AbortSignal;
+}
+
+export interface Post {
+  address: string;
+  /** Answers jobs until the shift's signal fires. */
+  work(shift: Shift): Promise<void>;
+  close(): void;
+}
+
+export async function openPost(url: string | undefined, { env, notify }: Surroundings): Promise<Post> {
+  const { bullmq, redis, address } = await connect(url, env, { maxRetriesPerRequest: null });
+  redis.on("ready", () => notify(`The queue at ${address} is back.`));
+  redis.once("reconnecting", () => notify(`Lost the queue at ${address}. Waiting for it.`));
+
+  async function process({ answer }: Shift, job: Job, token?: string): Promise<Outcome> {
+    const call = job.name === JOB_NAME && queuedCall.safeParse(job.data).data;
+    if (!call) throw new Error("the job is not a brief and a schema in this version's format");
+    const outcome = await answer(call);
+    if (outcome) return outcome;
+    await job.moveToWait(token);
+    throw new bullmq.WaitingError();
+  }
+
+  async function work(shift: Shift): Promise<void> {
+    const { concurrency, signal } = shift;
+    if (signal.aborted) return;
+    const options = { connection: redis, concurrency, ...LEASES };
+    const worker = new bullmq.Worker(QUEUE_NAME, (job, token) => process(shift, job, token), options);
+    // BullMQ reconnects and retries by itself.
+    worker.on("error", () => {});
+    await new Promise((resolve) => signal.addEventListener("abort", resolve));
+    await worker.close(redis.status !== "ready");
+  }
+
+  return { address, work, close: () => redis.disconnect() };
+}
