@@ -1,10 +1,36 @@
-import { MootError } from "../../error.ts";
-import type { Adapter } from "../contract.ts";
+import fs from "node:fs";
+import { messageOf } from "../../error.ts";
+import type { Adapter, Readiness, Surroundings } from "../contract.ts";
+import { localBackend } from "./engine.ts";
+import { loadModel } from "./load.ts";
+import { DEFAULT_MODEL, locateModel } from "./name.ts";
+import { runtimeDownload, runtimeOf } from "./runtime.ts";
 
-const UNAVAILABLE = "This build cannot run a local model. Name another backend with --backend.";
+/** What is still to be downloaded does not make it unready: the first run offers to fetch that. */
+function readiness(name: string, surroundings: Surroundings): Readiness {
+  const model = locateModel(name, surroundings);
+  const runtime = runtimeOf(surroundings);
+  const missing = [
+    "folder" in model && !fs.existsSync(model.folder) && name,
+    !fs.existsSync(runtime.folder) && runtimeDownload(runtime, surroundings).description,
+  ].filter(Boolean);
+  const installed = `${name} is installed, for ${runtime.gpu === "off" ? "the CPU" : runtime.gpu}`;
+  return {
+    ready: true,
+    detail: missing.length ? `the first run asks to download ${missing.join(" and ")}` : installed,
+  };
+}
 
-/** A model that runs inside this process. */
+/** A model that runs inside this process, on llama.cpp. */
 export const local: Adapter = {
-  open: () => Promise.reject(new MootError("backend", UNAVAILABLE)),
-  probe: async () => ({ ready: false, detail: UNAVAILABLE }),
+  async open({ model = DEFAULT_MODEL }, surroundings) {
+    return localBackend(await loadModel(model, surroundings), model);
+  },
+  async probe({ model = DEFAULT_MODEL }, surroundings) {
+    try {
+      return readiness(model, surroundings);
+    } catch (error) {
+      return { ready: false, detail: messageOf(error) };
+    }
+  },
 };

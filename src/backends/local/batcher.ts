@@ -1,0 +1,148 @@
+import type { Model, ModelContext, Sequence, Token } from "./llama.ts";
+import type { Prompt } from "./prompt.ts";
+import { holdsShared, openContext, prefill } from "./slots.ts";
+
+export interface Task {
+  prompt: Prompt;
+  maxTokens: number;
+  /** Fresh sampling options, grammar state included, for one pass at the task. */
+  sampling(): object;
+  signal: AbortSignal;
+}
+
+export interface Written {
+  tokens: Token[];
+  finished: boolean;
+  /** Tokens of the prompt that were not evaluated again. */
+  reused: number;
+}
+
+interface Job extends Task {
+  /** The room that its sequence must have for a reply. */
+  room: number;
+  resolve(written: Written): void;
+  reject(error: unknown): void;
+}
+
+interface Slot {
+  sequence: Sequence;
+  /** The last prompt that it took, and when. */
+  prompt?: Prompt;
+  turn: number;
+  work?: { job: Job; stream: AsyncGenerator<Token, void>; tokens: Token[]; reused: number };
+}
+
+/** Most replies are far shorter than they may be. One that is not starts again, with four times the room. */
+const FIRST_ROOM = 384;
+const HEADROOM = 1.1;
+
+/**
+ * Owns the model's context and advances every reply by one token at a time, in slot order: llama.cpp evaluates
+ * together only sequences that are neighbours and bring the same number of tokens.
+ */
+export class Batcher {
+  private readonly model: Model;
+  private context?: ModelContext;
+  private slots: Slot[] = [];
+  private waiting: Job[] = [];
+  private running?: Promise<void>;
+  private turns = 0;
+
+  constructor(model: Model) {
+    this.model = model;
+  }
+
+  /** The promise of an aborted task may never settle. */
+  write(task: Task): Promise<Written> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ ...task, room: Math.min(task.maxTokens, FIRST_ROOM), resolve, reject });
+      this.running ??= this.run();
+    });
+  }
+
+  /** Resolves once every task has ended or been dropped. */
+  async idle(): Promise<void> {
+    await this.running;
+  }
+
+  private async run(): Promise<void> {
+    do {
+      await this.advance().catch((error) => this.fail(error));
+    } while (this.waiting.length > 0 || this.slots.some((slot) => slot.work));
+    this.running = undefined;
+  }
+
+  private async advance(): Promise<void> {
+    this.waiting = this.waiting.filter((job) => !job.signal.aborted);
+    for (let job = this.waiting[0]; job; job = this.waiting[0]) {
+      if (this.needs(job) > (this.context?.contextSize ?? 0)) {
+        if (this.slots.some((slot) => slot.work)) break;
+        await this.resize(Math.max(...this.waiting.map((each) => this.needs(each))));
+      }
+      const slot = this.freeSlot(job.prompt);
+      if (!slot) break;
+      if (!job.signal.aborted) await this.seat(job, slot);
+      this.waiting.shift();
+    }
+    const steps = await Promise.allSettled(this.slots.map((slot) => this.step(slot)));
+    for (const step of steps) if (step.status === "rejected") throw step.reason;
+  }
+
+  private needs({ prompt, room }: Job): number {
+    return Math.min(prompt.tokens.length + room + 1, this.model.trainContextSize);
+  }
+
+  private async resize(tokens: number): Promise<void> {
+    await this.release();
+    const context = await openContext(this.model, Math.min(Math.ceil(tokens * HEADROOM), this.model.trainContextSize));
+    this.context = context;
+    this.slots = Array.from({ length: context.totalSequences }, () => ({ sequence: context.getSequence(), turn: 0 }));
+  }
+
+  /** One that has the shared part already; else one whose own is kept elsewhere too; else the longest unused. */
+  private freeSlot(prompt: Prompt): Slot | undefined {
+    const free = this.slots.filter((slot) => !slot.work);
+    const spare = (slot: Slot): boolean =>
+      !slot.prompt ||
+      this.slots.some((other) => other !== slot && slot.prompt && holdsShared(other.sequence, slot.prompt));
+    return (
+      free.find((slot) => holdsShared(slot.sequence, prompt)) ??
+      free.find(spare) ??
+      free.sort((a, b) => a.turn - b.turn)[0]
+    );
+  }
+
+  private async seat(job: Job, slot: Slot): Promise<void> {
+    const all = this.slots.map(({ sequence }) => sequence);
+    const reused = await prefill(slot.sequence, all, job.prompt, job.signal);
+    const stream = slot.sequence.evaluate(job.prompt.tokens.slice(-1), job.sampling());
+    Object.assign(slot, { prompt: job.prompt, turn: ++this.turns, work: { job, stream, tokens: [], reused } });
+  }
+
+  private async step(slot: Slot): Promise<void> {
+    if (!slot.work) return;
+    const { job, stream, tokens, reused } = slot.work;
+    const size = this.context?.contextSize ?? 0;
+    // One token more, and the library would make room by dropping the start of the brief.
+    const full = slot.sequence.nextTokenIndex >= size - 1;
+    const next = job.signal.aborted || full || tokens.length >= job.maxTokens ? undefined : await stream.next();
+    if (next && !next.done) return void tokens.push(next.value);
+    await stream.return();
+    slot.work = undefined;
+    if (full && tokens.length < job.maxTokens && size < this.model.trainContextSize) {
+      this.waiting.push({ ...job, room: Math.min(job.maxTokens, tokens.length * 4) });
+    } else job.resolve({ tokens, reused, finished: next !== undefined });
+  }
+
+  private async fail(error: unknown): Promise<void> {
+    for (const job of [...this.waiting.splice(0), ...this.slots.map((slot) => slot.work?.job)]) job?.reject(error);
+    await this.release().catch(() => {});
+  }
+
+  private async release(): Promise<void> {
+    const { context } = this;
+    this.context = undefined;
+    this.slots = [];
+    await context?.dispose();
+  }
+}

@@ -1,0 +1,60 @@
+/** The part of node-llama-cpp that Moot uses, as of the version that `runtime.ts` pins. */
+export interface Library {
+  getLlama(options: object): Promise<Llama>;
+  resolveChatWrapper(model: Model, options: object): ChatWrapper;
+  LlamaGrammarEvaluationState: new (options: { model: Model; grammar: Grammar }) => object;
+}
+
+export interface Loaded {
+  library: Library;
+  llama: Llama;
+  model: Model;
+}
+
+export type Token = number;
+export type Grammar = object;
+
+export interface Llama {
+  gpu: string | false;
+  cpuMathCores: number;
+  maxThreads: number;
+  loadModel(options: { modelPath: string; loadSignal?: AbortSignal }): Promise<Model>;
+  createGrammar(options: { grammar: string }): Promise<Grammar>;
+  dispose(): Promise<void>;
+}
+
+export interface Model {
+  trainContextSize: number;
+  gpuLayers: number;
+  tokenizer: unknown;
+  fileInsights: {
+    estimateContextResourceRequirementsV2(options: object): Promise<{ cpuRam: number; gpuVram: number }>;
+  };
+  detokenize(tokens: Token[]): string;
+  createContext(options: object): Promise<ModelContext>;
+}
+
+export interface ModelContext {
+  contextSize: number;
+  totalSequences: number;
+  getSequence(): Sequence;
+  dispose(): Promise<void>;
+}
+
+export interface Sequence {
+  nextTokenIndex: number;
+  compareContextTokens(tokens: Token[]): { firstDifferentIndex: number };
+  /** Drops whatever follows the part that `tokens` begins with. */
+  adaptStateToTokens(tokens: Token[], allowShift: false): Promise<void>;
+  clearHistory(): Promise<void>;
+  evaluateWithoutGeneratingNewTokens(tokens: Token[]): Promise<void>;
+  evaluate(tokens: Token[], options: object): AsyncGenerator<Token, void>;
+  /** Lets a recurrent or sliding-window model come back to this point. It does nothing for the others. */
+  takeCheckpoint(): Promise<void>;
+  /** Not in the public API, whose only other way is a file: slower, and it would hold the user's contexts. */
+  _copyStateFromOtherSequence(other: Sequence, upToTokenIndex: number): Promise<boolean>;
+}
+
+export interface ChatWrapper {
+  generateContextState(options: { chatHistory: object[] }): { contextText: { tokenize(tokenizer: unknown): Token[] } };
+}

@@ -1,0 +1,37 @@
+import type { Brief } from "../../plan/call.ts";
+import { OPENING } from "./grammar.ts";
+import type { Library, Model, Token } from "./llama.ts";
+
+export interface Prompt {
+  tokens: Token[];
+  /** How many of them every brief with this shared part begins with. */
+  shared: number;
+}
+
+/** The grammar leaves no room for thoughts, and today's date would change the answers from day to day. */
+const PLAIN_CHAT = {
+  qwen: { thoughts: "discourage" },
+  gemma4: { reasoning: false },
+  seed: { thinkingBudget: 0 },
+  harmony: { reasoningEffort: "low", todayDate: null },
+  muse: { reasoningStrength: "low", todayDate: null },
+  "llama3.1": { todayDate: null },
+  "llama3.2-lightweight": { todayDate: null },
+  jinjaTemplate: { reasoning: false },
+};
+
+/** Lays briefs out in the model's own chat format. Only the format's text can become a special token. */
+export function promptMaker(library: Library, model: Model): (brief: Brief) => Prompt {
+  const wrapper = library.resolveChatWrapper(model, { warningLogs: false, customWrapperSettings: PLAIN_CHAT });
+  const tokenize = ({ shared, own }: Brief): Token[] => {
+    const system = shared ? [{ type: "system", text: shared }] : [];
+    const chatHistory = [...system, { type: "user", text: own }, { type: "model", response: [OPENING] }];
+    return wrapper.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
+  };
+  return (brief) => {
+    const tokens = tokenize(brief);
+    const other = tokenize({ shared: brief.shared, own: brief.own.startsWith("?") ? "!" : "?" });
+    const shared = tokens.findIndex((token, index) => token !== other[index]);
+    return { tokens, shared: Math.max(0, shared) };
+  };
+}

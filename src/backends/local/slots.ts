@@ -1,0 +1,57 @@
+import os from "node:os";
+import type { Model, ModelContext, Sequence } from "./llama.ts";
+import type { Prompt } from "./prompt.ts";
+
+export const MAX_SLOTS = 8;
+/** Tokens evaluated between two looks at the abort signal. */
+const BATCH = 256;
+const MEMORY_SHARE = 1 / 4;
+
+/** A context with as many sequences of `contextSize` tokens as fit in memory, and at least one. */
+export async function openContext(model: Model, contextSize: number, sequences = MAX_SLOTS): Promise<ModelContext> {
+  const shape = { contextSize, sequences, batchSize: BATCH };
+  if (sequences === 1) return model.createContext(shape);
+  const fewer = () => openContext(model, contextSize, sequences / 2);
+  const memory = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
+  const needs = await model.fileInsights.estimateContextResourceRequirementsV2({
+    ...shape,
+    modelGpuLayers: model.gpuLayers,
+  });
+  return needs.cpuRam > memory * MEMORY_SHARE ? fewer() : model.createContext(shape).catch(fewer);
+}
+
+const held = (sequence: Sequence, { tokens }: Prompt): number =>
+  sequence.compareContextTokens(tokens).firstDifferentIndex;
+
+export const holdsShared = (sequence: Sequence, prompt: Prompt): boolean => held(sequence, prompt) >= prompt.shared;
+
+async function evaluateTo(end: number, sequence: Sequence, { tokens }: Prompt, signal: AbortSignal): Promise<void> {
+  while (sequence.nextTokenIndex < end && !signal.aborted) {
+    const from = sequence.nextTokenIndex;
+    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(from, Math.min(end, from + BATCH)));
+  }
+}
+
+/**
+ * Brings a sequence to the last token but one of a prompt, copying the shared part from any sequence that has it.
+ * Returns how many tokens did not have to be evaluated.
+ */
+export async function prefill(
+  sequence: Sequence,
+  all: Sequence[],
+  prompt: Prompt,
+  signal: AbortSignal,
+): Promise<number> {
+  const source = holdsShared(sequence, prompt) ? undefined : all.find((other) => holdsShared(other, prompt));
+  if (source) {
+    await sequence.clearHistory();
+    if (!(await sequence._copyStateFromOtherSequence(source, prompt.shared))) await sequence.clearHistory();
+  }
+  const last = prompt.tokens.length - 1;
+  await sequence.adaptStateToTokens(prompt.tokens.slice(0, last), false);
+  const reused = sequence.nextTokenIndex;
+  await evaluateTo(prompt.shared, sequence, prompt, signal);
+  if (sequence.nextTokenIndex === prompt.shared) await sequence.takeCheckpoint();
+  await evaluateTo(last, sequence, prompt, signal);
+  return reused;
+}
