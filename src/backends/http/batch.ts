@@ -43,8 +43,6 @@ export async function openBatchCourier(target: Target, { env }: Surroundings): P
       try {
         return await api.collect(parcel, receive, signal);
       } catch (error) {
-        // An outcome that could not be journaled is no fault of the provider's.
-        if (error instanceof MootError || (error as NodeJS.ErrnoException).syscall === "write") throw error;
         const rejection = rejectionOf(error);
         return rejection.status === 404
           ? { state: "missing" }

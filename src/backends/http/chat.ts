@@ -40,7 +40,7 @@ function meteredOf({ model, usage }: Completion, { name }: Endpoint): Metered {
 }
 
 export function chatOutcome(body: unknown, endpoint: Endpoint): Outcome {
-  const [completion = {}] = [body].flat() as Completion[];
+  const completion: Completion = [body].flat()[0] ?? {};
   const choice = completion.choices?.[0];
   const metered = meteredOf(completion, endpoint);
   const error = completion.error || choice?.error || (choice?.finish_reason === "error" && "the model failed midway");

@@ -1,0 +1,80 @@
+import { once } from "node:events";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { http } from "../../src/backends/http/adapter.ts";
+import { startProvider } from "../support/provider.ts";
+import { around, ask, open } from "./support.ts";
+
+const env = { OPENAI_API_KEY: "sk-openai\n", ANTHROPIC_API_KEY: "sk-anthropic", OTHER_KEY: "sk-other" };
+
+test.each([
+  [{ backend: "openai" }, "Bearer sk-openai"],
+  [{ backend: "anthropic" }, "Bearer sk-anthropic"],
+  [{ backend: "openai", apiKeyEnv: "OTHER_KEY" }, "Bearer sk-other"],
+  [{ backend: "openai", apiKeyEnv: "" }, undefined],
+  [{ backend: "openrouter" }, undefined],
+  [{ backend: "ollama" }, undefined],
+])("%j gets its own key or none", async (target, authorization) => {
+  const provider = await startProvider();
+  await ask({ ...target, baseUrl: provider.url }, env);
+  expect(provider.requests[0].headers.authorization).toBe(authorization);
+});
+
+test.each(["openai", "anthropic"])("%s takes nothing from the process's environment", async (backend) => {
+  onTestFinished(() => vi.unstubAllEnvs());
+  for (const name of ["OPENAI_API_KEY", "OPENAI_ORG_ID", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"])
+    vi.stubEnv(name, "stray");
+  for (const name of ["OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"]) vi.stubEnv(name, "x-token: stray");
+  const provider = await startProvider();
+  await ask({ backend, baseUrl: provider.url });
+  expect(JSON.stringify(provider.requests[0].headers)).not.toContain("stray");
+});
+
+test("a redirect is not followed", async () => {
+  const elsewhere = await startProvider();
+  const provider = await startProvider(() => ({
+    status: 307,
+    headers: { location: `${elsewhere.url}/chat/completions` },
+  }));
+  const { fault } = await ask({ backend: "openai", baseUrl: provider.url }, env);
+  expect(fault).toEqual({ kind: "fatal", message: expect.stringContaining(elsewhere.url) });
+  expect(elsewhere.requests).toEqual([]);
+});
+
+test.each([401, 500, 200])("a key that the server echoes with %i is hidden", async (status) => {
+  const message = "Wrong key sk-openai, also known as sk-op*****nai";
+  const provider = await startProvider(() => ({ status, body: { error: { message } } }));
+  const { fault } = await ask({ backend: "openai", baseUrl: provider.url }, env);
+  expect(fault.message).toContain("Wrong key [key], also known as [key]");
+});
+
+test.each([
+  ["openai", "OPENAI_BASE_URL", ["", "/v1/", "/v1/chat/completions"]],
+  ["anthropic", "ANTHROPIC_BASE_URL", ["", "/v1", "/v1/messages"]],
+])("%s follows %s, however it is pasted", async (backend, variable, endings) => {
+  const { origin } = new URL((await startProvider()).url);
+  for (const ending of endings) expect(await ask({ backend }, { [variable]: origin + ending })).toHaveProperty("text");
+});
+
+test.each([
+  [{ backend: "google" }, /Set GEMINI_API_KEY or GOOGLE_API_KEY/],
+  [{ backend: "openai", baseUrl: "http://127.0.0.1:1", apiKeyEnv: "UNSET" }, /Set UNSET/],
+  [{ backend: "openai", apiKeyEnv: "sk-secret" }, /never the key itself/],
+  [{ backend: "openai", baseUrl: "localhost:8080" }, /must start with http/],
+  [{ backend: "openai", baseUrl: "http://me:secret@127.0.0.1:1" }, /holds a password/],
+  [{ backend: "ollama" }, /--model; "ollama list"/],
+])("%j is refused with its fix", async (target, message) => {
+  const error = await open(target, env).catch((error) => error);
+  expect(error).toMatchObject({ code: "backend", message: expect.stringMatching(message) });
+  expect(error.message).not.toContain("secret");
+});
+
+test("a probe calls no model, and is ready only where something could run", async () => {
+  const probe = (target, variables) => http.probe(target, around(variables));
+  expect(await probe({ backend: "openai" })).toMatchObject({ ready: false, fix: "export OPENAI_API_KEY=YOUR_KEY" });
+  expect(await probe({ backend: "openai" }, env)).toMatchObject({ ready: true });
+  const { url: baseUrl, server, requests } = await startProvider();
+  expect(await probe({ backend: "ollama", baseUrl })).toMatchObject({ ready: true });
+  await once(server.close(), "close");
+  expect(await probe({ backend: "ollama", baseUrl })).toMatchObject({ ready: false, fix: "ollama serve" });
+  expect(requests).toEqual([]);
+});
