@@ -2,11 +2,12 @@ import { spawn } from "node:child_process";
 
 import path from "node:path";
 import type { Writable } from "node:stream";
+import { afterDeath } from "./watchdog.ts";
 
 /** Where there are process groups, each child leads its own, so one signal reaches all that it started. */
 export const GROUPS = process.platform !== "win32";
 
-// Each line lists the live groups. The pipe closes however this process ends, kill -9 included.
+// Each line lists the live groups.
 const WATCHDOG = `while read -r line; do live=$line; done
 [ -n "$live" ] || exit
 kill -s TERM -- $live; command -p sleep 0.3; kill -s KILL -- $live`;
@@ -14,22 +15,9 @@ kill -s TERM -- $live; command -p sleep 0.3; kill -s KILL -- $live`;
 const live = new Set<number>();
 let watchdog: Writable | undefined;
 
-function startWatchdog(): Writable {
-  const shell = spawn("/bin/sh", ["-c", WATCHDOG], {
-    cwd: "/",
-    env: {},
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  shell.on("error", () => {}).unref();
-  return shell.stdin.on("error", () => {});
-}
-
 function tellWatchdog(): void {
-  // On Windows, the system ends a process's children with it.
-  if (!GROUPS) return;
-  if (!watchdog?.writable) watchdog = startWatchdog();
-  watchdog.write(`${[...live].map((pid) => -pid).join(" ")}\n`);
+  if (!watchdog?.writable) watchdog = afterDeath(WATCHDOG);
+  watchdog?.write(`${[...live].map((pid) => -pid).join(" ")}\n`);
 }
 
 export function signalGroup(pid: number, signal: NodeJS.Signals): void {

@@ -20,7 +20,9 @@ const stringsOf = (value) =>
 
 function describeRequest(cli, headers, raw) {
   const body = JSON.parse(raw);
-  const tools = (body.tools ?? []).map((tool) => tool.function ?? tool);
+  const tools = [body, ...(body.input ?? [])]
+    .flatMap((part) => part.tools ?? [])
+    .flatMap((tool) => tool.tools ?? tool.function ?? tool);
   const schemaTool = tools.find((tool) => tool.name === SCHEMA_TOOL);
   return {
     cli,

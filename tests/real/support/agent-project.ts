@@ -2,7 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
-import { cli, scratchProject } from "../../support/project.ts";
+import { callOf } from "../../support/agent-call.ts";
+import { cli, repository, scratchProject } from "../../support/project.ts";
 import { installAgentClis, loopbackNamespace, mockLogins } from "./agent-clis.ts";
 import { startAgentMock } from "./agent-mock.ts";
 
@@ -17,7 +18,9 @@ export async function agentProject(files = {}) {
     fs.symlinkSync(path.join(commands, name), path.join(project.bin, name));
   const logins = mockLogins();
   for (const [name, value] of Object.entries(logins.files)) project.write(path.join(project.home, name), value);
-  Object.assign(project.env, logins.env);
+  // Codex's sandbox refuses a home inside the temporary folder.
+  const TMPDIR = fs.mkdtempSync(path.join(project.dir, "..", "tmp-"));
+  Object.assign(project.env, logins.env, { TMPDIR });
 
   const socket = path.join(project.dir, "..", "mock.sock");
   const [mock, namespace] = await Promise.all([startAgentMock(socket), loopbackNamespace(socket)]);
@@ -38,5 +41,13 @@ export async function agentProject(files = {}) {
     return { child, done };
   };
   const start = (args, stdin) => startProgram([process.execPath, cli, ...args], stdin);
-  return { ...project, mock, startProgram, start, moot: (...args) => start(args.flat()).done };
+  /** Calls one backend directly, without the engine. */
+  const calls = async (target, ...each) => {
+    const tsx = path.join(repository, "node_modules/tsx/dist/loader.mjs");
+    const program = [process.execPath, "--import", tsx, path.join(repository, "tests/real/support/agent-calls.ts")];
+    const { code, err, json } = await startProgram(program, JSON.stringify({ target, calls: each.map(callOf) })).done;
+    if (code !== 0) throw new Error(err);
+    return json();
+  };
+  return { ...project, mock, calls, startProgram, start, moot: (...args) => start(args.flat()).done };
 }

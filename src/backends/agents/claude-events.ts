@@ -1,0 +1,53 @@
+import type { Metered, Outcome } from "../../plan/call.ts";
+import type { Env } from "../../process/find.ts";
+import { type Advice, diagnose, quote } from "./faults.ts";
+import { jsonLines } from "./harness.ts";
+
+/** The lines of `--output-format stream-json` that matter: each `assistant` message, and the `result`. */
+interface Event {
+  type: string;
+  error?: string;
+  message?: { model?: string; content?: { type: string; text?: string; name?: string; input?: unknown }[] };
+  subtype?: string;
+  is_error?: boolean;
+  result?: string;
+  errors?: string[];
+  structured_output?: unknown;
+  stop_reason?: string;
+  api_error?: string;
+  api_error_status?: number | null;
+  total_cost_usd?: number;
+  usage?: Partial<Record<`${"input" | "output" | "cache_read_input" | "cache_creation_input"}_tokens`, number>>;
+}
+
+function meter({ usage = {}, total_cost_usd: costUsd }: Event, model: string | undefined): Metered {
+  const { cache_read_input_tokens: cacheRead = 0, cache_creation_input_tokens: cacheWrite = 0 } = usage;
+  const input = (usage.input_tokens ?? 0) + cacheRead + cacheWrite;
+  return input
+    ? { model, costUsd, usage: { input, output: usage.output_tokens ?? 0, cacheRead, cacheWrite } }
+    : { model };
+}
+
+/** An answer that Claude Code rejected is still the reply: Moot validates and repairs it. */
+function replyText(result: Event, turns: Event[]): string {
+  const blocks = turns.flatMap((turn) => turn.message?.content ?? []);
+  const structured = result.structured_output ?? blocks.findLast((block) => block.name === "StructuredOutput")?.input;
+  if (structured !== undefined) return JSON.stringify(structured);
+  // A model that answers in text is reminded of the tool, so its answer need not be its last words.
+  return blocks.flatMap((block) => block.text ?? []).join("\n\n") || (result.result ?? "");
+}
+
+export function readClaude(stdout: string, advice: Advice, env: Env): Outcome | undefined {
+  const events = jsonLines<Event>(stdout);
+  const result = events.findLast((event) => event.type === "result");
+  if (!result) return undefined;
+  const turns = events.filter((event) => event.type === "assistant" && !event.error);
+  const metered = meter(result, turns.at(-1)?.message?.model);
+  const reply = { ...metered, text: replyText(result, turns) };
+  if (result.stop_reason === "refusal") return { ...reply, stop: "refused" };
+  if (result.api_error === "max_output_tokens") return { ...reply, stop: "truncated" };
+  if (!result.is_error || result.subtype === "error_max_structured_output_retries") return reply;
+  const message = quote(result.result ?? result.errors?.join(" ") ?? String(result.subtype), env);
+  const codes = `status ${result.api_error_status} ${result.api_error} ${events.findLast((event) => event.error)?.error}`;
+  return { ...metered, fault: diagnose(advice, message, codes) };
+}

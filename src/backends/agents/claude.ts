@@ -1,0 +1,123 @@
+import path from "node:path";
+import type { Env } from "../../process/find.ts";
+import { readClaude } from "./claude-events.ts";
+import { type Advice, lastWords } from "./faults.ts";
+import {
+  type Access,
+  accessOf,
+  type Harness,
+  type Installed,
+  type Login,
+  pick,
+  systemPrompt,
+  withoutVariables,
+} from "./harness.ts";
+import { ask, processPerCall } from "./per-call.ts";
+import { loadSettings } from "./settings.ts";
+
+const INSTALL = "npm install -g @anthropic-ai/claude-code";
+const ADVICE: Advice = { name: "claude", login: "claude auth login", update: "claude update" };
+
+// `--bare` would be leaner still, but it ignores a subscription login.
+const LEAN = [
+  ...["--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
+  ...["--safe-mode", "--restricted", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence"],
+];
+const TOOLS: Record<Access, string[]> = {
+  none: ["--tools", ""],
+  read: ["--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"],
+  write: ["--tools", "Read,Grep,Glob,Edit,Write", "--permission-mode", "acceptEdits", "--permission-prompts", "none"],
+};
+const SWITCHES: Env = {
+  // Otherwise `@path` in a brief pastes that file in, even with no tools.
+  CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  CLAUDE_CODE_MAX_RETRIES: "0",
+  MAX_STRUCTURED_OUTPUT_RETRIES: "1",
+};
+/** `--restricted` reads no settings file, so those that say how to reach a model are carried over. */
+const CARRIED = [
+  "model",
+  "modelOverrides",
+  "effortLevel",
+  "apiKeyHelper",
+  "awsAuthRefresh",
+  "awsCredentialExport",
+  "gcpAuthRefresh",
+];
+/** What ties a process to the Claude Code session that started Moot. */
+const PARENT_SESSION = /^(CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SIMPLE))$/;
+const API_KEY = /^ANTHROPIC_API_KEY$/;
+
+function userSetup({ env, home }: Installed): { env: Env; settings: string } {
+  const file = path.join(env.CLAUDE_CONFIG_DIR || path.join(home, ".claude"), "settings.json");
+  const settings = loadSettings<{ env: Env }>(file, JSON.parse);
+  const added = Object.fromEntries(Object.entries(settings.env ?? {}).map(([name, value]) => [name, String(value)]));
+  return {
+    env: { ...withoutVariables(env, PARENT_SESSION), ...added, ...SWITCHES },
+    settings: JSON.stringify(pick(settings, CARRIED)),
+  };
+}
+
+interface Status {
+  loggedIn: boolean;
+  authMethod: string;
+  apiProvider: string;
+  apiKeySource?: string;
+  subscriptionType?: string;
+}
+
+function describeLogin(status: Status, env: Env): Login {
+  const { loggedIn, authMethod, apiProvider, apiKeySource, subscriptionType } = status;
+  const paid = (by: string): Login => ({ ready: true, billing: "tokens", detail: `paid per token, through ${by}` });
+  if (!loggedIn) {
+    return env.ANTHROPIC_API_KEY
+      ? paid("ANTHROPIC_API_KEY")
+      : { ready: false, detail: "not logged in", fix: ADVICE.login };
+  }
+  if (apiProvider !== "firstParty") return paid(apiProvider);
+  if (env.ANTHROPIC_AUTH_TOKEN) return paid("ANTHROPIC_AUTH_TOKEN");
+  if (apiKeySource || !["claude.ai", "oauth_token"].includes(authMethod)) return paid(apiKeySource ?? authMethod);
+  return { ready: true, billing: "plan", detail: `logged in with a ${subscriptionType ?? "Claude"} subscription` };
+}
+
+export const claude: Harness = {
+  install: INSTALL,
+  provider: "anthropic",
+
+  async login(installed) {
+    const { env, settings } = userSetup(installed);
+    // A key hides a subscription login, both here and in a call.
+    const args = ["--setting-sources", "", "--settings", settings, "auth", "status"];
+    const ran = await ask(installed, args, withoutVariables(env, API_KEY));
+    try {
+      return describeLogin(JSON.parse(ran.stdout), env);
+    } catch {
+      return { ready: false, detail: `too old or broken: ${lastWords(ran, env)}`, fix: INSTALL };
+    }
+  },
+
+  async start(session) {
+    const setup = userSetup(session);
+    const env = session.billing === "plan" ? withoutVariables(setup.env, API_KEY) : setup.env;
+    const { model } = session.target;
+    return processPerCall(session, {
+      advice: ADVICE,
+      env,
+      patient: true,
+      args: (call) => [
+        ...LEAN,
+        ...TOOLS[accessOf(call)],
+        ...["--settings", session.file(setup.settings), "--system-prompt-file", session.file(systemPrompt(call))],
+        ...["--json-schema", JSON.stringify(call.schema)],
+        ...(model ? [`--model=${model}`] : []),
+      ],
+      stdin({ brief: { own } }) {
+        // A leading slash is taken as a command, even with commands off.
+        const content = /^\s*\//.test(own) ? `Your task:\n${own}` : own;
+        return `${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`;
+      },
+      read: (ran) => readClaude(ran.stdout, ADVICE, env),
+    });
+  },
+};

@@ -1,0 +1,96 @@
+import fs from "node:fs";
+import path from "node:path";
+import { parse, stringify } from "smol-toml";
+import { type Installed, pick, type Session } from "./harness.ts";
+import { loadSettings } from "./settings.ts";
+
+export interface Provider {
+  env_key?: string;
+  requires_openai_auth?: boolean;
+}
+
+interface Config {
+  model?: string;
+  model_provider?: string;
+  model_providers?: Record<string, Provider>;
+  model_catalog_json?: string;
+  openai_base_url?: string;
+  profile?: string;
+  profiles?: Record<string, Config>;
+}
+
+/** The user's settings that say how to reach a model. Instructions, MCP servers, hooks and trust stay behind. */
+const CARRIED = [
+  "model",
+  "model_reasoning_effort",
+  "model_context_window",
+  "model_provider",
+  "chatgpt_base_url",
+  "windows",
+];
+const NO_RETRIES = { request_max_retries: 0, stream_max_retries: 0 };
+const FEATURES_OFF = [
+  ...[
+    "apps",
+    "plugins",
+    "hooks",
+    "goals",
+    "memories",
+    "image_generation",
+    "view_image",
+    "sleep_tool",
+    "shell_snapshot",
+  ],
+  ...["unbounded_connection_retries", "enable_request_compression", "incremental_tools"],
+];
+const LEAN = {
+  approval_policy: "never",
+  web_search: "disabled",
+  project_doc_max_bytes: 0,
+  check_for_update_on_startup: false,
+  skills: { include_instructions: false, bundled: { enabled: false } },
+  agents: { enabled: false },
+  analytics: { enabled: false },
+  tools: { experimental_request_user_input: { enabled: false } },
+  sandbox_workspace_write: { exclude_slash_tmp: true, exclude_tmpdir_env_var: true },
+  features: Object.fromEntries(FEATURES_OFF.map((name) => [name, false])),
+};
+
+export const userHome = ({ env, home }: Installed): string => env.CODEX_HOME || path.join(home, ".codex");
+
+export function userConfig(installed: Installed): Config {
+  const config = loadSettings<Config>(path.join(userHome(installed), "config.toml"), parse);
+  return { ...config, ...config.profiles?.[config.profile ?? ""] };
+}
+
+/** The retries of the built-in provider cannot be set, so a copy of it takes its place. */
+function providerOf(config: Config, { env }: Session): object {
+  const id = config.model_provider ?? "openai";
+  const own = config.model_providers?.[id];
+  if (id !== "openai") return own ? { model_providers: { [id]: { ...own, ...NO_RETRIES } } } : {};
+  const moot = {
+    name: "OpenAI",
+    base_url: config.openai_base_url ?? (env.OPENAI_BASE_URL || undefined),
+    requires_openai_auth: true,
+    env_http_headers: { "OpenAI-Organization": "OPENAI_ORGANIZATION", "OpenAI-Project": "OPENAI_PROJECT" },
+    ...NO_RETRIES,
+  };
+  return { model_provider: "moot", model_providers: { moot } };
+}
+
+/**
+ * No flag keeps Codex from sending the AGENTS.md of its home, so it gets a home of its own. The login is a link, and a
+ * refreshed token reaches the user's file. It lies in the user's Codex folder, since the sandbox refuses a temporary one.
+ */
+export function privateHome(session: Session, config: Config): string {
+  const home = session.folder(path.join(userHome(session), "tmp"));
+  const link = process.platform === "win32" ? fs.linkSync : fs.symlinkSync;
+  for (const name of ["auth.json", ".env"]) {
+    const file = path.resolve(userHome(session), name);
+    if (fs.existsSync(file)) link(file, path.join(home, name));
+  }
+  const shell_environment_policy = { ignore_default_excludes: false, set: { HOME: session.home } };
+  const settings = { ...pick(config, CARRIED), ...providerOf(config, session), ...LEAN, shell_environment_policy };
+  fs.writeFileSync(path.join(home, "config.toml"), stringify(settings));
+  return home;
+}

@@ -1,0 +1,115 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Env } from "../../process/find.ts";
+import { readCodex } from "./codex-events.ts";
+import { privateHome, userConfig, userHome } from "./codex-home.ts";
+import { type Advice, lastWords } from "./faults.ts";
+import {
+  type Access,
+  accessOf,
+  type Harness,
+  type Installed,
+  jsonLines,
+  type Login,
+  type Session,
+  systemPrompt,
+  withoutVariables,
+} from "./harness.ts";
+import { ask, processPerCall } from "./per-call.ts";
+
+const INSTALL = "npm install -g @openai/codex";
+const ADVICE: Advice = { name: "codex", login: "codex login", update: INSTALL };
+const LEAN = ["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules"];
+const API_KEY = /^CODEX_API_KEY$/;
+
+const set = (key: string, value: string | boolean): string[] => ["-c", `${key}=${JSON.stringify(value)}`];
+
+const TOOLS: Record<Access, string[]> = {
+  none: [
+    ...["--sandbox", "read-only", ...set("features.shell_tool", false)],
+    ...[...set("include_permissions_instructions", false), ...set("include_environment_context", false)],
+  ],
+  read: ["--sandbox", "read-only"],
+  write: ["--sandbox", "workspace-write"],
+};
+const NO_TOOLS = {
+  tool_mode: undefined,
+  multi_agent_version: undefined,
+  experimental_supported_tools: [],
+  apply_patch_tool_type: null,
+};
+
+interface Model {
+  slug: string;
+}
+
+/** Some tools belong to a model's entry in Codex's catalog, and no flag removes them. An edited catalog does. */
+async function toollessCatalog(session: Session, env: Env): Promise<string[]> {
+  const [catalog] = jsonLines<{ models?: Model[] }>((await ask(session, ["debug", "models"], env)).stdout);
+  if (!catalog?.models?.length) return [];
+  const models = catalog.models.map((model) => ({ ...model, ...NO_TOOLS }));
+  return set("model_catalog_json", session.file(JSON.stringify({ ...catalog, models })));
+}
+
+function ownProviderLogin(installed: Installed): Login | undefined {
+  const { model_provider: id = "openai", model_providers } = userConfig(installed);
+  const { env_key: key, requires_openai_auth } = model_providers?.[id] ?? {};
+  if (id === "openai" || requires_openai_auth) return undefined;
+  const hasKey = !key || installed.env[key] || fs.existsSync(path.join(userHome(installed), ".env"));
+  if (!hasKey) return { ready: false, detail: `its provider "${id}" has no key`, fix: `export ${key}=…` };
+  return { ready: true, billing: key ? "tokens" : undefined, detail: `uses the provider "${id}"` };
+}
+
+function openaiLogin(installed: Installed, loggedIn: boolean, status: string): Login {
+  const stored = loggedIn && fs.existsSync(path.join(userHome(installed), "auth.json"));
+  if (stored && /using ChatGPT/.test(status)) return { ready: true, billing: "plan", detail: "logged in with ChatGPT" };
+  if (stored || installed.env.CODEX_API_KEY)
+    return { ready: true, billing: "tokens", detail: "paid per token, through an API key" };
+  if (!loggedIn) return { ready: false, detail: "not logged in", fix: ADVICE.login };
+  const detail = "its login is in the system keyring, which an isolated Codex cannot use";
+  return { ready: false, detail, fix: "codex login -c cli_auth_credentials_store=file" };
+}
+
+export const codex: Harness = {
+  install: INSTALL,
+  provider: "openai",
+
+  async login(installed) {
+    const ownProvider = ownProviderLogin(installed);
+    const stored = fs.existsSync(path.join(userHome(installed), "auth.json"));
+    const ran = await ask(installed, ["login", "status", ...(stored ? set("cli_auth_credentials_store", "file") : [])]);
+    const status = ran.stderr + ran.stdout;
+    const loggedIn = ran.exitCode === 0;
+    if (loggedIn || /not logged in/i.test(status)) return ownProvider ?? openaiLogin(installed, loggedIn, status);
+    return { ready: false, detail: `too old or broken: ${lastWords(ran, installed.env)}`, fix: INSTALL };
+  },
+
+  async start(session) {
+    const config = userConfig(session);
+    const home = privateHome(session, config);
+    const inherited = session.billing === "plan" ? withoutVariables(session.env, API_KEY) : session.env;
+    // `$name` in a brief would bring in that skill from ~/.agents, so HOME moves too.
+    const env = { ...inherited, CODEX_HOME: home, HOME: home };
+    const model = session.target.model ?? config.model;
+    const catalog = await toollessCatalog(session, env);
+    return processPerCall(session, {
+      advice: ADVICE,
+      env,
+      patient: true,
+      args: (call) => [
+        ...LEAN,
+        ...TOOLS[accessOf(call)],
+        ...(call.workspace ? [] : catalog),
+        ...set("model_instructions_file", session.file(systemPrompt(call))),
+        ...["--output-schema", session.file(JSON.stringify(call.schema))],
+        ...(model ? [`--model=${model}`] : []),
+        "-",
+      ],
+      stdin: (call) => call.brief.own,
+      read(ran) {
+        const outcome = readCodex(ran.stdout, ADVICE, env);
+        return outcome && { model, ...outcome };
+      },
+    });
+  },
+};

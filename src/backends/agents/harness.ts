@@ -1,0 +1,66 @@
+import type { Call, Outcome } from "../../plan/call.ts";
+import type { Env } from "../../process/find.ts";
+import type { Backend, Readiness, Surroundings, Target } from "../contract.ts";
+
+/** A program that was found, and the machine that it is on. */
+export interface Installed extends Surroundings {
+  program: string;
+  target: Target;
+}
+
+export interface Login extends Readiness {
+  billing?: Backend["billing"];
+}
+
+/** What one opened backend has to work with. All of it is removed when the backend closes. */
+export interface Session extends Installed {
+  billing: Backend["billing"];
+  /** The working folder of opinion calls. There is one for all, since its path is part of what providers cache. */
+  empty: string;
+  /** Writes a private file, named after its content, and gives its path. */
+  file(content: string): string;
+  folder(parent?: string): string;
+}
+
+export interface Driver {
+  call(call: Call, signal: AbortSignal): Promise<Outcome>;
+  expect?(call: Call): void;
+  close(): Promise<void>;
+}
+
+/** One agent CLI. */
+export interface Harness {
+  /** The command that installs it. */
+  install?: string;
+  provider?: string;
+  /** What is stored, not whether the provider still accepts it. It comes before the first call, so it must be quick. */
+  login(installed: Installed): Promise<Login>;
+  /** Arguments that show that the program starts, where `login` does not run it. */
+  smokeTest?: string[];
+  start(session: Session): Promise<Driver>;
+}
+
+export type Access = "none" | "read" | "write";
+
+export const accessOf = (call: Call): Access => call.workspace?.access ?? "none";
+
+/** An empty system prompt would bring back the CLI's own, which is long and about coding. */
+export const systemPrompt = (call: Call): string =>
+  call.brief.shared.trim() ? call.brief.shared : "Do what the message asks.";
+
+export const withoutVariables = (env: Env, names: RegExp): Env =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)));
+
+export const pick = <T extends object>(settings: T, keys: readonly string[]): Partial<T> =>
+  Object.fromEntries(Object.entries(settings).filter(([key]) => keys.includes(key))) as Partial<T>;
+
+/** The JSON objects in a program's output, one to a line. Other lines are noise. */
+export function jsonLines<T>(text: string): T[] {
+  return text.split("\n").flatMap((line) => {
+    try {
+      return line.startsWith("{") ? [JSON.parse(line) as T] : [];
+    } catch {
+      return [];
+    }
+  });
+}

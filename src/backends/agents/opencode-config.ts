@@ -1,0 +1,80 @@
+import fs from "node:fs";
+import path from "node:path";
+import JSON5 from "json5";
+import type { Env } from "../../process/find.ts";
+import { type Access, type Installed, pick, type Session, withoutVariables } from "./harness.ts";
+import { loadSettings, parseSettings } from "./settings.ts";
+
+export interface Config {
+  model?: string;
+  provider?: Record<string, object>;
+}
+
+/** The user's settings that say how to reach a model. Instructions, agents, plugins and MCP servers stay behind. */
+const CARRIED = ["model", "provider", "enabled_providers", "disabled_providers"];
+const ANSWER = { "*": "deny", StructuredOutput: "allow" };
+const READ = { ...ANSWER, read: "allow", grep: "allow", glob: "allow" };
+const PERMISSIONS: Record<Access, object> = {
+  none: ANSWER,
+  read: READ,
+  write: { ...READ, edit: { "*": "allow", ".git": "deny", ".git/*": "deny" } },
+};
+const OFF = ["PROJECT_CONFIG", "CLAUDE_CODE", "EXTERNAL_SKILLS", "AUTOUPDATE", "AUTOCOMPACT", "LSP_DOWNLOAD"];
+
+export const agentName = (access: Access): string => `moot-${access}`;
+
+const isTable = (value: unknown): value is Record<string, unknown> => value?.constructor === Object;
+
+function merge(base: unknown, over: unknown): unknown {
+  if (!isTable(base) || !isTable(over)) return over;
+  return { ...base, ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merge(base[key], value)])) };
+}
+
+/** `{file:…}` is relative to the file that holds it. */
+const parseIn = (folder: string) => (text: string) =>
+  JSON5.parse(text, (_key, value) =>
+    typeof value === "string" ? value.replace(/(?<=\{file:)[^~}][^}]*/g, (file) => path.resolve(folder, file)) : value,
+  );
+
+/** The user's own settings, in OpenCode's order. A project's are never read. */
+export function userConfig({ env, home }: Installed): Config {
+  const global = path.join(env.XDG_CONFIG_HOME || path.join(home, ".config"), "opencode");
+  const inFolder = (folder?: string): string[] =>
+    folder ? ["opencode.json", "opencode.jsonc"].map((name) => path.join(folder, name)) : [];
+  const files = [
+    ...[path.join(global, "config.json"), ...inFolder(global), ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : [])],
+    ...[...inFolder(path.join(home, ".opencode")), ...inFolder(env.OPENCODE_CONFIG_DIR)],
+  ];
+  const layers = files.map((file) => loadSettings(file, parseIn(path.dirname(file))));
+  const inline = parseSettings("OPENCODE_CONFIG_CONTENT", env.OPENCODE_CONFIG_CONTENT ?? "", JSON5.parse);
+  return pick([...layers, inline].reduce(merge, {}) as Config, CARRIED);
+}
+
+/** OpenCode installs its plugin kit from npm into any config folder that does not seem to have it. */
+function emptyConfigHome(session: Session): string {
+  const home = session.folder();
+  const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
+  fs.mkdirSync(path.join(home, "opencode", "node_modules"), { recursive: true });
+  fs.writeFileSync(path.join(home, "opencode", "package-lock.json"), JSON.stringify(lock));
+  return home;
+}
+
+/** The environment of an OpenCode that has the user's logins and providers, and nothing else of theirs. */
+export function isolatedEnv(session: Session): Env {
+  const prompt = "Follow the instructions below, and do what the message asks.";
+  const agents = Object.entries(PERMISSIONS).map(([access, permission]) => [
+    agentName(access as Access),
+    { mode: "primary", prompt, permission },
+  ]);
+  const lean = { agent: Object.fromEntries(agents), snapshot: false, share: "disabled", formatter: false, lsp: false };
+  const home = emptyConfigHome(session);
+  return {
+    ...withoutVariables(session.env, /^OPENCODE_(CONFIG|PERMISSION|AUTO_SHARE|SERVER_)/),
+    ...Object.fromEntries(OFF.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...userConfig(session), ...lean }),
+    OPENCODE_DB: ":memory:",
+    XDG_CONFIG_HOME: home,
+    // Hides ~/.opencode, and leaves HOME for the providers that keep credentials there.
+    OPENCODE_TEST_HOME: home,
+  };
+}

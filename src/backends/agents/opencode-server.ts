@@ -1,0 +1,72 @@
+import { randomUUID } from "node:crypto";
+import { addAbortListener, once } from "node:events";
+import { type IncomingMessage, type RequestOptions, request } from "node:http";
+import { text } from "node:stream/consumers";
+import { MootError } from "../../error.ts";
+import type { Env } from "../../process/find.ts";
+import { startProcess } from "../../process/run.ts";
+import { lastWords } from "./faults.ts";
+import type { Session } from "./harness.ts";
+
+/** One request. It throws unless the server answers with success. */
+export type Api = <T>(route: `${"GET" | "POST" | "DELETE"} /${string}`, body?: object) => Promise<T>;
+
+export interface Server {
+  /** Waits for the server to listen, and gives requests about the agent that works in `dir`. */
+  connect(dir: string, signal: AbortSignal): Promise<Api>;
+  alive: boolean;
+  stop(): Promise<unknown>;
+}
+
+// Not fetch, which gives up on a reply after five minutes.
+async function send(url: string, options: RequestOptions, body?: object): Promise<string> {
+  const sent = request(url, { ...options, agent: false, headers: { "content-type": "application/json" } });
+  sent.on("error", () => {}).end(JSON.stringify(body));
+  const [response] = (await once(sent, "response")) as [IncomingMessage];
+  const reply = await text(response);
+  if (response.statusCode !== 200) throw new Error(reply || `status ${response.statusCode}`);
+  return reply;
+}
+
+/** `opencode serve` on loopback, behind a password that only this process knows. */
+export function startServer(session: Session, env: Env): Server {
+  const password = randomUUID();
+  let announce = (_url: string): void => {};
+  let printed = "";
+  const { done, stop } = startProcess({
+    command: session.program,
+    args: ["serve", "--pure", "--hostname", "127.0.0.1", "--port", "0"],
+    cwd: session.empty,
+    env: { ...env, PWD: session.empty, OPENCODE_SERVER_PASSWORD: password },
+    overflow: "keep-end",
+    maxOutputBytes: 65_536,
+    onStdout(chunk) {
+      printed = (printed + chunk).slice(-1000);
+      const url = /(http:\/\/127\.0\.0\.1:\d+)\s/.exec(printed)?.[1];
+      if (url) announce(url);
+    },
+  });
+  const listening = new Promise<string>((resolve, reject) => {
+    announce = resolve;
+    void done.then((ran) => {
+      server.alive = false;
+      reject(new MootError("backend", `opencode did not start: ${lastWords(ran, env)}. Run moot doctor.`));
+    });
+  });
+  const server: Server = {
+    alive: true,
+    stop,
+    async connect(dir, signal) {
+      const base = await new Promise<string>((resolve, reject) => {
+        addAbortListener(signal, () => reject(signal.reason));
+        listening.then(resolve, reject);
+      });
+      return async (route, body) => {
+        const [method, path] = route.split(" ");
+        const url = `${base}${path}?directory=${encodeURIComponent(dir)}`;
+        return JSON.parse(await send(url, { method, signal, auth: `opencode:${password}` }, body));
+      };
+    },
+  };
+  return server;
+}

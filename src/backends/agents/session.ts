@@ -1,0 +1,32 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { type Scratch, scratchFolder } from "../../process/scratch.ts";
+import type { Installed, Login, Session } from "./harness.ts";
+
+export function openSession(installed: Installed, { billing }: Login): Session & { remove(): void } {
+  const made: Scratch[] = [];
+  const folder = (parent = installed.env.TMPDIR || tmpdir()): string => {
+    const scratch = scratchFolder(parent);
+    made.push(scratch);
+    return scratch.path;
+  };
+  const root = folder();
+  const empty = path.join(root, "empty");
+  fs.mkdirSync(empty);
+  return {
+    ...installed,
+    billing,
+    empty,
+    folder,
+    file(content) {
+      const file = path.join(root, createHash("sha256").update(content).digest("hex").slice(0, 24));
+      if (!fs.existsSync(file)) fs.writeFileSync(file, content);
+      return file;
+    },
+    remove() {
+      for (const scratch of made) scratch.remove();
+    },
+  };
+}
