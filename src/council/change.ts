@@ -6,6 +6,16 @@ export interface LeftOut {
   reason: "binary" | "lock file" | "looks like credentials" | "private key removed";
 }
 
+/** What `--diff` puts before a council. */
+export interface Change {
+  text: string;
+  /** As typed. */
+  base: string;
+  baseCommit: string;
+  headCommit: string;
+  leftOut: LeftOut[];
+}
+
 const LOCK_FILE =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json|go\.sum|Package\.resolved|\.terraform\.lock\.hcl|[^/]+\.(lock|lockb|lockfile))$/;
 

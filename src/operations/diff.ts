@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { describeLeftOut, type LeftOut, sortChange, withoutKeys } from "../council/change.ts";
+import { type Change, describeLeftOut, sortChange, withoutKeys } from "../council/change.ts";
 import { MootError } from "../error.ts";
 import { type GitCall, git, tryGit } from "../process/git.ts";
 import { promptFiles } from "../store/catalog.ts";
@@ -80,14 +80,6 @@ export async function withBase<T>(context: Context, base: string, use: (atBase: 
   }
 }
 
-export interface Change {
-  text: string;
-  /** The commits that were compared. */
-  baseCommit: string;
-  headCommit: string;
-  leftOut: LeftOut[];
-}
-
 // What a user's git settings could otherwise turn into something less than the plain, whole diff.
 const PLAIN = [
   "--no-color",
@@ -100,11 +92,17 @@ const PLAIN = [
   "--dst-prefix=b/",
 ];
 
+/** Git with no work tree or index to find `.gitattributes` in, so a change cannot declare its own files binary. */
+async function withoutAttributes(call: GitCall): Promise<GitCall> {
+  const cwd = (await git(["rev-parse", "--absolute-git-dir"], call)).replace(/\n$/, "");
+  const env = { ...call.env, GIT_DIR: cwd, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: path.join(cwd, "no-index") };
+  return { ...call, cwd, env };
+}
+
 /** All of `git diff BASE...HEAD`, but for what `leftOut` names. */
 export async function loadChange(context: Context, base: string): Promise<Change> {
   const commit = await baseCommit(callOf(context), base);
-  // With BASE's attributes, a change cannot declare its own files binary.
-  const call = { ...callOf(context), env: { ...context.env, GIT_ATTR_SOURCE: commit } };
+  const call = await withoutAttributes(callOf(context));
   const headCommit = (await git(["rev-parse", "HEAD"], call)).trim();
   const diff = ["-c", "core.quotePath=false", "diff", ...PLAIN, `${commit}...${headCommit}`];
   const { files, leftOut } = sortChange(await git([...diff, "--numstat", "-z"], call));
@@ -116,5 +114,5 @@ export async function loadChange(context: Context, base: string): Promise<Change
     .filter(({ reason }) => reason !== "binary")
     .map((file) => `:(top,exclude,literal)${file.path}`);
   const shown = withoutKeys(await git([...diff, "--", ":(top)", ...skipped], call));
-  return { text: shown.text, baseCommit: commit, headCommit, leftOut: [...leftOut, ...shown.leftOut] };
+  return { text: shown.text, base, baseCommit: commit, headCommit, leftOut: [...leftOut, ...shown.leftOut] };
 }

@@ -1,5 +1,8 @@
 import * as z from "zod";
+import type { Change } from "../council/change.ts";
+import type { Subject } from "../plan/study.ts";
 import { quoted } from "../text/words.ts";
+import type { Card } from "./card.ts";
 
 export const MAX_ROUNDS = 5;
 
@@ -53,4 +56,25 @@ export function decisionWords(decision = ""): string[] {
   const isWord = (word: string): boolean => !/[?？\n]/.test(word) && word.split(/\s+/).length <= (spaced ? 8 : 2);
   const distinct = words.filter((word, i) => word && words.findIndex((w) => stanceKey(w) === stanceKey(word)) === i);
   return distinct.length >= 2 && distinct.every(isWord) ? distinct : [];
+}
+
+/** A council's frozen definition. Its agents are the run's cards. */
+export interface Council extends Subject {
+  kind: "council";
+  topic: string;
+  rounds: number;
+  goal?: string;
+  decision?: string;
+  /** What a stance may be. Empty where the agents choose their own. */
+  words: string[];
+  resolve: Resolve;
+  /** Present if it has a pass to make. */
+  orchestrator?: Card;
+  untilSettled: boolean;
+  /** The decision words that block. */
+  failOn: string[];
+  /** Each one's text is the context `key`. */
+  docs: { key: string; name: string }[];
+  /** Its text is the context `diff`. */
+  diff?: Omit<Change, "text">;
 }

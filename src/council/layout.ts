@@ -1,0 +1,161 @@
+import { type Block, heading, list, notice, paragraph, table } from "../text/blocks.ts";
+import { clip, count, either } from "../text/words.ts";
+import { describeLeftOut } from "./change.ts";
+import { type Point, voices } from "./merge.ts";
+import type { Synthesis } from "./synthesis.ts";
+
+/** The result in one sentence. */
+export function finding({ outcome, verdict, stanceTally, agentCount, quorum, roundCount, rounds }: Synthesis): string {
+  const most = stanceTally[0]?.count ?? 0;
+  const answered = stanceTally.reduce((sum, side) => sum + side.count, 0);
+  const turnout = `${answered} of ${agentCount} agents answered in round ${roundCount}`;
+  const level = stanceTally.filter((side) => side.count === most).map(({ stance }) => stance);
+  switch (outcome) {
+    case "consensus":
+      return `Verdict: ${verdict}, by consensus of all ${agentCount} agents.`;
+    case "verdict":
+      return `Verdict: ${verdict}, with ${most} of ${answered} votes${answered < agentCount ? ` (${turnout})` : ""}.`;
+    case "tie":
+      return `No verdict: a tie between ${either(level, "and")}, with ${count(most, "vote")} each.`;
+    case "no-quorum":
+      return `No verdict: ${turnout}, and the quorum is ${quorum}.`;
+    case "unfinished":
+      return `No verdict yet: ${turnout} of ${rounds}.`;
+  }
+}
+
+function gateNotice({ gate }: Synthesis): string[] {
+  if (!gate) return [];
+  const words = either(gate.failOn);
+  const texts = {
+    pass: `Gate passed: ${words} neither won nor held half the votes.`,
+    blocked: `Gate blocked: ${words} won or held half the votes.`,
+    undecided: `Gate undecided: with the missing votes, ${words} could still block.`,
+  };
+  return [texts[gate.result]];
+}
+
+/** What limits the result. It stands directly under the verdict. */
+export function cautions(synthesis: Synthesis): Block[] {
+  const { failed, orchestratorFailed, diff } = synthesis;
+  return [
+    ...gateNotice(synthesis),
+    ...failed.map(({ agent, round, reason }) => `${agent} has no vote in round ${round}: ${clip(reason, 300)}`),
+    ...orchestratorFailed.map(
+      ({ round, reason }) =>
+        `The orchestrator failed after round ${round}, so code wrote the directive: ${clip(reason, 300)}`,
+    ),
+    ...(diff?.leftOut.length ? [`Left out of the review: ${describeLeftOut(diff.leftOut).join(", ")}.`] : []),
+  ].map(notice);
+}
+
+const isEmpty = (block: Block): boolean =>
+  (block.type === "list" && block.items.length === 0) || (block.type === "table" && block.rows.length === 0);
+
+/** Nothing at all if it has no content. */
+function section(title: string, ...blocks: Block[]): Block[] {
+  const filled = blocks.filter((block) => !isEmpty(block));
+  return filled.length ? [heading(2, title), ...filled] : [];
+}
+
+const attributed = (points: readonly Point[]): Block =>
+  list(points.map((point) => `${point.text} (${voices(point).join(", ")})`));
+const isShared = (point: Point): boolean => voices(point).length > 1;
+
+export function recommendationSection(
+  { topRecommendation, topRecommendationBy, topRecommendationBasis }: Synthesis,
+  shown = Infinity,
+): Block[] {
+  if (topRecommendation === null) return [];
+  return section(
+    "Recommendation",
+    paragraph(`${topRecommendation} (${topRecommendationBy})`),
+    list(topRecommendationBasis.slice(0, shown)),
+  );
+}
+
+export function dissentSection({ verdict, dissent }: Synthesis): Block[] {
+  const lines = dissent.map(
+    ({ stance, agents, recommendation, reason }) =>
+      `${stance} (${agents.join(", ")}): ${recommendation}${reason ? ` Best reason: ${reason}` : ""}`,
+  );
+  return section(verdict === null ? "The sides" : "Dissent", list(lines));
+}
+
+export function votesSection({
+  agents,
+  votes,
+  moves,
+  roundCount,
+  rounds,
+  outcome,
+  overallConfidence,
+}: Synthesis): Block[] {
+  if (votes.length === 0) return [];
+  const held = Array.from({ length: roundCount }, (_, i) => i + 1);
+  const cell = (agent: string, round: number): string => {
+    const vote = votes.find((one) => one.agent === agent && one.round === round);
+    return vote ? `${vote.stance} (${vote.confidence})` : "no vote";
+  };
+  const settled = roundCount < rounds && outcome !== "unfinished" && outcome !== "no-quorum";
+  const early = settled ? ` No stance moved in round ${roundCount} of ${rounds}, so the rest was skipped.` : "";
+  return section(
+    "Votes",
+    table(
+      ["Agent", ...held.map((round) => `Round ${round}`)],
+      agents.map((agent) => [agent, ...held.map((round) => cell(agent, round))]),
+    ),
+    list(
+      moves.map(({ agent, round, from, to, why }) => `${agent} moved from ${from} to ${to} in round ${round}: ${why}`),
+    ),
+    paragraph(`The agents' own confidence, over all rounds: ${overallConfidence}.${early}`),
+  );
+}
+
+export const riskSections = ({ risks }: Synthesis): Block[] => [
+  ...section("Shared risks", attributed(risks.filter(isShared))),
+  ...section("Risks raised by one agent", attributed(risks.filter((risk) => !isShared(risk)))),
+];
+
+export const argumentSections = ({ reasoning, objections }: Synthesis): Block[] => [
+  ...section("Shared reasoning", attributed(reasoning.filter(isShared))),
+  ...section("Objections", attributed(objections)),
+];
+
+export const questionSections = ({ deferredQuestions, resolvedQuestions }: Synthesis): Block[] => [
+  ...section("Deferred questions", list(deferredQuestions)),
+  ...section(
+    "Resolved questions",
+    list(resolvedQuestions.map(({ question, answer }) => `${question} Answer: ${answer}`)),
+  ),
+];
+
+/** Merging goes by wording and can err, so no agent's own words for a risk are lost from the report. */
+export function wordingsSection({ risks }: Synthesis): Block[] {
+  const rows = risks.flatMap(({ text, raisedBy }) =>
+    [...new Set(raisedBy.map((one) => one.text.trim()))]
+      .filter((wording) => wording !== text)
+      .map((wording) => {
+        const by = voices({ text, raisedBy: raisedBy.filter((one) => one.text.trim() === wording) });
+        return [wording, by.join(", "), clip(text, 50)];
+      }),
+  );
+  return section("Merged wordings", table(["Risk as raised", "By", "Listed under"], rows));
+}
+
+/** The whole synthesis, as for synthesis.md. With `brief`, for a terminal, it leaves out the supporting detail. */
+export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): Block[] {
+  return [
+    heading(1, clip(synthesis.topic, 300)),
+    heading(2, finding(synthesis)),
+    ...cautions(synthesis),
+    ...recommendationSection(synthesis, brief ? 3 : Infinity),
+    ...dissentSection(synthesis),
+    ...votesSection(synthesis),
+    ...riskSections(synthesis),
+    ...(brief ? [] : argumentSections(synthesis)),
+    ...questionSections(synthesis),
+    ...(brief ? [] : wordingsSection(synthesis)),
+    notice(synthesis.disclosure),
+  ];
+}

@@ -1,0 +1,125 @@
+import { opposed, sharedRoots, type Wording, wordingReader } from "./wording.ts";
+
+/** One thing that one agent said in one round. */
+export interface Statement {
+  agent: string;
+  round: number;
+  text: string;
+}
+
+/** Statements that say the same, under the wording that is nearest to all of them. */
+export interface Point<S extends Statement = Statement> {
+  text: string;
+  raisedBy: S[];
+}
+
+/** The mean likeness at which two groups join. tests/council/merge.test.ts derives it, leaving one topic out. */
+export const THRESHOLD = 0.14;
+/** The most that one word in common can be worth. */
+const ONE_WORD = 0.1;
+
+/** The pieces of three and four letters in each word. A long word does not outweigh a short one by its full length. */
+function pieces({ words }: Wording): Map<string, number> {
+  const weights = new Map<string, number>();
+  for (const { text, root } of words) {
+    const padded = ` ${text} `;
+    const own = [3, 4].flatMap((size) =>
+      Array.from({ length: padded.length - size + 1 }, (_, i) => padded.slice(i, i + size)),
+    );
+    const weight = (root ? 1 : 0.5) / Math.sqrt(Math.sqrt(own.length));
+    for (const piece of own) weights.set(piece, Math.max(weight, weights.get(piece) ?? 0));
+  }
+  return weights;
+}
+
+/** The TF-IDF cosine of every two wordings. */
+function cosines(wordings: readonly Wording[]): number[][] {
+  const holders = new Map<string, [number, number][]>();
+  for (const [i, wording] of wordings.entries()) {
+    for (const [piece, weight] of pieces(wording))
+      holders.get(piece)?.push([i, weight]) ?? holders.set(piece, [[i, weight]]);
+  }
+  const dots = wordings.map(() => wordings.map(() => 0));
+  for (const list of holders.values()) {
+    const rarity = (Math.log((1 + wordings.length) / (1 + list.length)) + 1) ** 2;
+    for (const [i, a] of list) {
+      const row = dots[i] as number[];
+      for (const [j, b] of list) row[j] = (row[j] as number) + a * b * rarity;
+    }
+  }
+  const lengths = dots.map((row, i) => Math.sqrt(row[i] as number) || 1);
+  // Rounded, so that the last bit of a logarithm never decides.
+  return dots.map((row, i) =>
+    row.map((dot, j) => Math.round((1e9 * dot) / (lengths[i] as number) / (lengths[j] as number)) / 1e9),
+  );
+}
+
+interface Node<S> {
+  wording: Wording;
+  said: S[];
+}
+
+/** How alike two nodes are; -Infinity keeps them, and any groups that they join, apart. */
+function likeness(a: Node<Statement>, b: Node<Statement>, cosine: number): number {
+  // What one agent lists side by side, it holds to be different.
+  if (a.said.some((x) => b.said.some((y) => x.agent === y.agent && x.round === y.round))) return -Infinity;
+  if (cosine <= ONE_WORD) return cosine;
+  if (opposed(a.wording, b.wording)) return -Infinity;
+  const needed = Math.min(2, a.wording.roots.size, b.wording.roots.size) || 1;
+  return sharedRoots(a.wording, b.wording) < needed ? ONE_WORD : cosine;
+}
+
+/** Average linkage: joins the two most alike groups until none are alike enough. */
+function cluster(scores: readonly number[][], threshold: number): number[][] {
+  const groups = scores.map((row, i) => ({ at: i, members: [i], sums: [...row] }));
+  for (;;) {
+    let best = { mean: threshold, pair: [] as typeof groups };
+    for (const [i, a] of groups.entries()) {
+      for (const b of groups.slice(i + 1)) {
+        const mean = (a.sums[b.at] as number) / (a.members.length * b.members.length);
+        if (mean > best.mean) best = { mean, pair: [a, b] };
+      }
+    }
+    const [kept, gone] = best.pair;
+    if (!kept || !gone) return groups.map(({ members }) => members.sort((a, b) => a - b));
+    groups.splice(groups.indexOf(gone), 1);
+    kept.members.push(...gone.members);
+    for (const other of groups) {
+      kept.sums[other.at] = other.sums[kept.at] = (kept.sums[other.at] as number) + (gone.sums[other.at] as number);
+    }
+  }
+}
+
+export type Merge = <S extends Statement>(statements: readonly S[]) => Point<S>[];
+
+/** Groups statements that say the same in other words. Points and their statements keep the order given. */
+export function merger(threshold = THRESHOLD): Merge {
+  const read = wordingReader();
+  return <S extends Statement>(statements: readonly S[]) => {
+    const distinct = new Map<string, Node<S>>();
+    for (const statement of statements) {
+      const key = statement.text
+        .normalize("NFKC")
+        .toLowerCase()
+        .replace(/\s+/g, " ")
+        .trim()
+        .replace(/[.?!。]$/, "");
+      distinct.get(key)?.said.push(statement) ??
+        distinct.set(key, { wording: read(statement.text), said: [statement] });
+    }
+    const nodes = [...distinct.values()];
+    const node = (i: number): Node<S> => nodes[i] as Node<S>;
+    const plain = cosines(nodes.map(({ wording }) => wording));
+    const scores = plain.map((row, i) => row.map((cosine, j) => (i === j ? 1 : likeness(node(i), node(j), cosine))));
+    return cluster(scores, threshold).map((members) => {
+      const pull = (i: number): number =>
+        members.reduce((sum, j) => sum + (scores[i]?.[j] ?? 0) * node(j).said.length, 0);
+      const centre = members.reduce((best, i) => (pull(i) > pull(best) + 1e-9 ? i : best));
+      const said = new Set(members.flatMap((i) => node(i).said));
+      return { text: (node(centre).said[0] as S).text.trim(), raisedBy: statements.filter((one) => said.has(one)) };
+    });
+  };
+}
+
+/** The different agents behind a point. */
+export const voices = ({ raisedBy }: Point): string[] => [...new Set(raisedBy.map(({ agent }) => agent))];

@@ -1,0 +1,35 @@
+import type { Job } from "../plan/jobs.ts";
+import { type Procedure, stageSettled } from "../plan/procedure.ts";
+import type { State } from "../plan/state.ts";
+import { agentPart, orchestratorPart, sharedPart } from "./briefs.ts";
+import { notesForm, PASS_FORM } from "./notes.ts";
+import { isFinal, passId, passJobs, quorumOf, roundJobs, type Session, stageOf, votesOf } from "./rounds.ts";
+
+export function councilProcedure(session: Session): Procedure {
+  const form = notesForm(session.definition.words);
+  let shared: string | undefined;
+  const isPass = (job: Job): boolean => job.id === passId(job.round);
+
+  /** Where the open stage leads once it is settled. A failed pass never stops the run: code writes the directive. */
+  function outlook(state: State): "next" | "end" | "no-quorum" {
+    const { round, isPass } = stageOf(session, state.stage);
+    if (isPass) return "next";
+    if (votesOf(session, state, round).length < quorumOf(session)) return "no-quorum";
+    return isFinal(session, state, round) ? "end" : "next";
+  }
+
+  const procedure: Procedure = {
+    jobs(stage) {
+      const { round, isPass } = stageOf(session, stage);
+      return (isPass ? passJobs : roundJobs)(session, round);
+    },
+    continues: (state) => outlook(state) === "next",
+    complete: (state) => outlook(state) === "end" && stageSettled(procedure, state),
+    form: (job) => (isPass(job) ? PASS_FORM : form),
+    brief(job, state) {
+      shared ??= sharedPart(session);
+      return { shared, own: (isPass(job) ? orchestratorPart : agentPart)(session, state, job) };
+    },
+  };
+  return procedure;
+}

@@ -1,0 +1,201 @@
+import { isSettled, reasonOf, type State } from "../plan/state.ts";
+import { type Council, stanceKey } from "../spec/council.ts";
+import { type Gate, gate } from "./gate.ts";
+import { type Merge, merger, type Point, voices } from "./merge.ts";
+import { CONFIDENCE, type Confidence } from "./notes.ts";
+import { type Questions, questionsOf } from "./questions.ts";
+import {
+  isFinal,
+  leaderOf,
+  passJobs,
+  quorumOf,
+  roundJobs,
+  type Session,
+  type Side,
+  sidesOf,
+  stageOf,
+  upTo,
+  type Vote,
+  votesOf,
+} from "./rounds.ts";
+
+export interface Absence {
+  agent: string;
+  round: number;
+  reason: string;
+}
+
+/** A side that did not win, in the words of its most confident agent. */
+export interface Dissent extends Side {
+  recommendation: string;
+  reason: string | null;
+}
+
+export interface Move {
+  agent: string;
+  round: number;
+  from: string;
+  to: string;
+  why: string;
+}
+
+/** synthesis.json. It depends on the answers alone, and "final" means those of the last round held. */
+export interface Synthesis extends Questions, Pick<Council, "topic" | "rounds" | "goal" | "decision" | "diff"> {
+  schemaVersion: 1;
+  outcome: "consensus" | "verdict" | "tie" | "no-quorum" | "unfinished";
+  /** The stance with the most final votes; null on a tie, without a quorum, or while rounds remain. */
+  verdict: string | null;
+  consensus: boolean;
+  gate?: { failOn: string[]; result: Gate };
+  agents: string[];
+  agentCount: number;
+  quorum: number;
+  resolveMode: Council["resolve"];
+  roundCount: number;
+  stanceTally: Side[];
+  firstRoundTally: Side[];
+  moves: Move[];
+  topRecommendation: string | null;
+  topRecommendationBy: string | null;
+  topRecommendationBasis: string[];
+  /** Without a verdict, every side. */
+  dissent: Dissent[];
+  overallConfidence: Confidence | null;
+  failed: Absence[];
+  /** Passes that brought no directive, so that code wrote it. */
+  orchestratorFailed: Absence[];
+  /** Each of these three lists is ordered by how many agents made the point. */
+  risks: Point[];
+  objections: Point[];
+  reasoning: Point[];
+  sharedRisks: string[];
+  sharedReasoning: string[];
+  keyObjections: string[];
+  votes: Pick<Vote, "agent" | "round" | "stance" | "confidence" | "recommendation">[];
+  disclosure: string;
+}
+
+const level = ({ confidence }: Vote): number => CONFIDENCE.indexOf(confidence);
+
+/** The most confident; among equals, the first on the roster. */
+const speaker = (votes: readonly Vote[]): Vote | undefined => votes.toSorted((a, b) => level(b) - level(a))[0];
+
+const onSide = (votes: readonly Vote[], side?: Side): Vote[] =>
+  votes.filter(({ agent }) => side?.agents.includes(agent));
+
+function pointsOf(votes: readonly Vote[], field: "reasoning" | "objections" | "risks", merge: Merge): Point[] {
+  const statements = votes.flatMap(({ agent, round, [field]: texts }) => texts.map((text) => ({ agent, round, text })));
+  return merge(statements).sort((a, b) => voices(b).length - voices(a).length);
+}
+
+const textsOf = (points: readonly Point[]): string[] => points.map(({ text }) => text);
+const sharedOf = (points: readonly Point[]): string[] => textsOf(points.filter((point) => voices(point).length > 1));
+
+const movesOf = (votes: readonly Vote[]): Move[] =>
+  votes.flatMap(({ agent, round, stance: to, changesFromPriorRound, recommendation }) => {
+    const from = votes.findLast((vote) => vote.agent === agent && vote.round < round)?.stance ?? to;
+    const why = changesFromPriorRound.join(" ") || recommendation;
+    return stanceKey(from) === stanceKey(to) ? [] : [{ agent, round, from, to, why }];
+  });
+
+function dissentOf(final: readonly Vote[], side: Side): Dissent {
+  const { recommendation, reasoning } = speaker(onSide(final, side)) as Vote;
+  return { ...side, recommendation, reason: reasoning[0] ?? null };
+}
+
+const absences = (state: State, jobs: ReturnType<typeof roundJobs>): Absence[] =>
+  jobs.flatMap(({ id, card, round }) => {
+    const job = state.jobs.get(id);
+    return job?.answer ? [] : [{ agent: card.id, round, reason: job ? reasonOf(job) : "no answer yet" }];
+  });
+
+/** The last round that was held: the open one counts once anything has come of it. */
+function lastRound(session: Session, state: State): number {
+  const { round } = stageOf(session, state.stage);
+  return round > 1 && !roundJobs(session, round).some(({ id }) => state.jobs.has(id)) ? round - 1 : round;
+}
+
+function outcomeOf(session: Session, state: State, last: number, failed: Absence[]): Synthesis["outcome"] {
+  const final = votesOf(session, state, last);
+  if (final.length < quorumOf(session)) {
+    return roundJobs(session, last).every(({ id }) => isSettled(state.jobs.get(id))) ? "no-quorum" : "unfinished";
+  }
+  if (!isFinal(session, state, last)) return "unfinished";
+  const sides = sidesOf(final);
+  if (!leaderOf(sides)) return "tie";
+  return sides.length === 1 && failed.length === 0 ? "consensus" : "verdict";
+}
+
+function decide(session: Session, state: State, last: number, merge: Merge) {
+  const failed = absences(
+    state,
+    upTo(last).flatMap((round) => roundJobs(session, round)),
+  );
+  const outcome = outcomeOf(session, state, last, failed);
+  const final = votesOf(session, state, last);
+  const sides = sidesOf(final);
+  const winner = outcome === "consensus" || outcome === "verdict" ? sides[0] : undefined;
+  const top = speaker(onSide(final, winner));
+  const result = gate(session, state);
+  return {
+    outcome,
+    verdict: winner?.stance ?? null,
+    consensus: outcome === "consensus",
+    gate: result && { failOn: session.definition.failOn, result },
+    stanceTally: sides,
+    topRecommendation: top?.recommendation ?? null,
+    topRecommendationBy: top?.agent ?? null,
+    topRecommendationBasis: textsOf(pointsOf(onSide(final, winner), "reasoning", merge)),
+    dissent: sides.filter((side) => side !== winner).map((side) => dissentOf(final, side)),
+    failed,
+  };
+}
+
+function gather(votes: readonly Vote[], last: number, merge: Merge) {
+  const risks = pointsOf(votes, "risks", merge);
+  const objections = pointsOf(votes, "objections", merge);
+  const reasoning = pointsOf(
+    votes.filter(({ round }) => round === last),
+    "reasoning",
+    merge,
+  );
+  const texts = {
+    sharedRisks: sharedOf(risks),
+    sharedReasoning: sharedOf(reasoning),
+    keyObjections: textsOf(objections),
+  };
+  return { ...texts, risks, objections, reasoning };
+}
+
+export function synthesize(session: Session, state: State): Synthesis {
+  const { topic, goal, decision, diff, rounds, resolve, disclosure } = session.definition;
+  const merge = merger();
+  const last = lastRound(session, state);
+  const votes = upTo(last).flatMap((round) => votesOf(session, state, round));
+  const meanLevel = votes.reduce((sum, vote) => sum + level(vote), 0) / votes.length;
+  return {
+    schemaVersion: 1,
+    ...{ topic, goal, decision, diff, rounds, roundCount: last, resolveMode: resolve },
+    agents: session.cards.map(({ id }) => id),
+    agentCount: session.cards.length,
+    quorum: quorumOf(session),
+    ...decide(session, state, last, merge),
+    orchestratorFailed: absences(
+      state,
+      upTo(last - 1).flatMap((round) => passJobs(session, round)),
+    ),
+    firstRoundTally: sidesOf(votesOf(session, state, 1)),
+    moves: movesOf(votes),
+    overallConfidence: CONFIDENCE[Math.round(meanLevel)] ?? null,
+    ...gather(votes, last, merge),
+    ...questionsOf(votes, state, last, merge),
+    votes: votes.map(({ agent, round, stance, confidence, recommendation }) => ({
+      agent,
+      round,
+      stance,
+      confidence,
+      recommendation,
+    })),
+    disclosure,
+  };
+}

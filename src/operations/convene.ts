@@ -1,0 +1,156 @@
+import * as z from "zod";
+import { describeLeftOut } from "../council/change.ts";
+import { blockingWords, councilDraft } from "../council/draft.ts";
+import { MootError, together } from "../error.ts";
+import type { Draft } from "../plan/study.ts";
+import {
+  type Council,
+  decisionWords,
+  type Resolve,
+  resolveSchema,
+  rosterSchema,
+  roundsSchema,
+} from "../spec/council.ts";
+import type { Preset } from "../spec/preset.ts";
+import { looksLikeCredentials } from "../spec/secrets.ts";
+import { MIB, type Source } from "../spec/source.ts";
+import { findAgent, findPreset } from "../store/catalog.ts";
+import { loadInput, type Project, partsInProject } from "../store/project.ts";
+import { some } from "../text/words.ts";
+import type { Context } from "./context.ts";
+
+/** The fields of `init` and `run` that describe a council. */
+export const councilInput = {
+  rounds: roundsSchema.optional().describe("How many rounds a council holds."),
+  topic: z.string().trim().max(100_000).optional().describe("The question put to a council."),
+  preset: z.string().min(1).optional(),
+  agents: rosterSchema.optional(),
+  goal: z.string().trim().optional(),
+  decision: z.string().trim().optional().describe('The words that a stance may be: "Proceed / Defer / Reject".'),
+  doc: z.array(z.string().min(1)).max(100).optional().describe("Files that every agent is sent, whole."),
+  resolve: resolveSchema.optional(),
+  untilSettled: z.boolean().optional().describe("Skip the remaining rounds once no stance moves."),
+  diff: z.string().min(1).optional().describe("Review `git diff BASE...HEAD` for this BASE."),
+  failOn: z.array(z.string().trim().min(1)).min(1).optional().describe("The decision words that block."),
+  seed: z.int().min(0).optional(),
+};
+
+export type CouncilInput = z.infer<z.ZodObject<typeof councilInput>>;
+
+/** What the config files may say about a council. */
+export interface CouncilConfig {
+  preset?: string;
+  agents?: string[];
+  resolve?: Resolve;
+  goal?: string;
+  decision?: string;
+  docs?: string[];
+  rounds?: number;
+}
+
+/** About half a million tokens, which is more than most models read. */
+const MAX_MATERIAL_BYTES = 2 * MIB;
+
+/** `--agents`, then `--preset`, then the config's agents, then its preset. A roster given by name uses no preset. */
+function choosePanel(
+  input: CouncilInput,
+  config: CouncilConfig,
+  sources: Project,
+): Partial<Preset> & { agents: string[] } {
+  const agents = input.agents ?? (input.preset ? undefined : config.agents);
+  if (agents) return { agents };
+  const name = input.preset ?? config.preset;
+  if (!name) {
+    const example = input.diff ? "adversarial-code-review" : "product-triad";
+    throw new MootError(
+      "invalid-input",
+      `A council needs agents. Add --preset ${example} ("moot presets" lists all), or --agents a,b.`,
+    );
+  }
+  const found = findPreset(sources, name);
+  if (found.kind === "council") return found.preset;
+  throw new MootError(
+    "invalid-input",
+    `"${name}" is a panel or a jury, so it takes no rounds or topic. Run: moot run --preset ${name}`,
+  );
+}
+
+/** With `--diff`, the config's documents come from BASE, like the config that names them. */
+async function loadDocs(
+  input: CouncilInput,
+  config: CouncilConfig,
+  context: Context,
+  sources: Project,
+): Promise<Source[]> {
+  const typed = input.doc?.length ? input.doc : undefined;
+  const names = typed ?? config.docs ?? [];
+  if (!typed && input.diff) await (await import("./diff.ts")).copyFromBase(context, input.diff, sources, names);
+  const from = typed ? context : sources;
+  const places = names.map((name) => partsInProject(from, name)?.join("/") ?? name);
+  const load = (name: string, i: number) => (): Source => {
+    const refuse = (reason: string) => new MootError("invalid-input", `${name} ${reason}`);
+    if (!typed && looksLikeCredentials(places[i] ?? name))
+      throw refuse("looks like a credentials file. Take it out of the config's docs.");
+    const source = loadInput(from, name, MAX_MATERIAL_BYTES);
+    if (!source.text.trim()) throw refuse("is empty. Name a file with the text to discuss.");
+    return source;
+  };
+  return together(...names.map(load).filter((_, i) => places.indexOf(places[i] as string) === i));
+}
+
+function refuseOversize(material: readonly Source[]): void {
+  const sizes = material.map(({ name, text }) => ({ name, bytes: Buffer.byteLength(text) }));
+  const total = sizes.reduce((sum, { bytes }) => sum + bytes, 0);
+  if (total <= MAX_MATERIAL_BYTES) return;
+  throw new MootError(
+    "invalid-input",
+    `The material has ${total} bytes (${some(sizes.map(({ name, bytes }) => `${name}: ${bytes}`))}); the limit is ` +
+      `${MAX_MATERIAL_BYTES / MIB} MiB, and nothing is ever cut. Split it over several runs.`,
+  );
+}
+
+function topicOf({ topic, diff }: CouncilInput): string {
+  if (topic || diff) return topic || "Should this change be merged?";
+  throw new MootError(
+    "invalid-input",
+    'A council needs a topic: moot run 2 "Should we add a free tier?" --preset product-triad',
+  );
+}
+
+/** Flags, then config, then the preset make a council's draft. `sources` is the project, or its BASE with `--diff`. */
+export async function convene(
+  input: CouncilInput,
+  config: CouncilConfig,
+  context: Context,
+  sources: Project,
+): Promise<Draft<Council>> {
+  const panel = choosePanel(input, config, sources);
+  const rounds = input.rounds ?? config.rounds ?? 2;
+  const resolve = input.resolve ?? config.resolve ?? panel.resolve ?? "off";
+  const decision = (input.decision ?? config.decision ?? panel.decision) || undefined;
+  const words = decisionWords(decision);
+  const [topic, failOn, roster, chair] = together(
+    () => topicOf(input),
+    () => blockingWords(input.failOn ?? [], words),
+    () => together(...panel.agents.map((name) => () => findAgent(sources, name))),
+    () => (resolve === "orchestrator" && rounds > 1 ? findAgent(sources, "orchestrator") : undefined),
+  );
+  const docs = await loadDocs(input, config, context, sources);
+  const change = input.diff ? await (await import("./diff.ts")).loadChange(context, input.diff) : undefined;
+  refuseOversize([...docs, ...(change ? [{ name: "the diff", text: change.text }] : [])]);
+  const notes = [
+    ...[...roster, chair].flatMap((found) => found?.warnings ?? []),
+    input.agents && input.preset && `--agents replaces --preset ${input.preset}, with its goal and decision words.`,
+    decision &&
+      !words.length &&
+      'The decision is not a list such as "Ship / Defer", so agents choose their own stances.',
+    change?.leftOut.length && `Left out of the review: ${some(describeLeftOut(change.leftOut), 50)}.`,
+  ].filter((note) => typeof note === "string");
+  const goal = (input.goal ?? config.goal ?? panel.goal) || undefined;
+  const terms = { topic, rounds, goal, decision, words, resolve, failOn, untilSettled: input.untilSettled ?? false };
+  const agents = roster.map(({ agent }) => agent);
+  return {
+    ...councilDraft({ terms, agents, orchestrator: chair?.agent, docs, change, preset: panel.name, seed: input.seed }),
+    notes,
+  };
+}
