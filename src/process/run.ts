@@ -3,7 +3,7 @@ import type { Readable } from "node:stream";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { type Env, findProgram } from "./find.ts";
-import { adoptGroup, GROUPS, releaseGroup, signalGroup } from "./groups.ts";
+import { adoptGroup, GROUPS, releaseGroup, stopTree } from "./groups.ts";
 
 export interface Launch {
   command: string;
@@ -43,8 +43,7 @@ export interface Started {
 }
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
-/** Between SIGTERM and SIGKILL: enough to remove a lock file. */
-const GRACE_MS = 300;
+const LAST_RESORT_MS = 2000;
 /** How long to go on reading from a pipe that a process outside the group holds open. */
 const DRAIN_MS = 50;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -88,8 +87,8 @@ export function startProcess(launch: Launch): Started {
   const stop = (why: Ran["end"]): void => {
     if (stopped || exited.signal.aborted) return;
     stopped = why;
-    signalGroup(pid, "SIGTERM");
-    after(GRACE_MS, () => signalGroup(pid, "SIGKILL"));
+    stopTree(pid);
+    after(LAST_RESORT_MS, () => child.kill("SIGKILL"));
   };
   const overflow = (): void => {
     if (launch.overflow === "keep-end") return;

@@ -59,10 +59,10 @@ test("a grandchild that holds stdout neither delays the result nor survives it",
   await gone(marker);
 });
 
-test.each(["timeout", "aborted"])("a family that ignores SIGTERM is killed: %s", async (end) => {
+test.each(["timeout", "aborted"])("a family that ignores SIGTERM and leaves the group is killed: %s", async (end) => {
   const marker = randomUUID();
   const started = await new Promise((resolve) => {
-    const child = startProcess({ ...node(family(FOREVER), marker), onStdout: () => resolve(child) });
+    const child = startProcess({ ...node(family(FOREVER, "detached: true"), marker), onStdout: () => resolve(child) });
   });
   expect(processesWith(marker)).toHaveLength(2);
   const ran = await started.finish(end === "timeout" ? { timeoutMs: 20 } : { signal: AbortSignal.abort() });
@@ -74,7 +74,7 @@ test.each(["SIGINT", "SIGTERM", "SIGKILL"])("nothing outlives %s of the parent",
   const marker = randomUUID();
   const script = `import { runProcess } from "./src/process/run.ts";
     await runProcess({ ...JSON.parse(process.env.LAUNCH), onStdout: () => console.log("up") });`;
-  const env = { LAUNCH: JSON.stringify(node(family(FOREVER), marker)) };
+  const env = { LAUNCH: JSON.stringify(node(family(FOREVER, "detached: true"), marker)) };
   const parent = spawn(process.execPath, ["--import=tsx", "--input-type=module", "-e", script], {
     cwd: repository,
     env,

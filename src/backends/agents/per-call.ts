@@ -17,16 +17,24 @@ export interface Recipe {
   patient?: boolean;
 }
 
-const MAX_SPARES = 8;
+const MAX_SPARES = 10;
+const SPARE_DELAY_MS = 800;
 const PROBE_TIMEOUT_MS = 15_000;
 
 /** Puts a short question to a CLI, away from the project and its settings. */
 export const ask = ({ program, env, signal }: Installed, args: string[], overrides: Env = env): Promise<Ran> =>
   runProcess({ command: program, args, cwd: tmpdir(), env: overrides, signal, timeoutMs: PROBE_TIMEOUT_MS });
 
+/** A process for a call that is expected. It starts after a pause, so as not to slow the calls that are starting now. */
+interface Spare {
+  key: string;
+  timer: NodeJS.Timeout;
+  child?: Started;
+}
+
 export function processPerCall(session: Session, recipe: Recipe): Driver {
   const running = new Set<Started>();
-  let spares: { key: string; child: Started }[] = [];
+  const spares = new Set<Spare>();
 
   function launchOf(call: Call): { key: string; start(): Started } {
     const cwd = call.workspace?.dir ?? session.empty;
@@ -34,32 +42,36 @@ export function processPerCall(session: Session, recipe: Recipe): Driver {
     const start = (): Started => {
       const child = startProcess({ command: session.program, args, cwd, env: { ...recipe.env, PWD: cwd } });
       running.add(child);
-      void child.done.then(() => {
-        running.delete(child);
-        spares = spares.filter((spare) => spare.child !== child);
-      });
+      void child.done.then(() => running.delete(child));
       return child;
     };
     return { key: JSON.stringify([cwd, args]), start };
   }
 
+  function takeSpare(key: string): Started | undefined {
+    const spare = [...spares].find((waiting) => waiting.key === key);
+    if (!spare) return undefined;
+    spares.delete(spare);
+    clearTimeout(spare.timer);
+    return spare.child && running.has(spare.child) ? spare.child : undefined;
+  }
+
   return {
     async call(call, signal) {
       const { key, start } = launchOf(call);
-      const spare = spares.find((waiting) => waiting.key === key);
-      spares = spares.filter((waiting) => waiting !== spare);
-      const ran = await (spare?.child ?? start()).finish({
-        stdin: recipe.stdin(call),
-        timeoutMs: call.timeoutMs,
-        signal,
-      });
+      const feed = { stdin: recipe.stdin(call), timeoutMs: call.timeoutMs, signal };
+      const ran = await (takeSpare(key) ?? start()).finish(feed);
       return (ran.end === "exited" && recipe.read(ran)) || { fault: processFault(recipe.advice, ran, recipe.env) };
     },
     expect(call) {
-      if (!recipe.patient || spares.length >= MAX_SPARES) return;
+      if (!recipe.patient || spares.size >= MAX_SPARES) return;
       const { key, start } = launchOf(call);
-      spares.push({ key, child: start() });
+      const spare: Spare = { key, timer: setTimeout(() => Object.assign(spare, { child: start() }), SPARE_DELAY_MS) };
+      spares.add(spare);
     },
-    close: async () => void (await Promise.all([...running].map((child) => child.stop()))),
+    async close() {
+      for (const { timer } of spares) clearTimeout(timer);
+      await Promise.all([...running].map((child) => child.stop()));
+    },
   };
 }
