@@ -78,3 +78,17 @@ test("a probe calls no model, and is ready only where something could run", asyn
   expect(await probe({ backend: "ollama", baseUrl })).toMatchObject({ ready: false, fix: "ollama serve" });
   expect(requests).toEqual([]);
 });
+
+test("HTTPS_PROXY is asked for a tunnel, and never sees the key", async () => {
+  const [proxy, provider] = [await startProvider(), await startProvider()];
+  const tunnels = [];
+  proxy.server.on("connect", ({ url, headers }, socket) => {
+    tunnels.push([url, headers.authorization]);
+    socket.end("HTTP/1.1 407 Login\r\ncontent-length: 0\r\n\r\n");
+  });
+  onTestFinished(() => vi.unstubAllEnvs());
+  vi.stubEnv("https_proxy", new URL(proxy.url).origin).stubEnv("no_proxy", "none");
+  const { fault } = await ask({ backend: "openai", baseUrl: provider.url.replace("http", "https") }, env);
+  expect(tunnels).toEqual([[new URL(provider.url).host, undefined]]);
+  expect(fault).toEqual({ kind: "fatal", message: expect.stringContaining("The proxy wants a login") });
+});

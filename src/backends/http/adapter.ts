@@ -26,7 +26,7 @@ async function ask(protocol: Protocol, endpoint: Endpoint, call: Call, signal: A
 
 async function open(target: Target, { env }: Surroundings): Promise<Backend> {
   const endpoint = resolveEndpoint(target, env);
-  const transport = openTransport(endpoint, env);
+  const transport = await openTransport(endpoint);
   const protocol = (await PROTOCOLS[endpoint.vendor.protocol]())(endpoint, transport);
   const backend: Backend = {
     ...traitsOf(endpoint),
@@ -38,8 +38,8 @@ async function open(target: Target, { env }: Surroundings): Promise<Backend> {
 }
 
 /** Asks a server of the user's own for its models, which costs nothing. */
-async function probeServer(endpoint: Endpoint, env: Surroundings["env"]): Promise<Readiness> {
-  const transport = openTransport(endpoint, env);
+async function probeServer(endpoint: Endpoint): Promise<Readiness> {
+  const transport = await openTransport(endpoint);
   const url = `${endpoint.baseUrl}${endpoint.vendor.protocol === "messages" ? "/v1" : ""}/models`;
   try {
     const response = await transport.fetch(url, { signal: AbortSignal.timeout(PROBE_MS) });
@@ -60,7 +60,7 @@ async function probeServer(endpoint: Endpoint, env: Surroundings["env"]): Promis
 async function probe(target: Target, { env }: Surroundings): Promise<Readiness> {
   try {
     const endpoint = resolveEndpoint({ ...target, model: target.model ?? "any" }, env);
-    if (!endpoint.official || endpoint.name === "ollama") return await probeServer(endpoint, env);
+    if (!endpoint.official || endpoint.name === "ollama") return await probeServer(endpoint);
     return { ready: true, detail: `${endpoint.keyEnv} is set; the key was not tried.` };
   } catch (error) {
     if (!(error instanceof MootError)) throw error;

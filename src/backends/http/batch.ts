@@ -17,12 +17,15 @@ const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|certificate/i;
 /** Room for a label, a separator and the list around them. */
 const ENVELOPE_BYTES = 100;
 
+/** OpenAI's SDK never removes its listeners, so it does not get the run's own signal. */
+const own = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal]);
+
 /** A provider's batch API: half the price, and answers within a day. */
 export async function openBatchCourier(target: Target, { env }: Surroundings): Promise<Courier> {
   const load = BATCH_APIS[target.backend];
   if (!load) throw new MootError("backend", `--batch works with --backend anthropic or openai, not ${target.backend}.`);
   const endpoint = resolveEndpoint(target, env);
-  const transport = openTransport(endpoint, env);
+  const transport = await openTransport(endpoint);
   const api = (await load())(endpoint, transport);
   const lineOf = (label: string, call: Call): string => JSON.stringify(api.entryOf(label, call));
   return {
@@ -32,7 +35,7 @@ export async function openBatchCourier(target: Target, { env }: Surroundings): P
     bytesOf: (call) => Buffer.byteLength(lineOf("", call)) + ENVELOPE_BYTES,
     async submit(parcel, calls, signal) {
       try {
-        return { ticket: await api.create(parcel, calls, signal) };
+        return { ticket: await api.create(parcel, calls, own(signal)) };
       } catch (error) {
         const rejection = rejectionOf(error);
         const unsure = rejection.status ? rejection.status >= 500 : !NEVER_SENT.test(rejection.body);
@@ -41,7 +44,7 @@ export async function openBatchCourier(target: Target, { env }: Surroundings): P
     },
     async collect(parcel, receive, signal) {
       try {
-        return await api.collect(parcel, receive, signal);
+        return await api.collect(parcel, receive, own(signal));
       } catch (error) {
         const rejection = rejectionOf(error);
         return rejection.status === 404

@@ -94,6 +94,7 @@ function diagnose(status: number, { body, headers }: Rejection, endpoint: Endpoi
   if (status === 429 || status === 529 || (status === 503 && headers?.["retry-after"])) return ["throttled"];
   if (status === 408 || status === 409 || (status >= 500 && !BAD_SCHEMA.test(body))) return ["passing"];
   if (status < 400) return ["fatal", "Moot follows no redirect. If you trust the new address, give it as --base-url."];
+  if (status === 407) return ["fatal", "The proxy wants a login. Give it in HTTPS_PROXY."];
   if (FLAGGED.test(body)) return ["failed", "The provider's filter refused this brief."];
   if (status === 401 || status === 403 || BAD_KEY.test(body)) {
     return ["fatal", key ? `Check the key in ${keyEnv}, and that it may use this model.` : `Put a key in ${keyEnv}.`];

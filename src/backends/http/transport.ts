@@ -1,8 +1,8 @@
 import http from "node:http";
 import https from "node:https";
 import { pipeline, Readable } from "node:stream";
-import { messageOf, systemCode } from "../../error.ts";
-import type { Surroundings } from "../contract.ts";
+import { getProxyForUrl } from "proxy-from-env";
+import { MootError, messageOf, systemCode } from "../../error.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 /** What came back in place of a reply. Without `status`, the server was not reached or hung up. */
@@ -51,10 +51,24 @@ function readText(response: http.IncomingMessage): Promise<string> {
   });
 }
 
+/** HTTPS goes through the proxy that HTTPS_PROXY and NO_PROXY give this process, in a tunnel that hides the key. */
+async function secureAgent(baseUrl: string): Promise<http.Agent> {
+  const proxy = getProxyForUrl(baseUrl);
+  if (!proxy) return new https.Agent({ keepAlive: true });
+  if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) {
+    throw new MootError(
+      "backend",
+      "Moot can use only an HTTP proxy. Set HTTPS_PROXY to one, such as http://proxy:3128, or add the provider's host to NO_PROXY.",
+    );
+  }
+  const { HttpsProxyAgent } = await import("https-proxy-agent");
+  return new HttpsProxyAgent(proxy, { keepAlive: true });
+}
+
 /** Keep-alive connections to one endpoint. The key is added here alone, and no redirect is followed. */
-export function openTransport(endpoint: Endpoint, _env: Surroundings["env"]): Transport {
+export async function openTransport(endpoint: Endpoint): Promise<Transport> {
   const client = endpoint.baseUrl.startsWith("https:") ? https : http;
-  const agent = new client.Agent({ keepAlive: true });
+  const agent = client === https ? await secureAgent(endpoint.baseUrl) : new http.Agent({ keepAlive: true });
 
   async function send(url: string, init: RequestInit, idleMs?: number): Promise<http.IncomingMessage> {
     const headers = { ...endpoint.headers };
