@@ -9,12 +9,11 @@ export interface Deal {
   idPrefix: string;
 }
 
-/** Largest remainder, ties by declaration order. Remainders are rounded so that binary fractions break no tie. */
+/** Largest remainder, ties by declaration order. */
 export function quotas(shares: readonly number[], n: number): number[] {
-  const exact = shares.map((share) => Math.round(share * n * 1e9));
-  const floors = exact.map((amount) => Math.floor(amount / 1e9));
+  const floors = shares.map((share) => Math.floor(share * n));
   const spare = n - floors.reduce((sum, floor) => sum + floor, 0);
-  const byRemainder = exact.map((amount, i) => ({ i, rest: amount % 1e9 })).sort((a, b) => b.rest - a.rest);
+  const byRemainder = shares.map((share, i) => ({ i, rest: (share * n) % 1 })).sort((a, b) => b.rest - a.rest);
   const favoured = new Set(byRemainder.slice(0, spare).map(({ i }) => i));
   return floors.map((floor, i) => floor + Number(favoured.has(i)));
 }

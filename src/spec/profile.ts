@@ -30,7 +30,8 @@ const valueSchema = z.strictObject({
   note: z.string().max(2000).optional().describe("Becomes the card field DIMENSION_note."),
 });
 
-const shape = z.strictObject({
+/** Who a panel is dealt from. */
+export const profileSchema = z.strictObject({
   $schema: z.string().optional(),
   schemaVersion: z.literal(1),
   subject: sentence.optional().describe("What is being judged."),
@@ -48,7 +49,7 @@ const shape = z.strictObject({
     .describe("Combinations that no card holds. Each names values of two or more dimensions."),
 });
 
-export type Profile = z.infer<typeof shape>;
+export type Profile = z.infer<typeof profileSchema>;
 export type Dimension = Profile["dimensions"][number];
 export type Range = z.infer<typeof range>;
 
@@ -70,14 +71,14 @@ function* dimensionProblems({ name, values }: Outline["dimensions"][number], at:
   const total = values.reduce((sum, { share }) => sum + share, 0);
   if (values.length > 0 && Math.abs(total - 1) > SHARE_TOLERANCE) {
     const advice = Math.abs(total - 100) < 1 ? "Write 45% as 0.45" : "Adjust one share";
-    yield { path, message: `has shares of ${quoted(name)} that total ${Number(total.toFixed(6))}, not 1. ${advice}` };
+    yield { path, message: `has shares of ${quoted(name)} that total ${Number(total.toFixed(6))}, not 1. ${advice}.` };
   }
   const rangeNames = (i: number): string => values[i]?.ranges.toSorted().join(", ") || "none";
   for (const [i, { value }] of values.slice(0, 50).entries()) {
     if (value !== undefined && values.findIndex((other) => other.value === value) < i)
-      yield { path: [...path, i, "value"], message: `repeats ${quoted(value)}. List each value once` };
+      yield { path: [...path, i, "value"], message: `repeats ${quoted(value)}. List each value once.` };
     if (rangeNames(i) !== rangeNames(0)) {
-      const message = `must declare the same ranges as the first value (${rangeNames(0)}), not ${rangeNames(i)}`;
+      const message = `must declare the same ranges as the first value (${rangeNames(0)}), not ${rangeNames(i)}.`;
       yield { path: [...path, i], message };
     }
   }
@@ -97,7 +98,8 @@ function* nameProblems({ dimensions, ranges, pools }: Outline): Generator<Proble
   for (const { name, path } of fields) {
     if (name === undefined) continue;
     const state = RESERVED_FIELDS.includes(name) ? "is reserved" : "is already in use";
-    if (taken.has(name)) yield { path, message: `makes the card field "${name}", which ${state}. Choose another name` };
+    if (taken.has(name))
+      yield { path, message: `makes the card field "${name}", which ${state}. Choose another name.` };
     taken.add(name);
   }
 }
@@ -105,10 +107,10 @@ function* nameProblems({ dimensions, ranges, pools }: Outline): Generator<Proble
 function* exclusionProblems(rule: Record<string, unknown>, at: number, { dimensions }: Outline): Generator<Problem> {
   const unknown = (word: string, noun: string, names: (string | undefined)[]): string => {
     const known = names.filter((name) => name !== undefined);
-    return `names the unknown ${noun} ${quoted(word)}.${suggestion(word, known) || ` Use ${either(known)}`}`;
+    return `names the unknown ${noun} ${quoted(word)}.${suggestion(word, known) || ` Use ${either(known)}.`}`;
   };
   if (Object.keys(rule).length < 2)
-    yield { path: ["exclude", at], message: "must name two or more dimensions. To drop a value, remove it" };
+    yield { path: ["exclude", at], message: "must name two or more dimensions. To drop a value, remove it." };
   for (const [name, listed] of Object.entries(rule)) {
     const path = ["exclude", at, name];
     const values = dimensions.find((dimension) => dimension.name === name)?.values.map(({ value }) => value);
@@ -130,12 +132,4 @@ function crossProblems(data: unknown): Problem[] {
   ];
 }
 
-/** Who a panel is dealt from. */
-export const profileSchema = shape.superRefine(
-  (data, context) => {
-    for (const { path, message } of crossProblems(data)) context.addIssue({ code: "custom", path: [...path], message });
-  },
-  { when: () => true },
-);
-
-export const parseProfile = (source: Source): Profile => parseSource(source, profileSchema);
+export const parseProfile = (source: Source): Profile => parseSource(source, profileSchema, crossProblems);

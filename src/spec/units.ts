@@ -18,15 +18,17 @@ const unitSchema = z
   .catchall(scalar);
 
 /** These rules run even where a unit is malformed, so that every problem is reported at once. */
-function* crossProblems(units: Record<string, unknown>[]): Generator<Problem> {
+function* crossProblems(data: { units?: unknown }): Generator<Problem> {
+  const units: Record<string, unknown>[] = Array.isArray(data.units) ? data.units.map(Object) : [];
   const ids = new Set<unknown>();
   const fields = new Set(["id", "scope"]);
   for (const [at, unit] of units.entries()) {
-    if (unit.id && ids.has(unit.id)) yield { path: [at, "id"], message: `repeats ${quoted(unit.id)}. Ids must differ` };
+    if (unit.id && ids.has(unit.id))
+      yield { path: ["units", at, "id"], message: `repeats ${quoted(unit.id)}. Ids must differ.` };
     ids.add(unit.id);
     for (const field of Object.keys(unit).filter((key) => !fields.has(key))) {
       fields.add(field);
-      for (const { message } of check(fieldName, field).problems ?? []) yield { path: [at, field], message };
+      for (const { message } of check(fieldName, field).problems ?? []) yield { path: ["units", at, field], message };
     }
   }
   const claims = units.flatMap(({ id, scope }, at) =>
@@ -35,23 +37,13 @@ function* crossProblems(units: Record<string, unknown>[]): Generator<Problem> {
   for (const { inner, outer } of overlaps(claims)) {
     const other = `${quoted(outer.path)} of unit ${quoted(outer.owner)}`;
     yield {
-      path: [inner.at, "scope"],
-      message: `${quoted(inner.path)} overlaps ${other}. No scope may contain another`,
+      path: ["units", inner.at, "scope"],
+      message: `${quoted(inner.path)} overlaps ${other}. No scope may contain another.`,
     };
   }
 }
 
-const unitList = z
-  .array(unitSchema)
-  .min(1)
-  .max(MAX_UNITS)
-  .superRefine(
-    (units, context) => {
-      for (const { path, message } of crossProblems(units.map(Object)))
-        context.addIssue({ code: "custom", path: [...path], message });
-    },
-    { when: ({ value }) => Array.isArray(value) && value.length <= MAX_UNITS },
-  );
+const unitList = z.array(unitSchema).min(1).max(MAX_UNITS);
 
 /** The units of a fan-out. */
 export const unitsSchema = z.strictObject({
@@ -75,11 +67,13 @@ function csvUnits(source: Source): z.infer<typeof unitList> {
     scope: scopes[k]?.split(/\s*[|;,\n]\s*/).filter(Boolean),
     ...Object.fromEntries(others.map(({ field, values }) => [field, values[k]])),
   }));
-  const { value = [], problems = [] } = check(unitList, units);
-  const place = ([at, ...rest]: Problem["path"]): string =>
+  const { value, problems = [] } = check(unitsSchema, { schemaVersion: 1, units });
+  const place = ([, at, ...rest]: Problem["path"]): string =>
     at === undefined ? "the list of units" : `row ${rows[Number(at)]?.number}: ${placeOf(rest.slice(0, 1))}`;
-  refuseProblems(problems.map(({ path, message }) => `${source.name}: ${place(path)} ${message}`));
-  return value;
+  refuseProblems(
+    [...problems, ...crossProblems({ units })].map(({ path, message }) => `${source.name}: ${place(path)} ${message}`),
+  );
+  return value?.units ?? [];
 }
 
 /** Piped input has no extension; JSON and YAML both spell out `schemaVersion`. */
@@ -88,6 +82,6 @@ const isCsv = ({ name, text }: Source): boolean =>
 
 /** The cards of a units file in JSON, YAML or CSV. A card's `scope` is always a list. */
 export function parseUnits(source: Source): Card[] {
-  const units = isCsv(source) ? csvUnits(source) : parseSource(source, unitsSchema).units;
+  const units = isCsv(source) ? csvUnits(source) : parseSource(source, unitsSchema, crossProblems).units;
   return units.map((unit) => ({ ...unit, scope: [unit.scope].flat() }));
 }

@@ -1,3 +1,4 @@
+/// <reference path="./jstat.d.ts" />
 import jStat from "jstat";
 
 export const ALPHA = 0.05;
@@ -10,7 +11,9 @@ export const tCritical = (degrees: number, alpha = ALPHA): number => jStat.stude
 /** The two-sided p-value of a t statistic. */
 export const tTail = (t: number, degrees: number): number => jStat.ibeta(degrees / (degrees + t * t), degrees / 2, 0.5);
 
-export const chiSquareTail = (x: number, degrees: number): number => 1 - jStat.chisquare.cdf(x, degrees);
+/** The chance of k or more successes in n trials. */
+export const binomialTail = (k: number, n: number, chance: number): number =>
+  k === 0 ? 1 : jStat.ibeta(chance, k, n - k + 1);
 
 /** The chance of exactly k heads in m tosses of a fair coin, worked in logs so that a large m does not overflow. */
 export const coinChance = (k: number, m: number): number =>

@@ -2,7 +2,6 @@ declare module "jstat" {
   const jStat: {
     normal: { inv(p: number, mean: number, sd: number): number };
     studentt: { inv(p: number, degrees: number): number };
-    chisquare: { cdf(x: number, degrees: number): number };
     ibeta(x: number, a: number, b: number): number;
     gammaln(x: number): number;
   };

@@ -1,0 +1,39 @@
+/** `[low, high]`, at 95% unless said otherwise. */
+export type Interval = [number, number];
+
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** Summed as offsets from the first value, so that equal values have exactly that mean and no variance. */
+export function mean(values: readonly number[]): number {
+  const first = values[0] ?? 0;
+  return first + values.reduce((total, value) => total + (value - first), 0) / values.length;
+}
+
+/** With n - 1; zero for fewer than two pairs. */
+export function covariance(xs: readonly number[], ys: readonly number[]): number {
+  if (xs.length < 2) return 0;
+  const [x0, y0] = [mean(xs), mean(ys)];
+  return xs.reduce((total, x, i) => total + (x - x0) * ((ys[i] as number) - y0), 0) / (xs.length - 1);
+}
+
+export const variance = (values: readonly number[]): number => covariance(values, values);
+
+/** Drops the noise of binary fractions, by which 0.3 - 0.1 and 0.4 - 0.2 would differ. */
+export const tidied = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(12)));
+
+export interface Summary {
+  count: number;
+  median: number | null;
+  mean: number | null;
+  min: number | null;
+  max: number | null;
+}
+
+export function summary(values: readonly number[]): Summary {
+  const count = values.length;
+  if (count === 0) return { count, median: null, mean: null, min: null, max: null };
+  const sorted = Float64Array.from(values).sort();
+  const at = (i: number): number => sorted[i] as number;
+  const median = tidied(mean([at((count - 1) >> 1), at(count >> 1)]));
+  return { count, median, mean: tidied(mean(values)), min: at(0), max: at(count - 1) };
+}

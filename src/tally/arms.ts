@@ -1,0 +1,39 @@
+import type { Answer } from "../answer/form.ts";
+import { pollJobs } from "../plan/jobs.ts";
+import type { JobState, State } from "../plan/state.ts";
+import type { Poll } from "../plan/study.ts";
+
+/** What the cards made of one variant. Each list is in the order of the deal. */
+export interface Arm {
+  name: string;
+  /** The job that counts: the card's earliest repeat with a valid answer. So repeats are never more units. */
+  counted: (JobState | undefined)[];
+  /** With repeats: each card's valid answers. */
+  repeats: Answer[][];
+}
+
+export function armsOf(study: Poll, state: State): Arm[] {
+  const { variants, repeat } = study.manifest;
+  const arms = variants.map(
+    ({ name }): Arm => ({
+      name,
+      counted: study.cards.map(() => undefined),
+      repeats: repeat > 1 ? study.cards.map(() => []) : [],
+    }),
+  );
+  for (const { id, index, variant } of pollJobs(study)) {
+    const job = state.jobs.get(id);
+    const { counted, repeats } = arms[variant] as Arm;
+    if (job && !counted[index]?.answer) counted[index] = job;
+    if (job?.answer) repeats[index]?.push(job.answer);
+  }
+  return arms;
+}
+
+/** One field for each card, with yes as 1 and no as 0. A gap is a card that did not say, which is not a no. */
+export type Scores = (number | undefined)[];
+
+export const scoresOf = ({ counted }: Pick<Arm, "counted">, field: string): Scores =>
+  counted.map((job) => (job?.answer?.[field] === undefined ? undefined : Number(job.answer[field])));
+
+export const given = <T>(values: readonly (T | undefined)[]): T[] => values.filter((value) => value !== undefined);

@@ -1,0 +1,95 @@
+import type { Poll } from "../plan/study.ts";
+import { type Interval, mean, sum, tidied } from "../stats/describe.ts";
+import { meanInterval } from "../stats/means.ts";
+import { correct } from "../stats/ppi.ts";
+import { wilson } from "../stats/rates.ts";
+import { type Arm, given, type Scores, scoresOf } from "./arms.ts";
+import type { Measure } from "./pairs.ts";
+
+/** Real people's answers, as the journal keeps them. Every tally works the calibration out afresh from these. */
+export interface RealAnswers {
+  version: 1;
+  field: string;
+  variant: number;
+  /** Yes is 1 and no is 0. `unit` is absent where the cards are nobody in particular. */
+  answers: { unit?: string; value: number }[];
+  /** Rows that were left unanswered. */
+  blank: number;
+}
+
+export interface Estimate {
+  value: number;
+  interval: Interval | null;
+}
+
+export interface Calibration {
+  field: string;
+  measure: Measure;
+  /** With variants: the one that the people saw. */
+  variant?: string;
+  /** `side-by-side` for cards dealt from a profile, where the estimate is the real people's own figure. */
+  method: "ppi++" | "side-by-side";
+  /** How many real people were counted, and how many rows were left blank. */
+  real: number;
+  blank: number;
+  /** The panel's own rate or mean, and the number of units behind it. */
+  simulated: number;
+  units: number;
+  estimate: number;
+  interval: Interval | null;
+  simulatedOnly: Estimate;
+  realOnly: Estimate;
+  /** The panel's figure minus the estimate. */
+  bias: number;
+  /** How many more real people would have added as much precision as the panel did. */
+  worth: number;
+}
+
+const estimateOf = (values: number[], measure: Measure): Estimate => ({
+  value: tidied(mean(values)),
+  interval: measure === "rate" ? wilson({ yes: sum(values), of: values.length }) : meanInterval(values),
+});
+
+/** A skipped unit predicts the panel's mean. Any prediction keeps the correction valid; dropping the person would not. */
+function corrected({ cards }: Poll, scores: Scores, { answers }: RealAnswers, measure: Measure) {
+  const typical = mean(given(scores));
+  const predictions = new Map(cards.map(({ id }, i) => [id, scores[i] ?? typical]));
+  const simulated = answers.map(({ unit = "" }) => predictions.get(unit) ?? typical);
+  for (const { unit = "" } of answers) predictions.delete(unit);
+  const real = answers.map(({ value }) => value);
+  return correct({ real, simulated, others: [...predictions.values()] }, measure === "rate");
+}
+
+/** Undefined while no unit has given the field. */
+export function calibrationOf(study: Poll, arms: Arm[], real: RealAnswers): Calibration | undefined {
+  const { field, answers, blank } = real;
+  const arm = arms[real.variant] as Arm;
+  const measure = study.definition.answer.fields[field]?.type === "boolean" ? "rate" : "mean";
+  const scores = scoresOf(arm, field);
+  const said = given(scores);
+  if (said.length === 0) return undefined;
+  const simulatedOnly = estimateOf(said, measure);
+  const realOnly = estimateOf(
+    answers.map(({ value }) => value),
+    measure,
+  );
+  const { estimate, interval, effective } = study.manifest.population
+    ? corrected(study, scores, real, measure)
+    : { estimate: realOnly.value, interval: realOnly.interval, effective: 0 };
+  return {
+    field,
+    measure,
+    variant: arms.length > 1 ? arm.name : undefined,
+    method: study.manifest.population ? "ppi++" : "side-by-side",
+    real: answers.length,
+    blank,
+    simulated: simulatedOnly.value,
+    units: said.length,
+    estimate: tidied(estimate),
+    interval,
+    simulatedOnly,
+    realOnly,
+    bias: tidied(simulatedOnly.value - tidied(estimate)),
+    worth: Math.max(0, Math.round(effective - answers.length)),
+  };
+}

@@ -1,0 +1,99 @@
+import type { Definition } from "../spec/definition.ts";
+import { mean, tidied } from "../stats/describe.ts";
+import { type Arm, type Scores, scoresOf } from "./arms.ts";
+import type { Frame } from "./figures.ts";
+import { byGroup, type Groups } from "./groups.ts";
+import { completePairs, type Measure, type Pair, type Ranking, rank, testPairs } from "./pairs.ts";
+
+const SWITCHES_KEPT = 5;
+
+/** A card that answered the deciding pair differently, with its own words on each side. */
+export interface Switch {
+  unit: string;
+  toward: "a" | "b";
+  a: { value: number; why?: string };
+  b: { value: number; why?: string };
+}
+
+/** The deciding pair within one group. Exploratory: it is never tested. */
+export type Segment = Pick<Pair, "n" | "valueA" | "valueB" | "difference">;
+
+export interface Comparison extends Ranking {
+  field: string;
+  measure: Measure;
+  /** The cards that are missing from at least one pair. */
+  dropped: string[];
+  /** The first few each way. */
+  switched: Switch[];
+  segments: Groups<Segment>;
+  /** The definition's other numbers. Exploratory: they have no say in the verdict. */
+  numbers: Record<string, Pair[]>;
+  /** How many cards were answered by one model on one side and another model on another. */
+  mixedModels: number;
+}
+
+/** The field that a verdict is about: the rate, or else the first number. */
+export function outcomeOf({ tally }: Definition): { field: string; measure: Measure } | undefined {
+  const field = tally.rate ?? tally.numbers[0];
+  return field === undefined ? undefined : { field, measure: tally.rate ? "rate" : "mean" };
+}
+
+/** The text fields in which units give their reasons. */
+export function proseFields({ tally, answer }: Definition): string[] {
+  const quoted = Object.keys(tally.quotes);
+  return quoted.length ? quoted : Object.keys(answer.fields).filter((name) => answer.fields[name]?.type === "string");
+}
+
+function switches({ definition, cards }: Frame, field: string, armA: Arm, armB: Arm): Switch[] {
+  const [as, bs] = [scoresOf(armA, field), scoresOf(armB, field)];
+  const prose = proseFields(definition);
+  const said = ({ counted }: Arm, i: number): Switch["a"] => {
+    const answer = counted[i]?.answer ?? {};
+    return { value: Number(answer[field]), why: prose.map((name) => answer[name]).find(Boolean) as string | undefined };
+  };
+  const gain = (i: number): number => (bs[i] ?? Number.NaN) - (as[i] ?? Number.NaN);
+  return (["b", "a"] as const).flatMap((toward) =>
+    [...cards.keys()]
+      .filter((i) => (toward === "b" ? gain(i) > 0 : gain(i) < 0))
+      .slice(0, SWITCHES_KEPT)
+      .map((i) => ({ unit: cards[i]?.id as string, toward, a: said(armA, i), b: said(armB, i) })),
+  );
+}
+
+function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<Segment> {
+  return byGroup(groupings, [...cards.keys()], (places) => {
+    const within = (scores: Scores): Scores => places.map((i) => scores[i]);
+    const [xs, ys] = completePairs(within(a), within(b));
+    if (xs.length === 0) return { n: 0, valueA: null, valueB: null, difference: null };
+    const [valueA, valueB] = [tidied(mean(xs)), tidied(mean(ys))];
+    return { n: xs.length, valueA, valueB, difference: tidied(valueB - valueA) };
+  });
+}
+
+function countMixed({ cards }: Frame, arms: Arm[]): number {
+  return cards.filter((_, i) => {
+    const [first, ...others] = arms.flatMap(({ counted }) => counted[i]?.by ?? []);
+    return others.some(({ backend, model }) => backend !== first?.backend || model !== first.model);
+  }).length;
+}
+
+/** Compares arms that were put to the same cards. Their names must differ. */
+export function comparisonOf(frame: Frame, arms: Arm[]): Comparison | undefined {
+  const outcome = outcomeOf(frame.definition);
+  if (!outcome || arms.length < 2) return undefined;
+  const sidesOf = (field: string) => arms.map((arm) => ({ name: arm.name, scores: scoresOf(arm, field) }));
+  const sides = sidesOf(outcome.field);
+  const ranking = rank(sides, outcome.measure);
+  const { a, b } = ranking.pairs[ranking.deciding] as Pair;
+  const [armA, armB] = [a, b].map((name) => arms.find((arm) => arm.name === name)) as [Arm, Arm];
+  const others = frame.definition.tally.numbers.filter((field) => field !== outcome.field);
+  return {
+    ...outcome,
+    ...ranking,
+    dropped: frame.cards.filter((_, i) => sides.some(({ scores }) => scores[i] === undefined)).map(({ id }) => id),
+    switched: switches(frame, outcome.field, armA, armB),
+    segments: segmentsOf(frame, scoresOf(armA, outcome.field), scoresOf(armB, outcome.field)),
+    numbers: Object.fromEntries(others.map((field) => [field, testPairs(sidesOf(field), "mean")])),
+    mixedModels: countMixed(frame, arms),
+  };
+}

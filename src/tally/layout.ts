@@ -1,0 +1,75 @@
+import { layoutProvenance } from "../plan/provenance.ts";
+import { type Block, heading, list, notice, paragraph } from "../text/blocks.ts";
+import { clip, count, some } from "../text/words.ts";
+import { calibrationVerdict, finding } from "./finding.ts";
+import { bucket } from "./groups.ts";
+import { layoutCalibration } from "./layout-calibration.ts";
+import { layoutComparison, layoutLadder, layoutNoise } from "./layout-comparison.ts";
+import { layoutFigures, layoutModels } from "./layout-figures.ts";
+import type { Tally } from "./tally.ts";
+import { groupName } from "./wording.ts";
+
+const SHOWN = 5;
+
+const orMore = (items: string[], noun: string): string[] =>
+  items.length > SHOWN ? [...items.slice(0, SHOWN), `And ${count(items.length - SHOWN, `more ${noun}`)}.`] : items;
+
+/** Who was asked, and how many answered. */
+export function layoutUnits({ units, audience, seed, variants }: Tally): Block[] {
+  const every = variants ? ` to all ${variants.length} variants` : "";
+  const dealt = seed === null ? "" : ` Seed ${seed}.`;
+  const change = audience?.stock
+    ? " This is the preset's own audience: change it with --profile FILE, or --population FILE --columns A,B."
+    : "";
+  const byReason = [...bucket(units.skipped, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
+  const skipped = byReason.map(([reason, all]) => `Skipped ${some(all.map(({ unit }) => unit))}: ${clip(reason, 300)}`);
+  return [
+    paragraph(
+      `${units.valid} of ${units.total} units gave a valid answer${every}; ${units.skipped.length} skipped.${dealt}`,
+    ),
+    ...(skipped.length ? [list(orMore(skipped, "reason"))] : []),
+    ...(audience ? [paragraph(`Audience: ${audience.text.replace(/\.$/, "")}.${change}`)] : []),
+  ];
+}
+
+/** Whatever should make a reader trust the result less. */
+export function cautions({
+  units,
+  bias,
+  comparison,
+  warnings,
+}: Pick<Tally, "units" | "bias" | "comparison" | "warnings">): string[] {
+  const bunches = units.bunched.map(
+    ({ field, value, skipped, of }) => `${groupName(field, value)} (${skipped} of ${of})`,
+  );
+  const mixed = comparison?.mixedModels;
+  return [
+    ...(bunches.length ? [`Skipped units bunch in ${some(bunches, 3)}, so the result leans on the other groups.`] : []),
+    ...(mixed
+      ? [`For ${count(mixed, "unit")}, a different model answered each side, so a gap may be the model's doing.`]
+      : []),
+    ...orMore(
+      bias.map(({ text }) => text),
+      "bias warning",
+    ),
+    ...orMore(warnings, "warning"),
+  ];
+}
+
+export function layoutTally(tally: Tally): Block[] {
+  return [
+    notice(tally.disclosure),
+    heading(1, `${tally.title} (run ${tally.run})`),
+    paragraph(finding(tally)),
+    ...(tally.calibration ? [paragraph(calibrationVerdict(tally.calibration))] : []),
+    ...layoutUnits(tally),
+    ...cautions(tally).map(notice),
+    ...layoutCalibration(tally),
+    ...layoutLadder(tally),
+    ...layoutComparison(tally),
+    ...layoutFigures(tally),
+    ...layoutNoise(tally),
+    ...layoutModels(tally),
+    ...layoutProvenance(tally),
+  ];
+}

@@ -1,0 +1,118 @@
+import type { Answer } from "../answer/form.ts";
+import { type Provenance, provenanceOf } from "../plan/provenance.ts";
+import type { State } from "../plan/state.ts";
+import type { Manifest, Poll } from "../plan/study.ts";
+import { cardText } from "../spec/card.ts";
+import type { Definition } from "../spec/definition.ts";
+import { type Arm, armsOf } from "./arms.ts";
+import { type Bias, biasOf, positionsOf } from "./bias.ts";
+import { type Calibration, calibrationOf, type RealAnswers } from "./calibration.ts";
+import { type Comparison, comparisonOf } from "./comparison.ts";
+import { type Figures, type Frame, figuresOf } from "./figures.ts";
+import { groupingOf } from "./groups.ts";
+import { type Ladder, ladderOf } from "./ladder.ts";
+import { type ModelFigures, modelsOf } from "./models.ts";
+import { type Noise, noiseOf } from "./noise.ts";
+import { type Units, unitsOf } from "./units.ts";
+
+export interface Juror {
+  unit: string;
+  lens: string;
+  variant?: string;
+  answer: Answer | null;
+}
+
+/** tally.json. With variants, the figures at the top are the first one's, and `variants` has each: none are pooled. */
+export interface Tally extends Figures, Provenance {
+  schemaVersion: 1;
+  run: string;
+  kind: Definition["kind"];
+  title: string;
+  disclosure: string;
+  seed: number | null;
+  audience?: Manifest["audience"];
+  units: Units;
+  /** By `groupBy` field: how many values it has, and the size of each group that is kept. */
+  groups: Record<string, { values: number; sizes: Record<string, number> }>;
+  jurors?: Juror[];
+  variants?: (Figures & { name: string; valid: number })[];
+  comparison?: Comparison;
+  ladder?: Ladder;
+  /** With repeats. The keys of `fields` are answer fields. */
+  noise?: { repeat: number; fields: Record<string, Noise> };
+  /** Only where several models answered. */
+  models?: ModelFigures[];
+  /** By enum field: how many cards chose the option shown to them first, second, and so on. */
+  positions: Record<string, number[]>;
+  /** The bias checks that fired. */
+  bias: Bias[];
+  calibration?: Calibration;
+  /** What was found wrong on disk, and left out. */
+  warnings: string[];
+}
+
+export function frameOf({ definition, cards }: Poll): Frame {
+  return { definition, cards, groupings: definition.tally.groupBy.map((field) => groupingOf(cards, field)) };
+}
+
+function groupsOf({ groupings }: Frame): Tally["groups"] {
+  return Object.fromEntries(
+    groupings.map(({ field, values, groups }) => {
+      return [field, { values, sizes: Object.fromEntries(groups.map(([value, places]) => [value, places.length])) }];
+    }),
+  );
+}
+
+function jurorsOf({ cards }: Frame, arms: Arm[]): Juror[] {
+  return cards.flatMap(({ id, lens }, i) =>
+    arms.map(({ name, counted }) => ({
+      unit: id,
+      lens: cardText(lens),
+      variant: arms.length > 1 ? name : undefined,
+      answer: counted[i]?.answer ?? null,
+    })),
+  );
+}
+
+function checksOf(study: Poll, state: State, frame: Frame, arms: Arm[]): Pick<Tally, "models" | "positions" | "bias"> {
+  const answers = study.cards.map((_, i) => arms.find(({ counted }) => counted[i]?.answer)?.counted[i]?.answer);
+  const positions = positionsOf(study, answers);
+  const bias = biasOf(study, arms, answers, positions);
+  if (state.respondents.size < 2) return { positions, bias };
+  const { models, disagreements } = modelsOf(frame, arms);
+  const text = `The models disagree on ${disagreements.slice(0, 3).join("; and on ")}. The result depends on the model.`;
+  if (disagreements.length > 0) bias.push({ check: "models-disagree", text });
+  return { models, positions, bias };
+}
+
+/** Counts valid answers, and nothing else. The same journal gives the same tally, in whatever order it was written. */
+export function computeTally(study: Poll, state: State): Tally {
+  const { manifest, definition } = study;
+  const [frame, arms] = [frameOf(study), armsOf(study, state)];
+  const figures = arms.map((arm) => figuresOf(frame, arm));
+  const variants = arms.map(({ name, counted }, i) => {
+    return { name, valid: counted.filter((job) => job?.answer).length, ...(figures[i] as Figures) };
+  });
+  const real = state.records.get("calibration") as RealAnswers | undefined;
+  return {
+    schemaVersion: 1,
+    run: manifest.id,
+    kind: definition.kind,
+    title: definition.title,
+    disclosure: definition.disclosure,
+    seed: manifest.seed,
+    audience: manifest.audience,
+    units: unitsOf(frame, arms),
+    groups: groupsOf(frame),
+    ...(figures[0] as Figures),
+    jurors: definition.kind === "jury" ? jurorsOf(frame, arms) : undefined,
+    variants: arms.length > 1 ? variants : undefined,
+    comparison: comparisonOf(frame, arms),
+    ladder: ladderOf(frame, arms, manifest),
+    noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, arms) } : undefined,
+    ...checksOf(study, state, frame, arms),
+    calibration: real && calibrationOf(study, arms, real),
+    warnings: state.warnings,
+    ...provenanceOf(study, state),
+  };
+}
