@@ -18,10 +18,13 @@ export type ErrorCode =
 export class MootError extends Error {
   override readonly name = "MootError";
   readonly code: ErrorCode;
+  /** The run that it concerns, where there is one. */
+  readonly run?: string;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { run?: string }) {
     super(message, options);
     this.code = code;
+    this.run = options?.run;
   }
 }
 

@@ -5,7 +5,7 @@ import type { Poll } from "./study.ts";
 
 export function pollProcedure(study: Poll): Procedure {
   return {
-    jobs: () => pollJobs(study),
+    jobs: (stage) => (stage === 0 ? pollJobs(study) : []),
     continues: () => false,
     complete: ({ respondents }) =>
       [...respondents.values()].reduce((sum, { answers }) => sum + answers, 0) === study.manifest.calls,

@@ -8,11 +8,14 @@ import { type Entry, isOwed, isSettled, type State } from "./state.ts";
  * and each orchestrator pass. The last stage never closes, so `resume` can still ask its failed jobs again.
  */
 export interface Procedure {
+  /** None past the last stage. */
   jobs(stage: number): Iterable<Job>;
   /** Whether the open stage, once settled, gives way to another: there is one, and enough answers came. */
   continues(state: State): boolean;
   /** Whether the run has its result. For a poll, every job is answered. */
   complete(state: State): boolean;
+  /** True for a job that the run can do without, so that no fault of its own pauses the run. */
+  dispensable?(job: Job): boolean;
   form(job: Job): Form;
   /**
    * What the job is told, before the engine adds the answer format and any repair. It may depend only on the

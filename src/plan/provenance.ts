@@ -24,14 +24,18 @@ export function provenanceOf({ manifest }: Study, state: State): Provenance {
   return { answeredBy, spend, reproduce: words.map(shellWord).join(" ") };
 }
 
-export function describeSpend({ calls, input, output, cacheRead, costUsd, unknownUsage, unknownCost }: Spend): string {
+export function describeSpend(spend: Spend): string {
+  const { calls, input, output, cacheRead, costUsd, unknownUsage, unknownCost } = spend;
   if (calls === 0) return "Moot made no call; tokens and cost are unknown to it.";
   const gap = (unknown: number): string => (unknown ? `, and unknown for ${count(unknown, "call")}` : "");
   const cached = input ? ` (${percent(cacheRead / input)} cached)` : "";
   const tokens =
     unknownUsage === calls ? "tokens unknown" : `${input} tokens in${cached}, ${output} out${gap(unknownUsage)}`;
   const cost = unknownCost === calls ? "cost unknown" : `cost ${dollars(costUsd)}${gap(unknownCost)}`;
-  return `${count(calls, "call")}; ${tokens}; ${cost}.`;
+  const plan = spend.subscriptionCalls
+    ? ` A subscription covered ${count(spend.subscriptionCalls, "call")}, counted at list price.`
+    : "";
+  return `${count(calls, "call")}; ${tokens}; ${cost}.${plan}`;
 }
 
 export function layoutProvenance({ answeredBy, spend, reproduce }: Provenance): Block[] {

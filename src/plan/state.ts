@@ -25,11 +25,15 @@ export interface Attempt extends Respondent {
   retried?: boolean;
   usage?: Usage;
   costUsd?: number;
+  /** The call drew on a subscription, so its cost is a list price and not money spent. */
+  subscription?: true;
   durationMs?: number;
   /** A digest of the job's first brief and of the model asked for, by which `--reuse` knows it again. */
   question?: string;
   /** A digest of the answer file. */
   file?: string;
+  /** The batch or queue parcel that carried the call. */
+  parcel?: string;
   /** The run that this answer was taken over from. */
   reusedFrom?: string;
 }
@@ -58,6 +62,7 @@ export interface Spend extends Required<Usage> {
   costUsd: number;
   unknownUsage: number;
   unknownCost: number;
+  subscriptionCalls: number;
   reused: number;
 }
 
@@ -89,6 +94,7 @@ export const emptyState = (): State => ({
     costUsd: 0,
     unknownUsage: 0,
     unknownCost: 0,
+    subscriptionCalls: 0,
     reused: 0,
   },
   respondents: new Map(),
@@ -96,10 +102,11 @@ export const emptyState = (): State => ({
   warnings: [],
 });
 
-function addSpend(spend: Spend, { usage, costUsd, backend, reusedFrom }: Attempt): void {
+function addSpend(spend: Spend, { usage, costUsd, backend, reusedFrom, subscription }: Attempt): void {
   if (reusedFrom) spend.reused += 1;
   if (reusedFrom || backend === "host") return;
   spend.calls += 1;
+  if (subscription) spend.subscriptionCalls += 1;
   spend.costUsd += costUsd ?? 0;
   if (costUsd === undefined) spend.unknownCost += 1;
   if (!usage) spend.unknownUsage += 1;

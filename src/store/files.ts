@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -50,3 +51,18 @@ export function listFolder(folder: string): string[] {
 }
 
 export const prettyJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** Makes a file, whole, unless it exists. Of several callers, exactly one is told true. */
+export function createAtomic(file: string, text: string): boolean {
+  const staged = path.join(path.dirname(file), `.${randomUUID()}`);
+  writeAtomic(staged, text, { durable: true });
+  try {
+    fs.linkSync(staged, file);
+    return true;
+  } catch (error) {
+    if (systemCode(error) === "EEXIST") return false;
+    throw error;
+  } finally {
+    fs.rmSync(staged);
+  }
+}

@@ -1,0 +1,37 @@
+import type { Price } from "../spec/config.ts";
+import type { Call, JsonSchema, Usage } from "./call.ts";
+
+/** Room for a model that thinks before it answers. */
+const REASONING_TOKENS = 4096;
+const VISIBLE_TOKENS_MAX = 4096;
+
+/** English runs near four bytes a token; code and other scripts come down to two. */
+export function tokenRange(text: string): [low: number, high: number] {
+  const bytes = Buffer.byteLength(text);
+  return [Math.ceil(bytes / 5), Math.ceil(bytes / 2)];
+}
+
+function longestJson({ properties, items, maxItems = 0, maxLength = 20 }: JsonSchema): number {
+  if (properties)
+    return Object.entries(properties).reduce((sum, [name, inner]) => sum + name.length + 6 + longestJson(inner), 2);
+  return items ? maxItems * (longestJson(items) + 3) : maxLength;
+}
+
+export const outputLimit = (schema: JsonSchema): number =>
+  REASONING_TOKENS + Math.min(VISIBLE_TOKENS_MAX, Math.ceil(longestJson(schema) / 2));
+
+/** The least and the most that a call can use: a terse reply on a warm cache, and the whole output limit on a cold one. */
+export function usageRange({ brief, schema, maxOutputTokens }: Call): [low: Usage, high: Usage] {
+  const shared = tokenRange(brief.shared + JSON.stringify(schema));
+  const own = tokenRange(brief.own);
+  return [
+    { input: shared[0] + own[0], cacheRead: shared[0], output: 8 * Object.keys(schema.properties ?? {}).length },
+    { input: shared[1] + own[1], cacheWrite: shared[1], output: maxOutputTokens },
+  ];
+}
+
+export function costOf({ input, output, cacheRead = 0, cacheWrite = 0 }: Usage, price: Price): number {
+  const fresh = (input - cacheRead - cacheWrite) * price.input;
+  const cached = cacheRead * (price.cacheRead ?? price.input) + cacheWrite * (price.cacheWrite ?? price.input);
+  return (fresh + cached + output * price.output) / 1e6;
+}

@@ -1,0 +1,90 @@
+import * as z from "zod";
+import { resolveSchema, rosterSchema, roundsSchema } from "./council.ts";
+import { MAX_UNITS } from "./source.ts";
+
+export const size = z.int().min(1).max(MAX_UNITS);
+export const timeoutMs = z.int().min(1).max(86_400_000);
+export const concurrency = z.int().min(1).max(1000);
+const text = z.string().min(1);
+const dollars = z.number().min(0);
+
+export const priceSchema = z
+  .strictObject({ input: dollars, output: dollars, cacheRead: dollars.optional(), cacheWrite: dollars.optional() })
+  .describe("US dollars per million tokens.");
+
+const councilKeys = {
+  preset: text,
+  agents: rosterSchema,
+  backend: text,
+  resolve: resolveSchema,
+  timeoutMs,
+  goal: z.string(),
+  decision: z.string(),
+  docs: z.array(text),
+  rounds: roundsSchema,
+};
+
+const projectKeys = {
+  $schema: text,
+  ...councilKeys,
+  model: text,
+  budget: size,
+  wave: size,
+  concurrency,
+  maxCost: dollars,
+};
+
+/** What could run code, redirect a key or defeat a cost cap. */
+const routeKeys = {
+  baseUrl: text,
+  apiKeyEnv: z.string().regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable, never the key itself"),
+  command: z.union([text, z.array(text).min(1)], "must be a command line, or a list of its words"),
+};
+
+const endpoint = z.strictObject({
+  backend: text.default("openai"),
+  model: text.optional(),
+  ...z.object(routeKeys).partial().shape,
+});
+
+const userKeys = { ...routeKeys, endpoints: z.record(text, endpoint), prices: z.record(text, priceSchema) };
+
+const userOnly = z.never("is not allowed in a project's files. Move it to ~/.moot/config.yml, or pass it as a flag");
+
+export const userConfigSchema = z.strictObject({ ...projectKeys, ...userKeys }).partial();
+
+export const projectConfigSchema = z
+  .strictObject({
+    ...projectKeys,
+    ...(Object.fromEntries(Object.keys(userKeys).map((key) => [key, userOnly])) as object),
+  })
+  .partial();
+
+export const agentSwarmConfigSchema = z.strictObject(councilKeys).partial();
+
+export const bmadConfigSchema = z.object({
+  swarm: z
+    .strictObject({ budget: size, wave: size, media_credits: z.literal("ask") })
+    .partial()
+    .nullish(),
+});
+
+export type UserConfig = z.infer<typeof userConfigSchema>;
+export type ProjectConfig = z.infer<typeof projectConfigSchema>;
+export type Price = z.infer<typeof priceSchema>;
+
+/** The config files, merged. */
+export interface Config extends ProjectConfig {
+  budget: number;
+  wave: number;
+  /** What the user's own files say, which no cloned repository can have written. */
+  user: UserConfig;
+}
+
+/** `layers` run from the strongest to the weakest. A roster comes whole from one layer, and a model stays with its backend. */
+export function mergeConfig(layers: ProjectConfig[], user: UserConfig): Config {
+  const merged: ProjectConfig = Object.assign({}, ...layers.toReversed());
+  const { agents, preset } = layers.find((layer) => layer.agents ?? layer.preset) ?? {};
+  const model = layers.find((layer) => layer.model && (layer.backend ?? merged.backend) === merged.backend)?.model;
+  return { budget: 26, wave: 10, ...merged, agents, preset, model, user };
+}

@@ -1,0 +1,96 @@
+import fs from "node:fs";
+import path from "node:path";
+import { MootError } from "../error.ts";
+import { procedureOf } from "../plan/kinds.ts";
+import { apply, type Entry, emptyState } from "../plan/state.ts";
+import type { Manifest } from "../plan/study.ts";
+import { some } from "../text/words.ts";
+import { type OpenRun, type Run, takeIn } from "./answer-files.ts";
+import { loadManifest, loadStudy } from "./frozen.ts";
+import { type JournalRead, openJournal, readJournal } from "./journal.ts";
+import { lock, tryLock } from "./lock.ts";
+import type { Project } from "./project.ts";
+import { findRun } from "./runs.ts";
+
+export type { OpenRun, Run };
+
+export const journalPath = (folder: string): string => path.join(folder, "journal.jsonl");
+
+export function approvalNeeded({ id, calls, budget, seed }: Manifest): string {
+  const again = `--approved${seed === null ? "" : ` --seed ${seed}`}`;
+  return `${id}: needs approval. The run needs ${calls} calls (one sub-agent each) and the budget is ${budget}: ask the user, then run the same command again with ${again}.`;
+}
+
+function approvedManifest(folder: string): Manifest {
+  const manifest = loadManifest(folder);
+  if (manifest.approval === "pending")
+    throw new MootError("needs-approval", approvalNeeded(manifest), { run: manifest.id });
+  return manifest;
+}
+
+function fold(folder: string, manifest: Manifest): { run: Run; read: JournalRead } {
+  const study = loadStudy(folder, manifest);
+  const state = emptyState();
+  const read = readJournal<Entry>(journalPath(folder), (entry) => apply(state, entry));
+  if (read.damaged.length)
+    state.warnings.push(`Damaged lines of journal.jsonl are not counted: ${some(read.damaged.map(String))}.`);
+  return { run: { folder, study, state, procedure: procedureOf(study) }, read };
+}
+
+const appending = (run: Run, write: (entry: Entry) => void): OpenRun => ({
+  ...run,
+  append(entry) {
+    write(entry);
+    apply(run.state, entry);
+  },
+});
+
+function stampOf(folder: string): string {
+  const stat = fs.statSync(journalPath(folder), { throwIfNoEntry: false });
+  return `${stat?.size} ${stat?.mtimeMs}`;
+}
+
+/** Journals what a reader took in, unless another process writes or has written. The files stay, so nothing is lost. */
+function keep(folder: string, stamp: string, read: JournalRead, entries: Entry[]): void {
+  const release = tryLock(folder);
+  if (!release) return;
+  try {
+    if (stampOf(folder) !== stamp) return;
+    const journal = openJournal<Entry>(journalPath(folder), read);
+    entries.forEach(journal.append);
+    journal.close();
+  } finally {
+    release();
+  }
+}
+
+/** A run as it stands, new answer files included. It never waits for a driver. With `peek` it writes nothing. */
+export function readRun(project: Project, typed: string, { peek = false } = {}): Run {
+  const folder = findRun(project, typed);
+  const stamp = stampOf(folder);
+  const { run, read } = fold(folder, approvedManifest(folder));
+  const entries: Entry[] = [];
+  takeIn(appending(run, (entry) => entries.push(entry)));
+  if (entries.length && !peek) keep(folder, stamp, read, entries);
+  return run;
+}
+
+/** Holds a run's lock for as long as `use` takes. */
+export async function withRun<T>(project: Project, typed: string, use: (run: OpenRun) => T | Promise<T>): Promise<T> {
+  const folder = findRun(project, typed);
+  const manifest = approvedManifest(folder);
+  const release = await lock(folder);
+  try {
+    const { run, read } = fold(folder, manifest);
+    const journal = openJournal<Entry>(journalPath(folder), read);
+    try {
+      const open = appending(run, journal.append);
+      takeIn(open);
+      return await use(open);
+    } finally {
+      journal.close();
+    }
+  } finally {
+    release();
+  }
+}
