@@ -17,6 +17,8 @@ export interface Backend {
   billing?: "tokens" | "plan" | "free";
   /** The provider's id in the price list. */
   provider?: string;
+  /** True if its replies carry `costUsd`, so that a cost cap needs no price. */
+  reportsCost?: boolean;
   /** True if `call.maxOutputTokens` really bounds what a call is billed. */
   bounded?: boolean;
   /** The shortest shared part that the provider caches, in tokens. Absent if a first call warms nothing. */
@@ -52,6 +54,7 @@ export interface Surroundings {
 export interface Readiness {
   ready: boolean;
   detail: string;
+  billing?: Backend["billing"];
   /** The command that would make it ready. */
   fix?: string;
 }
