@@ -50,3 +50,14 @@ export const listFlag = (text: string): string[] =>
     .split(",")
     .map((item) => item.trim())
     .filter(Boolean);
+
+/** The handler of a command that is one operation, which checks its own input. */
+export const handlerOf =
+  <I, R extends Result>(
+    operation: (input: I, context: Context) => Promise<R>,
+    describe: (result: R) => string,
+  ): Handler =>
+  async (input, context) => {
+    const result = await operation(input as I, context);
+    return { result, text: () => describe(result) };
+  };

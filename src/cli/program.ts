@@ -4,7 +4,7 @@ import { addAnalysisCommands } from "./commands/analysis.ts";
 import { addCatalogCommands } from "./commands/catalog.ts";
 import { addDoctorCommands } from "./commands/doctor.ts";
 import { addDriveCommands } from "./commands/drive.ts";
-import { addHostCommands } from "./commands/host.ts";
+import { addHostCommands, addReadCommands } from "./commands/host.ts";
 import { addIntakeCommands } from "./commands/intake.ts";
 import { addNexusCommands } from "./commands/nexus.ts";
 import { addReportCommands } from "./commands/report.ts";
@@ -14,7 +14,7 @@ import { addWorkerCommands } from "./commands/worker.ts";
 const GROUPS: [string, ((program: Command) => void)[]][] = [
   ["Run by itself:", [addDriveCommands]],
   ["Run with your assistant:", [addHostCommands]],
-  ["Read results:", [addReportCommands, addAnalysisCommands]],
+  ["Read results:", [addReadCommands, addReportCommands, addAnalysisCommands]],
   ["Edit files, verified:", [addNexusCommands]],
   ["Prepare:", [addIntakeCommands, addCatalogCommands, addDoctorCommands]],
   ["Serve:", [addServeCommands, addWorkerCommands]],

@@ -22,12 +22,11 @@ function lineView(): ProgressView {
   let last = "";
   return {
     show(event) {
-      const line =
-        event.type === "note"
-          ? inert(event.text)
-          : event.type === "job"
-            ? `[${event.done}/${event.total}] ${oneLine(event.text)}`
-            : `${oneLine(event.text)} ${Math.floor(share(event) / 10) * 10}%`;
+      const line = !("done" in event)
+        ? inert(event.text)
+        : event.type === "job"
+          ? `[${event.done}/${event.total}] ${oneLine(event.text)}`
+          : `${oneLine(event.text)} ${Math.floor(share(event) / 10) * 10}%`;
       if (line !== last) process.stderr.write(`${line}\n`);
       last = line;
     },
@@ -48,14 +47,14 @@ function liveView(): ProgressView {
   const draw = async () => (await open())(`${status}  ${Math.round((Date.now() - began) / 1000)}s`);
   return {
     show(event) {
-      if (event.type === "note" || (event.type === "job" && !event.ok)) {
+      if (!("done" in event) || (event.type === "job" && !event.ok)) {
         void open().then((update) => update.persist(inert(event.text)));
       }
       if (event.type === "job")
         status = `${bar(event.done, event.total)} ${event.done}/${event.total}  ${oneLine(event.text).slice(0, 60)}`;
       if (event.type === "download")
         status = `${bar(event.done, event.total)} ${share(event)}%  ${oneLine(event.text)}`;
-      if (event.type === "note") status ||= "Working";
+      status ||= "Working";
       timer ??= setInterval(draw, FRAME_MS).unref();
     },
     async clear() {

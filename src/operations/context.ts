@@ -5,6 +5,8 @@ import type { Project } from "../store/project.ts";
 /** What an operation tells while it works. Every event has a `text` that is fit to print. */
 export type Progress =
   | { type: "note"; text: string }
+  /** The run is on disk and its first call is about to be made. */
+  | { type: "start"; text: string; run: string }
   | { type: "download"; text: string; done: number; total: number }
   /** A job or a task was settled. */
   | { type: "job"; text: string; run: string; job: string; ok: boolean; done: number; total: number };

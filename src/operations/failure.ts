@@ -10,14 +10,15 @@ const SYSTEM_ADVICE: Record<string, string> = {
 
 export interface Failure {
   status: "error" | "needs-approval";
+  run?: string;
   error: { code: ErrorCode | "internal"; message: string };
 }
 
 /** Any thrown value as the data that every face reports. */
 export function describeFailure(error: unknown): Failure {
   if (error instanceof MootError) {
-    const { code, message } = error;
-    return { status: code === "needs-approval" ? code : "error", error: { code, message } };
+    const { code, message, run } = error;
+    return { status: code === "needs-approval" ? code : "error", run, error: { code, message } };
   }
   if (error instanceof Error && "syscall" in error) {
     const advice = SYSTEM_ADVICE[systemCode(error) ?? ""] ?? "Check that path.";

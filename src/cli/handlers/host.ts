@@ -1,0 +1,102 @@
+import path from "node:path";
+import { type BriefsResult, briefs } from "../../operations/briefs.ts";
+import { type CheckResult, check } from "../../operations/check.ts";
+import { type InspectResult, inspect } from "../../operations/inspect.ts";
+import { type ListResult, list } from "../../operations/list.ts";
+import { type SaveResult, save } from "../../operations/save.ts";
+import { type Exchange, type ShowResult, show } from "../../operations/show.ts";
+import { describeSpend, respondentName } from "../../plan/provenance.ts";
+import { type Block, heading, paragraph, renderTerminal, table, verbatim } from "../../text/blocks.ts";
+import { oneLine } from "../../text/escape.ts";
+import { clip, count } from "../../text/words.ts";
+import { handlerOf } from "../command.ts";
+
+const lines = (...parts: (string | false | undefined)[]): string =>
+  parts
+    .filter(Boolean)
+    .map((line) => oneLine(line as string))
+    .join("\n");
+
+export const handleBriefs = handlerOf(briefs, (result: BriefsResult) => {
+  const { run, round, owed, jobs, wave, waves, briefs: next, warnings } = result;
+  if (!next[0]) return lines(`${run}: no job needs a sub-agent.`, ...warnings);
+  const later = `${owed - next.length} more follow in ${count(waves - 1, "wave")}; run "moot briefs ${run}" again after each. Briefs are in ${path.dirname(next[0].brief)}`;
+  return [
+    `${run}: ${round ? `round ${round}, ` : ""}${owed} of ${jobs} jobs need a sub-agent, in waves of ${wave}.`,
+    "Wave 1:",
+    ...next.map(({ job, brief }) => `  ${job} ${brief}`),
+    lines(waves > 1 && later, `Each sub-agent: ${result.instruction}`, `Disclosure: ${result.disclosure}`, ...warnings),
+  ].join("\n");
+});
+
+export const handleCheck = handlerOf(check, (result: CheckResult) => {
+  const { run, valid, jobs, gaps, warnings } = result;
+  const listed = (["invalid", "failed", "missing"] as const).flatMap((standing) => {
+    const shown = gaps.filter((gap) => gap.standing === standing);
+    const more = result[standing] - shown.length;
+    return [
+      ...shown.map(({ job, reason }) => `${job} ${standing}: ${clip(reason, 400)}`),
+      more > 0 && `… and ${more} more ${standing} (--all lists them).`,
+    ];
+  });
+  return lines(`${run}: ${valid} of ${jobs} valid answers.`, ...listed, ...warnings);
+});
+
+export const handleSave = handlerOf(
+  save,
+  ({ run, job, path: file }: SaveResult) => `${run}: answer of ${job} filed at ${file}`,
+);
+
+export const handleInspect = handlerOf(inspect, (result: InspectResult) => {
+  const { run, state, kind, approval, units, jobs, briefed, valid, invalid, missing, failed, answeredBy, spend } =
+    result;
+  return lines(
+    `${run}: ${state} (${kind}, ${approval === "user" ? "approved by the user" : "within the budget"})`,
+    `units ${units}, ${jobs === units ? "" : `jobs ${jobs}, `}briefed ${briefed}, valid ${valid}, invalid ${invalid}, missing ${missing}${failed ? `, failed ${failed}` : ""}`,
+    ...answeredBy.map((one) => `Answered by ${respondentName(one)}: ${one.answers}`),
+    spend.calls > 0 && describeSpend(spend),
+    result.pause && `Paused: ${result.pause}`,
+    `Disclosure: ${result.disclosure}`,
+    ...result.warnings,
+  );
+});
+
+export const handleList = handlerOf(list, ({ runs, total }: ListResult) => {
+  if (total === 0) return "This project has no runs yet.";
+  const rows = runs.map(({ run, kind = "", state, valid, calls, title = "" }) => [
+    run,
+    kind,
+    state,
+    calls ? `${valid}/${calls}` : "",
+    clip(title, 50),
+  ]);
+  const more = total > runs.length ? [paragraph(`${total - runs.length} older; --limit shows more.`)] : [];
+  return renderTerminal([table(["run", "kind", "state", "answers", "title"], rows), ...more]);
+});
+
+function exchangeBlocks({ brief, attempt }: Exchange, number: number): Block[] {
+  const part = (title: string, text?: string): Block[] =>
+    text ? [heading(3, `--- ${title} ---`), verbatim(text)] : [];
+  const sent = [...part("sent, shared part", brief.shared), ...part(attempt ? "sent" : "to be sent", brief.own)];
+  if (!attempt) return sent;
+  const result = attempt.answer
+    ? "counted"
+    : attempt.problems
+      ? `invalid: ${attempt.problems.join(" ")}`
+      : `failed: ${attempt.fault}`;
+  const usage = attempt.usage ? `, ${attempt.usage.input} tokens in, ${attempt.usage.output} out` : "";
+  return [
+    paragraph(`Attempt ${number}, ${attempt.at}, ${respondentName(attempt)}${usage}: ${result}`),
+    ...sent,
+    ...part("received", attempt.reply),
+  ];
+}
+
+export const handleShow = handlerOf(show, ({ jobs }: ShowResult) =>
+  renderTerminal(
+    jobs.flatMap(({ job, variant, standing, exchanges }) => [
+      heading(2, `=== ${job}${variant ? ` (${variant})` : ""}: ${standing} ===`),
+      ...exchanges.flatMap((exchange, i) => exchangeBlocks(exchange, i + 1)),
+    ]),
+  ),
+);

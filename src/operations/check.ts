@@ -1,0 +1,33 @@
+import * as z from "zod";
+import { type Census, censusOf } from "../plan/census.ts";
+import { parseInput } from "../spec/problems.ts";
+import { readRun } from "../store/run.ts";
+import type { Context, Result } from "./context.ts";
+import { nextForHost, runName } from "./run-input.ts";
+
+export const checkInput = z.strictObject({
+  run: runName,
+  all: z.boolean().optional().describe("List every job without an answer, not just the first few."),
+});
+
+export interface CheckResult extends Result, Census {
+  status: "complete" | "incomplete";
+  run: string;
+  warnings: string[];
+}
+
+const SHOWN = 30;
+
+/** Takes in new answer files and says which jobs have no valid answer, and why. */
+export async function check(input: z.input<typeof checkInput>, context: Context): Promise<CheckResult> {
+  const options = parseInput(checkInput, input);
+  const run = readRun(context, options.run);
+  const { procedure, state, study } = run;
+  return {
+    status: procedure.complete(state) ? "complete" : "incomplete",
+    run: study.manifest.id,
+    ...censusOf(procedure, state, options.all ? Infinity : SHOWN),
+    warnings: state.warnings,
+    next: nextForHost(run),
+  };
+}

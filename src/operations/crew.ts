@@ -1,0 +1,115 @@
+import type { Backend, Target } from "../backends/contract.ts";
+import { isVendor } from "../backends/http/vendors.ts";
+import { openBackend, probeBackend } from "../backends/open.ts";
+import type { Sitting } from "../brief/render.ts";
+import type { Dispatch } from "../dispatch/dispatch.ts";
+import { drive } from "../dispatch/drive.ts";
+import { type Lane, laneFor } from "../dispatch/lane.ts";
+import { listPrice } from "../dispatch/prices.ts";
+import { MootError } from "../error.ts";
+import type { Job } from "../plan/jobs.ts";
+import type { UserConfig } from "../spec/config.ts";
+import { type Context, surroundings } from "./context.ts";
+import { backendName, type Route } from "./route.ts";
+import { type Choice, seating, targetOf } from "./targets.ts";
+
+/** The backends of a run, open, and which job goes to which. */
+export interface Crew {
+  lanes: Lane[];
+  laneOf(job: Job): Lane;
+  /** Backends that would spend a key which only the project's files asked for. */
+  unasked: string[];
+  /** How the choice came about, where nobody made it. */
+  notes: string[];
+  /** Asks what is owed. */
+  work(dispatch: Dispatch): Promise<void>;
+  close(): Promise<void>;
+}
+
+const PANEL_MODEL_ON_CLAUDE = "sonnet";
+
+/** Claude Code if its login would be used, and otherwise the local model. A key is never spent by default. */
+async function chooseFallback({ study }: Sitting, context: Context): Promise<string> {
+  const claude = await probeBackend({ backend: "claude" }, surroundings(context));
+  if (claude.ready && claude.billing !== "tokens") return "claude";
+  const { failOn } = study.definition as { failOn?: string[] };
+  if (!failOn?.length) return "local";
+  throw new MootError(
+    "backend",
+    'A --fail-on gate never falls back to the local model. Name a --backend, or log in with "claude auth login".',
+  );
+}
+
+/** Enough of a backend to price a run that will not start, so that a preview needs no key and downloads nothing. */
+const sketch = ({ backend, model }: Target): Backend => ({
+  name: backend,
+  model,
+  billing: backend === "local" ? "free" : undefined,
+  tools: true,
+  call: () => Promise.reject(new MootError("backend", `${backend} is not open.`)),
+});
+
+async function open(target: Target, route: Route, context: Context, preview: boolean): Promise<Backend> {
+  if (preview && target.backend === "local") return sketch(target);
+  const opening = openBackend(target, surroundings(context, route.yes));
+  return preview ? opening.catch(() => sketch(target)) : opening;
+}
+
+/**
+ * Opens every backend that the run needs. With `preview` it is only to say what the run would take.
+ * It fills in `route.fallback`, so that the choice is made once and recorded.
+ */
+export async function hireCrew(
+  sitting: Sitting,
+  route: Route,
+  user: UserConfig,
+  context: Context,
+  preview = false,
+): Promise<Crew> {
+  const { study, procedure } = sitting;
+  const seats = seating(study, procedure, route);
+  const choices = new Set(seats.values());
+  const unnamed = !context.backend && [...choices].some(({ name }) => !name);
+  if (unnamed) route.fallback ??= await chooseFallback(sitting, context);
+  const lanes = new Map<string, Lane>();
+  const placed = new Map<Choice, Lane>();
+  const unasked = new Set<string>();
+  const close = async (): Promise<void> => {
+    if (!context.backend) await Promise.all([...lanes.values()].map(({ backend }) => backend.close?.()));
+  };
+
+  async function openLane(name: string, model: string | undefined): Promise<Lane> {
+    const flags = route.backend?.map(backendName).includes(name) ? route : {};
+    const target = context.backend ? undefined : targetOf(name, model, flags, user);
+    const backend = context.backend ?? (await open(target as Target, route, context, preview));
+    const paid = backend.billing === "tokens" || (!backend.billing && isVendor(target?.backend ?? ""));
+    if (paid && target && !route.trusted.includes(name)) unasked.add(name);
+    const price = route.price ?? user.prices?.[backend.model ?? ""] ?? (await listPrice(backend));
+    return laneFor(target ? Object.assign(backend, { name }) : backend, { ...route, price, wave: study.manifest.wave });
+  }
+
+  try {
+    for (const choice of choices) {
+      const name = choice.name ?? route.fallback ?? "";
+      const model =
+        choice.model ?? (name === "claude" && study.definition.kind === "panel" ? PANEL_MODEL_ON_CLAUDE : undefined);
+      const key = context.backend ? "" : `${name}:${model}`;
+      if (!lanes.has(key)) lanes.set(key, await openLane(name, model));
+      placed.set(choice, lanes.get(key) as Lane);
+    }
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  const why = route.fallback === "claude" ? "Claude Code is logged in" : "Claude Code has no subscription login here";
+  return {
+    lanes: [...lanes.values()],
+    laneOf: ({ card }) => placed.get(seats.get(card.id) as Choice) as Lane,
+    unasked: [...unasked],
+    notes: unnamed
+      ? [`No backend was named and ${why}, so ${route.fallback} answers. Choose another with --backend.`]
+      : [],
+    work: drive,
+    close,
+  };
+}

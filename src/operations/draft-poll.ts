@@ -1,0 +1,160 @@
+import { randomInt } from "node:crypto";
+import path from "node:path";
+import { checkTemplate, lackedField, namesUsed, parseTemplate } from "../brief/template.ts";
+import { randomStream, shuffled } from "../deal/random.ts";
+import { MootError, refuseProblems, together } from "../error.ts";
+import type { Draft } from "../plan/study.ts";
+import type { Card } from "../spec/card.ts";
+import { type Definition, parseDefinition } from "../spec/definition.ts";
+import { refuseIn } from "../spec/document.ts";
+import { parseProfile } from "../spec/profile.ts";
+import { looksLikeCredentials } from "../spec/secrets.ts";
+import type { Source } from "../spec/source.ts";
+import { parseUnits } from "../spec/units.ts";
+import { detectableGap } from "../stats/power.ts";
+import { loadFile } from "../store/files.ts";
+import { loadInput, type Project, partsInProject } from "../store/project.ts";
+import { type Dealt, draftCards, refuseForeignFlags } from "./draft-cards.ts";
+import { draftContexts, type Shown } from "./draft-contexts.ts";
+import type { StudyInput } from "./study-input.ts";
+
+const PRESET_UNITS = 24;
+const MAX_CALLS = 1_000_000;
+
+/** Where a definition came from. `root` is the folder that its template may not lead out of. */
+export interface Origin {
+  definition: Source;
+  folder: string;
+  root: string;
+  /** A preset's own profile. */
+  profile?: Source;
+}
+
+function loadTemplate(project: Project, origin: Origin, { brief }: Definition): Source {
+  const file = path.join(origin.folder, brief.template);
+  const name = path.join(path.dirname(origin.definition.name), brief.template);
+  const parts = partsInProject({ ...project, dir: origin.root }, file);
+  if (!parts || looksLikeCredentials(parts.join("/"))) {
+    throw new MootError(
+      "invalid-input",
+      `${name} leads outside the project or to a credentials file. Use a plain Markdown file.`,
+    );
+  }
+  return { name, text: loadFile(file, name).text.replaceAll("\r\n", "\n") };
+}
+
+/** A preset used with another audience groups by that audience's fields. */
+function regrouped(definition: Definition, { segments }: Dealt, input: StudyInput): Definition {
+  const foreign = input.preset && (input.profile || input.population);
+  return foreign && segments
+    ? { ...definition, tally: { ...definition.tally, groupBy: segments.slice(0, 5) } }
+    : definition;
+}
+
+function checkCardFields(source: Source, { tally, checks = [], setup }: Definition, cards: Card[]): void {
+  const commands = [
+    ...checks.map((check, i) => ({ at: ["checks", i], ...check })),
+    ...(setup ? [{ at: ["setup"], ...setup }] : []),
+  ];
+  const grouping = tally.groupBy.map((field, i) => ({
+    path: ["tally", "groupBy", i],
+    fault: lackedField(field, cards),
+  }));
+  const filling = commands.flatMap(({ at, args }) =>
+    args.map((argument, i) => {
+      const field = /^\{\{card\.([^{}]+)\}\}$/.exec(argument)?.[1];
+      const partial = /\{\{\s*(card|unit)\./.test(argument)
+        ? "a placeholder must be a whole argument, as in {{card.id}}."
+        : undefined;
+      return { path: [...at, "args", i], fault: field ? lackedField(field, cards) : partial };
+    }),
+  );
+  refuseIn(
+    source,
+    [...grouping, ...filling].flatMap(({ path, fault }) =>
+      fault ? [{ path, message: `cannot be used: ${fault}` }] : [],
+    ),
+  );
+}
+
+function notesOn({ cards, audience }: Dealt, { variants, ladder }: Shown, unused: string[]): string[] {
+  const gap = variants.length > 1 && !ladder ? detectableGap(cards.length, variants.length) : undefined;
+  const reach = gap
+    ? `can detect a gap of about ${Math.round(gap * 100)} points between variants`
+    : "are too few to tell variants apart";
+  return [
+    ...(audience?.stock
+      ? [`Audience: ${audience.text.replace(/\.$/, "")}. Change it with --profile FILE or --population FILE.`]
+      : []),
+    ...(gap === undefined ? [] : [`${cards.length} units ${reach}.`]),
+    ...unused.map((name) => `The template has no {{context.${name}}}, so no unit will see that context.`),
+  ];
+}
+
+const optionOrders = ({ answer }: Definition, seed: number): Record<string, string[]> =>
+  Object.fromEntries(
+    Object.entries(answer.fields).flatMap(([name, field]) =>
+      field.type === "enum" ? [[name, shuffled(field.values, randomStream(`${seed}:options:${name}`))]] : [],
+    ),
+  );
+
+/** A faulty definition does not hide the faults of the files that come with it. */
+function readDefinition(project: Project, origin: Origin, { profile, units }: StudyInput): Definition {
+  try {
+    return parseDefinition(origin.definition);
+  } catch (error) {
+    together(
+      () => {
+        throw error;
+      },
+      () => profile && parseProfile(loadInput(project, profile)),
+      () => units && parseUnits(loadInput(project, units)),
+    );
+    throw error;
+  }
+}
+
+/** Checks every file of a panel, jury or fan-out and deals its cards. Nothing is written. */
+export function draftPoll(project: Project, origin: Origin, input: StudyInput): Draft<Definition> {
+  const written = readDefinition(project, origin, input);
+  const seed = input.seed ?? (written.kind === "panel" ? randomInt(2 ** 31) : null);
+  const sized = { ...input, n: input.n ?? (input.preset ? PRESET_UNITS : undefined) };
+  const declared = [...written.brief.context, ...Object.keys(written.brief.optional ?? {})];
+  let dealt: Dealt = { cards: [] };
+  const [, , shown, template] = together(
+    () => refuseForeignFlags(written, input),
+    () => {
+      dealt = draftCards(project, written, sized, seed ?? 0, origin.profile);
+      checkCardFields(origin.definition, regrouped(written, dealt, input), dealt.cards);
+    },
+    () => draftContexts(project, written, input),
+    () => {
+      const source = loadTemplate(project, origin, written);
+      checkTemplate(source, dealt.cards, declared);
+      return source;
+    },
+  );
+  const { contexts, variants, ladder, varied } = shown;
+  const { cards, audience, population } = dealt;
+  const used = namesUsed(parseTemplate(template.text), "context");
+  const unused = declared.filter((name) => !used.includes(name));
+  const repeat = input.repeat ?? 1;
+  const calls = cards.length * variants.length * repeat;
+  refuseProblems([
+    ...(varied && unused.includes(varied)
+      ? [`${template.name} has no {{context.${varied}}}, so every variant would look the same. Add it.`]
+      : []),
+    ...(calls > MAX_CALLS
+      ? [`The run would need ${calls} calls; the limit is ${MAX_CALLS}. Use fewer units, variants or repeats.`]
+      : []),
+  ]);
+  const optionOrder = optionOrders(written, seed ?? 0);
+  return {
+    definition: regrouped(written, dealt, input),
+    template: template.text,
+    cards,
+    contexts,
+    setup: { seed, variants, repeat, calls, ladder, population, audience, preset: input.preset, optionOrder },
+    notes: notesOn(dealt, shown, unused),
+  };
+}

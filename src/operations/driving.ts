@@ -1,0 +1,153 @@
+import path from "node:path";
+import type { Sitting } from "../brief/render.ts";
+import { mostCost } from "../dispatch/ask.ts";
+import { type Dispatch, type DispatchSettings, startDispatch } from "../dispatch/dispatch.ts";
+import { callFor } from "../dispatch/exchange.ts";
+import { Purse } from "../dispatch/purse.ts";
+import { MootError } from "../error.ts";
+import { type Census, censusOf } from "../plan/census.ts";
+import { owedJobs } from "../plan/procedure.ts";
+import { type Attempt, type Entry, isSettled, reasonOf } from "../plan/state.ts";
+import type { Poll } from "../plan/study.ts";
+import { readJournal } from "../store/journal.ts";
+import { journalPath, type OpenRun } from "../store/run.ts";
+import { findRun } from "../store/runs.ts";
+import { either } from "../text/words.ts";
+import { type Context, type Result, surroundings } from "./context.ts";
+import type { Crew } from "./crew.ts";
+import type { Forecast } from "./forecast.ts";
+import { type Route, recordRoute } from "./route.ts";
+import { type Conclusion, conclude, gateStatus } from "./tally.ts";
+
+export interface DriveResult extends Result, Conclusion, Census {
+  status: "complete" | "incomplete" | "paused" | "blocked";
+  run: string;
+  /** Why it paused, and what to do about it. */
+  reason?: string;
+}
+
+/** A run that did not start: a dry run, or one over the budget. */
+export interface ForecastResult extends Result {
+  status: "planned" | "needs-approval";
+  calls: number;
+  forecast: Forecast[];
+  notes: string[];
+  message?: string;
+}
+
+export type Work = (dispatch: Dispatch) => Promise<void>;
+
+function refuseUnfit({ study }: Sitting, { lanes }: Crew, route: Route): void {
+  for (const { backend, price } of lanes) {
+    const need =
+      study.definition.kind === "fanout" ? "A fan-out writes files" : route.readRepo && "--read-repo reads files";
+    if (need && !backend.tools) {
+      throw new MootError(
+        "refused",
+        `${need}, which ${backend.name} cannot do. Use an agent CLI, such as --backend claude or --backend codex.`,
+      );
+    }
+    if (route.maxCost !== undefined && !price && !backend.reportsCost) {
+      const model = backend.model ?? `the default model of ${backend.name}`;
+      throw new MootError(
+        "invalid-input",
+        `--max-cost needs a price, and none is known for ${model}. Give it in dollars per million tokens: --price INPUT,OUTPUT.`,
+      );
+    }
+  }
+}
+
+/** All that may refuse a run, or needs a person's word, before its first call. */
+export async function clear(sitting: Sitting, crew: Crew, route: Route, context: Context): Promise<Work> {
+  const { consent, notify } = surroundings(context, route.yes);
+  refuseUnfit(sitting, crew, route);
+  if (route.reuse) route.reuse = path.basename(findRun(context, route.reuse));
+  if (crew.unasked.length)
+    await consent(
+      `Only this project's files ask for ${either(crew.unasked, "and")}, which is paid for with your key. Use it?`,
+    );
+  route.trusted = [...route.trusted, ...crew.unasked];
+  const loose =
+    route.maxCost === undefined
+      ? []
+      : crew.lanes.filter(({ backend }) => !backend.bounded && backend.billing !== "free");
+  for (const { backend } of loose)
+    notify(`On ${backend.name} the cost cap is best effort: Moot cannot bound what one call uses.`);
+  if (sitting.study.definition.kind !== "fanout") return crew.work;
+  return (await import("./fanout.ts")).prepareFanout(sitting.study as Poll, route, context);
+}
+
+/** An earlier run's answers, by question. Each is handed out once, so two like jobs never share one answer. */
+function earlierAnswers(context: Context, id: string): DispatchSettings["reuse"] {
+  const answers = new Map<string, Attempt[]>();
+  readJournal<Entry>(journalPath(findRun(context, id)), (entry) => {
+    if (entry.type !== "attempt" || !entry.answer || !entry.question) return;
+    answers.set(entry.question, [...(answers.get(entry.question) ?? []), { ...entry, reusedFrom: id }]);
+  });
+  return (_job, question) => answers.get(question)?.shift();
+}
+
+/** An earlier call of unknown cost counts as the most that it can have cost. */
+function purseFor(run: OpenRun, { laneOf }: Crew, capUsd: number): Purse {
+  const { costUsd, unknownCost } = run.state.spend;
+  const [job] = run.procedure.jobs(run.state.stage);
+  return new Purse(capUsd, costUsd + unknownCost * (job ? mostCost(laneOf(job), callFor(run, job, 0)) : 0));
+}
+
+function progressOf({ state, study }: OpenRun, { onProgress }: Context): DispatchSettings["onSettled"] {
+  const { id: run, calls: total } = study.manifest;
+  const settled = new Set([...state.jobs].filter(([, job]) => isSettled(job) && !job.fault).map(([id]) => id));
+  return ({ id }) => {
+    const job = state.jobs.get(id);
+    const ok = job?.answer !== undefined;
+    const text = ok ? `${id} answered` : `${id} skipped: ${reasonOf(job)}`;
+    onProgress?.({ type: "job", text, run, job: id, ok, done: settled.add(id).size, total });
+  };
+}
+
+/** Drives a locked run as far as it goes. */
+export async function driveRun(
+  run: OpenRun,
+  crew: Crew,
+  work: Work,
+  route: Route,
+  context: Context,
+): Promise<DriveResult> {
+  const { procedure, state, study } = run;
+  const { id } = study.manifest;
+  recordRoute(context, run, route, surroundings(context).notify);
+  context.onProgress?.({ type: "start", text: `Run ${id} has started.`, run: id });
+  const dispatch = startDispatch({
+    run,
+    lanes: crew.lanes,
+    laneOf: crew.laneOf,
+    purse: route.maxCost === undefined ? undefined : purseFor(run, crew, route.maxCost),
+    workspace: route.readRepo ? { dir: context.dir, access: "read" } : undefined,
+    signal: context.signal,
+    reuse: route.reuse && route.reuse !== id ? earlierAnswers(context, route.reuse) : undefined,
+    onSettled: progressOf(run, context),
+  });
+  await work(dispatch);
+  const reason = dispatch.paused.aborted && !procedure.complete(state) ? String(dispatch.paused.reason) : undefined;
+  dispatch.pause("Ended.");
+  if (reason !== state.records.get("pause")) run.append({ type: "record", key: "pause", value: reason ?? null });
+  return resultOf(run, reason);
+}
+
+/** Writes the result of whatever the run has. `reason` says why it paused. */
+export async function resultOf(run: OpenRun, reason?: string): Promise<DriveResult> {
+  const { procedure, state, study } = run;
+  const { id } = study.manifest;
+  const complete = procedure.complete(state);
+  const conclusion = await conclude(run);
+  const [owed] = complete ? [] : owedJobs(procedure, state);
+  const status = reason ? "paused" : (gateStatus(conclusion) ?? (complete ? "complete" : "incomplete"));
+  return {
+    status,
+    run: id,
+    reason,
+    ...censusOf(procedure, state, 30),
+    ...conclusion,
+    next: `moot ${owed ? "resume" : "report"} ${id}`,
+  };
+}

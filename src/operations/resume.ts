@@ -1,0 +1,32 @@
+import * as z from "zod";
+import { owedJobs } from "../plan/procedure.ts";
+import { parseInput } from "../spec/problems.ts";
+import { loadConfig } from "../store/config.ts";
+import { readRun, withRun } from "../store/run.ts";
+import type { Context } from "./context.ts";
+import { driveInput } from "./drive-input.ts";
+import { clear, driveRun, resultOf } from "./driving.ts";
+import { resumedRoute } from "./route.ts";
+import { preview, type RunResult, withCrew } from "./run.ts";
+import { runName } from "./run-input.ts";
+
+export const resumeInput = z.strictObject({ run: runName, ...driveInput.shape });
+
+/** Asks whatever a run still owes, whichever driver began it. */
+export async function resume(input: z.input<typeof resumeInput>, context: Context): Promise<RunResult> {
+  const { run: typed, ...flags } = parseInput(resumeInput, input);
+  const config = loadConfig(context);
+  if (flags.dryRun) {
+    const run = readRun(context, typed, { peek: true });
+    const plan = await preview(run, resumedRoute(context, run, flags, config), config.user, context);
+    return { ...plan, run: run.study.manifest.id, next: "the same command without --dry-run" };
+  }
+  return withRun(context, typed, (run) => {
+    const [owed] = owedJobs(run.procedure, run.state);
+    if (!owed && run.study.definition.kind !== "fanout") return resultOf(run);
+    const route = resumedRoute(context, run, flags, config);
+    return withCrew(run, route, config.user, context, async (crew) =>
+      driveRun(run, crew, await clear(run, crew, route, context), route, context),
+    );
+  });
+}

@@ -1,0 +1,27 @@
+import * as z from "zod";
+import { MootError } from "../error.ts";
+import type { Job } from "../plan/jobs.ts";
+import { begunJobs, owedJobs } from "../plan/procedure.ts";
+import type { Run } from "../store/run.ts";
+import { quoted, some, suggestion } from "../text/words.ts";
+
+export const runName = z.string().min(1).describe("A run's id, a unique prefix of one, or `latest`.");
+
+/** The job with this id, or else every job of the unit with this id. */
+export function findJobs({ procedure, state, study }: Run, typed: string): [Job, ...Job[]] {
+  const jobs: Job[] = [];
+  for (const job of begunJobs(procedure, state)) if (job.id === typed || job.card.id === typed) jobs.push(job);
+  const [first, ...rest] = jobs;
+  if (first) return [first, ...rest];
+  const units = study.cards.slice(0, 1000).map(({ id }) => id);
+  const advice = suggestion(typed, units) || ` Its units begin ${some(units.slice(0, 3))}.`;
+  throw new MootError("not-found", `${study.manifest.id} has no unit or open job ${quoted(typed)}.${advice}`, {
+    run: study.manifest.id,
+  });
+}
+
+/** What a host does next. */
+export function nextForHost({ procedure, state, study }: Run): string {
+  const [owed] = procedure.complete(state) ? [] : owedJobs(procedure, state);
+  return `moot ${owed ? "briefs" : "tally"} ${study.manifest.id}`;
+}

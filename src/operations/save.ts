@@ -1,0 +1,83 @@
+import fs from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import { parseReply } from "../answer/reply.ts";
+import { MootError } from "../error.ts";
+import type { Job } from "../plan/jobs.ts";
+import { parseInput } from "../spec/problems.ts";
+import { pathKey } from "../spec/scope.ts";
+import { MAX_REPLY_BYTES } from "../spec/source.ts";
+import { answerPath, isGuarded } from "../store/answer-files.ts";
+import { createAtomic, prettyJson, writeAtomic } from "../store/files.ts";
+import { loadInput, partsInProject } from "../store/project.ts";
+import { type Run, readRun } from "../store/run.ts";
+import { some } from "../text/words.ts";
+import type { Context, Result } from "./context.ts";
+import { findJobs, runName } from "./run-input.ts";
+
+export const saveInput = z
+  .strictObject({
+    run: runName,
+    unit: z.string().min(1).describe("The unit's id, or the job's where a unit has several."),
+    input: z.string().min(1).optional().describe("A project file that holds the sub-agent's reply."),
+    reply: z.string().optional().describe("The sub-agent's reply, word for word, in place of a file."),
+  })
+  .refine(
+    ({ input, reply }) => (input === undefined) !== (reply === undefined),
+    "needs the reply, once: give --input FILE",
+  );
+
+export interface SaveResult extends Result {
+  status: "saved";
+  run: string;
+  job: string;
+  path: string;
+}
+
+function loadReply(context: Context, typed: string): string {
+  const state = partsInProject(context, typed)?.find((part) => [".moot", ".bmad-plus"].includes(pathKey(part)));
+  if (state)
+    throw new MootError(
+      "invalid-input",
+      `--input may not be under ${state}. Put the reply in a project file, or pipe it in with -.`,
+    );
+  return loadInput(context, typed, MAX_REPLY_BYTES).text;
+}
+
+/** A council's agent names its job of the open round. */
+function openJob(run: Run, typed: string): Job {
+  const named = findJobs(run, typed).map(({ id }) => id);
+  const [job, ...others] = [...run.procedure.jobs(run.state.stage)].filter(({ id }) => named.includes(id));
+  if (!job) throw new MootError("refused", `The round of ${typed} is closed, and takes no more answers.`);
+  if (others.length)
+    throw new MootError(
+      "invalid-input",
+      `${typed} has several jobs: ${some(named)}. Name the one that this reply is for.`,
+    );
+  return job;
+}
+
+/** Files a reply that a sub-agent printed. A refused reply changes nothing. */
+export async function save(input: z.input<typeof saveInput>, context: Context): Promise<SaveResult> {
+  const options = parseInput(saveInput, input);
+  const text = options.reply ?? loadReply(context, options.input ?? "");
+  const run = readRun(context, options.run);
+  const { id } = run.study.manifest;
+  const job = openJob(run, options.unit);
+  const refuse = (reason: string) => new MootError("refused", `Reply of ${job.id} refused: ${reason}`, { run: id });
+  const taken = "it already has a valid answer, and the first one stands.";
+  const before = run.state.jobs.get(job.id);
+  if (before?.answer) throw refuse(taken);
+  const { answer, problems } = parseReply(run.procedure.form(job), { text }, { unit: job.card.id, needsId: true });
+  if (problems) throw refuse(problems.join(" "));
+
+  // The file needs no lock, so a busy run cannot lose the reply. Whoever next holds the lock journals it.
+  const file = answerPath(run, job.id);
+  const json = prettyJson({ id: job.card.id, ...answer });
+  const replaces = (before?.file !== undefined || isGuarded(run)) && fs.existsSync(file);
+  if (replaces) writeAtomic(file, json, { durable: true });
+  else if (!createAtomic(file, json)) throw refuse(taken);
+  if (!isGuarded(run) && !isDeepStrictEqual(readRun(context, id).state.jobs.get(job.id)?.answer, answer))
+    throw refuse(taken);
+  return { status: "saved", run: id, job: job.id, path: file, next: `moot check ${id}` };
+}

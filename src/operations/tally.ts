@@ -1,0 +1,92 @@
+import path from "node:path";
+import * as z from "zod";
+import type { Synthesis } from "../council/synthesis.ts";
+import { layoutProvenance, type Provenance, provenanceOf } from "../plan/provenance.ts";
+import { isPoll, type Study } from "../plan/study.ts";
+import type { Council } from "../spec/council.ts";
+import { parseInput } from "../spec/problems.ts";
+import { prettyJson, writeAtomic } from "../store/files.ts";
+import { outputPath } from "../store/project.ts";
+import { type Run, readRun } from "../store/run.ts";
+import type { Tally } from "../tally/tally.ts";
+import { type Block, renderMarkdown } from "../text/blocks.ts";
+import type { Context, Result } from "./context.ts";
+import { runName } from "./run-input.ts";
+
+export const tallyInput = z.strictObject({
+  run: runName,
+  out: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("Also write the result to this file: JSON if it ends in .json, else Markdown."),
+});
+
+/** What a run has come to: a tally, or a council's synthesis. */
+export interface Conclusion {
+  tally?: Tally;
+  synthesis?: Synthesis;
+  provenance?: Provenance;
+  /** With `--fail-on`. */
+  gate?: "pass" | "blocked" | "undecided";
+  /** The Markdown file. */
+  path: string;
+}
+
+export interface TallyResult extends Result, Conclusion {
+  status: "tallied" | "blocked" | "incomplete";
+  run: string;
+}
+
+type Counted = Omit<Conclusion, "path">;
+
+/** Counts whatever the run has, without writing. Each kind's arithmetic is loaded only for that kind. */
+export async function countRun({ study, state }: Run): Promise<Counted> {
+  if (isPoll(study)) return { tally: (await import("../tally/tally.ts")).computeTally(study, state) };
+  const council = study as Study<Council>;
+  const [{ synthesize }, { gate }] = await Promise.all([
+    import("../council/synthesis.ts"),
+    import("../council/gate.ts"),
+  ]);
+  return { synthesis: synthesize(council, state), provenance: provenanceOf(study, state), gate: gate(council, state) };
+}
+
+/** `brief` suits a terminal. */
+export async function layoutConclusion(
+  { tally: counts, synthesis, provenance }: Counted,
+  brief = true,
+): Promise<Block[]> {
+  if (counts) return (await import("../tally/layout.ts")).layoutTally(counts);
+  const { layoutSynthesis } = await import("../council/layout.ts");
+  return [
+    ...(synthesis ? layoutSynthesis(synthesis, { brief }) : []),
+    ...(provenance ? layoutProvenance(provenance) : []),
+  ];
+}
+
+/** Counts whatever the run has, and writes the result into its folder. */
+export async function conclude(run: Run, out?: string): Promise<Conclusion> {
+  const counted = await countRun(run);
+  // Tokens and cost stay out of a synthesis's files, which are the same bytes for the same answers.
+  const blocks = await layoutConclusion({ ...counted, provenance: undefined }, false);
+  const stem = path.join(run.folder, counted.tally ? "tally" : "synthesis");
+  const json = prettyJson(counted.tally ?? counted.synthesis);
+  const markdown = renderMarkdown(blocks);
+  writeAtomic(`${stem}.json`, json);
+  writeAtomic(`${stem}.md`, markdown);
+  if (out) writeAtomic(out, /\.json$/i.test(out) ? json : markdown);
+  return { ...counted, path: out ?? `${stem}.md` };
+}
+
+/** A gate that has not passed decides the status, so that it can never exit 0. */
+export const gateStatus = ({ gate }: Conclusion): "blocked" | "incomplete" | undefined =>
+  gate === "blocked" ? gate : gate === "undecided" ? "incomplete" : undefined;
+
+/** Counts the valid answers. For a council, the result is its synthesis. */
+export async function tally(input: z.input<typeof tallyInput>, context: Context): Promise<TallyResult> {
+  const options = parseInput(tallyInput, input);
+  const run = readRun(context, options.run);
+  const { id } = run.study.manifest;
+  const conclusion = await conclude(run, options.out && outputPath(context, options.out));
+  return { status: gateStatus(conclusion) ?? "tallied", run: id, ...conclusion, next: `moot report ${id}` };
+}
