@@ -136,7 +136,7 @@ export function wordingsSection({ risks }: Synthesis): Block[] {
     [...new Set(raisedBy.map((one) => one.text.trim()))]
       .filter((wording) => wording !== text)
       .map((wording) => {
-        const by = voices({ text, raisedBy: raisedBy.filter((one) => one.text.trim() === wording) });
+        const by = voices({ raisedBy: raisedBy.filter((one) => one.text.trim() === wording) });
         return [wording, by.join(", "), clip(text, 50)];
       }),
   );

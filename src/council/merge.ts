@@ -13,21 +13,21 @@ export interface Point<S extends Statement = Statement> {
   raisedBy: S[];
 }
 
-/** The mean likeness at which two groups join. tests/council/merge.test.ts derives it, leaving one topic out. */
-export const THRESHOLD = 0.14;
+/** The affinity at which two groups join. tests/council/merge.test.ts derives it, leaving one topic out. */
+export const THRESHOLD = 0.2;
 /** The most that one word in common can be worth. */
 const ONE_WORD = 0.1;
 
-/** The pieces of three and four letters in each word. A long word does not outweigh a short one by its full length. */
+const fourthRoot = (n: number): number => Math.sqrt(Math.sqrt(n));
+
+/** The three-letter pieces of each word. A long word does not outweigh a short one by its full length. */
 function pieces({ words }: Wording): Map<string, number> {
   const weights = new Map<string, number>();
-  for (const { text, root } of words) {
-    const padded = ` ${text} `;
-    const own = [3, 4].flatMap((size) =>
-      Array.from({ length: padded.length - size + 1 }, (_, i) => padded.slice(i, i + size)),
-    );
-    const weight = (root ? 1 : 0.5) / Math.sqrt(Math.sqrt(own.length));
-    for (const piece of own) weights.set(piece, Math.max(weight, weights.get(piece) ?? 0));
+  for (const { text } of words) {
+    for (let at = 0; at < text.length; at++) {
+      const piece = ` ${text} `.slice(at, at + 3);
+      weights.set(piece, Math.max(1 / fourthRoot(text.length), weights.get(piece) ?? 0));
+    }
   }
   return weights;
 }
@@ -69,21 +69,41 @@ function likeness(a: Node<Statement>, b: Node<Statement>, cosine: number): numbe
   return sharedRoots(a.wording, b.wording) < needed ? ONE_WORD : cosine;
 }
 
+interface Group {
+  /** Its place in every group's `sums`. */
+  at: number;
+  members: number[];
+  agents: string[];
+  /** Likeness to each other group, summed over pairs of members. */
+  sums: number[];
+}
+
+/** The mean likeness. It counts for more where it holds between several independent agents on each side. */
+function affinity(a: Group, b: Group): number {
+  const mean = (a.sums[b.at] as number) / (a.members.length * b.members.length);
+  if (mean <= 0) return 0;
+  const common = a.agents.filter((agent) => b.agents.includes(agent)).length;
+  return mean * fourthRoot((a.agents.length - common) * (b.agents.length - common) || 1);
+}
+
+function closestPair(groups: readonly Group[], threshold: number): Group[] {
+  let best = { affinity: threshold, pair: [] as Group[] };
+  for (const [i, a] of groups.entries()) {
+    for (const b of groups.slice(i + 1))
+      if (affinity(a, b) > best.affinity) best = { affinity: affinity(a, b), pair: [a, b] };
+  }
+  return best.pair;
+}
+
 /** Average linkage: joins the two most alike groups until none are alike enough. */
-function cluster(scores: readonly number[][], threshold: number): number[][] {
-  const groups = scores.map((row, i) => ({ at: i, members: [i], sums: [...row] }));
+function cluster(scores: readonly number[][], agents: readonly string[][], threshold: number): number[][] {
+  const groups = scores.map((row, at): Group => ({ at, members: [at], agents: agents[at] ?? [], sums: [...row] }));
   for (;;) {
-    let best = { mean: threshold, pair: [] as typeof groups };
-    for (const [i, a] of groups.entries()) {
-      for (const b of groups.slice(i + 1)) {
-        const mean = (a.sums[b.at] as number) / (a.members.length * b.members.length);
-        if (mean > best.mean) best = { mean, pair: [a, b] };
-      }
-    }
-    const [kept, gone] = best.pair;
+    const [kept, gone] = closestPair(groups, threshold);
     if (!kept || !gone) return groups.map(({ members }) => members.sort((a, b) => a - b));
     groups.splice(groups.indexOf(gone), 1);
     kept.members.push(...gone.members);
+    kept.agents = [...new Set([...kept.agents, ...gone.agents])];
     for (const other of groups) {
       kept.sums[other.at] = other.sums[kept.at] = (kept.sums[other.at] as number) + (gone.sums[other.at] as number);
     }
@@ -111,7 +131,8 @@ export function merger(threshold = THRESHOLD): Merge {
     const node = (i: number): Node<S> => nodes[i] as Node<S>;
     const plain = cosines(nodes.map(({ wording }) => wording));
     const scores = plain.map((row, i) => row.map((cosine, j) => (i === j ? 1 : likeness(node(i), node(j), cosine))));
-    return cluster(scores, threshold).map((members) => {
+    const agents = nodes.map(({ said }) => voices({ raisedBy: said }));
+    return cluster(scores, agents, threshold).map((members) => {
       const pull = (i: number): number =>
         members.reduce((sum, j) => sum + (scores[i]?.[j] ?? 0) * node(j).said.length, 0);
       const centre = members.reduce((best, i) => (pull(i) > pull(best) + 1e-9 ? i : best));
@@ -122,4 +143,6 @@ export function merger(threshold = THRESHOLD): Merge {
 }
 
 /** The different agents behind a point. */
-export const voices = ({ raisedBy }: Point): string[] => [...new Set(raisedBy.map(({ agent }) => agent))];
+export const voices = ({ raisedBy }: Pick<Point, "raisedBy">): string[] => [
+  ...new Set(raisedBy.map(({ agent }) => agent)),
+];

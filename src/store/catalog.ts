@@ -22,7 +22,7 @@ export interface FoundAgent {
 }
 
 /** What a file gives, or what is wrong with it. */
-export function attempt<T>(load: () => T): { value?: T; problem?: string } {
+function attempt<T>(load: () => T): { value?: T; problem?: string } {
   try {
     return { value: load() };
   } catch (error) {
@@ -32,11 +32,11 @@ export function attempt<T>(load: () => T): { value?: T; problem?: string } {
 }
 
 /** Every entry, the winning one of each name first. */
-export const listEntries = (project: Project, kind: Kind): Entry[] =>
+const listEntries = (project: Project, kind: Kind): Entry[] =>
   shelves(project, kind).flatMap((shelf) => entriesOf(project, shelf));
 
 /** The entry that wins, unless one shelf has the name twice. */
-export function winner([first, ...rest]: readonly Entry[]): Entry | undefined {
+function winner([first, ...rest]: readonly Entry[]): Entry | undefined {
   const twins = rest.filter(({ shelf }) => shelf.root === first?.shelf.root);
   if (!first || twins.length === 0) return first;
   const files = [first, ...twins].map(({ label }) => label);
@@ -119,4 +119,33 @@ export function findPreset(project: Project, name: string): FoundPreset {
   const entry = findEntry(project, "presets", name.trim().toLowerCase());
   if (!entry) throw notFound(project, "presets", name);
   return loadPreset(project, entry);
+}
+
+/** Where an agent or a preset came from. */
+export interface Origin {
+  name: string;
+  scope: Entry["shelf"]["scope"];
+  file: string;
+  /** The files of the same name that it beats. */
+  overrides: string[];
+  /** Why it cannot be used. */
+  problem?: string;
+}
+
+/** Each name once, in order, with what `describe` makes of the file that wins. */
+export function survey<T>(project: Project, kind: Kind, describe: (entry: Entry) => T): (Origin & Partial<T>)[] {
+  const entries = listEntries(project, kind);
+  return [...new Set(entries.map(({ name }) => name))].sort().map((name) => {
+    const rivals = entries.filter((entry) => entry.name === name);
+    const [{ shelf, label }, ...beaten] = rivals as [Entry, ...Entry[]];
+    const { value = {}, problem } = attempt(() => describe(winner(rivals) as Entry));
+    return {
+      name,
+      scope: shelf.scope,
+      file: label,
+      overrides: beaten.map((entry) => entry.label),
+      problem,
+      ...(value as Partial<T>),
+    };
+  });
 }

@@ -1,0 +1,34 @@
+import * as z from "zod";
+import { together } from "../error.ts";
+import { readData } from "../spec/document.ts";
+import type { Preset } from "../spec/preset.ts";
+import { parseInput } from "../spec/problems.ts";
+import { findAgent, loadPreset, type Origin, survey } from "../store/catalog.ts";
+import type { Entry } from "../store/shelves.ts";
+import type { Context, Result } from "./context.ts";
+
+export const presetsInput = z.strictObject({});
+
+type Summary = Omit<Partial<Preset>, "name" | "$schema"> & { kind: string };
+
+export interface PresetsResult extends Result {
+  presets: (Origin & Partial<Summary>)[];
+}
+
+function summarize(context: Context, entry: Entry): Summary {
+  const found = loadPreset(context, entry);
+  if (found.kind === "study") {
+    const { kind, title } = Object(readData(found.definition));
+    return { kind: String(kind), description: title && String(title) };
+  }
+  const { description, agents, resolve, goal, decision } = found.preset;
+  together(...agents.map((name) => () => findAgent(context, name)));
+  return { kind: "council", description, agents, resolve, goal, decision };
+}
+
+/** Lists the presets, each with where it came from and what it overrides. A broken one has a `problem`. */
+export async function presets(input: z.input<typeof presetsInput>, context: Context): Promise<PresetsResult> {
+  parseInput(presetsInput, input);
+  const all = survey(context, "presets", (entry) => summarize(context, entry));
+  return { status: "ok", presets: all, next: 'moot run 2 "YOUR QUESTION" --preset product-triad' };
+}
