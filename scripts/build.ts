@@ -14,5 +14,6 @@ await build({
   external: ["node-llama-cpp", "bullmq", "ioredis", "canvas"],
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: { js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);' },
+  define: { __filename: "import.meta.filename" },
   logLevel: "warning",
 });
