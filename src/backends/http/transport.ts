@@ -30,6 +30,9 @@ export interface Transport {
   close(): void;
 }
 
+/** `stop` stands for `signal`, which Anthropic's SDK ties into weak maps that double a long run's memory. */
+type Init = RequestInit & { stop?: AbortSignal };
+
 /** The SDKs also take headers from the process's environment. Only these leave. */
 const FORWARDED = ["accept", "content-type", "user-agent", "anthropic-version", "anthropic-beta"];
 const STREAM_IDLE_MS = 300_000;
@@ -70,7 +73,7 @@ export async function openTransport(endpoint: Endpoint): Promise<Transport> {
   const client = endpoint.baseUrl.startsWith("https:") ? https : http;
   const agent = client === https ? await secureAgent(endpoint.baseUrl) : new http.Agent({ keepAlive: true });
 
-  async function send(url: string, init: RequestInit, idleMs?: number): Promise<http.IncomingMessage> {
+  async function send(url: string, init: Init, idleMs?: number): Promise<http.IncomingMessage> {
     const headers = { ...endpoint.headers };
     for (const name of FORWARDED) {
       const value = (init.headers as Headers | undefined)?.get(name);
@@ -78,7 +81,10 @@ export async function openTransport(endpoint: Endpoint): Promise<Transport> {
     }
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
       const request = client.request(url, { method: init.method, headers, agent }, resolve);
-      init.signal?.addEventListener("abort", () => request.destroy(new Error("stopped")));
+      const signal = init.stop ?? init.signal;
+      const stop = () => request.destroy(new Error("stopped"));
+      if (signal?.aborted) stop();
+      signal?.addEventListener("abort", stop);
       if (idleMs) request.setTimeout(idleMs, () => request.destroy(new Error("the connection went silent")));
       request.on("error", (error) => reject(unreachable(error)));
       if (typeof init.body === "string" || !init.body) request.end(init.body);
