@@ -30,8 +30,8 @@ export const showAgents: Handler = async (input, context) => {
   };
 };
 
-export const showPresets: Handler = async (input, context) => {
-  const result = await presets(input, context);
+export const showPresets: Handler = async (_input, context) => {
+  const result = await presets({}, context);
   const rows = result.presets.map((one) => [one.name, one.kind ?? "(broken)", from(one), one.description ?? ""]);
   const councils = result.presets.flatMap(({ name, agents, decision = "" }) =>
     agents ? [[name, decision, agents.join(", ")]] : [],
