@@ -6,6 +6,9 @@ export const ALPHA = 0.05;
 /** The two-sided critical value of the normal distribution. */
 export const zCritical = (alpha = ALPHA): number => jStat.normal.inv(1 - alpha / 2, 0, 1);
 
+/** The two-sided p-value of a z statistic. */
+export const normalTail = (z: number): number => Math.min(1, 2 * jStat.normal.cdf(-Math.abs(z), 0, 1));
+
 export const tCritical = (degrees: number, alpha = ALPHA): number => jStat.studentt.inv(1 - alpha / 2, degrees);
 
 /** The two-sided p-value of a t statistic. */

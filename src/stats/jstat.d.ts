@@ -1,6 +1,6 @@
 declare module "jstat" {
   const jStat: {
-    normal: { inv(p: number, mean: number, sd: number): number };
+    normal: Record<"inv" | "cdf", (x: number, mean: number, sd: number) => number>;
     studentt: { inv(p: number, degrees: number): number };
     ibeta(x: number, a: number, b: number): number;
     gammaln(x: number): number;

@@ -3,7 +3,8 @@ import { mean, tidied } from "../stats/describe.ts";
 import { type Arm, type Scores, scoresOf } from "./arms.ts";
 import type { Frame } from "./figures.ts";
 import { byGroup, type Groups } from "./groups.ts";
-import { completePairs, type Measure, type Pair, type Ranking, rank, testPairs } from "./pairs.ts";
+import { completePairs, type Measure, type Pair, testPairs } from "./pairs.ts";
+import { type Ranking, rank } from "./ranking.ts";
 
 const SWITCHES_KEPT = 5;
 

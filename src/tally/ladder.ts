@@ -2,7 +2,7 @@ import type { Manifest } from "../plan/study.ts";
 import { type Interval, tidied } from "../stats/describe.ts";
 import { type Arm, scoresOf } from "./arms.ts";
 import { type Frame, type Rate, rateOf } from "./figures.ts";
-import { type Ranking, rank } from "./pairs.ts";
+import { type Ranking, rank } from "./ranking.ts";
 
 export interface Rung {
   /** The value as it was typed. */
@@ -45,6 +45,6 @@ export function ladderOf({ definition, cards }: Frame, arms: Arm[], { ladder }: 
     if (refused < 0 || accepted < refused) return [];
     return [{ unit: id, refused: (arms[refused] as Arm).name, accepted: (arms[accepted] as Arm).name }];
   });
-  const spending = steps.map(({ name, value, said }) => ({ name, scores: said.map((yes) => yes * value) }));
-  return { context: ladder.context, field, n: complete.length, rungs, revenue: rank(spending, "mean"), inconsistent };
+  const spending = steps.map(({ name, value, said }) => ({ name, scores: said, price: value }));
+  return { context: ladder.context, field, n: complete.length, rungs, revenue: rank(spending, "rate"), inconsistent };
 }

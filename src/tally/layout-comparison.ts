@@ -18,8 +18,9 @@ function pairRow(pair: Pair, measure: Measure): (string | number)[] {
   return [a, b, n, gapText(difference, measure), range, pText(p), reading];
 }
 
-function layoutPairs(pairs: Pair[], measure: Measure): Block[] {
-  const test = measure === "rate" ? "exact McNemar test" : "paired t-test";
+const TESTS = { rate: "exact McNemar test", mean: "paired t-test" };
+
+function layoutPairs(pairs: Pair[], measure: Measure, test = TESTS[measure]): Block[] {
   const corrected = pairs.length > 1 ? `, with Holm's correction for ${pairs.length} pairs,` : "";
   const atOdds = pairs.some(
     ({ interval, verdict }) => interval && (interval[0] > 0 || interval[1] < 0) === (verdict === "too-close"),
@@ -118,7 +119,7 @@ export function layoutLadder({ ladder, comparison }: Tally): Block[] {
     ...layoutDropped(comparison?.dropped ?? []),
     layoutInconsistent(ladder),
     heading(3, "Revenue per unit, pair by pair"),
-    ...layoutPairs(ladder.revenue.pairs, "mean"),
+    ...layoutPairs(ladder.revenue.pairs, "mean", "paired score test"),
   ];
 }
 

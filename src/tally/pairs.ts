@@ -2,8 +2,8 @@ import { type Interval, mean, sum, tidied, variance } from "../stats/describe.ts
 import { ALPHA } from "../stats/distributions.ts";
 import { holm } from "../stats/holm.ts";
 import { meanInterval, pairedT } from "../stats/means.ts";
-import { unitsNeeded } from "../stats/power.ts";
-import { mcNemar, pairedRateDifference } from "../stats/rates.ts";
+import { type Effect, unitsNeeded } from "../stats/power.ts";
+import { equalRevenue, mcNemar, pairedRateDifference } from "../stats/rates.ts";
 import type { Scores } from "./arms.ts";
 
 export type Measure = "rate" | "mean";
@@ -35,6 +35,8 @@ export interface Pair {
 export interface Side {
   name: string;
   scores: Scores;
+  /** For revenue: what a yes brings in. The prices of the sides rise. */
+  price?: number;
 }
 
 /** The answers of the cards that gave both. */
@@ -49,68 +51,59 @@ function roughly(units: number): number {
   return Math.ceil(units / step) * step;
 }
 
-function testPair(a: Side, b: Side, binary: boolean, tests: number): Omit<Pair, "p" | "verdict"> {
+/** The interval, the p-value, and the effect from which the units to settle it are worked out. */
+type Tested = Pick<Pair, "interval" | "unadjustedP"> & { effect: Effect };
+
+function testMeans(differences: number[], gap: number): Tested {
+  const sd = Math.sqrt(variance(differences));
+  // Equal differences go to the sign test, which needs as many units as a clean sweep of yeses.
+  const effect = sd ? { gap, sd, binary: false } : { gap: 1, sd, binary: true };
+  return { interval: meanInterval(differences), unadjustedP: pairedT(differences), effect };
+}
+
+function testRates(xs: number[], ys: number[], [priceA, priceB]: [number, number], seen: Effect): Tested {
+  const both = xs.filter((x, i) => x && ys[i]).length;
+  const [onlyA, onlyB] = [sum(xs) - both, sum(ys) - both];
+  const counts = { both, onlyA, onlyB, neither: xs.length - both - onlyA - onlyB };
+  const interval = xs.length ? pairedRateDifference(counts, priceA, priceB) : null;
+  if (priceA === priceB) return { interval, unadjustedP: mcNemar(onlyA, onlyB), effect: seen };
+  // What is free brings in nothing, so the sign test on those who paid decides.
+  if (priceA <= 0) return { interval, unadjustedP: mcNemar(0, sum(ys)), effect: { ...seen, binary: false } };
+  const { p, sd } = equalRevenue(counts, priceA, priceB);
+  return { interval, unadjustedP: p, effect: { gap: seen.gap, sd, binary: false } };
+}
+
+function testPair(a: Side, b: Side, measure: Measure, tests: number): Omit<Pair, "p" | "verdict"> {
   const [xs, ys] = completePairs(a.scores, b.scores);
-  const differences = ys.map((y, i) => tidied(y - (xs[i] as number)));
+  const [priceA, priceB] = [a.price ?? 1, b.price ?? 1];
+  const differences = ys.map((y, i) => tidied(priceB * y - priceA * (xs[i] as number)));
   const n = differences.length;
-  const [forA, forB] = [differences.filter((d) => d < 0).length, differences.filter((d) => d > 0).length];
-  const both = sum(xs) - forA;
-  const counts = { both, onlyA: forA, onlyB: forB, neither: n - both - forA - forB };
-  const [gap, sd] = [n && tidied(sum(differences) / n), Math.sqrt(variance(differences))];
-  // Equal differences of a number are put to the sign test, which needs as many units as a clean sweep of yeses.
-  const effect = binary || sd ? { gap, sd, binary } : { gap: 1, sd, binary: true };
+  const seen = { gap: n && tidied(sum(differences) / n), sd: Math.sqrt(variance(differences)), binary: true };
+  const { effect, ...tested } =
+    measure === "rate" ? testRates(xs, ys, [priceA, priceB], seen) : testMeans(differences, seen.gap);
+  const isGap = Math.abs(seen.gap) > 1e-9 * seen.sd;
   return {
     a: a.name,
     b: b.name,
     n,
-    valueA: n ? tidied(mean(xs)) : null,
-    valueB: n ? tidied(mean(ys)) : null,
-    difference: n ? gap : null,
-    interval: binary && n ? pairedRateDifference(counts) : meanInterval(differences),
-    unadjustedP: binary ? mcNemar(forA, forB) : pairedT(differences),
-    forA,
-    forB,
-    unitsToSettle: Math.abs(gap) > 1e-9 * sd ? roughly(Math.max(n + 1, unitsNeeded(effect, tests))) : null,
+    valueA: n ? tidied(priceA * mean(xs)) : null,
+    valueB: n ? tidied(priceB * mean(ys)) : null,
+    difference: n ? (isGap ? seen.gap : 0) : null,
+    ...tested,
+    forA: differences.filter((d) => d < 0).length,
+    forB: differences.filter((d) => d > 0).length,
+    unitsToSettle: isGap ? roughly(Math.max(n + 1, unitsNeeded(effect, tests))) : null,
   };
 }
 
 /** Tests every pair of sides: exact McNemar for a rate and paired t for a mean, with Holm across the pairs. */
 export function testPairs(sides: readonly Side[], measure: Measure): Pair[] {
   const couples = sides.flatMap((a, i) => sides.slice(i + 1).map((b) => [a, b] as const));
-  const tested = couples.map(([a, b]) => testPair(a, b, measure === "rate", couples.length));
+  const tested = couples.map(([a, b]) => testPair(a, b, measure, couples.length));
   const adjusted = holm(tested.map(({ unadjustedP }) => unadjustedP));
   return tested.map((pair, i) => {
     const p = adjusted[i] as number;
     if (!(p <= ALPHA)) return { ...pair, p, verdict: "too-close" };
     return { ...pair, p, verdict: (pair.difference ?? 0) > 0 ? "b" : "a", unitsToSettle: null };
   });
-}
-
-export interface Ranking {
-  pairs: Pair[];
-  /** The variant that the test puts above every other, if there is one. */
-  winner: string | null;
-  /** The place in `pairs` of the leader and its closest rival, on whom the verdict turns. */
-  deciding: number;
-}
-
-export function rank(sides: readonly Side[], measure: Measure): Ranking {
-  const pairs = testPairs(sides, measure);
-  const standings = sides.map(({ name }) => {
-    const own = pairs.filter(({ a, b }) => a === name || b === name);
-    const leads = own.map(({ b, difference }) => (b === name ? 1 : -1) * (difference ?? 0));
-    const won = own.filter((pair) => pair.verdict !== "too-close" && pair[pair.verdict] === name);
-    const rivals = own.filter((pair) => !won.includes(pair));
-    const closest = (rivals.length ? rivals : own).toSorted((x, y) => y.unadjustedP - x.unadjustedP)[0] as Pair;
-    const lost = rivals.filter(({ verdict }) => verdict !== "too-close").length;
-    return { name, closest, lost, unbeaten: rivals.length, lead: sum(leads) };
-  });
-  const [leader] = standings.sort(
-    (x, y) => x.lost - y.lost || Number(x.unbeaten > 0) - Number(y.unbeaten > 0) || y.lead - x.lead,
-  );
-  return {
-    pairs,
-    winner: leader?.unbeaten === 0 ? leader.name : null,
-    deciding: pairs.indexOf(leader?.closest as Pair),
-  };
 }

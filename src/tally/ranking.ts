@@ -1,0 +1,31 @@
+import { sum } from "../stats/describe.ts";
+import { type Measure, type Pair, type Side, testPairs } from "./pairs.ts";
+
+export interface Ranking {
+  pairs: Pair[];
+  /** The variant that the test puts above every other, if there is one. */
+  winner: string | null;
+  /** The place in `pairs` of the leader and its closest rival, on whom the verdict turns. */
+  deciding: number;
+}
+
+export function rank(sides: readonly Side[], measure: Measure): Ranking {
+  const pairs = testPairs(sides, measure);
+  const standings = sides.map(({ name }) => {
+    const own = pairs.filter(({ a, b }) => a === name || b === name);
+    const leads = own.map(({ b, difference }) => (b === name ? 1 : -1) * (difference ?? 0));
+    const won = own.filter((pair) => pair.verdict !== "too-close" && pair[pair.verdict] === name);
+    const rivals = own.filter((pair) => !won.includes(pair));
+    const closest = (rivals.length ? rivals : own).toSorted((x, y) => y.unadjustedP - x.unadjustedP)[0] as Pair;
+    const lost = rivals.filter(({ verdict }) => verdict !== "too-close").length;
+    return { name, closest, lost, unbeaten: rivals.length, lead: sum(leads) };
+  });
+  const [leader] = standings.sort(
+    (x, y) => x.lost - y.lost || Number(x.unbeaten > 0) - Number(y.unbeaten > 0) || y.lead - x.lead,
+  );
+  return {
+    pairs,
+    winner: leader?.unbeaten === 0 ? leader.name : null,
+    deciding: pairs.indexOf(leader?.closest as Pair),
+  };
+}

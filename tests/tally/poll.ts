@@ -1,0 +1,68 @@
+import { optionOrder, pollJobs } from "../../src/plan/jobs.ts";
+import { apply, emptyState } from "../../src/plan/state.ts";
+import { unitId } from "../../src/spec/card.ts";
+import { definitionSchema } from "../../src/spec/definition.ts";
+import { layoutTally } from "../../src/tally/layout.ts";
+import { computeTally } from "../../src/tally/tally.ts";
+import { renderTerminal } from "../../src/text/blocks.ts";
+
+export const MOTIVES = ["cost", "time", "trust"];
+
+export const definition = {
+  schemaVersion: 1,
+  id: "riders",
+  kind: "panel",
+  title: "Riders see the offer",
+  units: { source: "profile", idPrefix: "R" },
+  brief: { template: "brief.md", context: ["pitch"] },
+  answer: {
+    required: [],
+    fields: {
+      buys: { type: "boolean" },
+      motive: { type: "enum", values: MOTIVES },
+      why: { type: "string" },
+      score: { type: "number", min: 0, max: 10_000 },
+    },
+  },
+  tally: { rate: "buys", groupBy: ["segment"], counts: ["motive"], quotes: { why: 2 }, numbers: ["score"] },
+  disclosure: "Simulated units are not people.",
+};
+
+/** A study and its folded journal. `reply` gives each job its answer, a string for a fault, or an attempt's fields. */
+export function poll(n, reply, { variants = ["pitch.md"], card, template = "{{card}}", change, ...setup } = {}) {
+  const manifest = {
+    id: "riders-1",
+    seed: 1,
+    repeat: 1,
+    arguments: [],
+    optionOrder: { motive: MOTIVES },
+    variants: variants.map((name) => ({ name, files: {}, values: {} })),
+    ...setup,
+  };
+  const cards = Array.from({ length: n }, (_, i) => ({
+    id: unitId("R", i, n),
+    segment: i < n / 2 ? "city" : "country",
+    ...card?.(i),
+  }));
+  const study = {
+    manifest,
+    cards,
+    template,
+    contexts: {},
+    definition: definitionSchema.parse({ ...definition, ...change }),
+  };
+  const state = emptyState();
+  for (const job of pollJobs(study)) {
+    const said = reply({ ...job, i: job.index, options: optionOrder(manifest, "motive", job.index) });
+    if (said === undefined) continue;
+    const outcome = typeof said === "string" ? { fault: said } : said.problems || said.answer ? said : { answer: said };
+    apply(state, { type: "attempt", job: job.id, backend: "test", model: "one", ...outcome });
+  }
+  return { study, state };
+}
+
+export function tallied(...args) {
+  const { study, state } = poll(...args);
+  const tally = JSON.parse(JSON.stringify(computeTally(study, state)));
+  return { ...tally, text: renderTerminal(layoutTally(tally)) };
+}
