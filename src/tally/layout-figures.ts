@@ -6,12 +6,12 @@ import type { Figures, Split } from "./figures.ts";
 import type { Tally } from "./tally.ts";
 import { hiddenGroups, outOf, shortTable, shownGroups, span } from "./wording.ts";
 
-const JURORS_SHOWN = 30;
+export const JURORS_SHOWN = 30;
 const QUOTED_GROUPS = 6;
 const QUOTE_MAX = 1000;
 
 /** A table's rows: one for each variant, or else one for all and one for each group. */
-function rowsOf<T>(tally: Tally, choose: (figures: Figures) => Split<T> | null | undefined): [string, T][] {
+export function rowsOf<T>(tally: Tally, choose: (figures: Figures) => Split<T> | null | undefined): [string, T][] {
   const split = (figures: Figures): Split<T> => choose(figures) as Split<T>;
   if (tally.variants) return tally.variants.map((variant) => [variant.name, split(variant).all]);
   return [["all", split(tally).all], ...shownGroups(tally.groups, split(tally).groups)];
