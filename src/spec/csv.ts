@@ -14,6 +14,7 @@ export interface Row {
 }
 
 export interface Sheet {
+  delimiter: string;
   header: string[];
   /** Where each wanted column is. */
   positions: number[];
@@ -86,7 +87,12 @@ export function parseCsv({ name, text }: Source, wanted: readonly string[]): She
       .filter(({ cells }) => cells.findLastIndex(Boolean) >= width)
       .map(({ number }) => `${name}: row ${number} has more cells than the header's ${width}. ${advice}`),
   );
-  return { header, rows, positions: wanted.map((column) => header.map(columnKey).indexOf(columnKey(column))) };
+  return {
+    delimiter,
+    header,
+    rows,
+    positions: wanted.map((column) => header.map(columnKey).indexOf(columnKey(column))),
+  };
 }
 
 export function readBoolean(cell: string): boolean | undefined {

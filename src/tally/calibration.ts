@@ -1,4 +1,5 @@
 import type { Poll } from "../plan/study.ts";
+import type { RealAnswer } from "../spec/real-answers.ts";
 import { type Interval, mean, sum, tidied } from "../stats/describe.ts";
 import { meanInterval } from "../stats/means.ts";
 import { correct } from "../stats/ppi.ts";
@@ -11,8 +12,7 @@ export interface RealAnswers {
   version: 1;
   field: string;
   variant: number;
-  /** Yes is 1 and no is 0. `unit` is absent where the cards are nobody in particular. */
-  answers: { unit?: string; value: number }[];
+  answers: RealAnswer[];
   /** Rows that were left unanswered. */
   blank: number;
 }

@@ -33,12 +33,7 @@ export function layoutUnits({ units, audience, seed, variants }: Tally): Block[]
 }
 
 /** Whatever should make a reader trust the result less. */
-export function cautions({
-  units,
-  bias,
-  comparison,
-  warnings,
-}: Pick<Tally, "units" | "bias" | "comparison" | "warnings">): string[] {
+export function cautions({ units, bias, comparison, warnings }: Tally): string[] {
   const bunches = units.bunched.map(
     ({ field, value, skipped, of }) => `${groupName(field, value)} (${skipped} of ${of})`,
   );

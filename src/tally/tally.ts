@@ -55,7 +55,7 @@ export function frameOf({ definition, cards }: Poll): Frame {
   return { definition, cards, groupings: definition.tally.groupBy.map((field) => groupingOf(cards, field)) };
 }
 
-function groupsOf({ groupings }: Frame): Tally["groups"] {
+export function groupsOf({ groupings }: Frame): Tally["groups"] {
   return Object.fromEntries(
     groupings.map(({ field, values, groups }) => {
       return [field, { values, sizes: Object.fromEntries(groups.map(([value, places]) => [value, places.length])) }];

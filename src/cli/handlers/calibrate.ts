@@ -1,0 +1,14 @@
+import { calibrate } from "../../operations/calibrate.ts";
+import { layoutCalibration } from "../../tally/layout-calibration.ts";
+import { notice, paragraph, renderTerminal } from "../../text/blocks.ts";
+import { handlerOf } from "../command.ts";
+
+export const handleCalibrate = handlerOf(calibrate, (result) => {
+  if (result.status === "calibrated")
+    return renderTerminal([notice(result.disclosure), paragraph(result.finding), ...layoutCalibration(result)]);
+  return (
+    `Drew ${result.people} people at random: ${result.path}\n` +
+    `"row" is each person's row in ${result.population}. Ask them all, and fill in "${result.field}". ` +
+    "Leave it blank for whoever does not reply; ask nobody in their place."
+  );
+});

@@ -1,0 +1,114 @@
+import fs from "node:fs";
+import * as z from "zod";
+import { randomStream, shuffled } from "../deal/random.ts";
+import { MootError } from "../error.ts";
+import { isPoll, type Poll, type Study } from "../plan/study.ts";
+import type { Field } from "../spec/field.ts";
+import { parseInput } from "../spec/problems.ts";
+import { parseRealAnswers } from "../spec/real-answers.ts";
+import { MIN_REAL_ANSWERS } from "../stats/ppi.ts";
+import { writeAtomic } from "../store/files.ts";
+import { loadInput, outputPath } from "../store/project.ts";
+import { type OpenRun, readRun, withRun } from "../store/run.ts";
+import { armsOf } from "../tally/arms.ts";
+import { type Calibration, calibrationOf, type RealAnswers } from "../tally/calibration.ts";
+import { outcomeOf } from "../tally/comparison.ts";
+import { calibrationVerdict } from "../tally/finding.ts";
+import { renderCsv } from "../tally/rows.ts";
+import { shellWord } from "../text/escape.ts";
+import { count, either, quoted } from "../text/words.ts";
+import type { Context, Result } from "./context.ts";
+import { runName } from "./run-input.ts";
+import { conclude } from "./tally.ts";
+
+export const calibrateInput = z.strictObject({
+  run: runName,
+  real: z.string().min(1).optional().describe("A CSV of real answers, with the columns id and the field."),
+  sample: z.int().min(MIN_REAL_ANSWERS).optional().describe("Draw this many people, as a sheet to fill in."),
+  out: z.string().min(1).optional().describe("With `sample`: the sheet's file."),
+  field: z.string().optional().describe("A yes/no or number field. By default the rate, or else the first number."),
+  variant: z.string().optional().describe("With variants or a ladder: the one that the people saw."),
+});
+
+type Options = z.infer<typeof calibrateInput>;
+
+export type CalibrateResult = Result & { run: string } & (
+    | { status: "calibrated"; disclosure: string; finding: string; calibration: Calibration }
+    | { status: "sampled"; path: string; field: string; people: number; population: string }
+  );
+
+const refuse = (message: string): MootError => new MootError("invalid-input", message);
+
+function panelOf(study: Study): Poll {
+  if (isPoll(study) && study.definition.kind === "panel") return study;
+  throw refuse(`${study.manifest.id} is a ${study.definition.kind}. Only a panel stands for people: name one.`);
+}
+
+function fieldOf({ definition }: Poll, typed?: string): [string, Field] {
+  const usable = Object.entries(definition.answer.fields).filter(([, { type }]) =>
+    ["boolean", "integer", "number"].includes(type),
+  );
+  const name = typed ?? outcomeOf(definition)?.field ?? usable[0]?.[0];
+  const found = usable.find(([own]) => own === name);
+  if (found) return found;
+  if (usable.length === 0)
+    throw refuse("Calibration needs a yes/no or number field, and this panel's answer has none.");
+  throw refuse(`--field must be ${either(usable.map(([own]) => own))}, not ${quoted(typed)}.`);
+}
+
+function variantOf({ manifest: { variants } }: Poll, typed?: string): number {
+  const names = variants.map(({ name }) => name);
+  if (names.length === 1 && typed !== undefined) throw refuse("This run has no variants. Leave out --variant.");
+  const index = names.length === 1 ? 0 : names.indexOf(typed ?? "");
+  if (index < 0) throw refuse(`Say which version the people saw: --variant ${either(names.map(shellWord))}.`);
+  return index;
+}
+
+/** The sheet shows no simulated answer, so whoever fills it in is not led. */
+function drawSample(context: Context, study: Poll, size: number, options: Options): CalibrateResult {
+  const { id, n, seed, population, variants } = study.manifest;
+  if (!population)
+    throw refuse(`${id} was dealt from a profile, so its cards are nobody to ask. Deal a panel with --population.`);
+  if (size > n) throw refuse(`${id} has ${count(n, "unit")}. Use --sample ${n} or less.`);
+  const [field] = fieldOf(study, options.field);
+  const variant = variants[variantOf(study, options.variant)]?.name;
+  const typed = options.out ?? `${id}-sample.csv`;
+  const path = outputPath(context, typed);
+  if (fs.existsSync(path)) throw refuse(`${typed} exists, and may hold answers. Name another file with --out.`);
+  const drawn = new Set(shuffled(study.cards, randomStream(`${seed}:sample`)).slice(0, size));
+  const rows = study.cards.flatMap((card, i) => (drawn.has(card) ? [[card.id, population.rows[i], ""]] : []));
+  writeAtomic(path, renderCsv([["id", "row", field], ...rows]));
+  const flags = [...(options.field ? ["--field", field] : []), ...(variant ? ["--variant", variant] : [])];
+  const next = ["moot", "calibrate", id, "--real", typed, ...flags].map(shellWord).join(" ");
+  return { status: "sampled", run: id, path, field, people: size, population: population.file, next };
+}
+
+async function takeAnswers(context: Context, run: OpenRun, file: string, options: Options): Promise<CalibrateResult> {
+  const study = panelOf(run.study);
+  const { id, population } = study.manifest;
+  const [field, declared] = fieldOf(study, options.field);
+  const variant = variantOf(study, options.variant);
+  const people = population && new Map(study.cards.map((card, i) => [card.id, population.rows[i] as number]));
+  const source = loadInput(context, file);
+  const real: RealAnswers = { version: 1, field, variant, ...parseRealAnswers(source, field, declared, people) };
+  if (real.answers.length < MIN_REAL_ANSWERS) {
+    const held = count(real.answers.length, "answer");
+    throw refuse(`${source.name} has ${held} for ${field}. Fill in at least ${MIN_REAL_ANSWERS}; 50 is far better.`);
+  }
+  const calibration = calibrationOf(study, armsOf(study, run.state), real);
+  if (!calibration) throw refuse(`No unit of ${id} has given ${field} yet. Finish the run first: moot inspect ${id}`);
+  run.append({ type: "record", key: "calibration", value: real });
+  await conclude(run);
+  const { disclosure } = study.definition;
+  const finding = calibrationVerdict(calibration);
+  return { status: "calibrated", run: id, disclosure, finding, calibration, next: `moot tally ${id}` };
+}
+
+/** Checks a panel against real people's answers, or draws the people to ask. */
+export async function calibrate(input: z.input<typeof calibrateInput>, context: Context): Promise<CalibrateResult> {
+  const options = parseInput(calibrateInput, input);
+  const { run, real, sample, out } = options;
+  if (sample && !real) return drawSample(context, panelOf(readRun(context, run).study), sample, options);
+  if (real && !sample && !out) return withRun(context, run, (open) => takeAnswers(context, open, real, options));
+  throw refuse("Give either --sample N [--out FILE] to draw the people to ask, or --real FILE with their answers.");
+}

@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs/promises";
+import path from "node:path";
+import * as z from "zod";
+import { parseInput } from "../spec/problems.ts";
+import { outputPath } from "../store/project.ts";
+import { readRun } from "../store/run.ts";
+import { renderExport } from "../tally/rows.ts";
+import type { Context, Result } from "./context.ts";
+import { runName } from "./run-input.ts";
+
+export const exportInput = z.strictObject({
+  run: runName,
+  format: z.enum(["csv", "jsonl"]).optional().describe("By default csv, or jsonl if `out` ends in .jsonl."),
+  out: z.string().min(1).optional().describe("The file to write. By default, one in the run's folder."),
+});
+
+export interface ExportResult extends Result {
+  status: "exported";
+  run: string;
+  format: "csv" | "jsonl";
+  rows: number;
+  path: string;
+}
+
+/** The file appears whole or not at all, and is never held in memory. */
+async function writeChunks(file: string, chunks: Iterable<string>): Promise<void> {
+  const staging = `${file}.${randomUUID()}`;
+  await fs.mkdir(path.dirname(file), { recursive: true });
+  try {
+    await fs.writeFile(staging, chunks);
+    await fs.rename(staging, file);
+  } finally {
+    await fs.rm(staging, { force: true });
+  }
+}
+
+/** Writes one row for each job, with its card and its answer. */
+export async function exportRun(input: z.input<typeof exportInput>, context: Context): Promise<ExportResult> {
+  const { out, ...options } = parseInput(exportInput, input);
+  const format = options.format ?? (/\.(jsonl|ndjson)$/i.test(out ?? "") ? "jsonl" : "csv");
+  const run = readRun(context, options.run);
+  const { id } = run.study.manifest;
+  const file = out ? outputPath(context, out) : path.join(run.folder, `export.${format}`);
+  let rows = 0;
+  await writeChunks(
+    file,
+    renderExport(run, format, () => rows++),
+  );
+  for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });
+  return { status: "exported", run: id, format, rows, path: file, next: `moot report ${id}` };
+}
