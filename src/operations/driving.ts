@@ -35,7 +35,8 @@ export interface ForecastResult extends Result {
   message?: string;
 }
 
-export type Work = (dispatch: Dispatch) => Promise<void>;
+/** It may give the next command, where `resume` would not help. */
+export type Work = (dispatch: Dispatch) => Promise<void> | Promise<string | undefined>;
 
 function refuseUnfit({ study }: Sitting, { lanes }: Crew, route: Route): void {
   for (const { backend, price } of lanes) {
@@ -127,11 +128,11 @@ export async function driveRun(
     reuse: route.reuse && route.reuse !== id ? earlierAnswers(context, route.reuse) : undefined,
     onSettled: progressOf(run, context),
   });
-  await work(dispatch);
+  const next = await work(dispatch);
   const reason = dispatch.paused.aborted && !procedure.complete(state) ? String(dispatch.paused.reason) : undefined;
   dispatch.pause("Ended.");
   if (reason !== state.records.get("pause")) run.append({ type: "record", key: "pause", value: reason ?? null });
-  return resultOf(run, reason);
+  return { ...(await resultOf(run, reason)), ...(typeof next === "string" && { next }) };
 }
 
 /** Writes the result of whatever the run has. `reason` says why it paused. */

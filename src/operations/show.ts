@@ -49,9 +49,9 @@ function exchangesOf(run: Run, job: Job, attempts: Attempt[]): Exchange[] {
   };
   if (attempts.length === 0) return [{ brief: briefFor(run.state.records.has("route") ? "backend" : "host") }];
   return attempts.map((attempt) => {
-    const brief = briefFor(attempt.backend);
+    const { shared, own } = briefFor(attempt.backend);
     apply(replay, attempt);
-    return { brief, attempt };
+    return { brief: { shared, own: own + (attempt.addendum ?? "") }, attempt };
   });
 }
 
@@ -63,7 +63,10 @@ export async function show(input: z.input<typeof showInput>, context: Context): 
   const jobs = findJobs(run, options.unit);
   const attempts: Attempt[] = [];
   readJournal<Entry>(journalPath(run.folder), (entry) => {
-    if (entry.type === "attempt" && entry.unit === jobs[0].card.id) attempts.push(entry);
+    if (entry.type !== "attempt" || entry.unit !== jobs[0].card.id) return;
+    // Nexus's verdict on a call's work is shown as that call's outcome.
+    const judged = entry.verdict && attempts.at(-1)?.addendum && attempts.pop();
+    attempts.push(judged ? { ...judged, answer: entry.answer, fault: entry.fault } : entry);
   });
   const shown = jobs.map((job) => ({
     job: job.id,

@@ -23,6 +23,10 @@ export interface Attempt extends Respondent {
   fault?: string;
   /** With `fault`: the job was not given up, and the call is recorded only because it may have been billed. */
   retried?: boolean;
+  /** What Nexus added to the brief's own part. Such a call is `retried` too: only a verdict settles its job. */
+  addendum?: string;
+  /** No call, but Nexus's word on the unit's work: its answer if accepted, else a fault. It replaces what stood. */
+  verdict?: boolean;
   usage?: Usage;
   costUsd?: number;
   /** The call drew on a subscription, so its cost is a list price and not money spent. */
@@ -102,9 +106,9 @@ export const emptyState = (): State => ({
   warnings: [],
 });
 
-function addSpend(spend: Spend, { usage, costUsd, backend, reusedFrom, subscription }: Attempt): void {
+function addSpend(spend: Spend, { usage, costUsd, backend, reusedFrom, subscription, verdict }: Attempt): void {
   if (reusedFrom) spend.reused += 1;
-  if (reusedFrom || backend === "host") return;
+  if (reusedFrom || verdict || backend === "host") return;
   spend.calls += 1;
   if (subscription) spend.subscriptionCalls += 1;
   spend.costUsd += costUsd ?? 0;
@@ -121,8 +125,17 @@ function countAnswer({ respondents }: State, { backend, model }: Respondent): Re
   return respondent;
 }
 
+function withdraw({ jobs, respondents }: State, job: string): void {
+  const by = jobs.get(job)?.by;
+  const key = `${by?.backend} ${by?.model}`;
+  const respondent = respondents.get(key);
+  if (respondent && --respondent.answers === 0) respondents.delete(key);
+  jobs.delete(job);
+}
+
 function applyAttempt(state: State, attempt: Attempt): void {
   addSpend(state.spend, attempt);
+  if (attempt.verdict) withdraw(state, attempt.job);
   const { answer, problems, reply = "" } = attempt;
   const before = state.jobs.get(attempt.job) ?? { invalid: 0 };
   if (before.answer || attempt.retried) return;

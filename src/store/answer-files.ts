@@ -25,7 +25,7 @@ const KEPT_CHARACTERS = 100_000;
 export const answerPath = ({ folder }: Run, job: string): string => path.join(folder, "answers", `${job}.json`);
 
 /** The text of an answer file, or why it has none. */
-function loadAnswerFile(file: string): { text: string; problem?: string } {
+export function loadAnswerFile(file: string): { text: string; problem?: string } {
   if (fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink())
     return { text: "", problem: "the answer file is a link." };
   try {

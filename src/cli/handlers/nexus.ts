@@ -1,0 +1,43 @@
+import { layoutRun, layoutStep } from "../../nexus/view.ts";
+import type { Context } from "../../operations/context.ts";
+import { nexusCreate } from "../../operations/nexus-create.ts";
+import { type NexusResult, nexusInspect } from "../../operations/nexus-inspect.ts";
+import * as task from "../../operations/nexus-task.ts";
+import { plan as exportPlan } from "../../operations/plan.ts";
+import { notice, renderTerminal } from "../../text/blocks.ts";
+import { count } from "../../text/words.ts";
+import type { Handler } from "../command.ts";
+
+type Operation<R> = (input: never, context: Context) => Promise<R>;
+
+const ofRun =
+  (operation: Operation<NexusResult>): Handler =>
+  async (input, context) => {
+    const result = await operation(input as never, context);
+    return {
+      result,
+      text: () => renderTerminal([...layoutRun(result.run, result.tasks), ...result.warnings.map(notice)]),
+    };
+  };
+
+const ofTask =
+  (operation: Operation<task.TaskResult>): Handler =>
+  async (input, context) => {
+    const result = await operation(input as never, context);
+    const text = () => renderTerminal([...layoutStep(result.task), ...result.warnings.map(notice)]);
+    return { result, text, exitCode: result.status === "rejected" ? 1 : 0 };
+  };
+
+export const plan: Handler = async (input, context) => {
+  const result = await exportPlan(input as never, context);
+  return { result, text: () => `${result.run}: a plan of ${count(result.tasks, "task")}.\n${result.path}` };
+};
+
+export const create = ofRun(nexusCreate);
+export const inspect = ofRun(nexusInspect);
+export const start = ofTask(task.nexusStart);
+export const record = ofTask(task.nexusRecord);
+export const verify = ofTask(task.nexusVerify);
+export const accept = ofTask(task.nexusAccept);
+export const retry = ofTask(task.nexusRetry);
+export const cancel = ofTask(task.nexusCancel);

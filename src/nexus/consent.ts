@@ -1,0 +1,45 @@
+import fs from "node:fs";
+import path from "node:path";
+import { MootError } from "../error.ts";
+import type { Plan } from "../spec/nexus-plan.ts";
+import { oneLine } from "../text/escape.ts";
+import { commandLine, commandsOf } from "./commands.ts";
+import { MANIFEST, type Nexus, type OpenNexus } from "./store.ts";
+
+export interface Consent {
+  /** The person said yes beforehand. */
+  approved?: boolean;
+  confirm?(question: string): Promise<boolean>;
+  notify(text: string): void;
+}
+
+/** Shows the plan's commands, and returns once the person has agreed to them. */
+export async function askConsent(plan: Plan, { approved, confirm, notify }: Consent): Promise<void> {
+  const lines = [...new Set(commandsOf(plan).map(commandLine))].map((line) => `  ${oneLine(line)}\n`).join("");
+  if (!lines) return;
+  const shown = `This plan runs these commands on your machine:\n${lines}`;
+  if (approved) return notify(shown.trimEnd());
+  if (await confirm?.(`${shown}Allow them?`)) return;
+  throw new MootError("needs-approval", `${shown}If the user agrees, run the command again with --approved.`);
+}
+
+/**
+ * Consent is tied to this very copy of the manifest. No clone or archive can choose a file's inode and change
+ * time, and any edit moves the latter, so a run that was shipped or rewritten is asked about again.
+ */
+function sealOf({ folder }: Nexus): string {
+  const { ino, ctimeNs } = fs.statSync(path.join(folder, MANIFEST), { bigint: true });
+  return `${ino}.${ctimeNs}`;
+}
+
+export const isSealed = (nexus: Nexus): boolean => nexus.state.seal === sealOf(nexus);
+
+export async function requireConsent(nexus: OpenNexus, consent: Consent): Promise<void> {
+  if (isSealed(nexus)) return;
+  await askConsent(nexus.plan, consent);
+  for (const { task, phase, staged } of nexus.state.tasks.values()) {
+    const reason = "Its work was staged in another copy of the project.";
+    if (phase === "verified" && staged) nexus.append({ type: "interrupted", task: task.id, reason });
+  }
+  nexus.append({ type: "approved", seal: sealOf(nexus) });
+}

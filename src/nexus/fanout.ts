@@ -1,0 +1,83 @@
+import { parseAnswerFile, parseReply } from "../answer/reply.ts";
+import { MootError } from "../error.ts";
+import { attemptOf } from "../plan/attempt.ts";
+import type { Job } from "../plan/jobs.ts";
+import { isPoll, type Poll, type Study } from "../plan/study.ts";
+import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../spec/nexus-plan.ts";
+import { answerPath, loadAnswerFile } from "../store/answer-files.ts";
+import type { OpenRun, Run } from "../store/run.ts";
+import type { Answered } from "./by-hand.ts";
+import { type Finding, inWords } from "./finding.ts";
+import type { TaskState } from "./state.ts";
+
+export function fanoutOf(study: Study): Poll {
+  const { id, kind, calls, n } = study.manifest;
+  if (isPoll(study) && kind === "fanout" && calls === n) return study;
+  const why = kind === "fanout" ? "has several jobs for each unit" : `is a ${kind}, whose units edit no files`;
+  throw new MootError("refused", `${id} ${why}. Only a plain fanout becomes a Nexus plan.`);
+}
+
+export const jobsByUnit = ({ procedure }: Run): Map<string, Job> =>
+  new Map([...procedure.jobs(0)].map((job) => [job.card.id, job]));
+
+/** One task for each unit. */
+export function planOf(study: Study): Plan {
+  const { manifest, definition, cards } = fanoutOf(study);
+  if (cards.length > MAX_TASKS) {
+    throw new MootError(
+      "invalid-input",
+      `Nexus takes ${MAX_TASKS} tasks at most, not ${cards.length}. Split the units file.`,
+    );
+  }
+  const objective = (unit: string): string =>
+    `Read the brief .moot/runs/${manifest.id}/briefs/${unit}.md and follow it exactly; it is your whole instruction.`;
+  return {
+    schemaVersion: 1,
+    id: definition.id,
+    fanout: manifest.id,
+    maxParallel: Math.min(manifest.wave, MAX_PARALLEL),
+    tasks: cards.map((card) => taskFor(card, objective(card.id), definition)),
+  };
+}
+
+export const answerFindings = (problems: readonly string[] = []): Finding[] =>
+  problems.length > 0 ? [{ message: `The answer is invalid: ${problems.join(" ")}` }] : [];
+
+/** The built-in check of a task that is done by hand. */
+export function answerOnFile(run: Run, unit: string): Answered {
+  const job = jobsByUnit(run).get(unit) as Job;
+  const file = answerPath(run, job.id);
+  const { text, problem } = loadAnswerFile(file);
+  const problems = problem ? [problem] : parseAnswerFile(run.procedure.form(job), text, unit).problems;
+  return { reply: text, findings: answerFindings(problems && [...problems, `Write it to ${file}`]) };
+}
+
+/** What the tally is to say of a task that has no accepted work. Nothing, while it may still be accepted as it is. */
+function reasonAgainst({ phase, findings, outcome = "completed", interruption, patch }: TaskState): string | undefined {
+  if (phase === "cancelled") return "cancelled";
+  if (outcome !== "completed") return `not accepted: recorded as ${outcome}`;
+  const kept = patch ? ` Its work is kept in ${patch}` : "";
+  return phase === "rejected" ? `not accepted: ${inWords(findings)}${kept}` : interruption;
+}
+
+/** Brings the fan-out's record of a unit in line with its task, so that a tally counts accepted work only. */
+export function publish(run: OpenRun, job: Job, one: TaskState): void {
+  const known = run.state.jobs.get(job.id);
+  const verdict = { at: new Date().toISOString(), backend: "host", ...one.by, verdict: true } as const;
+  if (one.phase === "accepted") {
+    const { reply = "" } = one;
+    const { answer } = parseReply(run.procedure.form(job), { text: reply }, { unit: job.card.id, needsId: false });
+    const isNew = answer && JSON.stringify(answer) !== JSON.stringify(known?.answer);
+    if (isNew) run.append(attemptOf(job, { ...verdict, reply, answer }));
+    return;
+  }
+  const fault = reasonAgainst(one) ?? (known?.answer && "not accepted yet");
+  if (fault && fault !== known?.fault) run.append(attemptOf(job, { ...verdict, fault }));
+}
+
+/** From here on, an answer file alone no longer counts. */
+export function publishAll(run: OpenRun, tasks: Iterable<TaskState>): void {
+  if (!run.state.records.has("guarded")) run.append({ type: "record", key: "guarded", value: true });
+  const jobs = jobsByUnit(run);
+  for (const one of tasks) publish(run, jobs.get(one.task.id) as Job, one);
+}

@@ -1,0 +1,160 @@
+import type { Respondent } from "../plan/state.ts";
+import { inScope, type Plan, type Task } from "../spec/nexus-plan.ts";
+import type { Finding } from "./finding.ts";
+
+export const OUTCOMES = ["completed", "failed", "blocked", "ambiguous"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** A file's mode and content, before and after. Null means that there is no file. */
+export interface Change {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+export type Step = { task: string } & (
+  | { type: "started"; unattended?: boolean }
+  | { type: "recorded"; outcome: Outcome; summary?: string }
+  /** `staged` is work from a worktree that waits to be applied; `ignored` is what git's ignore rules left out of it. */
+  | { type: "verified"; reply?: string; by?: Respondent; staged?: Change[]; ignored?: string[]; patch?: string }
+  /** `final` means that another attempt would not help. */
+  | { type: "rejected"; findings: Finding[]; patch?: string; final?: boolean }
+  /** An unattended attempt ended without a reply, so it does not count. */
+  | { type: "interrupted"; reason: string; patch?: string }
+  | { type: "accepted" | "retried" | "cancelled" }
+);
+
+export type Entry =
+  | Step
+  /** What changed in the project since the last command, or else while a task's checks ran. */
+  | { type: "observed"; changes: Change[]; checking?: boolean }
+  /** The user says that these changes are not the tasks' doing. */
+  | { type: "kept"; paths: string[] }
+  | { type: "approved"; seal: string };
+
+export type Phase = "ready" | "started" | "recorded" | "verified" | "rejected" | "accepted" | "cancelled";
+
+export interface TaskState {
+  task: Task;
+  phase: Phase;
+  attempts: number;
+  /** The latest attempt was made in a worktree. */
+  unattended: boolean;
+  /** It may write to its scope in the project itself: from `start` until `accept` or `cancel`. */
+  holding: boolean;
+  startedAt?: string;
+  outcome?: Outcome;
+  summary?: string;
+  findings: Finding[];
+  final?: boolean;
+  interruption?: string;
+  reply?: string;
+  by?: Respondent;
+  staged?: Change[];
+  ignored?: string[];
+  patch?: string;
+  /** By path, what a file was before this task changed it. */
+  changed: Map<string, string | null>;
+  /** The same, for files outside every started scope that changed while this task was open. */
+  strays: Map<string, string | null>;
+}
+
+export interface State {
+  tasks: Map<string, TaskState>;
+  seal?: string;
+  /** Files that checks write. A later check may write them again. */
+  byproducts: Set<string>;
+  /** The latest change seen at each path. A command that is killed and repeated sees it twice. */
+  latest: Map<string, string>;
+}
+
+export function emptyState({ tasks }: Plan): State {
+  const fresh = (task: Task): TaskState => ({
+    task,
+    phase: "ready",
+    attempts: 0,
+    unattended: false,
+    holding: false,
+    findings: [],
+    changed: new Map(),
+    strays: new Map(),
+  });
+  return { tasks: new Map(tasks.map((task) => [task.id, fresh(task)])), byproducts: new Set(), latest: new Map() };
+}
+
+export const holders = ({ tasks }: State): TaskState[] => [...tasks.values()].filter(({ holding }) => holding);
+
+function afterStep({ attempts, patch }: TaskState, step: Step & { at?: string }): Partial<TaskState> {
+  switch (step.type) {
+    case "started": {
+      const { unattended = false, at: startedAt } = step;
+      const cleared = { outcome: undefined, summary: undefined, interruption: undefined, staged: undefined };
+      return { ...cleared, phase: "started", attempts: attempts + 1, unattended, holding: !unattended, startedAt };
+    }
+    case "recorded":
+      return { phase: "recorded", outcome: step.outcome, summary: step.summary, findings: [] };
+    case "verified": {
+      const { reply, by, staged, ignored } = step;
+      return { phase: "verified", findings: [], reply, by, staged, ignored, patch: step.patch };
+    }
+    case "rejected":
+      return { phase: "rejected", findings: step.findings, final: step.final, patch: step.patch ?? patch };
+    case "interrupted":
+      return { phase: "ready", attempts: attempts - 1, interruption: step.reason, patch: step.patch ?? patch };
+    case "retried":
+      return { phase: "ready" };
+    default:
+      return { phase: step.type, holding: false };
+  }
+}
+
+/** Notes a change against a task. A verification holds only for the content that it saw. */
+function charge(one: TaskState, originals: Map<string, string | null>, { path, before, after }: Change): void {
+  if (!originals.has(path)) originals.set(path, before);
+  if (originals.get(path) === after) originals.delete(path);
+  if (one.phase !== "verified") return;
+  one.phase = "recorded";
+  one.findings = [{ message: `${path} changed after the task was verified.`, paths: [path] }];
+}
+
+/** The open tasks cannot change between two commands, so each change is put down to exactly those. */
+function attribute(state: State, open: TaskState[], change: Change, checking: boolean): void {
+  const { path, before, after } = change;
+  const all = [...state.tasks.values()];
+  const byproduct = checking && (before === null || state.byproducts.has(path));
+  if (byproduct) state.byproducts.add(path);
+  const owner = open.find(({ task }) => inScope(task, path));
+  const undone = all.some(({ strays }) => strays.get(path) === after);
+  if (undone) for (const { strays } of all) strays.delete(path);
+  if (owner) charge(owner, owner.changed, change);
+  if (owner || undone) return;
+  // A check's own output is nobody's fault, but an agent that is still at work may have written it instead.
+  const excused = byproduct && !all.some(({ task }) => inScope(task, path));
+  for (const one of open) if (!excused || one.phase === "started") charge(one, one.strays, change);
+}
+
+function observe(state: State, changes: readonly Change[], checking: boolean): void {
+  const open = holders(state);
+  for (const change of changes) {
+    const key = `${change.before} ${change.after}`;
+    if (state.latest.get(change.path) !== key) attribute(state, open, change, checking);
+    state.latest.set(change.path, key);
+  }
+}
+
+function keep(state: State, path: string): void {
+  state.byproducts.add(path);
+  for (const { strays } of state.tasks.values()) strays.delete(path);
+}
+
+/** Updates the state in place. */
+export function apply(state: State, entry: Entry & { at?: string }): void {
+  if (entry.type === "approved") state.seal = entry.seal;
+  else if (entry.type === "observed") observe(state, entry.changes, entry.checking === true);
+  else if (entry.type === "kept") for (const path of entry.paths) keep(state, path);
+  else {
+    if (entry.type === "started" && state.latest.size > 0 && holders(state).length === 0) state.latest.clear();
+    const one = state.tasks.get(entry.task);
+    if (one) Object.assign(one, afterStep(one, entry));
+  }
+}

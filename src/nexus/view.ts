@@ -1,0 +1,103 @@
+import { type Block, heading, list, notice, paragraph, verbatim } from "../text/blocks.ts";
+import { count, some } from "../text/words.ts";
+import type { Finding } from "./finding.ts";
+import { awaited, type Board, PHASE_WORDS } from "./order.ts";
+import type { Outcome, Phase, TaskState } from "./state.ts";
+
+/** A task as results show it. */
+export interface TaskView {
+  id: string;
+  status: Phase;
+  verification: "pending" | "passed" | "failed";
+  acceptance: "pending" | "accepted";
+  objective: string;
+  scope: string[];
+  attempts: number;
+  maxAttempts: number;
+  outcome?: Outcome;
+  summary?: string;
+  /** The dependencies that are not accepted yet. */
+  waitsFor: string[];
+  /** It is still at work after its `deadlineMs`. */
+  overdue: boolean;
+  /** The files of its scope that it changed. */
+  changed: string[];
+  /** What it wrote in a worktree that git ignores, and that was therefore not applied. */
+  ignored: string[];
+  findings: Finding[];
+  patch?: string;
+}
+
+export function viewOf(board: Board, one: TaskState, now: number): TaskView {
+  const { task, phase, attempts, outcome, summary, interruption, startedAt = "", patch } = one;
+  const passed = phase === "verified" || phase === "accepted";
+  return {
+    id: task.id,
+    status: phase,
+    verification: passed ? "passed" : phase === "rejected" ? "failed" : "pending",
+    acceptance: phase === "accepted" ? phase : "pending",
+    objective: task.objective,
+    scope: task.scope,
+    attempts,
+    maxAttempts: task.maxAttempts,
+    outcome,
+    summary,
+    waitsFor: awaited(board, one).map((other) => other.task.id),
+    overdue: phase === "started" && now > Date.parse(startedAt) + (task.deadlineMs ?? Number.POSITIVE_INFINITY),
+    changed: one.staged?.map(({ path }) => path) ?? [...one.changed.keys()],
+    ignored: one.ignored ?? [],
+    findings: [
+      ...one.findings,
+      ...(interruption ? [{ message: `The last attempt ended early: ${interruption}` }] : []),
+    ],
+    patch,
+  };
+}
+
+function taskLine(view: TaskView): string {
+  const { id, status, outcome = "completed", attempts, waitsFor, changed, ignored } = view;
+  const facts = [
+    status === "ready" && attempts > 0 ? "to be started again" : PHASE_WORDS[status],
+    outcome !== "completed" && `outcome=${outcome}`,
+    `verification=${view.verification}`,
+    `acceptance=${view.acceptance}`,
+    attempts > 1 && count(attempts, "attempt"),
+    view.overdue && "past its deadline",
+    waitsFor.length > 0 && `waits for ${some(waitsFor, 3)}`,
+    view.verification === "passed" && (changed.length > 0 ? `changed ${some(changed, 3)}` : "changed no file"),
+    ignored.length > 0 && `left out as ignored by git: ${some(ignored, 3)}`,
+  ];
+  return `${id}: ${facts.filter(Boolean).join("; ")}`;
+}
+
+function layoutFindings({ id, status, findings, patch }: TaskView): Block[] {
+  if (status === "accepted" || findings.length === 0) return [];
+  return [
+    ...findings.flatMap(({ message, output }) => [notice(`${id}: ${message}`), ...(output ? [verbatim(output)] : [])]),
+    ...(patch ? [paragraph(`The work of ${id} is kept in ${patch}; "git apply" takes it.`)] : []),
+  ];
+}
+
+const LISTED_TASKS = 50;
+
+/** A line for each task, and then what is wrong. In a long run, the tasks with findings go first. */
+export function layoutRun(run: string, views: readonly TaskView[]): Block[] {
+  const urgency = ({ findings, status }: TaskView): number => (findings.length > 0 ? 0 : status === "accepted" ? 2 : 1);
+  const listed =
+    views.length > LISTED_TASKS ? views.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, LISTED_TASKS) : views;
+  const rest = views.length - listed.length;
+  const more = rest > 0 ? [`… and ${rest} more; --json lists them all.`] : [];
+  const accepted = views.filter(({ status }) => status === "accepted").length;
+  const title = heading(1, `${run}: ${accepted} of ${count(views.length, "task")} accepted.`);
+  return [title, list([...listed.map(taskLine), ...more]), ...listed.flatMap(layoutFindings)];
+}
+
+const STRAY_ADVICE = "Moot reverts nothing. Undo such a change, or if it is the user's own, verify with --keep PATH.";
+
+/** One task after a step that was taken by hand. */
+export function layoutStep(view: TaskView): Block[] {
+  const { status, scope, objective, findings } = view;
+  const assignment = status === "started" ? [verbatim(`Write only in: ${scope.join(", ")}\n${objective}`)] : [];
+  const advice = findings.some(({ stray }) => stray) ? [paragraph(STRAY_ADVICE)] : [];
+  return [paragraph(taskLine(view)), ...assignment, ...layoutFindings(view), ...advice];
+}

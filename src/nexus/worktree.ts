@@ -1,0 +1,44 @@
+import fs from "node:fs";
+import path from "node:path";
+import { type Checkout, discard, type Mirror, type Snapshot } from "./mirror.ts";
+
+/** Where one task at a time works. It is used again, since resetting it costs far less than filling it. */
+export interface Worktree extends Checkout {
+  /** The project folder's place in it. */
+  dir: string;
+}
+
+export function newWorktree({ folder, repository }: Mirror): Worktree {
+  const home = fs.mkdtempSync(path.join(folder, "task-"));
+  const root = path.join(home, path.basename(repository.root) || "project");
+  fs.mkdirSync(root);
+  return { root, dir: path.resolve(root, repository.prefix), index: path.join(home, ".index"), known: new Set() };
+}
+
+/** A `.git` of its own lets an agent or a check use git freely. Moot relies on nothing in it. */
+function furnish(mirror: Mirror, { root, index }: Worktree, commit: string): void {
+  const own = path.join(root, ".git");
+  fs.cpSync(path.join(mirror.folder, "template", ".git"), own, { recursive: true });
+  fs.writeFileSync(path.join(own, "HEAD"), `${commit}\n`);
+  // Git trusts a file's times only if they are older than the index, so the copy must be no newer.
+  fs.cpSync(index, path.join(own, "index"), { preserveTimestamps: true });
+}
+
+async function checkOut(mirror: Mirror, worktree: Worktree, { commit, files }: Snapshot): Promise<void> {
+  fs.rmSync(path.join(worktree.root, ".git"), { recursive: true, force: true });
+  await mirror.git(["read-tree", "--reset", "-u", commit], worktree);
+  await mirror.git(["clean", "-ffdxq"], worktree);
+  fs.mkdirSync(worktree.dir, { recursive: true });
+  furnish(mirror, worktree, commit);
+  worktree.known = new Set(files);
+}
+
+/** Makes a worktree hold the snapshot and nothing else. One that an agent has wrecked is replaced. */
+export async function resetWorktree(mirror: Mirror, worktree: Worktree, snapshot: Snapshot): Promise<void> {
+  try {
+    await checkOut(mirror, worktree, snapshot);
+  } catch {
+    discard(path.dirname(worktree.root));
+    await checkOut(mirror, Object.assign(worktree, newWorktree(mirror)), snapshot);
+  }
+}

@@ -1,0 +1,70 @@
+import fs from "node:fs";
+import type * as z from "zod";
+import { MootError } from "../error.ts";
+import { fanoutOf } from "../nexus/fanout.ts";
+import { findRepository } from "../nexus/mirror.ts";
+import { reportingDraft } from "../nexus/reporting.ts";
+import { findNexus, hasNexus, loadNexus, madeAt, nexusIds } from "../nexus/store.ts";
+import { parseInput } from "../spec/problems.ts";
+import { loadConfig } from "../store/config.ts";
+import { freeze } from "../store/frozen.ts";
+import { readRun } from "../store/run.ts";
+import { runFolder, runIds } from "../store/runs.ts";
+import type { Context } from "./context.ts";
+import { proposalOf } from "./draft.ts";
+import type { ForecastResult } from "./driving.ts";
+import { seekApproval } from "./init.ts";
+import { describeNexus, type NexusResult } from "./nexus-inspect.ts";
+import { resume, resumeInput } from "./resume.ts";
+
+export const nexusRunInput = resumeInput;
+
+export interface NexusRunResult extends NexusResult {
+  status: "complete" | "incomplete" | "paused";
+  /** Why it paused. */
+  reason?: string;
+}
+
+/** A Nexus run, or a fan-out that has none yet. */
+function resolve(context: Context, typed: string): string {
+  const ids = nexusIds(context);
+  const last = ids.at(-1);
+  const known = typed === "latest" ? last !== undefined : ids.some((id) => id.startsWith(typed));
+  if (known && typed !== "latest") return findNexus(context, typed);
+  if (runIds(context).length === 0) return findNexus(context, typed);
+  const { study } = readRun(context, typed, { peek: true });
+  const { kind, createdAt } = study.manifest;
+  if (last && known && (kind !== "fanout" || Date.parse(createdAt) < madeAt(context, last))) return last;
+  return fanoutOf(study).manifest.id;
+}
+
+/** The engine needs a run to keep a hand-written plan's calls, costs and reports in. It takes the same id. */
+async function backPlan(context: Context, id: string, approved?: boolean): Promise<void> {
+  await findRepository(context.dir, context.env);
+  const proposal = proposalOf(context, reportingDraft(loadNexus(context, id).plan), { approved }, loadConfig(context));
+  const { manifest } = proposal.study;
+  await seekApproval(context, proposal, []);
+  if (manifest.approval === "pending") {
+    const need = `${id} needs ${manifest.calls} agents and the budget is ${manifest.budget}.`;
+    throw new MootError("needs-approval", `${need} If the user agrees, run the command again with --approved.`);
+  }
+  freeze(context, { ...proposal.study, manifest: { ...manifest, id } });
+}
+
+/** Works through a Nexus run's tasks unattended, each in a git worktree, and applies the work that passes. */
+export async function nexusRun(
+  input: z.input<typeof nexusRunInput>,
+  context: Context,
+): Promise<NexusRunResult | ForecastResult> {
+  const options = parseInput(nexusRunInput, input);
+  const id = resolve(context, options.run);
+  if (!fs.existsSync(runFolder(context, id))) await backPlan(context, id, options.approved);
+  const driven = await resume({ ...input, run: id }, context);
+  if ("forecast" in driven) return driven;
+  const { reason } = driven;
+  if (!hasNexus(context, id))
+    return { status: "complete", run: id, accepted: 0, tasks: [], warnings: [], next: `moot tally ${id}` };
+  const described = describeNexus(loadNexus(context, id));
+  if (reason) return { status: "paused", ...described, reason, next: `moot nexus run ${id}` };
+  return { status: described.accepted === described.tasks.length ? "complete" : "incomplete", ...described };
+}

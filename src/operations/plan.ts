@@ -1,0 +1,37 @@
+import path from "node:path";
+import * as z from "zod";
+import { jobsByUnit, planOf } from "../nexus/fanout.ts";
+import { renderPlan } from "../spec/nexus-plan.ts";
+import { parseInput } from "../spec/problems.ts";
+import { writeAtomic } from "../store/files.ts";
+import { outputPath } from "../store/project.ts";
+import { readRun } from "../store/run.ts";
+import { shellWord } from "../text/escape.ts";
+import { writeBrief } from "./briefs.ts";
+import type { Context, Result } from "./context.ts";
+import { runName } from "./run-input.ts";
+
+export const planInput = z.strictObject({
+  run: runName,
+  out: z.string().min(1).optional().describe("Where to write the plan; by default, in the run's folder."),
+});
+
+export interface PlanResult extends Result {
+  status: "planned";
+  run: string;
+  tasks: number;
+  path: string;
+}
+
+/** Exports a fan-out as a Nexus plan: one task for each unit, with its scope, its brief and its checks. */
+export async function plan(input: z.input<typeof planInput>, context: Context): Promise<PlanResult> {
+  const options = parseInput(planInput, input);
+  const run = readRun(context, options.run, { peek: true });
+  const text = renderPlan(planOf(run.study));
+  const jobs = [...jobsByUnit(run).values()];
+  const file = options.out ? outputPath(context, options.out) : path.join(run.folder, "nexus-plan.json");
+  for (const job of jobs) writeBrief(run, job);
+  writeAtomic(file, text);
+  const next = `moot nexus create --plan ${shellWord(path.relative(context.dir, file))}`;
+  return { status: "planned", run: run.study.manifest.id, tasks: jobs.length, path: file, next };
+}

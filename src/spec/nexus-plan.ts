@@ -1,0 +1,131 @@
+import * as z from "zod";
+import { MootError, refuseProblems } from "../error.ts";
+import { quoted, suggestion } from "../text/words.ts";
+import { type Card, matching } from "./card.ts";
+import { type CommandSpec, checkSchema, commandSchema } from "./check.ts";
+import type { Definition } from "./definition.ts";
+import { parseSource, refuseIn } from "./document.ts";
+import { check, type Problem, placeOf } from "./problems.ts";
+import { overlaps, portablePath, within } from "./scope.ts";
+import type { Source } from "./source.ts";
+
+export const MAX_TASKS = 1000;
+export const MAX_PARALLEL = 32;
+
+const name = matching(/^[a-z0-9][a-z0-9_-]{0,63}$/, "1 to 64 lowercase letters, digits, _ or -");
+const taskId = matching(/^[a-z0-9_-]{1,64}$/, "1 to 64 lowercase letters, digits, _ or -");
+const oneOrMore = (value: unknown): unknown => (typeof value === "string" ? [value] : value);
+const path = z.preprocess((text) => (typeof text === "string" ? text.replace(/^\.\/|\/$/g, "") : text), portablePath);
+
+/** How an exported plan shows the check that every task of a fan-out gets. It runs no command. */
+const ANSWER_CHECK = { id: "answer", builtin: "answer" };
+const commandsOnly = (checks: unknown): unknown =>
+  Array.isArray(checks) ? checks.filter((check) => check?.builtin !== ANSWER_CHECK.builtin) : checks;
+
+const taskSchema = z.strictObject({
+  id: taskId,
+  objective: z.string().min(1),
+  scope: z.preprocess(oneOrMore, z.array(path).min(1).max(20)),
+  artifacts: z.preprocess(oneOrMore, z.array(path).max(100)).default([]),
+  checks: z.preprocess(commandsOnly, z.array(checkSchema).max(20)).default([]),
+  /** In place of the plan's. */
+  setup: commandSchema.optional(),
+  dependsOn: z.preprocess(oneOrMore, z.array(taskId)).default([]),
+  maxAttempts: z.int().min(1).max(10).default(2),
+  idempotent: z.boolean().default(true),
+  deadlineMs: z.int().min(1).max(86_400_000).optional(),
+});
+
+export const planSchema = z.strictObject({
+  schemaVersion: z.literal(1).default(1),
+  id: name,
+  /** The fan-out that the plan was exported from. Each task is one of its units, and owes a valid answer. */
+  fanout: matching(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u, "the id of a run").optional(),
+  maxParallel: z.int().min(1).max(MAX_PARALLEL).default(4),
+  setup: commandSchema.optional(),
+  tasks: z.array(taskSchema).min(1).max(MAX_TASKS),
+});
+
+export type Plan = z.infer<typeof planSchema>;
+export type Task = Plan["tasks"][number];
+
+export const inScope = ({ scope }: Task, file: string): boolean => scope.some((folder) => within(file, folder));
+
+function scopeProblems(tasks: readonly Task[]): Problem[] {
+  const claims = tasks.flatMap(({ id, scope }, i) => scope.map((path) => ({ owner: id, path, i })));
+  return overlaps(claims).map(({ inner, outer }) => ({
+    path: ["tasks", inner.i, "scope"],
+    message: `has ${inner.path}, which overlaps ${outer.path} of task ${outer.owner}. Give each path one owner.`,
+  }));
+}
+
+function taskProblems(task: Task, i: number, ids: readonly string[]): Problem[] {
+  const at = (key: string, message: string): Problem => ({ path: ["tasks", i, key], message });
+  return [
+    ...(ids.indexOf(task.id) < i ? [at("id", `repeats ${quoted(task.id)}. Give each task its own.`)] : []),
+    ...task.dependsOn
+      .filter((id) => !ids.includes(id))
+      .map((id) => at("dependsOn", `names ${quoted(id)}, which is no task.${suggestion(id, ids)}`)),
+    ...task.artifacts
+      .filter((file) => !inScope(task, file))
+      .map((file) => at("artifacts", `has ${file}, which lies outside the task's scope. Add it to the scope.`)),
+  ];
+}
+
+function cycleProblems(tasks: readonly Task[]): Problem[] {
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const cleared = new Set<string>();
+  const trail = new Set<string>();
+  const cycleFrom = (id: string): boolean => {
+    if (cleared.has(id)) return false;
+    if (trail.has(id)) {
+      cycle = [...[...trail].slice([...trail].indexOf(id)), id];
+      return true;
+    }
+    trail.add(id);
+    if (byId.get(id)?.dependsOn.some(cycleFrom)) return true;
+    trail.delete(id);
+    cleared.add(id);
+    return false;
+  };
+  let cycle: string[] = [];
+  const i = tasks.findIndex(({ id }) => cycleFrom(id));
+  const message = `goes round in a circle: ${cycle.join(" needs ")}. Remove one of these.`;
+  return i < 0 ? [] : [{ path: ["tasks", i, "dependsOn"], message }];
+}
+
+export function parsePlan(source: Source): Plan {
+  const plan = parseSource(source, planSchema);
+  const ids = plan.tasks.map(({ id }) => id);
+  refuseIn(source, [
+    ...plan.tasks.flatMap((task, i) => taskProblems(task, i, ids)),
+    ...scopeProblems(plan.tasks),
+    ...cycleProblems(plan.tasks),
+  ]);
+  return plan;
+}
+
+/** An argument that is exactly `{{card.FIELD}}` becomes that field. A list gives several arguments. */
+function fillArguments(args: readonly string[], card: Card): string[] {
+  return args.flatMap((argument) => {
+    const field = /^\{\{\s*card\.([^{}\s]+)\s*\}\}$/.exec(argument)?.[1];
+    if (field === undefined) return argument;
+    if (Object.hasOwn(card, field)) return [card[field]].flat().map(String);
+    throw new MootError("invalid-input", `A check uses ${argument}, but unit ${card.id} has no "${field}". Add it.`);
+  });
+}
+
+/** A fan-out's unit as a task. */
+export function taskFor(card: Card, objective: string, { checks = [], setup }: Definition): Task {
+  const filled = (spec: CommandSpec): CommandSpec => ({ ...spec, args: fillArguments(spec.args, card) });
+  const commands = { checks: checks.map(filled), ...(setup && { setup: filled(setup) }) };
+  const { value, problems = [] } = check(taskSchema, { id: card.id, objective, scope: card.scope, ...commands });
+  refuseProblems(problems.map(({ path, message }) => `Unit ${card.id}: ${placeOf(path)} ${message}`));
+  return value as Task;
+}
+
+/** An exported plan's file. */
+export function renderPlan(plan: Plan): string {
+  const tasks = plan.tasks.map((task) => ({ ...task, checks: [...task.checks, ANSWER_CHECK] }));
+  return `${JSON.stringify({ ...plan, tasks }, null, 2)}\n`;
+}
