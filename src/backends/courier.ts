@@ -17,7 +17,7 @@ export type Receipt = { ticket: string } | { fault: Fault; unsure: boolean };
 
 export type Tracking =
   /** More may come. */
-  | { state: "open"; note?: string }
+  | { state: "open" }
   /** Nothing more will come. A call without an outcome was not made. */
   | { state: "ended" }
   /** Nothing more will come, and the rest should not simply be sent again. */
@@ -34,8 +34,6 @@ export type Receive = (index: number, outcome: Outcome) => void;
 export interface Courier extends Omit<Backend, "call" | "expect" | "concurrency"> {
   /** The most that one parcel holds, and the most calls that should be under way at once. */
   limits: { calls: number; bytes: number; underWay: number };
-  /** The share of the list price that it charges. */
-  priceFactor: number;
   /** How often to look for outcomes. Absent where they take hours, so that the process leaves and comes back. */
   pollMs?: number;
   bytesOf(call: Call): number;
@@ -43,6 +41,15 @@ export interface Courier extends Omit<Backend, "call" | "expect" | "concurrency"
   /** Hands over what has come so far. It finds a parcel that has no ticket by its id. */
   collect(parcel: Parcel, receive: Receive, signal: AbortSignal): Promise<Tracking>;
 }
+
+/** A courier in a backend's place, so that it is priced and forecast like one. */
+export const standIn = (courier: Courier): Backend & { courier: Courier } => ({
+  ...courier,
+  courier,
+  call: () => Promise.reject(new Error(`${courier.name} takes calls only in parcels.`)),
+});
+
+export const courierOf = (backend: Backend): Courier | undefined => (backend as { courier?: Courier }).courier;
 
 /** What a call is called on its way. */
 export const labelOf = (parcel: Pick<Parcel, "id">, index: number): string => `${parcel.id}-${index}`;

@@ -1,6 +1,6 @@
 import type { Backend, Target } from "../backends/contract.ts";
 import { isVendor } from "../backends/http/vendors.ts";
-import { openBackend, probeBackend } from "../backends/open.ts";
+import { openBackend, openBatches, probeBackend } from "../backends/open.ts";
 import type { Sitting } from "../brief/render.ts";
 import type { Dispatch } from "../dispatch/dispatch.ts";
 import { drive } from "../dispatch/drive.ts";
@@ -10,6 +10,7 @@ import { MootError } from "../error.ts";
 import type { Job } from "../plan/jobs.ts";
 import type { UserConfig } from "../spec/config.ts";
 import { type Context, surroundings } from "./context.ts";
+import { chooseWork, halved, parcelNotes } from "./parcel-work.ts";
 import { backendName, type Route } from "./route.ts";
 import { type Choice, seating, targetOf } from "./targets.ts";
 
@@ -51,7 +52,7 @@ const sketch = ({ backend, model }: Target): Backend => ({
 
 async function open(target: Target, route: Route, context: Context, preview: boolean): Promise<Backend> {
   if (preview && target.backend === "local") return sketch(target);
-  const opening = openBackend(target, surroundings(context, route.yes));
+  const opening = (route.batch ? openBatches : openBackend)(target, surroundings(context, route.yes));
   return preview ? opening.catch(() => sketch(target)) : opening;
 }
 
@@ -82,12 +83,15 @@ export async function hireCrew(
     const flags = route.backend?.map(backendName).includes(name) ? route : {};
     const target = context.backend ? undefined : targetOf(name, model, flags, user);
     const backend = context.backend ?? (await open(target as Target, route, context, preview));
-    const paid = backend.billing === "tokens" || (!backend.billing && isVendor(target?.backend ?? ""));
+    const remote = isVendor(target?.backend ?? "") || target?.backend === "queue";
+    const paid = backend.billing === "tokens" || (!backend.billing && remote);
     if (paid && target && !route.trusted.includes(name)) unasked.add(name);
-    const price = route.price ?? user.prices?.[backend.model ?? ""] ?? (await listPrice(backend));
+    const listed = route.price ?? user.prices?.[backend.model ?? ""] ?? (await listPrice(backend));
+    const price = route.batch ? halved(listed) : listed;
     return laneFor(target ? Object.assign(backend, { name }) : backend, { ...route, price, wave: study.manifest.wave });
   }
 
+  let work: Crew["work"];
   try {
     for (const choice of choices) {
       const name = choice.name ?? route.fallback ?? "";
@@ -97,6 +101,7 @@ export async function hireCrew(
       if (!lanes.has(key)) lanes.set(key, await openLane(name, model));
       placed.set(choice, lanes.get(key) as Lane);
     }
+    work = preview ? drive : await chooseWork(sitting, [...lanes.values()], route, context);
   } catch (error) {
     await close();
     throw error;
@@ -108,8 +113,8 @@ export async function hireCrew(
     unasked: [...unasked],
     notes: unnamed
       ? [`No backend was named and ${why}, so ${route.fallback} answers. Choose another with --backend.`]
-      : [],
-    work: drive,
+      : parcelNotes(sitting),
+    work,
     close,
   };
 }

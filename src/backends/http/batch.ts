@@ -31,7 +31,6 @@ export async function openBatchCourier(target: Target, { env }: Surroundings): P
   return {
     ...traitsOf(endpoint),
     limits: { ...api.limits, underWay: Number.POSITIVE_INFINITY },
-    priceFactor: 0.5,
     bytesOf: (call) => Buffer.byteLength(lineOf("", call)) + ENVELOPE_BYTES,
     async submit(parcel, calls, signal) {
       try {

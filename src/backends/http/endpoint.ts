@@ -92,6 +92,7 @@ export const traitsOf = ({ name, model, vendor, official }: Endpoint): Omit<Back
   model,
   provider: vendor.provider,
   billing: official || vendor.billing === "free" ? vendor.billing : undefined,
+  reportsCost: name === "openrouter",
   // Google does not say that its limit covers thinking.
   bounded: name !== "google",
 });

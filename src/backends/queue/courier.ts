@@ -1,8 +1,8 @@
 import type { Job, Queue } from "bullmq";
 import { MootError, messageOf } from "../../error.ts";
 import type { Fault, Outcome } from "../../plan/call.ts";
-import type { Readiness, Surroundings, Target } from "../contract.ts";
-import { type Courier, indexOf, labelOf, type Parcel, type Receive, type Tracking } from "../courier.ts";
+import type { Adapter, Readiness, Surroundings, Target } from "../contract.ts";
+import { type Courier, indexOf, labelOf, type Parcel, type Receive, standIn, type Tracking } from "../courier.ts";
 import { connect, QUEUE_NAME } from "./connection.ts";
 import { JOB_NAME, queuedOutcome } from "./messages.ts";
 
@@ -39,7 +39,7 @@ async function openQueue(target: Target, env: Surroundings["env"]) {
 }
 
 /** Hands calls to whichever workers listen on a Redis or Valkey server. Leases and redelivery are BullMQ's. */
-export async function openQueueCourier(target: Target, { env, notify }: Surroundings): Promise<Courier> {
+async function openCourier(target: Target, { env, notify }: Surroundings): Promise<Courier> {
   const { queue, address, close } = await openQueue(target, env);
   if (target.model) notify(`Each worker uses its own model, so "${target.model}" has no effect.`);
   if ((await queue.getWorkersCount()) === 0) notify(NO_WORKER);
@@ -52,7 +52,6 @@ export async function openQueueCourier(target: Target, { env, notify }: Surround
     timeoutMs: 600_000,
     // Each job carries its whole brief, so only a window of them waits in the server's memory.
     limits: { calls: 500, bytes: 32e6, underWay: 2000 },
-    priceFactor: 1,
     pollMs: 100,
     bytesOf: ({ brief }) => Buffer.byteLength(brief.shared) + Buffer.byteLength(brief.own),
     submit(parcel, calls) {
@@ -72,7 +71,7 @@ export async function openQueueCourier(target: Target, { env, notify }: Surround
   };
 }
 
-export async function probeQueue(target: Target, { env }: Surroundings): Promise<Readiness> {
+async function probe(target: Target, { env }: Surroundings): Promise<Readiness> {
   try {
     const { queue, address, close } = await openQueue(target, env);
     const workers = await queue.getWorkersCount().finally(close);
@@ -83,3 +82,8 @@ export async function probeQueue(target: Target, { env }: Surroundings): Promise
     return { ready: false, detail: error.message };
   }
 }
+
+export const queue: Adapter = {
+  open: async (target, surroundings) => standIn(await openCourier(target, surroundings)),
+  probe,
+};

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Call, JsonSchema, Outcome } from "../../plan/call.ts";
 
 // Whoever can reach the server can write to the queue, so both ends check what they take from it.
