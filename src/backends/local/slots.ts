@@ -6,6 +6,8 @@ export const MAX_SLOTS = 8;
 /** Tokens evaluated between two looks at the abort signal. */
 const BATCH = 256;
 const MEMORY_SHARE = 1 / 4;
+/** A copy costs about as much as evaluating a few tokens. */
+const WORTH_COPYING = 16;
 
 /** A context with as many sequences of `contextSize` tokens as fit in memory, and at least one. */
 export async function openContext(model: Model, contextSize: number, sequences = MAX_SLOTS): Promise<ModelContext> {
@@ -33,7 +35,7 @@ async function evaluateTo(end: number, sequence: Sequence, { tokens }: Prompt, s
 }
 
 /**
- * Brings a sequence to the last token but one of a prompt, copying the shared part from any sequence that has it.
+ * Brings a sequence to the last token but one of a prompt, starting from whichever sequence has most of it.
  * Returns how many tokens did not have to be evaluated.
  */
 export async function prefill(
@@ -42,10 +44,10 @@ export async function prefill(
   prompt: Prompt,
   signal: AbortSignal,
 ): Promise<number> {
-  const source = holdsShared(sequence, prompt) ? undefined : all.find((other) => holdsShared(other, prompt));
-  if (source) {
+  const source = all.reduce((best, other) => (held(other, prompt) > held(best, prompt) ? other : best), sequence);
+  if (held(source, prompt) >= held(sequence, prompt) + WORTH_COPYING) {
     await sequence.clearHistory();
-    if (!(await sequence._copyStateFromOtherSequence(source, prompt.shared))) await sequence.clearHistory();
+    if (!(await sequence._copyStateFromOtherSequence(source, held(source, prompt)))) await sequence.clearHistory();
   }
   const last = prompt.tokens.length - 1;
   await sequence.adaptStateToTokens(prompt.tokens.slice(0, last), false);
