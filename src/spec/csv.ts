@@ -3,7 +3,8 @@ import { MootError, messageOf, refuseProblems } from "../error.ts";
 import { quoted, some, suggestion } from "../text/words.ts";
 import type { Source } from "./source.ts";
 
-const DELIMITERS = [",", ";", "\t", "|"];
+/** A lone column is read with the first, so that its decimal commas stay whole. */
+const DELIMITERS = [";", ",", "\t", "|"];
 const HEADER_SEARCH_ROWS = 30;
 const LENIENT: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: ["\r\n", "\n", "\r"] };
 
@@ -54,7 +55,7 @@ function findHeader(source: Source, wanted: readonly string[]): { delimiter: str
   const candidates = DELIMITERS.flatMap((delimiter) =>
     records(opening, { delimiter, to: HEADER_SEARCH_ROWS, skip_records_with_error: true }).map((cells, at) => {
       const present = new Set(cells.map(columnKey));
-      return { delimiter, at, found: keys.filter((key) => present.has(key)).length, wide: Number(present.size > 2) };
+      return { delimiter, at, found: keys.filter((key) => present.has(key)).length, wide: Math.min(present.size, 3) };
     }),
   );
   return candidates.sort((a, b) => b.found - a.found || b.wide - a.wide || a.at - b.at)[0] ?? { delimiter: ",", at: 0 };
@@ -68,16 +69,28 @@ function columnProblems(header: string[], column: string): string[] {
   return matches ? [] : [`has no column ${quoted(column)}.${hint}`];
 }
 
+/** Leaves out blank rows, repeated headers, a code fence, a first row of units such as `(kg)`, and a closing total. */
+function dataRows(below: Row[], header: string[]): Row[] {
+  const isData = ({ cells }: Row): boolean =>
+    cells.some((cell) => cell !== "" && cell !== "```") && !cells.every((cell, i) => cell === header[i]);
+  const rows = below.filter(isData);
+  const filled = (row?: Row): string[] => row?.cells.filter(Boolean) ?? [];
+  if (filled(rows[0]).every((cell) => /^(\(.*\)|\[.*\])$/.test(cell))) rows.shift();
+  const [label = "", ...sums] = filled(rows.at(-1));
+  if (/^((grand )?totals?|sum):?$/i.test(label) && sums.length > 0 && sums.every((cell) => /^\P{L}+$/u.test(cell)))
+    rows.pop();
+  return rows;
+}
+
 /** Reads a table as people save one: any usual delimiter, title lines, blank rows, headers in any case. */
 export function parseCsv({ name, text }: Source, wanted: readonly string[]): Sheet {
   // Excel obeys a first line such as `sep=;` and does not show it.
   const source = { name, text: text.replace(/^\uFEFF?(?:"?sep=."?\r?\n)?/i, "") };
+  if (!/\S/.test(source.text)) refuseProblems([`${name} is empty. It needs a header with ${some(wanted)}, then rows.`]);
   const { delimiter, at } = findHeader(source, wanted);
   const all = records(source, { delimiter });
   const header = all[at] ?? [];
-  const rows = all
-    .map((cells, i) => ({ number: i + 1, cells }))
-    .filter(({ number, cells }) => number > at + 1 && cells.some(Boolean) && !cells.every((c, i) => c === header[i]));
+  const rows = dataRows(all.map((cells, i) => ({ number: i + 1, cells })).slice(at + 1), header);
   const missing = wanted.flatMap((column) => columnProblems(header, column));
   refuseProblems(missing.map((problem) => `${name} ${problem}`));
   const width = header.findLastIndex(Boolean) + 1;

@@ -1,7 +1,7 @@
 import { refuseProblems } from "../error.ts";
 import { quoted } from "../text/words.ts";
 import { type CardValue, fieldName } from "./card.ts";
-import { columnKey, fieldOf, parseCsv, typedColumn } from "./csv.ts";
+import { columnKey, fieldOf, parseCsv, type Row, typedColumn } from "./csv.ts";
 import { RESERVED_FIELDS } from "./profile.ts";
 import type { Source } from "./source.ts";
 
@@ -25,7 +25,18 @@ export function parsePopulation(source: Source, columns: readonly string[]): Pop
   if (columns.length === 0)
     refuseProblems(["--population needs --columns, such as --columns age,plan. Only those columns are sent."]);
   refuseProblems(columns.flatMap(nameProblems));
-  const { rows, positions } = parseCsv(source, columns);
+  const { header, rows, positions } = parseCsv(source, columns);
+  // A footnote would otherwise be dealt as a person.
+  const isNote = ({ cells }: Row): boolean =>
+    (header.length > 2 || cells.length < header.length) && cells.findLastIndex(Boolean) === 0;
+  refuseProblems(
+    rows
+      .filter(isNote)
+      .map(
+        ({ number, cells }) =>
+          `${source.name}: row ${number} holds only ${quoted(cells[0])}. Fill it in, or delete it.`,
+      ),
+  );
   return {
     rows: rows.map(({ number }) => number),
     columns: positions.map((position, i) => ({

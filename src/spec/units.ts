@@ -64,7 +64,7 @@ function csvUnits(source: Source): z.infer<typeof unitList> {
   );
   const units = ids.map((id, k) => ({
     id,
-    scope: scopes[k]?.split(/\s*[|;,\n]\s*/).filter(Boolean),
+    scope: scopes[k] ? scopes[k].split(/[|;,\n]/).flatMap((path) => path.trim() || []) : undefined,
     ...Object.fromEntries(others.map(({ field, values }) => [field, values[k]])),
   }));
   const { value, problems = [] } = check(unitsSchema, { schemaVersion: 1, units });

@@ -29,6 +29,7 @@ test.each(
     "a BOM, CRLF and a sep line": `\uFEFFsep=,\r\n${CLEAN.replaceAll("\n", "\r\n")}`,
     "a title and blank rows": `Members, by age\n\n${CLEAN.replace("\nBo", "\n,,,\n\nBo")}\n\n`,
     "header case and spaces": CLEAN.replace("name,age,spend,member", "Name, AGE , Spend,Member"),
+    "a row of units and a total": `${CLEAN.replace("\nAna", "\n,(years),(EUR),\nAna")}Total,103,16.75,\n`,
     "yes and no": CLEAN.replaceAll("true", "Yes").replace("false", "NO"),
     "quoted cells": CLEAN.replace(/[^,\n]+/g, '"$&"').replaceAll(",", ", "),
     "a repeated header": CLEAN.replace("\nBo", "\nname,age,spend,member\nBo"),
@@ -38,6 +39,10 @@ test.each(
 test("row numbers are a spreadsheet's, whatever lies above or spans lines", () => {
   const text = 'sep=;\nMembers\n\nnote;age\n"two\nlines";31\n;\nx;45\n';
   expect(deal(text, { columns: ["age"], n: 2 }).rows.toSorted()).toEqual([4, 6]);
+});
+
+test("a lone column keeps its decimal commas", () => {
+  expect(deal("spend\n4,5\n", { columns: ["spend"], n: 1 }).cards).toEqual([{ id: "P001", spend: 4.5 }]);
 });
 
 test("what a number would change stays as written", () => {
@@ -56,7 +61,8 @@ test.each([
   [CLEAN.replace("name", "Age"), {}, /2 columns named "age"/],
   [CLEAN.replace("4.5", "4,5"), {}, /row 2 has more cells/],
   [CLEAN.replace("Bo", '"Bo'), {}, /row 3 is not valid CSV/],
-  ["", {}, /no column "age"/],
+  [`${CLEAN}Exported in May,,,`, {}, /row 5 holds only "Exported in May"/],
+  ["", {}, /is empty/],
 ])("a population is refused with its cause (%#)", (text, options, message) => {
   expect(() => deal(text, options)).toThrow(message);
 });
