@@ -70,7 +70,10 @@ async function collectParcel(shipping: Shipping, out: Out): Promise<void> {
   const { dispatch, consent, again } = shipping;
   const { sent, waiting } = out;
   const tracking = await track(shipping, out);
-  if (tracking.state === "unknown") return dispatch.pause(tracking.fault.message);
+  if (tracking.state === "unknown") {
+    const { fault } = tracking;
+    return shipping.wait && worthRetry(fault) ? shipping.notify(fault.message) : dispatch.pause(fault.message);
+  }
   if (tracking.state === "open" && waiting.size > 0) return;
   if (tracking.state === "ended") for (const index of waiting.keys()) receive(shipping, out, index, LAPSED);
   if (tracking.state === "rejected") {

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Surroundings } from "../backends/contract.ts";
 import type { Courier } from "../backends/courier.ts";
 import type { Job } from "../plan/jobs.ts";
 import { owedJobs } from "../plan/procedure.ts";
@@ -15,11 +14,6 @@ import { type Shipping, underWay } from "./shipping.ts";
 
 const BATCH_POLL_MS = { first: 1000, longest: 60_000 };
 
-export interface DeferredSettings extends Pick<Surroundings, "consent" | "notify"> {
-  /** Stay until the batches have ended. */
-  wait?: boolean;
-}
-
 /**
  * The jobs to send. One that was given up waits for a `resume` that finds nothing out: were it sent with
  * every further batch, a run with jobs that always fail would never end.
@@ -30,8 +24,8 @@ function unsent({ procedure, state }: OpenRun, out: Out[]): Iterator<Job> {
   return [...owedJobs(procedure, state)].filter(({ id }) => !held.has(id)).values();
 }
 
-async function shipStage(shipping: Shipping, wait = false): Promise<void> {
-  const { dispatch, courier, out } = shipping;
+async function shipStage(shipping: Shipping): Promise<void> {
+  const { dispatch, courier, out, wait } = shipping;
   const { paused } = dispatch;
   for (let polls = 0; ; polls++) {
     await collectAll(shipping);
@@ -52,7 +46,7 @@ export async function driveDeferred(
   dispatch: Dispatch,
   lane: Lane,
   courier: Courier,
-  settings: DeferredSettings,
+  settings: Pick<Shipping, "consent" | "notify" | "wait">,
 ): Promise<void> {
   const { run, signal = new AbortController().signal } = dispatch;
   await drive(dispatch, () => {
@@ -67,6 +61,6 @@ export async function driveDeferred(
       fresh: unsent(run, out),
       again: [],
     };
-    return shipStage(shipping, settings.wait);
+    return shipStage(shipping);
   });
 }

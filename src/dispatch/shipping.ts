@@ -12,6 +12,8 @@ export interface Shipping {
   signal: AbortSignal;
   consent(question: string): Promise<void>;
   notify(text: string): void;
+  /** Stay until the batches have ended. */
+  wait?: boolean;
   out: Set<Out>;
   /** The stage's owed jobs that were not out when it began. */
   fresh: Iterator<Job>;

@@ -1,6 +1,13 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { scratchProject } from "../support/project.ts";
+import { standIn } from "../../src/backends/courier.ts";
+import { openBatchCourier } from "../../src/backends/http/batch.ts";
+import { run as runOperation } from "../../src/operations/run.ts";
+import { cli, scratchProject } from "../support/project.ts";
 import { startBatchProvider } from "./batch-provider.ts";
+import { around } from "./support.ts";
 
 const PANEL = ["--preset", "buyer-panel", "--context", "pitch=pitch.md", "--n", 6, "--seed", 1];
 const error = (status, message) => ({ status, body: { error: { message } } });
@@ -165,4 +172,41 @@ test("several models are refused before anything is sent", async () => {
   const { project, provider, run } = await setUp("anthropic");
   expect((await project.moot(run, "--model", "a,b")).json().error.message).toMatch(/one backend and model/);
   expect(provider.sizes()).toEqual([]);
+});
+
+test("--wait outlasts a passing fault", async () => {
+  const { project, provider, run } = await setUp("openai");
+  await project.moot(run);
+  provider.finish();
+  const faults = [error(503, "Back soon")];
+  provider.hook = () => faults.pop();
+  const { code, err } = await project.moot("resume", "latest", "--wait");
+  expect([code, err]).toEqual([0, expect.stringContaining("Back soon")]);
+});
+
+test.each([
+  [{ calls: 4 }, [4, 2]],
+  [{ bytes: 10_000 }, [2, 2, 2]],
+])("a run is split at the limit %j", async (limit, sizes) => {
+  const { project, provider } = await setUp("openai");
+  project.write("pitch.md", "A kettle. ".repeat(200));
+  const courier = await openBatchCourier({ backend: "openai", baseUrl: provider.url }, around());
+  const backend = standIn({ ...courier, limits: { ...courier.limits, ...limit } });
+  await runOperation({ preset: "buyer-panel", context: ["pitch=pitch.md"], n: 6 }, { ...project.context, backend });
+  await courier.close();
+  expect(provider.sizes()).toEqual(sizes);
+});
+
+test("without its optional packages, the queue says how to install them", async () => {
+  const project = scratchProject();
+  fs.cpSync(path.dirname(cli), path.join(project.home, "dist"), { recursive: true });
+  fs.writeFileSync(path.join(project.home, "package.json"), '{"type":"module"}');
+  const args = [
+    path.join(project.home, "dist/moot.js"),
+    "worker",
+    "--queue",
+    (await startBatchProvider()).url.replace("http", "redis"),
+  ];
+  const { stderr } = spawnSync(process.execPath, args, { env: project.env, encoding: "utf8" });
+  expect(stderr).toContain("npm install bullmq@6 ioredis@6");
 });

@@ -37,6 +37,10 @@ export async function openBatchCourier(target: Target, { env }: Surroundings): P
         return { ticket: await api.create(parcel, calls, own(signal)) };
       } catch (error) {
         const rejection = rejectionOf(error);
+        if (rejection.status === 404 && !endpoint.official) {
+          const message = `${endpoint.baseUrl} has no batch API. Start the run again without --batch.`;
+          return { fault: { kind: "fatal", message }, unsure: false };
+        }
         const unsure = rejection.status ? rejection.status >= 500 : !NEVER_SENT.test(rejection.body);
         return { fault: faultOf(rejection, endpoint), unsure };
       }

@@ -69,7 +69,8 @@ export const openMessages: OpenProtocol = (endpoint, transport) => {
   const client = anthropicClient(endpoint, transport.fetch);
   return {
     // `messages.create` would print its own warnings about models.
-    send: (call, signal) => client.post("/v1/messages", { body: messagesRequest(call, endpoint), fetchOptions: { stop: signal } as object }),
+    send: (call, signal) =>
+      client.post("/v1/messages", { body: messagesRequest(call, endpoint), fetchOptions: { stop: signal } as object }),
     outcomeOf: (body) => messagesOutcome(body, endpoint),
   };
 };
