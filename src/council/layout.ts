@@ -46,6 +46,7 @@ export function cautions(synthesis: Synthesis): Block[] {
         `The orchestrator failed after round ${round}, so code wrote the directive: ${clip(reason, 300)}`,
     ),
     ...(diff?.leftOut.length ? [`Left out of the review: ${describeLeftOut(diff.leftOut).join(", ")}.`] : []),
+    ...synthesis.warnings,
   ].map(notice);
 }
 

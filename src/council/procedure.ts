@@ -21,10 +21,13 @@ export function councilProcedure(session: Session): Procedure {
   const procedure: Procedure = {
     jobs(stage) {
       const { round, isPass } = stageOf(session, stage);
+      // No pass follows the last round.
+      if (round + Number(isPass) > session.definition.rounds) return [];
       return (isPass ? passJobs : roundJobs)(session, round);
     },
     continues: (state) => outlook(state) === "next",
     complete: (state) => outlook(state) === "end" && stageSettled(procedure, state),
+    dispensable: isPass,
     form: (job) => (isPass(job) ? PASS_FORM : form),
     brief(job, state) {
       shared ??= sharedPart(session);

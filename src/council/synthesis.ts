@@ -72,6 +72,8 @@ export interface Synthesis extends Questions, Pick<Council, "topic" | "rounds" |
   sharedReasoning: string[];
   keyObjections: string[];
   votes: Pick<Vote, "agent" | "round" | "stance" | "confidence" | "recommendation">[];
+  /** What was found wrong in the run's folder. */
+  warnings: string[];
   disclosure: string;
 }
 
@@ -196,6 +198,7 @@ export function synthesize(session: Session, state: State): Synthesis {
       confidence,
       recommendation,
     })),
+    warnings: state.warnings,
     disclosure,
   };
 }

@@ -40,7 +40,7 @@ export function agentParts(source: Source): { head: Source; body: string } | und
 function agentData(source: Source): { head: Source; data: unknown } {
   const parts = agentParts(source);
   const refuse = (message: string) => new MootError("invalid-input", `${source.name} ${message}`);
-  if (!parts) throw refuse('has no front matter. Put name, description and persona between two "---" lines.');
+  if (!parts) throw refuse('has no complete front matter. Put name, description and persona between two "---" lines.');
   const data = readData(parts.head);
   if (!parts.body) return { head: parts.head, data };
   if ("prompt" in Object(data)) throw refuse('has both a "prompt" key and a body. Keep one of them.');

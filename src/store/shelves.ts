@@ -74,7 +74,8 @@ function nameOf(file: string, label: string, wanted?: string): string | undefine
     text = loadEntry({ path: file, label }).text;
     if (wanted && stem !== wanted && !text.toLowerCase().includes(wanted)) return undefined;
     const head = agentParts({ name: label, text })?.head;
-    if (!head && stem === "readme") return undefined;
+    // Markdown without front matter is a README or a prompt file.
+    if (!head && !text.trimStart().startsWith("---")) return undefined;
     if (head) return String(Object(readData(head)).name ?? stem).toLowerCase();
   } catch (error) {
     if (!(error instanceof MootError || "syscall" in Object(error))) throw error;
