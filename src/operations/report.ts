@@ -1,0 +1,71 @@
+import path from "node:path";
+import * as z from "zod";
+import type { Synthesis } from "../council/synthesis.ts";
+import { MootError } from "../error.ts";
+import { provenanceOf } from "../plan/provenance.ts";
+import { isPoll } from "../plan/study.ts";
+import type { Content } from "../report/page.ts";
+import { parseInput } from "../spec/problems.ts";
+import { writeAtomic } from "../store/files.ts";
+import { outputPath } from "../store/project.ts";
+import { type Run, readRun } from "../store/run.ts";
+import { shellWord } from "../text/escape.ts";
+import type { Context, Result } from "./context.ts";
+import { runName } from "./run-input.ts";
+import { countRun } from "./tally.ts";
+
+export const reportInput = z.strictObject({
+  run: runName,
+  out: z.string().min(1).optional().describe("The .html file to write, in place of report.html in the run's folder."),
+});
+
+export interface ReportResult extends Result {
+  status: "reported";
+  run: string;
+  /** The HTML file. */
+  path: string;
+  disclosure: string;
+  finding: string;
+  /** False while answers are still owed. */
+  finished: boolean;
+}
+
+/** The charting library is loaded here, and by no other operation. */
+async function contentOf(run: Run): Promise<Content> {
+  const { study, state } = run;
+  const { tally, synthesis } = await countRun(run);
+  if (tally && isPoll(study)) return (await import("../report/poll.ts")).pollContent(study, state, tally);
+  return (await import("../report/council.ts")).councilContent(synthesis as Synthesis);
+}
+
+/** Only a page's name is taken, so that a slip such as `--out pitch.md` cannot replace the user's own file. */
+function pagePath(context: Context, typed: string): string {
+  if (/\.html?$/i.test(typed)) return outputPath(context, typed);
+  throw new MootError("invalid-input", `--out ${typed} must end in .html, as in --out report.html.`);
+}
+
+function openCommand(file: string): string {
+  if (process.platform === "win32") return `start "" "${file}"`;
+  return `${process.platform === "darwin" ? "open" : "xdg-open"} ${shellWord(file)}`;
+}
+
+/** Writes one self-contained HTML page about whatever the run has. */
+export async function report(input: z.input<typeof reportInput>, context: Context): Promise<ReportResult> {
+  const options = parseInput(reportInput, input);
+  const out = options.out && pagePath(context, options.out);
+  const run = readRun(context, options.run);
+  const { study, state } = run;
+  const [content, { renderPage }] = await Promise.all([contentOf(run), import("../report/page.ts")]);
+  const isFinished = run.procedure.complete(state);
+  const file = out ?? path.join(run.folder, "report.html");
+  writeAtomic(file, renderPage({ ...content, study, provenance: provenanceOf(study, state), isFinished }));
+  return {
+    status: "reported",
+    run: study.manifest.id,
+    path: file,
+    disclosure: study.definition.disclosure,
+    finding: content.finding,
+    finished: isFinished,
+    next: openCommand(file),
+  };
+}

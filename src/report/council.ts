@@ -1,0 +1,39 @@
+import {
+  argumentSections,
+  cautions,
+  dissentSection,
+  finding,
+  questionSections,
+  recommendationSection,
+  riskSections,
+  votesSection,
+  wordingsSection,
+} from "../council/layout.ts";
+import type { Synthesis } from "../council/synthesis.ts";
+import { list, paragraph } from "../text/blocks.ts";
+import { clip } from "../text/words.ts";
+import { votesChart } from "./chart-votes.ts";
+import { charted } from "./html.ts";
+import type { Content } from "./page.ts";
+
+export function councilContent(synthesis: Synthesis): Content {
+  const absences = cautions({ ...synthesis, gate: undefined, diff: undefined });
+  return {
+    title: clip(synthesis.topic, 300),
+    finding: finding(synthesis),
+    summary: [
+      ...(synthesis.goal ? [paragraph(`Goal: ${synthesis.goal}`)] : []),
+      ...cautions({ ...synthesis, failed: [], orchestratorFailed: [] }),
+    ],
+    sections: [
+      ...charted(votesSection(synthesis), votesChart(synthesis)),
+      ...recommendationSection(synthesis),
+      ...dissentSection(synthesis),
+      ...riskSections(synthesis),
+      ...argumentSections(synthesis),
+      ...questionSections(synthesis),
+      ...wordingsSection(synthesis),
+    ],
+    failures: absences.length ? [list(absences.flatMap((block) => ("text" in block ? block.text : [])))] : [],
+  };
+}

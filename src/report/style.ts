@@ -1,0 +1,92 @@
+export const STYLE = `
+:root {
+  color-scheme: light;
+  --paper: #fff; --ink: #1a1d24; --muted: #5a6170; --rule: #dfe2e8; --track: #edeff3; --card: #f6f7f9;
+  --warn: #fff5dc; --warn-edge: #d99a00; --accent: var(--c0);
+  --c0: #2459d6; --c1: #c9540f; --c2: #0d8a6a; --c3: #9148c8; --c4: #a17c00; --c5: #cf3577;
+}
+@media screen and (prefers-color-scheme: dark) {
+  :root {
+    color-scheme: dark;
+    --paper: #13151a; --ink: #e9ebf0; --muted: #a2a9b8; --rule: #30343e; --track: #262a33; --card: #1c1f26;
+    --warn: #2e2714; --warn-edge: #c99a2e;
+    --c0: #7ba6ff; --c1: #f59a5c; --c2: #45c9a3; --c3: #c795f2; --c4: #dcc04e; --c5: #f582b2;
+  }
+}
+* { box-sizing: border-box; }
+body {
+  margin: 0; background: var(--paper); color: var(--ink); overflow-wrap: anywhere;
+  font: 1rem/1.55 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif;
+  -webkit-text-size-adjust: 100%; print-color-adjust: exact;
+}
+main, .disclosure p, body > footer { max-width: 712px; margin: 0 auto; padding: 0 16px; }
+.disclosure { padding: 12px 0; background: var(--warn); border-bottom: 1px solid var(--warn-edge); font-size: .875rem; }
+.disclosure p { white-space: pre-line; }
+body > footer { margin-top: 40px; padding-bottom: 40px; color: var(--muted); font-size: .8125rem; }
+h1, h2, h3, p, li, th, td { unicode-bidi: plaintext; }
+h1, h2, h3 { line-height: 1.25; break-after: avoid; }
+h1 { margin: 6px 0 14px; font-size: 1.125rem; font-weight: 600; }
+h2 { margin: 36px 0 14px; padding-top: 24px; border-top: 1px solid var(--rule); font-size: 1.1875rem; letter-spacing: -.01em; }
+h3 { margin: 24px 0 8px; font-size: .9375rem; }
+p, ul { margin: 10px 0; }
+ul { padding-left: 20px; }
+li { margin: 6px 0; }
+li::marker { color: var(--muted); }
+main > p, header > p { color: var(--muted); font-size: .9375rem; }
+main > h2 + p { color: var(--ink); font-size: 1rem; }
+header { padding-top: 32px; }
+.facts { margin: 0; font-size: .8125rem; }
+.finding {
+  margin: 0 0 18px; color: var(--ink); font-size: clamp(1.375rem, 5vw, 1.875rem); font-weight: 700;
+  line-height: 1.2; letter-spacing: -.02em; text-wrap: pretty;
+}
+.notice { padding: 10px 14px; border-left: 3px solid var(--warn-edge); background: var(--warn); color: var(--ink); }
+figure { margin: 16px 0 8px; break-inside: avoid; }
+figure + figure { margin-top: 28px; }
+figcaption { margin-top: 6px; color: var(--muted); font-size: .8125rem; }
+svg { display: block; width: 100%; height: auto; font-family: inherit; font-variant-numeric: tabular-nums; }
+.narrow { display: none; max-width: 420px; }
+@media screen and (max-width: 660px) {
+  .narrow { display: block; }
+  .wide { display: none; }
+}
+.c0 { --key: var(--c0); } .c1 { --key: var(--c1); } .c2 { --key: var(--c2); } .c3 { --key: var(--c3); }
+.c4 { --key: var(--c4); } .c5 { --key: var(--c5); } .muted { --key: var(--muted); }
+.legend { display: flex; flex-wrap: wrap; gap: 2px 16px; padding: 0; list-style: none; font-size: .8125rem; }
+.legend li { margin: 0; }
+.legend li::before { content: ""; display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 3px; background: var(--key); }
+summary { padding: 4px 0; color: var(--accent); font-size: .8125rem; cursor: pointer; }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
+.table {
+  margin: 10px 0; overflow-x: auto;
+  /* A shadow at the right edge, for as long as there is more to scroll to. */
+  background: linear-gradient(to left, var(--paper) 50%, transparent) right / 40px 100% no-repeat local,
+    linear-gradient(to left, #8886, transparent) right / 14px 100% no-repeat scroll;
+}
+table { width: 100%; border-collapse: collapse; font-size: .875rem; overflow-wrap: break-word; }
+th, td { max-width: 22em; padding: 7px 14px 7px 0; border-bottom: 1px solid var(--rule); font-weight: 400; text-align: left; vertical-align: top; }
+tr > :last-child { padding-right: 0; }
+thead th { color: var(--muted); font-size: .8125rem; font-weight: 600; vertical-align: bottom; }
+tbody th { min-width: 7em; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
+td.number { white-space: nowrap; }
+.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 4px 20px; }
+.side { color: var(--key); font-weight: 700; break-after: avoid; }
+.side span { margin-left: 4px; color: var(--muted); font-size: .875rem; font-weight: 400; }
+blockquote { margin: 0 0 10px; padding: 12px 14px; border-left: 3px solid var(--key); background: var(--card); font-size: .9375rem; }
+blockquote p { margin: 0 0 6px; line-height: 1.45; }
+blockquote footer { color: var(--muted); font-size: .75rem; }
+pre { padding: 12px 14px; border-radius: 6px; background: var(--card); white-space: pre-wrap; user-select: all; }
+code { font: .8125rem/1.5 ui-monospace, Menlo, Consolas, monospace; }
+tr, li, blockquote, pre, .notice { break-inside: avoid; }
+@page { margin: 16mm; }
+@media print {
+  :root { font-size: 14px; }
+  main, body > footer { padding: 0; }
+  summary { display: none; }
+  details::details-content { content-visibility: visible; }
+  .table { overflow: visible; background: none; }
+  table { overflow-wrap: anywhere; }
+  h2 { margin-top: 20px; padding-top: 16px; }
+}
+`;
