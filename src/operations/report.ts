@@ -2,6 +2,7 @@ import path from "node:path";
 import * as z from "zod";
 import type { Synthesis } from "../council/synthesis.ts";
 import { MootError } from "../error.ts";
+import { owedJobs } from "../plan/procedure.ts";
 import { provenanceOf } from "../plan/provenance.ts";
 import { isPoll } from "../plan/study.ts";
 import type { Content } from "../report/page.ts";
@@ -54,9 +55,9 @@ export async function report(input: z.input<typeof reportInput>, context: Contex
   const options = parseInput(reportInput, input);
   const out = options.out && pagePath(context, options.out);
   const run = readRun(context, options.run);
-  const { study, state } = run;
+  const { study, state, procedure } = run;
   const [content, { renderPage }] = await Promise.all([contentOf(run), import("../report/page.ts")]);
-  const isFinished = run.procedure.complete(state);
+  const isFinished = procedure.complete(state) || owedJobs(procedure, state).next().done === true;
   const file = out ?? path.join(run.folder, "report.html");
   writeAtomic(file, renderPage({ ...content, study, provenance: provenanceOf(study, state), isFinished }));
   return {

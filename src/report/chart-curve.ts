@@ -21,11 +21,13 @@ export interface Axis {
 function spaced(points: Point[], width: number, label: (point: Point) => string): Point[] {
   const xs = points.map(({ x }) => x);
   const perUnit = width / (Math.max(...xs) - Math.min(...xs));
-  return points.reduce<Point[]>((kept, point) => {
+  const kept: Point[] = [];
+  for (const point of points) {
     const last = kept.at(-1);
     const isClear = !last || Math.abs(point.x - last.x) * perUnit > textWidth(label(last) + label(point)) / 2 + 4;
-    return isClear ? [...kept, point] : kept;
-  }, []);
+    if (isClear) kept.push(point);
+  }
+  return kept;
 }
 
 /** A line through the points, within the band of their intervals. */

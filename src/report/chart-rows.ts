@@ -1,7 +1,7 @@
 import { axisX, dot, type Markish, type PlotOptions, rect, ruleX, ruleY, text } from "@observablehq/plot";
 import type { Interval } from "../stats/describe.ts";
 import type { Html } from "./html.ts";
-import { ACCENT, type Caption, chart, colour, fit, INK, MUTED, PAPER, TRACK, textWidth } from "./plot.ts";
+import { ACCENT, type Caption, chart, colour, INK, MUTED, PAPER, shorten, TRACK, textWidth } from "./plot.ts";
 
 /** One line of a chart: a label, a mark on a common scale, and the figure in words. */
 export interface Row {
@@ -38,8 +38,11 @@ function rowsPlot<R extends Labelled>(
   const isBeside = width > 400 && widest("label") <= LABEL_WIDTH;
   const [marginLeft, marginRight] = isBeside ? [widest("label") + 20, widest("note") + 20] : [7, 7];
   const [step, dy] = isBeside ? [32, 0] : [44, -17];
-  const words = { y: "y", dy, fontWeight: ({ isLead }: R) => (isLead ? 650 : 400) };
-  const label = (row: R): string => fit(row.label, isBeside ? LABEL_WIDTH : width - textWidth(row.note) - 6);
+  const label = (row: R): string => shorten(row.label, isBeside ? LABEL_WIDTH : width - textWidth(row.note) - 6);
+  const words = (some: R[], fontWeight: number): Markish[] => [
+    text(some, { y: "y", dy, fontWeight, text: label, frameAnchor: "left", dx: -marginLeft, fill: INK }),
+    text(some, { y: "y", dy, fontWeight, text: "note", frameAnchor: "right", dx: marginRight - 1, fill: INK }),
+  ];
   const ticks = [0, 0.5, 1].map((share) => domain[0] + share * (domain[1] - domain[0]));
   const anchors = ["start", "middle", "end"] as const;
   return {
@@ -50,8 +53,14 @@ function rowsPlot<R extends Labelled>(
       ticks.map((at, i) => axisX([at], { tickFormat: tick, tickSize: 0, textAnchor: anchors[i], fill: MUTED })),
       ruleY(rows, { y: "y", stroke: TRACK, strokeWidth: 10, strokeLinecap: "round" }),
       marks(rows),
-      text(rows, { ...words, text: label, frameAnchor: "left", dx: -marginLeft, fill: INK }),
-      text(rows, { ...words, text: "note", frameAnchor: "right", dx: marginRight - 1, fill: INK }),
+      words(
+        rows.filter(({ isLead }) => isLead),
+        650,
+      ),
+      words(
+        rows.filter(({ isLead }) => !isLead),
+        400,
+      ),
     ],
   };
 }

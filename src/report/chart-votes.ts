@@ -2,7 +2,7 @@ import { rect, text } from "@observablehq/plot";
 import type { Synthesis } from "../council/synthesis.ts";
 import { stanceKey } from "../spec/council.ts";
 import type { Html } from "./html.ts";
-import { COLOURS, chart, colour, fit, INK, MUTED } from "./plot.ts";
+import { COLOURS, chart, colour, INK, MUTED, shorten } from "./plot.ts";
 
 const LABEL_WIDTH = 180;
 
@@ -38,7 +38,7 @@ export function votesChart(synthesis: Synthesis): Html | undefined {
     const edges = { x1: (c: Cell) => c.x - 0.5, x2: (c: Cell) => c.x + 0.5, y1: (c: Cell) => c.y - 0.5 };
     const box = { ...edges, y2: (c: Cell) => c.y + 0.5, inset: 2, insetTop: 3 + above, insetBottom: 3, r: 6 };
     const at = (dy: number) => ({ x: "x", y: "y", dy: dy + above / 2 });
-    const name = (agent: string): string => fit(agent, isBeside ? LABEL_WIDTH - 4 : width);
+    const name = (agent: string): string => shorten(agent, isBeside ? LABEL_WIDTH - 4 : width);
     const rounds = cells.filter(({ y }) => y === 0);
     return {
       ...{ height: agents.length * step + 24, margin: 0, marginLeft, marginTop: 24 },
@@ -49,7 +49,7 @@ export function votesChart(synthesis: Synthesis): Html | undefined {
         text(agents, { y: (_, i) => i, frameAnchor: "left", dx: -marginLeft, dy: -above, text: name, fill: INK }),
         rect(cast, { ...box, fill: "fill", fillOpacity: 0.18, stroke: "fill" }),
         rect(missing, { ...box, fill: "none", stroke: MUTED, strokeDasharray: "3 3" }),
-        text(cast, { ...at(-8), text: ({ stance }) => fit(stance, room), fill: INK, fontWeight: 650 }),
+        text(cast, { ...at(-8), text: ({ stance }) => shorten(stance, room), fill: INK, fontWeight: 650 }),
         text(cast, { ...at(9), text: "confidence", fill: INK, fontSize: 12 }),
         text(missing, { ...at(0), text: () => "no vote", fill: MUTED }),
       ],

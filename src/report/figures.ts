@@ -67,7 +67,12 @@ export function ladderSection(tally: Tally): Part[] {
   if (!tally.ladder) return [];
   const { rungs, context, field } = tally.ladder;
   const band = rungs.some(({ demand }) => demand.interval) ? ` ${BAND}` : "";
-  const demand = rungs.map(({ name, value, demand }) => ({ name, x: value, y: demand.rate, interval: demand.interval }));
+  const demand = rungs.map(({ name, value, demand }) => ({
+    name,
+    x: value,
+    y: demand.rate,
+    interval: demand.interval,
+  }));
   const revenue = rungs.map(({ name, value, ...rung }) => {
     return { name, x: value, y: rung.revenue, interval: rung.revenueInterval };
   });

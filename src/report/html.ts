@@ -64,5 +64,8 @@ export function charted(blocks: Part[], ...charts: (Html | undefined)[]): Part[]
   const at = blocks.findIndex(({ type }) => type === "table");
   const table = blocks[at];
   if (!table || !charts.some(Boolean)) return blocks;
-  return blocks.with(at, html`${charts}<details><summary>The figures as a table</summary>${renderPart(table)}</details>`);
+  return blocks.with(
+    at,
+    html`${charts}<details><summary>The figures as a table</summary>${renderPart(table)}</details>`,
+  );
 }

@@ -27,7 +27,7 @@ function letterWidth(letter: string): number {
 export const textWidth = (text: string): number => [...text].reduce((sum, letter) => sum + letterWidth(letter), 0);
 
 /** Shortens a label in its middle, since file names and groups tend to differ at the end. */
-export function fit(text: string, width: number): string {
+export function shorten(text: string, width: number): string {
   const whole = oneLine(text);
   if (textWidth(whole) <= width) return whole;
   const letters = [...whole];

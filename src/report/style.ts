@@ -70,7 +70,7 @@ thead th { color: var(--muted); font-size: .8125rem; font-weight: 600; vertical-
 tbody th { min-width: 7em; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 td.number { white-space: nowrap; }
-.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 4px 20px; }
+.sides { display: grid; grid-template-columns: repeat(auto-shorten, minmax(min(260px, 100%), 1fr)); gap: 4px 20px; }
 .side { color: var(--key); font-weight: 700; break-after: avoid; }
 .side span { margin-left: 4px; color: var(--muted); font-size: .875rem; font-weight: 400; }
 blockquote { margin: 0 0 10px; padding: 12px 14px; border-left: 3px solid var(--key); background: var(--card); font-size: .9375rem; }

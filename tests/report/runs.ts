@@ -1,0 +1,175 @@
+import fs from "node:fs";
+import path from "node:path";
+import { init } from "../../src/operations/init.ts";
+import { run } from "../../src/operations/run.ts";
+import { withRun } from "../../src/store/run.ts";
+import { repository } from "../support/project.ts";
+
+// One run of each kind and state, on scripted backends. Every answer here is invented.
+
+export const HOSTILE =
+  '</text></svg></title></style><script>document.title="ran"</script><img src=x.png onerror="document.title=\'ran\'"> &lt;';
+const LONG = "W".repeat(150);
+
+const example = (name) => fs.readFileSync(path.join(repository, "examples", name), "utf8");
+
+const study = (title, field = "buys") => ({
+  schemaVersion: 1,
+  id: "study",
+  kind: "panel",
+  title,
+  units: { source: "profile", idPrefix: "P" },
+  brief: { template: "brief.md", context: ["pitch"] },
+  answer: {
+    required: [field, "reason", "score", "factor"],
+    fields: {
+      [field]: { type: "boolean" },
+      reason: { type: "string", max: 400 },
+      score: { type: "integer", min: 0, max: 10 },
+      factor: { type: "enum", values: ["need", "price", title.slice(0, 60)] },
+    },
+  },
+  tally: { rate: field, groupBy: ["segment"], counts: ["factor"], numbers: ["score"], quotes: { reason: 2 } },
+  disclosure: `Not people. ${title}`,
+});
+
+const profile = (values) => ({
+  schemaVersion: 1,
+  subject: "Bicycle repair",
+  target: "Cyclists",
+  dimensions: [{ name: "segment", values: values.map((value) => ({ value, share: 1 / values.length })) }],
+  ranges: { age: [20, 70] },
+});
+
+export const FILES = {
+  "pitch.md": example("pitch.md"),
+  "pitch-b.md": example("pitch-b.md"),
+  "pitch-c.md": "Spoke repairs bicycles.",
+  "<b>&.md": "Spoke repairs bicycles.",
+  "brief.md": "You are {{card}}. Read {{context.pitch}}",
+  "study.json": study("trust"),
+  "profile.json": profile(["commuter", "racer"]),
+  "hostile.json": study(HOSTILE),
+  "hostile-profile.json": profile([
+    HOSTILE.slice(0, 70),
+    LONG.slice(0, 70),
+    "自転車通勤の人".repeat(6),
+    "<img src=y.png>",
+  ]),
+  "fanout/definition.yml": example("fanout/definition.yml"),
+  "fanout/brief.md": example("fanout/brief.md"),
+  "fanout/units.yml": example("fanout/units.yml"),
+};
+
+const YES = [
+  "It saves me a trip to the shop.",
+  "My bike has been flat for a month.",
+  "The price is fair for the time saved.",
+];
+const NO = [
+  "I fix my own brakes.",
+  "I would not leave my bike outside for a stranger.",
+  "Too dear for how little I ride.",
+];
+const ageOf = ({ brief }) => Number(/age\W+(\d+)/.exec(brief.own)?.[1] ?? 30);
+const told = ({ brief }) => brief.shared + brief.own;
+
+/** The young say yes: more of them to the second pitch, and fewer as the price rises. */
+function buyer(call) {
+  const age = ageOf(call);
+  const price = Number(/any other: (\d+)/.exec(told(call))?.[1] ?? 39);
+  const buys = age < (told(call).includes("Never push") ? 58 : 42) + (39 - price) * 0.7;
+  return { buys, reason: (buys ? YES : NO)[age % 3], factor: ["need", "price", "trust"][age % 3] };
+}
+
+const scorer = (call) => ({ ...buyer(call), score: ageOf(call) % 11 });
+
+const notes = (stance, risk) => ({
+  stance,
+  recommendation: `${stance}: the queue is the only part that holds customer money.`,
+  reasoning: ["Nothing can replay a lost message today."],
+  objections: ["Waiting has a cost too."],
+  risks: ["Messages can be lost during the migration.", risk],
+  openQuestions: ["Who is on call that week?"],
+  changesFromPriorRound: ["The rollback plan answered my doubt."],
+  confidence: "medium",
+});
+
+/** Answers in the order of the calls: a list for each round. */
+function voters(...rounds) {
+  const votes = rounds.flat();
+  return () => notes(votes.shift(), votes.length % 2 ? "The old bills may be sent twice." : "Nobody owns the alerts.");
+}
+
+function drive(input, answer, model = "scripted") {
+  const call = async (asked) => {
+    const reply = answer(asked);
+    return reply.fault ? reply : { text: JSON.stringify(reply), usage: { input: 400, output: 40 }, costUsd: 0.001 };
+  };
+  return async (context) =>
+    (await run({ approved: true, ...input }, { ...context, backend: { name: "script", model, concurrency: 1, call } }))
+      .run;
+}
+
+const buyers = { preset: "buyer-panel", seed: 7, n: 60 };
+const pitch = { context: ["pitch=pitch.md"] };
+const own = { definition: "study.json", profile: "profile.json", seed: 7, n: 40 };
+const variants = (...files) => ({ variant: files.map((file) => `pitch=${file}`) });
+const council = { topic: "Should we move billing to the new queue this quarter?", preset: "triad", resolve: "off" };
+const five = ["product-manager", "principal-engineer", "product-designer", "implementation-skeptic", "busy-operator"];
+const down = (message) => ({ fault: { kind: "failed", message } });
+
+export const RUNS = {
+  panel: drive({ ...buyers, ...pitch }, buyer),
+  variants: drive({ ...own, ...variants("pitch.md", "pitch-b.md", "pitch-c.md") }, scorer),
+  ladder: drive({ ...buyers, ...pitch, ladder: "price=19,29,39,49,59" }, buyer),
+  jury: drive({ preset: "pitch-jury", ...pitch }, ({ brief }) => ({
+    finding: "The pitch says “by five”, but not what happens when a part is missing.",
+    verdict: ["holds", "doubtful", "fails"][brief.own.length % 3],
+    fixes: ["Name the town.", "Say how to book."],
+  })),
+  fanout: async (context) => {
+    const { run: id } = await init(
+      { definition: "fanout/definition.yml", units: "fanout/units.yml", ...pitch },
+      context,
+    );
+    const folder = path.join(context.dir, ".moot/runs", id);
+    for (const card of JSON.parse(fs.readFileSync(path.join(folder, "cards.json"), "utf8")))
+      fs.writeFileSync(path.join(folder, "answers", `${card.id}.json`), JSON.stringify({ id: card.id, written: true }));
+    return id;
+  },
+  /** Two models, each card asked twice, and some real answers. */
+  mixed: async (context) => {
+    const backend = {
+      name: "script",
+      call: async (call) => ({ text: JSON.stringify(scorer(call)), model: ageOf(call) % 2 ? "odd" : "even" }),
+    };
+    const { run: id } = await run({ ...own, ...pitch, repeat: 2, approved: true }, { ...context, backend });
+    const answers = Array.from({ length: 30 }, (_, i) => ({ value: Number(i < 6) }));
+    const value = { version: 1, field: "buys", variant: 0, answers, blank: 0 };
+    await withRun(context, id, (open) => open.append({ type: "record", key: "calibration", value }));
+    return id;
+  },
+  partial: drive({ ...buyers, ...pitch }, (call) => (ageOf(call) % 5 ? buyer(call) : down("The server hung up."))),
+  invalid: drive({ ...buyers, ...pitch, n: 4 }, () => ({ buys: "maybe" })),
+  empty: async (context) => (await init({ ...buyers, n: 4, ...pitch, ladder: "price=19,29" }, context)).run,
+  council: drive(
+    { ...council, rounds: 3 },
+    voters(["Proceed", "Reject", "Defer"], ["Proceed", "Defer", "Defer"], ["Proceed", "Proceed", "Defer"]),
+  ),
+  emptyCouncil: async (context) => (await init({ ...council, rounds: 2 }, context)).run,
+  hostile: drive({ ...own, ...pitch, definition: "hostile.json", profile: "hostile-profile.json" }, (call) =>
+    ageOf(call) % 7 ? { ...scorer(call), factor: HOSTILE.slice(0, 60), reason: HOSTILE + LONG } : down(HOSTILE + LONG),
+  ),
+  hostileVariants: drive(
+    { ...own, ...variants("pitch-b.md", "<b>&.md"), definition: "hostile.json", profile: "hostile-profile.json" },
+    (call) => ({ ...scorer(call), factor: "need", reason: HOSTILE }),
+    HOSTILE,
+  ),
+  hostileCouncil: (context) => {
+    let calls = 0;
+    const stances = [HOSTILE, LONG, "Proceed with care", "<b>x"];
+    const answer = () => (++calls % 11 ? notes(stances[calls % 4], HOSTILE + LONG) : down(HOSTILE));
+    return drive({ topic: HOSTILE + LONG, goal: HOSTILE, rounds: 5, agents: five, resolve: "off" }, answer)(context);
+  },
+};
