@@ -1,4 +1,4 @@
-import { axisX, dot, type Markish, type PlotOptions, rect, ruleX, ruleY, text } from "@observablehq/plot";
+import { axisX, dot, type Markish, type PlotOptions, rect, text } from "@observablehq/plot";
 import type { Interval } from "../stats/describe.ts";
 import type { Html } from "./html.ts";
 import { ACCENT, type Caption, chart, colour, INK, MUTED, PAPER, shorten, TRACK, textWidth } from "./plot.ts";
@@ -21,7 +21,8 @@ export interface Scale {
 export const SHARE: Scale = { domain: [0, 1], tick: (share) => `${Math.round(share * 100)}%` };
 
 const ROWS_DRAWN = 40;
-const LABEL_WIDTH = 220;
+const LABEL_WIDTH = 250;
+const STRIP = { y1: "y", y2: "y", insetTop: -6, insetBottom: -6, r: 3 };
 
 type Placed<R> = R & { y: number };
 type Labelled = Pick<Row, "label" | "note" | "isLead">;
@@ -36,9 +37,9 @@ function rowsPlot<R extends Labelled>(
   const rows = all.slice(0, ROWS_DRAWN).map((row, y) => ({ ...row, y }));
   const widest = (key: "label" | "note"): number => Math.max(...rows.map((row) => textWidth(row[key])));
   const isBeside = width > 400 && widest("label") <= LABEL_WIDTH;
-  const [marginLeft, marginRight] = isBeside ? [widest("label") + 20, widest("note") + 20] : [7, 7];
+  const [marginLeft, marginRight] = isBeside ? [widest("label") + 20, widest("note") + 20] : [6, 6];
   const [step, dy] = isBeside ? [32, 0] : [44, -17];
-  const label = (row: R): string => shorten(row.label, isBeside ? LABEL_WIDTH : width - textWidth(row.note) - 6);
+  const label = (row: R): string => shorten(row.label, isBeside ? LABEL_WIDTH : width - textWidth(row.note) + 8);
   const words = (some: R[], fontWeight: number): Markish[] => [
     text(some, { y: "y", dy, fontWeight, text: label, frameAnchor: "left", dx: -marginLeft, fill: INK }),
     text(some, { y: "y", dy, fontWeight, text: "note", frameAnchor: "right", dx: marginRight - 1, fill: INK }),
@@ -51,7 +52,7 @@ function rowsPlot<R extends Labelled>(
     y: { domain: [rows.length - (isBeside ? 0.5 : 0.65), -0.5], axis: null },
     marks: [
       ticks.map((at, i) => axisX([at], { tickFormat: tick, tickSize: 0, textAnchor: anchors[i], fill: MUTED })),
-      ruleY(rows, { y: "y", stroke: TRACK, strokeWidth: 10, strokeLinecap: "round" }),
+      rect(rows, { ...STRIP, x1: () => domain[0], x2: () => domain[1], fill: TRACK }),
       marks(rows),
       words(
         rows.filter(({ isLead }) => isLead),
@@ -77,11 +78,10 @@ export function intervalChart(rows: Row[], scale: Scale, caption: string, refere
   if (measured(rows).length === 0) return undefined;
   const marks = (placed: Placed<Row>[]): Markish[] => {
     const ends = placed.flatMap(({ y, interval }) => (interval ? [{ y, low: interval[0], high: interval[1] }] : []));
-    const band = { stroke: ACCENT, strokeOpacity: 0.38, strokeWidth: 10, strokeLinecap: "round" };
-    const across = { y1: ({ y }: Placed<Row>) => y - 0.22, y2: ({ y }: Placed<Row>) => y + 0.22 };
+    const stroke = { x1: () => reference, x2: () => reference, insetLeft: -1, insetRight: -1, r: 0, fill: INK };
     return [
-      ruleY(ends, { y: "y", x1: "low", x2: "high", ...band }),
-      reference === undefined ? null : ruleX(placed, { ...across, x: () => reference, stroke: INK, strokeWidth: 1.5 }),
+      rect(ends, { ...STRIP, x1: "low", x2: "high", fill: ACCENT, fillOpacity: 0.4 }),
+      reference === undefined ? null : rect(placed, { ...STRIP, ...stroke }),
       dot(measured(placed), { x: "value", y: "y", r: 6, fill: ACCENT, stroke: PAPER, strokeWidth: 1.5 }),
     ];
   };
@@ -103,8 +103,7 @@ export function barChart(rows: Shares[], caption: Caption): Html | undefined {
         return share ? [{ y, from, to: from + share, fill: colour(i) }] : [];
       }),
     );
-    const box = { y1: "y", y2: "y", insetTop: -7, insetBottom: -7, r: 3, stroke: PAPER };
-    return [rect(pieces, { x1: "from", x2: "to", fill: "fill", ...box })];
+    return [rect(pieces, { ...STRIP, x1: "from", x2: "to", fill: "fill", stroke: PAPER, strokeWidth: 0.5 })];
   };
   return chart(captioned(caption, rows), (width) => rowsPlot(rows, SHARE, width, marks));
 }

@@ -8,7 +8,7 @@ import { gapText, level, outOf, signed } from "../tally/wording.ts";
 import { clip, figure } from "../text/words.ts";
 import { curveChart } from "./chart-curve.ts";
 import { barChart, intervalChart, type Row, type Scale, SHARE } from "./chart-rows.ts";
-import { charted, type Html, type Part } from "./html.ts";
+import { charted, folded, type Html, type Part } from "./html.ts";
 import { COLOURS } from "./plot.ts";
 
 const BAND = "The band is the 95% interval.";
@@ -76,9 +76,11 @@ export function ladderSection(tally: Tally): Part[] {
   const revenue = rungs.map(({ name, value, ...rung }) => {
     return { name, x: value, y: rung.revenue, interval: rung.revenueInterval };
   });
+  const blocks = layoutLadder(tally);
+  const tests = blocks.findLastIndex(({ type }) => type === "heading");
   const across = clip(context, 24);
   return charted(
-    layoutLadder(tally),
+    [...blocks.slice(0, tests), folded("The tests, pair by pair", blocks.slice(tests))],
     curveChart(demand, across, { title: clip(field, 24), top: 1, tick: SHARE.tick }, `The share that said yes.${band}`),
     curveChart(revenue, across, { title: "revenue per unit", tick: figure }, `What one unit brings in.${band}`),
   );

@@ -59,13 +59,13 @@ export function renderPart(part: Part): Html {
   }
 }
 
+export const folded = (summary: string, parts: Part[]): Html =>
+  html`<details><summary>${line(summary)}</summary>${parts.map(renderPart)}</details>`;
+
 /** Draws a section's first table as charts, and folds the table away beneath them. Without a chart, nothing changes. */
 export function charted(blocks: Part[], ...charts: (Html | undefined)[]): Part[] {
   const at = blocks.findIndex(({ type }) => type === "table");
   const table = blocks[at];
   if (!table || !charts.some(Boolean)) return blocks;
-  return blocks.with(
-    at,
-    html`${charts}<details><summary>The figures as a table</summary>${renderPart(table)}</details>`,
-  );
+  return blocks.with(at, html`${charts}${folded("The figures as a table", [table])}`);
 }

@@ -1,12 +1,13 @@
 import type { State } from "../plan/state.ts";
 import type { Poll } from "../plan/study.ts";
+import { outcomeOf } from "../tally/comparison.ts";
 import { calibrationVerdict, finding } from "../tally/finding.ts";
 import { cautions, layoutUnits } from "../tally/layout.ts";
 import { layoutNoise } from "../tally/layout-comparison.ts";
 import { layoutJurors } from "../tally/layout-figures.ts";
 import type { Tally } from "../tally/tally.ts";
 import { hiddenGroups } from "../tally/wording.ts";
-import { notice, paragraph } from "../text/blocks.ts";
+import { type Block, notice, paragraph } from "../text/blocks.ts";
 import {
   calibrationSection,
   comparisonSection,
@@ -19,14 +20,23 @@ import {
 import type { Content } from "./page.ts";
 import { quoteSection } from "./quotes.ts";
 
+/** What the field in the finding stands for, since a reader has not seen the definition. */
+function question({ definition }: Poll): Block[] {
+  const field = outcomeOf(definition)?.field ?? "";
+  const meaning = definition.answer.fields[field]?.description;
+  return meaning ? [paragraph(`“${field}” was asked as: ${meaning}`)] : [];
+}
+
 /** A panel, a jury or a fan-out. */
 export function pollContent(study: Poll, state: State, tally: Tally): Content {
-  const units = layoutUnits(tally);
+  // Advice on changing a preset's audience is for whoever ran it, not for whoever is sent the page.
+  const units = layoutUnits({ ...tally, audience: tally.audience && { ...tally.audience, stock: false } });
   return {
     title: tally.title,
     finding: finding(tally),
     summary: [
       ...(tally.calibration ? [paragraph(calibrationVerdict(tally.calibration))] : []),
+      ...question(study),
       ...units.filter(({ type }) => type !== "list"),
       ...cautions(tally).map(notice),
     ],

@@ -64,5 +64,5 @@ export function quoteSection(study: Poll, state: State, tally: Tally): Part[] {
   });
   if (parts.length === 0) return [];
   const rule = "The first distinct reasons on each side, in the order of the cards. A model wrote them.";
-  return [heading(2, `In their words: ${field}`), paragraph(rule), ...parts];
+  return [heading(2, `In their words: ${field}`), ...parts, paragraph(rule)];
 }

@@ -16,7 +16,7 @@ export const STYLE = `
 * { box-sizing: border-box; }
 body {
   margin: 0; background: var(--paper); color: var(--ink); overflow-wrap: anywhere;
-  font: 1rem/1.55 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif;
+  font: 1rem/1.55 -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, Inter, Arial, sans-serif;
   -webkit-text-size-adjust: 100%; print-color-adjust: exact;
 }
 main, .disclosure p, body > footer { max-width: 712px; margin: 0 auto; padding: 0 16px; }
@@ -37,7 +37,7 @@ main > h2 + p { color: var(--ink); font-size: 1rem; }
 header { padding-top: 32px; }
 .facts { margin: 0; font-size: .8125rem; }
 .finding {
-  margin: 0 0 18px; color: var(--ink); font-size: clamp(1.375rem, 5vw, 1.875rem); font-weight: 700;
+  margin: 0 0 18px; color: var(--ink); font-size: clamp(1.3125rem, 5vw, 1.75rem); font-weight: 700;
   line-height: 1.2; letter-spacing: -.02em; text-wrap: pretty;
 }
 .notice { padding: 10px 14px; border-left: 3px solid var(--warn-edge); background: var(--warn); color: var(--ink); }
@@ -49,6 +49,8 @@ svg { display: block; width: 100%; height: auto; font-family: inherit; font-vari
 @media screen and (max-width: 660px) {
   .narrow { display: block; }
   .wide { display: none; }
+  .table table { width: max-content; min-width: 100%; }
+  .table th, .table td { max-width: 13em; }
 }
 .c0 { --key: var(--c0); } .c1 { --key: var(--c1); } .c2 { --key: var(--c2); } .c3 { --key: var(--c3); }
 .c4 { --key: var(--c4); } .c5 { --key: var(--c5); } .muted { --key: var(--muted); }
@@ -67,10 +69,10 @@ table { width: 100%; border-collapse: collapse; font-size: .875rem; overflow-wra
 th, td { max-width: 22em; padding: 7px 14px 7px 0; border-bottom: 1px solid var(--rule); font-weight: 400; text-align: left; vertical-align: top; }
 tr > :last-child { padding-right: 0; }
 thead th { color: var(--muted); font-size: .8125rem; font-weight: 600; vertical-align: bottom; }
-tbody th { min-width: 7em; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 td.number { white-space: nowrap; }
-.sides { display: grid; grid-template-columns: repeat(auto-shorten, minmax(min(260px, 100%), 1fr)); gap: 4px 20px; }
+.number + :not(.number) { padding-left: 8px; }
+.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 4px 20px; }
 .side { color: var(--key); font-weight: 700; break-after: avoid; }
 .side span { margin-left: 4px; color: var(--muted); font-size: .875rem; font-weight: 400; }
 blockquote { margin: 0 0 10px; padding: 12px 14px; border-left: 3px solid var(--key); background: var(--card); font-size: .9375rem; }
