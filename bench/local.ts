@@ -1,5 +1,5 @@
-import { createServer } from "node:net";
 import type { AddressInfo } from "node:net";
+import { createServer } from "node:net";
 import os from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -46,16 +46,32 @@ const TRADES = ["baker", "plumber", "dentist", "florist", "tutor", "mechanic", "
 const CHORES = ["invoices", "bookings", "payroll", "stock counts", "supplier orders"];
 
 const pick = (words: string[], n: number): string => words[n % words.length] ?? "";
-const lines = (length: number, line: (n: number) => string): string => Array.from({ length }, (_, n) => line(n)).join("\n");
+const lines = (length: number, line: (n: number) => string): string =>
+  Array.from({ length }, (_, n) => line(n)).join("\n");
 
 /** For SmolLM2, about 1,500 shared tokens and 150 of each unit's own. */
 export function benchCalls(units: number): Call[] {
-  const pitch = lines(46, (n) => `Tallybook helps a ${pick(TRADES, n)} with ${pick(CHORES, n)}: it drafts them, checks them and saves ${n + 10} minutes a week, all for $29 a month.`);
+  const pitch = lines(
+    46,
+    (n) =>
+      `Tallybook helps a ${pick(TRADES, n)} with ${pick(CHORES, n)}: it drafts them, checks them and saves ${n + 10} minutes a week, all for $29 a month.`,
+  );
   const shared = `You are a buyer who has just read this pitch.\n\n${pitch}\n\nReply in JSON: ${JSON.stringify(SCHEMA.properties)}`;
   return Array.from({ length: units }, (_, unit) => {
-    const habits = lines(7, (n) => `- You spend ${1 + ((unit + n) % 6)} hours a month on ${pick(CHORES, unit + n)} at your shop number ${n + 1}.`);
+    const habits = lines(
+      7,
+      (n) =>
+        `- You spend ${1 + ((unit + n) % 6)} hours a month on ${pick(CHORES, unit + n)} at your shop number ${n + 1}.`,
+    );
     const own = `Buyer ${unit + 1}: you are a ${pick(TRADES, unit)}, aged ${25 + unit}.\n${habits}\nWould you buy it? Say why in your own words.`;
-    return { run: "bench", brief: { shared, own }, schema: SCHEMA, maxOutputTokens: 400, timeoutMs: 3_600_000, seed: unit + 1 };
+    return {
+      run: "bench",
+      brief: { shared, own },
+      schema: SCHEMA,
+      maxOutputTokens: 400,
+      timeoutMs: 3_600_000,
+      seed: unit + 1,
+    };
   });
 }
 
@@ -103,10 +119,17 @@ async function freePort(): Promise<number> {
 }
 
 async function askServer(url: string, { brief, schema, seed, maxOutputTokens }: Call): Promise<Tokens> {
-  const messages = [{ role: "system", content: brief.shared }, { role: "user", content: brief.own }];
+  const messages = [
+    { role: "system", content: brief.shared },
+    { role: "user", content: brief.own },
+  ];
   const { temperature, topK, topP, minP } = SAMPLING;
   const sampling = { temperature, top_k: topK, top_p: topP, min_p: minP, seed, max_tokens: maxOutputTokens };
-  const body = JSON.stringify({ messages, ...sampling, response_format: { type: "json_schema", json_schema: { schema } } });
+  const body = JSON.stringify({
+    messages,
+    ...sampling,
+    response_format: { type: "json_schema", json_schema: { schema } },
+  });
   const response = await fetch(`${url}/v1/chat/completions`, { method: "POST", body });
   if (!response.ok) throw new Error(await response.text());
   const { timings } = await response.json();
@@ -141,7 +164,13 @@ async function timed(name: string, work: () => Promise<Tokens[]>): Promise<Local
 /** Times one panel on Moot's local backend and on its peers. It needs a quiet machine, and takes some minutes. */
 export async function benchLocal(options: LocalOptions = {}): Promise<LocalFigure[]> {
   const { model = "HuggingFaceTB/SmolLM2-360M-Instruct", llamaServer, units = 24 } = options;
-  const surroundings = { env: process.env, home: os.homedir(), dir: process.cwd(), consent: async () => {}, notify() {} };
+  const surroundings = {
+    env: process.env,
+    home: os.homedir(),
+    dir: process.cwd(),
+    consent: async () => {},
+    notify() {},
+  };
   const file = await provideModel(model, surroundings);
   const calls = benchCalls(units);
   return [
@@ -154,5 +183,7 @@ export async function benchLocal(options: LocalOptions = {}): Promise<LocalFigur
 if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) {
   const text = { type: "string" } as const;
   const { values } = parseArgs({ options: { model: text, "llama-server": text, units: text } });
-  console.table(await benchLocal({ model: values.model, llamaServer: values["llama-server"], units: Number(values.units ?? 24) }));
+  console.table(
+    await benchLocal({ model: values.model, llamaServer: values["llama-server"], units: Number(values.units ?? 24) }),
+  );
 }

@@ -164,7 +164,10 @@ test("a file may be anywhere, and must be GGUF", async () => {
 test("a probe says what is missing without asking the hub", async () => {
   const { surroundings, provide, requests } = await setUp(QUANTS);
   const probe = (model) => local.probe({ backend: "local", model }, surroundings);
-  expect((await probe("acme/tiny")).detail).toContain("asks to download acme/tiny");
+  expect(await probe("acme/tiny")).toMatchObject({
+    ready: false,
+    detail: expect.stringContaining("download acme/tiny"),
+  });
   expect((await probe("missing.gguf")).ready).toBe(false);
   expect(requests).toEqual([]);
   await provide("acme/tiny");

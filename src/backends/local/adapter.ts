@@ -6,7 +6,6 @@ import { loadModel } from "./load.ts";
 import { DEFAULT_MODEL, locateModel } from "./name.ts";
 import { runtimeDownload, runtimeOf } from "./runtime.ts";
 
-/** What is still to be downloaded does not make it unready: the first run offers to fetch that. */
 function readiness(name: string, surroundings: Surroundings): Readiness {
   const model = locateModel(name, surroundings);
   const runtime = runtimeOf(surroundings);
@@ -14,11 +13,11 @@ function readiness(name: string, surroundings: Surroundings): Readiness {
     "folder" in model && !fs.existsSync(model.folder) && name,
     !fs.existsSync(runtime.folder) && runtimeDownload(runtime, surroundings).description,
   ].filter(Boolean);
-  const installed = `${name} is installed, for ${runtime.gpu === "off" ? "the CPU" : runtime.gpu}`;
-  return {
-    ready: true,
-    detail: missing.length ? `the first run asks to download ${missing.join(" and ")}` : installed,
-  };
+  if (missing.length === 0) {
+    return { ready: true, detail: `${name} is installed, for ${runtime.gpu === "off" ? "the CPU" : runtime.gpu}` };
+  }
+  const fix = "moot run --preset buyer-panel --context pitch=FILE --backend local";
+  return { ready: false, detail: `the first run asks to download ${missing.join(" and ")}`, fix };
 }
 
 /** A model that runs inside this process, on llama.cpp. */

@@ -36,6 +36,9 @@ interface Slot {
 const FIRST_ROOM = 384;
 const HEADROOM = 1.1;
 
+/** Models in one process take turns, since each uses every core. */
+let cores: Promise<void> | undefined;
+
 /**
  * Owns the model's context and advances every reply by one token at a time, in slot order: llama.cpp evaluates
  * together only sequences that are neighbours and bring the same number of tokens.
@@ -67,7 +70,8 @@ export class Batcher {
 
   private async run(): Promise<void> {
     do {
-      await this.advance().catch((error) => this.fail(error));
+      cores = Promise.resolve(cores).then(() => this.advance().catch((error) => this.fail(error)));
+      await cores;
     } while (this.waiting.length > 0 || this.slots.some((slot) => slot.work));
     this.running = undefined;
   }

@@ -24,7 +24,7 @@ function hubOf({ repo }: HubModel, { env, signal }: Surroundings) {
 type Hub = ReturnType<typeof hubOf>;
 
 function explained(cause: unknown, { name }: HubModel, { signal }: Surroundings): unknown {
-  if (signal?.aborted || cause instanceof MootError || (cause instanceof Error && "path" in cause)) return cause;
+  if (signal?.aborted || cause instanceof MootError || (cause instanceof Error && "syscall" in cause)) return cause;
   const refused = cause instanceof HubApiError && [401, 403, 404].includes(cause.statusCode);
   const message = refused
     ? `${name} is not a file here, and Hugging Face does not offer it (${cause.statusCode}). Check the name; a gated or private model needs HF_TOKEN.`
