@@ -16,7 +16,7 @@ function projectWith(env) {
 function expectAnswered(project, result, units) {
   expect(result.code, result.all).toBe(0);
   const tally = JSON.parse(project.readRun(result.json().run, "tally.json"));
-  expect(tally.rate.all.n).toBe(units);
+  expect(tally.rate.all.of).toBe(units);
 }
 
 test("on a new machine, a panel asks before it downloads, and then runs to its tally", async () => {

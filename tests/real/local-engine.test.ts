@@ -24,7 +24,7 @@ const object = (properties) => ({
 });
 const VERDICT = object({ reason: { type: "string", minLength: 1, maxLength: 80 }, buys: { type: "boolean" } });
 const pitch = (thing) => `A shop sells ${thing}. ${"It is open every day, and it delivers to your door. ".repeat(6)}`;
-const ask = (more, signal = never) => {
+const ask = (more, signal = new AbortController().signal) => {
   const brief = { shared: pitch("bread"), own: "Would you buy there, and why? Reply in JSON." };
   return backend.call(
     { run: "r", brief, schema: VERDICT, maxOutputTokens: 300, timeoutMs: 1e6, seed: 1, ...more },

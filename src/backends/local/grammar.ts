@@ -3,7 +3,7 @@ import { numberRule } from "./numbers.ts";
 
 /** Every reply begins so. The prompt ends with it, which also steers a thinking model straight to its answer. */
 export const OPENING = '{"';
-/** llama.cpp refuses a rule that repeats 2,000 times. */
+/** llama.cpp refuses a repetition that expands to 2,000 rules or more. */
 const LONGEST_TEXT = 2000;
 const MOST_ITEMS = 100;
 /** Prose may run a little over and is then cut, since a model that is squeezed against the limit writes scraps. */
@@ -26,7 +26,8 @@ function stringRule(schema: JsonSchema): string {
   const half = Math.max(min, Math.ceil(max / 2));
   const rest = max - half + (max >= SHORTEST_PROSE ? OVERRUN : 0);
   const lastSentence = rest > 0 ? ` | char{${half - 1}} clause{0,${rest - 1}} (clause | [.!?])` : "";
-  return `"\\"" (first (char{${min - 1},${half - 1}}${lastSentence}))${schema.minLength ? "" : "?"} "\\""`;
+  const empty = schema.minLength ? "" : ` | ${literal('""')}`;
+  return `"\\"" first (char{${min - 1},${half - 1}}${lastSentence}) "\\""${empty}`;
 }
 
 /**
