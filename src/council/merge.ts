@@ -81,7 +81,7 @@ interface Group {
 /** The mean likeness. It counts for more where it holds between several independent agents on each side. */
 function affinity(a: Group, b: Group): number {
   const mean = (a.sums[b.at] as number) / (a.members.length * b.members.length);
-  if (mean <= 0) return 0;
+  if (mean <= ONE_WORD) return 0;
   const common = a.agents.filter((agent) => b.agents.includes(agent)).length;
   return mean * fourthRoot((a.agents.length - common) * (b.agents.length - common) || 1);
 }
@@ -89,8 +89,10 @@ function affinity(a: Group, b: Group): number {
 function closestPair(groups: readonly Group[], threshold: number): Group[] {
   let best = { affinity: threshold, pair: [] as Group[] };
   for (const [i, a] of groups.entries()) {
-    for (const b of groups.slice(i + 1))
-      if (affinity(a, b) > best.affinity) best = { affinity: affinity(a, b), pair: [a, b] };
+    for (const b of groups.slice(i + 1)) {
+      const score = affinity(a, b);
+      if (score > best.affinity) best = { affinity: score, pair: [a, b] };
+    }
   }
   return best.pair;
 }
@@ -130,7 +132,8 @@ export function merger(threshold = THRESHOLD): Merge {
     const nodes = [...distinct.values()];
     const node = (i: number): Node<S> => nodes[i] as Node<S>;
     const plain = cosines(nodes.map(({ wording }) => wording));
-    const scores = plain.map((row, i) => row.map((cosine, j) => (i === j ? 1 : likeness(node(i), node(j), cosine))));
+    const upper = plain.map((row, i) => row.map((cosine, j) => (i < j ? likeness(node(i), node(j), cosine) : 1)));
+    const scores = upper.map((row, i) => row.map((score, j) => (i > j ? (upper[j]?.[i] as number) : score)));
     const agents = nodes.map(({ said }) => voices({ raisedBy: said }));
     return cluster(scores, agents, threshold).map((members) => {
       const pull = (i: number): number =>

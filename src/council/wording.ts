@@ -13,6 +13,8 @@ interface Word {
 export interface Wording {
   words: Word[];
   roots: Set<string>;
+  /** How often each word occurs. */
+  counts: Map<string, number>;
 }
 
 const SYLLABIC = "\\p{sc=Han}\\p{sc=Hangul}";
@@ -61,7 +63,9 @@ export function wordingReader(): (text: string) => Wording {
   };
   return (text) => {
     const words = split(text).map((word) => seen.get(word) ?? (seen.set(word, read(word)).get(word) as Word));
-    return { words, roots: new Set(words.map(({ root }) => root).filter(Boolean)) };
+    const counts = new Map<string, number>();
+    for (const word of words) counts.set(word.text, (counts.get(word.text) ?? 0) + 1);
+    return { words, counts, roots: new Set(words.map(({ root }) => root).filter(Boolean)) };
   };
 }
 
@@ -69,7 +73,7 @@ export const sharedRoots = (a: Wording, b: Wording): number => [...a.roots].filt
 
 const overlap = (a: Wording, b: Wording): number => (2 * sharedRoots(a, b)) / (a.roots.size + b.roots.size);
 
-const uses = ({ words }: Wording, text: string): number => words.filter((word) => word.text === text).length;
+const uses = ({ counts }: Wording, text: string): number => counts.get(text) ?? 0;
 
 /** The words that `a` has more of than `b`. */
 const surplus = (a: Wording, b: Wording): Word[] => a.words.filter(({ text }) => uses(a, text) > uses(b, text));
