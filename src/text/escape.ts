@@ -14,7 +14,7 @@ const MARKDOWN_INLINE = /[\\`*[\]<|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#
 export const markdownText = (text: string): string =>
   oneLine(text)
     .replace(MARKDOWN_INLINE, "\\$&")
-    .replace(/^[#>+=-](?!\d)/, "\\$&")
+    .replace(/^>|^[#+=-](?!\d)|(?<= )#(?=#*$)/g, "\\$&")
     .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2")
     // A word joiner keeps "@name" from notifying anyone in a pull-request comment.
     .replace(/(?<![\p{L}\p{N}])@(?=\w)/gu, "@&#8288;");

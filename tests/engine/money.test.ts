@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import { startProvider } from "../support/provider.ts";
+import { on, opinionOf, panel, panelProject, unitOf } from "../support/study.ts";
+
+test("a dry run gives a range at the list price, needs no key, and writes nothing", async () => {
+  const { moot, exists } = panelProject();
+  const { code, json } = await moot(
+    "run",
+    panel(100),
+    "--backend",
+    "anthropic",
+    "--model",
+    "claude-haiku-4-5",
+    "--dry-run",
+    "--json",
+  );
+  const [{ calls, costUsd, outputTokens }] = json().forecast;
+  expect([code, calls, exists(".moot")]).toEqual([0, 100, false]);
+  expect(costUsd[0]).toBeGreaterThan(0);
+  expect([outputTokens[0] <= 100 * 50, outputTokens[1] >= 100 * 2050]).toEqual([true, true]);
+});
+
+test("over the budget and off a terminal, run exits 2 with the forecast and makes no call", async () => {
+  const provider = await startProvider();
+  const { code, out } = await panelProject().moot("run", panel(30).slice(0, -1), on(provider));
+  expect([code, provider.requests]).toEqual([2, []]);
+  expect(out).toMatch(/needs 30 calls.*--approved --seed 7[\s\S]*tokens in/);
+});
+
+test("the cap holds on real usage, reasoning included, and again after resume", async () => {
+  const provider = await startProvider(() => ({ usage: { input: 200, output: 2050 } }));
+  const { moot } = panelProject();
+  const spent = () => (provider.requests.length * (200 * 1 + 2050 * 10)) / 1e6;
+  const first = (await moot("run", panel(40), on(provider), "--price", "1,10", "--max-cost", 0.3, "--json")).json();
+  expect([first.status, first.reason]).toEqual(["paused", expect.stringMatching(/--max-cost/)]);
+  expect(first.tally.spend.costUsd).toBeCloseTo(spent());
+  await moot("resume", "latest");
+  expect([spent() > 0.2, spent() <= 0.3]).toEqual([true, true]);
+  expect((await moot("resume", "latest", "--max-cost", 5, "--json")).json().status).toBe("complete");
+  expect(provider.requests).toHaveLength(40);
+});
+
+test("a cap with no known price asks for one, and an unknown cost is never zero", async () => {
+  const provider = await startProvider(() => ({ usage: null }));
+  const { moot, write, home } = panelProject();
+  expect(await moot("run", panel(2), on(provider), "--max-cost", 1)).toMatchObject({
+    code: 1,
+    err: expect.stringMatching(/test-model.*--price/),
+  });
+  expect(provider.requests).toEqual([]);
+  write(`${home}/.moot/config.yml`, "prices:\n  test-model: { input: 1, output: 2 }\n");
+  expect((await moot("run", panel(2), on(provider), "--max-cost", 1)).out).toMatch(/tokens unknown; cost unknown/);
+});
+
+test("reuse takes over only the answers whose brief and model are unchanged", async () => {
+  const provider = await startProvider(({ user }) => ({ answer: opinionOf(unitOf(user)) }));
+  const { moot, write } = panelProject({
+    "brief.md": "You are {{unit.id}} of {{run.id}}. {{context.pitch}} {{answer.path}}",
+  });
+  const first = (await moot("run", panel(4), on(provider), "--json")).json();
+  const again = async (n, ...flags) =>
+    (await moot("run", panel(n), on(provider), "--reuse", first.run, ...flags, "--json")).json().tally.spend;
+  expect(await again(6)).toMatchObject({ reused: 4, calls: 2 });
+  expect(await again(4, "--repeat", 2)).toMatchObject({ reused: 4, calls: 4 });
+  const other = await moot("run", panel(4), on(provider).slice(0, -1), "other-model", "--reuse", first.run, "--json");
+  expect(other.json().tally.spend).toMatchObject({ reused: 0, calls: 4 });
+  write("pitch.md", "Other soup.");
+  expect(await again(4)).toMatchObject({ reused: 0, calls: 4 });
+});
