@@ -1,0 +1,68 @@
+import { once } from "node:events";
+import {
+  type CallToolResult,
+  type InputRequiredResult,
+  inputRequired,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import * as z from "zod";
+import type { Progress, Result } from "../operations/context.ts";
+import type { Errand } from "./errand.ts";
+import { pageOf } from "./page.ts";
+
+export type Response = CallToolResult | InputRequiredResult;
+
+export const consentForm = z.object({ agree: z.boolean().meta({ title: "Go ahead" }) });
+
+export const outputSchema = z.looseObject({
+  schemaVersion: z.literal(1),
+  status: z.string().describe("As the command of the same name gives it, or `running`."),
+  run: z.string().optional(),
+  next: z
+    .string()
+    .optional()
+    .describe("The sensible next step, as a command line. Its verb is an action of these tools."),
+  error: z.object({ code: z.string(), message: z.string() }).optional(),
+  paged: z.record(z.string(), z.object({ total: z.int(), pages: z.int() })).optional(),
+});
+
+const NO_APPROVAL = "ask the user to run this in a terminal with --approved or --yes; a tool call cannot approve";
+const PROGRESS_EVERY_MS = 100;
+
+export function respond(result: Result & Record<string, unknown>, page = 1): CallToolResult {
+  const next = result.status === "needs-approval" ? NO_APPROVAL : result.next;
+  const text = JSON.stringify(pageOf({ schemaVersion: 1, ...result, next }, page));
+  return { content: [{ type: "text", text }], structuredContent: JSON.parse(text), isError: result.status === "error" };
+}
+
+/** Passes progress on to a client that asked for it. The protocol wants a figure that only rises, so it counts jobs alone. */
+function relay({ mcpReq }: ServerContext): (event: Progress) => void {
+  const progressToken = mcpReq._meta?.progressToken;
+  let last = { at: 0, done: 0 };
+  return (event) => {
+    if (progressToken === undefined || event.type !== "job" || event.done <= last.done) return;
+    if (event.done < event.total && Date.now() - last.at < PROGRESS_EVERY_MS) return;
+    last = { at: Date.now(), done: event.done };
+    const params = { progressToken, progress: event.done, total: event.total, message: event.text };
+    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
+  };
+}
+
+/** Stays with an errand until it ends, has a question for the person, or the wait is over. Cancelling the call stops it. */
+export async function follow(errand: Errand, request: ServerContext, waitMs: number, page?: number): Promise<Response> {
+  const report = relay(request);
+  const stop = (): void => errand.stop();
+  errand.on("progress", report);
+  request.mcpReq.signal.addEventListener("abort", stop);
+  if (!errand.result && !errand.question)
+    await once(errand, "change", { signal: AbortSignal.timeout(waitMs) }).catch(() => {});
+  request.mcpReq.signal.removeEventListener("abort", stop);
+  errand.off("progress", report);
+
+  const { result, question, notes, latest, run = errand.ticket } = errand;
+  if (result) return respond({ ...(notes.length && { notes }), ...result }, page);
+  if (!question) return respond({ status: "running", run, notes, progress: latest, next: `moot_wait ${run}` });
+  return inputRequired({
+    inputRequests: { [question.key]: inputRequired.elicit({ message: question.text, requestedSchema: consentForm }) },
+  });
+}
