@@ -1,0 +1,86 @@
+import type { Answer, Form, FormField } from "../answer/form.ts";
+import { quotas } from "../deal/profile.ts";
+import { messageOf } from "../error.ts";
+import type { Brief } from "../plan/call.ts";
+import { fieldOf } from "../spec/csv.ts";
+import { type Dimension, type Profile, parseProfile } from "../spec/profile.ts";
+import { fenced } from "../text/escape.ts";
+
+const GROUPS = { min: 2, max: 8 };
+
+const trait = (description: string): FormField => ({ type: "string", min: 1, max: 40, description });
+const groups: FormField = {
+  type: "records",
+  description:
+    "2 to 5 groups by that trait. The note says what such a person is like; the weight, how common they are.",
+  fields: {
+    value: { type: "string", min: 1, max: 60 },
+    note: { type: "string", max: 200 },
+    weight: { type: "integer", min: 1, max: 100 },
+  },
+};
+const age: FormField = { type: "integer", min: 1, max: 110 };
+
+const fields: Form["fields"] = {
+  first_trait: trait("A word or two for the trait that most divides this audience."),
+  first_groups: groups,
+  second_trait: trait("Another trait, unrelated to the first and not age."),
+  second_groups: groups,
+  youngest: age,
+  oldest: age,
+  situations: { type: "list", maxItems: 8, description: "Everyday circumstances, each of which fits every group." },
+};
+
+/** Flat, and with whole weights in place of shares, so that a small model can fill it in. */
+export const audienceForm: Form = { fields, required: Object.keys(fields) };
+
+export const audienceBrief = (audience: string): Brief => ({
+  shared:
+    "You sketch the audience of a simulated survey. Split it by two traits that change how its members would answer. " +
+    "The traits are combined at random, so any group of one must fit any group of the other. " +
+    "Include the indifferent and the hard to please. Write in the language of the description.",
+  own: `The audience:\n${fenced(audience)}`,
+});
+
+function dimensionOf(name: unknown, listed: unknown): Dimension {
+  const rows = listed as { value: string; note: string; weight: number }[];
+  const total = rows.reduce((sum, { weight }) => sum + weight, 0);
+  const shares = rows.map(({ weight }) => weight / total);
+  const thousandths = quotas(shares, 1000);
+  return {
+    name: fieldOf(String(name).trim()),
+    values: rows.map(({ value, note }, i) => ({
+      value: value.trim(),
+      share: (thousandths[i] ?? 0) / 1000,
+      ...(note.trim() && { note: note.trim() }),
+    })),
+  };
+}
+
+/** The profile that a model's answer stands for. */
+export function profileFrom(audience: string, answer: Answer): Profile {
+  const situation = answer.situations as string[];
+  return {
+    schemaVersion: 1,
+    target: `${audience.replace(/\.$/, "")} (model-drafted profile)`,
+    dimensions: [
+      dimensionOf(answer.first_trait, answer.first_groups),
+      dimensionOf(answer.second_trait, answer.second_groups),
+    ],
+    ranges: { age: [answer.youngest, answer.oldest] as [number, number] },
+    pools: { audience: [audience], ...(situation.length > 0 && { situation }) },
+  };
+}
+
+/** Why a draft cannot be dealt from, in words for the model that wrote it. */
+export function draftProblems(profile: Profile): string[] {
+  const sized = profile.dimensions.flatMap(({ name, values: { length } }) =>
+    length < GROUPS.min || length > GROUPS.max ? `"${name}" needs ${GROUPS.min} to 5 groups, not ${length}.` : [],
+  );
+  try {
+    parseProfile({ name: "profile.json", text: JSON.stringify(profile) });
+    return sized;
+  } catch (error) {
+    return [...sized, ...messageOf(error).split("\n")].map((line) => line.replace(/^profile.json\S* /, ""));
+  }
+}

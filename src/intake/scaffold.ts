@@ -1,0 +1,76 @@
+import { isCollection, isMap, isNode, parseDocument, visit } from "yaml";
+import { refuseProblems } from "../error.ts";
+import { catalogName } from "../spec/agent.ts";
+import { check } from "../spec/problems.ts";
+import type { Profile } from "../spec/profile.ts";
+import { overlaps, portablePath } from "../spec/scope.ts";
+import { oneLine } from "../text/escape.ts";
+import { quoted } from "../text/words.ts";
+
+/**
+ * A commented YAML file with some values replaced, each named by its dotted path. The library does the quoting,
+ * and what users type goes only into values, never into a template, so it is always text.
+ */
+export function fillYaml(template: string, values: Record<string, unknown>, header?: string): string {
+  const document = parseDocument(template);
+  for (const [place, value] of Object.entries(values)) {
+    const path = place.split(".");
+    const old = document.getIn(path, true);
+    const node = document.createNode(value, { aliasDuplicateObjects: false });
+    if (isNode(old)) Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore });
+    visit(node, (key, inner) => {
+      const flat = isCollection(inner) && !JSON.stringify(inner).slice(1).match(/[[{]/);
+      if (flat && (typeof key === "number" || !isMap(inner))) inner.flow = JSON.stringify(inner).length < 100;
+    });
+    document.setIn(path, node);
+  }
+  const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return header ? text.replace(/^#.*/, () => `# ${oneLine(header)}`) : text;
+}
+
+/** The question is the title, and the prompt of the first answer field. */
+export const asking = (id: string, question: string): Record<string, string> => ({
+  id,
+  title: question,
+  "answer.fields.reason.description": `${question} Answer, and say why in a sentence or two.`,
+});
+
+export function draftedProfile(template: string, { target, dimensions, ranges, pools }: Profile, by: string): string {
+  const header = `Model-drafted by ${by}: its groups and shares are guesses, not data. Read and correct them before you run it.`;
+  return fillYaml(template, { target, dimensions, ranges, pools }, header);
+}
+
+const slugOf = (text: string): string =>
+  text
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/\p{M}/gu, "")
+    .replace(/[^a-z0-9_]+/g, "-")
+    .slice(-56)
+    .replace(/^-|-$/g, "");
+
+/** One unit for each path, named after it. */
+export function unitsFor(typed: readonly string[]): { id: string; scope: string }[] {
+  const scopes = typed.map((path) => path.replace(/^\.\/|\/$/g, ""));
+  refuseProblems([
+    ...scopes.flatMap((scope) => check(portablePath, scope).problems ?? []).map(({ message }) => `A scope ${message}`),
+    ...overlaps(scopes.map((path) => ({ owner: path, path }))).map(
+      ({ inner, outer }) => `The scope ${quoted(inner.path)} overlaps ${quoted(outer.path)}. Keep one of them.`,
+    ),
+  ]);
+  const taken = new Set<string>();
+  return scopes.map((scope) => {
+    const stem = slugOf(scope.replace(/(?<=[^/])\.\w+$/, "")) || "unit";
+    let id = stem;
+    for (let n = 2; taken.has(id); n++) id = `${stem}-${n}`;
+    taken.add(id);
+    return { id, scope };
+  });
+}
+
+/** A role as typed, such as "Head of Sales", as the name of an agent. */
+export function agentName(role: string): string {
+  const name = slugOf(role);
+  refuseProblems(check(catalogName, name).problems ? [`The role ${quoted(role)} needs a name in Latin letters.`] : []);
+  return name;
+}
