@@ -94,7 +94,7 @@ const fanout: Builder = ({ name, task, scopes }, context) => {
   const units = `${name}/units.yml`;
   const { files, run } = material("task", name, task, context);
   files[units] = fillYaml(template("fanout/units.yml"), { units: unitsFor(scopes) });
-  const notes = ["A fan-out edits files, so it needs an agent CLI, such as Claude Code or Codex."];
+  const notes = ["A fan-out edits files, so it needs a git repository and an agent CLI, such as Claude Code or Codex."];
   return poll("fanout", name, { id: name }, { files, run: { units, ...run }, notes });
 };
 

@@ -1,0 +1,60 @@
+import path from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { createProgram } from "../../src/cli/program.ts";
+import { digest } from "../../src/text/digest.ts";
+import { repository, scratchProject } from "../support/project.ts";
+
+const [CLAUDE, CODEX] = [".claude/skills/moot/SKILL.md", ".agents/skills/moot/SKILL.md"];
+const install = async ({ moot }, ...flags) => {
+  const { code, json } = await moot("skill", "install", flags, "--json");
+  return [code, ...json().copies.map(({ outcome }) => outcome)];
+};
+
+test("the skill goes to the project, or with --global to the home folder", async () => {
+  const project = scratchProject();
+  expect(await install(project)).toEqual([0, "installed", "installed"]);
+  const { name, description } = parse(project.read(CLAUDE).split("---\n")[1]);
+  expect(name).toBe("moot");
+  expect(description.length).toBeLessThan(1024);
+  expect(project.exists(path.join(project.home, CODEX))).toBe(false);
+  project.env.CLAUDE_CONFIG_DIR = path.join(project.home, "moved/.claude");
+  await install(project, "--global");
+  for (const file of [`moved/${CLAUDE}`, CODEX])
+    expect(project.read(path.join(project.home, file))).toBe(project.read(CODEX));
+});
+
+test("an older copy is updated, and an edited one is kept unless forced", async () => {
+  const project = scratchProject();
+  await install(project);
+  const edited = project.read(CLAUDE).replace("ten at a time", "five at a time");
+  project.write(CLAUDE, edited);
+  project.write(CODEX, `Old.\r\n\r\n<!-- moot skill ${digest("Old.\n")} -->\r\n`);
+  expect(await install(project)).toEqual([1, "kept", "updated"]);
+  expect(project.read(CLAUDE)).toBe(edited);
+  expect(await install(project, "--force")).toEqual([0, "replaced", "current"]);
+});
+
+const skillText = (project) => project.read(path.join(repository, "skill/moot/SKILL.md"));
+const commandsIn = (text) =>
+  [...text.matchAll(/`moot ([^`]+)`/g)].map(([, line]) => line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', "")));
+
+test("every command and flag that the skill names exists", () => {
+  const commands = commandsIn(skillText(scratchProject()));
+  expect(commands.length).toBeGreaterThan(30);
+  for (const words of commands) {
+    const program = createProgram();
+    const inner = (parent, word) => parent.commands.find((one) => one.name() === word) ?? parent;
+    const command = words.slice(0, 2).reduce(inner, program);
+    expect(command !== program && command.commands.length === 0, words.join(" ")).toBe(true);
+    const known = ["--help", ...command.options.map(({ long }) => long)];
+    expect(words.filter((word) => word.startsWith("--") && !known.includes(word))).toEqual([]);
+  }
+});
+
+test("the skill's starting commands work, within the budget", async () => {
+  const project = scratchProject({ "pitch.md": "Soup.", "a.md": "A.", "b.md": "B.", "task.md": "Write." });
+  const starts = commandsIn(skillText(project).match(/^\|.*/gm).join("\n"));
+  expect(starts).toHaveLength(6);
+  for (const words of starts) expect(await project.moot(words)).toMatchObject({ code: 0 });
+});
