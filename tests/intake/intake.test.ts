@@ -44,7 +44,17 @@ test("plan offers must-haves first and exits 2 until each is answered or unknown
   expect(first.json().questions.map(({ id }) => id)).toEqual(["reader", "goal", "tone"]);
   expect(exists(files.answers)).toBe(false);
 
-  const recorded = await moot("intake", "record", FLAGS, "--set", "reader=a=b", "--set", "goal=UNKNOWN", "--default", "tone");
+  const recorded = await moot(
+    "intake",
+    "record",
+    FLAGS,
+    "--set",
+    "reader=a=b",
+    "--set",
+    "goal=UNKNOWN",
+    "--default",
+    "tone",
+  );
   expect(recorded.out).toContain("Unknown: goal — risk: No goal.");
   expect(stored()).toEqual({
     reader: { status: "answered", value: "a=b" },
@@ -101,7 +111,12 @@ test("check reports every broken rule at once, by line", async () => {
     .replace("kind: list", "kind: choice, hint: x")
     .replace("risk_if_unknown: No goal.", "default: z");
   const { message } = await intakeCheck({ file: "intake.yml" }, setUp(broken).context).catch((error) => error);
-  for (const problem of [/:11: .*"Loud"/, /:13: .*repeats "days"/, /:14: .*unknown key "hint"/, /:14: .*choices is missing/])
+  for (const problem of [
+    /:11: .*"Loud"/,
+    /:13: .*repeats "days"/,
+    /:14: .*unknown key "hint"/,
+    /:14: .*choices is missing/,
+  ])
     expect(message).toMatch(problem);
   expect(message).toMatch(/:19: .*risk_if_unknown is missing.*\n.*:19: .*default is not allowed/);
 });

@@ -43,7 +43,24 @@ test("a new fan-out briefs one unit for each scope", async () => {
 });
 
 test("any text comes back from a filled file as it went in", () => {
-  const piece = fc.constantFrom("\n", "\r", " ", "#", ": ", "'", '"', "- ", "[", ",", "}", "no", "1", "---", "\u001b", "é");
+  const piece = fc.constantFrom(
+    "\n",
+    "\r",
+    " ",
+    "#",
+    ": ",
+    "'",
+    '"',
+    "- ",
+    "[",
+    ",",
+    "}",
+    "no",
+    "1",
+    "---",
+    "\u001b",
+    "é",
+  );
   const template = "# Top\na: x # Why\nb:\n  c: [y]\nd:\n  - { e: z }\n";
   fc.assert(
     fc.property(fc.string({ unit: piece }), (typed) => {
@@ -108,7 +125,9 @@ test("a drafted profile is retried, repaired, marked, and runs", async () => {
   expect(provider.requests[2].user).toMatch(/Night nurses.*"ward_type", which is already in use/s);
   expect(exists(".moot/runs")).toBe(false);
   expect(read("panel/profile.yml")).toMatch(/^# Model-drafted by .*mock/);
-  expect(parse(read("panel/profile.yml")).dimensions[0].values.map(({ share }) => share)).toEqual([0.334, 0.333, 0.333]);
+  expect(parse(read("panel/profile.yml")).dimensions[0].values.map(({ share }) => share)).toEqual([
+    0.334, 0.333, 0.333,
+  ]);
   const { code, out } = await moot(wordsOf(next));
   expect(code).toBe(0);
   expect(out).toContain("Night nurses (model-drafted profile)");

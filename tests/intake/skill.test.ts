@@ -37,7 +37,9 @@ test("an older copy is updated, and an edited one is kept unless forced", async 
 
 const skillText = (project) => project.read(path.join(repository, "skill/moot/SKILL.md"));
 const commandsIn = (text) =>
-  [...text.matchAll(/`moot ([^`]+)`/g)].map(([, line]) => line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', "")));
+  [...text.matchAll(/`moot ([^`]+)`/g)].map(([, line]) =>
+    line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', "")),
+  );
 
 test("every command and flag that the skill names exists", () => {
   const commands = commandsIn(skillText(scratchProject()));
