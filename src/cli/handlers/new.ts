@@ -28,15 +28,17 @@ async function ask(question: Question, objection?: (value: Value) => string | un
   const prompts = await import("@clack/prompts");
   const shared = { message: question.ask, output: process.stderr };
   const options = question.choices?.map((value) => ({ value: String(value), hint: HINTS[value] }));
+  const proposed = [question.default ?? []].flat().join(", ");
   const validate = (typed = ""): string | undefined =>
     typed.trim() ? objection?.(readValue(question, typed)) : undefined;
   const answer = await (options
     ? prompts.select({ ...shared, options })
     : question.kind === "boolean"
       ? prompts.confirm({ ...shared, initialValue: question.default === true })
-      : prompts.text({ ...shared, validate, placeholder: [question.default ?? []].flat().join(", ") }));
+      : prompts.text({ ...shared, validate, placeholder: proposed, defaultValue: proposed }));
   if (prompts.isCancel(answer)) throw new MootError("refused", "Cancelled. Nothing was written.");
-  return typeof answer === "boolean" ? answer : answer?.trim() ? readValue(question, answer) : undefined;
+  if (typeof answer === "boolean") return answer;
+  return answer?.trim() && (options || answer !== proposed) ? readValue(question, answer) : undefined;
 }
 
 /** Asks whatever the flags leave open. */
