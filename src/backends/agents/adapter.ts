@@ -1,9 +1,9 @@
 import { MootError } from "../../error.ts";
 import { findProgram } from "../../process/find.ts";
 import { either } from "../../text/words.ts";
-import type { Adapter, Backend, Surroundings, Target } from "../contract.ts";
+import type { Adapter, Backend, Readiness, Surroundings, Target } from "../contract.ts";
 import { lastWords } from "./faults.ts";
-import type { Harness, Installed, Login } from "./harness.ts";
+import type { Harness, Installed } from "./harness.ts";
 import { ask } from "./per-call.ts";
 import { openSession } from "./session.ts";
 
@@ -19,14 +19,14 @@ const FRESH_MS = 5000;
 
 interface Examined {
   harness: Harness;
-  login: Login;
+  login: Readiness;
   installed?: Installed;
 }
 
 /** The logins that were just seen, so that opening the backend that a probe chose starts no second process. */
-const recent = new WeakMap<object, { key: string; at: number; login: Login }>();
+const recent = new WeakMap<object, { key: string; at: number; login: Readiness }>();
 
-async function loginOf(harness: Harness, installed: Installed, reuse: boolean): Promise<Login> {
+async function loginOf(harness: Harness, installed: Installed, reuse: boolean): Promise<Readiness> {
   const key = JSON.stringify([installed.program, installed.env, harness.smokeTest && installed.target.model]);
   const seen = recent.get(harness);
   if (reuse && seen?.key === key && seen.login.ready && Date.now() - seen.at < FRESH_MS) return seen.login;
@@ -69,11 +69,12 @@ async function open(target: Target, surroundings: Surroundings): Promise<Backend
     tools: true,
     billing: login.billing,
     provider: harness.provider,
+    reportsCost: harness.reportsCost,
     close: () => driver.close().finally(session.remove),
   };
 }
 
-async function probe(target: Target, surroundings: Surroundings): Promise<Login> {
+async function probe(target: Target, surroundings: Surroundings): Promise<Readiness> {
   try {
     const { harness, login, installed } = await examine(target, surroundings, false);
     const ran = installed && harness.smokeTest && (await ask(installed, harness.smokeTest));

@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Env } from "../../process/find.ts";
+import type { Readiness } from "../contract.ts";
 import { readClaude } from "./claude-events.ts";
 import { type Advice, lastWords } from "./faults.ts";
 import {
@@ -7,7 +8,6 @@ import {
   accessOf,
   type Harness,
   type Installed,
-  type Login,
   pick,
   systemPrompt,
   withoutVariables,
@@ -67,9 +67,9 @@ interface Status {
   subscriptionType?: string;
 }
 
-function describeLogin(status: Status, env: Env): Login {
+function describeLogin(status: Status, env: Env): Readiness {
   const { loggedIn, authMethod, apiProvider, apiKeySource, subscriptionType } = status;
-  const paid = (by: string): Login => ({ ready: true, billing: "tokens", detail: `paid per token, through ${by}` });
+  const paid = (by: string): Readiness => ({ ready: true, billing: "tokens", detail: `paid per token, through ${by}` });
   if (!loggedIn) {
     return env.ANTHROPIC_API_KEY
       ? paid("ANTHROPIC_API_KEY")
@@ -84,6 +84,7 @@ function describeLogin(status: Status, env: Env): Login {
 export const claude: Harness = {
   install: INSTALL,
   provider: "anthropic",
+  reportsCost: true,
 
   async login(installed) {
     const { env, settings } = userSetup(installed);

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Env } from "../../process/find.ts";
+import type { Readiness } from "../contract.ts";
 import { readCodex } from "./codex-events.ts";
 import { privateHome, userConfig, userHome } from "./codex-home.ts";
 import { type Advice, lastWords } from "./faults.ts";
@@ -10,7 +11,6 @@ import {
   type Harness,
   type Installed,
   jsonLines,
-  type Login,
   type Session,
   systemPrompt,
   withoutVariables,
@@ -51,7 +51,7 @@ async function toollessCatalog(session: Session, env: Env): Promise<string[]> {
   return set("model_catalog_json", session.file(JSON.stringify({ ...catalog, models })));
 }
 
-function ownProviderLogin(installed: Installed): Login | undefined {
+function ownProviderLogin(installed: Installed): Readiness | undefined {
   const { model_provider: id = "openai", model_providers } = userConfig(installed);
   const { env_key: key, requires_openai_auth } = model_providers?.[id] ?? {};
   if (id === "openai" || requires_openai_auth) return undefined;
@@ -60,7 +60,7 @@ function ownProviderLogin(installed: Installed): Login | undefined {
   return { ready: true, billing: key ? "tokens" : undefined, detail: `uses the provider "${id}"` };
 }
 
-function openaiLogin(installed: Installed, loggedIn: boolean, status: string): Login {
+function openaiLogin(installed: Installed, loggedIn: boolean, status: string): Readiness {
   const stored = loggedIn && fs.existsSync(path.join(userHome(installed), "auth.json"));
   if (stored && /using ChatGPT/.test(status)) return { ready: true, billing: "plan", detail: "logged in with ChatGPT" };
   if (stored || installed.env.CODEX_API_KEY)

@@ -8,10 +8,6 @@ export interface Installed extends Surroundings {
   target: Target;
 }
 
-export interface Login extends Readiness {
-  billing?: Backend["billing"];
-}
-
 /** What one opened backend has to work with. All of it is removed when the backend closes. */
 export interface Session extends Installed {
   billing: Backend["billing"];
@@ -33,8 +29,10 @@ export interface Harness {
   /** The command that installs it. */
   install?: string;
   provider?: string;
+  /** True only if every reply has its cost. */
+  reportsCost?: boolean;
   /** What is stored, not whether the provider still accepts it. It comes before the first call, so it must be quick. */
-  login(installed: Installed): Promise<Login>;
+  login(installed: Installed): Promise<Readiness>;
   /** Arguments that show that the program starts, where `login` does not run it. */
   smokeTest?: string[];
   start(session: Session): Promise<Driver>;

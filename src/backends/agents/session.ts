@@ -3,9 +3,10 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { type Scratch, scratchFolder } from "../../process/scratch.ts";
-import type { Installed, Login, Session } from "./harness.ts";
+import type { Readiness } from "../contract.ts";
+import type { Installed, Session } from "./harness.ts";
 
-export function openSession(installed: Installed, { billing }: Login): Session & { remove(): void } {
+export function openSession(installed: Installed, { billing }: Readiness): Session & { remove(): void } {
   const made: Scratch[] = [];
   const folder = (parent = installed.env.TMPDIR || tmpdir()): string => {
     const scratch = scratchFolder(parent);

@@ -1,0 +1,90 @@
+import * as z from "zod";
+import type { Readiness } from "../backends/contract.ts";
+import { BACKENDS, probeBackend } from "../backends/open.ts";
+import { findProgram } from "../process/find.ts";
+import { type Config, mergeConfig } from "../spec/config.ts";
+import { parseInput } from "../spec/problems.ts";
+import { loadConfig } from "../store/config.ts";
+import { shellWord } from "../text/escape.ts";
+import { type Context, type Result, surroundings } from "./context.ts";
+import { attempt, type Check, checkCatalog, checkConfig, configuredAgents } from "./doctor-files.ts";
+import { backendName, newRoute, type Route } from "./route.ts";
+import { choicesOf, targetOf } from "./targets.ts";
+
+export const doctorInput = z.strictObject({
+  backend: z.array(z.string().min(1)).optional().describe("Backends that must work, as NAME or NAME:MODEL."),
+});
+
+export interface DoctorResult extends Result {
+  status: "ready" | "not-ready";
+  /** What answers a run that names no backend. */
+  defaultBackend: string;
+  checks: Check[];
+}
+
+type Probed = Readiness & { name: string };
+
+/** The backends that the flags, the config or its council's agents name. */
+function namedBackends(route: Route, config: Config, context: Context): string[] {
+  const chosen = choicesOf(route).flatMap(({ name }) => name ?? []);
+  const agents = attempt(() => configuredAgents(context, config)).value ?? [];
+  const pinned = agents.flatMap(({ harness, backend }) => harness ?? (chosen.length ? [] : (backend ?? [])));
+  return [...chosen, ...pinned];
+}
+
+/** Every backend, but for those that need settings or a server of which there is no sign. */
+function likelyBackends({ user }: Config, { env, dir }: Context): string[] {
+  const signs: Record<string, unknown> = {
+    queue: false,
+    command: user.command,
+    ollama: env.OLLAMA_BASE_URL || findProgram("ollama", env, dir),
+  };
+  return [...BACKENDS.filter((name) => !(name in signs) || signs[name]), ...Object.keys(user.endpoints ?? {})];
+}
+
+async function probe(name: string, route: Route, { user }: Config, context: Context): Promise<Probed> {
+  const model = choicesOf(route).find((choice) => choice.name === name)?.model;
+  const { value: target, problem = "" } = attempt(() => targetOf(name, model, {}, user));
+  return { name, ...(target ? await probeBackend(target, surroundings(context)) : { ready: false, detail: problem }) };
+}
+
+/** With no backend named, any that is ready will do. With none ready, the two defaults are what to fix. */
+function checkBackends(probed: Probed[], named: string[]): Check[] {
+  const needed = named.length || probed.some(({ ready }) => ready) ? named : ["claude", "local"];
+  return probed.map(({ name, ready, detail, fix }) => {
+    const state = ready ? "ok" : needed.includes(name) ? "fail" : "off";
+    return { area: "backend", name, state, detail, fix };
+  });
+}
+
+function nextStep(checks: Check[], wanted: string, byDefault: boolean): string {
+  const failed = checks.filter(({ state }) => state === "fail");
+  if (failed.length) return failed.find(({ fix }) => fix)?.fix ?? "moot doctor";
+  const ready = checks.filter(({ area, state }) => area === "backend" && state === "ok").map(({ name }) => name);
+  const backend = ready.includes(wanted) ? wanted : (ready[0] ?? wanted);
+  const flag = byDefault && backend === wanted ? "" : ` --backend ${shellWord(backend)}`;
+  return `moot run 1 "Should we add a free tier?" --preset product-triad${flag}`;
+}
+
+/** Checks the config, the agents, the presets and the backends. It calls no model. */
+export async function doctor(input: z.input<typeof doctorInput>, context: Context): Promise<DoctorResult> {
+  const flags = parseInput(doctorInput, input);
+  const { value: config = mergeConfig([], {}), problem } = attempt(() => loadConfig(context));
+  const route = newRoute(flags, config);
+  const named = namedBackends(route, config, context);
+  const names = new Set([...named, ...likelyBackends(config, context)]);
+  const probed = await Promise.all([...names].map((name) => probe(name, route, config, context)));
+  const claude = probed.find(({ name }) => name === "claude");
+  const defaultBackend = config.backend ?? (claude?.ready && claude.billing !== "tokens" ? "claude" : "local");
+  const checks: Check[] = [
+    ...(problem
+      ? [{ area: "config", name: "config", state: "fail", detail: problem } as const]
+      : checkConfig(context, config)),
+    ...checkCatalog(context, "agents"),
+    ...checkCatalog(context, "presets"),
+    ...checkBackends(probed, named),
+  ];
+  const status = checks.some(({ state }) => state === "fail") ? "not-ready" : "ready";
+  const wanted = backendName(flags.backend?.[0] ?? defaultBackend);
+  return { status, defaultBackend, checks, next: nextStep(checks, wanted, !flags.backend) };
+}
