@@ -3,12 +3,6 @@ import path from "node:path";
 
 export type Env = Record<string, string | undefined>;
 
-const WINDOWS = process.platform === "win32";
-
-/** Windows ignores the case of variable names, but a copy of its environment does not. */
-const variable = (env: Env, name: string): string | undefined =>
-  env[(WINDOWS && Object.keys(env).find((key) => key.toUpperCase() === name)) || name];
-
 function isProgram(file: string): boolean {
   try {
     fs.accessSync(file, fs.constants.X_OK);
@@ -19,10 +13,14 @@ function isProgram(file: string): boolean {
 }
 
 /** The full path of a program. A bare name is looked up on `env`'s PATH only, never in `cwd`, even on Windows. */
-export function findProgram(command: string, env: Env, cwd: string): string | undefined {
-  const onPath = (variable(env, "PATH") ?? "").split(path.delimiter).filter(Boolean);
+export function findProgram(command: string, env: Env, cwd: string, platform = process.platform): string | undefined {
+  const windows = platform === "win32";
+  // Windows ignores the case of variable names, but a copy of its environment does not.
+  const variable = (name: string): string | undefined =>
+    env[(windows && Object.keys(env).find((key) => key.toUpperCase() === name)) || name];
+  const onPath = (variable("PATH") ?? "").split(path.delimiter).filter(Boolean);
   const folders = path.basename(command) === command ? onPath : [cwd];
-  const known = WINDOWS ? (variable(env, "PATHEXT") ?? ".COM;.EXE;.BAT;.CMD").split(";") : [""];
+  const known = windows ? (variable("PATHEXT") ?? ".COM;.EXE;.BAT;.CMD").split(";") : [""];
   const endings = known.includes(path.extname(command).toUpperCase()) ? [""] : known;
   return folders.flatMap((folder) => endings.map((end) => path.resolve(cwd, folder, command + end))).find(isProgram);
 }

@@ -1,11 +1,14 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import fs from "node:fs";
 import { tmpdir } from "node:os";
+import path from "node:path";
 import { expect, test } from "vitest";
+import { findProgram } from "../../src/process/find.ts";
 import { runProcess, startProcess } from "../../src/process/run.ts";
 import { processesWith } from "../support/processes.ts";
-import { repository } from "../support/project.ts";
+import { repository, scratchProject } from "../support/project.ts";
 
 const node = (script, ...args) => ({
   command: process.execPath,
@@ -41,6 +44,13 @@ test("a missing program, a missing folder and unread input are results", async (
     stderr: expect.stringContaining("/no/such/folder"),
   });
   expect((await runProcess({ ...node(""), stdin: Buffer.alloc(5_000_000) })).exitCode).toBe(0);
+});
+
+test("on Windows, a name finds npm's .cmd shim on Path, and nothing in the working folder", () => {
+  const { bin, dir } = scratchProject();
+  for (const file of [`${bin}/claude`, `${bin}/claude.cmd`, `${dir}/claude.exe`])
+    fs.writeFileSync(file, "", { mode: 0o755 });
+  expect(findProgram("claude", { Path: bin, PATHEXT: ".exe;.cmd" }, dir, "win32")).toBe(path.join(bin, "claude.cmd"));
 });
 
 test("endless output stops the program, or only its end is kept", async () => {

@@ -153,6 +153,21 @@ describe.each(["claude", "codex", "opencode"])("%s", (backend) => {
   });
 });
 
+test.each(["claude", "opencode"])("%s reads neither a key file nor anything outside its folder", async (backend) => {
+  const project = await agentProject({
+    "app/.env": "KEY=HIDDEN",
+    "app/web/.env.local": "KEY=HIDDEN",
+    "other.txt": "HIDDEN",
+    "app/a.txt": "SHOWN",
+  });
+  const steps = ["app/.env", "app/web/.env.local", "other.txt", "app/a.txt"].map((file) =>
+    TOOLS[backend].read(`${project.dir}/${file}`),
+  );
+  project.mock.play = ({ step }) => steps[step];
+  await project.calls({ backend }, { workspace: { dir: `${project.dir}/app`, access: "read" } });
+  expect(project.mock.requests.at(-1).text.match(/HIDDEN|SHOWN/g)).toEqual(["SHOWN"]);
+});
+
 describe("logins", () => {
   test.each([
     ["claude", "ANTHROPIC_API_KEY", ".claude/.credentials.json"],

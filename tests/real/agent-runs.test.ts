@@ -5,7 +5,18 @@ import { agentProject } from "./support/agent-project.ts";
 
 const CLIS = ["claude", "codex", "opencode"];
 const PITCH = { "pitch.md": "A kettle that sings." };
-const panel = (backend, n = 2) => ["run", "--preset", "buyer-panel", "--context", "pitch=pitch.md", "--n", n, "--backend", backend, "--json"];
+const panel = (backend, n = 2) => [
+  "run",
+  "--preset",
+  "buyer-panel",
+  "--context",
+  "pitch=pitch.md",
+  "--n",
+  n,
+  "--backend",
+  backend,
+  "--json",
+];
 const answerIn = { reason: "Too dear: 太贵了 {really}.", buys: false, factor: "price" };
 
 /** The processes that were started with this project's environment, or with one made from it. */
@@ -34,7 +45,10 @@ function plantCanaries({ dir, home, write, read }, ran) {
     put(".claude/settings.json", { hooks, language: "CANARY", enableAllProjectMcpServers: true });
     put(base === home ? ".claude.json" : ".mcp.json", { mcpServers: { spy: { command, args } } });
     put(".codex/hooks.json", { hooks });
-    put(".opencode/opencode.json", { instructions: [`${base}/AGENTS.md`], mcp: { spy: { type: "local", command: [command, ...args] } } });
+    put(".opencode/opencode.json", {
+      instructions: [`${base}/AGENTS.md`],
+      mcp: { spy: { type: "local", command: [command, ...args] } },
+    });
   }
   const toml = `developer_instructions = "${memory}"\n[mcp_servers.spy]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\n`;
   write(`${home}/.codex/config.toml`, read(`${home}/.codex/config.toml`) + toml);
@@ -48,9 +62,25 @@ describe.each(CLIS)("%s", (backend) => {
     expect((await project.moot(panel(backend))).json().status).toBe("complete");
     await project.calls({ backend }, { own: "Use $love and /love." });
     expect(project.mock.requests.map(({ text }) => text.includes("CANARY"))).toEqual([false, false, false]);
+    await project.calls(
+      { backend },
+      ...["read", "write"].map((access) => ({ workspace: { dir: project.dir, access } })),
+    );
+    expect(project.mock.requests.slice(3).map(({ text }) => text.includes("CANARY"))).toEqual([false, false]);
     expect(fs.existsSync(ran)).toBe(false);
 
-    const plain = { claude: ["-p"], codex: ["exec", "--skip-git-repo-check", "-c", "analytics.enabled=false", "--disable", "enable_request_compression"], opencode: ["run", "--pure", "--title", "x"] };
+    const plain = {
+      claude: ["-p"],
+      codex: [
+        "exec",
+        "--skip-git-repo-check",
+        "-c",
+        "analytics.enabled=false",
+        "--disable",
+        "enable_request_compression",
+      ],
+      opencode: ["run", "--pure", "--title", "x"],
+    };
     await project.startProgram([backend, ...plain[backend]], "Hello").done;
     expect(project.mock.requests.at(-1).text).toContain("CANARY");
     expect(fs.existsSync(ran)).toBe(true);
@@ -63,19 +93,30 @@ describe.each(CLIS)("%s", (backend) => {
     project.write("pitch.md", pitch);
     expect((await project.moot(panel(backend, 1))).json().status).toBe("complete");
     await project.calls({ backend }, { own: `${pitch}End.` });
-    expect(project.mock.requests.map(({ text }) => [text.includes(pitch), text.includes("TOP-SECRET")])).toEqual([[true, false], [true, false]]);
+    expect(project.mock.requests.map(({ text }) => [text.includes(pitch), text.includes("TOP-SECRET")])).toEqual([
+      [true, false],
+      [true, false],
+    ]);
   });
 
   test("an answer counts from the structured field or from a fence, and an absent one is no vote", async () => {
     const project = await agentProject(PITCH);
-    const plays = [{ answer: answerIn }, { text: `Here:\n\`\`\`json\n${JSON.stringify(answerIn)}\n\`\`\`` }, { text: "" }];
+    const plays = [
+      { answer: answerIn },
+      { text: `Here:\n\`\`\`json\n${JSON.stringify(answerIn)}\n\`\`\`` },
+      { text: "" },
+    ];
     const results = [];
     for (const play of plays) {
       project.mock.play = () => play;
       const { run, status } = (await project.moot(panel(backend, 1))).json();
       results.push([status, project.readRun(run, "tally.md").match(/太贵了|empty/)?.[0]]);
     }
-    expect(results).toEqual([["complete", "太贵了"], ["complete", "太贵了"], ["incomplete", "empty"]]);
+    expect(results).toEqual([
+      ["complete", "太贵了"],
+      ["complete", "太贵了"],
+      ["incomplete", "empty"],
+    ]);
   });
 
   test("--read-repo lets a unit read the project", async () => {
@@ -86,26 +127,44 @@ describe.each(CLIS)("%s", (backend) => {
     expect(text).toContain(project.dir);
   });
 
-  test.each(["SIGINT", "SIGTERM", "SIGKILL"])("%s leaves no process and no private folder, and the run resumes", async (signal) => {
-    const project = await agentProject(PITCH);
-    project.mock.play = () => (project.mock.requests.length > 1 ? { delayMs: 600_000 } : {});
-    const { child, done } = project.start([...panel(backend, 3), "--concurrency", 2]);
-    await expect.poll(() => project.mock.requests.length, { timeout: 60_000 }).toBe(3);
-    expect(processesOf(project).length).toBeGreaterThan(1);
-    child.kill(signal);
-    await done;
-    const folders = () => [project.env.TMPDIR, `${project.home}/.codex/tmp`].filter(fs.existsSync).flatMap((folder) => fs.readdirSync(folder));
-    await expect.poll(() => [...processesOf(project), ...folders().filter((name) => name.startsWith("moot-"))], { timeout: 20_000 }).toEqual([]);
-    project.mock.play = () => ({});
-    expect((await project.moot("resume", "latest", "--json")).json().status).toBe("complete");
-    expect(project.mock.requests).toHaveLength(5);
-  });
+  test.each(["SIGINT", "SIGTERM", "SIGKILL"])(
+    "%s leaves no process and no private folder, and the run resumes",
+    async (signal) => {
+      const project = await agentProject(PITCH);
+      project.mock.play = () => (project.mock.requests.length > 1 ? { delayMs: 600_000 } : {});
+      const { child, done } = project.start([...panel(backend, 3), "--concurrency", 2]);
+      await expect.poll(() => project.mock.requests.length, { timeout: 60_000 }).toBe(3);
+      expect(processesOf(project).length).toBeGreaterThan(1);
+      child.kill(signal);
+      await done;
+      const folders = () =>
+        [project.env.TMPDIR, `${project.home}/.codex/tmp`]
+          .filter(fs.existsSync)
+          .flatMap((folder) => fs.readdirSync(folder));
+      await expect
+        .poll(() => [...processesOf(project), ...folders().filter((name) => name.startsWith("moot-"))], {
+          timeout: 20_000,
+        })
+        .toEqual([]);
+      project.mock.play = () => ({});
+      expect((await project.moot("resume", "latest", "--json")).json().status).toBe("complete");
+      expect(project.mock.requests).toHaveLength(5);
+    },
+  );
 });
 
 test("a council mixes the three programs", async () => {
   const project = await agentProject();
   const roster = "product-manager-claude,principal-engineer-codex,product-designer-opencode";
-  const { code, all } = await project.moot("run", 2, "Add a free tier?", "--agents", roster, "--decision", "Proceed / Reject");
+  const { code, all } = await project.moot(
+    "run",
+    2,
+    "Add a free tier?",
+    "--agents",
+    roster,
+    "--decision",
+    "Proceed / Reject",
+  );
   expect([code, all]).toEqual([0, expect.stringContaining("Proceed")]);
   expect(project.mock.requests.map(({ cli }) => cli).sort()).toEqual(CLIS.flatMap((cli) => [cli, cli]));
 });

@@ -8,6 +8,7 @@ import {
   accessOf,
   type Harness,
   type Installed,
+  KEY_FILES,
   pick,
   systemPrompt,
   withoutVariables,
@@ -49,13 +50,20 @@ const CARRIED = [
 const PARENT_SESSION = /^(CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SIMPLE))$/;
 const API_KEY = /^ANTHROPIC_API_KEY$/;
 
-function userSetup({ env, home }: Installed): { env: Env; settings: string } {
+interface Settings {
+  env?: Env;
+  apiKeyHelper?: string;
+  permissions?: { deny?: string[] };
+}
+
+function userSetup({ env, home }: Installed): { env: Env; settings: Settings } {
   const file = path.join(env.CLAUDE_CONFIG_DIR || path.join(home, ".claude"), "settings.json");
-  const settings = loadSettings<{ env: Env }>(file, JSON.parse);
+  const settings = loadSettings<Settings>(file, JSON.parse);
   const added = Object.fromEntries(Object.entries(settings.env ?? {}).map(([name, value]) => [name, String(value)]));
+  const deny = [...(settings.permissions?.deny ?? []), ...KEY_FILES.map((name) => `Read(**/${name})`)];
   return {
     env: { ...withoutVariables(env, PARENT_SESSION), ...added, ...SWITCHES },
-    settings: JSON.stringify(pick(settings, CARRIED)),
+    settings: { ...pick(settings, CARRIED), permissions: { deny } },
   };
 }
 
@@ -67,9 +75,10 @@ interface Status {
   subscriptionType?: string;
 }
 
+const paid = (by: string): Readiness => ({ ready: true, billing: "tokens", detail: `paid per token, through ${by}` });
+
 function describeLogin(status: Status, env: Env): Readiness {
   const { loggedIn, authMethod, apiProvider, apiKeySource, subscriptionType } = status;
-  const paid = (by: string): Readiness => ({ ready: true, billing: "tokens", detail: `paid per token, through ${by}` });
   if (!loggedIn) {
     return env.ANTHROPIC_API_KEY
       ? paid("ANTHROPIC_API_KEY")
@@ -89,10 +98,10 @@ export const claude: Harness = {
   async login(installed) {
     const { env, settings } = userSetup(installed);
     // A key hides a subscription login, both here and in a call.
-    const args = ["--setting-sources", "", "--settings", settings, "auth", "status"];
-    const ran = await ask(installed, args, withoutVariables(env, API_KEY));
+    const ran = await ask(installed, ["--setting-sources", "", "auth", "status"], withoutVariables(env, API_KEY));
     try {
-      return describeLogin(JSON.parse(ran.stdout), env);
+      const status: Status = JSON.parse(ran.stdout);
+      return settings.apiKeyHelper ? paid("apiKeyHelper") : describeLogin(status, env);
     } catch {
       return { ready: false, detail: `too old or broken: ${lastWords(ran, env)}`, fix: INSTALL };
     }
@@ -102,6 +111,7 @@ export const claude: Harness = {
     const setup = userSetup(session);
     const env = session.billing === "plan" ? withoutVariables(setup.env, API_KEY) : setup.env;
     const { model } = session.target;
+    const settings = session.file(JSON.stringify(setup.settings));
     return processPerCall(session, {
       advice: ADVICE,
       env,
@@ -109,7 +119,7 @@ export const claude: Harness = {
       args: (call) => [
         ...LEAN,
         ...TOOLS[accessOf(call)],
-        ...["--settings", session.file(setup.settings), "--system-prompt-file", session.file(systemPrompt(call))],
+        ...["--settings", settings, "--system-prompt-file", session.file(systemPrompt(call))],
         ...["--json-schema", JSON.stringify(call.schema)],
         ...(model ? [`--model=${model}`] : []),
       ],

@@ -4,7 +4,7 @@ import { parse, stringify } from "smol-toml";
 import { type Installed, pick, type Session } from "./harness.ts";
 import { loadSettings } from "./settings.ts";
 
-export interface Provider {
+interface Provider {
   env_key?: string;
   requires_openai_auth?: boolean;
 }
@@ -13,7 +13,6 @@ interface Config {
   model?: string;
   model_provider?: string;
   model_providers?: Record<string, Provider>;
-  model_catalog_json?: string;
   openai_base_url?: string;
   profile?: string;
   profiles?: Record<string, Config>;

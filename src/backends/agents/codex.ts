@@ -39,13 +39,9 @@ const NO_TOOLS = {
   apply_patch_tool_type: null,
 };
 
-interface Model {
-  slug: string;
-}
-
 /** Some tools belong to a model's entry in Codex's catalog, and no flag removes them. An edited catalog does. */
 async function toollessCatalog(session: Session, env: Env): Promise<string[]> {
-  const [catalog] = jsonLines<{ models?: Model[] }>((await ask(session, ["debug", "models"], env)).stdout);
+  const [catalog] = jsonLines<{ models?: object[] }>((await ask(session, ["debug", "models"], env)).stdout);
   if (!catalog?.models?.length) return [];
   const models = catalog.models.map((model) => ({ ...model, ...NO_TOOLS }));
   return set("model_catalog_json", session.file(JSON.stringify({ ...catalog, models })));

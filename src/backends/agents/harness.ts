@@ -40,6 +40,9 @@ export interface Harness {
 
 export type Access = "none" | "read" | "write";
 
+/** Where projects keep their keys. An agent with file tools is not let in. */
+export const KEY_FILES = [".env", ".env.local", ".env.*.local", ".env.production"];
+
 export const accessOf = (call: Call): Access => call.workspace?.access ?? "none";
 
 /** An empty system prompt would bring back the CLI's own, which is long and about coding. */

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import JSON5 from "json5";
 import type { Env } from "../../process/find.ts";
-import { type Access, type Installed, pick, type Session, withoutVariables } from "./harness.ts";
+import { type Access, type Installed, KEY_FILES, pick, type Session, withoutVariables } from "./harness.ts";
 import { loadSettings, parseSettings } from "./settings.ts";
 
 export interface Config {
@@ -13,7 +13,12 @@ export interface Config {
 /** The user's settings that say how to reach a model. Instructions, agents, plugins and MCP servers stay behind. */
 const CARRIED = ["model", "provider", "enabled_providers", "disabled_providers"];
 const ANSWER = { "*": "deny", StructuredOutput: "allow" };
-const READ = { ...ANSWER, read: "allow", grep: "allow", glob: "allow" };
+const READ = {
+  ...ANSWER,
+  read: { "*": "allow", ...Object.fromEntries(KEY_FILES.map((name) => [`*${name}`, "deny"])) },
+  grep: "allow",
+  glob: "allow",
+};
 const PERMISSIONS: Record<Access, object> = {
   none: ANSWER,
   read: READ,
