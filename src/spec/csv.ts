@@ -75,7 +75,7 @@ function dataRows(below: Row[], header: string[]): Row[] {
     cells.some((cell) => cell !== "" && cell !== "```") && !cells.every((cell, i) => cell === header[i]);
   const rows = below.filter(isData);
   const filled = (row?: Row): string[] => row?.cells.filter(Boolean) ?? [];
-  if (filled(rows[0]).every((cell) => /^(\(.*\)|\[.*\])$/.test(cell))) rows.shift();
+  if (rows[0]?.cells.length !== 1 && filled(rows[0]).every((cell) => /^(\(.*\)|\[.*\]|-+)$/.test(cell))) rows.shift();
   const [label = "", ...sums] = filled(rows.at(-1));
   if (/^((grand )?totals?|sum):?$/i.test(label) && sums.length > 0 && sums.every((cell) => /^\P{L}+$/u.test(cell)))
     rows.pop();

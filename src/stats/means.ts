@@ -13,9 +13,9 @@ export function meanInterval(values: readonly number[], alpha = ALPHA): Interval
 /** The paired t-test's p-value. Where every difference is the same, t is undefined and the sign test stands in. */
 export function pairedT(differences: readonly number[]): number {
   const n = differences.length;
-  const error = Math.sqrt(variance(differences) / n);
-  if (error) return tTail(mean(differences) / error, n - 1);
-  return differences[0] ? mcNemar(n, 0) : 1;
+  if (differences.every((difference) => difference === differences[0])) return differences[0] ? mcNemar(n, 0) : 1;
+  const t = mean(differences) / Math.sqrt(variance(differences) / n);
+  return Number.isFinite(t) ? tTail(t, n - 1) : 1;
 }
 
 /** The p-value of Welch's test for two separate groups, on the smaller group's degrees of freedom, which is cautious. */

@@ -1,7 +1,7 @@
 import { type Card, cardText } from "../spec/card.ts";
 
 /** A field with more values than this keeps its largest groups. */
-export const MAX_GROUPS = 1000;
+const MAX_GROUPS = 1000;
 
 export interface Grouping {
   field: string;

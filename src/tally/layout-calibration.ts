@@ -1,16 +1,23 @@
+import type { Interval } from "../stats/describe.ts";
 import { type Block, heading, list, table } from "../text/blocks.ts";
 import { count } from "../text/words.ts";
 import type { Calibration, Estimate } from "./calibration.ts";
 import { gapText, level, span } from "./wording.ts";
 
 /** Below this, the interval for a skewed scale covers noticeably less than 95% of the time. */
-export const ENOUGH_PEOPLE = 50;
+const ENOUGH_PEOPLE = 50;
 
-function remarks({ method, measure, simulated, interval, bias, worth, real, blank }: Calibration): string[] {
-  const isClear = interval && (simulated < interval[0] || simulated > interval[1]);
-  const reading = isClear
-    ? `so it ran too ${bias > 0 ? "high" : "low"}`
-    : "which this many people cannot tell from none";
+/** Whether the bias is more than the people's margin and the panel's own noise together. */
+function isClear({ bias, estimate, interval, simulated, simulatedOnly }: Calibration): boolean {
+  const reach = (value: number, [low, high]: Interval, upward: boolean): number =>
+    upward ? high - value : value - low;
+  const own = simulatedOnly.interval ? reach(simulated, simulatedOnly.interval, bias < 0) : 0;
+  return interval !== null && Math.abs(bias) > Math.hypot(own, reach(estimate, interval, bias > 0));
+}
+
+function remarks(calibration: Calibration): string[] {
+  const { method, measure, interval, bias, worth, real, blank } = calibration;
+  const reading = isClear(calibration) ? `so it ran too ${bias > 0 ? "high" : "low"}` : "which chance could explain";
   const value = worth
     ? `The panel was worth about ${count(worth, "more person", "more people")}, beside the ${real} who answered.`
     : `The panel was worth no extra people: the ${real} real answers did all the work.`;

@@ -25,7 +25,7 @@ function layoutPairs(pairs: Pair[], measure: Measure, test = TESTS[measure]): Bl
   const atOdds = pairs.some(
     ({ interval, verdict }) => interval && (interval[0] > 0 || interval[1] < 0) === (verdict === "too-close"),
   );
-  const odds = atOdds ? " An interval is approximate and for one pair alone: where it and p part, go by p." : "";
+  const odds = atOdds ? " An interval is approximate and for one pair alone: where they disagree, go by p." : "";
   return [
     ...shortTable(
       PAIR_COLUMNS,
@@ -101,7 +101,7 @@ function layoutInconsistent({ inconsistent, context }: Ladder): Block {
   if (inconsistent.length === 0) return paragraph(`No unit accepted a higher ${context} but refused a lower one.`);
   const cards = inconsistent.map(({ unit, refused, accepted }) => `${unit} (no at ${refused}, yes at ${accepted})`);
   return paragraph(
-    `${count(cards.length, "unit")} accepted a higher ${context} but refused a lower one, and still count: ${some(cards)}.`,
+    `${count(cards.length, "unit")} accepted a higher ${context} but refused a lower one: ${some(cards)}. Such units still count.`,
   );
 }
 
@@ -123,14 +123,21 @@ export function layoutLadder({ ladder, comparison }: Tally): Block[] {
   ];
 }
 
-export function layoutNoise({ noise }: Tally): Block[] {
+export function layoutNoise({ noise, variants }: Tally): Block[] {
   if (!noise) return [];
   const rows = Object.entries(noise.fields).map(([field, { changed, of, rate }]) => {
     return [field, outOf({ yes: changed, of }), percent(rate)];
   });
   return [
     heading(2, "Noise: the same question again"),
-    table(["field", "units that changed their answer", "chance that two askings differ"], rows),
+    table(
+      [
+        "field",
+        `units that changed ${variants ? "an answer to any variant" : "their answer"}`,
+        "chance that two askings differ",
+      ],
+      rows,
+    ),
     paragraph(
       `Each unit was asked ${noise.repeat} times with nothing changed. It counts once, by its first valid answer: ` +
         "repeats are not more units.",

@@ -31,8 +31,8 @@ export function layoutRate(tally: Tally): Block[] {
     .map(([name, { yes, of }]) => {
       const { total } = tally.units;
       return paragraph(
-        `Had the ${count(total - of, "unit")} not counted ${tally.variants ? `for ${name} ` : ""}said no, the rate ` +
-          `would be ${outOf({ yes, of: total })}; yes, ${outOf({ yes: yes + total - of, of: total })}.`,
+        `If the ${count(total - of, "unit")} not counted ${tally.variants ? `for ${name} ` : ""}had said no, the rate ` +
+          `would be ${outOf({ yes, of: total })}; if yes, ${outOf({ yes: yes + total - of, of: total })}.`,
       );
     });
   const exploratory = !tally.variants && rows.length > 1 ? " Gaps between groups are exploratory." : "";

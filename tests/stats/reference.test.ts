@@ -79,5 +79,5 @@ test("differences that do not vary give no interval, and go to the sign test", (
   expect(meanInterval([0.1, 0.1, 0.1])).toBeNull();
   expect(pairedT([0, 0, 0])).toBe(1);
   expect(pairedT([2, 2, 2])).toBeCloseTo(0.25);
-  expect([pairedT([]), pairedT([3])]).toEqual([1, 1]);
+  expect([pairedT([]), pairedT([3]), pairedT([1e308, -1e308, 1, 2, 3, 4, 5])]).toEqual([1, 1, 1]);
 });
