@@ -7,11 +7,11 @@ brief:
   template: brief.md
   context: [pitch]
   optional:
-    price: whatever the pitch says
+    price: the one in the pitch
 answer:
   required: [reason, buys, factor]
   fields:
-    reason: { type: string, min: 1, max: 300, description: "Would you pay for this, and why or why not? One or two sentences, as yourself." }
+    reason: { type: string, min: 30, max: 300, description: "Your honest reaction to the offer, in a sentence or two." }
     buys: { type: boolean, description: True only if you would really pay for it this month. }
     factor: { type: enum, values: [need, price, trust, effort, alternative, other], description: What weighed most. }
 tally:

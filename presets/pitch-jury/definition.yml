@@ -16,7 +16,7 @@ brief:
 answer:
   required: [finding, verdict]
   fields:
-    finding: { type: string, min: 1, max: 500, description: "Your answer to your question, quoting the words that it rests on." }
+    finding: { type: string, min: 30, max: 500, description: "Your answer to your question, quoting the words that it rests on." }
     verdict: { type: enum, values: [holds, doubtful, fails], description: How the pitch stands under your lens. }
     fixes: { type: list, maxItems: 2, description: "Changes that would raise your verdict, the best first." }
 tally:

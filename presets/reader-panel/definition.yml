@@ -9,8 +9,8 @@ brief:
 answer:
   required: [takeaway, reaction, clarity, acts]
   fields:
-    takeaway: { type: string, min: 1, max: 240, description: "What the page offers or claims, in one sentence of your own." }
-    reaction: { type: string, min: 1, max: 300, description: "What you do next, and which words on the page led to that." }
+    takeaway: { type: string, min: 20, max: 240, description: "What the page offers or claims, in one sentence of your own." }
+    reaction: { type: string, min: 20, max: 300, description: "What you do next, and which words on the page led to that." }
     clarity: { type: enum, values: [clear, patchy, lost], description: How well you followed it. }
     acts: { type: boolean, description: True only if you would take the next step that the page asks for. }
 tally:

@@ -38,6 +38,7 @@ export const withDriveFlags = (command: Command): Command =>
     .option("--price <in,out>", "dollars per million tokens, in place of the list price", priceFlag)
     .option("--reuse <run>", "take over that run's answers to unchanged briefs")
     .option("--batch", "half price through Anthropic's or OpenAI's batch API; resume collects")
+    .option("--no-batch", "finish a batch run with ordinary calls")
     .option("--wait", "with --batch, stay until it has ended");
 
 export function addDriveCommands(program: Command): void {

@@ -1,0 +1,16 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { commandReference, fileReference } from "./reference.ts";
+import { fileSchemas } from "./schemas.ts";
+
+const root = process.argv[2] ?? ".";
+const schemas = fileSchemas();
+const files = [
+  ...schemas.map(([name, schema]) => [`schemas/${name}.json`, `${JSON.stringify(schema, null, 2)}\n`]),
+  ["docs/commands.md", commandReference()],
+  ["docs/formats.md", fileReference(schemas)],
+];
+for (const [name = "", text = ""] of files) {
+  mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+  writeFileSync(path.join(root, name), text);
+}

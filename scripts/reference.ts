@@ -1,0 +1,93 @@
+import type { Command } from "commander";
+import { createProgram } from "../src/cli/program.ts";
+import type { Schema } from "./schemas.ts";
+
+const cell = (text: string): string => text.replaceAll("|", "\\|").replaceAll("<", "\\<");
+const code = (text: string): string => `\`${text.replaceAll("|", "\\|")}\``;
+const tableOf = (head: string[], rows: string[][]): string =>
+  [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
+
+const leaves = (command: Command): Command[] =>
+  command.commands.length ? command.commands.flatMap(leaves) : [command];
+const nameOf = (command: Command): string =>
+  command.parent ? `${nameOf(command.parent)} ${command.name()}` : command.name();
+
+/** Every command with its flags. A group of flags that several commands take is spelt out once. */
+export function commandReference(): string {
+  const seen = new Map<string, string>();
+  const sections = leaves(createProgram()).map((command) => {
+    const name = nameOf(command);
+    const groups = [...new Set(command.options.map(({ helpGroupHeading }) => helpGroupHeading))].filter(
+      (group) => group !== "Common options:",
+    );
+    const borrowed: string[] = [];
+    const rows = groups.flatMap((group) => {
+      const own = command.options.filter(({ helpGroupHeading }) => helpGroupHeading === group);
+      const key = own.map(({ flags }) => flags).join();
+      const first = own.length > 3 ? seen.get(key) : undefined;
+      if (first) borrowed.push(`${own.map(({ long }) => code(long ?? "")).join(", ")}: as for ${code(first)}.`);
+      else seen.set(key, name);
+      return first ? [] : own.map(({ flags, description }) => [code(flags), cell(description)]);
+    });
+    const summary = cell(command.description().replace(/^./, (letter) => letter.toUpperCase()));
+    const usage = `${name} ${command.usage().replace("[options]", "")}`.replace(/ +/g, " ").trim();
+    return [
+      `## ${name}`,
+      `${code(usage)}: ${summary}.`,
+      rows.length ? tableOf(["Flag", "Meaning"], rows) : "",
+      ...borrowed,
+    ]
+      .filter(Boolean)
+      .join("\n\n");
+  });
+  const intro =
+    "Every command takes `-d DIR` (the project folder) and `--json`, and has an example in its `--help`. " +
+    "[Runs](runs.md) gives the exit codes and the JSON. `npm run generate` writes this page.";
+  return `# Commands\n\n${intro}\n\n${sections.join("\n\n")}\n`;
+}
+
+const branchesOf = (schema: Schema): Schema[] => (schema.oneOf ?? schema.anyOf ?? [schema]) as Schema[];
+
+function describeValue(schema: Schema): string {
+  const { type, minimum, maximum, minLength, maxLength, minItems, maxItems } = schema;
+  const words = schema.enum ?? (schema.const === undefined ? undefined : [schema.const]);
+  if (words) return words.map((word) => code(String(word))).join(", ");
+  const [low, high] = [minimum ?? minItems ?? minLength, maximum ?? maxItems ?? maxLength].map((bound) =>
+    Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER ? bound : undefined,
+  );
+  const kind = { string: "text", array: "list" }[String(type)] ?? [type ?? "any"].flat().join(" or ").replace("string", "text");
+  if (high !== undefined) return `${kind}, ${low === undefined ? "up" : low} to ${high}`;
+  return low === undefined || type === "string" ? kind : `${kind}, ${low} or more`;
+}
+
+function* fieldRows(schema: Schema, path: string): Generator<string[]> {
+  const branches = branchesOf(schema);
+  const need = (key: string): string => (branches.every(({ required }) => required?.includes(key)) ? "yes" : "in that form");
+  for (const { properties = {}, required = [], items, additionalProperties } of branches) {
+    for (const [key, field] of Object.entries(properties as Record<string, Schema>)) {
+      if (key === "$schema" || field.not) continue;
+      const values = [...new Set(branchesOf(field).map(describeValue))].join(" or ");
+      yield [code(path + key), values, required.includes(key) ? need(key) : "", cell(field.description ?? "")];
+      yield* fieldRows(field, `${path}${key}.`);
+    }
+    if (typeof items === "object" && !Array.isArray(items)) yield* fieldRows(items, path.replace(/\.$/, "[]."));
+    if (typeof additionalProperties === "object") yield* fieldRows(additionalProperties, `${path}NAME.`);
+  }
+}
+
+/** Every key of every file that users write. A key that differs between the forms of an object has one row with all its values. */
+export function fileReference(schemas: [string, Schema][]): string {
+  const sections = schemas.map(([name, schema]) => {
+    const rows = new Map<string, string[]>();
+    for (const [key = "", values = "", ...rest] of fieldRows(schema, "")) {
+      const earlier = rows.get(key)?.[1]?.split(" or ") ?? [];
+      rows.set(key, [key, [...new Set([...earlier, ...values.split(" or ")])].join(" or "), ...rest]);
+    }
+    const table = tableOf(["Key", "Value", "Required", "Notes"], [...rows.values()]);
+    return `## ${schema.title}\n\nSchema: [${name}.json](../schemas/${name}.json)\n\n${table}`;
+  });
+  const intro =
+    "Each file may be JSON or YAML, in UTF-8. Point `$schema` at its schema for completion in an editor. " +
+    "Bounds on text and lists are lengths. `npm run generate` writes this page from the validators.";
+  return `# File formats\n\n${intro}\n\n${sections.join("\n\n")}\n`;
+}

@@ -1,0 +1,28 @@
+import * as z from "zod";
+import { agentSchema } from "../src/spec/agent.ts";
+import { projectConfigSchema, userConfigSchema } from "../src/spec/config.ts";
+import { definitionSchema } from "../src/spec/definition.ts";
+import { planSchema } from "../src/spec/nexus-plan.ts";
+import { presetSchema } from "../src/spec/preset.ts";
+import { profileSchema } from "../src/spec/profile.ts";
+import { unitsSchema } from "../src/spec/units.ts";
+
+export type Schema = z.core.JSONSchema.JSONSchema;
+
+const FILES: [name: string, title: string, schema: z.ZodType][] = [
+  ["definition", "Definition", definitionSchema],
+  ["profile", "Profile", profileSchema],
+  ["units", "Units", unitsSchema],
+  ["agent", "Agent", agentSchema],
+  ["preset", "Council preset", presetSchema],
+  ["config", "Project config", projectConfigSchema],
+  ["user-config", "User config", userConfigSchema],
+  ["plan", "Nexus plan", planSchema],
+];
+
+/** The JSON Schema of each file that users write, by name, made from its validator. */
+export const fileSchemas = (): [string, Schema][] =>
+  FILES.map(([name, title, schema]) => [
+    name,
+    { title, ...z.toJSONSchema(schema, { io: "input", target: "draft-7" }) },
+  ]);

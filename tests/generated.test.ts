@@ -1,0 +1,28 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import * as z from "zod";
+import { repository, scratchProject } from "./support/project.ts";
+
+const committed = (name) => fs.readFileSync(path.join(repository, name), "utf8");
+
+test("the schemas and reference pages are what `npm run generate` writes", () => {
+  const { dir, read } = scratchProject();
+  execFileSync(process.execPath, ["--import", "tsx", "scripts/generate.ts", dir], { cwd: repository });
+  const names = fs.readdirSync(dir, { recursive: true }).filter((name) => path.extname(name));
+  expect(names.length).toBeGreaterThan(5);
+  for (const name of names) expect(committed(name), name).toBe(read(name));
+});
+
+test.each([
+  ["definition", "examples/panel/definition.yml"],
+  ["definition", "examples/jury/definition.yml"],
+  ["profile", "examples/panel/profile.yml"],
+  ["units", "examples/fanout/units.yml"],
+])("the published %s schema takes %s, and refuses a misspelt key", (name, file) => {
+  const schema = z.fromJSONSchema(JSON.parse(committed(`schemas/${name}.json`)));
+  const data = parse(committed(file));
+  expect([schema.safeParse({ ...data, $schema: "x" }).success, schema.safeParse({ ...data, shema: 1 }).success]).toEqual([true, false]);
+});
