@@ -2,6 +2,7 @@ import * as z from "zod";
 import { agentSchema } from "../src/spec/agent.ts";
 import { projectConfigSchema, userConfigSchema } from "../src/spec/config.ts";
 import { definitionSchema } from "../src/spec/definition.ts";
+import { intakeSchema } from "../src/spec/intake.ts";
 import { planSchema } from "../src/spec/nexus-plan.ts";
 import { presetSchema } from "../src/spec/preset.ts";
 import { profileSchema } from "../src/spec/profile.ts";
@@ -18,6 +19,7 @@ const FILES: [name: string, title: string, schema: z.ZodType][] = [
   ["config", "Project config", projectConfigSchema],
   ["user-config", "User config", userConfigSchema],
   ["plan", "Nexus plan", planSchema],
+  ["intake", "Intake", intakeSchema],
 ];
 
 /** The JSON Schema of each file that users write, by name, made from its validator. */

@@ -66,6 +66,21 @@ export const worker = operation(async () => (await import("./operations/worker.t
 /** Exports a fan-out as a Nexus plan. */
 export const plan = operation(async () => (await import("./operations/plan.ts")).plan);
 
+/** Checks the config, agents, presets and backends. */
+export const doctor = operation(async () => (await import("./operations/doctor.ts")).doctor);
+/** Writes the files of a new study. */
+export const newStudy = operation(async () => (await import("./operations/new.ts")).newStudy);
+
+const intakes = () => import("./operations/intake.ts");
+
+/** Questions to ask before any work, and the brief that their answers make. */
+export const intake = {
+  check: operation(async () => (await intakes()).intakeCheck),
+  plan: operation(async () => (await intakes()).intakePlan),
+  record: operation(async () => (await intakes()).intakeRecord),
+  render: operation(async () => (await intakes()).intakeRender),
+};
+
 const tasks = () => import("./operations/nexus-task.ts");
 
 /** Tasks that edit files, each one verified. */

@@ -10,6 +10,7 @@ export class Purse {
   #reservedUsd = 0;
   #reservations = 0;
   #dearestUsd = 0;
+  #paid = false;
   readonly #events = new EventEmitter().setMaxListeners(0);
 
   constructor(capUsd: number, spentUsd: number) {
@@ -21,7 +22,9 @@ export class Purse {
   async reserve(mostUsd: number): Promise<Pay | undefined> {
     // A call that cost more than its estimate shows that the estimates run low.
     const needed = (): number => Math.max(mostUsd, this.#dearestUsd);
-    while (this.spentUsd + this.#reservedUsd + needed() > this.capUsd) {
+    // With no price, only a finished call can tell what the next may cost.
+    const blind = (): boolean => !this.#paid && mostUsd === 0 && this.#reservations > 0;
+    while (blind() || this.spentUsd + this.#reservedUsd + needed() > this.capUsd) {
       if (this.#reservations === 0) return undefined;
       await once(this.#events, "paid");
     }
@@ -32,6 +35,7 @@ export class Purse {
       this.#reservations -= 1;
       this.#reservedUsd = this.#reservations ? this.#reservedUsd - amount : 0;
       this.spentUsd += costUsd;
+      this.#paid = true;
       this.#dearestUsd = Math.max(this.#dearestUsd, costUsd);
       this.#events.emit("paid");
     };

@@ -5,10 +5,12 @@ import { calibrate, calibrateInput } from "../operations/calibrate.ts";
 import { check, checkInput } from "../operations/check.ts";
 import { compare, compareInput } from "../operations/compare.ts";
 import type { Context, Result } from "../operations/context.ts";
+import { doctor, doctorInput } from "../operations/doctor.ts";
 import { privateInput } from "../operations/drive-input.ts";
 import { exportInput, exportRun } from "../operations/export.ts";
 import { init, initInput } from "../operations/init.ts";
 import { inspect, inspectInput } from "../operations/inspect.ts";
+import * as intake from "../operations/intake.ts";
 import { list, listInput } from "../operations/list.ts";
 import { nexusCreate, nexusCreateInput } from "../operations/nexus-create.ts";
 import { nexusInspect, nexusInspectInput } from "../operations/nexus-inspect.ts";
@@ -67,7 +69,7 @@ export const TOOLS: Record<string, Tool> = {
   },
   moot_look: {
     summary:
-      "List presets, agents or runs, say how a run stands (inspect), or show what one unit was sent and replied.",
+      "List presets, agents or runs, say how a run stands (inspect), show what one unit was sent and replied, or check which backends are ready (doctor).",
     readOnly: true,
     actions: {
       presets: [presetsInput, presets],
@@ -75,6 +77,7 @@ export const TOOLS: Record<string, Tool> = {
       list: [listInput, list],
       inspect: [inspectInput, inspect],
       show: [showInput, show],
+      doctor: [doctorInput, doctor],
     },
   },
   moot_nexus: {
@@ -91,6 +94,16 @@ export const TOOLS: Record<string, Tool> = {
       cancel: [task.nexusTaskInput, task.nexusCancel],
       inspect: [nexusInspectInput, nexusInspect],
       run: [resumeInput, nexusRun],
+    },
+  },
+  moot_intake: {
+    summary:
+      "Ask before acting: plan gives the next questions of an intake file, record files the user's own answers, and render writes the brief.",
+    actions: {
+      check: [intake.intakeCheckInput, intake.intakeCheck],
+      plan: [intake.intakePlanInput, intake.intakePlan],
+      record: [intake.intakeRecordInput, intake.intakeRecord],
+      render: [intake.intakeRenderInput, intake.intakeRender],
     },
   },
 };

@@ -5,8 +5,8 @@ import { renderBriefFile } from "../brief/render.ts";
 import { MootError } from "../error.ts";
 import { attemptOf } from "../plan/attempt.ts";
 import type { Job } from "../plan/jobs.ts";
-import { closing, owedJobs } from "../plan/procedure.ts";
-import { isSettled, reasonOf } from "../plan/state.ts";
+import { closing } from "../plan/procedure.ts";
+import { isOwed, isSettled, reasonOf } from "../plan/state.ts";
 import { size } from "../spec/config.ts";
 import { parseInput } from "../spec/problems.ts";
 import { answerPath } from "../store/answer-files.ts";
@@ -18,7 +18,10 @@ import { runName } from "./run-input.ts";
 export const briefsInput = z.strictObject({
   run: runName,
   wave: size.optional().describe("How many briefs make a wave."),
-  skipMissing: z.boolean().optional().describe("Give up on jobs that were briefed and have no valid answer."),
+  skipMissing: z
+    .boolean()
+    .optional()
+    .describe("Give up on a council's agents that have no valid answer in the open round."),
 });
 
 export interface BriefsResult extends Result {
@@ -31,8 +34,8 @@ export interface BriefsResult extends Result {
   round?: number;
   wave: number;
   waves: number;
-  /** The next wave. Later ones are counted, and their briefs lie in the same folder. */
-  briefs: { job: string; unit: string; brief: string; answer: string }[];
+  /** Every wave of a short run. Of a long one, the next wave: later ones are counted. */
+  briefs: { job: string; unit: string; wave: number; brief: string; answer: string }[];
   instruction: string;
   disclosure: string;
   warnings: string[];
@@ -40,6 +43,7 @@ export interface BriefsResult extends Result {
 
 /** Briefs are written this far ahead, so that a huge run does not fill the disk with copies of its context. */
 const WRITTEN_AHEAD = 1000;
+const LISTED_WHOLE = 50;
 
 export const briefPath = ({ folder }: Run, job: string): string => path.join(folder, "briefs", `${job}.md`);
 
@@ -49,18 +53,20 @@ export function writeBrief(run: Run, job: Job): void {
   if (!fs.existsSync(file) || fs.readFileSync(file, "utf8") !== text) writeAtomic(file, text);
 }
 
-/** Records that the host gave up on jobs, which lets a council's round close without them. */
-function skipBriefed(run: OpenRun): Run {
-  const { procedure, state } = run;
-  const open = [...owedJobs(procedure, state)].filter(({ id }) => !isSettled(state.jobs.get(id)));
-  const briefed = open.filter(({ id }) => fs.existsSync(briefPath(run, id)));
-  if (open.length && !briefed.length) {
+/** Records that the host gave up on the open jobs, which lets a council's round close without them. */
+function skipOpen(run: OpenRun): Run {
+  const { procedure, state, study } = run;
+  const { id, kind } = study.manifest;
+  if (kind !== "council")
+    throw new MootError("refused", `--skip-missing is for councils. "moot tally ${id}" counts what a ${kind} has.`);
+  const stage = [...procedure.jobs(state.stage)];
+  if (!stage.some((job) => state.jobs.get(job.id)?.answer || procedure.dispensable?.(job))) {
     throw new MootError(
       "refused",
-      `No open job has been briefed yet. Run "moot briefs ${run.study.manifest.id}" first.`,
+      `No agent has answered in this round yet. Launch the briefs of "moot briefs ${id}" first.`,
     );
   }
-  for (const job of briefed) {
+  for (const job of stage.filter((one) => !isSettled(state.jobs.get(one.id)))) {
     const fault = `skipped by the host: ${reasonOf(state.jobs.get(job.id))}`;
     run.append(attemptOf(job, { at: new Date().toISOString(), backend: "host", fault }));
   }
@@ -69,22 +75,31 @@ function skipBriefed(run: OpenRun): Run {
   return run;
 }
 
+/** Jobs beyond the last one that was tried go first, so a silent or failing unit holds up no later wave. */
+function inTurn({ state }: Run, stage: Job[]): Job[] {
+  const reached = stage.findLastIndex(({ id }) => state.jobs.has(id)) + 1;
+  return [...stage.slice(reached), ...stage.slice(0, reached)].filter(({ id }) => isOwed(state.jobs.get(id)));
+}
+
 /** Writes a brief for each job that is owed, and lists the next wave. */
 export async function briefs(input: z.input<typeof briefsInput>, context: Context): Promise<BriefsResult> {
   const options = parseInput(briefsInput, input);
-  const run = options.skipMissing ? await withRun(context, options.run, skipBriefed) : readRun(context, options.run);
+  const run = options.skipMissing ? await withRun(context, options.run, skipOpen) : readRun(context, options.run);
   const { procedure, state, study } = run;
   const { id, kind } = study.manifest;
   const wave = options.wave ?? study.manifest.wave;
   const stage = [...procedure.jobs(state.stage)];
   const complete = procedure.complete(state);
-  const skipped = ({ id: job }: Job): boolean => state.jobs.get(job)?.fault?.startsWith("skipped by the host") ?? false;
-  // Jobs that have not been tried go first, so a unit that keeps failing holds up no wave.
-  const tried = ({ id: job }: Job): number => Number(state.jobs.has(job));
-  const open = complete ? [] : [...owedJobs(procedure, state)];
-  const owed = open.filter((job) => kind === "council" || !skipped(job)).sort((a, b) => tried(a) - tried(b));
+  const owed = complete ? [] : inTurn(run, stage);
   fs.mkdirSync(path.join(run.folder, "answers"), { recursive: true });
   for (const job of owed.slice(0, Math.max(wave, WRITTEN_AHEAD))) writeBrief(run, job);
+  const listed = owed.slice(0, owed.length <= LISTED_WHOLE ? undefined : wave).map(({ id: job, card }, i) => ({
+    job,
+    unit: card.id,
+    wave: Math.floor(i / wave) + 1,
+    brief: briefPath(run, job),
+    answer: answerPath(run, job),
+  }));
   return {
     status: owed.length ? "briefed" : complete ? "complete" : "incomplete",
     run: id,
@@ -93,9 +108,7 @@ export async function briefs(input: z.input<typeof briefsInput>, context: Contex
     round: kind === "council" ? stage[0]?.round : undefined,
     wave,
     waves: Math.ceil(owed.length / wave),
-    briefs: owed
-      .slice(0, wave)
-      .map(({ id: job, card }) => ({ job, unit: card.id, brief: briefPath(run, job), answer: answerPath(run, job) })),
+    briefs: listed,
     instruction: "Read the brief and follow it exactly; it is your whole instruction.",
     disclosure: study.definition.disclosure,
     warnings: state.warnings,

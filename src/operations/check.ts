@@ -14,6 +14,7 @@ export interface CheckResult extends Result, Census {
   status: "complete" | "incomplete";
   run: string;
   warnings: string[];
+  advice?: string;
 }
 
 const SHOWN = 30;
@@ -23,11 +24,15 @@ export async function check(input: z.input<typeof checkInput>, context: Context)
   const options = parseInput(checkInput, input);
   const run = readRun(context, options.run);
   const { procedure, state, study } = run;
+  const complete = procedure.complete(state);
+  const begun = (): boolean => [...procedure.jobs(state.stage)].some(({ id }) => state.jobs.get(id)?.answer);
+  const waiting = !complete && study.manifest.kind === "council" && begun();
   return {
-    status: procedure.complete(state) ? "complete" : "incomplete",
+    status: complete ? "complete" : "incomplete",
     run: study.manifest.id,
     ...censusOf(procedure, state, options.all ? Infinity : SHOWN),
     warnings: state.warnings,
+    advice: waiting ? `To go on without a silent agent: moot briefs ${study.manifest.id} --skip-missing` : undefined,
     next: nextForHost(run),
   };
 }

@@ -14,7 +14,7 @@ async function begun(n, files) {
 test("a host takes a panel from briefs to tally", async () => {
   const { moot, run, folder, readRun, answer, write } = await begun(4);
   write("pitch.md", "Edited after init.");
-  expect((await moot("briefs", "latest", "--wave", 3)).out).toMatch(/4 of 4 jobs.*waves of 3[\s\S]*1 more follow/);
+  expect((await moot("briefs", "latest", "--wave", 3)).out).toMatch(/4 of 4 jobs.*waves of 3[\s\S]*Wave 2:\n +S004/);
   expect(readRun(run, "briefs/S004.md")).toMatch(new RegExp(`Fresh soup[^]*${folder}/answers/S004.json`));
   answer(run, "S001", `\ufeff${JSON.stringify(answerOf("S001"), null, 2).replaceAll("\n", "\r\n")}`);
   answer(run, "S002", { ...answerOf("S002"), buys: "maybe" });
@@ -142,4 +142,12 @@ test("a closed pipe is no error", async () => {
   const { child, done } = start(["tally", run]);
   child.stdout.destroy();
   expect(await done).toMatchObject({ code: 0, err: "" });
+});
+
+test("a silent unit holds up no later wave", async () => {
+  const { moot, run, answer } = await begun(60);
+  const wave = async () => (await moot("briefs", run, "--wave", 2, "--json")).json().briefs.map(({ job }) => job);
+  expect(await wave()).toEqual(["S001", "S002"]);
+  answer(run, "S002", answerOf("S002"));
+  expect(await wave()).toEqual(["S003", "S004"]);
 });

@@ -23,8 +23,8 @@ export function addHostCommands(program: Command): void {
     "moot briefs latest",
     host("handleBriefs"),
   )
-    .option("--wave <size>", "how many to list", numberFlag)
-    .option("--skip-missing", "give up on briefed jobs that have no valid answer, so a council moves on");
+    .option("--wave <size>", "how many briefs make a wave", numberFlag)
+    .option("--skip-missing", "give up on a council's agents that have no valid answer, so the round closes");
   define(
     program,
     "check <run>",

@@ -18,14 +18,23 @@ const lines = (...parts: (string | false | undefined)[]): string =>
     .join("\n");
 
 export const handleBriefs = handlerOf(briefs, (result: BriefsResult) => {
-  const { run, round, owed, jobs, wave, waves, briefs: next, warnings } = result;
-  if (!next[0]) return lines(`${run}: no job needs a sub-agent.`, ...warnings);
-  const later = `${owed - next.length} more follow in ${count(waves - 1, "wave")}; run "moot briefs ${run}" again after each. Briefs are in ${path.dirname(next[0].brief)}`;
+  const { run, round, owed, jobs, wave, waves, briefs: listed, warnings } = result;
+  if (!listed[0]) return lines(`${run}: no job needs a sub-agent.`, ...warnings);
+  const folder = path.dirname(listed[0].brief);
+  const later = `${owed - listed.length} more follow in ${count(waves - 1, "wave")}, from ${folder}. Run "moot briefs ${run}" again after each wave.`;
+  const stage = round ? `${listed[0].job.startsWith("orchestrator.after") ? "after " : ""}round ${round}, ` : "";
   return [
-    `${run}: ${round ? `round ${round}, ` : ""}${owed} of ${jobs} jobs need a sub-agent, in waves of ${wave}.`,
-    "Wave 1:",
-    ...next.map(({ job, brief }) => `  ${job} ${brief}`),
-    lines(waves > 1 && later, `Each sub-agent: ${result.instruction}`, `Disclosure: ${result.disclosure}`, ...warnings),
+    `${run}: ${stage}${owed} of ${jobs} jobs need a sub-agent, in waves of ${wave}.`,
+    ...listed.flatMap(({ job, brief, wave: number }, i) => [
+      ...(i % wave ? [] : [`Wave ${number}:`]),
+      `  ${job} ${brief}`,
+    ]),
+    lines(
+      listed.length < owed && later,
+      `Each sub-agent: ${result.instruction}`,
+      `Disclosure: ${result.disclosure}`,
+      ...warnings,
+    ),
   ].join("\n");
 });
 
@@ -39,7 +48,7 @@ export const handleCheck = handlerOf(check, (result: CheckResult) => {
       more > 0 && `… and ${more} more ${standing} (--all lists them).`,
     ];
   });
-  return lines(`${run}: ${valid} of ${jobs} valid answers.`, ...listed, ...warnings);
+  return lines(`${run}: ${valid} of ${jobs} valid answers.`, ...listed, ...warnings, result.advice);
 });
 
 export const handleSave = handlerOf(
