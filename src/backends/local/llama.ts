@@ -27,6 +27,7 @@ export interface Model {
   trainContextSize: number;
   gpuLayers: number;
   tokenizer: unknown;
+  tokens: { bos: Token | null };
   fileInsights: {
     estimateContextResourceRequirementsV2(options: object): Promise<{ cpuRam: number; gpuVram: number }>;
   };

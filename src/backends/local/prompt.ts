@@ -26,7 +26,9 @@ export function promptMaker(library: Library, model: Model): (brief: Brief) => P
   const tokenize = ({ shared, own }: Brief): Token[] => {
     const system = shared ? [{ type: "system", text: shared }] : [];
     const chatHistory = [...system, { type: "user", text: own }, { type: "model", response: [OPENING] }];
-    return wrapper.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
+    const tokens = wrapper.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
+    // The library puts the start token first even where the format itself begins with it, as SmolLM's does.
+    return tokens[0] === model.tokens.bos && tokens[1] === model.tokens.bos ? tokens.slice(1) : tokens;
   };
   return (brief) => {
     const tokens = tokenize(brief);
