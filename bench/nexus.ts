@@ -84,7 +84,7 @@ export async function benchNexus({
       byHandSecondsPerTask: byHand / tasks,
     };
   } finally {
-    fs.rmSync(home, { recursive: true, force: true });
+    await fs.promises.rm(home, { recursive: true, force: true });
   }
 }
 

@@ -43,9 +43,9 @@ export function agentOn(dispatch: Dispatch, { jobs, timeoutMs, reports }: AgentS
     const call = callFor(run, job, limit);
     const addendum = `\n\n${rulesOf(assignment)}`;
     const brief = { ...call.brief, own: call.brief.own + addendum };
-    const workspace = { dir: await assignment.prepare(), access: "write" as const };
+    const workspace = { dir: assignment.dir, access: "write" as const };
     const attempt = await ask(dispatch, job, { ...call, brief, workspace }, async () => {
-      workspace.dir = await assignment.prepare();
+      workspace.dir = await assignment.restart();
     });
     if (!attempt) return { fault: String(paused.reason) };
     run.append({ ...attempt, answer: undefined, retried: true, addendum });

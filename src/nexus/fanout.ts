@@ -52,7 +52,7 @@ export function answerOnFile(run: Run, unit: string): Answered {
   return { reply: text, findings: answerFindings(problems && [...problems, `Write it to ${file}`]) };
 }
 
-/** What the tally is to say of a task that has no accepted work. Nothing, while it may still be accepted as it is. */
+/** What the tally is to say of a task that has no accepted work. Nothing, if nothing has gone wrong. */
 function reasonAgainst({ phase, findings, outcome = "completed", interruption, patch }: TaskState): string | undefined {
   if (phase === "cancelled") return "cancelled";
   if (outcome !== "completed") return `not accepted: recorded as ${outcome}`;
@@ -71,7 +71,7 @@ export function publish(run: OpenRun, job: Job, one: TaskState): void {
     if (isNew) run.append(attemptOf(job, { ...verdict, reply, answer }));
     return;
   }
-  const fault = reasonAgainst(one) ?? (known?.answer && "not accepted yet");
+  const fault = reasonAgainst(one) ?? ((one.attempts > 0 || known) && "not accepted yet");
   if (fault && fault !== known?.fault) run.append(attemptOf(job, { ...verdict, fault }));
 }
 

@@ -2,19 +2,11 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { MootError } from "../error.ts";
 import type { Env } from "../process/find.ts";
-import { git, tryGit } from "../process/git.ts";
-import { ignoredIn, type Listing, listFiles, lstat, withoutGitState } from "./listing.ts";
+import { git } from "../process/git.ts";
+import { type Listing, listFiles, lstat, withoutGitState } from "./listing.ts";
+import type { Repository } from "./repository.ts";
 import type { Change } from "./state.ts";
-
-/** The user's repository, which is only ever read. */
-export interface Repository {
-  root: string;
-  /** The project's place in it: empty, or with a closing "/". */
-  prefix: string;
-  excludeFile: string;
-}
 
 /** A folder and the private index that tracks it. */
 export interface Checkout {
@@ -37,24 +29,6 @@ export interface Snapshot extends Capture {
 const VERBATIM = "* -text -filter -ident -working-tree-encoding\n";
 const SETTINGS = "[core]\n\tlooseCompression = 0\n[gc]\n\tauto = 0\n[user]\n\tname = Moot\n\temail = moot@localhost\n";
 
-export async function findRepository(dir: string, env: Env): Promise<Repository> {
-  const args = ["rev-parse", "--show-toplevel", "--show-prefix", "--git-path", "info/exclude"];
-  const { end, exitCode, stdout, stderr } = await tryGit(args, { cwd: dir, env: withoutGitState(env) });
-  const [root = "", prefix = "", excludeFile = ""] = stdout.split("\n");
-  if (exitCode === 0 && (await ignoredIn(dir, env)))
-    return { root, prefix, excludeFile: path.resolve(dir, excludeFile) };
-  const cause =
-    end === "not-found"
-      ? "git was not found. Install it"
-      : exitCode === 0 || /not a git repository/i.test(stderr)
-        ? `${dir} is not a git repository. Run "git init" there`
-        : `git cannot read ${dir}: ${stderr.trim()}\nMend that`;
-  throw new MootError(
-    "refused",
-    `Unattended tasks work in git worktrees, but ${cause}, or go through the tasks by hand with "moot nexus start".`,
-  );
-}
-
 const rawSide = (mode = "", id = ""): string | null => (mode.endsWith("000000") ? null : `${mode.slice(-6)} ${id}`);
 
 /**
@@ -67,13 +41,15 @@ export class Mirror {
   readonly #env: Env;
   readonly #wanted: readonly string[];
   readonly #user: Checkout;
+  readonly #swept: Promise<unknown>;
   #running: Promise<unknown> = Promise.resolve();
   #queued?: Promise<Snapshot>;
 
   /** Removes what a killed process left for the same `owner`, whose lock the caller holds. */
   constructor(owner: string, repository: Repository, wanted: readonly string[], env: Env) {
     const stem = `moot-work-${createHash("sha256").update(owner).digest("hex").slice(0, 12)}-`;
-    for (const name of fs.readdirSync(tmpdir())) if (name.startsWith(stem)) discard(path.join(tmpdir(), name));
+    const leftovers = fs.readdirSync(tmpdir()).filter((name) => name.startsWith(stem));
+    this.#swept = Promise.all(leftovers.map((name) => discard(path.join(tmpdir(), name))));
     this.folder = fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), stem)));
     this.repository = repository;
     this.#env = withoutGitState(env);
@@ -123,15 +99,21 @@ export class Mirror {
     return { ...listing, tree };
   }
 
+  /** Reads or changes the user's files one at a time, so that no snapshot holds half of a task's work. */
+  inTurn<T>(act: () => Promise<T>): Promise<T> {
+    const done = this.#running.then(act);
+    this.#running = done.catch(() => {});
+    return done;
+  }
+
   /** The user's files, no older than this call. Callers that wait together share one. */
   snapshot(): Promise<Snapshot> {
-    this.#queued ??= this.#running.then(async () => {
+    this.#queued ??= this.inTurn(async () => {
       this.#queued = undefined;
       const capture = await this.capture(this.#user);
       const commit = await this.git(["commit-tree", "-m", "The project before the task", capture.tree]);
       return { ...capture, commit: commit.trim() };
     });
-    this.#running = this.#queued.catch(() => {});
     return this.#queued;
   }
 
@@ -148,16 +130,14 @@ export class Mirror {
     return path.posix.relative(`/${this.repository.prefix}`, `/${name}`);
   }
 
-  close(): void {
-    discard(this.folder);
+  async close(): Promise<void> {
+    await Promise.all([discard(this.folder), this.#swept]);
   }
 }
 
-/** Removes one of Moot's temporary folders, as far as it can be removed. */
-export function discard(folder: string): void {
-  try {
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 2 });
-  } catch {
-    // A tool left read-only folders in it, or it is another user's. The system clears the rest.
-  }
-}
+/**
+ * Removes one of Moot's temporary folders, many files at a time. It leaves to the system what cannot be removed:
+ * read-only folders that a tool made, or another user's.
+ */
+const discard = (folder: string): Promise<void> =>
+  fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 2 }).catch(() => {});

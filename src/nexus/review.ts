@@ -22,7 +22,10 @@ export interface Work {
 
 export function alteredScripts(dir: string, scripts: Record<string, string>): Finding[] {
   const altered = Object.keys(scripts).filter((name) => (scriptPrint(dir, name) ?? "") !== scripts[name]);
-  return naming(altered, (list) => `A check script was altered after the run was created: ${list}.`);
+  return naming(
+    altered,
+    (list) => `A check script was altered after the run was created: ${list}. Restore it, or begin a new run.`,
+  );
 }
 
 /** All that can be found wrong with work without running anything. */

@@ -1,11 +1,13 @@
 import { MootError, messageOf } from "../error.ts";
 import type { Env } from "../process/find.ts";
 import { some } from "../text/words.ts";
-import { type Ask, attempt, deliver, type Shop } from "./attempt.ts";
-import { Mirror, type Repository } from "./mirror.ts";
+import { type Ask, attempt, type Shop } from "./attempt.ts";
+import { Mirror } from "./mirror.ts";
 import { awaited, type Board, hasAttemptLeft, nextCommand } from "./order.ts";
+import type { Repository } from "./repository.ts";
 import { holders, type TaskState } from "./state.ts";
 import type { OpenNexus } from "./store.ts";
+import { deliver, interruption } from "./verdict.ts";
 import { claimedPaths } from "./watch.ts";
 import { newWorktree, type Worktree } from "./worktree.ts";
 
@@ -25,14 +27,6 @@ export interface Shift {
 export const isOwed = (one: TaskState): boolean =>
   one.phase === "ready" || (one.phase === "rejected" && !one.final && one.task.idempotent && hasAttemptLeft(one));
 
-/** Ends an attempt that stopped halfway. Its worktree held all its files, so only other effects can remain. */
-function abandon(nexus: OpenNexus, { task }: TaskState, reason: string): void {
-  const findings = [{ message: "It was interrupted and is not idempotent, so see what it did before you retry it." }];
-  nexus.append(
-    task.idempotent ? { type: "interrupted", task: task.id, reason } : { type: "rejected", task: task.id, findings },
-  );
-}
-
 /** Applied work would be charged to a task that is open in the project itself. */
 export function refuseOpenTasks(board: Board): void {
   const open = holders(board.state);
@@ -47,18 +41,22 @@ export function refuseOpenTasks(board: Board): void {
 /** Finishes what a killed process left halfway. */
 export function recover(nexus: OpenNexus): void {
   for (const one of nexus.state.tasks.values()) {
-    if (one.phase === "started") abandon(nexus, one, "interrupted");
+    if (one.phase === "started") nexus.append(interruption(one, "Moot was stopped."));
     else if (one.phase === "verified") deliver(nexus, one);
   }
 }
 
 async function work(shop: Shop, shift: Shift, worktree: Worktree, one: TaskState): Promise<void> {
+  const { nexus, mirror, signal } = shop;
   do {
-    await attempt(shop, worktree, one).catch((error) => {
-      if (one.phase === "started") abandon(shop.nexus, one, messageOf(error));
-      if (!shift.signal?.aborted) throw error;
-    });
-    if (one.phase === "verified") deliver(shop.nexus, one);
+    nexus.append({ type: "started", task: one.task.id, unattended: true });
+    try {
+      nexus.append(await attempt(shop, worktree, one));
+    } catch (error) {
+      nexus.append(interruption(one, messageOf(error)));
+      if (!signal?.aborted) throw error;
+    }
+    if (one.phase === "verified") await mirror.inTurn(async () => deliver(nexus, one));
     shift.onAttempt(one);
   } while (one.phase === "rejected" && isOwed(one) && !shift.paused());
 }
@@ -100,6 +98,6 @@ export async function runTasks(nexus: OpenNexus, shift: Shift): Promise<void> {
     await mirror.init();
     await schedule({ nexus, mirror, ask, env, signal }, shift);
   } finally {
-    mirror.close();
+    await mirror.close();
   }
 }

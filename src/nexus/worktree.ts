@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Checkout, discard, type Mirror, type Snapshot } from "./mirror.ts";
+import type { Checkout, Mirror, Snapshot } from "./mirror.ts";
 
 /** Where one task at a time works. It is used again, since resetting it costs far less than filling it. */
 export interface Worktree extends Checkout {
@@ -38,7 +38,6 @@ export async function resetWorktree(mirror: Mirror, worktree: Worktree, snapshot
   try {
     await checkOut(mirror, worktree, snapshot);
   } catch {
-    discard(path.dirname(worktree.root));
     await checkOut(mirror, Object.assign(worktree, newWorktree(mirror)), snapshot);
   }
 }

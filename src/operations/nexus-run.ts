@@ -2,9 +2,11 @@ import fs from "node:fs";
 import type * as z from "zod";
 import { MootError } from "../error.ts";
 import { fanoutOf } from "../nexus/fanout.ts";
-import { findRepository } from "../nexus/mirror.ts";
 import { reportingDraft } from "../nexus/reporting.ts";
+import { findRepository } from "../nexus/repository.ts";
 import { findNexus, hasNexus, loadNexus, madeAt, nexusIds } from "../nexus/store.ts";
+import { procedureOf } from "../plan/kinds.ts";
+import { emptyState } from "../plan/state.ts";
 import { parseInput } from "../spec/problems.ts";
 import { loadConfig } from "../store/config.ts";
 import { freeze } from "../store/frozen.ts";
@@ -12,10 +14,13 @@ import { readRun } from "../store/run.ts";
 import { runFolder, runIds } from "../store/runs.ts";
 import type { Context } from "./context.ts";
 import { proposalOf } from "./draft.ts";
+import type { DriveInput } from "./drive-input.ts";
 import type { ForecastResult } from "./driving.ts";
 import { seekApproval } from "./init.ts";
 import { describeNexus, type NexusResult } from "./nexus-inspect.ts";
 import { resume, resumeInput } from "./resume.ts";
+import { newRoute } from "./route.ts";
+import { preview } from "./run.ts";
 
 export const nexusRunInput = resumeInput;
 
@@ -39,16 +44,26 @@ function resolve(context: Context, typed: string): string {
 }
 
 /** The engine needs a run to keep a hand-written plan's calls, costs and reports in. It takes the same id. */
-async function backPlan(context: Context, id: string, approved?: boolean): Promise<void> {
+async function backPlan(context: Context, id: string, flags: DriveInput): Promise<ForecastResult | undefined> {
   await findRepository(context.dir, context.env);
-  const proposal = proposalOf(context, reportingDraft(loadNexus(context, id).plan), { approved }, loadConfig(context));
-  const { manifest } = proposal.study;
+  const config = loadConfig(context);
+  const proposal = proposalOf(
+    context,
+    reportingDraft(loadNexus(context, id).plan),
+    { approved: flags.approved },
+    config,
+  );
+  const { study } = proposal;
+  const sitting = { study, procedure: procedureOf(study), state: emptyState() };
+  if (flags.dryRun) return preview(sitting, newRoute(flags, config), config.user, context);
+  const { manifest } = study;
   await seekApproval(context, proposal, []);
   if (manifest.approval === "pending") {
     const need = `${id} needs ${manifest.calls} agents and the budget is ${manifest.budget}.`;
     throw new MootError("needs-approval", `${need} If the user agrees, run the command again with --approved.`);
   }
-  freeze(context, { ...proposal.study, manifest: { ...manifest, id } });
+  freeze(context, { ...study, manifest: { ...manifest, id } });
+  return undefined;
 }
 
 /** Works through a Nexus run's tasks unattended, each in a git worktree, and applies the work that passes. */
@@ -56,10 +71,10 @@ export async function nexusRun(
   input: z.input<typeof nexusRunInput>,
   context: Context,
 ): Promise<NexusRunResult | ForecastResult> {
-  const options = parseInput(nexusRunInput, input);
-  const id = resolve(context, options.run);
-  if (!fs.existsSync(runFolder(context, id))) await backPlan(context, id, options.approved);
-  const driven = await resume({ ...input, run: id }, context);
+  const { run: typed, ...flags } = parseInput(nexusRunInput, input);
+  const id = resolve(context, typed);
+  const forecast = fs.existsSync(runFolder(context, id)) ? undefined : await backPlan(context, id, flags);
+  const driven = forecast ?? (await resume({ ...input, run: id }, context));
   if ("forecast" in driven) return driven;
   const { reason } = driven;
   if (!hasNexus(context, id))

@@ -14,10 +14,9 @@ const ofRun =
   (operation: Operation<NexusResult>): Handler =>
   async (input, context) => {
     const result = await operation(input as never, context);
-    return {
-      result,
-      text: () => renderTerminal([...layoutRun(result.run, result.tasks), ...result.warnings.map(notice)]),
-    };
+    const { status, run, tasks, warnings } = result;
+    const offer = status === "created" ? [`To have agents do every task: moot nexus run ${run}`] : [];
+    return { result, text: () => renderTerminal([...layoutRun(run, tasks), ...[...warnings, ...offer].map(notice)]) };
   };
 
 const ofTask =

@@ -1,0 +1,91 @@
+import fs from "node:fs";
+import path from "node:path";
+import { inScope, type Task } from "../spec/nexus-plan.ts";
+import type { Answered } from "./by-hand.ts";
+import { type Finding, naming } from "./finding.ts";
+import type { Capture, Mirror, Snapshot } from "./mirror.ts";
+import { examine, runChecks, type Site } from "./review.ts";
+import { applyStaged, stage } from "./staging.ts";
+import type { Change, Step, TaskState } from "./state.ts";
+import type { OpenNexus } from "./store.ts";
+import type { Worktree } from "./worktree.ts";
+
+/** An attempt in its worktree. */
+export interface Trial extends Site {
+  nexus: OpenNexus;
+  mirror: Mirror;
+  worktree: Worktree;
+  one: TaskState;
+  /** The user's files when it began. */
+  snapshot: Snapshot;
+  /** The worktree's files once `setup` had run. */
+  base: Capture;
+}
+
+const stagingOf = ({ folder }: OpenNexus, task: Task): string => path.join(folder, `staged.${task.id}`);
+
+const pathsOf = (changes: readonly Change[]): string[] => changes.map((change) => change.path);
+
+/** Records the agent's work, and keeps it in a file that `git apply` takes. */
+export async function collect({ nexus, mirror, worktree, one, base }: Trial): Promise<Capture & { patch?: string }> {
+  const work = await mirror.capture(worktree);
+  if (work.tree === base.tree) return work;
+  const file = path.join(nexus.folder, `${one.task.id}-attempt-${one.attempts}.patch`);
+  await mirror.git(["diff-tree", "-r", "--patch", "--binary", `--output=${file}`, base.tree, work.tree]);
+  return { ...work, patch: path.relative(nexus.dir, file).replaceAll(path.sep, "/") };
+}
+
+/** The task's changes as the checks left them, each against the user's own file. */
+async function deliverable(trial: Trial, work: Capture, changes: Change[]): Promise<Change[]> {
+  const { mirror, worktree, one, snapshot, base } = trial;
+  const tree = one.task.checks.length > 0 ? await mirror.refresh(worktree) : work.tree;
+  if (tree === work.tree && base.tree === snapshot.tree) return changes;
+  const own = new Set(pathsOf(await mirror.changes(base.tree, tree)).filter((name) => inScope(one.task, name)));
+  return (await mirror.changes(snapshot.tree, tree)).filter((change) => own.has(change.path));
+}
+
+function ignoredWork({ mirror, one, snapshot, base }: Trial, work: Capture): string[] {
+  const installed = new Set(base === snapshot ? [] : base.ignored);
+  const written = work.ignored.filter((name) => !installed.has(name)).map((name) => mirror.fromProject(name));
+  return written.filter((name) => inScope(one.task, name));
+}
+
+function inspect({ dir, nexus, one: { task } }: Trial, changes: readonly Change[]): Finding[] {
+  const changed = pathsOf(changes);
+  return examine(dir, { task, changed, strays: changed.filter((name) => !inScope(task, name)) }, nexus.scripts);
+}
+
+/** Verifies an agent's work, and stages it if it passes. No check runs on work that has strayed. */
+export async function judge(trial: Trial, { reply, by, findings: unanswered }: Answered): Promise<Step> {
+  const { nexus, mirror, one, base, dir, signal } = trial;
+  const { patch, ...work } = await collect(trial);
+  const rejected = (findings: Finding[]): Step => ({ type: "rejected", task: one.task.id, findings, patch });
+  const changes = await mirror.changes(base.tree, work.tree);
+  const faults = inspect(trial, changes);
+  const findings = [...(faults.length > 0 ? faults : await runChecks(trial, one.task)), ...unanswered];
+  if (findings.length > 0) return signal?.aborted ? interruption(one, "Interrupted.", patch) : rejected(findings);
+  const staged = await deliverable(trial, work, changes);
+  const spoiled = inspect(trial, staged);
+  if (spoiled.length > 0) return rejected(spoiled);
+  stage(stagingOf(nexus, one.task), dir, staged);
+  return { type: "verified", task: one.task.id, reply, by, staged, ignored: ignoredWork(trial, work), patch };
+}
+
+/** The end of an attempt that stopped halfway. Its worktree held all its files, so only other effects can remain. */
+export function interruption({ task }: TaskState, reason: string, patch?: string): Step {
+  if (task.idempotent) return { type: "interrupted", task: task.id, reason, patch };
+  const message = `It is not idempotent, so see what it did before you retry it. It ended early: ${reason}`;
+  return { type: "rejected", task: task.id, findings: [{ message }], patch };
+}
+
+/** Moves verified work into the project. After a kill it does only what is left. */
+export function deliver(nexus: OpenNexus, one: TaskState): void {
+  const staging = stagingOf(nexus, one.task);
+  const task = one.task.id;
+  if (fs.existsSync(staging)) {
+    const conflicts = applyStaged(staging, nexus.dir, one.staged ?? []);
+    const findings = naming(conflicts, (list) => `Not applied, since you changed these files meanwhile: ${list}.`);
+    nexus.append(findings.length > 0 ? { type: "rejected", task, findings, final: true } : { type: "accepted", task });
+    fs.rmSync(staging, { recursive: true });
+  } else nexus.append(interruption(one, "Its staged work is gone."));
+}
