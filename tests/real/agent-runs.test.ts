@@ -17,7 +17,11 @@ const panel = (backend, n = 2) => [
   backend,
   "--json",
 ];
-const answerIn = { reason: "Too dear: 太贵了 {really}.", buys: false, factor: "price" };
+const answerIn = {
+  reason: "Too dear for a kettle, however well it sings: 太贵了 {really}.",
+  buys: false,
+  factor: "price",
+};
 
 /** The processes that were started with this project's environment, or with one made from it. */
 const processesOf = ({ env }) =>
@@ -164,6 +168,7 @@ test("a council mixes the three programs", async () => {
     roster,
     "--decision",
     "Proceed / Reject",
+    "--yes",
   );
   expect([code, all]).toEqual([0, expect.stringContaining("Proceed")]);
   expect(project.mock.requests.map(({ cli }) => cli).sort()).toEqual(CLIS.flatMap((cli) => [cli, cli]));

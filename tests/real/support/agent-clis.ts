@@ -45,7 +45,10 @@ export function mockLogins() {
   const tomorrow = Date.now() + 86_400_000;
   const jwt = (claims) =>
     ["{}", JSON.stringify(claims), "x"].map((part) => Buffer.from(part).toString("base64url")).join(".");
-  const token = jwt({ exp: Math.floor(tomorrow / 1000), "https://api.openai.com/auth": { chatgpt_plan_type: "plus", chatgpt_user_id: "dummy", chatgpt_account_id: "dummy" } });
+  const token = jwt({
+    exp: Math.floor(tomorrow / 1000),
+    "https://api.openai.com/auth": { chatgpt_plan_type: "plus", chatgpt_user_id: "dummy", chatgpt_account_id: "dummy" },
+  });
   const options = { baseURL: `${MOCK_URL}/v1`, apiKey: "dummy-opencode-key" };
   const files = {
     ".claude/.credentials.json": {
@@ -66,5 +69,5 @@ export function mockLogins() {
       provider: { mock: { npm: "@ai-sdk/openai-compatible", options, models: { small: {}, large: {} } } },
     },
   };
-  return { files, env: { ANTHROPIC_BASE_URL: MOCK_URL } };
+  return { files, env: { ANTHROPIC_BASE_URL: MOCK_URL, OPENCODE_DISABLE_MODELS_FETCH: "1" } };
 }

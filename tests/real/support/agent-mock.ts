@@ -10,7 +10,8 @@ const SCHEMA_TOOL = "StructuredOutput";
 export function sampleOf(schema) {
   if (schema.enum) return schema.enum[0];
   const fields = Object.entries(schema.properties ?? {}).map(([name, field]) => [name, sampleOf(field)]);
-  const samples = { object: Object.fromEntries(fields), array: [], string: "Fine.", boolean: true, null: null };
+  const string = "Fine".padEnd(schema.minLength ?? 0, ".");
+  const samples = { object: Object.fromEntries(fields), array: [], string, boolean: true, null: null };
   const type = [schema.type].flat().at(-1);
   return type in samples ? samples[type] : (schema.minimum ?? 1);
 }
