@@ -33,7 +33,7 @@ export function votesChart(synthesis: Synthesis): Html | undefined {
   const caption = "Each agent's stance in each round, with its own confidence beneath.";
   return chart({ caption, legend: stances.slice(0, COLOURS) }, (width) => {
     const isBeside = width > 400;
-    const [marginLeft, step, above] = isBeside ? [LABEL_WIDTH, 52, 0] : [0, 74, 22];
+    const [marginLeft, step, above] = isBeside ? [LABEL_WIDTH, 52, 0] : [0, 80, 28];
     const room = (width - marginLeft) / roundCount - 6;
     const edges = { x1: (c: Cell) => c.x - 0.5, x2: (c: Cell) => c.x + 0.5, y1: (c: Cell) => c.y - 0.5 };
     const box = { ...edges, y2: (c: Cell) => c.y + 0.5, inset: 2, insetTop: 3 + above, insetBottom: 3, r: 6 };
@@ -46,11 +46,18 @@ export function votesChart(synthesis: Synthesis): Html | undefined {
       y: { domain: [agents.length - 0.5, -0.5], axis: null },
       marks: [
         text(rounds, { x: "x", frameAnchor: "top", dy: -20, text: ({ x }) => `Round ${x + 1}`, fill: MUTED }),
-        text(agents, { y: (_, i) => i, frameAnchor: "left", dx: -marginLeft, dy: -above, text: name, fill: INK }),
+        text(agents, {
+          y: (_, i) => i,
+          frameAnchor: "left",
+          dx: -marginLeft,
+          dy: -0.75 * above,
+          text: name,
+          fill: INK,
+        }),
         rect(cast, { ...box, fill: "fill", fillOpacity: 0.18, stroke: "fill" }),
         rect(missing, { ...box, fill: "none", stroke: MUTED, strokeDasharray: "3 3" }),
         text(cast, { ...at(-8), text: ({ stance }) => shorten(stance, room), fill: INK, fontWeight: 650 }),
-        text(cast, { ...at(9), text: "confidence", fill: INK, fontSize: 12 }),
+        text(cast, { ...at(9), text: "confidence", fill: INK }),
         text(missing, { ...at(0), text: () => "no vote", fill: MUTED }),
       ],
     };

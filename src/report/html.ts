@@ -55,7 +55,8 @@ export function renderPart(part: Part): Html {
     case "table":
       return renderTable(part.head, part.rows);
     case "verbatim":
-      return html`<pre><code>${part.text}</code></pre>`;
+      // A line must not break between the dashes of a flag.
+      return html`<pre><code>${part.text.split(/(--[a-z-]+)/).map((text, i) => (i % 2 ? html`<span>${text}</span>` : text))}</code></pre>`;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { State } from "../plan/state.ts";
 import type { Poll } from "../plan/study.ts";
+import { sum } from "../stats/describe.ts";
 import { outcomeOf } from "../tally/comparison.ts";
 import { calibrationVerdict, finding } from "../tally/finding.ts";
 import { cautions, layoutUnits } from "../tally/layout.ts";
@@ -17,6 +18,7 @@ import {
   numberSections,
   rateSection,
 } from "./figures.ts";
+import type { Part } from "./html.ts";
 import type { Content } from "./page.ts";
 import { quoteSection } from "./quotes.ts";
 
@@ -27,32 +29,39 @@ function question({ definition }: Poll): Block[] {
   return meaning ? [paragraph(`“${field}” was asked as: ${meaning}`)] : [];
 }
 
+const sectionsOf = (study: Poll, state: State, tally: Tally): Part[] => [
+  ...rateSection(tally),
+  ...(tally.variants ? [] : hiddenGroups(tally.groups)),
+  ...calibrationSection(tally),
+  ...comparisonSection(tally),
+  ...ladderSection(tally),
+  ...quoteSection(study, state, tally),
+  ...countSections(tally),
+  ...numberSections(tally),
+  ...layoutJurors(tally),
+  ...layoutNoise(tally),
+  ...modelSection(tally),
+];
+
 /** A panel, a jury or a fan-out. */
 export function pollContent(study: Poll, state: State, tally: Tally): Content {
   // Advice on changing a preset's audience is for whoever ran it, not for whoever is sent the page.
   const units = layoutUnits({ ...tally, audience: tally.audience && { ...tally.audience, stock: false } });
+  const answers = sum(tally.answeredBy.map((one) => one.answers));
+  const { calls, repeat } = study.manifest;
+  // A unit counts by its first valid answer, so a failed repeat skips nobody and would go unseen.
+  const repeats =
+    repeat > 1 && answers < calls ? [`Over all repeats, ${calls - answers} of ${calls} answers are missing.`] : [];
   return {
     title: tally.title,
     finding: finding(tally),
     summary: [
-      ...(tally.calibration ? [paragraph(calibrationVerdict(tally.calibration))] : []),
+      ...(tally.calibration ? [notice(calibrationVerdict(tally.calibration))] : []),
       ...question(study),
       ...units.filter(({ type }) => type !== "list"),
       ...cautions(tally).map(notice),
     ],
-    sections: [
-      ...rateSection(tally),
-      ...(tally.variants ? [] : hiddenGroups(tally.groups)),
-      ...calibrationSection(tally),
-      ...comparisonSection(tally),
-      ...ladderSection(tally),
-      ...quoteSection(study, state, tally),
-      ...countSections(tally),
-      ...numberSections(tally),
-      ...layoutJurors(tally),
-      ...layoutNoise(tally),
-      ...modelSection(tally),
-    ],
-    failures: units.filter(({ type }) => type === "list"),
+    sections: answers ? sectionsOf(study, state, tally) : [],
+    failures: [...units.filter(({ type }) => type === "list"), ...repeats.map(paragraph)],
   };
 }

@@ -5,6 +5,7 @@ import { type Arm, armsOf } from "../tally/arms.ts";
 import { proseFields } from "../tally/comparison.ts";
 import { layoutQuotes } from "../tally/layout-figures.ts";
 import type { Tally } from "../tally/tally.ts";
+import { groupName } from "../tally/wording.ts";
 import { heading, paragraph } from "../text/blocks.ts";
 import { clip, count } from "../text/words.ts";
 import { type Html, html, line, type Part } from "./html.ts";
@@ -29,7 +30,7 @@ function firstReasons({ cards, definition }: Poll, arm: Arm, places: number[], m
 }
 
 function renderQuote(reason: string, card: Card, traits: string[]): Html {
-  const who = [card.id, ...traits.slice(0, 3).map((field) => `${field}: ${clip(cardText(card[field]), 60)}`)];
+  const who = [card.id, ...traits.slice(0, 3).map((field) => groupName(field, cardText(card[field])))];
   return html`<blockquote><p>${line(clip(reason, QUOTE_MAX))}</p><footer>${line(who.join(" · "))}</footer></blockquote>`;
 }
 

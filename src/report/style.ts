@@ -3,14 +3,14 @@ export const STYLE = `
   color-scheme: light;
   --paper: #fff; --ink: #1a1d24; --muted: #5a6170; --rule: #dfe2e8; --track: #edeff3; --card: #f6f7f9;
   --warn: #fff5dc; --warn-edge: #d99a00; --accent: var(--c0);
-  --c0: #2459d6; --c1: #c9540f; --c2: #0d8a6a; --c3: #9148c8; --c4: #a17c00; --c5: #cf3577;
+  --c0: #2459d6; --c1: #bd4c0a; --c2: #9148c8; --c3: #a17c00; --c4: #0a8594; --c5: #cf3577;
 }
 @media screen and (prefers-color-scheme: dark) {
   :root {
     color-scheme: dark;
     --paper: #13151a; --ink: #e9ebf0; --muted: #a2a9b8; --rule: #30343e; --track: #262a33; --card: #1c1f26;
     --warn: #2e2714; --warn-edge: #c99a2e;
-    --c0: #7ba6ff; --c1: #f59a5c; --c2: #45c9a3; --c3: #c795f2; --c4: #dcc04e; --c5: #f582b2;
+    --c0: #7ba6ff; --c1: #f59a5c; --c2: #c795f2; --c3: #dcc04e; --c4: #4cc6d4; --c5: #f582b2;
   }
 }
 * { box-sizing: border-box; }
@@ -80,6 +80,7 @@ blockquote p { margin: 0 0 6px; line-height: 1.45; }
 blockquote footer { color: var(--muted); font-size: .75rem; }
 pre { padding: 12px 14px; border-radius: 6px; background: var(--card); white-space: pre-wrap; user-select: all; }
 code { font: .8125rem/1.5 ui-monospace, Menlo, Consolas, monospace; }
+code span { display: inline-block; max-width: 100%; }
 tr, li, blockquote, pre, .notice { break-inside: avoid; }
 @page { margin: 16mm; }
 @media print {

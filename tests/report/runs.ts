@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
+import { calibrate } from "../../src/operations/calibrate.ts";
 import { init } from "../../src/operations/init.ts";
 import { run } from "../../src/operations/run.ts";
-import { withRun } from "../../src/store/run.ts";
 import { repository } from "../support/project.ts";
 
 // One run of each kind and state, on scripted backends. Every answer here is invented.
@@ -47,6 +47,7 @@ export const FILES = {
   "pitch-c.md": "Spoke repairs bicycles.",
   "<b>&.md": "Spoke repairs bicycles.",
   "brief.md": "You are {{card}}. Read {{context.pitch}}",
+  "real.csv": `id,buys\n${Array.from({ length: 30 }, (_, i) => `${i + 1},${i < 6 ? "yes" : "no"}\n`).join("")}`,
   "study.json": study("trust"),
   "profile.json": profile(["commuter", "racer"]),
   "hostile.json": study(HOSTILE),
@@ -145,12 +146,15 @@ export const RUNS = {
       call: async (call) => ({ text: JSON.stringify(scorer(call)), model: ageOf(call) % 2 ? "odd" : "even" }),
     };
     const { run: id } = await run({ ...own, ...pitch, repeat: 2, approved: true }, { ...context, backend });
-    const answers = Array.from({ length: 30 }, (_, i) => ({ value: Number(i < 6) }));
-    const value = { version: 1, field: "buys", variant: 0, answers, blank: 0 };
-    await withRun(context, id, (open) => open.append({ type: "record", key: "calibration", value }));
+    await calibrate({ run: id, real: "real.csv" }, context);
     return id;
   },
   partial: drive({ ...buyers, ...pitch }, (call) => (ageOf(call) % 5 ? buyer(call) : down("The server hung up."))),
+  repeats: (context) => {
+    let calls = 0;
+    const answer = (call) => (++calls === 1 ? down("The server hung up.") : buyer(call));
+    return drive({ ...buyers, ...pitch, n: 4, repeat: 2 }, answer)(context);
+  },
   invalid: drive({ ...buyers, ...pitch, n: 4 }, () => ({ buys: "maybe" })),
   empty: async (context) => (await init({ ...buyers, n: 4, ...pitch, ladder: "price=19,29" }, context)).run,
   council: drive(

@@ -1,0 +1,155 @@
+import fs from "node:fs";
+import path from "node:path";
+import { parseHTML } from "linkedom";
+import { expect, test } from "vitest";
+import { init } from "../../src/operations/init.ts";
+import { report } from "../../src/operations/report.ts";
+import { withRun } from "../../src/store/run.ts";
+import { repository, scratchProject } from "../support/project.ts";
+import { FILES, HOSTILE, RUNS } from "./runs.ts";
+
+async function open(makeRun, files = {}) {
+  const project = scratchProject({ ...FILES, ...files });
+  const result = await report({ run: await makeRun(project.context) }, project.context);
+  const source = project.read(result.path);
+  const { document } = parseHTML(source);
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const texts = (selector) => all(selector).map((element) => element.textContent);
+  const tally = async () => (await project.moot("tally", result.run, "--json")).json().tally;
+  return { project, result, source, all, texts, tally, body: document.body.textContent };
+}
+
+const CLOSING = ["What failed", "Models and cost", "Reproduce it"];
+
+test.each([
+  ["panel", ["Rate: buys", "In their words: buys", "Counts: factor"]],
+  ["variants", ["Rate: buys", "Comparison: buys", "In their words: buys"]],
+  ["ladder", ["Demand and revenue by price", "In their words: buys"]],
+  ["mixed", ["Real people: buys", "Numbers: score", "Noise: the same question again", "By model"]],
+  ["jury", ["Counts: verdict", "Jurors"]],
+  ["fanout", ["Rate: written"]],
+  ["council", ["Votes", "Recommendation", "Dissent", "Shared risks"]],
+])("a %s run reads from the disclosure to how to reproduce it", async (kind, sections) => {
+  const { result, texts, body } = await open(RUNS[kind]);
+  expect(body.trim().startsWith(result.disclosure)).toBe(true);
+  expect(texts(".finding")).toEqual([result.finding]);
+  const wanted = [...sections, ...CLOSING];
+  expect(texts("h2").filter((title) => wanted.includes(title))).toEqual(wanted);
+  expect(texts("pre")).toEqual([expect.stringMatching(/^moot (run|init) /)]);
+  expect(texts("svg").length).toBeGreaterThan(0);
+  expect(body).not.toMatch(/NaN|undefined|\[object|not finished/);
+});
+
+test("the dot and the band stand where the tally's rate and interval are", async () => {
+  const { all, tally } = await open(RUNS.panel);
+  const { rate, interval } = (await tally()).rate.all;
+  const [svg] = all("svg.wide");
+  // A rounded bar is a path of four corner arcs.
+  const ends = (fill) => {
+    const arcs = svg.querySelector(`g[fill="var(--${fill})"] path`).getAttribute("d");
+    const xs = [...arcs.matchAll(/ ([\d.]+),[\d.]+(?=[HVZ])/g)].map(([, x]) => Number(x));
+    return [Math.min(...xs), Math.max(...xs)];
+  };
+  const [zero, full] = ends("track");
+  const drawn = [Number(svg.querySelector("circle").getAttribute("cx")), ...ends("accent")];
+  expect(drawn.map((x) => (x - zero) / (full - zero))).toEqual([rate, ...interval].map((v) => expect.closeTo(v, 3)));
+});
+
+test("each side is quoted in its own words, without repeats", async () => {
+  const { texts, tally } = await open(RUNS.panel);
+  const { yes, of } = (await tally()).rate.all;
+  expect(texts(".side")).toEqual([`Yes ${yes} units`, `No ${of - yes} units`]);
+  expect(texts(".sides .c0 blockquote p")).toContain("It saves me a trip to the shop.");
+  expect(texts(".sides .c1 blockquote p")).toContain("I fix my own brakes.");
+  expect(new Set(texts("blockquote p")).size).toBe(6);
+});
+
+test("a council's chart has every vote, round by round", async () => {
+  const { texts } = await open(RUNS.council);
+  expect(
+    texts("svg.wide text")
+      .filter((text) => /^(Proceed|Defer|Reject)$/.test(text))
+      .join(" "),
+  ).toBe("Proceed Proceed Proceed Reject Defer Proceed Defer Defer Defer");
+});
+
+test("a partial run says so beside the finding, and names the cause", async () => {
+  const { result, texts, body } = await open(RUNS.partial);
+  expect(result.finished).toBe(false);
+  expect(texts("header .notice")[0]).toMatch(/not finished/);
+  expect(body).toMatch(/What failed.*The server hung up\./s);
+});
+
+test("a failed repeat is owned up to, though its unit still counts", async () => {
+  const { body } = await open(RUNS.repeats);
+  expect(body).toMatch(/4 of 4 units gave a valid answer.*1 of 8 answers are missing/s);
+});
+
+test.each([
+  ["empty", false],
+  ["emptyCouncil", false],
+  ["invalid", true],
+])("an %s run draws nothing, as a failure is never a vote", async (kind, finished) => {
+  const { result, texts, body } = await open(RUNS[kind]);
+  expect(result).toMatchObject({ finished, finding: expect.stringMatching(/^No /) });
+  expect(texts("svg, blockquote, table")).toEqual([]);
+  expect(body).not.toMatch(/NaN|undefined|no answer is missing/);
+});
+
+test.each(["hostile", "hostileVariants", "hostileCouncil"])("in the %s run, text stays text", async (kind) => {
+  const { source, texts } = await open(RUNS[kind]);
+  expect(source).not.toMatch(/<(script|img|b)\b/);
+  expect(texts("h1")[0]).toContain(HOSTILE);
+  expect(texts("svg text").join()).toContain("<");
+});
+
+test("the page holds no context, and the same run gives the same bytes", async () => {
+  const { project, result, source } = await open(RUNS.panel);
+  expect(source).not.toContain("Book a morning");
+  const again = await project.moot("report", "latest", "--out", "out/page.html");
+  expect(again).toMatchObject({ code: 0, out: expect.stringMatching(/^Simulated buyers.*Next: .*page\.html/s) });
+  expect(project.read("out/page.html")).toBe(source);
+  expect(result.path).toBe(path.join(project.dir, ".moot/runs", result.run, "report.html"));
+});
+
+test("--out never replaces a file that is no page, nor leaves the project", async () => {
+  const { project } = await open(RUNS.empty);
+  const slip = await project.moot("report", "latest", "--out", "pitch.md");
+  expect(slip).toMatchObject({ code: 1, err: expect.stringContaining("must end in .html") });
+  expect(project.read("pitch.md")).toBe(FILES["pitch.md"]);
+  const outside = await project.moot("report", "latest", "--out", "../page.html");
+  expect(outside).toMatchObject({ code: 1, err: expect.stringContaining("outside the project") });
+});
+
+test("100,000 units in 2,000 groups, a tenth of them failed, make a small page", async () => {
+  const rows = Array.from({ length: 100_000 }, (_, i) => `town ${i % 2000},${20 + (i % 47)}`);
+  const large = async (context) => {
+    const input = { definition: "study.json", population: "people.csv", columns: ["segment", "age"], n: rows.length };
+    const { run } = await init({ ...input, context: ["pitch=pitch.md"], approved: true }, context);
+    await withRun(context, run, ({ study, append }) => {
+      for (const [i, { id }] of study.cards.entries()) {
+        const answer = { buys: i % 3 === 0, reason: `Reason ${i}.`, score: i % 11, factor: "need" };
+        const job = { type: "attempt", job: id, unit: id, variant: 0, round: 1, repeat: 0, backend: "script" };
+        append({ ...job, ...(i % 10 ? { answer } : { fault: `Fault ${i}.` }) });
+      }
+    });
+    return run;
+  };
+  const { result, source } = await open(large, { "people.csv": `segment,age\n${rows.join("\n")}\n` });
+  expect(result.finding).toContain("30000 of 90000");
+  expect(source.length).toBeLessThan(100_000);
+});
+
+test("no other command loads the charting library", () => {
+  const read = (name) => fs.readFileSync(path.join(repository, "dist", name), "utf8");
+  const loaded = (name, found = new Set()) => {
+    if (found.has(name)) return found;
+    found.add(name);
+    for (const [, next] of read(name).matchAll(/(?:from|import)"\.\/([^"]+)"/g)) loaded(next, found);
+    return found;
+  };
+  const chunks = fs.readdirSync(path.join(repository, "dist")).filter((name) => name.endsWith(".js"));
+  const hasPlot = (name) => [...loaded(name)].some((one) => read(one).includes("--plot-background"));
+  const entries = chunks.filter((name) => !name.startsWith("chunk-") && hasPlot(name));
+  expect(entries.map((name) => name.split("-")[0]).sort()).toEqual(["council", "poll"]);
+});
