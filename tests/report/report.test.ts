@@ -60,8 +60,16 @@ test("each side is quoted in its own words, without repeats", async () => {
   const { yes, of } = (await tally()).rate.all;
   expect(texts(".side")).toEqual([`Yes ${yes} units`, `No ${of - yes} units`]);
   expect(texts(".sides .c0 blockquote p")).toContain("It saves me a trip to the shop.");
-  expect(texts(".sides .c1 blockquote p")).toContain("I fix my own brakes.");
+  expect(texts(".sides .c1 blockquote p")).toContain("I have always fixed my own brakes.");
   expect(new Set(texts("blockquote p")).size).toBe(6);
+});
+
+test("the demand curve is labelled with the tally's rates", async () => {
+  const { all, tally } = await open(RUNS.ladder);
+  const rates = (await tally()).ladder.rungs.map(({ demand }) => `${Math.round(demand.rate * 100)}%`);
+  const labels = [...all("svg.wide")[0].querySelectorAll("text")].map((text) => text.textContent);
+  expect(new Set(rates).size).toBe(5);
+  expect(labels.slice(-5)).toEqual(rates);
 });
 
 test("a council's chart has every vote, round by round", async () => {
@@ -141,14 +149,14 @@ test("100,000 units in 2,000 groups, a tenth of them failed, make a small page",
 });
 
 test("no other command loads the charting library", () => {
-  const read = (name) => fs.readFileSync(path.join(repository, "dist", name), "utf8");
+  const read = (name) => fs.readFileSync(path.join(repository, "dist/chunks", name), "utf8");
   const loaded = (name, found = new Set()) => {
     if (found.has(name)) return found;
     found.add(name);
     for (const [, next] of read(name).matchAll(/(?:from|import)"\.\/([^"]+)"/g)) loaded(next, found);
     return found;
   };
-  const chunks = fs.readdirSync(path.join(repository, "dist")).filter((name) => name.endsWith(".js"));
+  const chunks = fs.readdirSync(path.join(repository, "dist/chunks"));
   const hasPlot = (name) => [...loaded(name)].some((one) => read(one).includes("--plot-background"));
   const entries = chunks.filter((name) => !name.startsWith("chunk-") && hasPlot(name));
   expect(entries.map((name) => name.split("-")[0]).sort()).toEqual(["council", "poll"]);

@@ -68,7 +68,7 @@ const YES = [
   "The price is fair for the time saved.",
 ];
 const NO = [
-  "I fix my own brakes.",
+  "I have always fixed my own brakes.",
   "I would not leave my bike outside for a stranger.",
   "Too dear for how little I ride.",
 ];
@@ -78,7 +78,7 @@ const told = ({ brief }) => brief.shared + brief.own;
 /** The young say yes: more of them to the second pitch, and fewer as the price rises. */
 function buyer(call) {
   const age = ageOf(call);
-  const price = Number(/any other: (\d+)/.exec(told(call))?.[1] ?? 39);
+  const price = Number(/price.* (\d+)\.$/m.exec(told(call))?.[1] ?? 39);
   const buys = age < (told(call).includes("Never push") ? 58 : 42) + (39 - price) * 0.7;
   return { buys, reason: (buys ? YES : NO)[age % 3], factor: ["need", "price", "trust"][age % 3] };
 }
@@ -96,10 +96,12 @@ const notes = (stance, risk) => ({
   confidence: "medium",
 });
 
-/** Answers in the order of the calls: a list for each round. */
+/** Answers in the order of the calls, from a list for each round. */
 function voters(...rounds) {
   const votes = rounds.flat();
-  return () => notes(votes.shift(), votes.length % 2 ? "The old bills may be sent twice." : "Nobody owns the alerts.");
+  let calls = 0;
+  return () =>
+    notes(votes[calls++ % votes.length], calls % 2 ? "Old bills may be sent twice." : "Nobody owns the alerts.");
 }
 
 function drive(input, answer, model = "scripted") {
