@@ -53,7 +53,8 @@ async function step(input: TaskInput, context: Context, take: (turn: byHand.Turn
       tell = () => withRun(context, id, (run) => publishAll(run, loadNexus(context, id).state.tasks.values()));
     await take({ nexus, one, dir, env, signal, answer });
     const task = viewOf(nexus, one, Date.now());
-    return { status: one.phase, run: id, task, warnings: warningsOf(nexus), next: nextCommand(nexus, one) };
+    const next = nextCommand(nexus, one.phase === "cancelled" ? undefined : one);
+    return { status: one.phase, run: id, task, warnings: warningsOf(nexus), next };
   }).finally(() => tell());
 }
 

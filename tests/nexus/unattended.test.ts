@@ -201,3 +201,17 @@ test("a run that was begun by hand is finished unattended, once no task is open"
   await project.steps("record a", "verify a", "accept a");
   expect([(await project.nexus("run", agent)).code, project.calls()]).toEqual([0, ["b"]]);
 });
+
+test("a nested repository's files are in the worktree, without those that it ignores", async () => {
+  const project = nexusProject({
+    ...planWith([task("a")]),
+    "lib/code": "1",
+    "lib/junk": "1",
+    "lib/.gitignore": "junk",
+  });
+  project.git("init", "-q");
+  project.git("init", "-q", "lib");
+  await project.steps("create --plan plan.json");
+  await project.nexus("run", project.agent('put("a", fs.readdirSync("lib").join())', REPORT));
+  expect(project.read("a")).toBe(".gitignore,code");
+});
