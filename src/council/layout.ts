@@ -147,8 +147,8 @@ export function wordingsSection({ risks }: Synthesis): Block[] {
 /** The whole synthesis, as for synthesis.md. With `brief`, for a terminal, it leaves out the supporting detail. */
 export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): Block[] {
   return [
-    heading(1, clip(synthesis.topic, 300)),
-    heading(2, finding(synthesis)),
+    heading(1, finding(synthesis)),
+    paragraph(`Topic: ${clip(synthesis.topic, 500)}`),
     ...cautions(synthesis),
     ...recommendationSection(synthesis, brief ? 3 : Infinity),
     ...dissentSection(synthesis),

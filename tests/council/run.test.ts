@@ -17,7 +17,7 @@ test("a run prints its synthesis and where it is, and only the stance decides", 
   const { code, out } = await project.run(2, "Ship", "a free tier?", ...preset);
   expect(code).toBe(0);
   expect(out).toContain("Verdict: Proceed, with 2 of 3 votes.");
-  expect(project.read(/\S*synthesis\.md/.exec(out)[0])).toContain("# Ship a free tier?");
+  expect(project.read(/\S*synthesis\.md/.exec(out)[0])).toContain("Topic: Ship a free tier?");
   expect(project.requests).toHaveLength(7);
   expect(project.sent("orchestrator", 1)[0].system).toContain("Ship a free tier?");
   expect(project.sent(engineer, 2)[0].user).toContain("Directive: Argue about churn.");
@@ -25,9 +25,9 @@ test("a run prints its synthesis and where it is, and only the stance decides", 
 
 test("five agents answer at once, blind in round 1, and then see the others unnamed", async () => {
   const agents = [...TRIO, "busy-operator", "skeptical-buyer"];
-  const everyone = [1, 2].map(() => ({ arrived: 0, release: [] }));
+  const waiting = [[], []];
   const project = await councilProject(async ({ agent, round }) => {
-    const { release } = everyone[round - 1];
+    const release = waiting[round - 1];
     await new Promise((resolve) => release.push(resolve) === 5 && release.map((go) => go()));
     const marked = { reasoning: ["MARK-reason"], objections: ["MARK-objection"], risks: ["MARK-risk"] };
     return notes("Yes", agent === manager ? marked : {});
@@ -200,4 +200,35 @@ test("a host drives a council round by round, to the same bytes as a backend", a
   const driven = (await project.run(2, "Ship?", ...preset, "--json")).json().run;
   for (const file of ["synthesis.json", "synthesis.md"])
     expect(project.readRun(driven, file)).toBe(project.readRun(run, file));
+});
+
+test("a panel on Codex and OpenCode brings in no other backend for its orchestrator", async () => {
+  const roster = ["--agents", "product-manager-codex,principal-engineer-opencode", "--resolve", "orchestrator"];
+  const { forecast } = (await scratchProject().moot("run", 2, "Ship?", roster, "--dry-run", "--json")).json();
+  expect(forecast.map(({ backend, calls }) => [backend, calls])).toEqual([
+    ["codex", 3],
+    ["opencode", 2],
+  ]);
+});
+
+test("a run killed in mid-round keeps that round's finished answers", async () => {
+  let stuck = true;
+  const project = await councilProject(({ agent, round }) =>
+    stuck && agent === designer && round === 2 ? new Promise(() => {}) : "Defer",
+  );
+  const { child, done } = project.start(["run", 2, "Ship?", ...coded, ...project.backend]);
+  child.stderr.on("data", (text) => text.includes("[5/6]") && child.kill("SIGKILL"));
+  await done;
+  stuck = false;
+  const { out } = await project.moot("resume", "latest", ...project.backend);
+  expect(out).toContain("by consensus of all 3 agents");
+  expect([project.sent(manager, 2).length, project.sent(engineer, 2).length]).toEqual([1, 1]);
+});
+
+test("a huge reply of unclosed braces is not sent back whole for repair", async () => {
+  const project = await councilProject(({ agent }) =>
+    agent === designer ? { text: '{"a":'.repeat(150_000) } : "Defer",
+  );
+  expect((await project.run(1, "Ship?", ...preset)).code).toBe(0);
+  expect(project.sent(designer, 1)[1].user.length).toBeLessThan(5000);
 });

@@ -62,11 +62,11 @@ export const asked = ({ user }) => ({
   round: Number(/^# (?:Round|Notes of round) (\d)$/m.exec(user)[1]),
 });
 
-/** A project and a provider. `respond({ agent, round }, request)` gives a stance, an answer or an HTTP failure. */
+/** A project and a provider. `respond({ agent, round }, request)` gives a stance, an answer, a text or an HTTP failure. */
 export async function councilProject(respond = () => undefined, files = {}) {
   const provider = await startProvider(async (request) => {
     const reply = await respond(asked(request), request);
-    return reply?.status ? reply : { answer: typeof reply === "string" ? notes(reply) : reply };
+    return reply?.status || reply?.text ? reply : { answer: typeof reply === "string" ? notes(reply) : reply };
   });
   const project = scratchProject(files);
   const backend = ["--backend", "openai", "--model", "mock", "--base-url", provider.url];
