@@ -49,10 +49,10 @@ const pick = (words: string[], n: number): string => words[n % words.length] ?? 
 const lines = (length: number, line: (n: number) => string): string =>
   Array.from({ length }, (_, n) => line(n)).join("\n");
 
-/** For SmolLM2, about 1,500 shared tokens and 150 of each unit's own. */
+/** For SmolLM2, about 1,500 shared tokens and 165 of each unit's own. */
 export function benchCalls(units: number): Call[] {
   const pitch = lines(
-    46,
+    41,
     (n) =>
       `Tallybook helps a ${pick(TRADES, n)} with ${pick(CHORES, n)}: it drafts them, checks them and saves ${n + 10} minutes a week, all for $29 a month.`,
   );

@@ -82,7 +82,7 @@ function meter(text: string, total: number, { notify }: Surroundings): (bytes: n
   let done = 0;
   return (bytes) => {
     const before = Math.floor((100 * done) / total);
-    done += bytes;
+    done = Math.min(total, done + bytes);
     if (done === bytes || Math.floor((100 * done) / total) > before) notify(text, { done, total });
   };
 }
@@ -111,6 +111,7 @@ async function fetchInto(folder: string, model: HubModel, choice: Choice, surrou
     surroundings.signal?.throwIfAborted();
     onConverted(bytes);
   });
+  onConverted(Infinity);
   for (const file of [...settings, ...weights]) fs.rmSync(file);
 }
 

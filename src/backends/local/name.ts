@@ -41,6 +41,13 @@ export function locateModel(
     surroundings.dir,
     name.replace(/^~(?=[\\/])/, () => surroundings.home),
   );
+  // Windows logs in to a share's host merely to look for a file, and the name may come from a cloned project.
+  if (file.startsWith("\\\\") && path.parse(file).root !== path.parse(surroundings.dir).root) {
+    throw new MootError(
+      "backend",
+      `${quoted(name)} is on a network share. Map the share to a drive, or copy the file.`,
+    );
+  }
   if (fs.existsSync(file) && fs.statSync(file).isFile()) return ggufFile(file, name);
   const bare = HUB_PREFIX.test(name)
     ? name.replace(HUB_PREFIX, "").replace(/\/(?:blob|resolve|tree)\/main\b|\?.*|\/$/g, "")
