@@ -40,6 +40,9 @@ function moneyLeft({ dispatch: { purse }, out }: Shipping): number {
 function pack(shipping: Shipping, room: number): Load {
   const { dispatch, lane, courier, out } = shipping;
   const load: Load = { jobs: [], calls: [], tries: {}, bytes: 0, mostUsd: 0 };
+  // Each call is rendered with its own copy of the shared part, and a parcel holds thousands.
+  const copies = new Map<string, string>();
+  const oneCopy = (text: string): string => copies.get(text) ?? (copies.set(text, text) && text);
   const leftUsd = moneyLeft(shipping);
   while (load.jobs.length < Math.min(room, courier.limits.calls)) {
     const next = nextOwed(shipping);
@@ -55,7 +58,7 @@ function pack(shipping: Shipping, room: number): Load {
       break;
     }
     load.jobs.push(next.job);
-    load.calls.push(call);
+    load.calls.push({ ...call, brief: { own: call.brief.own, shared: oneCopy(call.brief.shared) } });
     if (next.tries) load.tries[next.job.id] = next.tries;
     Object.assign(load, { bytes, mostUsd: load.mostUsd + usd });
   }

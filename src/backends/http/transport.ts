@@ -74,7 +74,8 @@ export async function openTransport(endpoint: Endpoint): Promise<Transport> {
   const agent = client === https ? await secureAgent(endpoint.baseUrl) : new http.Agent({ keepAlive: true });
 
   async function send(url: string, init: Init, idleMs?: number): Promise<http.IncomingMessage> {
-    const headers = { ...endpoint.headers };
+    // Packing a batch takes long enough for a server to close an idle connection unseen, so none is kept for one.
+    const headers = { ...endpoint.headers, ...(idleMs && { connection: "close" }) } as Record<string, string>;
     for (const name of FORWARDED) {
       const value = (init.headers as Headers | undefined)?.get(name);
       if (value) headers[name] = value;

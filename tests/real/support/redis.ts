@@ -16,7 +16,7 @@ export async function installRedis() {
     await execa("micromamba", ["create", "-y", "-p", folder, "-c", "conda-forge", "redis-server"]);
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();
