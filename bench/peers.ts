@@ -1,0 +1,55 @@
+import type { Measured, Stage } from "./stage.ts";
+import { PITCH } from "./work.ts";
+
+/** A panel as a peer gets it: Moot's cards, the same pitch, the same three fields, and the same provider. */
+export interface PeerJob {
+  program: string;
+  cards: string[];
+  concurrency: number;
+  url: string;
+}
+
+const QUESTION = `${PITCH}\n\nWould you pay for this with your own money? Say why, and what weighed most.`;
+const SCHEMA = {
+  type: "object",
+  properties: {
+    reason: { type: "string" },
+    buys: { type: "boolean" },
+    factor: { type: "string", enum: ["need", "price", "trust", "effort", "alternative", "other"] },
+  },
+  required: ["reason", "buys", "factor"],
+  additionalProperties: false,
+};
+
+/** One call a unit: its closing synthesis by a model is off. */
+function synthpanel(stage: Stage, { program, cards, concurrency, url }: PeerJob): Promise<Measured> {
+  stage.write("personas.yml", { personas: cards.map((background, n) => ({ name: `Buyer ${n + 1}`, background })) });
+  stage.write("survey.yml", { instrument: { version: 1, questions: [{ text: QUESTION }] } });
+  stage.write("schema.json", SCHEMA);
+  const files = ["--personas", "personas.yml", "--instrument", "survey.yml", "--schema", "schema.json"];
+  const run = ["panel", "run", ...files, "--no-synthesis", "--strict", "--max-concurrent", concurrency];
+  return stage.measure([program, "--model", "gpt-4o-mini", "--output-format", "json", ...run], {
+    OPENAI_BASE_URL: url,
+    OPENAI_API_KEY: "dummy",
+  });
+}
+
+/** It stores its results, as Moot does, but checks only that a reply is JSON, and draws nothing. */
+function promptfoo(stage: Stage, { program, cards, concurrency, url }: PeerJob): Promise<Measured> {
+  const response_format = { type: "json_schema", json_schema: { name: "answer", strict: true, schema: SCHEMA } };
+  stage.write("promptfoo.json", {
+    prompts: [`${QUESTION}\n\nYou are this person: {{card}}`],
+    providers: [{ id: "openai:chat:mock", config: { apiBaseUrl: `${url}/v1`, apiKey: "dummy", response_format } }],
+    defaultTest: { assert: [{ type: "is-json" }] },
+    tests: cards.map((card) => ({ vars: { card } })),
+  });
+  const quiet = ["--no-cache", "--no-table", "--no-progress-bar", "--no-share"];
+  const off = ["TELEMETRY", "UPDATE", "REMOTE_GENERATION"].map((name) => [`PROMPTFOO_DISABLE_${name}`, "1"]);
+  const command = [program, "eval", "--config", "promptfoo.json", "--max-concurrency", concurrency, ...quiet];
+  return stage.measure(command, Object.fromEntries(off));
+}
+
+export const PANEL_PEERS = [
+  ["synthpanel", synthpanel],
+  ["promptfoo", promptfoo],
+] as const;

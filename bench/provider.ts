@@ -1,0 +1,101 @@
+// A model provider for Chat Completions and Anthropic Messages, run as a process of its own.
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { type Bill, bill, type Prompt } from "./billing.ts";
+
+export interface Rules {
+  delayMs: number;
+  /** A call beyond this many at once is refused with 429. */
+  limit?: number;
+  retryAfterSeconds?: number;
+}
+
+/** What the provider saw. It prints this when it is stopped. */
+export type Traffic = Record<"answered" | "refused" | "mostAtOnce" | "tokens" | "read" | "written", number>;
+
+interface Schema {
+  type?: string | string[];
+  enum?: unknown[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+}
+
+interface Request extends Prompt {
+  model: string;
+  tools?: { function: { name: string; parameters: Schema } }[];
+  response_format?: { json_schema: { schema: Schema } };
+  output_config?: { format: { schema: Schema } };
+}
+
+/** The nth answer. Answers differ, so that a tally has real work to do. */
+function sample(schema: Schema, n: number): unknown {
+  if (schema.enum) return schema.enum[n % schema.enum.length];
+  if (schema.items) return [sample(schema.items, n)];
+  if (schema.properties)
+    return Object.fromEntries(Object.entries(schema.properties).map(([key, field]) => [key, sample(field, n)]));
+  if ([schema.type].flat().includes("boolean")) return n % 5 < 2;
+  return `It would save me about ${n} minutes a year, though I would want to try it before paying.`;
+}
+
+function completion({ model, tools, response_format }: Request, n: number, { tokens, read, written }: Bill): object {
+  const tool = tools?.[0]?.function;
+  const text = JSON.stringify(sample(tool?.parameters ?? response_format?.json_schema.schema ?? {}, n));
+  const call = { id: `call_${n}`, type: "function", function: { name: tool?.name, arguments: text } };
+  const message = { role: "assistant", ...(tool ? { content: null, tool_calls: [call] } : { content: text }) };
+  const prompt_tokens_details = { cached_tokens: read, cache_write_tokens: written };
+  return {
+    id: `chat_${n}`,
+    object: "chat.completion",
+    model,
+    choices: [{ index: 0, message, finish_reason: tool ? "tool_calls" : "stop" }],
+    usage: { prompt_tokens: tokens, completion_tokens: 40, total_tokens: tokens + 40, prompt_tokens_details },
+  };
+}
+
+function message({ model, output_config }: Request, n: number, { tokens, read, written }: Bill): object {
+  const content = [{ type: "text", text: JSON.stringify(sample(output_config?.format.schema ?? {}, n)) }];
+  const cached = { cache_read_input_tokens: read, cache_creation_input_tokens: written };
+  const usage = { input_tokens: tokens - read - written, output_tokens: 40, ...cached };
+  return { type: "message", role: "assistant", model, content, stop_reason: "end_turn", usage };
+}
+
+function provider({ delayMs, limit = Infinity, retryAfterSeconds }: Rules, traffic: Traffic) {
+  const cache = new Set<string>();
+  let atOnce = 0;
+  return async (incoming: IncomingMessage): Promise<{ status: number; body: object; headers?: object }> => {
+    if (incoming.method !== "POST") return { status: 404, body: {} };
+    const request = (await json(incoming)) as Request;
+    if (atOnce >= limit) {
+      traffic.refused++;
+      const body = { error: { type: "rate_limit_error", message: "Too many requests." } };
+      return { status: 429, body, headers: retryAfterSeconds ? { "retry-after": retryAfterSeconds } : {} };
+    }
+    const protocol = incoming.url?.endsWith("/messages") ? "anthropic" : "openai";
+    const billed = bill(cache, protocol, request);
+    traffic.mostAtOnce = Math.max(traffic.mostAtOnce, ++atOnce);
+    if (delayMs) await sleep(delayMs);
+    atOnce--;
+    billed.publish();
+    for (const key of ["tokens", "read", "written"] as const) traffic[key] += billed[key];
+    return {
+      status: 200,
+      body: (protocol === "anthropic" ? message : completion)(request, ++traffic.answered, billed),
+    };
+  };
+}
+
+function listen(rules: Rules): void {
+  const traffic = { answered: 0, refused: 0, mostAtOnce: 0, tokens: 0, read: 0, written: 0 };
+  const respond = provider(rules, traffic);
+  const server = createServer(async (incoming, response) => {
+    const { status, body, headers } = await respond(incoming);
+    response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+  });
+  server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}`));
+  process.on("SIGTERM", () => process.stdout.write(JSON.stringify(traffic), () => process.exit()));
+}
+
+if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) listen(JSON.parse(process.argv[2] ?? ""));

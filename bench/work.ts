@@ -1,0 +1,42 @@
+import type { Figure } from "./figure.ts";
+import type { Rules, Traffic } from "./provider.ts";
+import { type Command, inRepository, type Measured, type Stage } from "./stage.ts";
+
+export const PITCH =
+  "Tallybook drafts a small shop's invoices from its calendar, checks them against the bank and chases late payers. " +
+  "It takes ten minutes to set up and costs $29 a month, with no contract.";
+
+/** The flags of a buyer panel. It is the job of most scenarios. */
+export function panelOf(stage: Stage, units: number): Command {
+  stage.write("pitch.md", PITCH);
+  return ["--preset", "buyer-panel", "--context", "pitch=pitch.md", "--n", units, "--seed", 1, "--approved"];
+}
+
+export const on = (url: string): Command => ["--backend", "openai", "--base-url", `${url}/v1`, "--model", "mock"];
+
+export function expectCount(what: string, actual: number, expected: number): void {
+  if (actual !== expected) throw new Error(`Expected ${expected} ${what}, and counted ${actual}.`);
+}
+
+/** Does some work against a new provider, which must answer exactly `calls` calls. */
+export async function withProvider<T extends object>(
+  stage: Stage,
+  { calls, ...rules }: Rules & { calls: number },
+  work: (url: string) => Promise<T>,
+): Promise<T & Traffic> {
+  const node = [process.execPath, "--import", import.meta.resolve("tsx")];
+  const server = await stage.serve([...node, inRepository("bench/provider.ts"), JSON.stringify(rules)], /http:\S+\n/);
+  const result = await work(server.match.trim());
+  const traffic: Traffic = JSON.parse((await server.stop()).split("\n").at(-1) ?? "");
+  expectCount("answered calls", traffic.answered, calls);
+  return { ...result, ...traffic };
+}
+
+/** The three costs of a command. */
+export function costsOf(who: string, measured: Measured, wall: Partial<Figure> = {}, mostMegabytes?: number): Figure[] {
+  return [
+    { name: `${who}: wall`, value: measured.seconds, unit: "s", ...wall },
+    { name: `${who}: CPU`, value: measured.cpuSeconds, unit: "s" },
+    { name: `${who}: peak memory`, value: measured.megabytes, unit: "MB", most: mostMegabytes },
+  ];
+}
