@@ -1,4 +1,4 @@
-import { isCollection, isMap, isNode, parseDocument, visit } from "yaml";
+import { isNode, isScalar, parseDocument, visit } from "yaml";
 import { refuseProblems } from "../error.ts";
 import { catalogName } from "../spec/agent.ts";
 import { check } from "../spec/problems.ts";
@@ -18,9 +18,10 @@ export function fillYaml(template: string, values: Record<string, unknown>, head
     const old = document.getIn(path, true);
     const node = document.createNode(value, { aliasDuplicateObjects: false });
     if (isNode(old)) Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore });
-    visit(node, (key, inner) => {
-      const flat = isCollection(inner) && !JSON.stringify(inner).slice(1).match(/[[{]/);
-      if (flat && (typeof key === "number" || !isMap(inner))) inner.flow = JSON.stringify(inner).length < 100;
+    visit(node, {
+      // An entry of a list, and a short list of words, each take one line.
+      Map: (key, map) => void Object.assign(map, { flow: typeof key === "number" && !map.has("values") }),
+      Seq: (_, seq) => void Object.assign(seq, { flow: seq.items.every(isScalar) && String(seq).length < 100 }),
     });
     document.setIn(path, node);
   }

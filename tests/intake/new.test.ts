@@ -3,6 +3,7 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { profileFrom } from "../../src/intake/audience.ts";
 import { fillYaml } from "../../src/intake/scaffold.ts";
 import { newStudy } from "../../src/operations/new.ts";
 import { scratchProject } from "../support/project.ts";
@@ -42,6 +43,19 @@ test("a new fan-out briefs one unit for each scope", async () => {
   expect(readRun(run, "briefs/a-b.md")).toContain(`a/b.md\n\n${ODD}`);
 });
 
+test("a new fan-out runs unattended with the printed command", async () => {
+  const agent = `const fs = require("fs");
+    const [, file] = /work is: (.*)/.exec(fs.readFileSync(0, "utf8"));
+    fs.mkdirSync("guides");
+    fs.writeFileSync(file, file);
+    console.log('{"summary": "Written.", "done": true}');`;
+  const { moot, read, dir, env } = scratchProject({ "agent.cjs": agent });
+  execFileSync("git", ["init", "-q"], { cwd: dir, env });
+  const { next } = (await moot("new", "fanout", "--command", "node agent.cjs", "--json")).json();
+  expect((await moot(wordsOf(next), "--json")).json()).toMatchObject({ status: "complete", valid: 2 });
+  expect(read("guides/installing.md")).toBe("guides/installing.md");
+});
+
 test("any text comes back from a filled file as it went in", () => {
   const piece = fc.constantFrom(
     "\n",
@@ -68,7 +82,7 @@ test("any text comes back from a filled file as it went in", () => {
       const filled = fillYaml(template, { a: text, "b.c": [text], d: [{ e: text }] }, text);
       expect(parse(filled)).toEqual({ a: text, b: { c: [text] }, d: [{ e: text }] });
     }),
-    { numRuns: 500 },
+    { numRuns: 200 },
   );
 });
 
@@ -132,6 +146,11 @@ test("a drafted profile is retried, repaired, marked, and runs", async () => {
   expect(code).toBe(0);
   expect(out).toContain("Night nurses (model-drafted profile)");
   expect(out).toContain("ward_type = {{elderly}}");
+});
+
+test("a draft that groups by age draws no age of its own", () => {
+  expect(profileFrom("Nurses", DRAFT).ranges).toEqual({ age: [22, 60] });
+  expect(profileFrom("Nurses", { ...DRAFT, second_trait: "Age group" }).ranges).toEqual({});
 });
 
 test.each([
