@@ -95,7 +95,9 @@ export function profileFrom(audience: string, answer: Answer): Profile {
 /** Why a draft cannot be dealt from, in words for the model that wrote it. */
 export function draftProblems(profile: Profile): string[] {
   const sized = profile.dimensions.flatMap(({ name, values: { length } }) =>
-    length < GROUPS.min || length > GROUPS.max ? `"${name}" needs ${GROUPS.min} to ${GROUPS.max} groups, not ${length}.` : [],
+    length < GROUPS.min || length > GROUPS.max
+      ? `"${name}" needs ${GROUPS.min} to ${GROUPS.max} groups, not ${length}.`
+      : [],
   );
   if (profile.dimensions.some(({ name }) => name === fieldOf(EXAMPLE.second_trait)))
     return ["It copies the example. Find traits of the audience that was given."];
@@ -104,6 +106,8 @@ export function draftProblems(profile: Profile): string[] {
     parseProfile({ name: "profile.json", text: JSON.stringify(profile) });
     return [];
   } catch (error) {
-    return messageOf(error).split("\n").map((line) => line.replace(/^profile.json\S* /, ""));
+    return messageOf(error)
+      .split("\n")
+      .map((line) => line.replace(/^profile.json\S* /, ""));
   }
 }

@@ -27,7 +27,7 @@ test("the skill goes to the project, or with --global to the home folder", async
 test("an older copy is updated, and an edited one is kept unless forced", async () => {
   const project = scratchProject();
   await install(project);
-  const edited = project.read(CLAUDE).replace("ten at a time", "five at a time");
+  const edited = project.read(CLAUDE).replace("one wave at a time", "two waves at a time");
   project.write(CLAUDE, edited);
   project.write(CODEX, `Old.\r\n\r\n<!-- moot skill ${digest("Old.\n")} -->\r\n`);
   expect(await install(project)).toEqual([1, "kept", "updated"]);
