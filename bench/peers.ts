@@ -1,7 +1,7 @@
 import type { Measured, Stage } from "./stage.ts";
 import { PITCH } from "./work.ts";
 
-/** A panel as a peer gets it: Moot's cards, the same pitch, the same three fields, and the same provider. */
+/** A panel as a peer gets it: Moot's cards, the same pitch and the same provider. */
 export interface PeerJob {
   program: string;
   cards: string[];
@@ -21,12 +21,11 @@ const SCHEMA = {
   additionalProperties: false,
 };
 
-/** One call a unit: its closing synthesis by a model is off. */
+/** Its fastest form, one call a unit: no synthesis by a model, and free text, since `--schema` adds a second call. */
 function synthpanel(stage: Stage, { program, cards, concurrency, url }: PeerJob): Promise<Measured> {
   stage.write("personas.yml", { personas: cards.map((background, n) => ({ name: `Buyer ${n + 1}`, background })) });
   stage.write("survey.yml", { instrument: { version: 1, questions: [{ text: QUESTION }] } });
-  stage.write("schema.json", SCHEMA);
-  const files = ["--personas", "personas.yml", "--instrument", "survey.yml", "--schema", "schema.json"];
+  const files = ["--personas", "personas.yml", "--instrument", "survey.yml"];
   const run = ["panel", "run", ...files, "--no-synthesis", "--strict", "--max-concurrent", concurrency];
   return stage.measure([program, "--model", "gpt-4o-mini", "--output-format", "json", ...run], {
     OPENAI_BASE_URL: url,

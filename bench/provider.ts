@@ -25,7 +25,6 @@ interface Schema {
 
 interface Request extends Prompt {
   model: string;
-  tools?: { function: { name: string; parameters: Schema } }[];
   response_format?: { json_schema: { schema: Schema } };
   output_config?: { format: { schema: Schema } };
 }
@@ -40,17 +39,14 @@ function sample(schema: Schema, n: number): unknown {
   return `It would save me about ${n} minutes a year, though I would want to try it before paying.`;
 }
 
-function completion({ model, tools, response_format }: Request, n: number, { tokens, read, written }: Bill): object {
-  const tool = tools?.[0]?.function;
-  const text = JSON.stringify(sample(tool?.parameters ?? response_format?.json_schema.schema ?? {}, n));
-  const call = { id: `call_${n}`, type: "function", function: { name: tool?.name, arguments: text } };
-  const message = { role: "assistant", ...(tool ? { content: null, tool_calls: [call] } : { content: text }) };
+function completion({ model, response_format }: Request, n: number, { tokens, read, written }: Bill): object {
+  const content = JSON.stringify(sample(response_format?.json_schema.schema ?? {}, n));
   const prompt_tokens_details = { cached_tokens: read, cache_write_tokens: written };
   return {
     id: `chat_${n}`,
     object: "chat.completion",
     model,
-    choices: [{ index: 0, message, finish_reason: tool ? "tool_calls" : "stop" }],
+    choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }],
     usage: { prompt_tokens: tokens, completion_tokens: 40, total_tokens: tokens + 40, prompt_tokens_details },
   };
 }

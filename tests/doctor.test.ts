@@ -39,7 +39,11 @@ test("a key makes a backend ready but never the default, and is not printed", as
   claudeStandIn(project, { loggedIn: false });
   project.env.ANTHROPIC_API_KEY = "dummy-paid-key";
   const result = await examine(project);
-  expect(result).toMatchObject({ status: "ready", defaultBackend: "local", next: expect.stringContaining("--backend") });
+  expect(result).toMatchObject({
+    status: "ready",
+    defaultBackend: "local",
+    next: expect.stringContaining("--backend"),
+  });
   expect(JSON.stringify(result)).not.toContain("dummy-paid-key");
 });
 
@@ -48,7 +52,11 @@ test.each([
   ["the config", { ".moot/config.yml": "backend: codex" }, []],
   ["an agent-swarm preset", { ".agent-swarm/config.yml": "preset: product-decision-codex" }, []],
 ])("a missing backend fails when %s needs it", async (_, files, flags) => {
-  expect(await examine(loggedIn(files), ...flags)).toMatchObject({ code: 1, failing: ["codex"], next: "npm install -g @openai/codex" });
+  expect(await examine(loggedIn(files), ...flags)).toMatchObject({
+    code: 1,
+    failing: ["codex"],
+    next: "npm install -g @openai/codex",
+  });
 });
 
 test.each([
@@ -74,7 +82,8 @@ test("every broken agent and preset is named at once", async () => {
 
 test("the user's own command is checked", async () => {
   const project = scratchProject();
-  const configure = (line) => project.write(path.join(project.home, ".moot/config.yml"), `backend: command\ncommand: ${line}`);
+  const configure = (line) =>
+    project.write(path.join(project.home, ".moot/config.yml"), `backend: command\ncommand: ${line}`);
   configure("node agent.js");
   expect(await examine(project)).toMatchObject({ status: "ready", defaultBackend: "command" });
   configure("no-such-program");

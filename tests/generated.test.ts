@@ -24,5 +24,8 @@ test.each([
 ])("the published %s schema takes %s, and refuses a misspelt key", (name, file) => {
   const schema = z.fromJSONSchema(JSON.parse(committed(`schemas/${name}.json`)));
   const data = parse(committed(file));
-  expect([schema.safeParse({ ...data, $schema: "x" }).success, schema.safeParse({ ...data, shema: 1 }).success]).toEqual([true, false]);
+  expect([
+    schema.safeParse({ ...data, $schema: "x" }).success,
+    schema.safeParse({ ...data, shema: 1 }).success,
+  ]).toEqual([true, false]);
 });

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { finished } from "node:stream/promises";
 import {
   acceptedContent,
   CLIENT_CAPABILITIES_META_KEY,
@@ -73,7 +73,7 @@ function createServer(context: Context, errands: Errand[]): McpServer {
 export async function serve(context: Context): Promise<void> {
   const errands: Errand[] = [];
   const handle = serveStdio(() => createServer(context, errands));
-  await once(process.stdin, "close", { signal: context.signal }).catch(() => {});
+  await finished(process.stdin, { signal: context.signal, writable: false }).catch(() => {});
   for (const errand of errands) errand.stop();
   await Promise.all(errands.map(({ ended }) => ended));
   await handle.close();

@@ -79,5 +79,11 @@ export async function save(input: z.input<typeof saveInput>, context: Context): 
   else if (!createAtomic(file, json)) throw refuse(taken);
   if (!isGuarded(run) && !isDeepStrictEqual(readRun(context, id).state.jobs.get(job.id)?.answer, answer))
     throw refuse(taken);
-  return { status: "saved", run: id, job: job.id, path: file, next: `moot check ${id}` };
+  return {
+    status: "saved",
+    run: id,
+    job: job.id,
+    path: file,
+    next: isGuarded(run) ? `moot nexus record ${id} ${job.id}` : `moot check ${id}`,
+  };
 }

@@ -24,7 +24,12 @@ function readYaml({ name, text }: Source): unknown {
     throw new MootError("invalid-input", `${name}: a YAML file may hold 1 MiB at most. Save it as JSON.`);
   }
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const document = parseDocument(text.replace(/\r\n?/g, "\n"), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: "error",
+  });
   refuseProblems(
     document.errors.map(
       ({ pos, message }) => `${name}:${lineCounter.linePos(pos[0]).line}: not valid YAML: ${message}.`,

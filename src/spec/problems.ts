@@ -27,7 +27,13 @@ function mismatch(expected: string, input: unknown): string {
 }
 
 function choice(values: readonly unknown[], input: unknown): string {
-  const hint = typeof input === "string" ? suggestion(input, values.map(String)) : "";
+  const hint =
+    typeof input === "string"
+      ? suggestion(
+          input,
+          values.filter((value) => typeof value === "string"),
+        )
+      : "";
   return mismatch(either(values.map(quoted)), input) + (hint && `.${hint}`);
 }
 

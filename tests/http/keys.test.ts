@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { http } from "../../src/backends/http/adapter.ts";
+import { scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
 import { around, ask, open } from "./support.ts";
 
@@ -86,9 +87,10 @@ test("HTTPS_PROXY is asked for a tunnel, and never sees the key", async () => {
     tunnels.push([url, headers.authorization]);
     socket.end("HTTP/1.1 407 Login\r\ncontent-length: 0\r\n\r\n");
   });
-  onTestFinished(() => vi.unstubAllEnvs());
-  vi.stubEnv("https_proxy", new URL(proxy.url).origin).stubEnv("no_proxy", "none");
-  const { fault } = await ask({ backend: "openai", baseUrl: provider.url.replace("http", "https") }, env);
+  const project = scratchProject({ "pitch.md": "A kettle that sings." });
+  Object.assign(project.env, env, { HTTPS_PROXY: new URL(proxy.url).origin });
+  const study = ["--preset", "buyer-panel", "--context", "pitch=pitch.md", "--n", 1];
+  const result = await project.moot("run", study, "--base-url", provider.url.replace("http", "https"), "--json");
   expect(tunnels).toEqual([[new URL(provider.url).host, undefined]]);
-  expect(fault).toEqual({ kind: "fatal", message: expect.stringContaining("The proxy wants a login") });
+  expect(result.json().reason).toContain("The proxy wants a login");
 });

@@ -1,32 +1,10 @@
 import fs from "node:fs";
-import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { killedAt } from "../support/kill.ts";
 import { FANOUT, nexusProject, nodeCheck, pages, planWith, REPORT, task } from "./support.ts";
 
 const IDS = ["about", "pricing", "contact"];
-
-/** Runs a command that sends itself SIGKILL right after its nth journal line or rename whose text fits `only`. */
-async function killedAt(project, n, args, only = "") {
-  const preload = path.join(project.outside, "kill.cjs");
-  project.write(
-    preload,
-    `const fs = require("fs");
-    delete process.env.NODE_OPTIONS;
-    let left = ${n};
-    for (const name of ["appendFileSync", "renameSync"]) {
-      const real = fs[name];
-      fs[name] = (...args) => {
-        real(...args);
-        if (args.join().includes(${JSON.stringify(only)}) && --left === 0) process.kill(process.pid, "SIGKILL");
-      };
-    }`,
-  );
-  project.env.NODE_OPTIONS = `--require ${preload}`;
-  const { done } = project.start(args);
-  delete project.env.NODE_OPTIONS;
-  return done;
-}
 
 // Run twice on its own result, or applied twice, this work would show it.
 const APPEND = `for (const name of ["a", "b"]) fs.appendFileSync("site/" + id + "/" + name, "+");
@@ -60,7 +38,7 @@ test("work that was half applied is finished without a new call, and edits made 
   project.commit();
   await project.steps("create --plan plan.json");
   const command = ["nexus", "run", "latest", ...project.agent(APPEND, REPORT)];
-  await killedAt(project, 2, command, "staged.about");
+  await killedAt(project, 2, command, { only: "staged.about" });
   expect([project.read("site/about/a"), project.read("site/about/b")]).toEqual(["1+", "1"]);
   project.write("site/about/a", "mine");
   project.write("site/about/old", "mine");
@@ -74,7 +52,7 @@ test("a task that is not idempotent is not repeated unasked", async () => {
   project.commit();
   await project.steps("create --plan plan.json");
   const command = ["nexus", "run", "latest", ...project.agent("", REPORT)];
-  await killedAt(project, 1, command, '"started"');
+  await killedAt(project, 1, command, { only: '"started"' });
   expect((await project.moot(command)).out).toMatch(/not idempotent.*Next: moot nexus retry/s);
   await project.steps("retry a");
   expect([(await project.moot(command)).code, project.calls()]).toEqual([0, ["a"]]);

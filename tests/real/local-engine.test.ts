@@ -6,6 +6,7 @@ import { z } from "zod";
 import { local } from "../../src/backends/local/adapter.ts";
 import { Batcher } from "../../src/backends/local/batcher.ts";
 import { localBackend } from "../../src/backends/local/engine.ts";
+import { grammarOf } from "../../src/backends/local/grammar.ts";
 import { loadModel } from "../../src/backends/local/load.ts";
 import { promptMaker } from "../../src/backends/local/prompt.ts";
 import { scratchProject } from "../support/project.ts";
@@ -75,6 +76,22 @@ test("the largest bounds still make a grammar, and a reply that is cut off says 
     list: { type: "array", items: { type: "string", maxLength: 20_000 }, maxItems: 1000 },
   });
   expect(await ask({ schema, maxOutputTokens: 6 })).toMatchObject({ stop: "truncated", usage: { output: 6 } });
+});
+
+test.each([
+  [
+    { minLength: 5, maxLength: 20 },
+    ["abcde", "Yes, sure.", "ten chars!, and more"],
+    ["abcd", "abcd ", " abcd", "ten chars, no. More"],
+  ],
+  [{ minLength: 1, maxLength: 1 }, ["a"], ["", "ab"]],
+  [{ minLength: 2, maxLength: 2 }, ["ab"], ["a", "abc"]],
+  [{ maxLength: 2000 }, ["", "a", 'a "b"\nc'], [" "]],
+])("the grammar of a text keeps to %j", async (bounds, taken, refused) => {
+  const grammar = await loaded.llama.createGrammar({
+    grammar: grammarOf(object({ a: { type: "string", ...bounds } })),
+  });
+  expect([...taken, ...refused].filter((text) => grammar._testText(`a": ${JSON.stringify(text)}}`))).toEqual(taken);
 });
 
 test("interleaved shared parts are each evaluated once", async () => {

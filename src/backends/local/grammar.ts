@@ -13,21 +13,29 @@ const OVERRUN = 16;
 const CHARACTERS = String.raw`escape ::= "\\" ["\\n]
 char ::= [^"\\\x00-\x1f\x7f] | escape
 first ::= [^"\\\x00-\x20\x7f,:{}]
+last ::= [^"\\\x00-\x20\x7f]
 clause ::= [^"\\\x00-\x1f\x7f.!?] | escape | [0-9] "." [0-9]`;
 
 const literal = (text: string): string => JSON.stringify(text);
 const longest = (schema: JsonSchema): number => Math.min(schema.maxLength ?? LONGEST_TEXT, LONGEST_TEXT);
 
-/** Small models ramble up to the limit. Past half of it, the sentence under way is the last. */
+/**
+ * Small models ramble up to the limit. Past half of it, the sentence under way is the last.
+ * Neither end is white space, which would not count towards the minimum.
+ */
 function stringRule(schema: JsonSchema): string {
   const max = longest(schema);
   if (max === 0) return literal('""');
   const min = Math.min(max, Math.max(1, schema.minLength ?? 0));
   const half = Math.max(min, Math.ceil(max / 2));
   const rest = max - half + (max >= SHORTEST_PROSE ? OVERRUN : 0);
-  const lastSentence = rest > 0 ? ` | char{${half - 1}} clause{0,${rest - 1}} (clause | [.!?])` : "";
+  const endings = [
+    min === 1 && '""',
+    half > 1 && `char{${Math.max(0, min - 2)},${half - 2}} last`,
+    rest > 0 && `char{${half - 1}} clause{0,${rest - 1}} last`,
+  ];
   const empty = schema.minLength ? "" : ` | ${literal('""')}`;
-  return `"\\"" first (char{${min - 1},${half - 1}}${lastSentence}) "\\""${empty}`;
+  return `"\\"" first (${endings.filter(Boolean).join(" | ")}) "\\""${empty}`;
 }
 
 /**

@@ -4,7 +4,11 @@ import { count } from "../../text/words.ts";
 import type { Handler } from "../command.ts";
 
 function layOut({ status, checks, defaultBackend }: DoctorResult): Block[] {
-  const rows = checks.map(({ area, name, state, detail }) => [state, area === name || area === "backend" ? name : `${area}/${name}`, detail]);
+  const rows = checks.map(({ area, name, state, detail }) => [
+    state,
+    area === name || area === "backend" ? name : `${area}/${name}`,
+    detail,
+  ]);
   const fixes = (state: string, title: string): Block[] => {
     const items = checks.flatMap((check) => (check.state === state && check.fix ? `${check.name}: ${check.fix}` : []));
     return items.length ? [heading(2, title), list(items)] : [];

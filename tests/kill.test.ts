@@ -1,0 +1,94 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { startBatchProvider } from "./http/batch-provider.ts";
+import { FANOUT, nexusProject, pages } from "./nexus/support.ts";
+import { killedAt } from "./support/kill.ts";
+import { example, startProvider } from "./support/provider.ts";
+import { on, panel, panelProject } from "./support/study.ts";
+
+const KILLS = 50;
+const blows = fc.sample(
+  fc.record({ n: fc.integer({ min: 1, max: 9 }), when: fc.constantFrom("before", "halfway", "after") }),
+  1000,
+);
+
+/** No two replies are alike, so an answer that was replaced would show. */
+function distinct() {
+  let serial = 0;
+  return ({ schema }) => {
+    const answer = example(schema);
+    const field = ["reason", "recommendation", "directive"].find((name) => name in answer);
+    return { answer: { ...answer, [field]: `Reply ${serial++}.` } };
+  };
+}
+
+async function online(study) {
+  const provider = await startProvider(distinct());
+  return { project: panelProject(), study, flags: on(provider) };
+}
+
+const KINDS = {
+  panel: () => online(panel(12)),
+  council: () => online([3, "Raise the price?", "--preset", "triad"]),
+  async batch() {
+    const provider = await startBatchProvider("openai", distinct());
+    return {
+      project: panelProject(),
+      study: panel(8),
+      flags: [...on(provider), "--batch", "--yes"],
+      between: provider.finish,
+      provider,
+    };
+  },
+  async nexus() {
+    const project = nexusProject(pages());
+    project.commit();
+    const flags = project.agent(
+      'put("site/" + id + "/log", (fs.existsSync("site/" + id + "/log") ? "again" : "once"));',
+    );
+    return { project, study: FANOUT, flags, work: ["about", "pricing", "contact"].map((id) => `site/${id}/log`) };
+  },
+};
+
+/** Each job's answers in the journal, from whole lines only. */
+function answersOf(project, run) {
+  const lines = project
+    .readRun(run, "journal.jsonl")
+    .split("\n")
+    .filter((line) => /"sum":\d+\}$/.test(line));
+  return lines
+    .map((line) => JSON.parse(line))
+    .filter(({ answer }) => answer)
+    .map(({ job, answer }) => [job, answer]);
+}
+
+test.each(Object.keys(KINDS))(
+  `${KILLS} kills of %s runs lose no finished answer and count none twice`,
+  { timeout: 900_000 },
+  async (kind) => {
+    const schedule = [...blows];
+    for (let kills = 0; kills < KILLS; ) {
+      const { project, study, flags, between, provider, work = [] } = await KINDS[kind]();
+      const { run, calls } = (await project.moot("init", study, "--json")).json();
+      let kept = [];
+      for (let ended = false; !ended; between?.()) {
+        const { n, when } = schedule.shift();
+        const { code, all } = await killedAt(project, n, ["resume", run, ...flags], { when });
+        if (code === null) kills += 1;
+        else if (code !== 0) expect(all).toMatch(/Waiting/);
+        ended = code === 0;
+        const now = answersOf(project, run);
+        expect(now.slice(0, kept.length)).toEqual(kept);
+        kept = now;
+      }
+      expect([kept.length, new Map(kept).size]).toEqual([calls, calls]);
+      expect((await project.moot("check", run, "--json")).json()).toMatchObject({
+        status: "complete",
+        valid: calls,
+        warnings: [],
+      });
+      expect(work.map(project.read)).toEqual(work.map(() => "once"));
+      if (provider) expect(provider.sizes()).toEqual([calls]);
+    }
+  },
+);

@@ -1,0 +1,28 @@
+import path from "node:path";
+
+/**
+ * Runs a command that sends itself SIGKILL at its nth journal line or rename whose text fits `only`:
+ * `when` it is "after" that write, "before" it, or "halfway" through a line.
+ */
+export function killedAt(project, n, args, { only = "", when = "after" } = {}) {
+  const preload = path.join(project.home, "kill.cjs");
+  project.write(
+    preload,
+    `const fs = require("fs"), when = ${JSON.stringify(when)};
+    delete process.env.NODE_OPTIONS;
+    let left = ${n};
+    for (const name of ["appendFileSync", "renameSync"]) {
+      const real = fs[name];
+      fs[name] = (...args) => {
+        if (!args.join().includes(${JSON.stringify(only)}) || --left !== 0) return real(...args);
+        if (when === "after") real(...args);
+        if (when === "halfway" && name === "appendFileSync") real(args[0], args[1].slice(0, args[1].length >> 1));
+        process.kill(process.pid, "SIGKILL");
+      };
+    }`,
+  );
+  project.env.NODE_OPTIONS = `--require ${preload}`;
+  const { done } = project.start(args);
+  delete project.env.NODE_OPTIONS;
+  return done;
+}
