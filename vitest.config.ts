@@ -4,6 +4,8 @@ const setupFiles = ["tests/support/seed.ts"];
 
 export default defineConfig({
   test: {
+    // Most tests wait for a child process, so every core gets a worker.
+    maxWorkers: "100%",
     projects: [
       {
         test: {

@@ -55,14 +55,16 @@ function describeValue(schema: Schema): string {
   const [low, high] = [minimum ?? minItems ?? minLength, maximum ?? maxItems ?? maxLength].map((bound) =>
     Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER ? bound : undefined,
   );
-  const kind = { string: "text", array: "list" }[String(type)] ?? [type ?? "any"].flat().join(" or ").replace("string", "text");
+  const kind =
+    { string: "text", array: "list" }[String(type)] ?? [type ?? "any"].flat().join(" or ").replace("string", "text");
   if (high !== undefined) return `${kind}, ${low === undefined ? "up" : low} to ${high}`;
   return low === undefined || type === "string" ? kind : `${kind}, ${low} or more`;
 }
 
 function* fieldRows(schema: Schema, path: string): Generator<string[]> {
   const branches = branchesOf(schema);
-  const need = (key: string): string => (branches.every(({ required }) => required?.includes(key)) ? "yes" : "in that form");
+  const need = (key: string): string =>
+    branches.every(({ required }) => required?.includes(key)) ? "yes" : "in that form";
   for (const { properties = {}, required = [], items, additionalProperties } of branches) {
     for (const [key, field] of Object.entries(properties as Record<string, Schema>)) {
       if (key === "$schema" || field.not) continue;

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import Ajv from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import * as z from "zod";
 import { repository, scratchProject } from "./support/project.ts";
 
 const committed = (name) => fs.readFileSync(path.join(repository, name), "utf8");
@@ -22,10 +22,7 @@ test.each([
   ["profile", "examples/panel/profile.yml"],
   ["units", "examples/fanout/units.yml"],
 ])("the published %s schema takes %s, and refuses a misspelt key", (name, file) => {
-  const schema = z.fromJSONSchema(JSON.parse(committed(`schemas/${name}.json`)));
+  const fits = new Ajv({ strict: false }).compile(JSON.parse(committed(`schemas/${name}.json`)));
   const data = parse(committed(file));
-  expect([
-    schema.safeParse({ ...data, $schema: "x" }).success,
-    schema.safeParse({ ...data, shema: 1 }).success,
-  ]).toEqual([true, false]);
+  expect([fits({ ...data, $schema: "x" }), fits({ ...data, shema: 1 })]).toEqual([true, false]);
 });

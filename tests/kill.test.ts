@@ -7,10 +7,15 @@ import { example, startProvider } from "./support/provider.ts";
 import { on, panel, panelProject } from "./support/study.ts";
 
 const KILLS = 50;
-const blows = fc.sample(
-  fc.record({ n: fc.integer({ min: 1, max: 9 }), when: fc.constantFrom("before", "halfway", "after") }),
-  1000,
-);
+/** A Nexus task takes many more writes than a call, so its kills must reach further. */
+const blowsOn = (kind) =>
+  fc.sample(
+    fc.record({
+      n: fc.integer({ min: 1, max: kind === "nexus" ? 24 : 9 }),
+      when: fc.constantFrom("before", "halfway", "after"),
+    }),
+    { numRuns: 500, unbiased: true },
+  );
 
 /** No two replies are alike, so an answer that was replaced would show. */
 function distinct() {
@@ -66,7 +71,7 @@ test.each(Object.keys(KINDS))(
   `${KILLS} kills of %s runs lose no finished answer and count none twice`,
   { timeout: 900_000 },
   async (kind) => {
-    const schedule = [...blows];
+    const schedule = blowsOn(kind);
     for (let kills = 0; kills < KILLS; ) {
       const { project, study, flags, between, provider, work = [] } = await KINDS[kind]();
       const { run, calls } = (await project.moot("init", study, "--json")).json();

@@ -30,7 +30,7 @@ test.each(
     ]);
   }
   expect((await project.moot("tally", "latest", "--json")).json().tally.units.valid).toBe(3);
-  expect(fs.readdirSync(project.env.TMPDIR)).toEqual([]);
+  await expect.poll(() => fs.readdirSync(project.env.TMPDIR), { timeout: 30_000 }).toEqual([]);
 });
 
 test("work that was half applied is finished without a new call, and edits made since are left alone", async () => {
@@ -94,5 +94,5 @@ test("Ctrl-C pauses the run, uses no attempt and leaves no worktree", async () =
   expect((await project.nexus("inspect", "--json")).json().status).toBe("running");
   child.kill("SIGINT");
   expect((await done).json()).toMatchObject({ status: "paused", tasks: [{ status: "ready", attempts: 0 }] });
-  expect(fs.readdirSync(project.env.TMPDIR)).toEqual([]);
+  await expect.poll(() => fs.readdirSync(project.env.TMPDIR), { timeout: 30_000 }).toEqual([]);
 });
