@@ -20,7 +20,7 @@ export interface Measured {
 }
 
 export const inRepository = (name: string): string => fileURLToPath(new URL(`../${name}`, import.meta.url));
-export const MOOT: Command = [process.execPath, inRepository("dist/moot.js")];
+export const MOOT: Command = [process.execPath, inRepository("dist/moot.cjs")];
 const TOOLS = ["env", "git", "sh", "time", "true", "xargs"];
 
 /** A scratch project, home and PATH, with no inherited variable, in a network namespace that has only loopback. */

@@ -1,10 +1,24 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { setFlagsFromString } from "node:v8";
+import { build } from "rolldown";
+import { bytecodePath, scriptOf } from "../src/cli/bytecode.ts";
+
+/**
+ * What the commonest commands load, as a few chunks with bytecode. The first group that imports a module takes it.
+ * Nothing in them may import() a package that is not bundled, which a script started from bytecode cannot do.
+ */
+const GROUPS = {
+  launch: /src.cli.bytecode\.ts/,
+  program: /src.(error|cli.program)\.ts/,
+  core: /src.(cli.(execute|handlers.host)|operations.tally)\.ts/,
+  tally: /src.tally.(tally|layout)\.ts/,
+  run: /src.cli.handlers.run\.ts/,
+};
 
 /** The licences of the packages that went into the bundle, which must travel with it. */
 function notices(inputs: string[]): string {
-  const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const folders = new Set(inputs.flatMap((file) => /^.*node_modules[\\/](@[^\\/]+.)?[^\\/]+/.exec(file)?.[0] ?? []));
   const sections = [...folders].sort().map((folder) => {
     const { name, version, license = "" } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
     const file = readdirSync(folder).find((one) => /^licen[cs]e/i.test(one));
@@ -13,25 +27,36 @@ function notices(inputs: string[]): string {
   return sections.join(`\n${"-".repeat(80)}\n`);
 }
 
+/** V8 compiles functions on first use unless told otherwise, and takes bytecode only under the flags that it was saved with. */
+function writeBytecode(chunk: string): void {
+  setFlagsFromString("--no-lazy");
+  const script = scriptOf(chunk);
+  setFlagsFromString("--lazy");
+  writeFileSync(bytecodePath(chunk), script.createCachedData());
+}
+
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: { moot: "src/cli/main.ts", index: "src/index.ts" },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  minify: true,
-  metafile: true,
-  format: "esm",
+const { output } = await build({
+  input: { moot: "src/cli/launch.ts", library: "src/index.ts" },
   platform: "node",
-  target: "node20",
-  external: ["node-llama-cpp", "bullmq", "ioredis", "canvas"],
-  // Bundled CommonJS packages call `require` for Node's own modules, and one reads `__filename`.
-  banner: { js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);' },
-  define: { __filename: "import.meta.filename" },
-  logLevel: "warning",
+  external: ["bullmq", "ioredis", "canvas"],
+  transform: { target: "node20" },
+  output: {
+    dir: "dist",
+    // Node loads CommonJS faster than modules, and only CommonJS can start from bytecode.
+    format: "cjs",
+    minify: true,
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "chunks/[name]-[hash].cjs",
+    codeSplitting: {
+      groups: Object.entries(GROUPS).map(([name, test], i) => ({ name, test, priority: 100 - i })),
+    },
+  },
 });
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(Object.keys(metafile.inputs)));
+const chunks = output.filter((file) => file.type === "chunk");
+for (const { name, fileName } of chunks) if (name in GROUPS) writeBytecode(`dist/${fileName}`);
+writeFileSync("dist/index.js", 'export * from "./library.cjs";\n');
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(chunks.flatMap(({ moduleIds }) => moduleIds)));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.types.json"], {
   stdio: "inherit",
 });

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { MootError } from "../error.ts";
 import { createProgram } from "./program.ts";
@@ -17,14 +16,13 @@ const typed = process.argv.slice(2);
 const lead = ["-d", "--dir"].includes(typed[0] ?? "") ? typed.splice(0, 2) : [];
 const words = /^\d+$/.test(typed[0] ?? "") ? ["run", ...typed] : typed;
 
-try {
-  await createProgram().parseAsync(words.length ? [...words, ...lead] : ["--help"], { from: "user" });
-} catch (error) {
-  if (!(error instanceof CommanderError)) throw error;
-  process.exitCode = error.exitCode;
-  if (error.exitCode !== 0 && error.code !== "commander.help") {
+createProgram()
+  .parseAsync(words.length ? [...words, ...lead] : ["--help"], { from: "user" })
+  .catch(async (error) => {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode;
+    if (error.exitCode === 0 || error.code === "commander.help") return;
     const { fail } = await import("./execute.ts");
     const message = `${error.message.replace(/^error: /, "")}\nAdd --help to see what it takes.`;
     fail(new MootError("invalid-input", message), words.includes("--json"));
-  }
-}
+  });

@@ -202,7 +202,7 @@ test("without its optional packages, the queue says how to install them", async 
   fs.cpSync(path.dirname(cli), path.join(project.home, "dist"), { recursive: true });
   fs.writeFileSync(path.join(project.home, "package.json"), '{"type":"module"}');
   const args = [
-    path.join(project.home, "dist/moot.js"),
+    path.join(project.home, "dist/moot.cjs"),
     "worker",
     "--queue",
     (await startBatchProvider()).url.replace("http", "redis"),

@@ -1,11 +1,10 @@
-import fs from "node:fs";
 import path from "node:path";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
 import { init } from "../../src/operations/init.ts";
 import { report } from "../../src/operations/report.ts";
 import { withRun } from "../../src/store/run.ts";
-import { repository, scratchProject } from "../support/project.ts";
+import { scratchProject } from "../support/project.ts";
 import { FILES, HOSTILE, RUNS } from "./runs.ts";
 
 async function open(makeRun, files = {}) {
@@ -148,16 +147,17 @@ test("100,000 units in 2,000 groups, a tenth of them failed, make a small page",
   expect(source.length).toBeLessThan(100_000);
 });
 
-test("no other command loads the charting library", () => {
-  const read = (name) => fs.readFileSync(path.join(repository, "dist/chunks", name), "utf8");
-  const loaded = (name, found = new Set()) => {
-    if (found.has(name)) return found;
-    found.add(name);
-    for (const [, next] of read(name).matchAll(/(?:from|import)"\.\/([^"]+)"/g)) loaded(next, found);
-    return found;
+test("no other command loads the charting library", async () => {
+  const project = scratchProject({
+    "pitch.md": "A kettle that sings.",
+    "loaded.cjs": 'process.on("exit", () => require("fs").writeFileSync("loaded", Object.keys(require.cache).join()));',
+  });
+  project.env.NODE_OPTIONS = "--require ./loaded.cjs";
+  const charts = async (...args) => {
+    expect((await project.moot(...args)).code).toBe(0);
+    const files = project.read("loaded").split(",");
+    return files.some((file) => project.read(file).includes("--plot-background"));
   };
-  const chunks = fs.readdirSync(path.join(repository, "dist/chunks"));
-  const hasPlot = (name) => [...loaded(name)].some((one) => read(one).includes("--plot-background"));
-  const entries = chunks.filter((name) => !name.startsWith("chunk-") && hasPlot(name));
-  expect(entries.map((name) => name.split("-")[0]).sort()).toEqual(["council", "poll"]);
+  expect(await charts("init", "--preset", "buyer-panel", "--context", "pitch=pitch.md")).toBe(false);
+  expect([await charts("tally", "latest"), await charts("report", "latest")]).toEqual([false, true]);
 });

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
-export const cli = path.join(repository, "dist/moot.js");
+export const cli = path.join(repository, "dist/moot.cjs");
 
 /** A scratch project with its own HOME and PATH and no inherited variables. It is removed when the test ends. */
 export function scratchProject(files = {}) {
