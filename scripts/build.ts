@@ -9,8 +9,8 @@ import { bytecodePath, scriptOf } from "../src/cli/bytecode.ts";
  * Nothing in them may import() a package that is not bundled, which a script started from bytecode cannot do.
  */
 const GROUPS = {
-  launch: /src.cli.bytecode\.ts/,
-  program: /src.(error|cli.program)\.ts/,
+  base: /src.(cli.bytecode|operations.(failure|open-context))\.ts/,
+  program: /src.cli.program\.ts/,
   core: /src.(cli.(execute|handlers.host)|operations.tally)\.ts/,
   tally: /src.tally.(tally|layout)\.ts/,
   run: /src.cli.handlers.run\.ts/,
