@@ -12,7 +12,6 @@ import { loadInput, outputPath } from "../store/project.ts";
 import { type OpenRun, readRun, withRun } from "../store/run.ts";
 import { armsOf } from "../tally/arms.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../tally/calibration.ts";
-import { outcomeOf } from "../tally/comparison.ts";
 import { calibrationVerdict } from "../tally/finding.ts";
 import { renderCsv } from "../tally/rows.ts";
 import { shellWord } from "../text/escape.ts";
@@ -48,7 +47,7 @@ function fieldOf({ definition }: Poll, typed?: string): [string, Field] {
   const usable = Object.entries(definition.answer.fields).filter(([, { type }]) =>
     ["boolean", "integer", "number"].includes(type),
   );
-  const name = typed ?? outcomeOf(definition)?.field ?? usable[0]?.[0];
+  const name = typed ?? definition.tally.rate ?? definition.tally.numbers[0] ?? usable[0]?.[0];
   const found = usable.find(([own]) => own === name);
   if (found) return found;
   if (usable.length === 0)

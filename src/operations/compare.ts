@@ -8,9 +8,10 @@ import { parseInput } from "../spec/problems.ts";
 import { readRun } from "../store/run.ts";
 import { type Arm, armsOf } from "../tally/arms.ts";
 import { type Comparison, comparisonOf, outcomeOf } from "../tally/comparison.ts";
+import { optionsOf } from "../tally/figures.ts";
 import { verdictOf } from "../tally/finding.ts";
 import { frameOf, groupsOf, type Tally } from "../tally/tally.ts";
-import { either } from "../text/words.ts";
+import { either, quoted } from "../text/words.ts";
 import type { Context, Result } from "./context.ts";
 import { runName } from "./run-input.ts";
 
@@ -21,6 +22,8 @@ export interface CompareResult extends Result, Pick<Tally, "disclosure" | "group
   /** Its variants are named by the two runs' ids. */
   comparison: Comparison;
   finding: string;
+  /** By run id: the files that it showed, as `NAME=FILE`. */
+  shown: Record<string, string[]>;
   /** What else differs between the runs, and so may be behind a gap. */
   warnings: string[];
 }
@@ -39,9 +42,18 @@ function readSide(context: Context, typed: string): Side {
   if (!isPoll(study)) throw refuse(`${id} is a council, which has no cards to pair. Read it with: moot tally ${id}`);
   if (variants.length > 1) throw refuse(`${id} has variants of its own. They are compared by: moot tally ${id}`);
   if (!outcomeOf(study.definition))
-    throw refuse(`${id} tallies no rate and no number, so there is nothing to test. Read the two tallies instead.`);
+    throw refuse(`${id} tallies no rate, number or counts, so there is nothing to test. Read the two tallies instead.`);
   return { id, study, state };
 }
+
+function question({ definition }: Poll): string {
+  const { field = "", measure } = outcomeOf(definition) ?? {};
+  const options = optionsOf(definition, field).toSorted();
+  return options.length ? `${field} as ${either(options.map(quoted))}` : `the ${measure} of ${field}`;
+}
+
+const contextsOf = ({ manifest }: Poll): string[] =>
+  manifest.arguments.filter((_, i, all) => all[i - 1] === "--context");
 
 function refuseUnlike(a: Side, b: Side): void {
   if (a.id === b.id) throw refuse(`Both names lead to ${a.id}. Name two runs: "moot list" shows them.`);
@@ -55,13 +67,9 @@ function refuseUnlike(a: Side, b: Side): void {
         "Give both the same units (for a panel: the same audience, --n and --seed), or use --variant in one run.",
     );
   }
-  const [first, second] = [a, b].map(({ study }) => outcomeOf(study.definition));
-  if (!isDeepStrictEqual(first, second)) {
-    throw refuse(
-      `${a.id} tallies the ${first?.measure} of ${first?.field}, and ${b.id} the ${second?.measure} of ` +
-        `${second?.field}. Compare runs that ask the same question.`,
-    );
-  }
+  const [first, second] = [a, b].map(({ study }) => question(study));
+  if (first !== second)
+    throw refuse(`${a.id} tallies ${first}, and ${b.id} ${second}. Compare runs that ask the same question.`);
 }
 
 function differences(a: Side, b: Side, { mixedModels }: Comparison): string[] {
@@ -94,6 +102,7 @@ export async function compare(input: z.input<typeof compareInput>, context: Cont
     status: "compared",
     disclosure,
     finding: verdictOf(comparison),
+    shown: Object.fromEntries([a, b].map(({ id, study }) => [id, contextsOf(study)])),
     warnings: differences(a, b, comparison),
     comparison,
     groups: groupsOf(frame),

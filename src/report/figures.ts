@@ -1,8 +1,9 @@
 import { type Interval, sum } from "../stats/describe.ts";
 import type { Rate } from "../tally/figures.ts";
 import { layoutCalibration } from "../tally/layout-calibration.ts";
-import { layoutComparison, layoutLadder } from "../tally/layout-comparison.ts";
+import { layoutComparison } from "../tally/layout-comparison.ts";
 import { layoutCounts, layoutModels, layoutNumbers, layoutRate, rowsOf } from "../tally/layout-figures.ts";
+import { layoutLadder } from "../tally/layout-ladder.ts";
 import type { Tally } from "../tally/tally.ts";
 import { gapText, level, outOf, signed } from "../tally/wording.ts";
 import { clip, figure } from "../text/words.ts";
@@ -50,9 +51,9 @@ export function modelSection(tally: Tally): Part[] {
 export function comparisonSection(tally: Tally): Part[] {
   if (!tally.comparison || tally.ladder) return [];
   const { pairs, deciding, measure } = tally.comparison;
-  const rows = pairs.map(({ a, b, difference, interval }, i): Row => {
-    const isLead = i === deciding;
-    return { label: `${b} minus ${a}`, note: gapText(difference, measure), value: difference, interval, isLead };
+  const rows = pairs.map(({ a, b, option, difference, interval }, i): Row => {
+    const label = `${option === undefined ? "" : `${option}: `}${b} minus ${a}`;
+    return { label, note: gapText(difference, measure), value: difference, interval, isLead: i === deciding };
   });
   const [widest, step] = [Math.max(0, ...extent(rows).map(Math.abs)), measure === "rate" ? 0.1 : 0.5];
   const reach = Math.max(1, Math.ceil(widest / step)) * step;

@@ -33,7 +33,11 @@ export function armsOf(study: Poll, state: State): Arm[] {
 /** One field for each card, with yes as 1 and no as 0. A gap is a card that did not say, which is not a no. */
 export type Scores = (number | undefined)[];
 
-export const scoresOf = ({ counted }: Pick<Arm, "counted">, field: string): Scores =>
-  counted.map((job) => (job?.answer?.[field] === undefined ? undefined : Number(job.answer[field])));
+/** For an enum field, choosing `option` is the yes. */
+export const scoresOf = ({ counted }: Pick<Arm, "counted">, field: string, option?: string): Scores =>
+  counted.map((job) => {
+    const value = job?.answer?.[field];
+    return value === undefined ? undefined : Number(option === undefined ? value : value === option);
+  });
 
 export const given = <T>(values: readonly (T | undefined)[]): T[] => values.filter((value) => value !== undefined);

@@ -1,10 +1,10 @@
 import type { Definition } from "../spec/definition.ts";
 import { mean, tidied } from "../stats/describe.ts";
 import { type Arm, type Scores, scoresOf } from "./arms.ts";
-import type { Frame } from "./figures.ts";
+import { type Frame, optionsOf } from "./figures.ts";
 import { byGroup, type Groups } from "./groups.ts";
-import { completePairs, type Measure, type Pair, testPairs } from "./pairs.ts";
-import { type Ranking, rank } from "./ranking.ts";
+import { completePairs, type Measure, type Pair, type Side, testPairs } from "./pairs.ts";
+import { type Ranking, rank, rankOptions } from "./ranking.ts";
 
 const SWITCHES_KEPT = 5;
 
@@ -12,8 +12,9 @@ const SWITCHES_KEPT = 5;
 export interface Switch {
   unit: string;
   toward: "a" | "b";
-  a: { value: number; why?: string };
-  b: { value: number; why?: string };
+  /** `value` is the option chosen, the number given, or 1 for yes and 0 for no. */
+  a: { value: number | string; why?: string };
+  b: Switch["a"];
 }
 
 /** The deciding pair within one group. Exploratory: it is never tested. */
@@ -33,10 +34,10 @@ export interface Comparison extends Ranking {
   mixedModels: number;
 }
 
-/** The field that a verdict is about: the rate, or else the first number. */
+/** The field that a verdict is about: the rate, or else the first number, or else the first enum that is counted. */
 export function outcomeOf({ tally }: Definition): { field: string; measure: Measure } | undefined {
-  const field = tally.rate ?? tally.numbers[0];
-  return field === undefined ? undefined : { field, measure: tally.rate ? "rate" : "mean" };
+  const field = tally.rate ?? tally.numbers[0] ?? tally.counts[0];
+  return field === undefined ? undefined : { field, measure: tally.numbers.includes(field) ? "mean" : "rate" };
 }
 
 /** The text fields in which units give their reasons. */
@@ -45,19 +46,19 @@ export function proseFields({ tally, answer }: Definition): string[] {
   return quoted.length ? quoted : Object.keys(answer.fields).filter((name) => answer.fields[name]?.type === "string");
 }
 
-function switches({ definition, cards }: Frame, field: string, armA: Arm, armB: Arm): Switch[] {
-  const [as, bs] = [scoresOf(armA, field), scoresOf(armB, field)];
+function switches({ definition, cards }: Frame, field: string, a: Arm & Side, b: Arm & Side): Switch[] {
   const prose = proseFields(definition);
-  const said = ({ counted }: Arm, i: number): Switch["a"] => {
+  const said = ({ counted, scores, option }: Arm & Side, i: number): Switch["a"] => {
     const answer = counted[i]?.answer ?? {};
-    return { value: Number(answer[field]), why: prose.map((name) => answer[name]).find(Boolean) as string | undefined };
+    const why = prose.map((name) => answer[name]).find(Boolean) as string | undefined;
+    return { value: option === undefined ? (scores[i] as number) : String(answer[field]), why };
   };
-  const gain = (i: number): number => (bs[i] ?? Number.NaN) - (as[i] ?? Number.NaN);
+  const gain = (i: number): number => (b.scores[i] ?? Number.NaN) - (a.scores[i] ?? Number.NaN);
   return (["b", "a"] as const).flatMap((toward) =>
     [...cards.keys()]
       .filter((i) => (toward === "b" ? gain(i) > 0 : gain(i) < 0))
       .slice(0, SWITCHES_KEPT)
-      .map((i) => ({ unit: cards[i]?.id as string, toward, a: said(armA, i), b: said(armB, i) })),
+      .map((i) => ({ unit: cards[i]?.id as string, toward, a: said(a, i), b: said(b, i) })),
   );
 }
 
@@ -82,18 +83,23 @@ function countMixed({ cards }: Frame, arms: Arm[]): number {
 export function comparisonOf(frame: Frame, arms: Arm[]): Comparison | undefined {
   const outcome = outcomeOf(frame.definition);
   if (!outcome || arms.length < 2) return undefined;
-  const sidesOf = (field: string) => arms.map((arm) => ({ name: arm.name, scores: scoresOf(arm, field) }));
-  const sides = sidesOf(outcome.field);
-  const ranking = rank(sides, outcome.measure);
-  const { a, b } = ranking.pairs[ranking.deciding] as Pair;
-  const [armA, armB] = [a, b].map((name) => arms.find((arm) => arm.name === name)) as [Arm, Arm];
+  const sidesOf = (field: string, option?: string): (Arm & Side)[] =>
+    arms.map((arm) => ({ ...arm, option, scores: scoresOf(arm, field, option) }));
+  const options = optionsOf(frame.definition, outcome.field);
+  // Of two options, each is the other's mirror.
+  const byOption = options.slice(0, options.length === 2 ? 1 : undefined).flatMap((one) => sidesOf(outcome.field, one));
+  const ranking = options.length ? rankOptions(byOption) : rank(sidesOf(outcome.field), outcome.measure);
+  const deciding = ranking.pairs[ranking.deciding] as Pair;
+  const sides = sidesOf(outcome.field, deciding.option);
+  const side = (name: string) => sides.find((one) => one.name === name) as Arm & Side;
+  const [a, b] = [side(deciding.a), side(deciding.b)];
   const others = frame.definition.tally.numbers.filter((field) => field !== outcome.field);
   return {
     ...outcome,
     ...ranking,
     dropped: frame.cards.filter((_, i) => sides.some(({ scores }) => scores[i] === undefined)).map(({ id }) => id),
-    switched: switches(frame, outcome.field, armA, armB),
-    segments: segmentsOf(frame, scoresOf(armA, outcome.field), scoresOf(armB, outcome.field)),
+    switched: switches(frame, outcome.field, a, b),
+    segments: segmentsOf(frame, a.scores, b.scores),
     numbers: Object.fromEntries(others.map((field) => [field, testPairs(sidesOf(field), "mean")])),
     mixedModels: countMixed(frame, arms),
   };

@@ -1,22 +1,22 @@
 import { MAX_UNITS } from "../spec/source.ts";
-import { count, either, figure } from "../text/words.ts";
+import { count, either, figure, percent } from "../text/words.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Ladder } from "./ladder.ts";
-import type { Measure, Pair } from "./pairs.ts";
+import type { Pair } from "./pairs.ts";
 import type { Tally } from "./tally.ts";
-import { level, levelAmong, outOf, span } from "./wording.ts";
+import { level, levelAmong, type Style, span, subjectOf } from "./wording.ts";
 
 /** The higher side first. */
-function sides({ a, b, valueA, valueB, n, difference }: Pair, measure: Measure): { names: string; values: string } {
+function sides({ a, b, valueA, valueB, n, difference }: Pair, style: Style): { names: string[]; values: string } {
   const ordered = <T>(x: T, y: T): T[] => ((difference ?? 0) > 0 ? [y, x] : [x, y]);
-  const values = ordered(valueA, valueB).map((value) => levelAmong(value, n, measure));
-  const over = measure === "mean" ? ` over ${count(n, "unit")}` : "";
-  return { names: ordered(a, b).join(" and "), values: values.join(" against ") + over };
+  const values = ordered(valueA, valueB).map((value) => levelAmong(value, n, style));
+  const over = style === "rate" ? "" : ` over ${count(n, "unit")}`;
+  return { names: ordered(a, b), values: values.join(" against ") + over };
 }
 
 function settling({ unitsToSettle }: Pair): string {
-  if (unitsToSettle === null) return "no gap was seen, so no number of units is likely to settle it";
+  if (unitsToSettle === null) return "no gap was seen, which does not show that they are equal";
   if (unitsToSettle > MAX_UNITS) return "a gap this small would take more units than a run can hold";
   return `if that gap is real, about ${unitsToSettle} units would settle it`;
 }
@@ -26,20 +26,25 @@ export function verdictOf({ pairs, deciding, winner, field, measure }: Compariso
   const pair = pairs[deciding] as Pair;
   if (pair.n === 0) return `Too close to call: no unit has given ${field} for both ${pair.a} and ${pair.b}.`;
   const { names, values } = sides(pair, measure);
-  if (winner === null && pair.verdict !== "too-close") return `Too close to call on ${field}: no variant beats all.`;
-  if (winner === null) return `Too close to call between ${names} on ${field}: ${values}; ${settling(pair)}.`;
+  const subject = subjectOf(field, pair);
+  if (pair.verdict === "too-close")
+    return `Too close to call between ${either(names, "and")} on ${subject}: ${values}; ${settling(pair)}.`;
+  if (pair.option !== undefined) return `${names[0]} draws ${subject} more often than ${names[1]}: ${values}.`;
+  if (winner === null) return `Too close to call on ${field}: no variant beats all.`;
   const rival = `${pairs.length > 1 ? "its closest rival, " : ""}${winner === pair.a ? pair.b : pair.a}`;
   return `${winner} wins ${measure === "rate" ? "on" : "with the higher mean"} ${field}: ${values} for ${rival}.`;
 }
 
-export function ladderVerdict({ revenue: { pairs, deciding, winner }, context, n }: Ladder): string {
+export function ladderVerdict({ revenue: { pairs, deciding, winner }, context, n, rungs }: Ladder): string {
   if (n === 0) return `No unit has answered at every ${context} yet.`;
   const pair = pairs[deciding] as Pair;
   if (pairs.every(({ valueA, valueB }) => !valueA && !valueB)) return `None of ${n} units said yes at any ${context}.`;
-  const { names, values } = sides(pair, "mean");
+  const { names, values } = sides(pair, "money");
   if (winner === null)
-    return `Too close to call between ${context} ${names}: revenue per unit is ${values}; ${settling(pair)}.`;
-  return `Revenue per unit is highest at ${context} ${winner}: ${values} at ${winner === pair.a ? pair.b : pair.a}.`;
+    return `Too close to call between ${context} ${either(names, "and")}: revenue per unit is ${values}; ${settling(pair)}.`;
+  const end = winner === rungs[0]?.name ? "lower" : winner === rungs.at(-1)?.name && "higher";
+  const beyond = end ? `; no ${end} ${context} was tried, and one may do better` : "";
+  return `Revenue per unit is highest at ${context} ${winner}: ${values} at ${names[1]}${beyond}.`;
 }
 
 export function calibrationVerdict({ real, field, measure, variant, method, ...figures }: Calibration): string {
@@ -54,7 +59,8 @@ export function calibrationVerdict({ real, field, measure, variant, method, ...f
 
 function plainResult({ rate, counts, numbers, kind, units }: Tally): string {
   const who = kind === "jury" ? "jurors" : kind === "panel" ? "simulated units" : "units";
-  if (rate?.all.of) return `${rate.field}: ${outOf(rate.all)} ${who} said yes.`;
+  if (rate?.all.of)
+    return `${rate.field}: ${rate.all.yes} of ${rate.all.of} ${who} (${percent(rate.all.rate)}) said yes.`;
   for (const [field, { all }] of Object.entries(counts)) {
     const chosen = Object.entries(all).filter(([, times]) => times > 0);
     const leading = chosen.sort((a, b) => b[1] - a[1]).map(([option, times]) => `${times} ${option}`);
@@ -72,6 +78,6 @@ export function finding(tally: Tally): string {
   const { ladder, comparison, variants, units } = tally;
   if (ladder) return ladderVerdict(ladder);
   if (comparison) return verdictOf(comparison);
-  if (variants) return `The ${variants.length} variants are set side by side: there is no rate or number to test.`;
+  if (variants) return `The ${variants.length} variants are set side by side: the tally counts no field to test.`;
   return units.valid ? plainResult(tally) : "No unit has given a valid answer yet.";
 }

@@ -92,7 +92,7 @@ export function layoutJurors({ jurors }: Tally): Block[] {
     ...jurors
       .slice(0, JURORS_SHOWN)
       .flatMap(({ unit, lens, variant, answer }) => [
-        heading(3, `${unit}${variant ? ` on ${variant}` : ""}: ${lens}`),
+        heading(3, `${unit === lens ? lens : `${unit}: ${lens}`}${variant ? `, on ${variant}` : ""}`),
         answer
           ? list(Object.entries(answer).flatMap(([field, value]) => answerLines(field, value)))
           : paragraph("No valid answer."),
@@ -125,3 +125,25 @@ export const layoutFigures = (tally: Tally): Block[] => [
   ...layoutJurors(tally),
   ...layoutQuotes(tally),
 ];
+
+export function layoutNoise({ noise, variants }: Tally): Block[] {
+  if (!noise) return [];
+  const rows = Object.entries(noise.fields).map(([field, { changed, of, rate }]) => {
+    return [field, outOf({ yes: changed, of }), percent(rate)];
+  });
+  return [
+    heading(2, "Noise: the same question again"),
+    table(
+      [
+        "field",
+        `units that changed ${variants ? "an answer to any variant" : "their answer"}`,
+        "chance that two askings differ",
+      ],
+      rows,
+    ),
+    paragraph(
+      `Each unit was asked ${noise.repeat} times with nothing changed. It counts once, by its first valid answer: ` +
+        "repeats are not more units.",
+    ),
+  ];
+}

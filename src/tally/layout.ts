@@ -4,8 +4,9 @@ import { clip, count, some } from "../text/words.ts";
 import { calibrationVerdict, finding } from "./finding.ts";
 import { bucket } from "./groups.ts";
 import { layoutCalibration } from "./layout-calibration.ts";
-import { layoutComparison, layoutLadder, layoutNoise } from "./layout-comparison.ts";
-import { layoutFigures, layoutModels } from "./layout-figures.ts";
+import { layoutComparison } from "./layout-comparison.ts";
+import { layoutFigures, layoutModels, layoutNoise } from "./layout-figures.ts";
+import { layoutLadder } from "./layout-ladder.ts";
 import type { Tally } from "./tally.ts";
 import { groupName } from "./wording.ts";
 
@@ -15,8 +16,8 @@ const orMore = (items: string[], noun: string): string[] =>
   items.length > SHOWN ? [...items.slice(0, SHOWN), `And ${count(items.length - SHOWN, `more ${noun}`)}.`] : items;
 
 /** Who was asked, and how many answered. */
-export function layoutUnits({ units, audience, seed, variants }: Tally): Block[] {
-  const every = variants ? ` to all ${variants.length} variants` : "";
+export function layoutUnits({ units, audience, seed, variants, ladder }: Tally): Block[] {
+  const every = ladder ? ` at every ${ladder.context}` : variants ? " to every variant" : "";
   const dealt = seed === null ? "" : ` Seed ${seed}.`;
   const change = audience?.stock
     ? " This is the preset's own audience: change it with --profile FILE, or --population FILE --columns A,B."

@@ -12,6 +12,8 @@ export type Measure = "rate" | "mean";
 export interface Pair {
   a: string;
   b: string;
+  /** For an enum field: the option whose share is compared. */
+  option?: string;
   n: number;
   /** Each side's rate or mean. Null, like the difference, where n is 0. */
   valueA: number | null;
@@ -35,6 +37,8 @@ export interface Pair {
 export interface Side {
   name: string;
   scores: Scores;
+  /** For an enum field. Only sides with the same option are paired. */
+  option?: string;
   /** For revenue: what a yes brings in. The prices of the sides rise. */
   price?: number;
 }
@@ -85,6 +89,7 @@ function testPair(a: Side, b: Side, measure: Measure, tests: number): Omit<Pair,
   return {
     a: a.name,
     b: b.name,
+    option: a.option,
     n,
     valueA: n ? tidied(priceA * mean(xs)) : null,
     valueB: n ? tidied(priceB * mean(ys)) : null,
@@ -98,8 +103,8 @@ function testPair(a: Side, b: Side, measure: Measure, tests: number): Omit<Pair,
 
 /** Tests every pair of sides: exact McNemar for a rate and paired t for a mean, with Holm across the pairs. */
 export function testPairs(sides: readonly Side[], measure: Measure): Pair[] {
-  const couples = sides.flatMap((a, i) => sides.slice(i + 1).map((b) => [a, b] as const));
-  const tested = couples.map(([a, b]) => testPair(a, b, measure, couples.length));
+  const couples = sides.flatMap((a, i) => sides.slice(i + 1).flatMap((b) => (a.option === b.option ? [{ a, b }] : [])));
+  const tested = couples.map(({ a, b }) => testPair(a, b, measure, couples.length));
   const adjusted = holm(tested.map(({ unadjustedP }) => unadjustedP));
   return tested.map((pair, i) => {
     const p = adjusted[i] as number;

@@ -3,7 +3,7 @@ import { type Measure, type Pair, type Side, testPairs } from "./pairs.ts";
 
 export interface Ranking {
   pairs: Pair[];
-  /** The variant that the test puts above every other, if there is one. */
+  /** The variant that the test puts above every other, if there is one. An enum field has none. */
   winner: string | null;
   /** The place in `pairs` of the leader and its closest rival, on whom the verdict turns. */
   deciding: number;
@@ -32,4 +32,11 @@ export function rank(sides: readonly Side[], measure: Measure): Ranking {
     winner: leader?.unbeaten === 0 ? leader.name : null,
     deciding: pairs.indexOf(leader?.closest as Pair),
   };
+}
+
+/** Nothing says that one option is better than another, so no variant wins: the clearest gap in a share decides. */
+export function rankOptions(sides: readonly Side[]): Ranking {
+  const pairs = testPairs(sides, "rate");
+  const [clearest] = pairs.toSorted((x, y) => x.unadjustedP - y.unadjustedP || size(y) - size(x) || y.n - x.n);
+  return { pairs, winner: null, deciding: pairs.indexOf(clearest as Pair) };
 }

@@ -1,9 +1,9 @@
 import type { Interval } from "../stats/describe.ts";
 import type { Count } from "../stats/rates.ts";
 import { type Block, paragraph, table } from "../text/blocks.ts";
-import { clip, figure, percent } from "../text/words.ts";
+import { clip, figure, money, percent } from "../text/words.ts";
 import type { Groups } from "./groups.ts";
-import type { Measure } from "./pairs.ts";
+import type { Pair } from "./pairs.ts";
 import type { Tally } from "./tally.ts";
 
 const GROUPS_SHOWN = 12;
@@ -11,25 +11,34 @@ const ROWS_SHOWN = 60;
 
 export const outOf = ({ yes, of }: Count): string => `${yes} of ${of} (${percent(of ? yes / of : null)})`;
 
-export const level = (value: number | null, measure: Measure): string => (measure === "rate" ? percent : figure)(value);
+const STYLES = { rate: percent, mean: figure, money };
+
+/** How a figure is written. */
+export type Style = keyof typeof STYLES;
+
+export const level = (value: number | null, style: Style): string => STYLES[style](value);
 
 /** A rate with its denominator, or a mean. */
-export const levelAmong = (value: number | null, n: number, measure: Measure): string =>
-  measure === "rate" ? outOf({ yes: Math.round((value ?? 0) * n), of: n }) : figure(value);
+export const levelAmong = (value: number | null, n: number, style: Style): string =>
+  style === "rate" ? outOf({ yes: Math.round((value ?? 0) * n), of: n }) : level(value, style);
 
 /** A difference with its sign: of rates in percentage points. */
-export function signed(value: number | null, measure: Measure): string {
+export function signed(value: number | null, style: Style): string {
   if (value === null) return "n/a";
-  return (value > 0 ? "+" : "") + (measure === "rate" ? (value * 100).toFixed(1) : figure(value));
+  return (value > 0 ? "+" : "") + (style === "rate" ? (value * 100).toFixed(1) : level(value, style));
 }
 
-export const gapText = (value: number | null, measure: Measure): string =>
-  signed(value, measure) + (measure === "rate" && value !== null ? " points" : "");
+export const gapText = (value: number | null, style: Style): string =>
+  signed(value, style) + (style === "rate" && value !== null ? " points" : "");
 
 export const span = (interval: Interval | null | undefined, show: (value: number) => string = percent): string =>
   interval ? interval.map(show).join(" to ") : "n/a";
 
 export const pText = (p: number): string => (p < 0.001 ? "< 0.001" : p.toFixed(p > 0.049 && p < 0.051 ? 4 : 3));
+
+/** What a pair compares: the field, or one option of it. */
+export const subjectOf = (field: string, { option }: Pick<Pair, "option">): string =>
+  option === undefined ? field : groupName(field, option);
 
 export const groupName = (field: string, value: string): string => `${field} = ${clip(value, 60) || "(blank)"}`;
 

@@ -9,7 +9,11 @@ export const percent = (fraction: number | null): string =>
 export const figure = (value: number | null): string =>
   value === null ? "n/a" : String(Number(Math.abs(value) < 1 ? value.toPrecision(2) : value.toFixed(2)));
 
-export const dollars = (usd: number): string => `$${usd >= 0.1 || usd === 0 ? usd.toFixed(2) : figure(usd)}`;
+/** An amount to the cent, or finer where cents would round it away. */
+export const money = (value: number | null): string =>
+  value === 0 || (value && Math.abs(value) >= 0.1) ? value.toFixed(2) : figure(value);
+
+export const dollars = (usd: number): string => `$${money(usd)}`;
 
 export const clip = (text: string, max: number): string =>
   text.length <= max ? text : `${text.slice(0, max).replace(/[\ud800-\udbff]$/, "")}…`;

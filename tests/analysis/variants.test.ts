@@ -68,7 +68,9 @@ test("compare gives two runs the verdict that variants would get", async () => {
   expect(comparison.pairs).toEqual([{ ...both.tally.comparison.pairs[0], a: a.run, b: b.run }]);
   expect(warnings).toEqual([]);
   expect((await moot("compare", a.run, b.run)).out).toMatch(
-    new RegExp(`^Simulated units.*\\n\\n${b.run} wins on buys`),
+    new RegExp(
+      `^Simulated units.*\\n\\n${b.run} wins on buys.*\\n\\n- ${a.run} showed pitch=plain.md\\n- ${b.run} showed pitch=warm.md`,
+    ),
   );
   expect((await moot("compare", a.run, both.run)).err).toContain("has variants of its own");
   expect((await moot("compare", a.run, a.run)).err).toContain("Name two runs");
@@ -85,4 +87,17 @@ test("compare refuses different cards, and flags a different model", async () =>
   expect(refused.err).toMatch(/seed 3.*seed 4.*different cards/);
   expect((await moot("compare", a.run, model.run)).out).toMatch(/A different model answered.*mock.*other/);
   expect((await moot("compare", a.run, same.run)).out).toContain("Both runs showed the same text");
+});
+
+test("compare tests two runs that count only an enum, if its options are the same", async () => {
+  const only = { tally: { counts: ["motive"] } };
+  const { run, moot, read, write } = await panelProject(
+    ({ pitch }) => ({ motive: pitch === "freedom" ? "time" : "cost" }),
+    only,
+  );
+  const on = (pitch) => run(POPULATION, "--n", 12, "--context", `pitch=${pitch}`);
+  const [a, b] = await Promise.all([on("plain.md"), on("warm.md")]);
+  expect((await moot("compare", a.run, b.run)).out).toContain(`${a.run} draws motive = cost more often than ${b.run}`);
+  write("panel.json", read("panel.json").replace('"trust"', '"habit"'));
+  expect((await moot("compare", a.run, (await on("warm.md")).run)).err).toMatch(/"trust".*"habit".*same question/);
 });

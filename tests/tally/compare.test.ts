@@ -57,6 +57,32 @@ test("without a rate, the first number is compared", () => {
   expect(constant.text).toContain("no variation");
 });
 
+const onlyEnum = { ...two, change: { tally: { counts: ["motive"], groupBy: ["segment"] } } };
+
+test("with only an enum, each option's share is tested, and no variant wins", () => {
+  const reply = ({ i, variant }) => ({ motive: i >= 12 ? "trust" : !variant ? "cost" : i < 9 ? "time" : "trust" });
+  const { comparison, text } = tallied(30, reply, onlyEnum);
+  expect(comparison.winner).toBeNull();
+  expect(comparison.pairs).toMatchObject([
+    { option: "cost", verdict: "a", p: expect.closeTo((3 * 2) / 2 ** 12, 9) },
+    { option: "time", verdict: "b", p: expect.closeTo((2 * 2) / 2 ** 9, 9) },
+    { option: "trust", verdict: "too-close", p: expect.closeTo(2 / 2 ** 3, 9) },
+  ]);
+  expect(text).toContain("a.md draws motive = cost more often than b.md: 12 of 30 (40.0%) against 0 of 30 (0.0%).");
+  expect(text).toContain("R001 said cost to a.md. And time to b.md.");
+  expect(text).not.toContain("wins");
+});
+
+test("a gap in one option that only passes without Holm's correction is too close to call", () => {
+  const { comparison, text } = tallied(
+    30,
+    ({ i, variant }) => ({ motive: variant && i < 6 ? "time" : "cost" }),
+    onlyEnum,
+  );
+  expect(comparison.pairs[0].unadjustedP).toBeLessThan(0.05);
+  expect(text).toMatch(/Too close to call between a\.md and b\.md on motive = cost: 30 of 30 .* against 24 of 30/);
+});
+
 test("whatever the answers, the words follow the test", () => {
   const chances = fc.array(fc.nat(10), { minLength: 2, maxLength: 4 });
   const draws = fc.array(fc.nat(11), { minLength: 120, maxLength: 120 });
@@ -102,5 +128,10 @@ test("a ladder gives demand and revenue, and names who accepts a higher price on
   expect(tally.ladder.inconsistent).toEqual([{ unit: "R020", refused: "3.50", accepted: "5.00" }]);
   expect(tally.text).toContain("Too close to call between price 4.20 and 3.50");
   expect(tally.text).not.toContain("wins");
-  expect(tallied(200, firstFew([160, 155, 40]), ladder).text).toContain("Revenue per unit is highest at price 4.20");
+  expect(tallied(200, firstFew([160, 155, 40]), ladder).text).toContain(
+    "Revenue per unit is highest at price 4.20: 3.25 against 2.80 over 200 units at 3.50.",
+  );
+  expect(tallied(200, firstFew([160, 158, 156]), ladder).text).toMatch(
+    /highest at price 5.00.*no higher price was tried/,
+  );
 });

@@ -19,7 +19,7 @@ test("an invalid answer is never a no", () => {
   expect(rate.all).toMatchObject({ yes: 6, of: 6, rate: 1, bounds: [0.6, 1] });
   expect(units.skipped).toHaveLength(4);
   expect(text).toMatch(/^Simulated units are not people/);
-  expect(text).toContain("6 of 6 (100.0%) simulated units said yes");
+  expect(text).toContain("6 of 6 simulated units (100.0%) said yes");
   expect(text).toContain('Skipped R007, R008, R009, R010: "buys" must be true or false.');
 });
 

@@ -1,12 +1,13 @@
 import { compare } from "../../operations/compare.ts";
 import { layoutComparison } from "../../tally/layout-comparison.ts";
-import { notice, paragraph, renderTerminal } from "../../text/blocks.ts";
+import { list, notice, paragraph, renderTerminal } from "../../text/blocks.ts";
 import { handlerOf } from "../command.ts";
 
 export const handleCompare = handlerOf(compare, (result) =>
   renderTerminal([
     notice(result.disclosure),
     paragraph(result.finding),
+    list(Object.entries(result.shown).map(([run, files]) => `${run} showed ${files.join(", ") || "no context"}`)),
     ...result.warnings.map(notice),
     ...layoutComparison(result),
   ]),
