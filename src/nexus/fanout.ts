@@ -1,10 +1,11 @@
+import fs from "node:fs";
 import { parseAnswerFile, parseReply } from "../answer/reply.ts";
 import { MootError } from "../error.ts";
 import { attemptOf } from "../plan/attempt.ts";
 import type { Job } from "../plan/jobs.ts";
 import { isPoll, type Poll, type Study } from "../plan/study.ts";
 import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../spec/nexus-plan.ts";
-import { answerPath, loadAnswerFile } from "../store/answer-files.ts";
+import { answerPath, isGuarded, loadAnswerFile } from "../store/answer-files.ts";
 import type { OpenRun, Run } from "../store/run.ts";
 import type { Answered } from "./by-hand.ts";
 import { type Finding, inWords } from "./finding.ts";
@@ -47,15 +48,17 @@ export const answerFindings = (problems: readonly string[] = []): Finding[] =>
 export function answerOnFile(run: Run, unit: string): Answered {
   const job = jobsByUnit(run).get(unit) as Job;
   const file = answerPath(run, job.id);
+  if (!fs.existsSync(file)) return { findings: [{ message: `There is no answer yet. Write it to ${file}` }] };
   const { text, problem } = loadAnswerFile(file);
   const problems = problem ? [problem] : parseAnswerFile(run.procedure.form(job), text, unit).problems;
   return { reply: text, findings: answerFindings(problems && [...problems, `Write it to ${file}`]) };
 }
 
 /** What the tally is to say of a task that has no accepted work. Nothing, if nothing has gone wrong. */
-function reasonAgainst({ phase, findings, outcome = "completed", interruption, patch }: TaskState): string | undefined {
+function reasonAgainst(one: TaskState): string | undefined {
+  const { phase, findings, outcome = "completed", summary, interruption, patch } = one;
   if (phase === "cancelled") return "cancelled";
-  if (outcome !== "completed") return `not accepted: recorded as ${outcome}`;
+  if (outcome !== "completed") return `not accepted: recorded as ${outcome}${summary ? ` (${summary})` : ""}`;
   const kept = patch ? ` Its work is kept in ${patch}` : "";
   return phase === "rejected" ? `not accepted: ${inWords(findings)}${kept}` : interruption;
 }
@@ -77,7 +80,7 @@ export function publish(run: OpenRun, job: Job, one: TaskState): void {
 
 /** From here on, an answer file alone no longer counts. */
 export function publishAll(run: OpenRun, tasks: Iterable<TaskState>): void {
-  if (!run.state.records.has("guarded")) run.append({ type: "record", key: "guarded", value: true });
+  if (!isGuarded(run)) run.append({ type: "record", key: "guarded", value: true });
   const jobs = jobsByUnit(run);
   for (const one of tasks) publish(run, jobs.get(one.task.id) as Job, one);
 }

@@ -1,6 +1,7 @@
 import { MootError } from "../error.ts";
 import type { Plan } from "../spec/nexus-plan.ts";
 import { count, quoted, some, suggestion } from "../text/words.ts";
+import { inWords } from "./finding.ts";
 import type { Phase, State, TaskState } from "./state.ts";
 
 export type Verb = "start" | "record" | "verify" | "accept" | "retry" | "cancel";
@@ -78,13 +79,15 @@ export function nextCommand(board: Board, one?: TaskState): string {
   return `moot nexus ${verb} ${board.id} ${subject.task.id}${extra}`;
 }
 
+function standing({ phase, outcome, findings, unattended }: TaskState): string {
+  if (phase === "started" && !unattended) return "it is started, and its outcome is not recorded";
+  if (phase !== "recorded") return `it is ${PHASE_WORDS[phase]}`;
+  if (outcome !== "completed") return `it is recorded as ${outcome}`;
+  return findings.length > 0 ? "it must be verified again" : "it is recorded and not verified";
+}
+
 function obstacle(board: Board, one: TaskState, verb: Verb): string | undefined {
-  const { phase, outcome, findings } = one;
-  if (!verbsOf(one).includes(verb)) {
-    const as = phase === "recorded" && outcome !== "completed" ? ` as ${outcome}` : "";
-    const why = verb === "accept" ? findings.map(({ message }) => ` ${message}`).join("") : "";
-    return `it is ${PHASE_WORDS[phase]}${as}${verb === "accept" && phase === "recorded" ? " and not verified" : ""}.${why}`;
-  }
+  if (!verbsOf(one).includes(verb)) return `${standing(one)}. ${verb === "accept" ? inWords(one.findings) : ""}`.trim();
   if (verb !== "start" || !blocker(board, one)) return undefined;
   const first = awaited(board, one).map(({ task }) => task.id);
   if (first.length > 0) return `it depends on ${some(first)}, which must be accepted first.`;

@@ -61,7 +61,7 @@ export function findNexus(project: Project, typed: string): string {
   const hint = suggestion(typed, ids) || (ids.length > 0 ? ` There are: ${some(ids.toReversed(), 5)}.` : "");
   throw new MootError(
     "not-found",
-    `No Nexus run is ${quoted(typed)}.${hint} To make one: moot nexus create --plan FILE`,
+    `No Nexus run is ${quoted(typed)}.${hint} To make one: moot nexus create --plan FILE. For a fan-out, "moot plan RUN" writes that file.`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { type Block, heading, list, notice, paragraph, verbatim } from "../text/blocks.ts";
-import { count, some } from "../text/words.ts";
+import { clip, count, some } from "../text/words.ts";
 import type { Finding } from "./finding.ts";
 import { awaited, type Board, PHASE_WORDS } from "./order.ts";
 import type { Outcome, Phase, TaskState } from "./state.ts";
@@ -55,10 +55,10 @@ export function viewOf(board: Board, one: TaskState, now: number): TaskView {
 }
 
 function taskLine(view: TaskView): string {
-  const { id, status, outcome = "completed", attempts, waitsFor, changed, ignored } = view;
+  const { id, status, outcome = "completed", summary, attempts, waitsFor, changed, ignored } = view;
   const facts = [
     status === "ready" && attempts > 0 ? "to be started again" : PHASE_WORDS[status],
-    outcome !== "completed" && `outcome=${outcome}`,
+    outcome !== "completed" && `outcome=${outcome}${summary ? ` (${clip(summary, 200)})` : ""}`,
     `verification=${view.verification}`,
     `acceptance=${view.acceptance}`,
     attempts > 1 && count(attempts, "attempt"),

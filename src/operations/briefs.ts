@@ -9,9 +9,10 @@ import { closing } from "../plan/procedure.ts";
 import { isOwed, isSettled, reasonOf } from "../plan/state.ts";
 import { size } from "../spec/config.ts";
 import { parseInput } from "../spec/problems.ts";
-import { answerPath } from "../store/answer-files.ts";
+import { answerPath, isGuarded } from "../store/answer-files.ts";
 import { writeAtomic } from "../store/files.ts";
 import { type OpenRun, type Run, readRun, withRun } from "../store/run.ts";
+import { some } from "../text/words.ts";
 import type { Context, Result } from "./context.ts";
 import { runName } from "./run-input.ts";
 
@@ -53,20 +54,26 @@ export function writeBrief(run: Run, job: Job): void {
   if (!fs.existsSync(file) || fs.readFileSync(file, "utf8") !== text) writeAtomic(file, text);
 }
 
-/** Records that the host gave up on the open jobs, which lets a council's round close without them. */
+/**
+ * Records that the host gave up on the open jobs, which lets a council's round close without them. A stage that was
+ * never handed out is left alone: a late answer can close the one that the host meant.
+ */
 function skipOpen(run: OpenRun): Run {
   const { procedure, state, study } = run;
   const { id, kind } = study.manifest;
   if (kind !== "council")
     throw new MootError("refused", `--skip-missing is for councils. "moot tally ${id}" counts what a ${kind} has.`);
   const stage = [...procedure.jobs(state.stage)];
+  if (!stage.some((job) => state.jobs.has(job.id) || fs.existsSync(briefPath(run, job.id)))) return run;
   if (!stage.some((job) => state.jobs.get(job.id)?.answer || procedure.dispensable?.(job))) {
     throw new MootError(
       "refused",
       `No agent has answered in this round yet. Launch the briefs of "moot briefs ${id}" first.`,
     );
   }
-  for (const job of stage.filter((one) => !isSettled(state.jobs.get(one.id)))) {
+  const open = stage.filter((job) => !isSettled(state.jobs.get(job.id)));
+  if (open.length > 0) state.warnings.push(`Gave up on ${some(open.map((job) => job.id))}.`);
+  for (const job of open) {
     const fault = `skipped by the host: ${reasonOf(state.jobs.get(job.id))}`;
     run.append(attemptOf(job, { at: new Date().toISOString(), backend: "host", fault }));
   }
@@ -87,6 +94,10 @@ export async function briefs(input: z.input<typeof briefsInput>, context: Contex
   const run = options.skipMissing ? await withRun(context, options.run, skipOpen) : readRun(context, options.run);
   const { procedure, state, study } = run;
   const { id, kind } = study.manifest;
+  if (isGuarded(run) && !procedure.complete(state)) {
+    const why = `The units of ${id} are Nexus tasks, and an answer counts only once its task is accepted.`;
+    throw new MootError("refused", `${why}\nNext: moot nexus inspect ${id}`);
+  }
   const wave = options.wave ?? study.manifest.wave;
   const stage = [...procedure.jobs(state.stage)];
   const complete = procedure.complete(state);

@@ -232,3 +232,33 @@ test("a huge reply of unclosed braces is not sent back whole for repair", async 
   expect((await project.run(1, "Ship?", ...preset)).code).toBe(0);
   expect(project.sent(designer, 1)[1].user.length).toBeLessThan(5000);
 });
+
+describe("--skip-missing", () => {
+  async function hosted(...answered) {
+    const project = scratchProject();
+    const { run } = (await project.moot("init", 2, "Ship?", ...preset, "--json")).json();
+    await project.moot("briefs", run);
+    for (const agent of answered) project.answer(run, `${agent}.r1`, notes("Defer"));
+    return async () => (await project.moot("briefs", run, "--skip-missing", "--json")).json();
+  }
+
+  test("gives up on a silent agent, then on a silent orchestrator, and says so", async () => {
+    const skip = await hosted(manager, engineer);
+    expect(await skip()).toMatchObject({
+      briefs: [{ job: "orchestrator.after-r1" }],
+      warnings: [`Gave up on ${designer}.r1.`],
+    });
+    expect(await skip()).toMatchObject({ round: 2, owed: 3, warnings: ["Gave up on orchestrator.after-r1."] });
+    expect((await skip()).error.message).toContain("No agent has answered in this round");
+  });
+
+  test("skips no orchestrator that was never briefed, when the last answer came after all", async () => {
+    const skip = await hosted(...TRIO);
+    expect(await skip()).toMatchObject({ briefs: [{ job: "orchestrator.after-r1" }], warnings: [] });
+  });
+
+  test("never closes a round that has no quorum", async () => {
+    const skip = await hosted(manager);
+    expect(await skip()).toMatchObject({ round: 1, owed: 2 });
+  });
+});

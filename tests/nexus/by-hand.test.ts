@@ -62,13 +62,21 @@ describe("a fan-out", () => {
   test("an invalid answer is refused, and so is one that changes after verify", async () => {
     const project = await fanout();
     await project.steps("create --plan plan.json", "start about", "record about");
-    expect(await project.nexus("verify", "about")).toMatchObject(refusal("does not exist"));
+    expect(await project.nexus("verify", "about")).toMatchObject(refusal("no answer yet"));
     project.work("about", { id: "about", done: "maybe" });
     expect(await project.nexus("verify", "about")).toMatchObject(refusal('"done" must be true or false'));
     project.work("about");
     await project.steps("verify about");
     project.work("about", { id: "about", done: false });
     expect(await project.nexus("accept", "about")).toMatchObject(refusal("answer changed"));
+  });
+
+  test("what blocked a task is told, and briefs does not offer work that would not count", async () => {
+    const project = await fanout();
+    await project.steps("create --plan plan.json", "start about", "record about --outcome blocked --summary no-logo");
+    expect((await project.moot("nexus", "inspect", project.run)).out).toContain("outcome=blocked (no-logo)");
+    expect((await project.units()).skipped[0].reason).toBe("not accepted: recorded as blocked (no-logo)");
+    expect(await project.moot("briefs", project.run)).toMatchObject(refusal(/Next: moot nexus inspect/));
   });
 
   test("an answer that was counted before the Nexus run waits for its work to be accepted", async () => {
