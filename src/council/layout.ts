@@ -2,12 +2,15 @@ import { type Block, heading, list, notice, paragraph, table } from "../text/blo
 import { clip, count, either } from "../text/words.ts";
 import { describeLeftOut } from "./change.ts";
 import { type Point, voices } from "./merge.ts";
+import type { Side } from "./rounds.ts";
 import type { Synthesis } from "./synthesis.ts";
+
+const votesIn = (sides: readonly Side[]): number => sides.reduce((sum, side) => sum + side.count, 0);
 
 /** The result in one sentence. */
 export function finding({ outcome, verdict, stanceTally, agentCount, quorum, roundCount, rounds }: Synthesis): string {
   const most = stanceTally[0]?.count ?? 0;
-  const answered = stanceTally.reduce((sum, side) => sum + side.count, 0);
+  const answered = votesIn(stanceTally);
   const turnout = `${answered} of ${agentCount} agents answered in round ${roundCount}`;
   const level = stanceTally.filter((side) => side.count === most).map(({ stance }) => stance);
   switch (outcome) {
@@ -24,16 +27,22 @@ export function finding({ outcome, verdict, stanceTally, agentCount, quorum, rou
   }
 }
 
-function gateNotice({ gate }: Synthesis): string[] {
+function gateNotice({ gate, stanceTally, verdict }: Synthesis): string[] {
   if (!gate) return [];
   const words = either(gate.failOn);
+  const against = stanceTally.filter(({ stance }) => gate.failOn.includes(stance));
+  const share = `${votesIn(against)} of ${votesIn(stanceTally)} votes went to ${words}`;
   const texts = {
-    pass: `Gate passed: ${words} neither won nor held half the votes.`,
-    blocked: `Gate blocked: ${words} won or held half the votes.`,
+    pass: `Gate passed: ${share}.`,
+    blocked: `Gate blocked: ${verdict && gate.failOn.includes(verdict) ? `the verdict is ${verdict}` : share}.`,
     undecided: `Gate undecided: with the missing votes, ${words} could still block.`,
   };
   return [texts[gate.result]];
 }
+
+/** A pull request moves on, so a comment on it says which commit it is about. */
+export const reviewed = ({ diff }: Synthesis): Block[] =>
+  diff ? [paragraph(`Reviewed: ${diff.headCommit.slice(0, 12)}, against ${diff.base}.`)] : [];
 
 /** What limits the result. It stands directly under the verdict. */
 export function cautions(synthesis: Synthesis): Block[] {
@@ -59,8 +68,15 @@ function section(title: string, ...blocks: Block[]): Block[] {
   return filled.length ? [heading(2, title), ...filled] : [];
 }
 
-const attributed = (points: readonly Point[]): Block =>
-  list(points.map((point) => `${point.text} (${voices(point).join(", ")})`));
+/** A point that nobody made in the last round may have been answered since, so it is dated. */
+function attributed(points: readonly Point[], lastRound: number): Block {
+  const dated = ({ raisedBy }: Point): string => {
+    const round = Math.max(...raisedBy.map((one) => one.round));
+    return round < lastRound ? `; last raised in round ${round}` : "";
+  };
+  return list(points.map((point) => `${point.text} (${voices(point).join(", ")}${dated(point)})`));
+}
+
 const isShared = (point: Point): boolean => voices(point).length > 1;
 
 export function recommendationSection(
@@ -113,14 +129,20 @@ export function votesSection({
   );
 }
 
-export const riskSections = ({ risks }: Synthesis): Block[] => [
-  ...section("Shared risks", attributed(risks.filter(isShared))),
-  ...section("Risks raised by one agent", attributed(risks.filter((risk) => !isShared(risk)))),
+export const riskSections = ({ risks, roundCount }: Synthesis): Block[] => [
+  ...section("Shared risks", attributed(risks.filter(isShared), roundCount)),
+  ...section(
+    "Risks raised by one agent",
+    attributed(
+      risks.filter((risk) => !isShared(risk)),
+      roundCount,
+    ),
+  ),
 ];
 
-export const argumentSections = ({ reasoning, objections }: Synthesis): Block[] => [
-  ...section("Shared reasoning", attributed(reasoning.filter(isShared))),
-  ...section("Objections", attributed(objections)),
+export const argumentSections = ({ reasoning, objections, roundCount }: Synthesis): Block[] => [
+  ...section("Shared reasoning", attributed(reasoning.filter(isShared), roundCount)),
+  ...section("Objections to their own recommendations", attributed(objections, roundCount)),
 ];
 
 export const questionSections = ({ deferredQuestions, resolvedQuestions }: Synthesis): Block[] => [
@@ -149,6 +171,7 @@ export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): B
   return [
     heading(1, finding(synthesis)),
     paragraph(`Topic: ${clip(synthesis.topic, 500)}`),
+    ...reviewed(synthesis),
     ...cautions(synthesis),
     ...recommendationSection(synthesis, brief ? 3 : Infinity),
     ...dissentSection(synthesis),

@@ -5,6 +5,7 @@ import {
   finding,
   questionSections,
   recommendationSection,
+  reviewed,
   riskSections,
   votesSection,
   wordingsSection,
@@ -23,6 +24,7 @@ export function councilContent(synthesis: Synthesis): Content {
     finding: finding(synthesis),
     summary: [
       ...(synthesis.goal ? [paragraph(`Goal: ${synthesis.goal}`)] : []),
+      ...reviewed(synthesis),
       ...cautions({ ...synthesis, failed: [], orchestratorFailed: [] }),
     ],
     sections: [

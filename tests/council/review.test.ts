@@ -31,6 +31,8 @@ test("all of a large diff is sent, down to its last file", async () => {
   const whole = project.git("-c", "core.quotePath=false", "diff", "main...HEAD").toString();
   expect(whole.length).toBeGreaterThan(150_000);
   expect(project.requests.map(({ system }) => system.includes(whole))).toEqual([true, true, true]);
+  const head = project.git("rev-parse", "--short=12", "HEAD").toString().trim();
+  expect((await project.moot("tally", "latest")).out).toContain(`Reviewed: ${head}, against main.`);
 });
 
 test("what is left out is named and never sent, and a change cannot hide its own code", async () => {

@@ -30,6 +30,16 @@ describe("the verdict", () => {
     expect(renderTerminal(layoutSynthesis(result, { brief: true }))).toContain("Rivals ship it in May.");
   });
 
+  test("of four against one who is sure is the four's, at their confidence", () => {
+    const result = synthesis([[notes("Proceed", { confidence: "high" }), ...Array(4).fill("Reject")]]);
+    expect(result).toMatchObject({
+      verdict: "Reject",
+      topRecommendation: "I say Reject.",
+      overallConfidence: "medium",
+    });
+    expect(finding(result)).toBe("Verdict: Reject, with 4 of 5 votes.");
+  });
+
   test("is withheld on a tie, and both sides are heard", () => {
     const result = synthesis([["Proceed", notes("Reject", { confidence: "high" })]]);
     expect(result).toMatchObject({ outcome: "tie", verdict: null, topRecommendation: null });
@@ -116,6 +126,7 @@ test("a risk is shared by different agents, and one raised once stays in the rep
     text: "The support team may be overwhelmed by free users.",
   });
   expect(markdown(result)).toContain("- A patent claim. (a)");
+  expect(markdown(result)).toContain("the support team. (a, b; last raised in round 1)");
   expect(markdown(result)).toContain("The support team may be overwhelmed by free users.");
 });
 
@@ -199,6 +210,15 @@ describe("the gate", () => {
     [["Ready", null, null], "undecided"],
   ])("%j is %s", (round, expected) => expect(result(round)).toBe(expected));
 
+  test.each([
+    [["Ready", "Ready", "Reject"], "Gate passed: 1 of 3 votes went to Revise or Reject."],
+    [["Ready", "Revise", "Reject"], "Gate blocked: 2 of 3 votes went to Revise or Reject."],
+    [["Ready", "Ready", "Split", "Revise", "Reject"], "Gate passed: 2 of 5 votes went to Revise or Reject."],
+    [["Ready", "Revise", "Revise"], "Gate blocked: the verdict is Revise."],
+  ])("%j is explained", (round, text) => {
+    expect(markdown(synthesis([round], { words, failOn: ["Revise", "Reject"] }))).toContain(text);
+  });
+
   test("never passes before the last round", () => {
     expect(result(["Ready", "Ready"], ["Reject"], { rounds: 2 })).toBe("undecided");
   });
@@ -227,3 +247,8 @@ test.each([
   ["Decide whether the CI/CD pipeline moves this year", []],
   ["Yes / yes", []],
 ])("the decision %j has the words %j", (decision, words) => expect(decisionWords(decision)).toEqual(words));
+
+test("as a pull-request comment, an answer notifies nobody", () => {
+  const text = markdown(synthesis([[notes("Defer", { risks: ["Ask @octocat."] }), "Defer"]]));
+  expect(new MarkdownIt().render(text)).toContain("Ask @\u2060octocat.");
+});

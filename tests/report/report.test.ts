@@ -26,6 +26,7 @@ test.each([
   ["ladder", ["Demand and revenue by price", "In their words: buys"]],
   ["mixed", ["Real people: buys", "Numbers: score", "Noise: the same question again", "By model"]],
   ["jury", ["Counts: verdict", "Jurors"]],
+  ["juryVariants", ["Comparison: verdict", "Counts: verdict", "Jurors"]],
   ["fanout", ["Rate: written"]],
   ["council", ["Votes", "Recommendation", "Dissent", "Shared risks"]],
 ])("a %s run reads from the disclosure to how to reproduce it", async (kind, sections) => {
@@ -52,6 +53,25 @@ test("the dot and the band stand where the tally's rate and interval are", async
   const [zero, full] = ends("track");
   const drawn = [Number(svg.querySelector("circle").getAttribute("cx")), ...ends("accent")];
   expect(drawn.map((x) => (x - zero) / (full - zero))).toEqual([rate, ...interval].map((v) => expect.closeTo(v, 3)));
+});
+
+test("a corrected rate stands beside the simulated and the real one, in the table and in the chart", async () => {
+  const { all, texts, tally } = await open(RUNS.corrected);
+  const { simulatedOnly, realOnly, estimate, interval } = (await tally()).calibration;
+  const values = [simulatedOnly.value, realOnly.value, estimate];
+  const percent = (rate) => `${(100 * rate).toFixed(1)}%`;
+  expect(new Set(values.map(percent)).size).toBe(3);
+  const row = all("tr").find(({ textContent }) => textContent.includes("PPI++"));
+  expect([...row.children].slice(2).map(({ textContent }) => textContent)).toEqual([
+    percent(estimate),
+    interval.map(percent).join(" to "),
+  ]);
+  expect(texts("header .notice")[0]).toContain(
+    `checked against 30 people: buys is ${percent(estimate)} once corrected`,
+  );
+  const svg = all("svg.wide").find(({ textContent }) => textContent.includes("corrected"));
+  const [simulated, real, corrected] = [...svg.querySelectorAll("circle")].map((dot) => dot.getAttribute("cx"));
+  expect((corrected - real) / (simulated - real)).toBeCloseTo((values[2] - values[1]) / (values[0] - values[1]), 3);
 });
 
 test("each side is quoted in its own words, without repeats", async () => {

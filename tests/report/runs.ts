@@ -48,6 +48,7 @@ export const FILES = {
   "<b>&.md": "Spoke repairs bicycles.",
   "brief.md": "You are {{card}}. Read {{context.pitch}}",
   "real.csv": `id,buys\n${Array.from({ length: 30 }, (_, i) => `${i + 1},${i < 6 ? "yes" : "no"}\n`).join("")}`,
+  "riders.csv": `age\n${Array.from({ length: 60 }, (_, i) => `${18 + i}\n`).join("")}`,
   "study.json": study("trust"),
   "profile.json": profile(["commuter", "racer"]),
   "hostile.json": study(HOSTILE),
@@ -126,6 +127,11 @@ export const RUNS = {
   panel: drive({ ...buyers, ...pitch }, buyer),
   variants: drive({ ...own, ...variants("pitch.md", "pitch-b.md", "pitch-c.md") }, scorer),
   ladder: drive({ ...buyers, ...pitch, ladder: "price=19,29,39,49,59" }, buyer),
+  juryVariants: drive({ preset: "pitch-jury", ...variants("pitch.md", "pitch-b.md") }, (call) => ({
+    finding: "It does not say how to book.",
+    verdict: told(call).includes("Never push") ? "holds" : "doubtful",
+    fixes: ["Say how to book."],
+  })),
   jury: drive({ preset: "pitch-jury", ...pitch }, ({ brief }) => ({
     finding: "The pitch says “by five”, but not what happens when a part is missing.",
     verdict: ["holds", "doubtful", "fails"][brief.own.length % 3],
@@ -149,6 +155,16 @@ export const RUNS = {
     };
     const { run: id } = await run({ ...own, ...pitch, repeat: 2, approved: true }, { ...context, backend });
     await calibrate({ run: id, real: "real.csv" }, context);
+    return id;
+  },
+  /** Real rows, and the real answers of half of them: they say yes up to 34, where the model does up to 41. */
+  corrected: async (context) => {
+    const input = { ...buyers, ...pitch, population: "riders.csv", columns: ["age"] };
+    const id = await drive(input, buyer)(context);
+    const cards = JSON.parse(fs.readFileSync(path.join(context.dir, ".moot/runs", id, "cards.json"), "utf8"));
+    const rows = cards.slice(0, 30).map(({ id, age }) => `${id},${age < 35}\n`);
+    fs.writeFileSync(path.join(context.dir, "asked.csv"), `id,buys\n${rows.join("")}`);
+    await calibrate({ run: id, real: "asked.csv" }, context);
     return id;
   },
   partial: drive({ ...buyers, ...pitch }, (call) => (ageOf(call) % 5 ? buyer(call) : down("The server hung up."))),
