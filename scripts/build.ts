@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { build } from "rolldown";
 import { bytecodePath, scriptOf } from "../src/cli/bytecode.ts";
@@ -14,6 +14,8 @@ const GROUPS = {
   core: /src.(cli.(execute|handlers.host)|operations.tally)\.ts/,
   tally: /src.tally.(tally|layout)\.ts/,
   run: /src.cli.handlers.run\.ts/,
+  processes: /src.process.run\.ts/,
+  openai: /src.backends.http.chat\.ts/,
 };
 
 /** The licences of the packages that went into the bundle, which must travel with it. */
@@ -55,6 +57,7 @@ const { output } = await build({
 });
 const chunks = output.filter((file) => file.type === "chunk");
 for (const { name, fileName } of chunks) if (name in GROUPS) writeBytecode(`dist/${fileName}`);
+chmodSync("dist/moot.cjs", 0o755);
 writeFileSync("dist/index.js", 'export * from "./library.cjs";\n');
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(chunks.flatMap(({ moduleIds }) => moduleIds)));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.types.json"], {

@@ -113,9 +113,13 @@ test("an expected call finds its process waiting, and one that differs does not 
   const backend = await open(project, { backend: "claude" });
   backend.expect(callOf());
   backend.expect(callOf());
-  await expect.poll(started, { timeout: 20_000 }).toHaveLength(3);
-  const waiting = started().slice(1);
   const pidOf = async (call) => JSON.parse((await backend.ask(call)).text).pid;
+  // As in a council, where the next round is announced just before this one's calls.
+  const first = await pidOf();
+  await expect.poll(started, { timeout: 20_000 }).toHaveLength(4);
+  const waiting = started()
+    .slice(1)
+    .filter((pid) => pid !== first);
   expect(waiting).not.toContain(await pidOf({ shared: "Another pitch." }));
   expect(waiting).toContain(await pidOf({ own: "You are a nurse." }));
   await backend.close();

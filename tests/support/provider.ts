@@ -5,8 +5,6 @@ import { onTestFinished } from "vitest";
 
 // The bodies here are written from the SDKs' types. None was captured from a hosted provider.
 
-const REASON = "Because of what it costs, and what it saves.";
-
 /** A value that fits a schema: the first choice, the lowest number, `true`, and lists of one. */
 export function example(schema) {
   if (!schema) return {};
@@ -17,7 +15,8 @@ export function example(schema) {
     return Object.fromEntries(Object.entries(schema.properties ?? {}).map(([key, field]) => [key, example(field)]));
   }
   if (type === "array") return schema.maxItems === 0 ? [] : [example(schema.items)];
-  if (type === "string") return REASON.padEnd(schema.minLength ?? 0, ".").slice(0, schema.maxLength);
+  if (type === "string")
+    return "Because of what it costs, and what it saves.".padEnd(schema.minLength ?? 0, ".").slice(0, schema.maxLength);
   return type === "boolean" ? true : (schema.minimum ?? Math.min(1, schema.maximum ?? 1));
 }
 

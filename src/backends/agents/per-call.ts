@@ -48,11 +48,11 @@ export function processPerCall(session: Session, recipe: Recipe): Driver {
     return { key: JSON.stringify([cwd, args]), start };
   }
 
+  /** One that has not started yet is left for the call that it was meant for. */
   function takeSpare(key: string): Started | undefined {
-    const spare = [...spares].find((waiting) => waiting.key === key);
+    const spare = [...spares].find((waiting) => waiting.key === key && waiting.child);
     if (!spare) return undefined;
     spares.delete(spare);
-    clearTimeout(spare.timer);
     return spare.child && running.has(spare.child) ? spare.child : undefined;
   }
 

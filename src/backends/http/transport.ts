@@ -86,6 +86,8 @@ export async function openTransport(endpoint: Endpoint): Promise<Transport> {
       const stop = () => request.destroy(new Error("stopped"));
       if (signal?.aborted) stop();
       signal?.addEventListener("abort", stop);
+      // A signal is freed only by a full collection, and would hold the request until then.
+      request.on("close", () => signal?.removeEventListener("abort", stop));
       if (idleMs) request.setTimeout(idleMs, () => request.destroy(new Error("the connection went silent")));
       request.on("error", (error) => reject(unreachable(error)));
       if (typeof init.body === "string" || !init.body) request.end(init.body);
