@@ -1,5 +1,9 @@
-import { describe, expect, test } from "vitest";
-import { scratchProject } from "../support/project.ts";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { shellWord } from "../../src/text/escape.ts";
+import { cli, scratchProject } from "../support/project.ts";
 import { agentFile, asked, councilProject, held, notes } from "./support.ts";
 
 const TRIO = ["product-manager", "product-engineer", "product-designer"];
@@ -223,6 +227,37 @@ test("a run killed in mid-round keeps that round's finished answers", async () =
   const { out } = await project.moot("resume", "latest", ...project.backend);
   expect(out).toContain("by consensus of all 3 agents");
   expect([project.sent(manager, 2).length, project.sent(engineer, 2).length]).toEqual([1, 1]);
+});
+
+// util-linux's `script` gives the run a real terminal.
+test.runIf(process.platform === "linux" && fs.existsSync("/usr/bin/script"))(
+  "Ctrl-C on a terminal leaves the cursor showing, the answers kept, and the run not running",
+  async () => {
+    const project = await councilProject(({ agent }) => (agent === designer ? new Promise(() => {}) : "Defer"));
+    const command = ["exec", "node", cli, "run", "1", "Ship?", ...coded, ...project.backend].map(shellWord).join(" ");
+    const child = spawn("/usr/bin/script", ["-qec", `command -p stty rows 24 cols 100; ${command}`, "/dev/null"], {
+      cwd: project.dir,
+      env: project.env,
+    });
+    onTestFinished(() => void child.kill("SIGKILL"));
+    let screen = "";
+    child.stdout.setEncoding("utf8").on("data", (text) => (screen += text));
+    const inspect = async () => (await project.moot("inspect", "latest", "--json")).json();
+    await vi.waitFor(() => expect(screen).toContain("░ 2/3"), { timeout: 60_000 });
+    expect((await inspect()).state).toBe("running");
+    child.stdin.write("\x03");
+    expect((await once(child, "close"))[0]).toBe(1);
+    expect(screen.lastIndexOf("\x1b[?25l")).toBeLessThanOrEqual(screen.lastIndexOf("\x1b[?25h"));
+    expect(screen).toContain("moot resume");
+    expect(await inspect()).toMatchObject({ state: expect.not.stringMatching("running"), valid: 2 });
+  },
+);
+
+test("without the agent CLI there is one error, and no run is begun", async () => {
+  const project = scratchProject();
+  const { code, err } = await project.moot("run", 2, "Ship?", ...preset, "--backend", "claude");
+  expect([code, project.exists(".moot/runs")]).toEqual([1, false]);
+  expect(err).toMatch(/^moot: .*claude was not found.*npm install.*\n$/);
 });
 
 test("a huge reply of unclosed braces is not sent back whole for repair", async () => {

@@ -128,9 +128,8 @@ export const RUNS = {
   variants: drive({ ...own, ...variants("pitch.md", "pitch-b.md", "pitch-c.md") }, scorer),
   ladder: drive({ ...buyers, ...pitch, ladder: "price=19,29,39,49,59" }, buyer),
   juryVariants: drive({ preset: "pitch-jury", ...variants("pitch.md", "pitch-b.md") }, (call) => ({
-    finding: "It does not say how to book.",
+    finding: "The pitch does not say how to book a repair.",
     verdict: told(call).includes("Never push") ? "holds" : "doubtful",
-    fixes: ["Say how to book."],
   })),
   jury: drive({ preset: "pitch-jury", ...pitch }, ({ brief }) => ({
     finding: "The pitch says “by five”, but not what happens when a part is missing.",
