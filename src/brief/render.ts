@@ -4,6 +4,7 @@ import type { Procedure } from "../plan/procedure.ts";
 import type { JobState, State } from "../plan/state.ts";
 import type { Study } from "../plan/study.ts";
 import { fenced } from "../text/escape.ts";
+import { paragraphs } from "../text/words.ts";
 import { describeForm, optionList } from "./format.ts";
 
 /** A run as the pure parts see it. */
@@ -14,8 +15,6 @@ export interface Sitting {
 }
 
 type Rejected = JobState["rejected"];
-
-const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
 
 function optionsOf({ study, procedure }: Sitting, job: Job): Record<string, string[]> {
   const enums = Object.entries(procedure.form(job).fields).flatMap(([name, field]) =>

@@ -3,10 +3,9 @@ import type { Job } from "../plan/jobs.ts";
 import type { State } from "../plan/state.ts";
 import { cardText } from "../spec/card.ts";
 import { fenced, oneLine } from "../text/escape.ts";
+import { paragraphs } from "../text/words.ts";
 import { describeLeftOut } from "./change.ts";
 import { passOf, type Session, sidesOf, upTo, type Vote, votesOf } from "./rounds.ts";
-
-const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
 
 /** A model's words stay on one line each, so they cannot open a section of the brief. */
 const bullets = (title: string, items: readonly string[]): string =>

@@ -2,7 +2,7 @@ import { type Block, heading, list, notice, paragraph, table } from "../text/blo
 import { clip, count, either } from "../text/words.ts";
 import { describeLeftOut } from "./change.ts";
 import { type Point, voices } from "./merge.ts";
-import type { Side } from "./rounds.ts";
+import { type Side, upTo } from "./rounds.ts";
 import type { Synthesis } from "./synthesis.ts";
 
 const votesIn = (sides: readonly Side[]): number => sides.reduce((sum, side) => sum + side.count, 0);
@@ -44,19 +44,21 @@ function gateNotice({ gate, stanceTally, verdict }: Synthesis): string[] {
 export const reviewed = ({ diff }: Synthesis): Block[] =>
   diff ? [paragraph(`Reviewed: ${diff.headCommit.slice(0, 12)}, against ${diff.base}.`)] : [];
 
-/** What limits the result. It stands directly under the verdict. */
-export function cautions(synthesis: Synthesis): Block[] {
-  const { failed, orchestratorFailed, diff } = synthesis;
+export function absences({ failed, orchestratorFailed }: Synthesis): string[] {
   return [
-    ...gateNotice(synthesis),
     ...failed.map(({ agent, round, reason }) => `${agent} has no vote in round ${round}: ${clip(reason, 300)}`),
     ...orchestratorFailed.map(
       ({ round, reason }) =>
         `The orchestrator failed after round ${round}, so code wrote the directive: ${clip(reason, 300)}`,
     ),
-    ...(diff?.leftOut.length ? [`Left out of the review: ${describeLeftOut(diff.leftOut).join(", ")}.`] : []),
-    ...synthesis.warnings,
-  ].map(notice);
+  ];
+}
+
+/** What limits the result, apart from absences. It stands directly under the verdict. */
+export function cautions(synthesis: Synthesis): string[] {
+  const { diff, warnings } = synthesis;
+  const leftOut = describeLeftOut(diff?.leftOut ?? []).join(", ");
+  return [...gateNotice(synthesis), ...(leftOut ? [`Left out of the review: ${leftOut}.`] : []), ...warnings];
 }
 
 const isEmpty = (block: Block): boolean =>
@@ -109,7 +111,7 @@ export function votesSection({
   overallConfidence,
 }: Synthesis): Block[] {
   if (votes.length === 0) return [];
-  const held = Array.from({ length: roundCount }, (_, i) => i + 1);
+  const held = upTo(roundCount);
   const cell = (agent: string, round: number): string => {
     const vote = votes.find((one) => one.agent === agent && one.round === round);
     return vote ? `${vote.stance} (${vote.confidence})` : "no vote";
@@ -172,7 +174,7 @@ export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): B
     heading(1, finding(synthesis)),
     paragraph(`Topic: ${clip(synthesis.topic, 500)}`),
     ...reviewed(synthesis),
-    ...cautions(synthesis),
+    ...[...cautions(synthesis), ...absences(synthesis)].map(notice),
     ...recommendationSection(synthesis, brief ? 3 : Infinity),
     ...dissentSection(synthesis),
     ...votesSection(synthesis),

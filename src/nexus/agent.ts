@@ -3,6 +3,7 @@ import type { Dispatch } from "../dispatch/dispatch.ts";
 import { callFor } from "../dispatch/exchange.ts";
 import type { Job } from "../plan/jobs.ts";
 import { fenced } from "../text/escape.ts";
+import { paragraphs } from "../text/words.ts";
 import type { Ask, Assignment } from "./attempt.ts";
 import { commandLine } from "./commands.ts";
 import { answerFindings } from "./fanout.ts";
@@ -22,16 +23,14 @@ const TIMEOUT_MS = 900_000;
 function rulesOf({ task, findings }: Assignment): string {
   const checks = task.checks.map((check) => `- ${commandLine(check)}`).join("\n");
   const faults = findings.map(({ message, output }) => (output ? `${message}\n${fenced(output)}` : message));
-  return [
+  return paragraphs(
     `Work in the current folder, and change only: ${task.scope.join(", ")}. A change anywhere else voids the work.`,
     task.artifacts.length > 0 && `These must exist when you finish: ${task.artifacts.join(", ")}.`,
     checks && `Your work will be checked with:\n${checks}`,
     faults.length > 0 && "An earlier attempt was not accepted, and none of its changes are here. What was wrong:",
     ...faults,
     "Make the changes first. Write no answer file: your last reply is the JSON object alone.",
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  );
 }
 
 /** Asks through the engine, with its retries and its purse. A call is journaled for what it cost, not as an answer. */

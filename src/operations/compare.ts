@@ -28,7 +28,7 @@ export interface CompareResult extends Result, Pick<Tally, "disclosure" | "group
   warnings: string[];
 }
 
-interface Side {
+interface Compared {
   id: string;
   study: Poll;
   state: State;
@@ -36,7 +36,7 @@ interface Side {
 
 const refuse = (message: string): MootError => new MootError("refused", message);
 
-function readSide(context: Context, typed: string): Side {
+function readCompared(context: Context, typed: string): Compared {
   const { study, state } = readRun(context, typed);
   const { id, variants } = study.manifest;
   if (!isPoll(study)) throw refuse(`${id} is a council, which has no cards to pair. Read it with: moot tally ${id}`);
@@ -55,9 +55,9 @@ function question({ definition }: Poll): string {
 const contextsOf = ({ manifest }: Poll): string[] =>
   manifest.arguments.filter((_, i, all) => all[i - 1] === "--context");
 
-function refuseUnlike(a: Side, b: Side): void {
+function refuseUnlike(a: Compared, b: Compared): void {
   if (a.id === b.id) throw refuse(`Both names lead to ${a.id}. Name two runs: "moot list" shows them.`);
-  const people = ({ study }: Side): unknown => [study.cards, study.manifest.population?.rows];
+  const people = ({ study }: Compared): unknown => [study.cards, study.manifest.population?.rows];
   if (!isDeepStrictEqual(people(a), people(b))) {
     const [first, second] = [a, b].map(({ id, study: { manifest } }) => {
       return `${id} (${manifest.n} units${manifest.seed === null ? "" : `, seed ${manifest.seed}`})`;
@@ -72,8 +72,8 @@ function refuseUnlike(a: Side, b: Side): void {
     throw refuse(`${a.id} tallies ${first}, and ${b.id} ${second}. Compare runs that ask the same question.`);
 }
 
-function differences(a: Side, b: Side, { mixedModels }: Comparison): string[] {
-  const who = ({ id, state }: Side): string =>
+function differences(a: Compared, b: Compared, { mixedModels }: Comparison): string[] {
+  const who = ({ id, state }: Compared): string =>
     `${id} was answered by ${either([...state.respondents.values()].map(respondentName).sort(), "and")}`;
   const same = (part: (study: Poll) => unknown): boolean => isDeepStrictEqual(part(a.study), part(b.study));
   const sameBrief = same(({ template, definition }) => [template, definition.answer]);
@@ -91,7 +91,7 @@ function differences(a: Side, b: Side, { mixedModels }: Comparison): string[] {
 /** Compares two runs of the same cards, pair by pair. */
 export async function compare(input: z.input<typeof compareInput>, context: Context): Promise<CompareResult> {
   const options = parseInput(compareInput, input);
-  const [a, b] = [readSide(context, options.a), readSide(context, options.b)];
+  const [a, b] = [readCompared(context, options.a), readCompared(context, options.b)];
   refuseUnlike(a, b);
   const { tally, disclosure } = a.study.definition;
   const numbers = tally.numbers.filter((field) => b.study.definition.tally.numbers.includes(field));

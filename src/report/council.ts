@@ -1,4 +1,5 @@
 import {
+  absences,
   argumentSections,
   cautions,
   dissentSection,
@@ -11,21 +12,21 @@ import {
   wordingsSection,
 } from "../council/layout.ts";
 import type { Synthesis } from "../council/synthesis.ts";
-import { list, paragraph } from "../text/blocks.ts";
+import { list, notice, paragraph } from "../text/blocks.ts";
 import { clip } from "../text/words.ts";
 import { votesChart } from "./chart-votes.ts";
 import { charted } from "./html.ts";
 import type { Content } from "./page.ts";
 
 export function councilContent(synthesis: Synthesis): Content {
-  const absences = cautions({ ...synthesis, gate: undefined, diff: undefined });
+  const absent = absences(synthesis);
   return {
     title: clip(synthesis.topic, 300),
     finding: finding(synthesis),
     summary: [
       ...(synthesis.goal ? [paragraph(`Goal: ${synthesis.goal}`)] : []),
       ...reviewed(synthesis),
-      ...cautions({ ...synthesis, failed: [], orchestratorFailed: [] }),
+      ...cautions(synthesis).map(notice),
     ],
     sections: [
       ...charted(votesSection(synthesis), votesChart(synthesis)),
@@ -36,6 +37,6 @@ export function councilContent(synthesis: Synthesis): Content {
       ...questionSections(synthesis),
       ...wordingsSection(synthesis),
     ],
-    failures: absences.length ? [list(absences.flatMap((block) => ("text" in block ? block.text : [])))] : [],
+    failures: absent.length ? [list(absent)] : [],
   };
 }

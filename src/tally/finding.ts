@@ -1,4 +1,5 @@
 import { MAX_UNITS } from "../spec/source.ts";
+import { sum } from "../stats/describe.ts";
 import { count, either, figure, percent } from "../text/words.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Comparison } from "./comparison.ts";
@@ -65,7 +66,7 @@ function plainResult({ rate, counts, numbers, kind, units }: Tally): string {
     const chosen = Object.entries(all).filter(([, times]) => times > 0);
     const leading = chosen.sort((a, b) => b[1] - a[1]).map(([option, times]) => `${times} ${option}`);
     const shown = leading.length > 5 ? [...leading.slice(0, 4), `${leading.length - 4} other options`] : leading;
-    const of = chosen.reduce((total, [, times]) => total + times, 0);
+    const of = sum(Object.values(all));
     if (of) return `${field}, among ${of} ${who}: ${either(shown, "and")}.`;
   }
   for (const [field, { all }] of Object.entries(numbers))

@@ -1,6 +1,6 @@
 import { respondentName } from "../plan/provenance.ts";
 import type { Respondent } from "../plan/state.ts";
-import { mean } from "../stats/describe.ts";
+import { mean, sum } from "../stats/describe.ts";
 import { ALPHA, zCritical } from "../stats/distributions.ts";
 import { separateT } from "../stats/means.ts";
 import { pairsAmong } from "../stats/power.ts";
@@ -33,7 +33,7 @@ function disagreements({ definition }: Frame, shares: ByModel, models: ModelFigu
   const rates = models.flatMap(({ model, rate, counts }) => [
     ...(rate ? [{ topic: rate.field, model, ...rate.all }] : []),
     ...Object.entries(counts).flatMap(([field, { all }]) => {
-      const of = Object.values(all).reduce((a, b) => a + b);
+      const of = sum(Object.values(all));
       return Object.entries(all).map(([option, yes]) => ({ topic: `${field} = ${option}`, model, yes, of }));
     }),
   ]);

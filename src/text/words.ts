@@ -28,6 +28,9 @@ export function some(items: readonly string[], shown = 10): string {
   return items.slice(0, shown).join(", ") + (items.length > shown ? ` and ${items.length - shown} more` : "");
 }
 
+/** The parts that have text, with an empty line between them. */
+export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
+
 /** A value as an error message quotes it. */
 export function quoted(value: unknown): string {
   if (Array.isArray(value)) return "a list";
