@@ -2,8 +2,6 @@ import type { AddressInfo } from "node:net";
 import { createServer } from "node:net";
 import os from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
-import { parseArgs } from "node:util";
 import type { Surroundings } from "../src/backends/contract.ts";
 import { local } from "../src/backends/local/adapter.ts";
 import { SAMPLING } from "../src/backends/local/engine.ts";
@@ -50,7 +48,7 @@ const lines = (length: number, line: (n: number) => string): string =>
   Array.from({ length }, (_, n) => line(n)).join("\n");
 
 /** For SmolLM2, about 1,500 shared tokens and 165 of each unit's own. */
-export function benchCalls(units: number): Call[] {
+function benchCalls(units: number): Call[] {
   const pitch = lines(
     41,
     (n) =>
@@ -178,12 +176,4 @@ export async function benchLocal(options: LocalOptions = {}): Promise<LocalFigur
     ...(llamaServer ? [await timed("llama-server", () => throughServer(calls, file, llamaServer))] : []),
     await timed("one whole brief at a time", () => oneAtATime(calls, file, surroundings)),
   ];
-}
-
-if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) {
-  const text = { type: "string" } as const;
-  const { values } = parseArgs({ options: { model: text, "llama-server": text, units: text } });
-  console.table(
-    await benchLocal({ model: values.model, llamaServer: values["llama-server"], units: Number(values.units ?? 24) }),
-  );
 }

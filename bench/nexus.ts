@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import type { Backend } from "../src/backends/contract.ts";
 import type { Context } from "../src/operations/context.ts";
 import { nexusCreate } from "../src/operations/nexus-create.ts";
@@ -87,5 +86,3 @@ export async function benchNexus({
     await fs.promises.rm(home, { recursive: true, force: true });
   }
 }
-
-if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) console.log(await benchNexus());

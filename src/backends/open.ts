@@ -2,7 +2,7 @@ import type { Adapter, Backend, Readiness, Surroundings, Target } from "./contra
 import { standIn } from "./courier.ts";
 import { isVendor, VENDORS } from "./http/vendors.ts";
 
-export const AGENT_BACKENDS = ["claude", "codex", "opencode", "rovo", "command"];
+const AGENT_BACKENDS = ["claude", "codex", "opencode", "rovo", "command"];
 export const BACKENDS = ["local", ...AGENT_BACKENDS, ...Object.keys(VENDORS), "queue"];
 
 async function adapterOf({ backend }: Target): Promise<Adapter> {

@@ -1,51 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Backend } from "../backends/contract.ts";
-import { messageOf } from "../error.ts";
-import type { Call, Fault, Outcome } from "../plan/call.ts";
+import type { Call, Fault } from "../plan/call.ts";
 import type { Job } from "../plan/jobs.ts";
 import type { Attempt } from "../plan/state.ts";
-import { costOf, usageRange } from "../plan/tokens.ts";
 import { dollars } from "../text/words.ts";
+import { callWithin } from "./deadline.ts";
 import type { Dispatch } from "./dispatch.ts";
-import { attemptFor, costOfOutcome } from "./exchange.ts";
+import { attemptFor, costOfOutcome, mostCost } from "./exchange.ts";
+import { countReply, faultIn, LONGEST_WAIT_MS, mayBeBilled, runStopper, waitAfter } from "./faults.ts";
 import type { Lane } from "./lane.ts";
 import type { Pay } from "./purse.ts";
 
 /** How often a call is made before a fault of each kind ends it. A refusal counts only while no other call gets through. */
 const TRIES: Record<Fault["kind"], number> = { throttled: 8, passing: 4, timeout: 1, failed: 1, fatal: 1 };
-const LONGEST_WAIT_MS = 300_000;
-/** How long a backend gets to stop its work. */
-const GRACE_MS = 1000;
-/** Jobs given up in a row before the backend is taken to be down: if it never replied, and if it did. */
-const FAILURES = { cold: 8, warm: 200 };
-
-const faulted = (kind: Fault["kind"], message: string): Outcome => ({ fault: { kind, message } });
-
-/** One call, bounded firmly by its time limit, whatever the backend does. */
-export async function callWithin(backend: Backend, call: Call, signal?: AbortSignal): Promise<Outcome> {
-  const controller = new AbortController();
-  let timer: NodeJS.Timeout | undefined;
-  let stop = (): void => {};
-  const overdue = new Promise<undefined>((resolve) => {
-    stop = () => {
-      clearTimeout(timer);
-      controller.abort();
-      timer = setTimeout(() => resolve(undefined), GRACE_MS);
-    };
-  });
-  timer = setTimeout(stop, call.timeoutMs);
-  signal?.addEventListener("abort", stop);
-  const work = (async () => backend.call(call, controller.signal))().catch((error) =>
-    faulted("failed", messageOf(error)),
-  );
-  const outcome = await Promise.race([work, overdue]);
-  clearTimeout(timer);
-  signal?.removeEventListener("abort", stop);
-  if (outcome && !(controller.signal.aborted && "fault" in outcome)) return outcome;
-  return faulted("timeout", signal?.aborted ? "interrupted" : `timed out after ${call.timeoutMs} ms`);
-}
-
-export const mostCost = ({ price }: Lane, call: Call): number => (price ? costOf(usageRange(call)[1], price) : 0);
 
 async function reserve({ purse, pause, paused }: Dispatch, lane: Lane, call: Call): Promise<Pay | undefined> {
   if (paused.aborted) return undefined;
@@ -60,21 +26,6 @@ async function reserve({ purse, pause, paused }: Dispatch, lane: Lane, call: Cal
   }
   if (!paused.aborted) return pay;
   return void pay?.(0);
-}
-
-/** Exponential, with jitter so that refused calls do not come back together. */
-export const waitAfter = ({ retryAfterMs }: Fault, tries: number): number =>
-  retryAfterMs === undefined
-    ? Math.min(30_000, 250 * 2 ** tries) * (0.5 + Math.random() / 2)
-    : retryAfterMs + 5 + Math.random() * Math.min(250, retryAfterMs / 10 + 50);
-
-/** The fault's cause, if it should stop the whole run and not this job alone. */
-export function runStopper(lane: Lane, { kind, message }: Fault): string | undefined {
-  if (kind === "fatal") return message;
-  if (kind === "throttled") return `${lane.backend.name} keeps refusing calls: ${message}`;
-  lane.failures += 1;
-  const down = lane.failures >= (lane.replies ? FAILURES.warm : FAILURES.cold);
-  return down ? `${lane.failures} jobs in a row failed on ${lane.backend.name}: ${message}` : undefined;
 }
 
 /**
@@ -96,11 +47,11 @@ export async function ask(
     const began = performance.now();
     const outcome = await callWithin(lane.backend, call, signal);
     const attempt = attemptFor(run, job, lane, outcome, { durationMs: Math.round(performance.now() - began) });
-    const fault = "fault" in outcome ? outcome.fault : undefined;
-    const billed = !fault || fault.kind === "timeout" || outcome.usage !== undefined;
+    const fault = faultIn(outcome);
+    const billed = mayBeBilled(outcome);
     pay(billed ? costOfOutcome(lane, outcome) : 0);
     if (!fault) {
-      Object.assign(lane, { replies: lane.replies + 1, failures: 0 });
+      countReply(lane);
       leave();
       return attempt;
     }

@@ -2,9 +2,9 @@ import type { Tracking } from "../backends/courier.ts";
 import type { Fault, Outcome } from "../plan/call.ts";
 import { isOwed } from "../plan/state.ts";
 import { count } from "../text/words.ts";
-import { runStopper } from "./ask.ts";
 import { record } from "./drive.ts";
 import { attemptFor, questionOf } from "./exchange.ts";
+import { countReply, faultIn, mayBeBilled, runStopper, worthRetry } from "./faults.ts";
 import { dropParcel, type Out } from "./parcels.ts";
 import { ROOM, type Shipping, underWay } from "./shipping.ts";
 
@@ -12,18 +12,16 @@ import { ROOM, type Shipping, underWay } from "./shipping.ts";
 const TRIES = 3;
 const LAPSED: Outcome = { fault: { kind: "passing", message: "The call expired or was lost before a model took it." } };
 
-const worthRetry = ({ kind }: Fault): boolean => kind === "passing" || kind === "throttled";
-
 /** Journals the outcome of one call, once, and lines its job up again if it needs a repair or a retry. */
 function receive(shipping: Shipping, { sent, waiting }: Out, index: number, outcome: Outcome): void {
   const { dispatch, lane, again } = shipping;
   const { run, purse } = dispatch;
   const job = waiting.get(index);
   if (!job) return;
-  const fault = "fault" in outcome ? outcome.fault : undefined;
+  const fault = faultIn(outcome);
   const tries = fault ? (Object.hasOwn(sent.tries, job.id) ? Number(sent.tries[job.id]) : 0) + 1 : 0;
   const retry = fault !== undefined && (fault.kind === "fatal" || (worthRetry(fault) && tries < TRIES));
-  const billed = !fault || fault.kind === "timeout" || outcome.usage !== undefined;
+  const billed = mayBeBilled(outcome);
   // A host's answer files can close a stage while its calls are out. Their replies are then only a cost.
   const late = sent.stage < run.state.stage;
   const attempt = attemptFor(run, job, lane, outcome, {
@@ -35,7 +33,7 @@ function receive(shipping: Shipping, { sent, waiting }: Out, index: number, outc
   else if (billed || !retry) record(dispatch, job, attempt);
   waiting.delete(index);
   if (purse && billed) purse.spentUsd += attempt.costUsd ?? sent.mostUsd / sent.size;
-  if (!fault) Object.assign(lane, { replies: lane.replies + 1, failures: 0 });
+  if (!fault) countReply(lane);
   const stopper = fault && (fault.kind === "fatal" || !retry) && runStopper(lane, fault);
   if (stopper) dispatch.pause(stopper);
   if (late) return;

@@ -27,7 +27,7 @@ export interface Dispatch extends DispatchSettings {
   pause(reason: string): void;
 }
 
-export const INTERRUPTED = "Interrupted.";
+const INTERRUPTED = "Interrupted.";
 
 export function startDispatch(settings: DispatchSettings): Dispatch {
   const { signal, lanes } = settings;

@@ -12,7 +12,7 @@ import type { Lane } from "./lane.ts";
 
 const CHARACTERS_PER_TOKEN = 3.5;
 
-export const nextCall = ({ run, laneOf, workspace }: Dispatch, job: Job): Call => ({
+const nextCall = ({ run, laneOf, workspace }: Dispatch, job: Job): Call => ({
   ...callFor(run, job, laneOf(job).timeoutMs),
   workspace,
 });
@@ -67,7 +67,7 @@ function scouting(dispatch: Dispatch, { backend }: Lane): (job: Job) => Promise<
 }
 
 /** Works through jobs with a bounded number at once. An error stops new work, and is thrown once the rest has ended. */
-export async function pool(
+async function pool(
   dispatch: Dispatch,
   jobs: Iterator<Job>,
   width: number,
@@ -88,7 +88,7 @@ async function allEnded(work: Promise<void>[]): Promise<void> {
   for (const result of await Promise.allSettled(work)) if (result.status === "rejected") throw result.reason;
 }
 
-export function* owedOn({ run, laneOf }: Dispatch, lane: Lane): Generator<Job> {
+function* owedOn({ run, laneOf }: Dispatch, lane: Lane): Generator<Job> {
   for (const job of owedJobs(run.procedure, run.state)) if (laneOf(job) === lane) yield job;
 }
 

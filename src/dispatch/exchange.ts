@@ -5,7 +5,7 @@ import { attemptOf } from "../plan/attempt.ts";
 import type { Brief, Call, JsonSchema, Outcome } from "../plan/call.ts";
 import type { Job } from "../plan/jobs.ts";
 import type { Attempt } from "../plan/state.ts";
-import { costOf, outputLimit } from "../plan/tokens.ts";
+import { costOf, outputLimit, usageRange } from "../plan/tokens.ts";
 import { MAX_REPLY_BYTES } from "../spec/source.ts";
 import { digest } from "../text/digest.ts";
 import { clip } from "../text/words.ts";
@@ -40,6 +40,8 @@ export function questionOf(
   const asked = [backend.name, backend.model, job.card.id, job.repeat, first.shared, first.own];
   return digest(asked.join("\0").replaceAll(sitting.study.manifest.id, ""));
 }
+
+export const mostCost = ({ price }: Lane, call: Call): number => (price ? costOf(usageRange(call)[1], price) : 0);
 
 export const costOfOutcome = ({ price, backend }: Lane, { costUsd, usage }: Outcome): number | undefined =>
   costUsd ?? (backend.billing === "free" ? 0 : usage && price && costOf(usage, price));

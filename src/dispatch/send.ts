@@ -3,9 +3,8 @@ import type { Call } from "../plan/call.ts";
 import type { Job } from "../plan/jobs.ts";
 import { isOwed } from "../plan/state.ts";
 import { count, dollars } from "../text/words.ts";
-import { mostCost } from "./ask.ts";
 import { takeOver } from "./drive.ts";
-import { callFor, questionOf } from "./exchange.ts";
+import { callFor, mostCost, questionOf } from "./exchange.ts";
 import { dropParcel, keepParcel, type Sent } from "./parcels.ts";
 import { ROOM, type Shipping, underWay } from "./shipping.ts";
 

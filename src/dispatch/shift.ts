@@ -3,10 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Backend } from "../backends/contract.ts";
 import type { Shift } from "../backends/queue/worker.ts";
 import type { Call, Outcome } from "../plan/call.ts";
-import { callWithin, waitAfter } from "./ask.ts";
+import { callWithin } from "./deadline.ts";
+import { faultIn, LONGEST_WAIT_MS, waitAfter, worthRetry } from "./faults.ts";
 
 const TRIES = 4;
-const LONGEST_WAIT_MS = 300_000;
 /** A worker holds only the jobs that it works on, so that the others get the rest. */
 const CONCURRENCY = 4;
 
@@ -27,7 +27,7 @@ export function startShift(backend: Backend, { concurrency, timeoutMs, signal, o
   async function answer(call: Call): Promise<Outcome | undefined> {
     for (let tries = 1; !ended.aborted; tries++) {
       const outcome = await callWithin(backend, { ...call, timeoutMs: timeoutMs ?? call.timeoutMs }, signal);
-      const fault = "fault" in outcome ? outcome.fault : undefined;
+      const fault = faultIn(outcome);
       faultsInARow = fault ? faultsInARow + 1 : 0;
       if (fault?.kind === "fatal") broken.abort(fault);
       // The wait comes before giving up too, so that a worker whose backend is down does not drain the queue.
@@ -35,7 +35,7 @@ export function startShift(backend: Backend, { concurrency, timeoutMs, signal, o
         await sleep(Math.min(LONGEST_WAIT_MS, waitAfter(fault, faultsInARow)), undefined, { signal: ended }).catch(
           () => {},
         );
-      if (fault && (ended.aborted || (["passing", "throttled"].includes(fault.kind) && tries < TRIES))) continue;
+      if (fault && (ended.aborted || (worthRetry(fault) && tries < TRIES))) continue;
       onOutcome(call, outcome);
       return { ...outcome, model: outcome.model ?? backend.model };
     }

@@ -12,7 +12,7 @@ import type { UserConfig } from "../spec/config.ts";
 import { type Context, surroundings } from "./context.ts";
 import { chooseWork, halved, parcelNotes } from "./parcel-work.ts";
 import { backendName, type Route } from "./route.ts";
-import { type Choice, seating, targetOf } from "./targets.ts";
+import { type Choice, fallbackFor, seating, targetOf } from "./targets.ts";
 
 /** The backends of a run, open, and which job goes to which. */
 export interface Crew {
@@ -29,12 +29,10 @@ export interface Crew {
 
 const PANEL_MODEL_ON_CLAUDE = "sonnet";
 
-/** Claude Code if its login would be used, and otherwise the local model. A key is never spent by default. */
 async function chooseFallback({ study }: Sitting, context: Context): Promise<string> {
-  const claude = await probeBackend({ backend: "claude" }, surroundings(context));
-  if (claude.ready && claude.billing !== "tokens") return "claude";
+  const fallback = fallbackFor(await probeBackend({ backend: "claude" }, surroundings(context)));
   const { failOn } = study.definition as { failOn?: string[] };
-  if (!failOn?.length) return "local";
+  if (fallback === "claude" || !failOn?.length) return fallback;
   throw new MootError(
     "backend",
     'A --fail-on gate never falls back to the local model. Name a --backend, or log in with "claude auth login".',

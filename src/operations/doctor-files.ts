@@ -17,7 +17,7 @@ export interface Check {
   fix?: string;
 }
 
-export function attempt<T>(load: () => T): { value?: T; problem?: string } {
+export function caught<T>(load: () => T): { value?: T; problem?: string } {
   try {
     return { value: load() };
   } catch (error) {
@@ -62,7 +62,7 @@ export function checkConfig(project: Project, config: Config): Check[] {
     () => configuredAgents(project, config),
     ...(config.docs ?? []).map((doc) => () => loadInput(project, doc)),
   ];
-  const problems = trials.flatMap((trial) => attempt<unknown>(trial).problem ?? []);
+  const problems = trials.flatMap((trial) => caught<unknown>(trial).problem ?? []);
   if (problems.length === 0) return [{ area: "config", name: "config", state: "ok", detail: "no problem found" }];
   return problems.map((detail) => ({ area: "config", name: "config", state: "fail", detail }));
 }

@@ -7,9 +7,9 @@ import { parseInput } from "../spec/problems.ts";
 import { loadConfig } from "../store/config.ts";
 import { shellWord } from "../text/escape.ts";
 import { type Context, type Result, surroundings } from "./context.ts";
-import { attempt, type Check, checkCatalog, checkConfig, configuredAgents } from "./doctor-files.ts";
+import { type Check, caught, checkCatalog, checkConfig, configuredAgents } from "./doctor-files.ts";
 import { backendName, newRoute, type Route } from "./route.ts";
-import { choicesOf, targetOf } from "./targets.ts";
+import { choicesOf, fallbackFor, targetOf } from "./targets.ts";
 
 export const doctorInput = z.strictObject({
   backend: z.array(z.string().min(1)).optional().describe("Backends that must work, as NAME or NAME:MODEL."),
@@ -27,7 +27,7 @@ type Probed = Readiness & { name: string };
 /** The backends that the flags, the config or its council's agents name. */
 function namedBackends(route: Route, config: Config, context: Context): string[] {
   const chosen = choicesOf(route).flatMap(({ name }) => name ?? []);
-  const agents = attempt(() => configuredAgents(context, config)).value ?? [];
+  const agents = caught(() => configuredAgents(context, config)).value ?? [];
   const pinned = agents.flatMap(({ harness, backend }) => harness ?? (chosen.length ? [] : (backend ?? [])));
   return [...chosen, ...pinned];
 }
@@ -44,7 +44,7 @@ function likelyBackends({ user }: Config, { env, dir }: Context): string[] {
 
 async function probe(name: string, route: Route, { user }: Config, context: Context): Promise<Probed> {
   const model = choicesOf(route).find((choice) => choice.name === name)?.model;
-  const { value: target, problem = "" } = attempt(() => targetOf(name, model, {}, user));
+  const { value: target, problem = "" } = caught(() => targetOf(name, model, {}, user));
   return { name, ...(target ? await probeBackend(target, surroundings(context)) : { ready: false, detail: problem }) };
 }
 
@@ -69,13 +69,13 @@ function nextStep(checks: Check[], wanted: string, byDefault: boolean): string {
 /** Checks the config, the agents, the presets and the backends. It calls no model. */
 export async function doctor(input: z.input<typeof doctorInput>, context: Context): Promise<DoctorResult> {
   const flags = parseInput(doctorInput, input);
-  const { value: config = mergeConfig([], {}), problem } = attempt(() => loadConfig(context));
+  const { value: config = mergeConfig([], {}), problem } = caught(() => loadConfig(context));
   const route = newRoute(flags, config);
   const named = namedBackends(route, config, context);
   const names = new Set([...named, ...likelyBackends(config, context)]);
   const probed = await Promise.all([...names].map((name) => probe(name, route, config, context)));
   const claude = probed.find(({ name }) => name === "claude");
-  const defaultBackend = config.backend ?? (claude?.ready && claude.billing !== "tokens" ? "claude" : "local");
+  const defaultBackend = config.backend ?? fallbackFor(claude);
   const checks: Check[] = [
     ...(problem
       ? [{ area: "config", name: "config", state: "fail", detail: problem } as const]

@@ -1,8 +1,7 @@
 import path from "node:path";
 import type { Sitting } from "../brief/render.ts";
-import { mostCost } from "../dispatch/ask.ts";
 import { type Dispatch, type DispatchSettings, startDispatch } from "../dispatch/dispatch.ts";
-import { callFor } from "../dispatch/exchange.ts";
+import { callFor, mostCost } from "../dispatch/exchange.ts";
 import { Purse } from "../dispatch/purse.ts";
 import { MootError } from "../error.ts";
 import { type Census, censusOf } from "../plan/census.ts";

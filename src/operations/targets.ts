@@ -1,5 +1,5 @@
 import { parseArgsStringToArgv } from "string-argv";
-import type { Target } from "../backends/contract.ts";
+import type { Readiness, Target } from "../backends/contract.ts";
 import { BACKENDS } from "../backends/open.ts";
 import { randomStream, shuffled } from "../deal/random.ts";
 import { MootError } from "../error.ts";
@@ -38,6 +38,10 @@ export function targetOf(name: string, model: string | undefined, flags: DriveIn
     command: typeof command === "string" ? parseArgsStringToArgv(command) : command,
   };
 }
+
+/** Claude Code if its login would be used, and otherwise the local model. A key is never spent by default. */
+export const fallbackFor = (claude?: Readiness): "claude" | "local" =>
+  claude?.ready && claude.billing !== "tokens" ? "claude" : "local";
 
 /** Pairs the backends with the models: one of either goes with all of the other. */
 export function choicesOf({ backend = [], model = [], baseUrl, apiKeyEnv }: DriveInput): Choice[] {

@@ -14,7 +14,7 @@ export interface Job {
 }
 
 /** A plain run's job id is the unit id. Otherwise a dot and a number follow, and the variant behind it differs by card. */
-export function jobId(
+function jobId(
   { variants, repeat: repeats }: Manifest,
   unit: string,
   index: number,

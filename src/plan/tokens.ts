@@ -6,7 +6,7 @@ const REASONING_TOKENS = 4096;
 const VISIBLE_TOKENS_MAX = 4096;
 
 /** English runs near four bytes a token; code and other scripts come down to two. */
-export function tokenRange(text: string): [low: number, high: number] {
+function tokenRange(text: string): [low: number, high: number] {
   const bytes = Buffer.byteLength(text);
   return [Math.ceil(bytes / 5), Math.ceil(bytes / 2)];
 }

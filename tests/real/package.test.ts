@@ -5,6 +5,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { repository, scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
+import { snapshot } from "./support/snapshot.ts";
 
 const CONSUMER = `
 import { type Backend, run } from "moot";
@@ -14,22 +15,6 @@ if ("tally" in result) console.log(result.tally?.units.valid);
 // @ts-expect-error: a misspelt key must not compile
 export const misspelt = () => run({ prest: "triad" });
 `;
-
-/** The work tree as it stands, committed in a repository of its own. */
-async function snapshot(folder) {
-  const { stdout } = await execa("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
-    cwd: repository,
-  });
-  for (const name of stdout.split("\0").filter((one) => one && fs.existsSync(path.join(repository, one)))) {
-    fs.cpSync(path.join(repository, name), path.join(folder, name));
-  }
-  const git = (...args) =>
-    execa("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], { cwd: folder });
-  await git("init");
-  await git("add", "-A");
-  await git("commit", "-m", "Snapshot");
-  return folder;
-}
 
 const SOURCES = {
   async "npm pack"(folder) {

@@ -1,0 +1,34 @@
+import type { Fault, Outcome } from "../plan/call.ts";
+import type { Lane } from "./lane.ts";
+
+export const LONGEST_WAIT_MS = 300_000;
+/** Jobs given up in a row before the backend is taken to be down: if it never replied, and if it did. */
+const FAILURES = { cold: 8, warm: 200 };
+
+export const faultIn = (outcome: Outcome): Fault | undefined => ("fault" in outcome ? outcome.fault : undefined);
+
+export const worthRetry = ({ kind }: Fault): boolean => kind === "passing" || kind === "throttled";
+
+/** A call that timed out may have run to its end at the provider. */
+export const mayBeBilled = (outcome: Outcome): boolean =>
+  !("fault" in outcome) || outcome.fault.kind === "timeout" || outcome.usage !== undefined;
+
+export function countReply(lane: Lane): void {
+  lane.replies += 1;
+  lane.failures = 0;
+}
+
+/** Exponential, with jitter so that refused calls do not come back together. */
+export const waitAfter = ({ retryAfterMs }: Fault, tries: number): number =>
+  retryAfterMs === undefined
+    ? Math.min(30_000, 250 * 2 ** tries) * (0.5 + Math.random() / 2)
+    : retryAfterMs + 5 + Math.random() * Math.min(250, retryAfterMs / 10 + 50);
+
+/** The fault's cause, if it should stop the whole run and not this job alone. */
+export function runStopper(lane: Lane, { kind, message }: Fault): string | undefined {
+  if (kind === "fatal") return message;
+  if (kind === "throttled") return `${lane.backend.name} keeps refusing calls: ${message}`;
+  lane.failures += 1;
+  const down = lane.failures >= (lane.replies ? FAILURES.warm : FAILURES.cold);
+  return down ? `${lane.failures} jobs in a row failed on ${lane.backend.name}: ${message}` : undefined;
+}

@@ -1,0 +1,30 @@
+import path from "node:path";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { blocksOf, needsDownload, PAGES } from "../support/docs.ts";
+import { scratchProject } from "../support/project.ts";
+import { cacheEnv, networkEnv } from "./support/local-model.ts";
+import { snapshot } from "./support/snapshot.ts";
+
+// CI runs the README's test command itself.
+const examples = PAGES.flatMap(blocksOf).filter((block) => needsDownload(block) && !/npm test/.test(block.text));
+
+test("the examples that install or download work in a fresh clone", async () => {
+  const { dir, home, bin, env, write } = scratchProject();
+  await snapshot(dir);
+  write("pitch.md", "Soup at your desk on Mondays, for $6.");
+  const { stdout: registry } = await execa("npm", ["config", "get", "registry"]);
+  const { stdout: programs } = await execa("which", ["npm", "bash"]);
+  await execa("ln", ["-s", ...programs.split("\n"), bin]);
+  // `npm link` then puts `moot` in the scratch PATH.
+  const npm = { npm_config_prefix: path.dirname(bin), npm_config_registry: registry };
+  const options = { cwd: dir, env: { ...networkEnv, ...cacheEnv, ...env, ...npm, HOME: home }, extendEnv: false };
+
+  const printed = [];
+  for (const { text } of examples) printed.push((await execa("bash", ["-e", "-c", text], options)).stdout);
+  expect(printed).toEqual([
+    expect.stringMatching(/24 of 24 units[\s\S]*Answered by local, HuggingFaceTB\/SmolLM2-360M-Instruct/),
+    expect.stringMatching(/Written to .*report\.html/),
+    expect.stringContaining("6 of 6 units"),
+  ]);
+});
