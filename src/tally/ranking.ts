@@ -18,9 +18,9 @@ export function rank(sides: readonly Side[], measure: Measure): Ranking {
     const leads = own.map(({ b, difference }) => (b === name ? 1 : -1) * (difference ?? 0));
     const won = own.filter((pair) => pair.verdict !== "too-close" && pair[pair.verdict] === name);
     const rivals = own.filter((pair) => !won.includes(pair));
-    const closest = (rivals.length ? rivals : own).toSorted(
-      (x, y) => y.unadjustedP - x.unadjustedP || size(x) - size(y),
-    )[0] as Pair;
+    const [hardest] = rivals.toSorted((x, y) => y.unadjustedP - x.unadjustedP || size(x) - size(y));
+    // A winner's closest rival is the runner-up, whichever gap was the surest.
+    const closest = hardest ?? (own.toSorted((x, y) => size(x) - size(y))[0] as Pair);
     const lost = rivals.filter(({ verdict }) => verdict !== "too-close").length;
     return { name, closest, lost, unbeaten: rivals.length, lead: sum(leads) };
   });

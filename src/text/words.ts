@@ -9,9 +9,9 @@ export const percent = (fraction: number | null): string =>
 export const figure = (value: number | null): string =>
   value === null ? "n/a" : String(Number(Math.abs(value) < 1 ? value.toPrecision(2) : value.toFixed(2)));
 
-/** An amount to the cent, or finer where cents would round it away. */
+/** An amount to the cent, or finer where cents would round it away. Half a cent rounds up, as on paper. */
 export const money = (value: number | null): string =>
-  value === 0 || (value && Math.abs(value) >= 0.1) ? value.toFixed(2) : figure(value);
+  value === 0 || (value && Math.abs(value) >= 0.1) ? (value * (1 + 1e-12)).toFixed(2) : figure(value);
 
 export const dollars = (usd: number): string => `$${money(usd)}`;
 

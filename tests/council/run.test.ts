@@ -45,6 +45,13 @@ test("five agents answer at once, blind in round 1, and then see the others unna
   }
 });
 
+test("an agent that is asked after the others have answered is still blind in round 1", async () => {
+  const project = await councilProject(() => notes("Defer", { recommendation: "MARK", risks: ["MARK"] }));
+  await project.run(2, "Ship?", ...coded, "--concurrency", 1);
+  const marked = project.requests.map(({ body }) => JSON.stringify(body).includes("MARK"));
+  expect(marked).toEqual([false, false, false, true, true, true]);
+});
+
 test("the others' notes come in an order that the seed fixes", () => {
   const round = ["Proceed", "Defer", "Reject", "Defer", "Proceed"];
   const brief = (seed) => {

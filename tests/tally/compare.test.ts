@@ -29,6 +29,13 @@ test("a winner, with who switched and why", () => {
   expect(text).toMatch(/By segment \(exploratory[\s\S]*city +15 +15 of 15 \(100.0%\) +8 of 15/);
 });
 
+test("a winner is set against the runner-up, even where a lower rival is less surely beaten", () => {
+  const yes = [(i) => i >= 10, (i) => i >= 30, (i) => i < 10 || i >= 45];
+  const { comparison, text } = tallied(100, ({ i, variant }) => ({ buys: yes[variant](i) }), three);
+  expect(comparison.pairs[1].p).toBeGreaterThan(comparison.pairs[0].p);
+  expect(text).toContain("against 70 of 100 (70.0%) for its closest rival, b.md.");
+});
+
 test("beating one rival of two is no win", () => {
   const { comparison, text } = tallied(30, firstFew([2, 20, 21]), three);
   expect(comparison.pairs.map(({ verdict }) => verdict)).toEqual(["b", "b", "too-close"]);
@@ -129,7 +136,7 @@ test("a ladder gives demand and revenue, and names who accepts a higher price on
   expect(tally.text).toContain("Too close to call between price 4.20 and 3.50");
   expect(tally.text).not.toContain("wins");
   expect(tallied(200, firstFew([160, 155, 40]), ladder).text).toContain(
-    "Revenue per unit is highest at price 4.20: 3.25 against 2.80 over 200 units at 3.50.",
+    "Revenue per unit is highest at price 4.20: 3.26 against 2.80 over 200 units at 3.50.",
   );
   expect(tallied(200, firstFew([160, 158, 156]), ladder).text).toMatch(
     /highest at price 5.00.*no higher price was tried/,
