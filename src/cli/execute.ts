@@ -56,7 +56,7 @@ export function fail(error: unknown, json: boolean): void {
 }
 
 export async function execute(handler: Handler, { dir, json, quiet, ...input }: Input): Promise<void> {
-  const view = progressView(!quiet && process.stderr.isTTY);
+  const view = progressView(!quiet && process.stderr.isTTY && process.stderr.rows > 0);
   try {
     const stdin = Object.values(input).some(namesStdin) ? await buffer(limitedStdin()) : undefined;
     const canAsk = process.stdin.isTTY && process.stderr.isTTY;

@@ -97,7 +97,10 @@ const STRAY_ADVICE = "Moot reverts nothing. Undo such a change, or if it is the 
 /** One task after a step that was taken by hand. */
 export function layoutStep(view: TaskView): Block[] {
   const { status, scope, objective, findings } = view;
-  const assignment = status === "started" ? [verbatim(`Write only in: ${scope.join(", ")}\n${objective}`)] : [];
+  const assignment =
+    status === "started"
+      ? [verbatim(`${objective}\nApart from an answer file, write only in: ${scope.join(", ")}`)]
+      : [];
   const advice = findings.some(({ stray }) => stray) ? [paragraph(STRAY_ADVICE)] : [];
   return [paragraph(taskLine(view)), ...assignment, ...layoutFindings(view), ...advice];
 }
