@@ -33,12 +33,23 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** The `ENOENT`-style code of a failed system call. */
 export const systemCode = (error: unknown): string | undefined => (error as { code?: string } | undefined)?.code;
 
-const SHOWN_PROBLEMS = 50;
+export const SHOWN_PROBLEMS = 50;
 
 export function refuseProblems(problems: readonly string[]): void {
   if (problems.length === 0) return;
-  const more = problems.length > SHOWN_PROBLEMS ? [`… and ${problems.length - SHOWN_PROBLEMS} more.`] : [];
+  const more = problems.length > SHOWN_PROBLEMS ? ["… and more."] : [];
   throw new MootError("invalid-input", [...problems.slice(0, SHOWN_PROBLEMS), ...more].join("\n"));
+}
+
+/** For a parser that makes an Error of each odd row or token: their stack traces would be most of its time and memory. */
+export function withoutStacks<T>(parse: () => T): T {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 0;
+  try {
+    return parse();
+  } finally {
+    Error.stackTraceLimit = limit;
+  }
 }
 
 /** Runs independent checks and reports all their problems together. */

@@ -1,8 +1,10 @@
 import { messageOf } from "../error.ts";
 import type { Reply } from "../plan/call.ts";
+import { findFlaw } from "../spec/json.ts";
 import { MAX_REPLY_BYTES } from "../spec/source.ts";
+import { quoted } from "../text/words.ts";
 import type { Form } from "./form.ts";
-import { type Span, scanObjects } from "./scan.ts";
+import { scanObjects } from "./scan.ts";
 import { type Addressee, type Reading, validateAnswer } from "./validate.ts";
 
 const MAX_OBJECTS = 1000;
@@ -14,18 +16,19 @@ const STOPS = {
 
 const invalid = (problem: string): Reading => ({ problems: [problem] });
 
-function parseJson(json: string): { data?: unknown; problem?: string } {
+function readObject(form: Form, json: string, addressee: Addressee): Reading {
+  const flaw = findFlaw(json);
+  if (flaw?.repeatedKey !== undefined) return invalid(`ambiguous: the key ${quoted(flaw.repeatedKey)} is given twice.`);
+  if (flaw) return invalid(`not valid JSON: ${flaw.cause}.`);
+  let data: unknown;
   try {
-    return { data: JSON.parse(json) };
+    data = JSON.parse(json);
   } catch (error) {
-    return { problem: `not valid JSON: ${messageOf(error)}.` };
+    return invalid(`not valid JSON: ${messageOf(error)}.`);
   }
-}
-
-function readSpan(form: Form, { json, repeatedKey }: Span, addressee: Addressee): Reading {
-  if (repeatedKey) return invalid(`ambiguous: the key ${repeatedKey.slice(0, 60)} is given twice.`);
-  const { data, problem } = parseJson(json);
-  return problem ? invalid(problem) : validateAnswer(form, data as Record<string, unknown>, addressee);
+  if (typeof data !== "object" || data === null || Array.isArray(data))
+    return invalid("the file must hold one JSON object.");
+  return validateAnswer(form, data as Record<string, unknown>, addressee);
 }
 
 /** Finds the one answer in a reply. Nothing is patched up, and two different answers are no answer. */
@@ -33,9 +36,9 @@ export function parseReply(form: Form, { text, stop }: Reply, addressee: Address
   if (stop) return invalid(STOPS[stop]);
   if (text.length > MAX_REPLY_BYTES) return invalid("the reply is longer than 1 MiB.");
   if (!text.trim()) return invalid("empty reply.");
-  const spans = scanObjects(text);
-  if (spans.length > MAX_OBJECTS) return invalid(`ambiguous: the reply holds ${spans.length} JSON objects.`);
-  const readings = spans.map((span) => readSpan(form, span, addressee));
+  const objects = scanObjects(text);
+  if (objects.length > MAX_OBJECTS) return invalid(`ambiguous: the reply holds ${objects.length} JSON objects.`);
+  const readings = objects.map((json) => readObject(form, json, addressee));
   const valid = readings.filter(({ answer }) => answer);
   if (valid.length > 1 && new Set(valid.map(({ answer }) => JSON.stringify(answer))).size > 1) {
     return invalid("ambiguous: the reply holds two different answers.");
@@ -44,10 +47,5 @@ export function parseReply(form: Form, { text, stop }: Reply, addressee: Address
 }
 
 /** An answer file holds one JSON object and nothing else. */
-export function parseAnswerFile(form: Form, text: string, unit: string): Reading {
-  const { data, problem } = parseJson(text);
-  if (problem) return invalid(problem);
-  if (typeof data !== "object" || data === null || Array.isArray(data))
-    return invalid("the file must hold one JSON object.");
-  return readSpan(form, { ...scanObjects(text)[0], json: text }, { unit, needsId: true });
-}
+export const parseAnswerFile = (form: Form, text: string, unit: string): Reading =>
+  readObject(form, text, { unit, needsId: true });

@@ -5,7 +5,7 @@ import type { Setup } from "../plan/study.ts";
 import type { Card } from "../spec/card.ts";
 import { type Definition, listedCards } from "../spec/definition.ts";
 import { parseProfile } from "../spec/profile.ts";
-import type { Source } from "../spec/source.ts";
+import { MIB, type Source } from "../spec/source.ts";
 import { parseUnits } from "../spec/units.ts";
 import { loadInput, type Project } from "../store/project.ts";
 import { flagOf, type StudyInput } from "./study-input.ts";
@@ -21,6 +21,11 @@ const FLAGS = {
   jury: ["variant", "ladder", "repeat"],
   fanout: ["units"],
 } as const;
+
+const MAX_CARDS_MIB = 128;
+
+const sizeOf = (card: Card): number =>
+  Object.entries(card).reduce((sum, [field, value]) => sum + field.length + String(value).length, 0);
 
 const refuse = (message: string): MootError => new MootError("invalid-input", message);
 
@@ -47,8 +52,11 @@ function dealPanel(
   if (n === undefined) throw refuse("A panel needs its size: add --n, as in --n 24.");
   if (profile) {
     const audience = { text: profile.target ?? `dealt from ${source.name}`, stock: source === stock };
+    const cards = dealProfile(profile, { ...deal, n });
+    if (cards.reduce((sum, card) => sum + sizeOf(card), 0) > MAX_CARDS_MIB * MIB)
+      throw refuse(`${n} cards would hold more than ${MAX_CARDS_MIB} MiB. Lower --n, or shorten the notes and pools.`);
     return {
-      cards: dealProfile(profile, { ...deal, n }),
+      cards,
       audience,
       segments: profile.dimensions.map(({ name }) => name),
     };

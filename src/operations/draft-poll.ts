@@ -9,7 +9,7 @@ import { type Definition, parseDefinition } from "../spec/definition.ts";
 import { refuseIn } from "../spec/document.ts";
 import { parseProfile } from "../spec/profile.ts";
 import { looksLikeCredentials } from "../spec/secrets.ts";
-import type { Source } from "../spec/source.ts";
+import { MIB, type Source } from "../spec/source.ts";
 import { parseUnits } from "../spec/units.ts";
 import { detectableGap } from "../stats/power.ts";
 import { loadFile } from "../store/files.ts";
@@ -20,6 +20,8 @@ import type { StudyInput } from "./study-input.ts";
 
 const PRESET_UNITS = 24;
 const MAX_CALLS = 1_000_000;
+/** Markdown editors put a backslash before underscores, and some before braces. */
+const ESCAPED_PLACEHOLDER = /\\?\{\\?\{ ?(?:card|context|unit|run|answer|disclosure)\b[^{}\n]{0,200}\}\\?\}/g;
 
 /** Where a definition came from. `root` is the folder that its template may not lead out of. */
 export interface Origin {
@@ -40,7 +42,8 @@ function loadTemplate(project: Project, origin: Origin, { brief }: Definition): 
       `${name} leads outside the project or to a credentials file. Use a plain Markdown file.`,
     );
   }
-  return { name, text: loadFile(file, name).text.replaceAll("\r\n", "\n") };
+  const text = loadFile(file, name, MIB).text.replaceAll("\r\n", "\n");
+  return { name, text: text.replace(ESCAPED_PLACEHOLDER, (placeholder) => placeholder.replaceAll("\\", "")) };
 }
 
 /** A preset used with another audience groups by that audience's fields. */

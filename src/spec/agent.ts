@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { MootError } from "../error.ts";
-import { matching } from "./card.ts";
+import { plainName } from "./card.ts";
 import { readData, refuseIn } from "./document.ts";
 import { check } from "./problems.ts";
 import type { Source } from "./source.ts";
 
 /** The name of an agent or a preset. */
-export const catalogName = matching(/^[a-z0-9][a-z0-9_-]{0,63}$/, "1 to 64 lowercase letters, digits, _ or -");
+export const catalogName = plainName;
 
 const prompt = z.union([z.string().trim().min(1), z.strictObject({ file: z.string().min(1) })], {
   error: ({ input }) => `${input === undefined ? "is missing: expected" : "must be"} text, or { file: path }`,
@@ -28,12 +28,12 @@ export type AgentFile = z.infer<typeof agentSchema>;
 /** An agent with its prompt read. */
 export type Agent = Omit<AgentFile, "prompt" | "$schema"> & { prompt: string };
 
-const FRONT_MATTER = /^(\s*---[ \t]*\r?\n.*?\r?\n)(?:---|\.\.\.)[ \t]*(?:\r?\n|$)(.*)$/s;
+const FRONT_MATTER = /^(\s*---[ \t]*\n.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)(.*)$/s;
 
 /** The YAML of an agent file and, in Markdown, the body below it. Markdown without front matter has neither. */
 export function agentParts(source: Source): { head: Source; body: string } | undefined {
   if (!/\.md$/i.test(source.name)) return { head: source, body: "" };
-  const [, text, body = ""] = FRONT_MATTER.exec(source.text) ?? [];
+  const [, text, body = ""] = FRONT_MATTER.exec(source.text.replace(/\r\n?/g, "\n")) ?? [];
   return text === undefined ? undefined : { head: { name: source.name, text }, body: body.trim() };
 }
 

@@ -17,6 +17,14 @@ export const cardText = (value: CardValue | undefined): string =>
 export const matching = (pattern: RegExp, expected: string): z.ZodString =>
   z.string().regex(pattern, { error: ({ input }) => `must be ${expected}, not ${quoted(input)}` });
 
+/** The name of an agent, a preset, a plan, a check or an intake. */
+export const plainName = matching(/^[a-z0-9][a-z0-9_-]{0,63}$/, "1 to 64 lowercase letters, digits, _ or -");
+
+/** The id of a fan-out's unit, and of the Nexus task that it becomes. */
+export const taskId = matching(/^[a-z0-9_-]{1,64}$/, "1 to 64 lowercase letters, digits, _ or -");
+
+export const sentence = (max: number): z.ZodString => z.string().max(max).regex(/\S/, "must not be empty");
+
 /** The name of a card field, an answer field or a context. */
 export const fieldName = matching(
   /^[\p{L}][\p{L}\p{M}\p{N}_-]{0,63}$/u,

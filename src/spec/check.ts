@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { matching } from "./card.ts";
+import { plainName } from "./card.ts";
 import { portablePath } from "./scope.ts";
 
 /** A program and its arguments. No shell reads them. */
@@ -11,7 +11,7 @@ export const commandSchema = z.strictObject({
 });
 
 export const checkSchema = z.strictObject({
-  id: matching(/^[a-z0-9][a-z0-9_-]{0,63}$/, "1 to 64 lowercase letters, digits, _ or -"),
+  id: plainName,
   ...commandSchema.shape,
 });
 

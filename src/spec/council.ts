@@ -54,7 +54,8 @@ export function decisionWords(decision = ""): string[] {
   const spaced = /\s[/|]\s/.test(list);
   const words = list.split(spaced ? /\s[/|]|[/|]\s/ : /[/|／]/).map((word) => word.trim().replace(/[.。]$/, ""));
   const isWord = (word: string): boolean => !/[?？\n]/.test(word) && word.split(/\s+/).length <= (spaced ? 8 : 2);
-  const distinct = words.filter((word, i) => word && words.findIndex((w) => stanceKey(w) === stanceKey(word)) === i);
+  const seen = new Set<string>();
+  const distinct = words.filter((word) => word && !seen.has(stanceKey(word)) && seen.add(stanceKey(word)));
   return distinct.length >= 2 && distinct.every(isWord) ? distinct : [];
 }
 

@@ -1,10 +1,11 @@
 import { type Options, parse } from "csv-parse/sync";
-import { MootError, messageOf, refuseProblems } from "../error.ts";
+import { MootError, messageOf, refuseProblems, SHOWN_PROBLEMS, withoutStacks } from "../error.ts";
 import { quoted, some, suggestion } from "../text/words.ts";
 import type { Source } from "./source.ts";
 
 /** A lone column is read with the first, so that its decimal commas stay whole. */
 const DELIMITERS = [";", ",", "\t", "|"];
+const MAX_ROWS = 1_000_000;
 const HEADER_SEARCH_ROWS = 30;
 const LENIENT: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: ["\r\n", "\n", "\r"] };
 
@@ -38,27 +39,37 @@ export const fieldOf = (header: string): string =>
 
 const tidy = (cell: string): string => cell.trim().replaceAll("\r\n", "\n").normalize("NFC");
 
-function records({ name, text }: Source, options: Options): string[][] {
+function records({ name, text }: Source, options: Options, above = 0): string[][] {
   try {
-    return parse(text, { ...LENIENT, ltrim: true, ...options }).map((record) => record.map(tidy));
+    const all = withoutStacks(() => parse(text, { ...LENIENT, ltrim: true, ...options }));
+    for (const record of all) for (const [i, cell] of record.entries()) record[i] = tidy(cell);
+    return all;
   } catch (error) {
-    const row = Number((error as { records?: number }).records ?? 0) + 1;
+    const row = Number((error as { records?: number }).records ?? 0) + above + 1;
     const advice = 'Close each quote, and write a quote inside a cell as "".';
     throw new MootError("invalid-input", `${name}: row ${row} is not valid CSV: ${messageOf(error)}. ${advice}`);
   }
 }
 
 /** The header is the row, under any delimiter, that names the most wanted columns. Title lines above it name none. */
-function findHeader(source: Source, wanted: readonly string[]): { delimiter: string; at: number } {
+function findHeader(source: Source, wanted: readonly string[]): { delimiter: string; at: number; line: number } {
   const keys = wanted.map(columnKey);
   const opening = { ...source, text: source.text.slice(0, 200_000) };
-  const candidates = DELIMITERS.flatMap((delimiter) =>
-    records(opening, { delimiter, to: HEADER_SEARCH_ROWS, skip_records_with_error: true }).map((cells, at) => {
+  const candidates = DELIMITERS.flatMap((delimiter) => {
+    const starts = [1];
+    const on_record: Options["on_record"] = (record, { lines }) => {
+      starts.push(lines + 1);
+      return record;
+    };
+    const options = { delimiter, to: HEADER_SEARCH_ROWS, skip_records_with_error: true, on_record };
+    return records(opening, options).map((cells, at) => {
       const present = new Set(cells.map(columnKey));
-      return { delimiter, at, found: keys.filter((key) => present.has(key)).length, wide: Math.min(present.size, 3) };
-    }),
-  );
-  return candidates.sort((a, b) => b.found - a.found || b.wide - a.wide || a.at - b.at)[0] ?? { delimiter: ",", at: 0 };
+      const found = keys.filter((key) => present.has(key)).length;
+      return { delimiter, at, line: starts[at] as number, found, wide: Math.min(present.size, 3) };
+    });
+  });
+  candidates.sort((a, b) => b.found - a.found || b.wide - a.wide || a.at - b.at);
+  return candidates[0] ?? { delimiter: ",", at: 0, line: 1 };
 }
 
 function columnProblems(header: string[], column: string): string[] {
@@ -87,10 +98,13 @@ export function parseCsv({ name, text }: Source, wanted: readonly string[]): She
   // Excel obeys a first line such as `sep=;` and does not show it.
   const source = { name, text: text.replace(/^\uFEFF?(?:"?sep=."?\r?\n)?/i, "") };
   if (!/\S/.test(source.text)) refuseProblems([`${name} is empty. It needs a header with ${some(wanted)}, then rows.`]);
-  const { delimiter, at } = findHeader(source, wanted);
-  const all = records(source, { delimiter });
-  const header = all[at] ?? [];
-  const rows = dataRows(all.map((cells, i) => ({ number: i + 1, cells })).slice(at + 1), header);
+  const { delimiter, at, line } = findHeader(source, wanted);
+  // The parser is several times slower on rows of another width than its first, so it starts at the header.
+  const all = records(source, { delimiter, from_line: line, to: MAX_ROWS + 2 }, at);
+  const header = all.shift() ?? [];
+  if (all.length > MAX_ROWS) refuseProblems([`${name} has more than ${MAX_ROWS} rows. Use a sample of them.`]);
+  const below = all.map((cells, i) => ({ number: at + i + 2, cells }));
+  const rows = dataRows(below, header);
   const missing = wanted.flatMap((column) => columnProblems(header, column));
   refuseProblems(missing.map((problem) => `${name} ${problem}`));
   const width = header.findLastIndex(Boolean) + 1;
@@ -98,6 +112,7 @@ export function parseCsv({ name, text }: Source, wanted: readonly string[]): She
   refuseProblems(
     rows
       .filter(({ cells }) => cells.findLastIndex(Boolean) >= width)
+      .slice(0, SHOWN_PROBLEMS + 1)
       .map(({ number }) => `${name}: row ${number} has more cells than the header's ${width}. ${advice}`),
   );
   return {
@@ -122,7 +137,9 @@ export function typedColumn(cells: readonly string[]): (string | number | boolea
   if (filled.every((cell) => /^(yes|no|true|false)$/i.test(cell))) return cells.map((cell) => readBoolean(cell) ?? "");
   const withComma = filled.filter((cell) => cell.includes(","));
   const isNumeric = filled.every((cell) => /^-?\d+([.,]\d+)?$/.test(cell));
-  if (!isNumeric || (withComma.length > 0 && withComma.every(mayBeThousands))) return [...cells];
+  // Beside a decimal comma, the point of 1.234 parts thousands.
+  const mixed = withComma.length > 0 && filled.some((cell) => cell.includes("."));
+  if (!isNumeric || mixed || (withComma.length > 0 && withComma.every(mayBeThousands))) return [...cells];
   const dotted = cells.map((cell) => cell.replace(",", "."));
   const survives = dotted.every((cell) => !cell || String(Number(cell)) === cell);
   return survives ? dotted.map((cell) => cell && Number(cell)) : dotted;

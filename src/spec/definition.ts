@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { quoted, suggestion } from "../text/words.ts";
-import { type Card, fieldName, matching, scalar, unitId } from "./card.ts";
+import { type Card, fieldName, matching, scalar, sentence, unitId } from "./card.ts";
 import { checkSchema, commandSchema } from "./check.ts";
 import { parseSource } from "./document.ts";
 import { fieldSchema } from "./field.ts";
@@ -12,7 +12,6 @@ const SOURCES = { panel: "profile", jury: "list", fanout: "input" } as const;
 
 const slug = matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -");
 const idPrefix = matching(/^[A-Za-z]{1,4}$/, "1 to 4 letters");
-const sentence = (max: number): z.ZodString => z.string().max(max).regex(/\S/, "must not be empty");
 const atMost = (max: number) =>
   [(record: object) => Object.keys(record).length <= max, `must have at most ${max} entries`] as const;
 
@@ -76,7 +75,9 @@ export type Definition = z.infer<typeof definitionSchema>;
 
 /** The entries of a list or an object, from data that may have any shape. */
 const entriesOf = (value: unknown): [string | number, unknown][] =>
-  Array.isArray(value) ? [...value.entries()] : Object.entries(typeof value === "object" && value ? value : {});
+  Array.isArray(value)
+    ? [...value.slice(0, MAX_UNITS).entries()]
+    : Object.entries(typeof value === "object" && value ? value : {});
 
 /** A definition before it is checked: any part may be missing or of another type. */
 interface Unchecked {
@@ -115,7 +116,7 @@ function* fieldReferences({ answer, tally }: Unchecked): Generator<Problem> {
   for (const { path, name, types } of references) {
     if (typeof name !== "string") continue;
     const type = answer.fields[name]?.type;
-    if (!known.includes(name)) {
+    if (!Object.hasOwn(Object(answer.fields), name)) {
       yield { path, message: `names ${quoted(name)}, which answer.fields does not declare.${suggestion(name, known)}` };
     } else if (types && typeof type === "string" && !types.includes(type)) {
       yield { path, message: `must name a field of type ${types.join(" or ")}; ${quoted(name)} is ${type}.` };

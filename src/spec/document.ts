@@ -1,72 +1,68 @@
-import { isNode, LineCounter, parseDocument } from "yaml";
+import { type Document, isNode } from "yaml";
 import type * as z from "zod";
-import { MootError, messageOf, refuseProblems } from "../error.ts";
+import { MootError, refuseProblems, SHOWN_PROBLEMS } from "../error.ts";
+import { lineIn } from "./flaw.ts";
+import { readJson } from "./json.ts";
 import { check, type Problem, placeOf } from "./problems.ts";
-import { MIB, type Source } from "./source.ts";
+import type { Source } from "./source.ts";
+import { MAX_YAML_CHARACTERS, parseDocuments, readYaml } from "./yaml.ts";
 
-/** The YAML parser needs some hundred times a file's size in memory, so larger files must be JSON or CSV. */
-const MAX_YAML_CHARACTERS = MIB;
+const withLineFeeds = (source: Source): Source => ({ ...source, text: source.text.replace(/\r\n?/g, "\n") });
 
-function readJson({ name, text }: Source): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const [, reason = messageOf(error), position] =
-      /^(.*) (?:in JSON )?at position (\d+)/s.exec(messageOf(error)) ?? [];
-    const line = position ? `:${text.slice(0, Number(position)).split("\n").length}` : "";
-    const advice = "JSON takes straight double quotes, and no comments or trailing commas; a .yml file allows those.";
-    throw new MootError("invalid-input", `${name}${line}: not valid JSON: ${reason.replace(/\s+/g, " ")}. ${advice}`);
-  }
+/** Piped input has no extension, and is JSON if it starts like JSON. */
+function read(source: Source): ReturnType<typeof readYaml> {
+  const isJson = source.name === "stdin" ? /^\s*\{/.test(source.text) : /\.json$/i.test(source.name);
+  if (!/\S/.test(source.text)) return { typed: null };
+  return isJson ? { typed: readJson(source) } : readYaml(withLineFeeds(source));
 }
 
-function readYaml({ name, text }: Source): unknown {
-  if (text.length > MAX_YAML_CHARACTERS) {
-    throw new MootError("invalid-input", `${name}: a YAML file may hold 1 MiB at most. Save it as JSON.`);
-  }
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/\r\n?/g, "\n"), {
-    lineCounter,
-    prettyErrors: false,
-    merge: true,
-    logLevel: "error",
-  });
+/** The data of a JSON or YAML file, unchecked. */
+export const readData = (source: Source): unknown => read(source).typed;
+
+/** Where a path leads in a document, as far as it exists. */
+function offsetOf(document: Document | undefined, path: Problem["path"]): number | undefined {
+  if (path.length === 0 || !document) return undefined;
+  const node = document.getIn(path, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}
+
+/** Refuses a file, giving each problem its line and its place. Problems past those that are shown are never sought. */
+export function refuseIn(file: Source, problems: Iterable<Problem>): void {
+  const first: Problem[] = [];
+  for (const problem of problems) if (first.push(problem) > SHOWN_PROBLEMS) break;
+  if (first.length === 0) return;
+  const source = withLineFeeds(file);
+  const [document] = source.text.length > MAX_YAML_CHARACTERS ? [] : parseDocuments(source);
   refuseProblems(
-    document.errors.map(
-      ({ pos, message }) => `${name}:${lineCounter.linePos(pos[0]).line}: not valid YAML: ${message}.`,
+    first.map(
+      ({ path, message }) => `${lineIn(source, offsetOf(document, path))}: ${placeOf(path) || "the file"} ${message}`,
     ),
   );
-  try {
-    return document.toJS();
-  } catch (error) {
-    throw new MootError("invalid-input", `${name}: not valid YAML: ${messageOf(error)}.`);
-  }
 }
 
-/** The data of a JSON or YAML file. Piped input has no extension, and is JSON if it starts like JSON. */
-export function readData(source: Source): unknown {
-  const isJson = source.name === "stdin" ? /^\s*\{/.test(source.text) : /\.json$/i.test(source.name);
-  return isJson ? readJson(source) : readYaml(source);
-}
-
-/** Refuses a file, giving each problem its line and its place. */
-export function refuseIn({ name, text }: Source, problems: readonly Problem[]): void {
-  if (problems.length === 0) return;
-  const lineCounter = new LineCounter();
-  const document = text.length > MAX_YAML_CHARACTERS ? undefined : parseDocument(text, { lineCounter });
-  const lineOf = (path: readonly PropertyKey[]): string => {
-    if (path.length === 0 || !document) return "";
-    const node = document.getIn(path, true);
-    return isNode(node) && node.range ? `:${lineCounter.linePos(node.range[0]).line}` : lineOf(path.slice(0, -1));
-  };
-  refuseProblems(
-    problems.map(({ path, message }) => `${name}${lineOf(path)}: ${placeOf(path) || "the file"} ${message}`),
-  );
-}
+const valueAt = (data: unknown, path: Problem["path"]): unknown => path.reduce((part, key) => Object(part)[key], data);
 
 /** Reads a JSON or YAML file and checks it, reporting every problem at once. `rules` see the data unchecked. */
 export function parseSource<T>(source: Source, schema: z.ZodType<T>, rules?: (data: object) => Iterable<Problem>): T {
-  const data = readData(source);
-  const { value, problems = [] } = check(schema, data);
-  refuseIn(source, [...problems, ...(rules?.(Object(data)) ?? [])]);
-  return value as T;
+  const { typed, written: data = typed } = read(source);
+  // A number such as 1.10 stays as it was written wherever text is allowed, and is a number elsewhere.
+  const retype = ({ path }: Problem): boolean => {
+    const number = valueAt(typed, path);
+    if (typeof number !== "number" || typeof valueAt(data, path) !== "string" || path.length === 0) return false;
+    return Reflect.set(Object(valueAt(data, path.slice(0, -1))), path.at(-1) as PropertyKey, number);
+  };
+  for (;;) {
+    const { value, problems = [] } = check(schema, data);
+    if (data === null && problems.length > 0)
+      throw new MootError(
+        "invalid-input",
+        `${source.name} is empty. Fill it in; "moot new" writes files to start from.`,
+      );
+    if (problems.filter(retype).length > 0) continue;
+    if (problems.length <= SHOWN_PROBLEMS)
+      for (const problem of rules?.(Object(data)) ?? []) if (problems.push(problem) > SHOWN_PROBLEMS) break;
+    if (problems.filter(retype).length > 0) continue;
+    refuseIn(source, problems);
+    return value as T;
+  }
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { either, quoted } from "../text/words.ts";
-import { matching } from "./card.ts";
+import { matching, plainName, sentence } from "./card.ts";
 import { parseSource } from "./document.ts";
 import { check, type Problem } from "./problems.ts";
 import type { Source } from "./source.ts";
@@ -8,8 +8,6 @@ import type { Source } from "./source.ts";
 const MAX_TEXT = 20_000;
 const MAX_ITEMS = 200;
 
-const words = (max: number): z.ZodString => z.string().max(max).regex(/\S/, "must not be empty");
-const slug = matching(/^[a-z0-9][a-z0-9_-]{0,63}$/, "1 to 64 lowercase letters, digits, _ or -");
 const questionId = matching(/^[a-z][a-z0-9_]{0,63}$/, "snake_case, such as target_reader").refine(
   (id) => !(id in Object.prototype),
   "is a reserved word: choose another id",
@@ -20,10 +18,10 @@ const value = z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]
 
 const questionSchema = z.strictObject({
   id: questionId,
-  ask: words(2000),
+  ask: sentence(2000),
   kind: z.enum(["text", "choice", "number", "boolean", "list"]),
   choices: z
-    .array(z.union([words(200), z.number()], "must be text or a number"))
+    .array(z.union([sentence(200), z.number()], "must be text or a number"))
     .min(1)
     .max(MAX_ITEMS)
     .optional()
@@ -32,9 +30,9 @@ const questionSchema = z.strictObject({
   max: z.number().optional().describe("The most of a number, of a text's length, or of a list's items."),
   default: value.optional().describe("Proposed where the user has no answer. Never for a must-have."),
   must_have: z.boolean().optional().describe("The intake is not ready until this is answered or recorded as unknown."),
-  risk_if_unknown: words(2000).optional().describe("What goes wrong without an answer. A must-have needs it."),
+  risk_if_unknown: sentence(2000).optional().describe("What goes wrong without an answer. A must-have needs it."),
   feeds: z
-    .union([words(500), z.array(words(500)).max(50)], "must be text or a list of texts")
+    .union([sentence(500), z.array(sentence(500)).max(50)], "must be text or a list of texts")
     .optional()
     .describe("Where the answer is used."),
 });
@@ -43,13 +41,13 @@ const questionSchema = z.strictObject({
 export const intakeSchema = z.strictObject({
   $schema: z.string().optional(),
   schema_version: z.literal(1),
-  id: slug,
-  pack: slug.optional(),
-  title: words(200),
-  language: words(35).optional().describe("The language that the questions are written in."),
+  id: plainName,
+  pack: plainName.optional(),
+  title: sentence(200),
+  language: sentence(35).optional().describe("The language that the questions are written in."),
   max_per_message: z.int().min(1).max(20).default(6).describe("How many questions are put at a time."),
   sections: z
-    .array(z.strictObject({ id: slug, title: words(200), questions: z.array(questionSchema).min(1).max(100) }))
+    .array(z.strictObject({ id: plainName, title: sentence(200), questions: z.array(questionSchema).min(1).max(100) }))
     .min(1)
     .max(50),
 });
@@ -58,7 +56,7 @@ export const intakeSchema = z.strictObject({
 export const intakeAnswersSchema = z.strictObject({
   $schema: z.string().optional(),
   schemaVersion: z.literal(1),
-  intake: slug.describe("The id of the intake that is answered."),
+  intake: plainName.describe("The id of the intake that is answered."),
   answers: z.record(
     questionId,
     z.discriminatedUnion("status", [
@@ -77,10 +75,10 @@ export type Answers = AnswersFile["answers"];
 export const questionsOf = ({ sections }: Intake): Question[] => sections.flatMap(({ questions }) => questions);
 
 function valueSchema({ kind, choices, min, max }: Question): z.ZodType {
-  const item = choices ? z.literal(choices) : words(MAX_TEXT);
+  const item = choices ? z.literal(choices) : sentence(MAX_TEXT);
   switch (kind) {
     case "text":
-      return words(max ?? MAX_TEXT).min(min ?? 0);
+      return sentence(max ?? MAX_TEXT).min(min ?? 0);
     case "choice":
       return item;
     case "number":

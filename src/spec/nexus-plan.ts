@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { MootError, refuseProblems } from "../error.ts";
 import { quoted, suggestion } from "../text/words.ts";
-import { type Card, matching } from "./card.ts";
+import { type Card, matching, plainName, taskId } from "./card.ts";
 import { type CommandSpec, checkSchema, commandSchema } from "./check.ts";
 import type { Definition } from "./definition.ts";
 import { parseSource, refuseIn } from "./document.ts";
@@ -12,8 +12,6 @@ import type { Source } from "./source.ts";
 export const MAX_TASKS = 1000;
 export const MAX_PARALLEL = 32;
 
-const name = matching(/^[a-z0-9][a-z0-9_-]{0,63}$/, "1 to 64 lowercase letters, digits, _ or -");
-const taskId = matching(/^[a-z0-9_-]{1,64}$/, "1 to 64 lowercase letters, digits, _ or -");
 const oneOrMore = (value: unknown): unknown => (typeof value === "string" ? [value] : value);
 const path = z.preprocess((text) => (typeof text === "string" ? text.replace(/^\.\/|\/$/g, "") : text), portablePath);
 
@@ -38,7 +36,7 @@ const taskSchema = z.strictObject({
 
 export const planSchema = z.strictObject({
   schemaVersion: z.literal(1).default(1),
-  id: name,
+  id: plainName,
   /** The fan-out that the plan was exported from. Each task is one of its units, and owes a valid answer. */
   fanout: matching(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u, "the id of a run").optional(),
   maxParallel: z.int().min(1).max(MAX_PARALLEL).default(4),
@@ -59,17 +57,20 @@ function scopeProblems(tasks: readonly Task[]): Problem[] {
   }));
 }
 
-function taskProblems(task: Task, i: number, ids: readonly string[]): Problem[] {
-  const at = (key: string, message: string): Problem => ({ path: ["tasks", i, key], message });
-  return [
-    ...(ids.indexOf(task.id) < i ? [at("id", `repeats ${quoted(task.id)}. Give each task its own.`)] : []),
-    ...task.dependsOn
-      .filter((id) => !ids.includes(id))
-      .map((id) => at("dependsOn", `names ${quoted(id)}, which is no task.${suggestion(id, ids)}`)),
-    ...task.artifacts
-      .filter((file) => !inScope(task, file))
-      .map((file) => at("artifacts", `has ${file}, which lies outside the task's scope. Add it to the scope.`)),
-  ];
+function* taskProblems(tasks: readonly Task[]): Generator<Problem> {
+  const ids = tasks.map(({ id }) => id);
+  const known = new Set(ids);
+  for (const [i, task] of tasks.entries()) {
+    const at = (key: string, message: string): Problem => ({ path: ["tasks", i, key], message });
+    if (ids.indexOf(task.id) < i) yield at("id", `repeats ${quoted(task.id)}. Give each task its own.`);
+    for (const id of task.dependsOn)
+      if (!known.has(id)) yield at("dependsOn", `names ${quoted(id)}, which is no task.${suggestion(id, ids)}`);
+    for (const file of task.artifacts)
+      if (!inScope(task, file))
+        yield at("artifacts", `has ${file}, which lies outside the task's scope. Add it to the scope.`);
+  }
+  yield* scopeProblems(tasks);
+  yield* cycleProblems(tasks);
 }
 
 function cycleProblems(tasks: readonly Task[]): Problem[] {
@@ -96,12 +97,7 @@ function cycleProblems(tasks: readonly Task[]): Problem[] {
 
 export function parsePlan(source: Source): Plan {
   const plan = parseSource(source, planSchema);
-  const ids = plan.tasks.map(({ id }) => id);
-  refuseIn(source, [
-    ...plan.tasks.flatMap((task, i) => taskProblems(task, i, ids)),
-    ...scopeProblems(plan.tasks),
-    ...cycleProblems(plan.tasks),
-  ]);
+  refuseIn(source, taskProblems(plan.tasks));
   return plan;
 }
 

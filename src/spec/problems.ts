@@ -23,7 +23,18 @@ function bound(issue: Issue, word: string, limit: unknown): string {
 }
 
 function mismatch(expected: string, input: unknown): string {
-  return input === undefined ? `is missing: expected ${expected}` : `must be ${expected}, not ${quoted(input)}`;
+  if (input === undefined) return `is missing: expected ${expected}`;
+  if (input === null) return `has no value: expected ${expected}`;
+  return `must be ${expected}, not ${quoted(input)}`;
+}
+
+/** The fix, where a value has the wrong type only for how it was written. */
+function typingAdvice(expected: string, input: unknown): string {
+  if (expected === "string" && ["number", "boolean"].includes(typeof input)) return ". Put quotes around it";
+  if (expected === "string" && input?.constructor === Object) return '. Put quotes around a text that holds ": "';
+  if (expected === "array" && typeof input === "string") return ". Write a list as [a, b]";
+  if (expected !== "number" || typeof input !== "string" || !/\d/.test(input)) return "";
+  return ". Write it as in 0.5 or 1200, with no quotes, unit or percent sign";
 }
 
 function choice(values: readonly unknown[], input: unknown): string {
@@ -50,7 +61,9 @@ function unknownKeys(issue: Issue, keys: string[]): string {
 function explain(issue: Issue): string | undefined {
   switch (issue.code) {
     case "invalid_type":
-      return mismatch(TYPE_NAMES[issue.expected] ?? issue.expected, issue.input);
+      return (
+        mismatch(TYPE_NAMES[issue.expected] ?? issue.expected, issue.input) + typingAdvice(issue.expected, issue.input)
+      );
     case "too_small":
       return bound(issue, issue.inclusive === false ? "more than" : "at least", issue.minimum);
     case "too_big":

@@ -56,7 +56,7 @@ export type Range = z.infer<typeof range>;
 /** The parts that the rules across fields read, forgiving the rest, so that one slip does not hide other problems. */
 const keys = z.record(z.string(), z.unknown()).transform(Object.keys).catch([]);
 const text = z.string().optional().catch(undefined);
-const listOf = <T extends z.ZodType>(entry: T) => z.array(entry).catch([]);
+const listOf = <T extends z.ZodType>(entry: T) => z.array(entry).max(1000).catch([]);
 const valueOutline = z.object({ value: text, share: z.number().catch(Number.NaN), ranges: keys, note: text });
 const outlineSchema = z.object({
   dimensions: listOf(z.object({ name: text, values: listOf(valueOutline) })),
@@ -122,14 +122,12 @@ function* exclusionProblems(rule: Record<string, unknown>, at: number, { dimensi
   }
 }
 
-function crossProblems(data: unknown): Problem[] {
+function* crossProblems(data: unknown): Generator<Problem> {
   const outline = outlineSchema.safeParse(data).data;
-  if (!outline) return [];
-  return [
-    ...outline.dimensions.flatMap((dimension, at) => [...dimensionProblems(dimension, at)]),
-    ...nameProblems(outline),
-    ...outline.exclude.flatMap((rule, at) => [...exclusionProblems(rule, at, outline)]),
-  ];
+  if (!outline) return;
+  for (const [at, dimension] of outline.dimensions.entries()) yield* dimensionProblems(dimension, at);
+  yield* nameProblems(outline);
+  for (const [at, rule] of outline.exclude.entries()) yield* exclusionProblems(rule, at, outline);
 }
 
 export const parseProfile = (source: Source): Profile => parseSource(source, profileSchema, crossProblems);

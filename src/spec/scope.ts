@@ -35,14 +35,16 @@ export interface Claim {
   path: string;
 }
 
-/** Every claim that lies in, or equals, another one. Linear in the number of path parts. */
+/** Every claim that lies in, or equals, another one. Once they are sorted, what lies in a path follows it directly. */
 export function overlaps<T extends Claim>(claims: readonly T[]): { inner: T; outer: T }[] {
-  const first = new Map(claims.toReversed().map((claim) => [pathKey(claim.path), claim]));
-  return claims.flatMap((inner) => {
-    const parts = pathKey(inner.path).split("/");
-    const outer = parts
-      .map((_, depth) => first.get(parts.slice(0, depth + 1).join("/")))
-      .find((claim) => claim && claim !== inner);
-    return outer ? [{ inner, outer }] : [];
-  });
+  const sorted = claims
+    .map((claim) => ({ claim, key: `${pathKey(claim.path)}/` }))
+    .sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)));
+  const outers = new Map<T, T>();
+  let root: (typeof sorted)[number] | undefined;
+  for (const entry of sorted) {
+    if (root && entry.key.startsWith(root.key)) outers.set(entry.claim, root.claim);
+    else root = entry;
+  }
+  return claims.filter((inner) => outers.has(inner)).map((inner) => ({ inner, outer: outers.get(inner) as T }));
 }

@@ -2,6 +2,8 @@
 export interface Source {
   name: string;
   text: string;
+  /** In another tool's file, the one key that Moot reads. How the rest is written is not its concern. */
+  part?: string;
 }
 
 export const MIB = 1024 * 1024;

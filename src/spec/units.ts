@@ -1,16 +1,18 @@
 import * as z from "zod";
 import { refuseProblems } from "../error.ts";
 import { quoted } from "../text/words.ts";
-import { type Card, fieldName, matching, scalar } from "./card.ts";
+import { type Card, fieldName, scalar, taskId } from "./card.ts";
 import { columnKey, fieldOf, parseCsv, typedColumn } from "./csv.ts";
 import { parseSource } from "./document.ts";
 import { check, type Problem, placeOf } from "./problems.ts";
 import { overlaps, portablePath } from "./scope.ts";
 import { MAX_UNITS, type Source } from "./source.ts";
 
+const MAX_COLUMNS = 100;
+
 const unitSchema = z
   .object({
-    id: matching(/^[a-z0-9_-]{1,64}$/, "1 to 64 lowercase letters, digits, _ or -"),
+    id: taskId,
     scope: z
       .union([portablePath, z.array(portablePath).min(1).max(20)], "must be a path, or a list of 1 to 20 paths")
       .describe("Where this unit may write. No scope may contain another."),
@@ -19,7 +21,7 @@ const unitSchema = z
 
 /** These rules run even where a unit is malformed, so that every problem is reported at once. */
 function* crossProblems(data: { units?: unknown }): Generator<Problem> {
-  const units: Record<string, unknown>[] = Array.isArray(data.units) ? data.units.map(Object) : [];
+  const units: Record<string, unknown>[] = Array.isArray(data.units) ? data.units.slice(0, MAX_UNITS).map(Object) : [];
   const ids = new Set<unknown>();
   const fields = new Set(["id", "scope"]);
   for (const [at, unit] of units.entries()) {
@@ -32,10 +34,10 @@ function* crossProblems(data: { units?: unknown }): Generator<Problem> {
     }
   }
   const claims = units.flatMap(({ id, scope }, at) =>
-    [scope].flat().flatMap((path) => (typeof path === "string" && path ? [{ owner: String(id), path, at }] : [])),
+    [scope].flat().flatMap((path) => (typeof path === "string" && path ? [{ owner: quoted(id), path, at }] : [])),
   );
   for (const { inner, outer } of overlaps(claims)) {
-    const other = `${quoted(outer.path)} of unit ${quoted(outer.owner)}`;
+    const other = `${quoted(outer.path)} of unit ${outer.owner}`;
     yield {
       path: ["units", inner.at, "scope"],
       message: `${quoted(inner.path)} overlaps ${other}. No scope may contain another.`,
@@ -54,6 +56,8 @@ export const unitsSchema = z.strictObject({
 
 function csvUnits(source: Source): z.infer<typeof unitList> {
   const { header, rows, positions } = parseCsv(source, ["id", "scope"]);
+  if (rows.length > MAX_UNITS || header.findLastIndex(Boolean) >= MAX_COLUMNS)
+    refuseProblems([`${source.name} may hold ${MAX_UNITS} units and ${MAX_COLUMNS} columns at most. Split it.`]);
   const keys = header.map(columnKey);
   const repeated = header.filter((_, i) => keys[i] && keys.indexOf(keys[i]) < i);
   refuseProblems(repeated.map((name) => `${source.name} has two columns named ${quoted(name)}. Rename one.`));

@@ -18,10 +18,15 @@ const MOOT = [".moot/config.yml", ".moot/config.yaml"];
 const AGENT_SWARM = [".agent-swarm/config.yml", ".swarm/config.yml"];
 
 /** The first of the named files that exists. An empty one, or one with comments only, sets nothing. */
-function loadFirst<T>(folder: string, names: string[], schema: z.ZodType<T>, prefix = ""): Partial<T> {
+function loadFirst<T>(
+  folder: string,
+  names: string[],
+  schema: z.ZodType<T>,
+  { prefix = "", part = "" } = {},
+): Partial<T> {
   const name = names.find((one) => fs.existsSync(path.join(folder, one)));
   if (!name) return {};
-  return parseSource(loadFile(path.join(folder, name), prefix + name), z.nullable(schema)) ?? {};
+  return parseSource({ ...loadFile(path.join(folder, name), prefix + name), part }, z.nullable(schema)) ?? {};
 }
 
 export function loadConfig({ dir, home }: Project): Config {
@@ -29,9 +34,9 @@ export function loadConfig({ dir, home }: Project): Config {
   const [project, swarm, bmad, user, userSwarm] = together(
     () => (isHome ? {} : loadFirst(dir, MOOT, projectConfigSchema)),
     () => (isHome ? {} : loadFirst(dir, AGENT_SWARM, agentSwarmConfigSchema)),
-    () => loadFirst(dir, ["_bmad/config.yaml"], bmadConfigSchema).swarm ?? {},
-    () => loadFirst(home, MOOT, userConfigSchema, "~/"),
-    () => loadFirst(home, AGENT_SWARM, agentSwarmConfigSchema, "~/"),
+    () => loadFirst(dir, ["_bmad/config.yaml"], bmadConfigSchema, { part: "swarm" }).swarm ?? {},
+    () => loadFirst(home, MOOT, userConfigSchema, { prefix: "~/" }),
+    () => loadFirst(home, AGENT_SWARM, agentSwarmConfigSchema, { prefix: "~/" }),
   );
   return mergeConfig([project, swarm, bmad, user, userSwarm], { ...userSwarm, ...user });
 }

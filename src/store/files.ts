@@ -11,7 +11,8 @@ export function decode(name: string, bytes: Uint8Array): Source {
   try {
     return { name, text: utf8.decode(bytes) };
   } catch (cause) {
-    throw new MootError("invalid-input", `${name} is not UTF-8 text. Save it as plain text in UTF-8.`, { cause });
+    const advice = 'Save it as plain text in UTF-8: "CSV UTF-8" in Excel, or -Encoding utf8 in PowerShell.';
+    throw new MootError("invalid-input", `${name} is not UTF-8 text. ${advice}`, { cause });
   }
 }
 

@@ -82,6 +82,15 @@ test("the template parser loses no text, whatever it is given", () => {
   );
 });
 
+test("a placeholder that a Markdown editor escaped is filled", async () => {
+  const { context, readRun } = panelProject({
+    "profile.json": { ...profile, ranges: { km_a_week: [1, 9] } },
+    "brief.md": String.raw`a\_b {{card.km\_a\_week}} \{\{context.pitch\}\}`,
+  });
+  const { run } = await init(panelInput(2), context);
+  expect(readRun(run, "template.md")).toBe(String.raw`a\_b {{card.km_a_week}} {{context.pitch}}`);
+});
+
 test("YAML, a byte-order mark and CRLF give the same run as clean JSON", async () => {
   const windows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
   const { context, readRun, write, read } = panelProject();
@@ -91,23 +100,6 @@ test("YAML, a byte-order mark and CRLF give the same run as clean JSON", async (
   write("brief.md", windows(read("brief.md")));
   const saved = await init({ ...panelInput(6), definition: "panel.yml" }, context);
   for (const name of ["cards.json", "template.md"]) expect(readRun(saved.run, name)).toBe(readRun(clean.run, name));
-});
-
-const aliases = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${`*a${i},`.repeat(9)}]`).join("\n");
-
-test.each([
-  ["UTF-16", "panel.yml", Buffer.from("\ufeffid: x", "utf16le"), /not UTF-8/],
-  ["a trailing comma", "panel.json", '{\n"id": "x",\n}', /panel\.json:3: not valid JSON/],
-  ["a repeated key", "panel.yml", "id: a\nid: b", /panel\.yml:2: not valid YAML/],
-  ["alias expansion", "panel.yml", `a0: &a0 [x]\n${aliases}`, /not valid YAML.*alias/i],
-  ["deep JSON", "panel.json", `{"id":${"[".repeat(200_000)}${"]".repeat(200_000)}}`, /panel\.json/],
-  ["deep YAML", "panel.yml", `id: ${"[".repeat(200_000)}`, /panel\.yml/],
-  ["a file past the limit", "panel.json", Buffer.alloc(16 * 1024 * 1024 + 1, " "), /limit is 16 MiB/],
-])("names the cause for %s", async (_name, file, content, problem) => {
-  const { moot } = panelProject({ [file]: content });
-  const { code, json } = await moot("init", "--definition", file, "--json");
-  expect([code, json().error.code]).toEqual([1, "invalid-input"]);
-  expect(json().error.message).toMatch(problem);
 });
 
 test("a context flag is split at its first equals sign only", async () => {

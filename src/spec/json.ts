@@ -1,0 +1,68 @@
+import { messageOf } from "../error.ts";
+import { quoted } from "../text/words.ts";
+import { CAUSES, type Flaw, MAX_DEPTH, refusal } from "./flaw.ts";
+import type { Source } from "./source.ts";
+
+const STRAYS: [RegExp, string][] = [
+  [/`/, CAUSES.fence],
+  [/[“”„‘’']/, 'JSON takes only straight double quotes ("). Replace these'],
+  [/[/#]/, "JSON takes no comments. Remove them"],
+  [/\s/, CAUSES.space],
+];
+
+/** Just past the quote that closes the string opened at `start`. */
+function stringEnd(text: string, start: number): number {
+  let at = start + 1;
+  while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+  return at + 1;
+}
+
+function keyOf(literal: string): string {
+  try {
+    return literal.includes("\\") ? JSON.parse(literal) : literal.slice(1, -1);
+  } catch {
+    return literal;
+  }
+}
+
+/** What `JSON.parse` would settle silently, spend much memory on, or refuse without a place. Linear in time. */
+export function findFlaw(text: string): (Flaw & { repeatedKey?: string }) | undefined {
+  const marks = /[^\w \t\r\n,.+-]/g;
+  const open: (Set<string> | undefined)[] = [];
+  let literal = "";
+  for (let match = marks.exec(text); match; match = marks.exec(text)) {
+    const { 0: mark, index: at } = match;
+    if (mark === '"') {
+      marks.lastIndex = stringEnd(text, at);
+      literal = text.slice(at, marks.lastIndex);
+    } else if (mark === ":") {
+      const [keys, key] = [open.at(-1), keyOf(literal)];
+      if (literal && keys?.has(key)) return { at, cause: CAUSES.repeated(key), repeatedKey: key };
+      keys?.add(key);
+      literal = "";
+    } else if (mark === "{" || mark === "[") {
+      if (open.push(mark === "{" ? new Set() : undefined) > MAX_DEPTH) return { at, cause: CAUSES.deep };
+    } else if (mark === "}" || mark === "]") {
+      open.pop();
+    } else {
+      const known = STRAYS.find(([pattern]) => pattern.test(mark))?.[1];
+      return { at, cause: known ?? `${quoted(mark)} stands outside any quotes. Check the quotes up to this line` };
+    }
+  }
+  return undefined;
+}
+
+export function readJson(source: Source): unknown {
+  const flaw = findFlaw(source.text);
+  if (flaw) throw refusal(source, "JSON", flaw);
+  try {
+    return JSON.parse(source.text);
+  } catch (error) {
+    const [, reason = messageOf(error), position] = /^(.*) at position (\d+)/s.exec(messageOf(error)) ?? [];
+    const advice = reason.includes("escape")
+      ? "Write a backslash as \\\\, and a path with /"
+      : "Put double quotes around keys and text, commas between entries, and none after the last";
+    const cause = `${reason.replace(/ in JSON$| is not valid JSON$/, "").replace(/\s+/g, " ")}. ${advice}`;
+    throw refusal(source, "JSON", { at: position === undefined ? undefined : Number(position), cause });
+  }
+}
