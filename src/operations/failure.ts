@@ -1,11 +1,19 @@
 import { type ErrorCode, MootError, messageOf, systemCode } from "../error.ts";
 
+const AGAIN = "and run the command again; finished answers are kept.";
+const DENIED = "Permission was denied. Check who may read and write that path.";
+const NO_FOLDER = "A part of that path is a file, not a folder. Name another path.";
+
 const SYSTEM_ADVICE: Record<string, string> = {
-  ENOSPC: "The disk is full. Free some space and run the command again; finished answers are kept.",
-  EDQUOT: "The disk quota is used up. Free some space and run the command again; finished answers are kept.",
+  ENOSPC: `The disk is full. Free some space ${AGAIN}`,
+  EDQUOT: `The disk quota is used up. Free some space ${AGAIN}`,
+  EFBIG: `A file has reached the size limit. Raise it (ulimit -f) ${AGAIN}`,
+  EMFILE: `Too many files are open. Lower --concurrency, or raise the limit (ulimit -n), ${AGAIN}`,
   EROFS: "The folder is read-only. Work in a folder that you can write to.",
-  EACCES: "Permission was denied. Check who may read and write that path.",
-  EPERM: "Permission was denied. Check who may read and write that path.",
+  EACCES: DENIED,
+  EPERM: DENIED,
+  ENOTDIR: NO_FOLDER,
+  EEXIST: NO_FOLDER,
 };
 
 export interface Failure {

@@ -5,7 +5,7 @@ import { MootError } from "../error.ts";
 import { pathKey } from "../spec/scope.ts";
 import { MAX_FILE_BYTES, type Source } from "../spec/source.ts";
 import { shellWord } from "../text/escape.ts";
-import { decode, loadFile, refuseLarge } from "./files.ts";
+import { decode, loadFile, refuseLarge, writeAtomic } from "./files.ts";
 
 export interface Project {
   /** The project folder: absolute, links resolved. */
@@ -32,6 +32,7 @@ function realPath(file: string): string {
 
 /** Where a typed path really leads: its parts below the project, or nothing if it lands outside or in `.git`. */
 export function partsInProject({ dir }: Project, typed: string): string[] | undefined {
+  if (typed.includes("\0")) return undefined;
   const relative = path.relative(dir, realPath(path.resolve(dir, typed)));
   const parts = relative.split(path.sep);
   const outside = parts[0] === ".." || path.isAbsolute(relative) || parts.some((part) => pathKey(part) === ".git");
@@ -64,6 +65,8 @@ export function outputPath(project: Project, typed: string): string {
       `${typed} is outside the project or inside .git. Name a path in ${project.dir}.`,
     );
   const file = path.join(project.dir, ...parts);
+  if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false)
+    throw new MootError("invalid-input", `${typed} is not a regular file. Name a file to write.`);
   if (pathKey(parts[0] ?? "") === ".moot" && fs.existsSync(file)) {
     throw new MootError("invalid-input", `${typed} is one of Moot's own files. Name another path.`);
   }
@@ -79,7 +82,7 @@ export function stateFolder({ dir }: Project, name: string): string {
       `${folder} leads through a link. Moot writes only inside the project: make it a real folder.`,
     );
   }
-  fs.mkdirSync(folder, { recursive: true });
-  if (!fs.existsSync(path.join(folder, ".gitignore"))) fs.writeFileSync(path.join(folder, ".gitignore"), "*\n");
+  // In one step, since a full disk would otherwise leave an empty file that ignores nothing.
+  if (!fs.existsSync(path.join(folder, ".gitignore"))) writeAtomic(path.join(folder, ".gitignore"), "*\n");
   return folder;
 }

@@ -34,6 +34,11 @@ function fold(folder: string, manifest: Manifest): { run: Run; read: JournalRead
   const read = readJournal<Entry>(journalPath(folder), (entry) => apply(state, entry));
   if (read.damaged.length)
     state.warnings.push(`Damaged lines of journal.jsonl are not counted: ${some(read.damaged.map(String))}.`);
+  if (!fs.existsSync(journalPath(folder)))
+    state.warnings.push("journal.jsonl is missing, so only answer files are counted. Restore it, or resume the run.");
+  // What was lost may be the line which says that only accepted work counts.
+  if (state.warnings.length && fs.existsSync(path.join(folder, "../../nexus", manifest.id)))
+    state.records.set("guarded", true);
   return { run: { folder, study, state, procedure: procedureOf(study) }, read };
 }
 
