@@ -28,6 +28,8 @@ test.each(
     "tabs and an empty cell": "name\tage\tspend\tmember\n\t31\t4.5\ttrue\nBo\t45\t12\tfalse\nCy\t27\t0.25\ttrue\n",
     "a BOM, CRLF and a sep line": `\uFEFFsep=,\r\n${CLEAN.replaceAll("\n", "\r\n")}`,
     "a title and blank rows": `Members, by age\n\n${CLEAN.replace("\nBo", "\n,,,\n\nBo")}\n\n`,
+    "a title of two lines in one cell, and CRLF": `"Members,\nby age"\n\n${CLEAN}`.replaceAll("\n", "\r\n"),
+    "a title, and CR alone": `Members\n\n${CLEAN}`.replaceAll("\n", "\r"),
     "header case and spaces": CLEAN.replace("name,age,spend,member", "Name, AGE , Spend,Member"),
     "a row of units and a total": `${CLEAN.replace("\nAna", "\n,(years),(EUR),\nAna")}Total,103,16.75,\n`,
     "yes and no": CLEAN.replaceAll("true", "Yes").replace("false", "NO"),
@@ -43,6 +45,11 @@ test("row numbers are a spreadsheet's, whatever lies above or spans lines", () =
 
 test("a lone column keeps its decimal commas", () => {
   expect(deal("spend\n4,5\n", { columns: ["spend"], n: 1 }).cards).toEqual([{ id: "P001", spend: 4.5 }]);
+});
+
+test("a point beside decimal commas is not taken for one", () => {
+  const { cards } = deal("spend\n1.234\n4,5\n", { columns: ["spend"], n: 2 });
+  expect(cards.map(({ spend }) => spend).sort()).toEqual(["1.234", "4,5"]);
 });
 
 test("what a number would change stays as written", () => {

@@ -82,6 +82,21 @@ test("the template parser loses no text, whatever it is given", () => {
   );
 });
 
+test("the template parser finds each placeholder, with its name and line", () => {
+  const names = fc.constantFrom(["card", "age"], ["card", "a.b"], ["context", "pitch"], ["disclosure", ""]);
+  const parts = fc.array(fc.tuple(fc.constantFrom("", "x", "\n", "} {x\n\n"), fc.constantFrom("", " "), names));
+  fc.assert(
+    fc.property(parts, (placeholders) => {
+      let text = "";
+      const expected = placeholders.map(([before, pad, [scope, name]]) => {
+        text += `${before}{{${pad}${scope}${name && `.${name}`}${pad}}}`;
+        return { scope, name, line: text.split("\n").length };
+      });
+      expect(parseTemplate(text).filter((segment) => typeof segment !== "string")).toEqual(expected);
+    }),
+  );
+});
+
 test("a placeholder that a Markdown editor escaped is filled", async () => {
   const { context, readRun } = panelProject({
     "profile.json": { ...profile, ranges: { km_a_week: [1, 9] } },

@@ -104,6 +104,27 @@ test("any valid answer survives any prose around it", () => {
   );
 });
 
+test("a reply counts exactly when one distinct whole answer stands outside its reasoning", () => {
+  const votes = fc.constantFrom(yes, no);
+  const piece = fc.oneof(
+    votes.map((answer) => ({ text: json(answer), answer })),
+    votes.map((draft) => ({ text: json(draft).slice(0, -1) })),
+    fc
+      .tuple(fc.constantFrom("think", "Reasoning"), votes)
+      .map(([tag, draft]) => ({ text: `<${tag}>${json(draft)}</${tag}>` })),
+    fc.constant({ text: "</think>", endsReasoning: true }),
+    fc.constantFrom("So: ", "\n```json\n", '{"note":"<think>"}').map((text) => ({ text })),
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
+      const said = pieces.slice(pieces.findLastIndex(({ endsReasoning }) => endsReasoning) + 1);
+      const [first, ...others] = new Set(said.flatMap(({ answer }) => answer ?? []));
+      expect(read(pieces.map(({ text }) => text).join("")).answer).toEqual(others.length ? undefined : first);
+    }),
+    { numRuns: 1000 },
+  );
+});
+
 test("no part of an answer counts as one", () => {
   fc.assert(
     fc.property(answers, fc.nat(), (answer, cut) => {
