@@ -54,7 +54,10 @@ export function renderBriefFile(sitting: Sitting, job: Job, answerPath: string, 
   const id = form.lenient ? "" : `- "id": exactly "${job.card.id}".\n`;
   const delivery = `Write one JSON object, and nothing else, to the file ${answerPath} with these fields:`;
   const format = `${delivery}\n${id}${describeForm(form, optionsOf(sitting, job))}`;
-  const closed = sitting.study.definition.kind === "fanout" ? "" : ", or any file that this brief does not name";
-  const alone = `Do not read other briefs or answers${closed}. If you cannot write the file, print the object as your reply.`;
+  const bounds =
+    sitting.study.definition.kind === "fanout"
+      ? "That file is yours to write, whatever your scope. Do not read other briefs or answers."
+      : "Do not read other briefs or answers, or any file that this brief does not name.";
+  const alone = `${bounds} If you cannot write the file, print the object as your reply.`;
   return `${paragraphs(shared, own, "## Answer format", format, alone, repairNote(rejected))}\n`;
 }

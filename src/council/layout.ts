@@ -82,14 +82,17 @@ function attributed(points: readonly Point[], lastRound: number): Block {
 const isShared = (point: Point): boolean => voices(point).length > 1;
 
 export function recommendationSection(
-  { topRecommendation, topRecommendationBy, topRecommendationBasis }: Synthesis,
+  { topRecommendation, topRecommendationBy, topRecommendationBasis, reasoning }: Synthesis,
   shown = Infinity,
 ): Block[] {
   if (topRecommendation === null) return [];
+  const said = reasoning.flatMap(({ raisedBy }) => raisedBy);
+  const signed = (text: string): string =>
+    `${text} (${voices({ raisedBy: said.filter((one) => one.text.trim() === text) }).join(", ")})`;
   return section(
     "Recommendation",
     paragraph(`${topRecommendation} (${topRecommendationBy})`),
-    list(topRecommendationBasis.slice(0, shown)),
+    list(topRecommendationBasis.slice(0, shown).map(signed)),
   );
 }
 
@@ -171,6 +174,7 @@ export function wordingsSection({ risks }: Synthesis): Block[] {
 /** The whole synthesis, as for synthesis.md. With `brief`, for a terminal, it leaves out the supporting detail. */
 export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): Block[] {
   return [
+    notice(synthesis.disclosure),
     heading(1, finding(synthesis)),
     paragraph(`Topic: ${clip(synthesis.topic, 500)}`),
     ...reviewed(synthesis),
@@ -182,6 +186,5 @@ export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): B
     ...(brief ? [] : argumentSections(synthesis)),
     ...questionSections(synthesis),
     ...(brief ? [] : wordingsSection(synthesis)),
-    notice(synthesis.disclosure),
   ];
 }

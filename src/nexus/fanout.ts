@@ -3,6 +3,7 @@ import { parseAnswerFile, parseReply } from "../answer/reply.ts";
 import { MootError } from "../error.ts";
 import { attemptOf } from "../plan/attempt.ts";
 import type { Job } from "../plan/jobs.ts";
+import { UNDER_WAY } from "../plan/state.ts";
 import { isPoll, type Poll, type Study } from "../plan/study.ts";
 import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../spec/nexus-plan.ts";
 import { answerPath, isGuarded, loadAnswerFile } from "../store/answer-files.ts";
@@ -74,7 +75,7 @@ export function publish(run: OpenRun, job: Job, one: TaskState): void {
     if (isNew) run.append(attemptOf(job, { ...verdict, reply, answer }));
     return;
   }
-  const fault = reasonAgainst(one) ?? ((one.attempts > 0 || known) && "not accepted yet");
+  const fault = reasonAgainst(one) ?? ((one.attempts > 0 || known) && UNDER_WAY);
   if (fault && fault !== known?.fault) run.append(attemptOf(job, { ...verdict, fault }));
 }
 

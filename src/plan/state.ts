@@ -161,9 +161,12 @@ export function apply(state: State, entry: Entry): void {
 
 export type Standing = "valid" | "invalid" | "failed" | "missing";
 
+/** Nexus's word on a task that is under way. It is journaled as a fault, since it replaces whatever stood. */
+export const UNDER_WAY = "not accepted yet";
+
 export function standingOf(job: JobState | undefined): Standing {
   if (job?.answer) return "valid";
-  if (job?.fault) return "failed";
+  if (job?.fault) return job.fault === UNDER_WAY ? "missing" : "failed";
   return job?.rejected ? "invalid" : "missing";
 }
 

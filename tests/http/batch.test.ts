@@ -6,6 +6,7 @@ import { standIn } from "../../src/backends/courier.ts";
 import { openBatchCourier } from "../../src/backends/http/batch.ts";
 import { run as runOperation } from "../../src/operations/run.ts";
 import { cli, scratchProject } from "../support/project.ts";
+import { startProvider } from "../support/provider.ts";
 import { startBatchProvider } from "./batch-provider.ts";
 import { around } from "./support.ts";
 
@@ -209,4 +210,14 @@ test("without its optional packages, the queue says how to install them", async 
   ];
   const { stderr } = spawnSync(process.execPath, args, { env: project.env, encoding: "utf8" });
   expect(stderr).toContain("npm install bullmq@6 ioredis@6");
+});
+
+test("--no-batch finishes a batch run with ordinary calls, once the user gives up what is out", async () => {
+  const { project, provider, run, resume } = await setUp("openai");
+  await project.moot(run);
+  const direct = await startProvider();
+  const flags = ["--no-batch", "--base-url", direct.url];
+  expect([(await resume(...flags)).status, direct.requests.length]).toEqual(["needs-approval", 0]);
+  expect((await resume(...flags, "--yes")).status).toBe("complete");
+  expect([provider.sizes(), direct.requests.length]).toEqual([[6], 6]);
 });
