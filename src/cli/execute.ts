@@ -39,6 +39,8 @@ function interruption(): AbortSignal {
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.on(name, () => (controller.signal.aborted ? process.exit(130) : controller.abort()));
   }
+  // Past a limit on file size, the write then fails with a cause that can be named.
+  process.on("SIGXFSZ", () => {});
   return controller.signal;
 }
 

@@ -22,6 +22,9 @@ export function fillYaml(template: string, values: Record<string, unknown>, head
       // An entry of a list, and a short list of words, each take one line.
       Map: (key, map) => void Object.assign(map, { flow: typeof key === "number" && !map.has("values") }),
       Seq: (_, seq) => void Object.assign(seq, { flow: seq.items.every(isScalar) && String(seq).length < 100 }),
+      // Unquoted, Moot would take these for a word processor's slips.
+      Scalar: (_, one) =>
+        void (/^[“„‘]|[\u00a0\u202f]/.test(String(one.value)) && Object.assign(one, { type: "QUOTE_DOUBLE" })),
     });
     document.setIn(path, node);
   }

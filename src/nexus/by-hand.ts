@@ -2,7 +2,7 @@ import { MootError } from "../error.ts";
 import type { Respondent } from "../plan/state.ts";
 import { inScope } from "../spec/nexus-plan.ts";
 import { within } from "../spec/scope.ts";
-import { count } from "../text/words.ts";
+import { count, some } from "../text/words.ts";
 import { type Finding, inWords, naming } from "./finding.ts";
 import { waysOut } from "./links.ts";
 import { hasAttemptLeft, nextCommand, requireOrder } from "./order.ts";
@@ -60,11 +60,21 @@ async function checkWork(turn: Turn): Promise<Finding[]> {
   return [...failures, ...unsettled, ...inspectWork(turn)];
 }
 
+/** A lost line may have held a change outside the scope. */
+function requireWholeJournal({ id, journal }: OpenNexus): void {
+  if (journal.damaged.length === 0) return;
+  throw new MootError(
+    "damaged",
+    `Lines of .moot/nexus/${id}/journal.jsonl are damaged (${some(journal.damaged.map(String))}), so what the task changed is not fully known. Restore the file, or look over the changes yourself and delete those lines.`,
+  );
+}
+
 /** No check runs on work that has strayed, since it may have rewritten what the check relies on. */
 export async function verify(turn: Turn, kept: readonly string[]): Promise<void> {
   const { nexus, one, env } = turn;
   const task = one.task.id;
   requireOrder(nexus, one, "verify");
+  requireWholeJournal(nexus);
   await observe(nexus, env);
   keep(turn, kept);
   const { reply, findings: unanswered } = turn.answer();
@@ -77,6 +87,7 @@ export async function accept(turn: Turn): Promise<void> {
   const { nexus, one, dir, env } = turn;
   if (one.phase === "accepted") return;
   requireOrder(nexus, one, "accept");
+  requireWholeJournal(nexus);
   await observe(nexus, env);
   const findings = alteredScripts(dir, nexus.scripts);
   if (turn.answer().reply !== one.reply) findings.push({ message: "Its answer changed after it was verified." });

@@ -11,9 +11,11 @@ import { parseProfile } from "../spec/profile.ts";
 import { looksLikeCredentials } from "../spec/secrets.ts";
 import { MIB, type Source } from "../spec/source.ts";
 import { parseUnits } from "../spec/units.ts";
-import { detectableGap } from "../stats/power.ts";
+import { detectableEffect, detectableGap } from "../stats/power.ts";
 import { loadFile } from "../store/files.ts";
 import { loadInput, type Project, partsInProject } from "../store/project.ts";
+import { outcomeOf } from "../tally/comparison.ts";
+import { figure } from "../text/words.ts";
 import { type Dealt, draftCards, refuseForeignFlags } from "./draft-cards.ts";
 import { draftContexts, type Shown } from "./draft-contexts.ts";
 import type { StudyInput } from "./study-input.ts";
@@ -80,16 +82,26 @@ function checkCardFields(source: Source, { tally, checks = [], setup }: Definiti
   );
 }
 
-function notesOn({ cards, audience }: Dealt, { variants, ladder }: Shown, unused: string[]): string[] {
-  const gap = variants.length > 1 && !ladder ? detectableGap(cards.length, variants.length) : undefined;
-  const reach = gap
-    ? `can detect a gap of about ${Math.round(gap * 100)} points between variants`
-    : "are too few to tell variants apart";
+function reachOf(definition: Definition, units: number, variants: number): string {
+  const isMean = outcomeOf(definition)?.measure === "mean";
+  const gap = (isMean ? detectableEffect : detectableGap)(units, variants);
+  if (!gap) return "are too few to tell variants apart";
+  const size = isMean ? `${figure(gap)} standard deviations of a card's change` : `${Math.round(gap * 100)} points`;
+  return `can detect a gap of about ${size} between variants`;
+}
+
+function notesOn(
+  definition: Definition,
+  { cards, audience }: Dealt,
+  { variants, ladder }: Shown,
+  unused: string[],
+): string[] {
+  const compared = variants.length > 1 && !ladder;
   return [
     ...(audience?.stock
       ? [`Audience: ${audience.text.replace(/\.$/, "")}. Change it with --profile FILE or --population FILE.`]
       : []),
-    ...(gap === undefined ? [] : [`${cards.length} units ${reach}.`]),
+    ...(compared ? [`${cards.length} units ${reachOf(definition, cards.length, variants.length)}.`] : []),
     ...unused.map((name) => `The template has no {{context.${name}}}, so no unit will see that context.`),
   ];
 }
@@ -158,6 +170,6 @@ export function draftPoll(project: Project, origin: Origin, input: StudyInput): 
     cards,
     contexts,
     setup: { seed, variants, repeat, calls, ladder, population, audience, preset: input.preset, optionOrder },
-    notes: notesOn(dealt, shown, unused),
+    notes: notesOn(written, dealt, shown, unused),
   };
 }

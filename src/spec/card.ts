@@ -31,9 +31,14 @@ export const fieldName = matching(
   "a name: a letter, then up to 63 letters, digits, _ or -",
 ).refine((name) => !(name in Object.prototype), "is a reserved word: choose another name");
 
-export const scalar = z.union([z.string(), z.number(), z.boolean()], {
-  error: ({ input }) => `must be text, a number, or true or false, not ${quoted(input)}`,
-});
+export const scalar = z
+  .union([z.string(), z.number(), z.boolean()], {
+    error: ({ input }) => `must be text, a number, or true or false, not ${quoted(input)}`,
+  })
+  .refine(
+    (value) => typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER,
+    "is too long for a number. Put quotes around it",
+  );
 
 /** The prefix, then the position from 1, padded to the width of n and to three digits at least. */
 export const unitId = (prefix: string, index: number, n: number): string =>

@@ -64,13 +64,21 @@ function misreading(text: string, { source = "", range }: Scalar): string | unde
 function silentFlaw({ text, part }: Source, document: Document): Flaw | undefined {
   let flaw: Flaw | undefined;
   let aliases = 0;
+  const anchored = new Map<string, Scalar>();
   const note = ({ range }: Pick<Scalar, "range">, cause?: string): void => {
     if (cause && !(flaw && Number(flaw.at) <= Number(range?.[0]))) flaw = { at: range?.[0], cause };
   };
   visit(document, {
     Pair: (_, { key }, above) => (part && above.length === 2 && String(key) !== part ? visit.SKIP : undefined),
-    Alias: (_, node) => note(node, ++aliases > MAX_ALIASES ? ALIASES : undefined),
-    Scalar: (_, node) => note(node, node.type === "PLAIN" ? misreading(text, node) : undefined),
+    Alias(_, node) {
+      anchored.delete(node.source);
+      note(node, ++aliases > MAX_ALIASES ? ALIASES : undefined);
+    },
+    Scalar(_, node) {
+      if (node.type !== "PLAIN") return;
+      if (node.anchor) anchored.set(node.anchor, node);
+      note(node, misreading(text, node));
+    },
     Map(_, node) {
       const keys = new Set<string>();
       for (const { key, value } of node.items) {
@@ -89,6 +97,8 @@ function silentFlaw({ text, part }: Source, document: Document): Flaw | undefine
       }
     },
   });
+  for (const [name, node] of anchored)
+    note(node, `&${name} is taken for an anchor, and left out. Put quotes around the text`);
   return flaw;
 }
 

@@ -37,3 +37,10 @@ export function detectableGap(units: number, variants: number): number | null {
   }
   return null;
 }
+
+/** The same for a mean, in standard deviations of the paired differences; null if there are too few units. */
+export function detectableEffect(units: number, variants: number): number | null {
+  const z = zCritical(ALPHA / pairsAmong(variants));
+  const spare = units - (z * z) / 2;
+  return spare >= 1 ? (z + Z_POWER) / Math.sqrt(spare) : null;
+}

@@ -18,8 +18,7 @@ const answering = ({ user }) => ({ answer: opinionOf(unitOf(user)) });
 const cramped = ({ dir, env }, blocks, ...args) =>
   execa("sh", ["-c", `ulimit -f ${blocks}; exec node "$@"`, "sh", cli, ...args.flat().map(String)], {
     cwd: dir,
-    // A full disk sends no signal.
-    env: { ...env, NODE_OPTIONS: "--import=data:text/javascript,process.on('SIGXFSZ',Object)" },
+    env,
     extendEnv: false,
     reject: false,
   });
@@ -131,6 +130,12 @@ test("a damaged line of a Nexus journal is reported, and its step is not taken a
   damage("nexus", "verified");
   expect((await nexus("inspect")).all).toMatch(/Damaged lines of the Nexus journal/);
   expect((await nexus("accept", "about")).code).toBe(1);
+  expect(await nexus("verify", "about")).toMatchObject({ code: 1, err: expect.stringMatching(/not fully known/) });
+});
+
+test("a task that is under way is missing, not failed", async () => {
+  const { moot } = await recordedTask();
+  expect((await moot("inspect", "latest", "--json")).json()).toMatchObject({ missing: 3, failed: 0 });
 });
 
 test("damage to a fan-out's journal does not make unverified work count", async () => {

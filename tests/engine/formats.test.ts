@@ -39,6 +39,8 @@ test.each([
   ["“Hello”", /:5: .*curly quotes/],
   ["“Note: hello”", /:5: .*curly quotes/],
   ["Note: hello", /:5: .*quotes around a text that holds ": "/],
+  ["&more text", /:5: .*&more is taken for an anchor/],
+  ["9007199254740992", /:5: .*too long for a number/],
   ["!important thing", /:5: .*starts with a sign/],
   ["{{card.id}}", /:5: .*starts with \{\{/],
   ['"C:\\users"', /:5: .*single quotes/],

@@ -24,6 +24,7 @@ test.each([
   ["council", [], 6],
   ["panel", [`--pitch=${ODD}`, `--question=${ODD}`, `--audience=${ODD}`, "--n", 2], 2],
   ["jury", ["--lenses", "yes, 12", `--question=${ODD}`], 2],
+  ["jury", ["--lenses", "a, b", "--question=“Is it clear?”"], 2],
   ["council", [`--topic=${ODD}`, "--agents", "Head of Sales, null", "--rounds", 1], 2],
 ])("a new %s runs with the printed command: %j", async (kind, flags, calls) => {
   const { moot } = scratchProject();

@@ -79,7 +79,7 @@ const told = ({ brief }) => brief.shared + brief.own;
 /** The young say yes: more of them to the second pitch, and fewer as the price rises. */
 function buyer(call) {
   const age = ageOf(call);
-  const price = Number(/price.* (\d+)\.$/m.exec(told(call))?.[1] ?? 39);
+  const price = Number(/would pay is (\d+)/.exec(told(call))?.[1] ?? 39);
   const buys = age < (told(call).includes("Never push") ? 58 : 42) + (39 - price) * 0.7;
   return { buys, reason: (buys ? YES : NO)[age % 3], factor: ["need", "price", "trust"][age % 3] };
 }

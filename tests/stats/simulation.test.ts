@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { pick, randomStream } from "../../src/deal/random.ts";
 import { mean } from "../../src/stats/describe.ts";
-import { detectableGap } from "../../src/stats/power.ts";
+import { detectableEffect, detectableGap, unitsNeeded } from "../../src/stats/power.ts";
 import { correct } from "../../src/stats/ppi.ts";
 import { wilson } from "../../src/stats/rates.ts";
 import { rank } from "../../src/tally/ranking.ts";
@@ -53,6 +53,11 @@ test.each([24, 100, 400])("%i units find the gap that was promised about four ti
   const power = shareOf(600, () => paired(stream, n, gap + noise, noise).winner === "b");
   expect(power).toBeGreaterThan(0.75);
   expect(power).toBeLessThan(0.9);
+});
+
+test("the effect that a mean's units can detect is the one that needs as many", () => {
+  expect(unitsNeeded({ gap: detectableEffect(30, 3) * 1.001, sd: 1, binary: false }, 3)).toBe(30);
+  expect(detectableEffect(2, 2)).toBeNull();
 });
 
 test("more variants need a larger gap, and a handful of units can detect none", () => {
