@@ -83,7 +83,10 @@ export function fileReference(schemas: [string, Schema][]): string {
     const rows = new Map<string, string[]>();
     for (const [key = "", values = "", ...rest] of fieldRows(schema, "")) {
       const earlier = rows.get(key)?.[1]?.split(" or ") ?? [];
-      rows.set(key, [key, [...new Set([...earlier, ...values.split(" or ")])].join(" or "), ...rest]);
+      const kinds = [...earlier, ...values.split(" or ")];
+      // A bound that holds for only some of the branches is left to the notes.
+      const general = kinds.filter((kind) => !kinds.some((other) => kind.startsWith(`${other}, `)));
+      rows.set(key, [key, [...new Set(general)].join(" or "), ...rest]);
     }
     const table = tableOf(["Key", "Value", "Required", "Notes"], [...rows.values()]);
     return `## ${schema.title}\n\nSchema: [${name}.json](../schemas/${name}.json)\n\n${table}`;

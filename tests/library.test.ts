@@ -40,3 +40,29 @@ test("importing it does nothing", () => {
   });
   expect([status, stdout, stderr, exists(".moot")]).toEqual([0, "", "", false]);
 });
+
+test.each([
+  [{ text: "{}", usage: { inputTokens: 1, outputTokens: 1 } }, /usage\.input is missing/],
+  [{ fault: { kind: "auth", message: "No." } }, /fault\.kind must be .*"fatal"/],
+  ["{}", /must be an object/],
+  [undefined, /is missing/],
+])("a backend that returns %j pauses the run, and is told the right shape", async (result, problem) => {
+  const backend = scripted(() => result);
+  const { status, reason } = await run({ ...panelInput(9), concurrency: 1 }, { ...panelProject().context, backend });
+  expect([status, reason, backend.calls.length]).toEqual(["paused", expect.stringMatching(problem), 1]);
+});
+
+test("variants that different models answered are not compared", async () => {
+  const { context, write } = panelProject();
+  write("other.md", "Stew.");
+  const says = (buys) => ({ text: JSON.stringify({ buys, reason: "I have my reasons for it." }) });
+  const halting = (call) =>
+    call.brief.shared.includes("Stew") ? { fault: { kind: "failed", message: "No." } } : says(false);
+  const study = { ...panelInput(7), context: undefined, variant: ["pitch=pitch.md", "pitch=other.md"] };
+  await run(study, { ...context, backend: scripted(halting) });
+  const { tally } = await resume(
+    { run: "latest" },
+    { ...context, backend: scripted(() => says(true), { model: "n" }) },
+  );
+  expect([tally.units.valid, tally.comparison]).toMatchObject([7, { winner: null, mixedModels: 7, pairs: [{ n: 0 }] }]);
+});

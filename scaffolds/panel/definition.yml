@@ -7,6 +7,7 @@ units: { source: profile, idPrefix: P }
 brief:
   template: brief.md # What each unit is told.
   context: [pitch] # Each name needs --context NAME=FILE.
+  optional: { price: the one given there } # --ladder price=5,9,15 tries others.
 answer:
   required: [reason, agrees]
   # Types: boolean, integer, number, string, enum, list. The reason comes first, so it is written before the verdict.

@@ -21,7 +21,7 @@ async function reserve({ purse, pause, paused }: Dispatch, lane: Lane, call: Cal
   if (!pay) {
     const { capUsd, spentUsd } = purse;
     pause(
-      `The cost cap of ${dollars(capUsd)} could be passed: up to ${dollars(spentUsd)} is spent, and the next call may cost ${dollars(most)}. Resume with a higher --max-cost.`,
+      `The cost cap of ${dollars(capUsd)} could be passed: up to ${dollars(spentUsd)} is spent, and the next call may cost ${dollars(purse.needed(most))}. Resume with a higher --max-cost.`,
     );
   }
   if (!paused.aborted) return pay;

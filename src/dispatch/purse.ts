@@ -18,17 +18,20 @@ export class Purse {
     this.spentUsd = spentUsd;
   }
 
+  /** A call that cost more than its estimate shows that the estimates run low. */
+  needed(mostUsd: number): number {
+    return Math.max(mostUsd, this.#dearestUsd);
+  }
+
   /** Waits while calls in flight may still leave room. Gives nothing once the call cannot be afforded. */
   async reserve(mostUsd: number): Promise<Pay | undefined> {
-    // A call that cost more than its estimate shows that the estimates run low.
-    const needed = (): number => Math.max(mostUsd, this.#dearestUsd);
     // With no price, only a finished call can tell what the next may cost.
     const blind = (): boolean => !this.#paid && mostUsd === 0 && this.#reservations > 0;
-    while (blind() || this.spentUsd + this.#reservedUsd + needed() > this.capUsd) {
+    while (blind() || this.spentUsd + this.#reservedUsd + this.needed(mostUsd) > this.capUsd) {
       if (this.#reservations === 0) return undefined;
       await once(this.#events, "paid");
     }
-    const amount = needed();
+    const amount = this.needed(mostUsd);
     this.#reservedUsd += amount;
     this.#reservations += 1;
     return (costUsd = amount) => {

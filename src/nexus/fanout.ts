@@ -72,7 +72,8 @@ export function publish(run: OpenRun, job: Job, one: TaskState): void {
     const { reply = "" } = one;
     const { answer } = parseReply(run.procedure.form(job), { text: reply }, { unit: job.card.id, needsId: false });
     const isNew = answer && JSON.stringify(answer) !== JSON.stringify(known?.answer);
-    if (isNew) run.append(attemptOf(job, { ...verdict, reply, answer }));
+    const idle = (one.staged?.length ?? one.changed.size) === 0 || undefined;
+    if (isNew) run.append(attemptOf(job, { ...verdict, reply, answer, idle }));
     return;
   }
   const fault = reasonAgainst(one) ?? ((one.attempts > 0 || known) && UNDER_WAY);

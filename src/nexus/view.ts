@@ -101,6 +101,7 @@ export function layoutStep(view: TaskView): Block[] {
     status === "started"
       ? [verbatim(`${objective}\nApart from an answer file, write only in: ${scope.join(", ")}`)]
       : [];
-  const advice = findings.some(({ stray }) => stray) ? [paragraph(STRAY_ADVICE)] : [];
+  const advice =
+    status === "rejected" && !view.patch && findings.some(({ stray }) => stray) ? [paragraph(STRAY_ADVICE)] : [];
   return [paragraph(taskLine(view)), ...assignment, ...layoutFindings(view), ...advice];
 }

@@ -1,6 +1,8 @@
 import type { Backend, Target } from "../backends/contract.ts";
 import { isVendor } from "../backends/http/vendors.ts";
+import { DEFAULT_MODEL } from "../backends/local/name.ts";
 import { openBackend, openBatches, probeBackend } from "../backends/open.ts";
+import { checked } from "../backends/outcome.ts";
 import type { Sitting } from "../brief/render.ts";
 import type { Dispatch } from "../dispatch/dispatch.ts";
 import { drive } from "../dispatch/drive.ts";
@@ -42,7 +44,7 @@ async function chooseFallback({ study }: Sitting, context: Context): Promise<str
 /** Enough of a backend to price a run that will not start, so that a preview needs no key and downloads nothing. */
 const sketch = ({ backend, model }: Target): Backend => ({
   name: backend,
-  model,
+  model: model ?? (backend === "local" ? DEFAULT_MODEL : undefined),
   billing: backend === "local" ? "free" : undefined,
   tools: true,
   call: () => Promise.reject(new MootError("backend", `${backend} is not open.`)),
@@ -80,7 +82,7 @@ export async function hireCrew(
   async function openLane(name: string, model: string | undefined): Promise<Lane> {
     const flags = route.backend?.map(backendName).includes(name) ? route : {};
     const target = context.backend ? undefined : targetOf(name, model, flags, user);
-    const backend = context.backend ?? (await open(target as Target, route, context, preview));
+    const backend = context.backend ? checked(context.backend) : await open(target as Target, route, context, preview);
     const remote = isVendor(target?.backend ?? "") || target?.backend === "queue";
     const paid = backend.billing === "tokens" || (!backend.billing && remote);
     if (paid && target && !route.trusted.includes(name)) unasked.add(name);

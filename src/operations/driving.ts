@@ -6,15 +6,15 @@ import { Purse } from "../dispatch/purse.ts";
 import { MootError } from "../error.ts";
 import { type Census, censusOf } from "../plan/census.ts";
 import { owedJobs } from "../plan/procedure.ts";
-import { type Attempt, type Entry, isSettled, reasonOf } from "../plan/state.ts";
+import { isSettled, reasonOf } from "../plan/state.ts";
 import type { Poll } from "../plan/study.ts";
-import { readJournal } from "../store/journal.ts";
-import { journalPath, type OpenRun } from "../store/run.ts";
+import type { OpenRun } from "../store/run.ts";
 import { findRun } from "../store/runs.ts";
 import { either } from "../text/words.ts";
 import { type Context, type Result, surroundings } from "./context.ts";
 import type { Crew } from "./crew.ts";
 import type { Forecast } from "./forecast.ts";
+import { earlierAnswers } from "./reuse.ts";
 import { type Route, recordRoute } from "./route.ts";
 import { type Conclusion, conclude, gateStatus } from "./tally.ts";
 
@@ -23,6 +23,8 @@ export interface DriveResult extends Result, Conclusion, Census {
   run: string;
   /** Why it paused, and what to do about it. */
   reason?: string;
+  /** What can be done about jobs that `resume` will not ask again. */
+  advice?: string;
 }
 
 /** A run that did not start: a dry run, or one over the budget. */
@@ -36,6 +38,9 @@ export interface ForecastResult extends Result {
 
 /** It may give the next command, where `resume` would not help. */
 export type Work = (dispatch: Dispatch) => Promise<void> | Promise<string | undefined>;
+
+const SKIPPED_FOR_GOOD =
+  "A job that was invalid twice is not asked again. To ask those afresh and keep the other answers, repeat the run with";
 
 function refuseUnfit({ study }: Sitting, { lanes }: Crew, route: Route): void {
   for (const { backend, price } of lanes) {
@@ -75,16 +80,6 @@ export async function clear(sitting: Sitting, crew: Crew, route: Route, context:
     notify(`On ${backend.name} the cost cap is best effort: Moot cannot bound what one call uses.`);
   if (sitting.study.definition.kind !== "fanout") return crew.work;
   return (await import("./fanout.ts")).prepareFanout(sitting.study as Poll, route, context);
-}
-
-/** An earlier run's answers, by question. Each is handed out once, so two like jobs never share one answer. */
-function earlierAnswers(context: Context, id: string): DispatchSettings["reuse"] {
-  const answers = new Map<string, Attempt[]>();
-  readJournal<Entry>(journalPath(findRun(context, id)), (entry) => {
-    if (entry.type !== "attempt" || !entry.answer || !entry.question) return;
-    answers.set(entry.question, [...(answers.get(entry.question) ?? []), { ...entry, reusedFrom: id }]);
-  });
-  return (_job, question) => answers.get(question)?.shift();
 }
 
 /** An earlier call of unknown cost counts as the most that it can have cost. */
@@ -146,8 +141,9 @@ export async function resultOf(run: OpenRun, reason?: string): Promise<DriveResu
     status,
     run: id,
     reason,
+    advice: complete || owed ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
     ...censusOf(procedure, state, 30),
     ...conclusion,
-    next: `moot ${owed ? "resume" : "report"} ${id}`,
+    next: `moot ${owed ? "resume" : "report"} ${id}${reason?.endsWith("--max-cost.") ? " --max-cost USD" : ""}`,
   };
 }

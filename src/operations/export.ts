@@ -3,7 +3,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import * as z from "zod";
 import { parseInput } from "../spec/problems.ts";
-import { outputPath } from "../store/project.ts";
+import { writeOutput } from "../store/outputs.ts";
 import { readRun } from "../store/run.ts";
 import { renderExport } from "../tally/rows.ts";
 import type { Context, Result } from "./context.ts";
@@ -41,11 +41,10 @@ export async function exportRun(input: z.input<typeof exportInput>, context: Con
   const format = options.format ?? (/\.(jsonl|ndjson)$/i.test(out ?? "") ? "jsonl" : "csv");
   const run = readRun(context, options.run);
   const { id } = run.study.manifest;
-  const file = out ? outputPath(context, out) : path.join(run.folder, `export.${format}`);
   let rows = 0;
-  await writeChunks(
-    file,
-    renderExport(run, format, () => rows++),
+  const chunks = renderExport(run, format, () => rows++);
+  const file = await writeOutput(context, out, path.join(run.folder, `export.${format}`), (to) =>
+    writeChunks(to, chunks),
   );
   for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });
   return { status: "exported", run: id, format, rows, path: file, next: `moot report ${id}` };

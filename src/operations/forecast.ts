@@ -56,13 +56,14 @@ function forecastLane(
   };
 }
 
-export function forecast(sitting: Sitting, { lanes, laneOf }: Crew): Forecast[] {
+/** `covered` are the jobs that another run answers. */
+export function forecast(sitting: Sitting, { lanes, laneOf }: Crew, covered?: Set<string>): Forecast[] {
   const { procedure, state } = sitting;
   const owed = new Map(lanes.map((lane) => [lane, { sample: [] as Job[], calls: 0, later: 0 }]));
   const [anyOpen] = procedure.jobs(state.stage);
   for (const job of plannedJobs(procedure)) {
     const share = owed.get(laneOf(job));
-    if (!share || job.stage < state.stage || !isOwed(state.jobs.get(job.id))) continue;
+    if (!share || job.stage < state.stage || !isOwed(state.jobs.get(job.id)) || covered?.has(job.id)) continue;
     share.calls += 1;
     if (job.stage > state.stage) share.later += 1;
     else if (share.sample.length < SAMPLE_JOBS) share.sample.push(job);

@@ -2,9 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { type Census, censusOf } from "../plan/census.ts";
+import { owedJobs } from "../plan/procedure.ts";
 import { type Provenance, provenanceOf } from "../plan/provenance.ts";
 import type { Manifest } from "../plan/study.ts";
 import { parseInput } from "../spec/problems.ts";
+import { isGuarded } from "../store/answer-files.ts";
 import { listFolder } from "../store/files.ts";
 import { lockHolder } from "../store/lock.ts";
 import { type Run, readRun } from "../store/run.ts";
@@ -34,7 +36,8 @@ function stateOf({ folder, procedure, state }: Run, briefed: number): InspectRes
   if (lockHolder(folder)) return "running";
   const driven = state.records.has("route");
   const complete = procedure.complete(state);
-  if (driven && !complete) return "unfinished";
+  const [owed] = complete ? [] : owedJobs(procedure, state);
+  if (driven && owed) return "unfinished";
   if (["tally.json", "synthesis.json"].some((name) => fs.existsSync(path.join(folder, name)))) return "tallied";
   return complete ? "complete" : briefed ? "briefed" : "created";
 }
@@ -47,7 +50,9 @@ export async function inspect(input: z.input<typeof inspectInput>, context: Cont
   const { gaps: _, ...census } = censusOf(run.procedure, run.state);
   const briefed = listFolder(path.join(run.folder, "briefs")).filter((name) => name.endsWith(".md")).length;
   const state = stateOf(run, briefed);
-  const verb = { running: "inspect", unfinished: "resume", tallied: "report" }[state as string];
+  const verb = { running: "inspect", unfinished: isGuarded(run) ? "nexus inspect" : "resume", tallied: "report" }[
+    state as string
+  ];
   return {
     status: "inspected",
     run: id,

@@ -4,7 +4,7 @@ import { jobsByUnit, planOf } from "../nexus/fanout.ts";
 import { renderPlan } from "../spec/nexus-plan.ts";
 import { parseInput } from "../spec/problems.ts";
 import { writeAtomic } from "../store/files.ts";
-import { outputPath } from "../store/project.ts";
+import { writeOutput } from "../store/outputs.ts";
 import { readRun } from "../store/run.ts";
 import { shellWord } from "../text/escape.ts";
 import { writeBrief } from "./briefs.ts";
@@ -29,9 +29,9 @@ export async function plan(input: z.input<typeof planInput>, context: Context): 
   const run = readRun(context, options.run, { peek: true });
   const text = renderPlan(planOf(run.study));
   const jobs = [...jobsByUnit(run).values()];
-  const file = options.out ? outputPath(context, options.out) : path.join(run.folder, "nexus-plan.json");
+  const usual = path.join(run.folder, "nexus-plan.json");
+  const file = await writeOutput(context, options.out, usual, (to) => writeAtomic(to, text));
   for (const job of jobs) writeBrief(run, job);
-  writeAtomic(file, text);
   const next = `moot nexus create --plan ${shellWord(path.relative(context.dir, file))}`;
   return { status: "planned", run: run.study.manifest.id, tasks: jobs.length, path: file, next };
 }

@@ -8,7 +8,7 @@ import { isPoll } from "../plan/study.ts";
 import type { Content } from "../report/page.ts";
 import { parseInput } from "../spec/problems.ts";
 import { writeAtomic } from "../store/files.ts";
-import { outputPath } from "../store/project.ts";
+import { writeOutput } from "../store/outputs.ts";
 import { type Run, readRun } from "../store/run.ts";
 import { shellWord } from "../text/escape.ts";
 import type { Context, Result } from "./context.ts";
@@ -39,12 +39,6 @@ async function contentOf(run: Run): Promise<Content> {
   return (await import("../report/council.ts")).councilContent(synthesis as Synthesis);
 }
 
-/** Only a page's name is taken, so that a slip such as `--out pitch.md` cannot replace the user's own file. */
-function pagePath(context: Context, typed: string): string {
-  if (/\.html?$/i.test(typed)) return outputPath(context, typed);
-  throw new MootError("invalid-input", `--out ${typed} must end in .html, as in --out report.html.`);
-}
-
 function openCommand(file: string): string {
   if (process.platform === "win32") return `start "" "${file}"`;
   return `${process.platform === "darwin" ? "open" : "xdg-open"} ${shellWord(file)}`;
@@ -52,14 +46,15 @@ function openCommand(file: string): string {
 
 /** Writes one self-contained HTML page about whatever the run has. */
 export async function report(input: z.input<typeof reportInput>, context: Context): Promise<ReportResult> {
-  const options = parseInput(reportInput, input);
-  const out = options.out && pagePath(context, options.out);
-  const run = readRun(context, options.run);
+  const { run: typed, out } = parseInput(reportInput, input);
+  if (out && !/\.html?$/i.test(out))
+    throw new MootError("invalid-input", `--out ${out} must end in .html, as in --out report.html.`);
+  const run = readRun(context, typed);
   const { study, state, procedure } = run;
   const [content, { renderPage }] = await Promise.all([contentOf(run), import("../report/page.ts")]);
   const isFinished = procedure.complete(state) || owedJobs(procedure, state).next().done === true;
-  const file = out ?? path.join(run.folder, "report.html");
-  writeAtomic(file, renderPage({ ...content, study, provenance: provenanceOf(study, state), isFinished }));
+  const page = renderPage({ ...content, study, provenance: provenanceOf(study, state), isFinished });
+  const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, page));
   return {
     status: "reported",
     run: study.manifest.id,

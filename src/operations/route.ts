@@ -22,7 +22,8 @@ const recordSchema = z.object({ ...routeInput, fallback: z.string().optional(), 
 type Recorded = z.output<typeof recordSchema>;
 type UserNote = Pick<Route, keyof typeof privateInput | "backend" | "trusted">;
 
-const ADDRESS = { baseUrl: 1, apiKeyEnv: 1, command: 1 };
+/** Each with what stands for it in the command that reproduces a run, so that it cannot go to another address unnoticed. */
+const ADDRESS = { baseUrl: "YOUR_URL", apiKeyEnv: "YOUR_VARIABLE", command: "YOUR_COMMAND" };
 
 export const backendName = (entry: string): string => entry.split(":")[0] ?? entry;
 
@@ -82,7 +83,11 @@ export function recordRoute(project: Project, run: OpenRun, route: Route, notify
   run.append({
     type: "record",
     key: "flags",
-    value: argumentsOf({ backend: route.backend ?? route.fallback, model: route.model }),
+    value: argumentsOf({
+      backend: route.backend ?? route.fallback,
+      model: route.model,
+      ...pick(ADDRESS, pick(route, ADDRESS)),
+    }),
   });
   try {
     saveUserNote(project, run.folder, pick(route, { ...privateInput, backend: 1, trusted: 1 }));

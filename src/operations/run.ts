@@ -12,12 +12,21 @@ import { driveInput, pick } from "./drive-input.ts";
 import { clear, type DriveResult, driveRun, type ForecastResult } from "./driving.ts";
 import { describeForecast, forecast } from "./forecast.ts";
 import { create, seekApproval } from "./init.ts";
+import { foreseeReuse, seedOf } from "./reuse.ts";
 import { newRoute, type Route } from "./route.ts";
 import { studyInput } from "./study-input.ts";
 
 export const runInput = z.strictObject({ ...studyInput.shape, ...driveInput.shape });
 
 export type RunResult = DriveResult | ForecastResult;
+
+function foresee(sitting: Sitting, crew: Crew, route: Route, context: Context): ForecastResult {
+  const reuse = route.reuse ? foreseeReuse(context, route.reuse, sitting, crew) : undefined;
+  const lanes = forecast(sitting, crew, reuse?.covered);
+  const calls = lanes.reduce((sum, lane) => sum + lane.calls, 0);
+  const notes = [...crew.notes, ...(reuse ? [reuse.note] : []), ...lanes.map(describeForecast)];
+  return { status: "planned", calls, forecast: lanes, notes };
+}
 
 /** What a run would take. It makes no call, needs no key and downloads nothing. */
 export async function preview(
@@ -28,9 +37,7 @@ export async function preview(
 ): Promise<ForecastResult> {
   const crew = await hireCrew(sitting, route, user, context, true);
   await crew.close();
-  const lanes = forecast(sitting, crew);
-  const calls = lanes.reduce((sum, lane) => sum + lane.calls, 0);
-  return { status: "planned", calls, forecast: lanes, notes: [...crew.notes, ...lanes.map(describeForecast)] };
+  return foresee(sitting, crew, route, context);
 }
 
 /** Opens the backends, says what is about to happen, and closes them whatever comes of `use`. */
@@ -43,8 +50,7 @@ export async function withCrew<T>(
 ): Promise<T> {
   const crew = await hireCrew(sitting, route, user, context);
   try {
-    for (const note of [...crew.notes, ...forecast(sitting, crew).map(describeForecast)])
-      surroundings(context).notify(note);
+    for (const note of foresee(sitting, crew, route, context).notes) surroundings(context).notify(note);
     return await use(crew);
   } finally {
     await crew.close();
@@ -54,6 +60,7 @@ export async function withCrew<T>(
 /** Makes a run and drives it on a backend. */
 export async function run(input: z.input<typeof runInput>, context: Context): Promise<RunResult> {
   const options = parseInput(runInput, input);
+  if (options.reuse) options.seed ??= seedOf(context, options.reuse);
   const proposal = await propose(context, pick(options, studyInput.shape));
   const { study, config } = proposal;
   const sitting = { study, procedure: procedureOf(study), state: emptyState() };

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import type { Synthesis } from "../council/synthesis.ts";
@@ -6,7 +7,7 @@ import { isPoll, type Study } from "../plan/study.ts";
 import type { Council } from "../spec/council.ts";
 import { parseInput } from "../spec/problems.ts";
 import { prettyJson, writeAtomic } from "../store/files.ts";
-import { outputPath } from "../store/project.ts";
+import { writeOutput } from "../store/outputs.ts";
 import { type Run, readRun } from "../store/run.ts";
 import type { Tally } from "../tally/tally.ts";
 import { type Block, renderMarkdown } from "../text/blocks.ts";
@@ -65,17 +66,14 @@ export async function layoutConclusion(
 }
 
 /** Counts whatever the run has, and writes the result into its folder. */
-export async function conclude(run: Run, out?: string): Promise<Conclusion> {
+export async function conclude(run: Run): Promise<Conclusion> {
   const counted = await countRun(run);
   // Tokens and cost stay out of a synthesis's files, which are the same bytes for the same answers.
   const blocks = await layoutConclusion({ ...counted, provenance: undefined }, false);
   const stem = path.join(run.folder, counted.tally ? "tally" : "synthesis");
-  const json = prettyJson(counted.tally ?? counted.synthesis);
-  const markdown = renderMarkdown(blocks);
-  writeAtomic(`${stem}.json`, json);
-  writeAtomic(`${stem}.md`, markdown);
-  if (out) writeAtomic(out, /\.json$/i.test(out) ? json : markdown);
-  return { ...counted, path: out ?? `${stem}.md` };
+  writeAtomic(`${stem}.json`, prettyJson(counted.tally ?? counted.synthesis));
+  writeAtomic(`${stem}.md`, renderMarkdown(blocks));
+  return { ...counted, path: `${stem}.md` };
 }
 
 /** A gate that has not passed decides the status, so that it can never exit 0. */
@@ -84,9 +82,13 @@ export const gateStatus = ({ gate }: Conclusion): "blocked" | "incomplete" | und
 
 /** Counts the valid answers. For a council, the result is its synthesis. */
 export async function tally(input: z.input<typeof tallyInput>, context: Context): Promise<TallyResult> {
-  const options = parseInput(tallyInput, input);
-  const run = readRun(context, options.run);
+  const { run: typed, out } = parseInput(tallyInput, input);
+  const run = readRun(context, typed);
   const { id } = run.study.manifest;
-  const conclusion = await conclude(run, options.out && outputPath(context, options.out));
+  const conclusion = await conclude(run);
+  if (out) {
+    const text = fs.readFileSync(conclusion.path.replace(/md$/, /\.json$/i.test(out) ? "json" : "md"), "utf8");
+    conclusion.path = await writeOutput(context, out, conclusion.path, (file) => writeAtomic(file, text));
+  }
   return { status: gateStatus(conclusion) ?? "tallied", run: id, ...conclusion, next: `moot report ${id}` };
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Backend } from "../backends/contract.ts";
 import { openBackend } from "../backends/open.ts";
+import { checked } from "../backends/outcome.ts";
 import { openPost, type Post } from "../backends/queue/worker.ts";
 import { startShift } from "../dispatch/shift.ts";
 import { MootError } from "../error.ts";
@@ -76,7 +77,7 @@ export async function worker(input: z.input<typeof workerInput>, context: Contex
   const options = parseInput(workerInput, input);
   const post = await openPost(options.queue, surroundings(context));
   try {
-    if (context.backend) return await serve(post, context.backend, options, context);
+    if (context.backend) return await serve(post, checked(context.backend), options, context);
     const backend = await openOwnBackend(options, context);
     return await serve(post, backend, options, context).finally(() => backend.close?.());
   } finally {

@@ -23,7 +23,7 @@ export function censusOf(procedure: Procedure, state: State, shown = 0): Census 
     census.jobs += 1;
     census[standing] += 1;
     if (standing !== "valid" && census[standing] <= shown)
-      census.gaps.push({ job: id, unit: card.id, standing, reason: reasonOf(job) });
+      census.gaps.push({ job: id, unit: card.id, standing, reason: reasonOf(job, state) });
   }
   return census;
 }

@@ -27,6 +27,8 @@ export interface Attempt extends Respondent {
   addendum?: string;
   /** No call, but Nexus's word on the unit's work: its answer if accepted, else a fault. It replaces what stood. */
   verdict?: boolean;
+  /** With an accepted `verdict`: the unit changed no file. */
+  idle?: true;
   usage?: Usage;
   costUsd?: number;
   /** The call drew on a subscription, so its cost is a list price and not money spent. */
@@ -52,6 +54,7 @@ export type Entry =
 export interface JobState {
   answer?: Answer;
   by?: Respondent;
+  idle?: true;
   invalid: number;
   /** The last invalid reply, shortened, for the repair to quote. */
   rejected?: { reply: string; problems: string[] };
@@ -141,7 +144,8 @@ function applyAttempt(state: State, attempt: Attempt): void {
   if (before.answer || attempt.retried) return;
   const { invalid } = before;
   const file = attempt.file ?? before.file;
-  if (answer) state.jobs.set(attempt.job, { answer, by: countAnswer(state, attempt), invalid, file });
+  if (answer)
+    state.jobs.set(attempt.job, { answer, by: countAnswer(state, attempt), invalid, file, idle: attempt.idle });
   else if (problems)
     state.jobs.set(attempt.job, {
       invalid: invalid + 1,
@@ -171,8 +175,8 @@ export function standingOf(job: JobState | undefined): Standing {
 }
 
 /** Why a job has no answer. */
-export const reasonOf = (job: JobState | undefined): string =>
-  job?.fault ?? job?.rejected?.problems.join(" ") ?? "no answer file";
+export const reasonOf = (job: JobState | undefined, run?: State): string =>
+  job?.fault ?? job?.rejected?.problems.join(" ") ?? (run?.records.has("route") ? "no reply yet" : "no answer file");
 
 /** Still worth asking: no answer, and not invalid twice. */
 export const isOwed = (job: JobState | undefined): boolean => !job?.answer && (job?.invalid ?? 0) < CHANCES;

@@ -21,6 +21,12 @@ function nameProblems(column: string, at: number, columns: readonly string[]): s
   return fault ? [`${start}, but a card field ${fault}. Rename the column.`] : [];
 }
 
+/** "Pro" and "pro" are one group, under the spelling that comes first. */
+function oneSpelling(cells: string[]): string[] {
+  const first = new Map(cells.toReversed().map((cell) => [cell.toLowerCase(), cell]));
+  return cells.map((cell) => first.get(cell.toLowerCase()) ?? cell);
+}
+
 export function parsePopulation(source: Source, columns: readonly string[]): Population {
   if (columns.length === 0)
     refuseProblems(["--population needs --columns, such as --columns age,plan. Only those columns are sent."]);
@@ -41,7 +47,7 @@ export function parsePopulation(source: Source, columns: readonly string[]): Pop
     rows: rows.map(({ number }) => number),
     columns: positions.map((position, i) => ({
       field: fieldOf(columns[i] as string),
-      values: typedColumn(rows.map(({ cells }) => cells[position] ?? "")),
+      values: typedColumn(oneSpelling(rows.map(({ cells }) => cells[position] ?? ""))),
     })),
   };
 }

@@ -41,3 +41,15 @@ export const scoresOf = ({ counted }: Pick<Arm, "counted">, field: string, optio
   });
 
 export const given = <T>(values: readonly (T | undefined)[]): T[] => values.filter((value) => value !== undefined);
+
+/** The places of the cards that one model answered in one arm, and another model in another. */
+export function mixedCards(arms: Arm[]): Set<number> {
+  const isMixed = (i: number): boolean => {
+    const [first, ...others] = arms.flatMap(({ counted }) => counted[i]?.by ?? []);
+    return others.some(({ backend, model }) => backend !== first?.backend || model !== first.model);
+  };
+  return new Set(arms.length > 1 ? [...(arms[0] as Arm).counted.keys()].filter(isMixed) : []);
+}
+
+export const without = (cards: Set<number>, arms: Arm[]): Arm[] =>
+  arms.map((arm) => ({ ...arm, counted: arm.counted.map((job, i) => (cards.has(i) ? undefined : job)) }));

@@ -1,6 +1,6 @@
 import type { Definition } from "../spec/definition.ts";
 import { mean, tidied } from "../stats/describe.ts";
-import { type Arm, type Scores, scoresOf } from "./arms.ts";
+import { type Arm, mixedCards, type Scores, scoresOf } from "./arms.ts";
 import { type Frame, optionsOf } from "./figures.ts";
 import { byGroup, type Groups } from "./groups.ts";
 import { completePairs, type Measure, type Pair, type Side, testPairs } from "./pairs.ts";
@@ -72,13 +72,6 @@ function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<S
   });
 }
 
-function countMixed({ cards }: Frame, arms: Arm[]): number {
-  return cards.filter((_, i) => {
-    const [first, ...others] = arms.flatMap(({ counted }) => counted[i]?.by ?? []);
-    return others.some(({ backend, model }) => backend !== first?.backend || model !== first.model);
-  }).length;
-}
-
 /** Compares arms that were put to the same cards. Their names must differ. */
 export function comparisonOf(frame: Frame, arms: Arm[]): Comparison | undefined {
   const outcome = outcomeOf(frame.definition);
@@ -101,6 +94,6 @@ export function comparisonOf(frame: Frame, arms: Arm[]): Comparison | undefined 
     switched: switches(frame, outcome.field, a, b),
     segments: segmentsOf(frame, a.scores, b.scores),
     numbers: Object.fromEntries(others.map((field) => [field, testPairs(sidesOf(field), "mean")])),
-    mixedModels: countMixed(frame, arms),
+    mixedModels: mixedCards(arms).size,
   };
 }

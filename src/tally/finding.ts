@@ -25,7 +25,7 @@ function settling({ unitsToSettle }: Pair): string {
 /** What the test decided. */
 export function verdictOf({ pairs, deciding, winner, field, measure }: Comparison): string {
   const pair = pairs[deciding] as Pair;
-  if (pair.n === 0) return `Too close to call: no unit has given ${field} for both ${pair.a} and ${pair.b}.`;
+  if (pair.n === 0) return `Too close to call: no unit has a pair of answers on ${field} for ${pair.a} and ${pair.b}.`;
   const { names, values } = sides(pair, measure);
   const subject = subjectOf(field, pair);
   if (pair.verdict === "too-close")

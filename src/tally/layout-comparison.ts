@@ -84,9 +84,7 @@ function layoutExploratory(
 }
 
 export const layoutDropped = (dropped: string[]): Block[] =>
-  dropped.length
-    ? [paragraph(`Only complete pairs count. Dropped for lack of an answer (${dropped.length}): ${some(dropped)}.`)]
-    : [];
+  dropped.length ? [paragraph(`Only complete pairs count. Dropped (${dropped.length}): ${some(dropped)}.`)] : [];
 
 /** A ladder's comparison is laid out by `layoutLadder`: that the lowest price sells most is no verdict. */
 export function layoutComparison({

@@ -34,7 +34,7 @@ export function layoutUnits({ units, audience, seed, variants, ladder }: Tally):
 }
 
 /** Whatever should make a reader trust the result less. */
-export function cautions({ units, bias, comparison, warnings }: Tally): string[] {
+export function cautions({ units, bias, comparison, warnings, idle = [] }: Tally): string[] {
   const bunches = units.bunched.map(
     ({ field, value, skipped, of }) => `${groupName(field, value)} (${skipped} of ${of})`,
   );
@@ -42,8 +42,9 @@ export function cautions({ units, bias, comparison, warnings }: Tally): string[]
   return [
     ...(bunches.length ? [`Skipped units bunch in ${some(bunches, 3)}, so the result leans on the other groups.`] : []),
     ...(mixed
-      ? [`For ${count(mixed, "unit")}, a different model answered each side, so a gap may be the model's doing.`]
+      ? [`The comparison leaves out ${count(mixed, "unit")} whose variants were answered by different models.`]
       : []),
+    ...(idle.length ? [`${count(idle.length, "unit")} changed no file, whatever the answer says: ${some(idle)}.`] : []),
     ...orMore(
       bias.map(({ text }) => text),
       "bias warning",

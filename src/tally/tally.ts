@@ -4,7 +4,7 @@ import type { State } from "../plan/state.ts";
 import type { Manifest, Poll } from "../plan/study.ts";
 import { cardText } from "../spec/card.ts";
 import type { Definition } from "../spec/definition.ts";
-import { type Arm, armsOf } from "./arms.ts";
+import { type Arm, armsOf, mixedCards, without } from "./arms.ts";
 import { type Bias, biasOf, positionsOf } from "./bias.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "./calibration.ts";
 import { type Comparison, comparisonOf } from "./comparison.ts";
@@ -47,6 +47,8 @@ export interface Tally extends Figures, Provenance {
   /** The bias checks that fired. */
   bias: Bias[];
   calibration?: Calibration;
+  /** A fan-out's units that Nexus accepted although they changed no file. */
+  idle?: string[];
   /** What was found wrong on disk, and left out. */
   warnings: string[];
 }
@@ -93,6 +95,10 @@ export function computeTally(study: Poll, state: State): Tally {
   const variants = arms.map(({ name, counted }, i) => {
     return { name, valid: counted.filter((job) => job?.answer).length, ...(figures[i] as Figures) };
   });
+  // Where the model changed between a card's variants, its gap says nothing of the variants.
+  const mixed = mixedCards(arms);
+  const paired = without(mixed, arms);
+  const comparison = comparisonOf(frame, paired);
   const real = state.records.get("calibration") as RealAnswers | undefined;
   return {
     schemaVersion: 1,
@@ -102,16 +108,20 @@ export function computeTally(study: Poll, state: State): Tally {
     disclosure: definition.disclosure,
     seed: manifest.seed,
     audience: manifest.audience,
-    units: unitsOf(frame, arms),
+    units: unitsOf(frame, arms, state),
     groups: groupsOf(frame),
     ...(figures[0] as Figures),
     jurors: definition.kind === "jury" ? jurorsOf(frame, arms) : undefined,
     variants: arms.length > 1 ? variants : undefined,
-    comparison: comparisonOf(frame, arms),
-    ladder: ladderOf(frame, arms, manifest),
+    comparison: comparison && { ...comparison, mixedModels: mixed.size },
+    ladder: ladderOf(frame, paired, manifest),
     noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, arms) } : undefined,
     ...checksOf(study, state, frame, arms),
     calibration: real && calibrationOf(study, arms, real),
+    idle:
+      definition.kind === "fanout"
+        ? study.cards.flatMap(({ id }) => (state.jobs.get(id)?.idle ? [id] : []))
+        : undefined,
     warnings: state.warnings,
     ...provenanceOf(study, state),
   };

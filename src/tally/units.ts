@@ -1,4 +1,4 @@
-import { reasonOf } from "../plan/state.ts";
+import { reasonOf, type State } from "../plan/state.ts";
 import { ALPHA, zCritical } from "../stats/distributions.ts";
 import { rateDifference } from "../stats/rates.ts";
 import type { Arm } from "./arms.ts";
@@ -38,11 +38,13 @@ function bunches({ groupings }: Frame, isSkipped: boolean[], allSkipped: number)
     .sort((a, b) => b.skipped - a.skipped);
 }
 
-export function unitsOf(frame: Frame, arms: Arm[]): Units {
+export function unitsOf(frame: Frame, arms: Arm[], state?: State): Units {
   const silentIn = frame.cards.map((_, i) => arms.find(({ counted }) => !counted[i]?.answer));
   const skipped = frame.cards.flatMap(({ id }, i) => {
     const arm = silentIn[i];
-    return arm ? [{ unit: id, reason: (arms.length > 1 ? `${arm.name}: ` : "") + reasonOf(arm.counted[i]) }] : [];
+    return arm
+      ? [{ unit: id, reason: (arms.length > 1 ? `${arm.name}: ` : "") + reasonOf(arm.counted[i], state) }]
+      : [];
   });
   const total = frame.cards.length;
   const bunched = bunches(frame, silentIn.map(Boolean), skipped.length);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { dealPopulation } from "../../src/deal/population.ts";
+import { parsePopulation } from "../../src/spec/population.ts";
 import { parseUnits } from "../../src/spec/units.ts";
 
 const deal = (text, { columns = ["age", "spend", "member"], n = 3, seed = 1 } = {}) =>
@@ -109,4 +110,9 @@ test("bad units get all their problems at once", () => {
   expect(() => parseUnits({ name: "u.csv", text: "id,scope\n\na,site\nb,site/x\n" })).toThrow(
     /u\.csv: row 4: scope "site\/x" overlaps/,
   );
+});
+
+test("a population's values that differ only in letter case are one group", () => {
+  const { columns } = parsePopulation({ name: "p.csv", text: "town\nKöln\nBonn\nköln\n" }, ["town"]);
+  expect(columns[0].values).toEqual(["Köln", "Bonn", "Köln"]);
 });

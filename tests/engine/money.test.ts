@@ -67,3 +67,27 @@ test("reuse takes over only the answers whose brief and model are unchanged", as
   write("pitch.md", "Other soup.");
   expect(await again(4)).toMatchObject({ reused: 0, calls: 4 });
 });
+
+test("reuse deals the earlier run's cards, says beforehand what it covers, and asks skipped jobs afresh", async () => {
+  let broken = true;
+  const provider = await startProvider(({ user }) =>
+    broken && unitOf(user) === "S002" ? { text: "Perhaps." } : { answer: opinionOf(unitOf(user)) },
+  );
+  const { moot } = panelProject();
+  const unseeded = [...panel(5).slice(0, -3), ...on(provider), "--json"];
+  const first = (await moot("run", unseeded)).json();
+  expect((await moot("resume", "latest")).out).toContain(`--reuse ${first.run}`);
+  broken = false;
+  const plan = (await moot("run", unseeded, "--reuse", first.run, "--dry-run")).json();
+  expect([plan.calls, plan.notes.join()]).toEqual([1, expect.stringContaining("answers for 4 of the 5")]);
+  const { tally } = (await moot("run", unseeded, "--reuse", first.run)).json();
+  expect(tally).toMatchObject({ seed: first.tally.seed, units: { valid: 5 }, spend: { reused: 4, calls: 1 } });
+});
+
+test("a run that its cap stops before any call says how to go on, and how to reproduce it on the same server", async () => {
+  const provider = await startProvider();
+  const flags = [...on(provider), "--price", "1,5", "--max-cost", 0.001, "--json"];
+  const { next, tally } = (await panelProject().moot("run", panel(2), flags)).json();
+  expect([next, tally.units.skipped[0].reason]).toEqual([expect.stringMatching(/--max-cost USD$/), "no reply yet"]);
+  expect(tally.reproduce).toMatch(/^moot run .*--base-url YOUR_URL$/);
+});

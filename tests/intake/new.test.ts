@@ -165,3 +165,18 @@ test.each([
   expect([code, provider.requests.length, fs.readdirSync(dir)]).toEqual([1, calls, []]);
   expect(err).toContain(cause);
 });
+
+test("a new panel takes a price ladder", async () => {
+  const { moot } = scratchProject();
+  await moot("new", "panel", "--defaults", "--name", "mine");
+  const files = [
+    "--definition",
+    "mine/definition.yml",
+    "--profile",
+    "mine/profile.yml",
+    "--context",
+    "pitch=mine/pitch.md",
+  ];
+  await moot("init", files, "--n", 2, "--ladder", "price=17,23");
+  expect((await moot("show", "latest", "P001")).out).toMatch(/is 17\.[\s\S]*is 23\./);
+});

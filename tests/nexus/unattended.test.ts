@@ -215,3 +215,10 @@ test("a nested repository's files are in the worktree, without those that it ign
   await project.nexus("run", project.agent('put("a", fs.readdirSync("lib").join())', REPORT));
   expect(project.read("a")).toBe(".gitignore,code");
 });
+
+test("the tally names the units that say done and changed nothing", async () => {
+  const project = nexusProject(pages());
+  project.commit();
+  const { out } = await project.moot("run", FANOUT, project.agent('if (id === "about") put("site/about/a", "a");'));
+  expect(out).toContain("2 units changed no file, whatever the answer says: pricing, contact.");
+});

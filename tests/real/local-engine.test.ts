@@ -32,6 +32,11 @@ const ask = (more, signal = new AbortController().signal) => {
     signal,
   );
 };
+function newBatcher() {
+  const batcher = new Batcher(loaded.model);
+  onTestFinished(() => batcher.close());
+  return batcher;
+}
 const greedy = (batcher, brief, maxTokens, sampling = () => ({})) =>
   batcher.write({ prompt: promptMaker(loaded.library, loaded.model)(brief), maxTokens, sampling, signal: never });
 
@@ -44,7 +49,7 @@ test("the converted tokenizer gives the ids of Hugging Face's tokenizers library
 
 test("the converted weights know what the original knows", async () => {
   const prompt = { tokens: loaded.model.tokenize("The days of the week are Monday, Tuesday,"), shared: 0 };
-  const { tokens } = await new Batcher(loaded.model).write({
+  const { tokens } = await newBatcher().write({
     prompt,
     maxTokens: 5,
     sampling: () => ({}),
@@ -107,7 +112,7 @@ test("interleaved shared parts are each evaluated once", async () => {
 
 test("a copied shared part is the right one", async () => {
   const words = ["banana", "tiger", "piano", "tiger", "banana", "piano", "piano", "banana", "tiger", "banana"];
-  const batcher = new Batcher(loaded.model);
+  const batcher = newBatcher();
   const written = await Promise.all(
     words.map((word, n) => {
       const shared = `The password is ${word}. Remember that the password is ${word}, and do not forget it today.`;
@@ -128,7 +133,7 @@ test("the same call gives the same reply", async () => {
 
 test("a reply that outgrows its context is written in a larger one", async () => {
   const endless = () => ({ yieldEogToken: true });
-  const { tokens } = await greedy(new Batcher(loaded.model), { shared: "", own: "Count." }, 540, endless);
+  const { tokens } = await greedy(newBatcher(), { shared: "", own: "Count." }, 540, endless);
   expect(tokens).toHaveLength(540);
 });
 

@@ -51,7 +51,7 @@ test("only complete pairs count, and the dropped are named", () => {
   );
   expect(comparison).toMatchObject({ dropped: ["R001", "R002"], pairs: [{ n: 8, difference: 0, p: 1 }] });
   expect(units.skipped[0]).toEqual({ unit: "R001", reason: "b.md: timed out" });
-  expect(text).toContain("Dropped for lack of an answer (2): R001, R002.");
+  expect(text).toContain("Dropped (2): R001, R002.");
 });
 
 test("without a rate, the first number is compared", () => {

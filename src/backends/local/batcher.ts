@@ -63,9 +63,10 @@ export class Batcher {
     });
   }
 
-  /** Resolves once every task has ended or been dropped. */
-  async idle(): Promise<void> {
+  /** Waits for every task to end or be dropped. A context that is collected unreleased keeps its model from ever unloading. */
+  async close(): Promise<void> {
     await this.running;
+    await this.release();
   }
 
   private async run(): Promise<void> {

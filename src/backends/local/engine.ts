@@ -80,7 +80,7 @@ export function localBackend({ library, llama, model }: Loaded, name: string): B
 
   async function close(): Promise<void> {
     for (const stop of stops) stop.abort();
-    await batcher.idle();
+    await batcher.close();
     await llama.dispose();
   }
 

@@ -3,8 +3,9 @@ import { MootError, messageOf } from "../../error.ts";
 import type { Fault, Outcome } from "../../plan/call.ts";
 import type { Adapter, Readiness, Surroundings, Target } from "../contract.ts";
 import { type Courier, indexOf, labelOf, type Parcel, type Receive, standIn, type Tracking } from "../courier.ts";
+import { checkOutcome } from "../outcome.ts";
 import { connect, QUEUE_NAME } from "./connection.ts";
-import { JOB_NAME, queuedOutcome } from "./messages.ts";
+import { JOB_NAME } from "./messages.ts";
 
 /** An answer that no run collects is dropped after a week. */
 const KEEP = { age: 7 * 24 * 3600 };
@@ -12,9 +13,10 @@ const NO_WORKER = "No worker is connected. Start one on any machine: moot worker
 
 function outcomeOf({ returnvalue, failedReason }: Job): Outcome {
   const reason = failedReason ?? "its reply is in an unknown format. Use the same version of Moot on every machine";
-  return (
-    queuedOutcome.safeParse(returnvalue).data ?? { fault: { kind: "failed", message: `A worker gave up: ${reason}.` } }
-  );
+  const { value } = checkOutcome(returnvalue);
+  // A worker keeps a fatal fault to itself, since the others may be sound.
+  if (value && !("fault" in value && value.fault.kind === "fatal")) return value;
+  return { fault: { kind: "failed", message: `A worker gave up: ${reason}.` } };
 }
 
 /** Each outcome leaves the queue only once `receive` has taken it. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Call, JsonSchema, Outcome } from "../../plan/call.ts";
+import type { Call, JsonSchema } from "../../plan/call.ts";
 
 // Whoever can reach the server can write to the queue, so both ends check what they take from it.
 
@@ -31,20 +31,3 @@ export const queuedCall: z.ZodType<Call> = z.strictObject({
   timeoutMs: z.int32().positive(),
   seed: z.number(),
 });
-
-const tokens = z.number().nonnegative();
-const metered = z.object({
-  model: z.string().optional(),
-  usage: z
-    .object({ input: tokens, output: tokens, cacheRead: tokens.optional(), cacheWrite: tokens.optional() })
-    .optional(),
-  costUsd: z.number().nonnegative().optional(),
-});
-
-/** A worker keeps a fatal fault to itself, since the others may be sound. */
-export const queuedOutcome: z.ZodType<Outcome> = z.union([
-  metered.extend({
-    fault: z.object({ kind: z.enum(["throttled", "passing", "timeout", "failed"]), message: z.string() }),
-  }),
-  metered.extend({ text: z.string(), stop: z.enum(["truncated", "refused"]).optional() }),
-]);

@@ -13,7 +13,8 @@ export async function driveOutput(result: RunResult): Promise<Output> {
     };
   const blocks = await layoutConclusion(result);
   const paused = result.reason ? `\nPaused with ${result.valid} of ${result.jobs} answers kept. ${result.reason}` : "";
-  return { result, text: () => `${renderTerminal(blocks)}\n\nWritten to ${result.path}${paused}` };
+  const advice = result.advice ? `\n${result.advice}` : "";
+  return { result, text: () => `${renderTerminal(blocks)}\n\nWritten to ${result.path}${paused}${advice}` };
 }
 
 export const handleRun: Handler = async (input, context) => driveOutput(await run(studyWords(input), context));

@@ -1,0 +1,40 @@
+import type { Sitting } from "../brief/render.ts";
+import type { DispatchSettings } from "../dispatch/dispatch.ts";
+import { questionOf } from "../dispatch/exchange.ts";
+import { owedJobs } from "../plan/procedure.ts";
+import type { Attempt, Entry } from "../plan/state.ts";
+import { loadManifest } from "../store/frozen.ts";
+import { readJournal } from "../store/journal.ts";
+import type { Project } from "../store/project.ts";
+import { journalPath } from "../store/run.ts";
+import { findRun } from "../store/runs.ts";
+import { count } from "../text/words.ts";
+import type { Crew } from "./crew.ts";
+
+/** Another seed would deal other cards, and nothing could be taken over. */
+export const seedOf = (project: Project, run: string): number | undefined =>
+  loadManifest(findRun(project, run)).seed ?? undefined;
+
+/** An earlier run's answers, by question. Each is handed out once, so two like jobs never share one answer. */
+export function earlierAnswers(project: Project, id: string): NonNullable<DispatchSettings["reuse"]> {
+  const answers = new Map<string, Attempt[]>();
+  readJournal<Entry>(journalPath(findRun(project, id)), (entry) => {
+    if (entry.type !== "attempt" || !entry.answer || !entry.question) return;
+    answers.set(entry.question, [...(answers.get(entry.question) ?? []), { ...entry, reusedFrom: id }]);
+  });
+  return (_job, question) => answers.get(question)?.shift();
+}
+
+/** Which of the open jobs need no call, and that in words. A council's later rounds cannot be known beforehand. */
+export function foreseeReuse(
+  project: Project,
+  id: string,
+  sitting: Sitting,
+  { laneOf }: Crew,
+): { covered: Set<string>; note: string } {
+  const take = earlierAnswers(project, id);
+  const owed = [...owedJobs(sitting.procedure, sitting.state)];
+  const covered = new Set(owed.filter((job) => take(job, questionOf(sitting, job, laneOf(job)))).map((job) => job.id));
+  const why = covered.size ? "" : " The card, the brief and the model must all be unchanged.";
+  return { covered, note: `${id} has answers for ${covered.size} of the ${count(owed.length, "open job")}.${why}` };
+}

@@ -1,0 +1,34 @@
+import fs from "node:fs";
+import path from "node:path";
+import { MootError } from "../error.ts";
+import { digest } from "../text/digest.ts";
+import { writeAtomic } from "./files.ts";
+import { outputPath, type Project, stateFolder } from "./project.ts";
+
+/**
+ * Has `write` make the file that `--out` names, or else the `usual` one in a run's folder, and gives its path.
+ * `--out` replaces only what Moot itself left there, which it knows by a receipt that is named after the file's place and content.
+ */
+export async function writeOutput(
+  project: Project,
+  typed: string | undefined,
+  usual: string,
+  write: (file: string) => unknown,
+): Promise<string> {
+  if (!typed) return Promise.resolve(write(usual)).then(() => usual);
+  const file = outputPath(project, typed);
+  const receipts = stateFolder(project, "outputs");
+  const receipt = (): string =>
+    path.join(receipts, digest(path.relative(project.dir, file)) + digest(fs.readFileSync(file)));
+  const earlier = fs.statSync(file, { throwIfNoEntry: false })?.size ? receipt() : undefined;
+  if (earlier && !fs.existsSync(earlier)) {
+    throw new MootError(
+      "refused",
+      `${typed} exists, and is not as Moot wrote it. Name another --out, or delete it first.`,
+    );
+  }
+  await write(file);
+  if (earlier) fs.rmSync(earlier, { force: true });
+  writeAtomic(receipt(), "");
+  return file;
+}

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { FANOUT, nexusProject, pages } from "../nexus/support.ts";
+
+test.each([
+  ["tally", "out.md"],
+  ["export", "out.csv"],
+  ["report", "out.html"],
+  ["plan", "out.json"],
+])("%s --out replaces its own file, and never the user's", async (verb, file) => {
+  const { moot, read, write } = nexusProject(pages());
+  await moot("init", FANOUT);
+  const code = async () => (await moot(verb, "latest", "--out", file)).code;
+  expect([await code(), await code()]).toEqual([0, 0]);
+  const edited = `${read(file)}My own notes.`;
+  write(file, edited);
+  expect([await code(), read(file)]).toEqual([1, edited]);
+});
