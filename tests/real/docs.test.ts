@@ -1,8 +1,9 @@
 import path from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { blocksOf, needsDownload, PAGES } from "../support/docs.ts";
+import { blocksOf, CLAUDE, needsDownload, PAGES } from "../support/docs.ts";
 import { scratchProject } from "../support/project.ts";
+import { standIn } from "../support/stand-ins.ts";
 import { cacheEnv, networkEnv } from "./support/local-model.ts";
 import { snapshot } from "./support/snapshot.ts";
 
@@ -12,6 +13,7 @@ const examples = PAGES.flatMap(blocksOf).filter((block) => needsDownload(block) 
 test("the examples that install or download work in a fresh clone", async () => {
   const { dir, home, bin, env, write } = scratchProject();
   await snapshot(dir);
+  standIn({ bin }, "claude", CLAUDE);
   write("pitch.md", "Soup at your desk on Mondays, for $6.");
   const { stdout: registry } = await execa("npm", ["config", "get", "registry"]);
   const { stdout: programs } = await execa("which", ["npm", "bash"]);

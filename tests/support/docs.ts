@@ -19,7 +19,7 @@ export const blocksOf = (page) =>
 export const needsDownload = ({ language, text }) => language === "sh" && /\bnpm |--backend local/.test(text);
 
 // Claude Code as Moot calls it, logged in. It answers from the schema, and writes the page that a brief asks for.
-const CLAUDE = `${example}
+export const CLAUDE = `${example}
   if (args.includes("auth")) console.log(JSON.stringify({ loggedIn: true, authMethod: "claude.ai", apiProvider: "firstParty" }));
   else {
     const page = /help\\/\\w+\\.md/.exec(fs.readFileSync(0, "utf8"))?.[0];
