@@ -32,17 +32,38 @@ export function sortChange(numstat: string): { files: string[]; leftOut: LeftOut
     return LOCK_FILE.test(path) ? [{ path, reason: "lock file" }] : [];
   });
   const unseen = new Set(leftOut.map(({ path }) => path));
-  return { files: rows.map(({ path }) => path).filter((path) => !unseen.has(path)), leftOut };
+  const named = [...new Map(leftOut.map((one) => [one.path, one])).values()];
+  return { files: rows.map(({ path }) => path).filter((path) => !unseen.has(path)), leftOut: named };
 }
 
 // Only lines of Base64 go, so no code can hide behind the marker.
 const KEY_BODY = /(-----BEGIN [A-Z ]*PRIVATE KEY-----)(?:(?:\\n|\r?\n[ +-][ \t]*)[A-Za-z0-9+/=]+(?=\\n|\r?\n))+/g;
 
-/** The diff without the private keys that are written inside other files. */
-export function withoutKeys(diff: string): { text: string; leftOut: LeftOut[] } {
+/** A line that holds only Base64, perhaps as one piece of a quoted text. A short one could be a word of code. */
+const KEY_LINE = /^["'`]?([A-Za-z0-9+/]{16,}=*|[A-Za-z0-9+/]+=+)(\\n)?["'`]?[ +,;\\]*$/;
+
+/** The lines between the markers of each private key in a text, trimmed. */
+function keyLines(text: string): Set<string> {
+  const found = new Set<string>();
+  let inside = false;
+  for (const line of text.split("\n").map((one) => one.trim())) {
+    if (line.includes("PRIVATE KEY-----")) inside = !line.includes("-----END");
+    else if (inside && KEY_LINE.test(line)) found.add(line);
+  }
+  return found;
+}
+
+/**
+ * The diff without the private keys that are written inside other files. A hunk or its header can show a key's lines
+ * without its markers, so `whole` gives those keys as the files hold them.
+ */
+export function withoutKeys(diff: string, whole: string): { text: string; leftOut: LeftOut[] } {
+  const secret = keyLines(whole);
+  const hide = (line: string, lead: string, rest: string): string =>
+    secret.has(rest.trim()) ? `${lead}[key removed]` : line;
   const leftOut: LeftOut[] = [];
   const parts = diff.split(/^(?=diff --git )/m).map((part) => {
-    const kept = part.replace(KEY_BODY, "$1 [key removed]");
+    const kept = part.replace(KEY_BODY, "$1 [key removed]").replace(/^(@@ [^@\n]* @@ |[ +-])(.*)/gm, hide);
     const path = /^diff --git .* "?b\/(.*?)"?$/m.exec(part)?.[1] ?? "";
     if (kept !== part) leftOut.push({ path, reason: "private key removed" });
     return kept;

@@ -34,10 +34,10 @@ export function callFor(sitting: Sitting, job: Job, timeoutMs: number): Call {
 export function questionOf(
   sitting: Sitting,
   job: Job,
-  { backend }: Lane,
+  { backend, place = "" }: Lane,
   first: Brief = renderBrief(sitting, job),
 ): string {
-  const asked = [backend.name, backend.model, job.card.id, job.repeat, first.shared, first.own];
+  const asked = [backend.name + place, backend.model, job.card.id, job.repeat, first.shared, first.own];
   return digest(asked.join("\0").replaceAll(sitting.study.manifest.id, ""));
 }
 

@@ -8,6 +8,8 @@ const DEFAULT_TIMEOUT_MS = 120_000;
 /** One backend and model, with its own window. A run over several models has a lane for each. */
 export interface Lane {
   backend: Backend;
+  /** What says who answers, where no model's name does: a command, or a server's address. */
+  place?: string;
   price?: Price;
   timeoutMs: number;
   /** The most calls at once. */
@@ -19,17 +21,19 @@ export interface Lane {
 }
 
 export interface LaneSettings {
+  place?: string;
   price?: Price;
   concurrency?: number;
   timeoutMs?: number;
   wave: number;
 }
 
-export function laneFor(backend: Backend, { price, concurrency, timeoutMs, wave }: LaneSettings): Lane {
+export function laneFor(backend: Backend, { place, price, concurrency, timeoutMs, wave }: LaneSettings): Lane {
   const own = backend.concurrency ?? "ramp";
   const fixed = concurrency ?? (own === "ramp" ? undefined : own === "wave" ? wave : own);
   return {
     backend,
+    place,
     price,
     timeoutMs: timeoutMs ?? backend.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     width: fixed ?? RAMP.max,

@@ -6,7 +6,7 @@ import { tryGit } from "../process/git.ts";
 /** Run folders change with every command. */
 const STATE = /(^|\/)(\.git|\.bmad-plus|\.moot\/(runs|nexus))$/;
 /** What stands in for ignore rules where there is no repository. */
-const GENERATED = /(^|\/)(node_modules|\.venv|__pycache__|\.pytest_cache|\.DS_Store)$/;
+export const GENERATED = /(^|\/)(node_modules|\.venv|__pycache__|\.pytest_cache|\.DS_Store)$/;
 
 export interface Listing {
   /** Files and links, relative, with "/". */

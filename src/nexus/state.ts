@@ -82,6 +82,9 @@ export function emptyState({ tasks }: Plan): State {
   return { tasks: new Map(tasks.map((task) => [task.id, fresh(task)])), byproducts: new Set(), latest: new Map() };
 }
 
+/** Where, in the run's folder, an attempt's files that git ignores are kept. */
+export const ignoredFolder = (task: string, attempt: number): string => `${task}-attempt-${attempt}.ignored`;
+
 export const holders = ({ tasks }: State): TaskState[] => [...tasks.values()].filter(({ holding }) => holding);
 
 function afterStep({ attempts, patch }: TaskState, step: Step & { at?: string }): Partial<TaskState> {

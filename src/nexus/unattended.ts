@@ -31,7 +31,7 @@ export const isOwed = (one: TaskState): boolean =>
 export function refuseOpenTasks(board: Board): void {
   const open = holders(board.state);
   if (open.length === 0) return;
-  const advice = `Accept or cancel what was started by hand first: ${some(open.map(({ task }) => task.id))}.`;
+  const advice = `Accept or cancel what was started by hand first: ${some(open.map(({ task }) => task.id))}. After "cancel" and "retry", a task can run unattended.`;
   throw new MootError(
     "refused",
     `${board.id} cannot run unattended yet. ${advice}\nNext: ${nextCommand(board, open[0])}`,

@@ -3,10 +3,11 @@ import path from "node:path";
 import { inScope, type Task } from "../spec/nexus-plan.ts";
 import type { Answered } from "./by-hand.ts";
 import { type Finding, naming } from "./finding.ts";
+import { GENERATED } from "./listing.ts";
 import type { Capture, Mirror, Snapshot } from "./mirror.ts";
 import { examine, runChecks, type Site } from "./review.ts";
 import { applyStaged, stage } from "./staging.ts";
-import type { Change, Step, TaskState } from "./state.ts";
+import { type Change, ignoredFolder, type Step, type TaskState } from "./state.ts";
 import type { OpenNexus } from "./store.ts";
 import type { Worktree } from "./worktree.ts";
 
@@ -44,10 +45,17 @@ async function deliverable(trial: Trial, work: Capture, changes: Change[]): Prom
   return (await mirror.changes(snapshot.tree, tree)).filter((change) => own.has(change.path));
 }
 
-function ignoredWork({ mirror, one, snapshot, base }: Trial, work: Capture): string[] {
+/** What git ignores is not applied, so it moves to the run's folder: it is not lost, and no check can rely on it. */
+function setAsideIgnored({ nexus, mirror, one, snapshot, base, dir }: Trial, work: Capture): string[] {
   const installed = new Set(base === snapshot ? [] : base.ignored);
-  const written = work.ignored.filter((name) => !installed.has(name)).map((name) => mirror.fromProject(name));
-  return written.filter((name) => inScope(one.task, name));
+  const written = work.ignored.filter((name) => !installed.has(name) && !GENERATED.test(name));
+  const names = written.map((name) => mirror.fromProject(name)).filter((name) => inScope(one.task, name));
+  for (const name of names) {
+    const kept = path.join(nexus.folder, ignoredFolder(one.task.id, one.attempts), name);
+    fs.cpSync(path.join(dir, name), kept, { recursive: true, verbatimSymlinks: true });
+    fs.rmSync(path.join(dir, name), { recursive: true });
+  }
+  return names;
 }
 
 function inspect({ dir, nexus, one: { task } }: Trial, changes: readonly Change[]): Finding[] {
@@ -61,14 +69,17 @@ export async function judge(trial: Trial, { reply, by, findings: unanswered }: A
   const { patch, ...work } = await collect(trial);
   const rejected = (findings: Finding[]): Step => ({ type: "rejected", task: one.task.id, findings, patch });
   const changes = await mirror.changes(base.tree, work.tree);
+  const ignored = setAsideIgnored(trial, work);
   const faults = inspect(trial, changes);
   const findings = [...(faults.length > 0 ? faults : await runChecks(trial, one.task)), ...unanswered];
+  if (findings.length > 0)
+    findings.push(...naming(ignored, (list) => `Git ignores ${list}, so that is neither checked nor applied.`));
   if (findings.length > 0) return signal?.aborted ? interruption(one, "Interrupted.", patch) : rejected(findings);
   const staged = await deliverable(trial, work, changes);
   const spoiled = inspect(trial, staged);
   if (spoiled.length > 0) return rejected(spoiled);
   stage(stagingOf(nexus, one.task), dir, staged);
-  return { type: "verified", task: one.task.id, reply, by, staged, ignored: ignoredWork(trial, work), patch };
+  return { type: "verified", task: one.task.id, reply, by, staged, ignored, patch };
 }
 
 /** The end of an attempt that stopped halfway. Its worktree held all its files, so only other effects can remain. */
@@ -84,7 +95,11 @@ export function deliver(nexus: OpenNexus, one: TaskState): void {
   const task = one.task.id;
   if (fs.existsSync(staging)) {
     const conflicts = applyStaged(staging, nexus.dir, one.staged ?? []);
-    const findings = naming(conflicts, (list) => `Not applied, since you changed these files meanwhile: ${list}.`);
+    const findings = naming(
+      conflicts,
+      (list) =>
+        `Not applied, since you changed these files meanwhile: ${list}. A file that git ignores can be in the way too.`,
+    );
     nexus.append(findings.length > 0 ? { type: "rejected", task, findings, final: true } : { type: "accepted", task });
     fs.rmSync(staging, { recursive: true });
   } else nexus.append(interruption(one, "Its staged work is gone."));

@@ -3,6 +3,7 @@ import { clip, count, some } from "../text/words.ts";
 import type { Finding } from "./finding.ts";
 import { awaited, type Board, PHASE_WORDS } from "./order.ts";
 import type { Outcome, Phase, TaskState } from "./state.ts";
+import { ignoredFolder } from "./state.ts";
 
 /** A task as results show it. */
 export interface TaskView {
@@ -65,7 +66,8 @@ function taskLine(view: TaskView): string {
     view.overdue && "past its deadline",
     waitsFor.length > 0 && `waits for ${some(waitsFor, 3)}`,
     view.verification === "passed" && (changed.length > 0 ? `changed ${some(changed, 3)}` : "changed no file"),
-    ignored.length > 0 && `left out as ignored by git: ${some(ignored, 3)}`,
+    ignored.length > 0 &&
+      `left out as ignored by git: ${some(ignored, 3)} (kept in ${ignoredFolder(id, attempts)}, in the run's folder under .moot/nexus)`,
   ];
   return `${id}: ${facts.filter(Boolean).join("; ")}`;
 }
@@ -74,7 +76,13 @@ function layoutFindings({ id, status, findings, patch }: TaskView): Block[] {
   if (status === "accepted" || findings.length === 0) return [];
   return [
     ...findings.flatMap(({ message, output }) => [notice(`${id}: ${message}`), ...(output ? [verbatim(output)] : [])]),
-    ...(patch ? [paragraph(`The work of ${id} is kept in ${patch}; "git apply" takes it.`)] : []),
+    ...(patch
+      ? [
+          paragraph(
+            `The work of ${id} is kept in ${patch}; "git apply" takes it, with --reject where your own edits clash.`,
+          ),
+        ]
+      : []),
   ];
 }
 

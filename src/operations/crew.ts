@@ -87,8 +87,14 @@ export async function hireCrew(
     const paid = backend.billing === "tokens" || (!backend.billing && remote);
     if (paid && target && !route.trusted.includes(name)) unasked.add(name);
     const listed = route.price ?? user.prices?.[backend.model ?? ""] ?? (await listPrice(backend));
+    const place = target?.command?.join(" ") ?? (backend.model ? undefined : target?.baseUrl);
     const price = route.batch ? halved(listed) : listed;
-    return laneFor(target ? Object.assign(backend, { name }) : backend, { ...route, price, wave: study.manifest.wave });
+    return laneFor(target ? Object.assign(backend, { name }) : backend, {
+      ...route,
+      place,
+      price,
+      wave: study.manifest.wave,
+    });
   }
 
   let work: Crew["work"];

@@ -92,6 +92,21 @@ const PLAIN = [
   "--dst-prefix=b/",
 ];
 
+/** Each private key in a commit, with enough lines after its marker for the longest. */
+const KEY_SEARCH = [
+  "grep",
+  "--no-color",
+  "--no-line-number",
+  "--no-column",
+  "-h",
+  "-I",
+  "-A",
+  "250",
+  "-E",
+  "-e",
+  "-----BEGIN [A-Z ]*PRIVATE KEY-----",
+];
+
 /** Git with no work tree or index to find `.gitattributes` in, so a change cannot declare its own files binary. */
 async function withoutAttributes(call: GitCall): Promise<GitCall> {
   const cwd = (await git(["rev-parse", "--absolute-git-dir"], call)).replace(/\n$/, "");
@@ -105,7 +120,7 @@ export async function loadChange(context: Context, base: string): Promise<Change
   const call = await withoutAttributes(callOf(context));
   const headCommit = (await git(["rev-parse", "HEAD"], call)).trim();
   const diff = ["-c", "core.quotePath=false", "diff", ...PLAIN, `${commit}...${headCommit}`];
-  const { files, leftOut } = sortChange(await git([...diff, "--numstat", "-z"], call));
+  const { files, leftOut } = sortChange(await git([...diff, "--find-copies", "--numstat", "-z"], call));
   if (files.length === 0) {
     const why = leftOut.length ? `all of it is left out: ${some(describeLeftOut(leftOut))}` : "HEAD adds nothing to it";
     throw new MootError("invalid-input", `--diff ${base} has nothing to review: ${why}. Only commits are compared.`);
@@ -113,6 +128,14 @@ export async function loadChange(context: Context, base: string): Promise<Change
   const skipped = leftOut
     .filter(({ reason }) => reason !== "binary")
     .map((file) => `:(top,exclude,literal)${file.path}`);
-  const shown = withoutKeys(await git([...diff, "--", ":(top)", ...skipped], call));
+  const fork = (await git(["merge-base", commit, headCommit], call)).trim();
+  const keys = await tryGit([...KEY_SEARCH, fork, headCommit], call);
+  // Git exits 1 where it finds nothing.
+  if (keys.exitCode !== 0 && keys.exitCode !== 1)
+    throw new MootError(
+      "system",
+      `git grep could not look for private keys, so nothing is sent: ${keys.stderr.trim()}`,
+    );
+  const shown = withoutKeys(await git([...diff, "--", ":(top)", ...skipped], call), keys.stdout);
   return { text: shown.text, base, baseCommit: commit, headCommit, leftOut: [...leftOut, ...shown.leftOut] };
 }

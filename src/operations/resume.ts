@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { owedJobs } from "../plan/procedure.ts";
+import type { Config } from "../spec/config.ts";
+import type { Council } from "../spec/council.ts";
 import { parseInput } from "../spec/problems.ts";
 import { loadConfig } from "../store/config.ts";
-import { readRun, withRun } from "../store/run.ts";
+import { type Run, readRun, withRun } from "../store/run.ts";
 import type { Context } from "./context.ts";
 import { driveInput } from "./drive-input.ts";
 import { clear, driveRun, resultOf } from "./driving.ts";
@@ -12,18 +14,27 @@ import { runName } from "./run-input.ts";
 
 export const resumeInput = z.strictObject({ run: runName, ...driveInput.shape });
 
+/** As at `init`, a review takes its settings from the base, so that a change cannot choose who judges it. */
+async function configOf({ study }: Run, context: Context): Promise<Config> {
+  const base = (study.definition as Partial<Council>).diff?.baseCommit;
+  return base
+    ? (await import("./diff.ts")).withBase(context, base, async (atBase) => loadConfig(atBase))
+    : loadConfig(context);
+}
+
 /** Asks whatever a run still owes, whichever driver began it. */
 export async function resume(input: z.input<typeof resumeInput>, context: Context): Promise<RunResult> {
   const { run: typed, ...flags } = parseInput(resumeInput, input);
-  const config = loadConfig(context);
   if (flags.dryRun) {
     const run = readRun(context, typed, { peek: true });
+    const config = await configOf(run, context);
     const plan = await preview(run, resumedRoute(context, run, flags, config), config.user, context);
     return { ...plan, run: run.study.manifest.id, next: "the same command without --dry-run" };
   }
-  return withRun(context, typed, (run) => {
+  return withRun(context, typed, async (run) => {
     const [owed] = owedJobs(run.procedure, run.state);
     if (!owed && run.study.definition.kind !== "fanout") return resultOf(run);
+    const config = await configOf(run, context);
     const route = resumedRoute(context, run, flags, config);
     return withCrew(run, route, config.user, context, async (crew) =>
       driveRun(run, crew, await clear(run, crew, route, context), route, context),

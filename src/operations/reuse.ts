@@ -3,17 +3,25 @@ import type { DispatchSettings } from "../dispatch/dispatch.ts";
 import { questionOf } from "../dispatch/exchange.ts";
 import { owedJobs } from "../plan/procedure.ts";
 import type { Attempt, Entry } from "../plan/state.ts";
+import type { Manifest } from "../plan/study.ts";
 import { loadManifest } from "../store/frozen.ts";
 import { readJournal } from "../store/journal.ts";
 import type { Project } from "../store/project.ts";
 import { journalPath } from "../store/run.ts";
-import { findRun } from "../store/runs.ts";
+import { findRun, runIds } from "../store/runs.ts";
 import { count } from "../text/words.ts";
 import type { Crew } from "./crew.ts";
 
-/** Another seed would deal other cards, and nothing could be taken over. */
-export const seedOf = (project: Project, run: string): number | undefined =>
-  loadManifest(findRun(project, run)).seed ?? undefined;
+/** The run that `--reuse` names. One that was refused for its size has no answers, so `latest` passes over it. */
+export function reusedRun(project: Project, typed: string, ids = runIds(project)): Manifest {
+  const manifest = loadManifest(findRun(project, typed, ids));
+  if (typed !== "latest" || manifest.approval !== "pending") return manifest;
+  return reusedRun(
+    project,
+    typed,
+    ids.filter((id) => id !== manifest.id),
+  );
+}
 
 /** An earlier run's answers, by question. Each is handed out once, so two like jobs never share one answer. */
 export function earlierAnswers(project: Project, id: string): NonNullable<DispatchSettings["reuse"]> {

@@ -12,7 +12,7 @@ import { driveInput, pick } from "./drive-input.ts";
 import { clear, type DriveResult, driveRun, type ForecastResult } from "./driving.ts";
 import { describeForecast, forecast } from "./forecast.ts";
 import { create, seekApproval } from "./init.ts";
-import { foreseeReuse, seedOf } from "./reuse.ts";
+import { foreseeReuse, reusedRun } from "./reuse.ts";
 import { newRoute, type Route } from "./route.ts";
 import { studyInput } from "./study-input.ts";
 
@@ -60,7 +60,11 @@ export async function withCrew<T>(
 /** Makes a run and drives it on a backend. */
 export async function run(input: z.input<typeof runInput>, context: Context): Promise<RunResult> {
   const options = parseInput(runInput, input);
-  if (options.reuse) options.seed ??= seedOf(context, options.reuse);
+  if (options.reuse) {
+    const { id, seed } = reusedRun(context, options.reuse);
+    // Another seed would deal other cards, and nothing could be taken over.
+    Object.assign(options, { reuse: id, seed: options.seed ?? seed ?? undefined });
+  }
   const proposal = await propose(context, pick(options, studyInput.shape));
   const { study, config } = proposal;
   const sitting = { study, procedure: procedureOf(study), state: emptyState() };

@@ -26,7 +26,7 @@ export function provenanceOf({ manifest }: Study, state: State): Provenance {
 
 export function describeSpend(spend: Spend): string {
   const { calls, input, output, cacheRead, costUsd, unknownUsage, unknownCost } = spend;
-  if (calls === 0) return "Moot made no call; tokens and cost are unknown to it.";
+  if (calls === 0) return "No call by Moot was answered; tokens and cost are unknown to it.";
   const gap = (unknown: number): string => (unknown ? `, and unknown for ${count(unknown, "call")}` : "");
   const cached = input ? ` (${percent(cacheRead / input)} cached)` : "";
   const tokens =

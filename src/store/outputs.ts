@@ -5,6 +5,8 @@ import { digest } from "../text/digest.ts";
 import { writeAtomic } from "./files.ts";
 import { outputPath, type Project, stateFolder } from "./project.ts";
 
+const READ_BY_MOOT = /^\.moot.(config\.|agents|presets|nexus|outputs|runs.[^\\/]+.(answers|briefs))/i;
+
 /**
  * Has `write` make the file that `--out` names, or else the `usual` one in a run's folder, and gives its path.
  * `--out` replaces only what Moot itself left there, which it knows by a receipt that is named after the file's place and content.
@@ -17,6 +19,8 @@ export async function writeOutput(
 ): Promise<string> {
   if (!typed) return Promise.resolve(write(usual)).then(() => usual);
   const file = outputPath(project, typed);
+  if (READ_BY_MOOT.test(path.relative(project.dir, file)))
+    throw new MootError("invalid-input", `${typed} is a place that Moot reads its own files from. Name another --out.`);
   const receipts = stateFolder(project, "outputs");
   const receipt = (): string =>
     path.join(receipts, digest(path.relative(project.dir, file)) + digest(fs.readFileSync(file)));

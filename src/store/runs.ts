@@ -38,8 +38,7 @@ function latest(project: Project, ids: string[]): string | undefined {
 }
 
 /** The folder of a run, from its id, a unique prefix of it, or `latest`. */
-export function findRun(project: Project, typed: string): string {
-  const ids = runIds(project);
+export function findRun(project: Project, typed: string, ids = runIds(project)): string {
   const wanted = typed === "latest" ? latest(project, ids) : typed;
   const [id, ...others] = ids.filter((one) => wanted && one.startsWith(wanted));
   if (id && others.length) {

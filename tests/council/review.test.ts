@@ -129,3 +129,28 @@ test("outside a repository, --diff says so", async () => {
   fs.rmSync(path.join(project.dir, ".git"), { recursive: true });
   expect((await project.run(...REVIEW, "--diff", "main")).err).toContain("is not in a git repository");
 });
+
+test("no line of a private key is sent as the context or the header of a nearby edit, nor a second copy of .env", async () => {
+  const body = Array.from({ length: 6 }, (_, n) => `UNSEEN${n}`.padEnd(64, "A"));
+  const key = ["-----BEGIN EC PRIVATE KEY-----", ...body, "UNSEEN==", "-----END EC PRIVATE KEY-----"];
+  const files = (debug) => ({
+    "conf.py": `KEY = """${key.join("\n")}"""\ndebug = ${debug}\n`,
+    "conf.js": `const key = ${key.map((line) => `"${line}\\n"`).join(" +\n  ")};\nlet debug = ${debug};\n`,
+  });
+  const project = await reviewed({ ...files(0), ".env": "TOKEN=UNSEEN\n" }, { ...files(1), "a.txt": "TOKEN=UNSEEN\n" });
+  project.git("mv", ".env", "b.txt");
+  project.git("commit", "-m", "Move");
+  const { out } = await project.run(...REVIEW, "--diff", "main");
+  expect(project.requests[0].system).toMatch(/\+let debug = 1.*\+debug = 1/s);
+  expect([project.requests[0].system.includes("UNSEEN"), out.includes("conf.py (private key removed)")]).toEqual([
+    false,
+    true,
+  ]);
+});
+
+test("resume takes its settings from BASE too", async () => {
+  const project = await reviewed({ ".moot/config.yml": "model: strict\n" }, { ".moot/config.yml": "model: lax\n" });
+  await project.moot("init", REVIEW, "--diff", "main");
+  const { forecast } = (await project.moot("resume", "latest", "--backend", "openai", "--dry-run", "--json")).json();
+  expect(forecast[0].model).toBe("strict");
+});

@@ -91,3 +91,15 @@ test("a run that its cap stops before any call says how to go on, and how to rep
   expect([next, tally.units.skipped[0].reason]).toEqual([expect.stringMatching(/--max-cost USD$/), "no reply yet"]);
   expect(tally.reproduce).toMatch(/^moot run .*--base-url YOUR_URL$/);
 });
+
+test("reuse passes over a refused run, and never takes another server's answers for an unnamed model", async () => {
+  const answering = () => startProvider(({ user }) => ({ answer: opinionOf(unitOf(user)) }));
+  const [one, other] = [await answering(), await answering()];
+  const { moot } = panelProject();
+  const reusing = (study, { url }) => moot("run", study, "--base-url", url, "--reuse", "latest");
+  await moot("run", panel(30), "--base-url", one.url);
+  expect((await reusing(panel(30).slice(0, -1), one)).code).toBe(2);
+  await reusing(panel(30), one);
+  await reusing(panel(30), other);
+  expect([one.requests.length, other.requests.length]).toEqual([30, 30]);
+});

@@ -15,3 +15,12 @@ test.each([
   write(file, edited);
   expect([await code(), read(file)]).toEqual([1, edited]);
 });
+
+test("--out cannot make a file that Moot would read as its config", async () => {
+  const { moot, exists } = nexusProject(pages());
+  await moot("init", FANOUT);
+  expect([(await moot("tally", "latest", "--out", ".moot/config.yml")).code, exists(".moot/config.yml")]).toEqual([
+    1,
+    false,
+  ]);
+});

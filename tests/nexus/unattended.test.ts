@@ -222,3 +222,18 @@ test("the tally names the units that say done and changed nothing", async () => 
   const { out } = await project.moot("run", FANOUT, project.agent('if (id === "about") put("site/about/a", "a");'));
   expect(out).toContain("2 units changed no file, whatever the answer says: pricing, contact.");
 });
+
+test("work that needs a file which git ignores fails its check, and that file is kept", async () => {
+  const checks = [nodeCheck("-e", "require('./a/index.cjs')")];
+  const project = nexusProject({ ...planWith([task("a", { checks })]), ".gitignore": "lib/\n" });
+  project.commit();
+  await project.steps("create --plan plan.json --approved");
+  const work = `put("a/lib/util.cjs", "1"); put("a/index.cjs", "require('./lib/util.cjs')");`;
+  const { code, json } = await project.nexus("run", ...project.agent(work, REPORT), "--json");
+  expect([code, project.exists("a"), JSON.stringify(json().tasks)]).toEqual([
+    1,
+    false,
+    expect.stringContaining("Git ignores a/lib"),
+  ]);
+  expect(project.read(`.moot/nexus/${json().run}/a-attempt-1.ignored/a/lib/util.cjs`)).toBe("1");
+});
