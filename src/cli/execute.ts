@@ -10,7 +10,6 @@ const EXIT_CODES: Record<string, number> = {
   error: 1,
   incomplete: 1,
   paused: 1,
-  rejected: 1,
   "needs-approval": 2,
   "not-ready": 2,
   blocked: 3,

@@ -1,6 +1,6 @@
 import { isNode, isScalar, parseDocument, visit } from "yaml";
 import { refuseProblems } from "../error.ts";
-import { catalogName } from "../spec/agent.ts";
+import { plainName } from "../spec/card.ts";
 import { check } from "../spec/problems.ts";
 import type { Profile } from "../spec/profile.ts";
 import { overlaps, portablePath } from "../spec/scope.ts";
@@ -75,6 +75,6 @@ export function unitsFor(typed: readonly string[]): { id: string; scope: string 
 /** A role as typed, such as "Head of Sales", as the name of an agent. */
 export function agentName(role: string): string {
   const name = slugOf(role);
-  refuseProblems(check(catalogName, name).problems ? [`The role ${quoted(role)} needs a name in Latin letters.`] : []);
+  refuseProblems(check(plainName, name).problems ? [`The role ${quoted(role)} needs a name in Latin letters.`] : []);
   return name;
 }

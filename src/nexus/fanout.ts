@@ -10,7 +10,7 @@ import { answerPath, isGuarded, loadAnswerFile } from "../store/answer-files.ts"
 import type { OpenRun, Run } from "../store/run.ts";
 import type { Answered } from "./by-hand.ts";
 import { type Finding, inWords } from "./finding.ts";
-import type { TaskState } from "./state.ts";
+import { changedPaths, type TaskState } from "./state.ts";
 
 export function fanoutOf(study: Study): Poll {
   const { id, kind, calls, n } = study.manifest;
@@ -72,7 +72,7 @@ export function publish(run: OpenRun, job: Job, one: TaskState): void {
     const { reply = "" } = one;
     const { answer } = parseReply(run.procedure.form(job), { text: reply }, { unit: job.card.id, needsId: false });
     const isNew = answer && JSON.stringify(answer) !== JSON.stringify(known?.answer);
-    const idle = (one.staged?.length ?? one.changed.size) === 0 || undefined;
+    const idle = changedPaths(one).length === 0 || undefined;
     if (isNew) run.append(attemptOf(job, { ...verdict, reply, answer, idle }));
     return;
   }

@@ -85,6 +85,10 @@ export function emptyState({ tasks }: Plan): State {
 /** Where, in the run's folder, an attempt's files that git ignores are kept. */
 export const ignoredFolder = (task: string, attempt: number): string => `${task}-attempt-${attempt}.ignored`;
 
+/** The files that a task changed, in a worktree or by hand. */
+export const changedPaths = ({ staged, changed }: TaskState): string[] =>
+  staged?.map(({ path }) => path) ?? [...changed.keys()];
+
 export const holders = ({ tasks }: State): TaskState[] => [...tasks.values()].filter(({ holding }) => holding);
 
 function afterStep({ attempts, patch }: TaskState, step: Step & { at?: string }): Partial<TaskState> {

@@ -3,7 +3,7 @@ import { clip, count, some } from "../text/words.ts";
 import type { Finding } from "./finding.ts";
 import { awaited, type Board, PHASE_WORDS } from "./order.ts";
 import type { Outcome, Phase, TaskState } from "./state.ts";
-import { ignoredFolder } from "./state.ts";
+import { changedPaths, ignoredFolder } from "./state.ts";
 
 /** A task as results show it. */
 export interface TaskView {
@@ -45,7 +45,7 @@ export function viewOf(board: Board, one: TaskState, now: number): TaskView {
     summary,
     waitsFor: awaited(board, one).map((other) => other.task.id),
     overdue: phase === "started" && now > Date.parse(startedAt) + (task.deadlineMs ?? Number.POSITIVE_INFINITY),
-    changed: one.staged?.map(({ path }) => path) ?? [...one.changed.keys()],
+    changed: changedPaths(one),
     ignored: one.ignored ?? [],
     findings: [
       ...one.findings,

@@ -5,7 +5,7 @@ import { callFor, mostCost } from "../dispatch/exchange.ts";
 import { Purse } from "../dispatch/purse.ts";
 import { MootError } from "../error.ts";
 import { type Census, censusOf } from "../plan/census.ts";
-import { owedJobs } from "../plan/procedure.ts";
+import { isUnfinished } from "../plan/procedure.ts";
 import { isSettled, reasonOf } from "../plan/state.ts";
 import type { Poll } from "../plan/study.ts";
 import type { OpenRun } from "../store/run.ts";
@@ -135,7 +135,7 @@ export async function resultOf(run: OpenRun, reason?: string): Promise<DriveResu
   const { id } = study.manifest;
   const complete = procedure.complete(state);
   const conclusion = await conclude(run);
-  const [owed] = complete ? [] : owedJobs(procedure, state);
+  const owed = isUnfinished(procedure, state);
   const status = reason ? "paused" : (gateStatus(conclusion) ?? (complete ? "complete" : "incomplete"));
   return {
     status,

@@ -2,8 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { type Census, censusOf } from "../plan/census.ts";
-import { owedJobs } from "../plan/procedure.ts";
+import { isUnfinished } from "../plan/procedure.ts";
 import { type Provenance, provenanceOf } from "../plan/provenance.ts";
+import { hasRoute } from "../plan/state.ts";
 import type { Manifest } from "../plan/study.ts";
 import { parseInput } from "../spec/problems.ts";
 import { isGuarded } from "../store/answer-files.ts";
@@ -34,12 +35,9 @@ export interface InspectResult
 
 function stateOf({ folder, procedure, state }: Run, briefed: number): InspectResult["state"] {
   if (lockHolder(folder)) return "running";
-  const driven = state.records.has("route");
-  const complete = procedure.complete(state);
-  const [owed] = complete ? [] : owedJobs(procedure, state);
-  if (driven && owed) return "unfinished";
+  if (hasRoute(state) && isUnfinished(procedure, state)) return "unfinished";
   if (["tally.json", "synthesis.json"].some((name) => fs.existsSync(path.join(folder, name)))) return "tallied";
-  return complete ? "complete" : briefed ? "briefed" : "created";
+  return procedure.complete(state) ? "complete" : briefed ? "briefed" : "created";
 }
 
 /** Says how a run stands. It writes nothing. */

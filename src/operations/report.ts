@@ -2,7 +2,7 @@ import path from "node:path";
 import * as z from "zod";
 import type { Synthesis } from "../council/synthesis.ts";
 import { MootError } from "../error.ts";
-import { owedJobs } from "../plan/procedure.ts";
+import { isUnfinished } from "../plan/procedure.ts";
 import { provenanceOf } from "../plan/provenance.ts";
 import { isPoll } from "../plan/study.ts";
 import type { Content } from "../report/page.ts";
@@ -52,7 +52,7 @@ export async function report(input: z.input<typeof reportInput>, context: Contex
   const run = readRun(context, typed);
   const { study, state, procedure } = run;
   const [content, { renderPage }] = await Promise.all([contentOf(run), import("../report/page.ts")]);
-  const isFinished = procedure.complete(state) || owedJobs(procedure, state).next().done === true;
+  const isFinished = !isUnfinished(procedure, state);
   const page = renderPage({ ...content, study, provenance: provenanceOf(study, state), isFinished });
   const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, page));
   return {

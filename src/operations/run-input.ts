@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { MootError } from "../error.ts";
 import type { Job } from "../plan/jobs.ts";
-import { begunJobs, owedJobs } from "../plan/procedure.ts";
+import { begunJobs, isUnfinished } from "../plan/procedure.ts";
 import { isGuarded } from "../store/answer-files.ts";
 import type { Run } from "../store/run.ts";
 import { quoted, some, suggestion } from "../text/words.ts";
@@ -25,6 +25,5 @@ export function findJobs({ procedure, state, study }: Run, typed: string): [Job,
 export function nextForHost(run: Run): string {
   const { procedure, state, study } = run;
   if (isGuarded(run) && !procedure.complete(state)) return `moot nexus inspect ${study.manifest.id}`;
-  const [owed] = procedure.complete(state) ? [] : owedJobs(procedure, state);
-  return `moot ${owed ? "briefs" : "tally"} ${study.manifest.id}`;
+  return `moot ${isUnfinished(procedure, state) ? "briefs" : "tally"} ${study.manifest.id}`;
 }

@@ -3,7 +3,7 @@ import { jsonSchemaOf } from "../answer/form.ts";
 import { renderBrief, renderBriefFile } from "../brief/render.ts";
 import type { Brief, JsonSchema } from "../plan/call.ts";
 import type { Job } from "../plan/jobs.ts";
-import { type Attempt, apply, type Entry, emptyState, type Standing, standingOf } from "../plan/state.ts";
+import { type Attempt, apply, type Entry, emptyState, hasRoute, type Standing, standingOf } from "../plan/state.ts";
 import type { Card } from "../spec/card.ts";
 import { parseInput } from "../spec/problems.ts";
 import { answerPath } from "../store/answer-files.ts";
@@ -47,7 +47,7 @@ function exchangesOf(run: Run, job: Job, attempts: Attempt[]): Exchange[] {
     if (backend !== "host") return renderBrief(run, job, rejected);
     return { shared: "", own: renderBriefFile(run, job, answerPath(run, job.id), rejected) };
   };
-  if (attempts.length === 0) return [{ brief: briefFor(run.state.records.has("route") ? "backend" : "host") }];
+  if (attempts.length === 0) return [{ brief: briefFor(hasRoute(run.state) ? "backend" : "host") }];
   return attempts.map((attempt) => {
     const { shared, own } = briefFor(attempt.backend);
     apply(replay, attempt);

@@ -34,6 +34,10 @@ export function* owedJobs(procedure: Procedure, state: State): Generator<Job> {
   for (const job of procedure.jobs(state.stage)) if (isOwed(state.jobs.get(job.id))) yield job;
 }
 
+/** Whether asking again could still bring the run nearer its result. */
+export const isUnfinished = (procedure: Procedure, state: State): boolean =>
+  !procedure.complete(state) && !owedJobs(procedure, state).next().done;
+
 export function stageSettled(procedure: Procedure, state: State): boolean {
   for (const job of procedure.jobs(state.stage)) if (!isSettled(state.jobs.get(job.id))) return false;
   return true;

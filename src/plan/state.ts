@@ -174,9 +174,12 @@ export function standingOf(job: JobState | undefined): Standing {
   return job?.rejected ? "invalid" : "missing";
 }
 
+/** Whether a backend has driven the run. */
+export const hasRoute = ({ records }: State): boolean => records.has("route");
+
 /** Why a job has no answer. */
-export const reasonOf = (job: JobState | undefined, run?: State): string =>
-  job?.fault ?? job?.rejected?.problems.join(" ") ?? (run?.records.has("route") ? "no reply yet" : "no answer file");
+export const reasonOf = (job: JobState | undefined, state?: State): string =>
+  job?.fault ?? job?.rejected?.problems.join(" ") ?? (state && hasRoute(state) ? "no reply yet" : "no answer file");
 
 /** Still worth asking: no answer, and not invalid twice. */
 export const isOwed = (job: JobState | undefined): boolean => !job?.answer && (job?.invalid ?? 0) < CHANCES;

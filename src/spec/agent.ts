@@ -5,16 +5,13 @@ import { readData, refuseIn } from "./document.ts";
 import { check } from "./problems.ts";
 import type { Source } from "./source.ts";
 
-/** The name of an agent or a preset. */
-export const catalogName = plainName;
-
 const prompt = z.union([z.string().trim().min(1), z.strictObject({ file: z.string().min(1) })], {
   error: ({ input }) => `${input === undefined ? "is missing: expected" : "must be"} text, or { file: path }`,
 });
 
 export const agentSchema = z.strictObject({
   $schema: z.string().optional(),
-  name: catalogName,
+  name: plainName,
   description: z.string().trim().describe("One line for listings."),
   persona: z.string().trim().describe("Who the agent is."),
   prompt: prompt.describe("What it looks for: text, or a file relative to this one. In Markdown, the body."),

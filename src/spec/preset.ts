@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { catalogName } from "./agent.ts";
+import { plainName } from "./card.ts";
 import { resolveSchema, rosterSchema } from "./council.ts";
 
 export const presetSchema = z.strictObject({
   $schema: z.string().optional(),
-  name: catalogName,
+  name: plainName,
   description: z.string().trim().optional(),
   agents: rosterSchema,
   resolve: resolveSchema.optional(),

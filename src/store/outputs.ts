@@ -17,7 +17,10 @@ export async function writeOutput(
   usual: string,
   write: (file: string) => unknown,
 ): Promise<string> {
-  if (!typed) return Promise.resolve(write(usual)).then(() => usual);
+  if (!typed) {
+    await write(usual);
+    return usual;
+  }
   const file = outputPath(project, typed);
   if (READ_BY_MOOT.test(path.relative(project.dir, file)))
     throw new MootError("invalid-input", `${typed} is a place that Moot reads its own files from. Name another --out.`);

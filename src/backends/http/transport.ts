@@ -64,7 +64,7 @@ async function secureAgent(baseUrl: string): Promise<http.Agent> {
       "Moot can use only an HTTP proxy. Set HTTPS_PROXY to one, such as http://proxy:3128, or add the provider's host to NO_PROXY.",
     );
   }
-  const { HttpsProxyAgent } = await import("./proxy.ts");
+  const { HttpsProxyAgent } = await import("https-proxy-agent");
   return new HttpsProxyAgent(proxy, { keepAlive: true });
 }
 
