@@ -1,5 +1,5 @@
 import type { Backend, Target } from "../backends/contract.ts";
-import { isVendor } from "../backends/http/vendors.ts";
+import { isVendor, VENDORS, type Vendor } from "../backends/http/vendors.ts";
 import { DEFAULT_MODEL } from "../backends/local/name.ts";
 import { openBackend, openBatches, probeBackend } from "../backends/open.ts";
 import { checked } from "../backends/outcome.ts";
@@ -41,10 +41,15 @@ async function chooseFallback({ study }: Sitting, context: Context): Promise<str
   );
 }
 
+function defaultModelOf(backend: string): string | undefined {
+  if (backend === "local") return DEFAULT_MODEL;
+  return isVendor(backend) ? (VENDORS[backend] as Vendor).defaultModel : undefined;
+}
+
 /** Enough of a backend to price a run that will not start, so that a preview needs no key and downloads nothing. */
-const sketch = ({ backend, model }: Target): Backend => ({
+const sketch = ({ backend, model, baseUrl }: Target): Backend => ({
   name: backend,
-  model: model ?? (backend === "local" ? DEFAULT_MODEL : undefined),
+  model: model ?? (baseUrl ? undefined : defaultModelOf(backend)),
   billing: backend === "local" ? "free" : undefined,
   tools: true,
   call: () => Promise.reject(new MootError("backend", `${backend} is not open.`)),

@@ -103,3 +103,13 @@ test("reuse passes over a refused run, and never takes another server's answers 
   await reusing(panel(30), other);
   expect([one.requests.length, other.requests.length]).toEqual([30, 30]);
 });
+
+test.each(["anthropic", "openai", "google"])(
+  "a dry run prices the default model of %s without a key",
+  async (backend) => {
+    const { forecast } = (
+      await panelProject().moot("run", panel(2), "--backend", backend, "--dry-run", "--json")
+    ).json();
+    expect([typeof forecast[0].model, forecast[0].costUsd?.[1] > 0]).toEqual(["string", true]);
+  },
+);
