@@ -58,3 +58,9 @@ export const SCALES: [string, string][] = [
   ["stay* keep* retain* attract* join* love* like upgrad*", "leav* churn* quit* repel* deter deters hate* downgrad*"],
   ["positive* true always", "negative* false rarely seldom"],
 ];
+
+/** Each stands at the index of its value. */
+export const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+
+/** What makes the same digits another amount. */
+export const UNITS = "ms second minute hour day week month year kb mb gb tb k m thousand million billion".split(" ");

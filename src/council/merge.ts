@@ -1,3 +1,4 @@
+import { type Specifics, specificsDiffer, specificsOf } from "./specifics.ts";
 import { opposed, sharedRoots, type Wording, wordingReader } from "./wording.ts";
 
 /** One thing that one agent said in one round. */
@@ -56,6 +57,7 @@ function cosines(wordings: readonly Wording[]): number[][] {
 
 interface Node<S> {
   wording: Wording;
+  specifics: Specifics;
   said: S[];
 }
 
@@ -63,6 +65,7 @@ interface Node<S> {
 function likeness(a: Node<Statement>, b: Node<Statement>, cosine: number): number {
   // What one agent lists side by side, it holds to be different.
   if (a.said.some((x) => b.said.some((y) => x.agent === y.agent && x.round === y.round))) return -Infinity;
+  if (specificsDiffer(a.specifics, b.specifics)) return -Infinity;
   if (cosine <= ONE_WORD) return cosine;
   if (opposed(a.wording, b.wording)) return -Infinity;
   const needed = Math.min(2, a.wording.roots.size, b.wording.roots.size) || 1;
@@ -127,7 +130,7 @@ export function merger(threshold = THRESHOLD): Merge {
         .trim()
         .replace(/[.?!。]$/, "");
       distinct.get(key)?.said.push(statement) ??
-        distinct.set(key, { wording: read(statement.text), said: [statement] });
+        distinct.set(key, { wording: read(statement.text), specifics: specificsOf(statement.text), said: [statement] });
     }
     const nodes = [...distinct.values()];
     const node = (i: number): Node<S> => nodes[i] as Node<S>;

@@ -94,6 +94,53 @@ test.each([
   expect(merge(said(...texts)).map(({ text }) => text)).toEqual(texts);
 });
 
+test.each([
+  ["src/cart.ts", "src/order.ts"],
+  ["web/index.js", "admin/index.js"],
+  ["web/index.js (index.js)", "admin/index.js (index.js)"],
+  ["cart.ts", "cart.test.ts"],
+  ["cart.ts:12", "cart.ts:88"],
+  ["app\\cart.cs", "app\\order.cs"],
+  ["/checkout", "/refund"],
+  ["the Dockerfile", "the Makefile"],
+  ["loadCart with userId", "loadOrder with userId"],
+  ["load_cart", "load_order"],
+  ["load()", "save()"],
+  ["`cart`", "`order`"],
+  ["cart.total", "order.total"],
+  ["--force", "--quiet"],
+  ["the Cart class", "the Order class"],
+  ["v1", "v2"],
+  ["3 cases", "30 cases"],
+  ["1.5 seconds", "15 seconds"],
+  ["30 seconds", "30 minutes"],
+  ["two weeks", "six weeks"],
+  ["the $19 plan", "the $190 plan"],
+  ["case -1", "case 1"],
+  ["购物车.ts", "订单.ts"],
+])("%s and %s are two points, even beside a wording that names neither", (...things) => {
+  const texts = things.map((thing) => `The timeout error is swallowed silently in ${thing} during a retry.`);
+  const points = merge(said(...texts, "The timeout error is swallowed silently during a retry."));
+  const holders = texts.map((text) => points.findIndex(({ raisedBy }) => raisedBy.some((one) => one.text === text)));
+  expect(holders[0]).not.toBe(holders[1]);
+});
+
+test.each([
+  ["src/cart.ts", "cart.ts"],
+  ["./src/cart.ts:12", "`src/cart.ts`"],
+  ["cart.ts", "loadCart() of cart.ts"],
+  ["`limit` of cart.ts", "the limit of cart.ts, e.g. maxItems,"],
+  ["1,000 cases", "1000 cases"],
+  ["three weeks", "a 3-week span"],
+])("%s and %s may be one point", (...things) => {
+  const texts = things.map((thing) => `The timeout error is swallowed silently in ${thing} during a retry.`);
+  expect(merge(said(...texts))).toHaveLength(1);
+});
+
+test("a path is found in text that has no spaces", () => {
+  expect(merge(said("cart.tsで顧客データが失われる。", "order.tsで顧客データが失われる。"))).toHaveLength(2);
+});
+
 test("a third wording does not bridge two opposite claims", () => {
   const points = merge(said("The team price is too high.", "The team price is wrong.", "The team price is too low."));
   expect(points.filter(({ raisedBy }) => raisedBy.some(({ text }) => /high|low/.test(text)))).toHaveLength(2);
