@@ -10,6 +10,8 @@ export interface Form {
   required: readonly string[];
   /** For a council: other keys, `id` among them, are ignored, and an enum value may end in a full stop. */
   lenient?: boolean;
+  /** By field: the other name under which an answer keeps it. A reply may use either. */
+  storedAs?: Record<string, string>;
 }
 
 export type AnswerValue = boolean | number | string | string[] | Answer[];
@@ -18,6 +20,8 @@ export type AnswerValue = boolean | number | string | string[] | Answer[];
 export interface Answer {
   [field: string]: AnswerValue | undefined;
 }
+
+export const storedName = ({ storedAs }: Form, field: string): string => storedAs?.[field] ?? field;
 
 function fieldJsonSchema(field: FormField): JsonSchema {
   switch (field.type) {

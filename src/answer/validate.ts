@@ -2,7 +2,7 @@ import * as z from "zod";
 import { DEFAULT_LIST_ITEMS, DEFAULT_STRING_MAX, LIST_ITEM_MAX } from "../spec/field.ts";
 import { check, placeOf } from "../spec/problems.ts";
 import { quoted } from "../text/words.ts";
-import type { Answer, Form, FormField } from "./form.ts";
+import { type Answer, type Form, type FormField, storedName } from "./form.ts";
 
 export type Reading = { answer: Answer; problems?: undefined } | { answer?: undefined; problems: string[] };
 
@@ -76,6 +76,7 @@ export function validateAnswer(form: Form, data: Record<string, unknown>, addres
   const validator = validators.get(form) ?? formValidator(form);
   validators.set(form, validator);
   const { id, ...fields } = data;
+  for (const [asked, stored] of Object.entries(form.storedAs ?? {})) fields[asked] ??= fields[stored];
   const { value, problems: found = [] } = check(validator, fields);
   const problems = [
     ...(form.lenient ? [] : idProblems(id, addressee)),
@@ -84,5 +85,6 @@ export function validateAnswer(form: Form, data: Record<string, unknown>, addres
       .map(({ path, message }) => `${path.length ? `field "${placeOf(path)}"` : "the answer"} ${message}`),
   ];
   if (problems.length) return { problems };
-  return { answer: Object.fromEntries(Object.entries(value as Answer).filter(([, field]) => field != null)) };
+  const given = Object.entries(value as Answer).filter(([, field]) => field != null);
+  return { answer: Object.fromEntries(given.map(([name, field]) => [storedName(form, name), field])) };
 }

@@ -33,7 +33,7 @@ const notesText = (title: string, vote: Vote): string =>
     `## ${title}`,
     `Stance: ${oneLine(vote.stance)}`,
     `Recommendation: ${oneLine(vote.recommendation)}`,
-    bullets("Reasoning", vote.reasoning),
+    bullets("Key points", vote.reasoning),
     bullets("Objections", vote.objections),
     bullets("Risks", vote.risks),
     bullets("Open questions", vote.openQuestions),

@@ -25,13 +25,16 @@ export interface Pass {
 
 const points = (description: string): Field => ({ type: "list", maxItems: 20, description });
 
-/** Models write fields in order, so the reasoning comes before the stance that should follow from it. */
+/**
+ * Models write fields in order, so the key points come before the stance that should follow from them.
+ * They are not asked for as `reasoning`: Claude may take that for a request for its thinking, and refuse.
+ */
 export function notesForm(words: string[]): Form {
   const stance: Field = words.length
     ? { type: "enum", values: words, description: "Your vote." }
     : { type: "string", min: 1, max: 200, description: "Your vote, in one to three words." };
-  const fields: Record<keyof Notes, Field> = {
-    reasoning: points("The few points that decide it for you, strongest first."),
+  const fields: Record<Exclude<keyof Notes, "reasoning"> | "keyPoints", Field> = {
+    keyPoints: points("The few facts or arguments that support your vote, strongest first."),
     stance,
     recommendation: { type: "string", min: 1, description: "One sentence: what should happen, and why." },
     objections: points("The best arguments against your own recommendation."),
@@ -40,7 +43,7 @@ export function notesForm(words: string[]): Form {
     changesFromPriorRound: points("What you changed since your last answer, and why. Empty in round 1."),
     confidence: { type: "enum", values: [...CONFIDENCE], description: "In your recommendation." },
   };
-  return { fields, required: Object.keys(fields), lenient: true };
+  return { fields, required: Object.keys(fields), lenient: true, storedAs: { keyPoints: "reasoning" } };
 }
 
 export const PASS_FORM: Form = {

@@ -1,4 +1,5 @@
 import { stringify } from "csv-stringify/sync";
+import { storedName } from "../answer/form.ts";
 import { type Job, optionOrder } from "../plan/jobs.ts";
 import { begunJobs, type Procedure } from "../plan/procedure.ts";
 import { type JobState, reasonOf, type State, standingOf } from "../plan/state.ts";
@@ -33,8 +34,10 @@ function jobColumns(study: Study): Column[] {
 function columnsOf({ study, state, procedure }: Journaled): Column[] {
   const [cardFields, answerFields] = [new Set<string>(), new Set<string>()];
   for (const card of study.cards) for (const field of Object.keys(card)) if (field !== "id") cardFields.add(field);
-  for (const job of begunJobs(procedure, state))
-    for (const field of Object.keys(procedure.form(job).fields)) answerFields.add(field);
+  for (const job of begunJobs(procedure, state)) {
+    const form = procedure.form(job);
+    for (const field of Object.keys(form.fields)) answerFields.add(storedName(form, field));
+  }
   const columns: Column[] = [
     ...jobColumns(study),
     ...[...cardFields].map((field): Column => [field, ({ card }) => card[field], "card"]),
