@@ -3,7 +3,7 @@ import { clip, count, either } from "../text/words.ts";
 import { describeLeftOut } from "./change.ts";
 import { type Point, voices } from "./merge.ts";
 import { type Side, upTo } from "./rounds.ts";
-import type { Synthesis } from "./synthesis.ts";
+import type { Position, Synthesis } from "./synthesis.ts";
 
 const votesIn = (sides: readonly Side[]): number => sides.reduce((sum, side) => sum + side.count, 0);
 
@@ -20,6 +20,10 @@ export function finding({ outcome, verdict, stanceTally, agentCount, quorum, rou
       return `Verdict: ${verdict}, with ${most} of ${answered} votes${answered < agentCount ? ` (${turnout})` : ""}.`;
     case "tie":
       return `No verdict: a tie between ${either(level, "and")}, with ${count(most, "vote")} each.`;
+    case "no-majority": {
+      const stances = stanceTally.map((side) => `"${side.stance}" (${side.count})`).join(", ");
+      return `No verdict: no stance has a majority of the ${agentCount} agents. They said ${stances}.`;
+    }
     case "no-quorum":
       return `No verdict: ${turnout}, and the quorum is ${quorum}.`;
     case "unfinished":
@@ -81,27 +85,19 @@ function attributed(points: readonly Point[], lastRound: number): Block {
 
 const isShared = (point: Point): boolean => voices(point).length > 1;
 
-export function recommendationSection(
-  { topRecommendation, topRecommendationBy, topRecommendationBasis, reasoning }: Synthesis,
-  shown = Infinity,
-): Block[] {
-  if (topRecommendation === null) return [];
-  const said = reasoning.flatMap(({ raisedBy }) => raisedBy);
-  const signed = (text: string): string =>
-    `${text} (${voices({ raisedBy: said.filter((one) => one.text.trim() === text) }).join(", ")})`;
-  return section(
-    "Recommendation",
-    paragraph(`${topRecommendation} (${topRecommendationBy})`),
-    list(topRecommendationBasis.slice(0, shown).map(signed)),
-  );
+/** Agents that cast one vote may mean different things by it, so each speaks for itself. */
+function positionBlocks({ agent, stance, recommendation, reasoning }: Position): Block[] {
+  return [heading(3, `${agent}: ${stance}`), paragraph(recommendation), list(reasoning)];
 }
 
-export function dissentSection({ verdict, dissent }: Synthesis): Block[] {
-  const lines = dissent.map(
-    ({ stance, agents, recommendation, reason }) =>
-      `${stance} (${agents.join(", ")}): ${recommendation}${reason ? ` Best reason: ${reason}` : ""}`,
-  );
-  return section(verdict === null ? "The sides" : "Dissent", list(lines));
+export function positionSections({ verdict, positions, dissent }: Synthesis): Block[] {
+  const dissenters = dissent.flatMap(({ agents }) => agents);
+  const winners = positions.filter(({ agent }) => !dissenters.includes(agent));
+  const others = positions.filter(({ agent }) => dissenters.includes(agent));
+  return [
+    ...section("Recommendation", ...winners.flatMap(positionBlocks)),
+    ...section(verdict === null ? "The sides" : "Dissent", ...others.flatMap(positionBlocks)),
+  ];
 }
 
 export function votesSection({
@@ -158,17 +154,24 @@ export const questionSections = ({ deferredQuestions, resolvedQuestions }: Synth
   ),
 ];
 
-/** Merging goes by wording and can err, so no agent's own words for a risk are lost from the report. */
-export function wordingsSection({ risks }: Synthesis): Block[] {
-  const rows = risks.flatMap(({ text, raisedBy }) =>
-    [...new Set(raisedBy.map((one) => one.text.trim()))]
-      .filter((wording) => wording !== text)
-      .map((wording) => {
-        const by = voices({ raisedBy: raisedBy.filter((one) => one.text.trim() === wording) });
-        return [wording, by.join(", "), clip(text, 50)];
-      }),
-  );
-  return section("Merged wordings", table(["Risk as raised", "By", "Listed under"], rows));
+/** A row for each wording that a point's own text stands in for. */
+function otherWordings(kind: string, { text, raisedBy }: Point): string[][] {
+  const wordings = new Set(raisedBy.map((one) => one.text.trim()));
+  wordings.delete(text);
+  return [...wordings].map((wording) => {
+    const by = voices({ raisedBy: raisedBy.filter((one) => one.text.trim() === wording) });
+    return [wording, by.join(", "), `${kind}: ${clip(text, 50)}`];
+  });
+}
+
+/** Merging can err, so every agent's own words can be read. Its reasons already stand under its name. */
+export function wordingsSection({ risks, objections, questions }: Synthesis): Block[] {
+  const rows = [
+    ...risks.flatMap((point) => otherWordings("Risk", point)),
+    ...objections.flatMap((point) => otherWordings("Objection", point)),
+    ...questions.flatMap((point) => otherWordings("Question", point)),
+  ];
+  return section("Merged wordings", table(["As raised", "By", "Listed under"], rows));
 }
 
 /** The whole synthesis, as for synthesis.md. With `brief`, for a terminal, it leaves out the supporting detail. */
@@ -179,8 +182,7 @@ export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): B
     paragraph(`Topic: ${clip(synthesis.topic, 500)}`),
     ...reviewed(synthesis),
     ...[...cautions(synthesis), ...absences(synthesis)].map(notice),
-    ...recommendationSection(synthesis, brief ? 3 : Infinity),
-    ...dissentSection(synthesis),
+    ...positionSections(synthesis),
     ...votesSection(synthesis),
     ...riskSections(synthesis),
     ...(brief ? [] : argumentSections(synthesis)),

@@ -1,5 +1,5 @@
 import type { State } from "../plan/state.ts";
-import type { Merge, Statement } from "./merge.ts";
+import type { Merge, Point, Statement } from "./merge.ts";
 import { passOf, upTo, type Vote } from "./rounds.ts";
 
 export interface Resolution {
@@ -15,6 +15,8 @@ export interface Questions {
   /** Left open in any round, and not resolved since. */
   deferredQuestions: string[];
   resolvedQuestions: Resolution[];
+  /** Open or resolved, each with who asked it in which words. */
+  questions: Point[];
 }
 
 type Mention = Statement & { answer?: string };
@@ -41,9 +43,11 @@ export function questionsOf(votes: readonly Vote[], state: State, last: number, 
       .flatMap(({ agent, openQuestions }) => openQuestions.map((text) => ({ agent, round, text }))),
     ...passMentions(state, round),
   ]);
-  const fates = merge(mentions).map(({ text, raisedBy }) => ({ ...(raisedBy.at(-1) as Mention), text }));
+  const questions = merge(mentions);
+  const fates = questions.map(({ text, raisedBy }) => ({ ...(raisedBy.at(-1) as Mention), text }));
   const open = fates.filter(({ answer }) => answer === undefined);
   return {
+    questions,
     openQuestions: open.filter(({ round }) => round === last).map(({ text }) => text),
     deferredQuestions: open.map(({ text }) => text),
     resolvedQuestions: fates.flatMap(({ text, answer, round }) =>

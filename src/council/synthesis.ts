@@ -31,6 +31,9 @@ export interface Dissent extends Side {
   reason: string | null;
 }
 
+/** Where one agent ended, in its own words. */
+export type Position = Pick<Vote, "agent" | "stance" | "recommendation" | "reasoning">;
+
 export interface Move {
   agent: string;
   round: number;
@@ -42,8 +45,8 @@ export interface Move {
 /** synthesis.json. It depends on the answers alone, and "final" means those of the last round held. */
 export interface Synthesis extends Questions, Pick<Council, "topic" | "rounds" | "goal" | "decision" | "diff"> {
   schemaVersion: 1;
-  outcome: "consensus" | "verdict" | "tie" | "no-quorum" | "unfinished";
-  /** The stance with the most final votes; null on a tie, without a quorum, or while rounds remain. */
+  outcome: "consensus" | "verdict" | "tie" | "no-majority" | "no-quorum" | "unfinished";
+  /** The stance with the most final votes. Without decision words, it needs more than half the roster. */
   verdict: string | null;
   consensus: boolean;
   gate?: { failOn: string[]; result: Gate };
@@ -60,6 +63,8 @@ export interface Synthesis extends Questions, Pick<Council, "topic" | "rounds" |
   topRecommendationBasis: string[];
   /** Without a verdict, every side. */
   dissent: Dissent[];
+  /** Every final vote: the largest side first, and in a side the most confident agent. */
+  positions: Position[];
   overallConfidence: Confidence | null;
   failed: Absence[];
   /** Passes that brought no directive, so that code wrote it. */
@@ -79,11 +84,11 @@ export interface Synthesis extends Questions, Pick<Council, "topic" | "rounds" |
 
 const level = ({ confidence }: Vote): number => CONFIDENCE.indexOf(confidence);
 
-/** The most confident; among equals, the first on the roster. */
-const speaker = (votes: readonly Vote[]): Vote | undefined => votes.toSorted((a, b) => level(b) - level(a))[0];
-
 const onSide = (votes: readonly Vote[], side?: Side): Vote[] =>
   votes.filter(({ agent }) => side?.agents.includes(agent));
+
+/** The most confident first; equals in the order of the roster. */
+const byConfidence = (votes: readonly Vote[]): Vote[] => votes.toSorted((a, b) => level(b) - level(a));
 
 function pointsOf(votes: readonly Vote[], field: "reasoning" | "objections" | "risks", merge: Merge): Point[] {
   const statements = votes.flatMap(({ agent, round, [field]: texts }) => texts.map((text) => ({ agent, round, text })));
@@ -101,7 +106,7 @@ const movesOf = (votes: readonly Vote[]): Move[] =>
   });
 
 function dissentOf(final: readonly Vote[], side: Side): Dissent {
-  const { recommendation, reasoning } = speaker(onSide(final, side)) as Vote;
+  const { recommendation, reasoning } = byConfidence(onSide(final, side))[0] as Vote;
   return { ...side, recommendation, reason: reasoning[0] ?? null };
 }
 
@@ -124,7 +129,13 @@ function outcomeOf(session: Session, state: State, last: number, failed: Absence
   }
   if (!isFinal(session, state, last)) return "unfinished";
   const sides = sidesOf(final);
-  if (!leaderOf(sides)) return "tie";
+  const leader = leaderOf(sides);
+  // Agents that choose their own stances may split one side between its wordings, so a lead alone proves nothing.
+  const isFreeText = session.definition.words.length === 0;
+  const hasMajority = 2 * (leader?.count ?? 0) > session.cards.length;
+  const isEvenSplit = !leader && sides.length === 2;
+  if (isFreeText && !hasMajority && !isEvenSplit) return "no-majority";
+  if (!leader) return "tie";
   return sides.length === 1 && failed.length === 0 ? "consensus" : "verdict";
 }
 
@@ -137,7 +148,7 @@ function decide(session: Session, state: State, last: number, merge: Merge) {
   const final = votesOf(session, state, last);
   const sides = sidesOf(final);
   const winner = outcome === "consensus" || outcome === "verdict" ? sides[0] : undefined;
-  const top = speaker(onSide(final, winner));
+  const [top] = byConfidence(onSide(final, winner));
   const result = gate(session, state);
   return {
     outcome,
@@ -149,6 +160,9 @@ function decide(session: Session, state: State, last: number, merge: Merge) {
     topRecommendationBy: top?.agent ?? null,
     topRecommendationBasis: textsOf(pointsOf(onSide(final, winner), "reasoning", merge)),
     dissent: sides.filter((side) => side !== winner).map((side) => dissentOf(final, side)),
+    positions: sides
+      .flatMap((side) => byConfidence(onSide(final, side)))
+      .map(({ agent, stance, recommendation, reasoning }) => ({ agent, stance, recommendation, reasoning })),
     failed,
   };
 }

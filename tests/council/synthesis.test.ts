@@ -84,6 +84,23 @@ describe("the verdict", () => {
     });
   });
 
+  test.each([
+    [["Go", "Go ahead", "Launch it", "Wait", "Wait"], "no-majority", null],
+    [["Go", "Go", "Launch it", "Wait", "Wait"], "no-majority", null],
+    [["Go", "Go", "Launch it", null, null], "no-majority", null],
+    [["Go", "Go", "Launch it", "Wait"], "no-majority", null],
+    [["Go", "Wait"], "tie", null],
+    [["Go", "Go", "Go", "Wait", null], "verdict", "Go"],
+  ])("on stances of the agents' own choosing needs most of the roster: %j", (round, outcome, verdict) => {
+    const result = synthesis([round], { words: [] });
+    expect(result).toMatchObject({ outcome, verdict, topRecommendation: verdict && "I say Go." });
+    for (const stance of round.filter(Boolean)) expect(markdown(result)).toContain(`I say ${stance}.`);
+  });
+
+  test("on decision words goes to the largest side, even without a majority", () => {
+    expect(synthesis([["Defer", "Defer", "Proceed", "Reject"]]).verdict).toBe("Defer");
+  });
+
   test("treats free stances that differ in case or a full stop as one", () => {
     expect(synthesis([["Adopt.", "adopt", "ADOPT"]], { words: [] })).toMatchObject({
       verdict: "Adopt",
