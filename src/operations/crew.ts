@@ -73,10 +73,11 @@ export async function hireCrew(
   preview = false,
 ): Promise<Crew> {
   const { study, procedure } = sitting;
+  const unnamed = !context.backend && [...seating(study, procedure, route).values()].some(({ name }) => !name);
+  if (unnamed) route.fallback ??= await chooseFallback(sitting, context);
+  // An agent's model may depend on the fallback.
   const seats = seating(study, procedure, route);
   const choices = new Set(seats.values());
-  const unnamed = !context.backend && [...choices].some(({ name }) => !name);
-  if (unnamed) route.fallback ??= await chooseFallback(sitting, context);
   const lanes = new Map<string, Lane>();
   const placed = new Map<Choice, Lane>();
   const unasked = new Set<string>();

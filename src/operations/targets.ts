@@ -6,6 +6,7 @@ import { MootError } from "../error.ts";
 import type { Job } from "../plan/jobs.ts";
 import type { Procedure } from "../plan/procedure.ts";
 import { isPoll, type Study } from "../plan/study.ts";
+import type { Agent } from "../spec/agent.ts";
 import type { UserConfig } from "../spec/config.ts";
 import { quoted, suggestion } from "../text/words.ts";
 import type { DriveInput } from "./drive-input.ts";
@@ -71,10 +72,11 @@ export function* plannedJobs(procedure: Procedure): Generator<Job & { stage: num
 }
 
 /** An agent's `harness` beats the run's backend, which beats its `backend`. */
-function pinned({ card }: Job, shared: Choice): Choice {
-  const { harness, backend, model } = card as { harness?: string; backend?: string; model?: string };
+function pinned({ card }: Job, shared: Choice, fallback?: string): Choice {
+  const { harness, backend, model, modelFor } = card as Partial<Agent>;
   const name = harness ?? shared.name ?? backend;
-  return { name, model: model ?? (name === shared.name ? shared.model : undefined) };
+  const ownModel = !modelFor || modelFor === (name ?? fallback) ? model : undefined;
+  return { name, model: ownModel ?? (name === shared.name ? shared.model : undefined) };
 }
 
 /** Who answers each card, in every variant, repeat and round alike. Several choices share the cards evenly, by seed. */
@@ -87,10 +89,14 @@ export function seating(study: Study, procedure: Procedure, route: Route): Map<s
   const seats = new Map<string, Choice>();
   for (const job of plannedJobs(procedure)) {
     if (seats.has(job.card.id)) continue;
-    const choice = pinned(job, dealt[job.index] ?? (choices[0] as Choice));
+    const shared = dealt[job.index] ?? (choices[0] as Choice);
+    const choice = pinned(job, shared, route.fallback);
     // An orchestrator that nothing places sits with the first agent, never on a backend that nobody chose.
     const [first] = job.stage > 0 && !choice.name ? seats.values() : [];
-    seats.set(job.card.id, first ? { ...first, model: choice.model ?? first.model } : choice);
+    seats.set(
+      job.card.id,
+      first ? pinned(job, { ...first, model: shared.model ?? first.model }, route.fallback) : choice,
+    );
   }
   return seats;
 }

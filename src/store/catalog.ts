@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { MootError, messageOf } from "../error.ts";
-import { type Agent, parseAgent } from "../spec/agent.ts";
+import { type Agent, modelOf, parseAgent } from "../spec/agent.ts";
 import { parseSource } from "../spec/document.ts";
 import { type Preset, presetSchema } from "../spec/preset.ts";
 import { looksLikeCredentials } from "../spec/secrets.ts";
@@ -88,7 +88,7 @@ export function loadAgent(project: Project, entry: Entry): FoundAgent {
     typeof given === "string" ? given : loadLinked(project, entry, promptPath(entry, given.file), given.file).text;
   if (!prompt.trim())
     throw new MootError("invalid-input", `${entry.label}: its prompt file is empty. Write the prompt.`);
-  return { agent: { ...fields, prompt: prompt.replaceAll("\r\n", "\n").trim() }, warnings };
+  return { agent: { ...fields, ...modelOf(agent), prompt: prompt.replaceAll("\r\n", "\n").trim() }, warnings };
 }
 
 export function loadPreset(project: Project, entry: Entry): FoundPreset {

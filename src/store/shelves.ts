@@ -80,7 +80,7 @@ function nameOf(file: string, label: string, wanted?: string): string | undefine
   } catch (error) {
     if (!(error instanceof MootError || "syscall" in Object(error))) throw error;
   }
-  return /^name:\s*["']?([\w-]+)/m.exec(text)?.[1]?.toLowerCase() ?? stem;
+  return /^name:\s*["']?([\w.-]+)/m.exec(text)?.[1]?.toLowerCase() ?? stem;
 }
 
 /** What a shelf holds; with `wanted`, only under that name, and no file that lacks the word is parsed. */

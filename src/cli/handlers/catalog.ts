@@ -2,6 +2,7 @@ import { agents } from "../../operations/agents.ts";
 import { presets } from "../../operations/presets.ts";
 import type { Origin } from "../../store/catalog.ts";
 import { type Block, heading, list, renderTerminal, table, verbatim } from "../../text/blocks.ts";
+import { clip } from "../../text/words.ts";
 import type { Handler } from "../command.ts";
 
 const from = ({ scope, file }: Origin): string => (scope === "bundled" ? scope : file);
@@ -19,11 +20,13 @@ export const showAgents: Handler = async (input, context) => {
   const result = await agents(input, context);
   const rows = result.agents.map((agent) => {
     const pin = [agent.harness ?? agent.backend, agent.model].filter(Boolean).join(", ");
-    return [agent.name, from(agent), (agent.description ?? "(broken)") + (pin && ` [${pin}]`)];
+    return [agent.name, from(agent), clip(agent.description ?? "(broken)", 200) + (pin && ` [${pin}]`)];
   });
-  const texts = result.agents.flatMap(({ persona = "", prompt }) =>
-    prompt ? [heading(2, "Persona"), verbatim(persona), heading(2, "Prompt"), verbatim(prompt)] : [],
-  );
+  const titled = (title: string, text?: string): Block[] => (text ? [heading(2, title), verbatim(text)] : []);
+  const texts = result.agents.flatMap(({ persona, prompt }) => [
+    ...titled("Persona", persona),
+    ...titled("Prompt", prompt),
+  ]);
   return {
     result,
     text: () => renderTerminal([table(["Agent", "From", "Role"], rows), ...remarks(result.agents), ...texts]),
