@@ -8,7 +8,7 @@ const LAYERS = [
   ["operations"],
   ["dispatch", "nexus", "store"],
   ["backends"],
-  ["process"],
+  ["process", "disk"],
   ["spec", "deal", "brief", "answer", "plan", "tally", "stats", "council", "intake", "report", "text", "error.ts"],
 ];
 const PURE = LAYERS.length - 1;

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { rename } from "../disk/rename.ts";
 import { asGitSees, fingerprint, isExecutable, isLink } from "./fingerprint.ts";
 import { lineage, lstat } from "./listing.ts";
 import type { Change } from "./state.ts";
@@ -47,7 +48,7 @@ function collides(dir: string, { path: name, before, after }: Change, deleted: R
 }
 
 function remove(dir: string, { path: name, slot }: Pending): void {
-  if (lstat(path.join(dir, name))) fs.renameSync(path.join(dir, name), slot);
+  if (lstat(path.join(dir, name))) rename(path.join(dir, name), slot);
   for (const parent of lineage(name).slice(0, -1).reverse()) {
     const folder = path.join(dir, parent);
     if (lstat(folder) && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
@@ -67,7 +68,7 @@ function place(dir: string, { path: name, slot, before, after }: Pending): void 
     );
   }
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.renameSync(slot, file);
+  rename(slot, file);
 }
 
 /** Applies what is still staged. If the user has changed any of those files, it applies none and names them. */

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs/promises";
 import path from "node:path";
 import * as z from "zod";
+import { rename } from "../disk/rename.ts";
 import { parseInput } from "../spec/problems.ts";
 import { writeOutput } from "../store/outputs.ts";
 import { readRun } from "../store/run.ts";
@@ -29,7 +30,7 @@ async function writeChunks(file: string, chunks: Iterable<string>): Promise<void
   await fs.mkdir(path.dirname(file), { recursive: true });
   try {
     await fs.writeFile(staging, chunks);
-    await fs.rename(staging, file);
+    rename(staging, file);
   } finally {
     await fs.rm(staging, { force: true });
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { rename } from "../disk/rename.ts";
 import { MootError, systemCode } from "../error.ts";
 import { MAX_FILE_BYTES, MIB, type Source } from "../spec/source.ts";
 
@@ -33,12 +33,31 @@ export function loadFile(file: string, name = file, maxBytes = MAX_FILE_BYTES): 
   return decode(name, fs.readFileSync(file));
 }
 
+/** Gives a new file the owner and mode of the one that it replaces, where the user and the file system may. */
+function keepAccess(file: string, { mode, uid, gid }: fs.Stats): void {
+  try {
+    fs.chmodSync(file, mode);
+    fs.chownSync(file, uid, gid);
+  } catch (error) {
+    if (!["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"].includes(systemCode(error) ?? "")) throw error;
+  }
+}
+
 /** Replaces a file in one step, making its folder if need be. What can be derived again skips the wait for the disk. */
 export function writeAtomic(file: string, text: string, { durable = false } = {}): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  // The library writes through a link, which a cloned repository could have aimed anywhere.
-  if (fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) fs.unlinkSync(file);
-  writeFileAtomic.sync(file, text, { fsync: durable });
+  const staged = path.join(path.dirname(file), `.${randomUUID()}`);
+  // A link is replaced and never followed, since a cloned repository could have aimed it anywhere.
+  const earlier = fs.lstatSync(file, { throwIfNoEntry: false });
+  const kept = earlier?.isFile() ? earlier : undefined;
+  try {
+    fs.writeFileSync(staged, text, { flush: durable, mode: kept?.mode });
+    if (kept) keepAccess(staged, kept);
+    rename(staged, file);
+  } catch (error) {
+    fs.rmSync(staged, { force: true });
+    throw error;
+  }
 }
 
 /** A folder's names; none if it does not exist. */

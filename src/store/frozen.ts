@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { rename } from "../disk/rename.ts";
 import { MootError } from "../error.ts";
 import type { Manifest, Study } from "../plan/study.ts";
 import { sha256 } from "../text/digest.ts";
@@ -24,7 +25,7 @@ export function freeze(project: Project, { manifest, definition, template, cards
   try {
     for (const folder of ["context", "answers"]) fs.mkdirSync(path.join(staging, folder), { recursive: true });
     for (const [name, text] of files) fs.writeFileSync(path.join(staging, name), text, { flush: text !== "" });
-    fs.renameSync(staging, path.join(runs, manifest.id));
+    rename(staging, path.join(runs, manifest.id));
   } finally {
     fs.rmSync(staging, { recursive: true, force: true });
   }

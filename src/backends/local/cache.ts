@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { rename } from "../../disk/rename.ts";
 import { systemCode } from "../../error.ts";
 import type { Surroundings } from "../contract.ts";
 
@@ -48,9 +49,11 @@ export async function fillFolder(folder: string, fill: (partial: string) => Prom
   const partial = fs.mkdtempSync(path.join(parent, `.partial-${process.pid}-`));
   try {
     await fill(partial);
-    await fs.promises.rename(partial, folder).catch((error) => {
+    try {
+      rename(partial, folder);
+    } catch (error) {
       if (!fs.existsSync(folder)) throw error;
-    });
+    }
   } finally {
     fs.rmSync(partial, { recursive: true, force: true });
   }
