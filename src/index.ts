@@ -11,7 +11,7 @@ export type { Brief, Call, Fault, JsonSchema, Outcome, Reply, Usage } from "./pl
 export type { Tally } from "./tally/tally.ts";
 
 /** The second argument of every operation. The folders and the environment default to this process's. */
-export type Options = Partial<Context>;
+export type Options = Partial<Omit<Context, "byModel">>;
 
 /** An operation of the same name as a command. Its input is that command's flags and arguments, in camelCase. */
 export type Operation<I, R> = (input: I, options?: Options) => Promise<R>;

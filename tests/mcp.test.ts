@@ -3,14 +3,19 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { cli } from "./support/project.ts";
 import { startProvider } from "./support/provider.ts";
-import { opinionOf, panelInput, panelProject } from "./support/study.ts";
+import { opinionOf, panel, panelInput, panelProject } from "./support/study.ts";
 
 const study = (n) => ({ ...panelInput(n), approved: undefined });
 
-async function connect({ respond, elicit, mode = "legacy" } = {}) {
+async function connect({ respond, elicit, mode = "legacy", config } = {}) {
   const provider = await startProvider(respond);
   const project = panelProject();
-  project.write(`${project.home}/.moot/config.yml`, { backend: "openai", baseUrl: provider.url, model: "m" });
+  project.write(`${project.home}/.moot/config.yml`, {
+    backend: "openai",
+    baseUrl: provider.url,
+    model: "m",
+    ...config,
+  });
   const client = new Client(
     { name: "test", version: "1" },
     { capabilities: elicit ? { elicitation: {} } : {}, versionNegotiation: { mode } },
@@ -115,4 +120,38 @@ test("a long run is polled by its id, and can be stopped and resumed", async () 
   expect((await begun).status).toBe("paused");
   stalled = false;
   expect((await call("moot_run", { action: "resume", run })).status).toBe("complete");
+});
+
+test("a tool call may lower the cost cap and never raise it", async () => {
+  const config = { maxCost: 0.2, prices: { m: { input: 10, output: 10 } } };
+  const { call } = await connect({ config, respond: () => ({ usage: { input: 100, output: 3900 } }) });
+  const spent = async (input) => (await call("moot_run", input)).tally.spend.costUsd;
+  expect(await spent({ action: "run", ...study(20), maxCost: 0.1 })).toBeCloseTo(0.08);
+  expect(await spent({ action: "resume", run: "latest", maxCost: 500 })).toBeCloseTo(0.16);
+  expect(await spent({ action: "run", ...study(20), maxCost: 500 })).toBeCloseTo(0.16);
+});
+
+test("asking for a page starts no run", async () => {
+  const { call, provider } = await connect();
+  const { run } = await call("moot_run", { action: "run", ...study(2) });
+  expect(await call("moot_run", { action: "run", ...study(2), page: 2 })).toMatchObject({ run, status: "complete" });
+  expect((await call("moot_run", { action: "run", ...study(3), page: 2 })).error.code).toBe("invalid-input");
+  expect(provider.requests).toHaveLength(2);
+});
+
+test("a cancelled wait leaves the run going, and the latest run can be stopped", async () => {
+  const { call, provider } = await connect({ respond: () => new Promise(() => {}) });
+  const begun = call("moot_run", { action: "run", ...study(1) });
+  await vi.waitFor(() => expect(provider.requests).toHaveLength(1), { timeout: 60_000 });
+  await expect(call("moot_wait", { run: "latest" }, { timeout: 300 })).rejects.toThrow();
+  expect((await call("moot_wait", { run: "latest", seconds: 1 })).status).toBe("running");
+  expect((await call("moot_wait", { run: "latest", stop: true })).status).toBe("paused");
+  expect((await begun).status).toBe("paused");
+});
+
+test("stopping a run that another process drives is an error", async () => {
+  const { call, provider, start } = await connect({ respond: () => new Promise(() => {}) });
+  start(["run", ...panel(1)]);
+  await vi.waitFor(() => expect(provider.requests).toHaveLength(1), { timeout: 60_000 });
+  expect((await call("moot_wait", { run: "latest", stop: true })).error.code).toBe("locked");
 });

@@ -5,6 +5,8 @@ export interface Backend {
   name: string;
   /** Absent where the backend's own default applies and is not known beforehand. */
   model?: string;
+  /** Where it answers from, unless that is the usual place for its name. */
+  address?: string;
   /** `signal` fires on Ctrl-C and after `call.timeoutMs`: stop the work and settle promptly, in any way. */
   call(call: Call, signal: AbortSignal): Promise<Outcome>;
   /** How many calls at once, unless the user says: `ramp` (the default) finds a server's limit; `wave` is for processes. */
@@ -21,7 +23,7 @@ export interface Backend {
   reportsCost?: boolean;
   /** True if `call.maxOutputTokens` really bounds what a call is billed. */
   bounded?: boolean;
-  /** The shortest shared part that the provider caches, in tokens. Absent if a first call warms nothing. */
+  /** The shortest shared part that the provider caches, in tokens, where that is known. */
   cacheMinTokens?: number;
   /** A hint that a call like this one, but for its own part, is coming. A backend may start its process now. */
   expect?(call: Call): void;

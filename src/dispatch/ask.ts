@@ -1,17 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Call, Fault } from "../plan/call.ts";
+import type { Call } from "../plan/call.ts";
 import type { Job } from "../plan/jobs.ts";
 import type { Attempt } from "../plan/state.ts";
 import { dollars } from "../text/words.ts";
 import { callWithin } from "./deadline.ts";
 import type { Dispatch } from "./dispatch.ts";
 import { attemptFor, costOfOutcome, mostCost } from "./exchange.ts";
-import { countReply, faultIn, LONGEST_WAIT_MS, mayBeBilled, runStopper, waitAfter } from "./faults.ts";
+import { countReply, faultIn, LONGEST_WAIT_MS, mayBeBilled, runStopper, triesAgain, waitAfter } from "./faults.ts";
 import type { Lane } from "./lane.ts";
 import type { Pay } from "./purse.ts";
-
-/** How often a call is made before a fault of each kind ends it. A refusal counts only while no other call gets through. */
-const TRIES: Record<Fault["kind"], number> = { throttled: 8, passing: 4, timeout: 1, failed: 1, fatal: 1 };
 
 async function reserve({ purse, pause, paused }: Dispatch, lane: Lane, call: Call): Promise<Pay | undefined> {
   if (paused.aborted) return undefined;
@@ -57,7 +54,7 @@ export async function ask(
     }
     if (fault.kind === "throttled" && lane.replies > seen) [tries, seen] = [1, lane.replies];
     const waitMs = waitAfter(fault, tries);
-    const final = !signal?.aborted && (tries >= TRIES[fault.kind] || waitMs > LONGEST_WAIT_MS);
+    const final = !signal?.aborted && (!triesAgain(fault, tries) || waitMs > LONGEST_WAIT_MS);
     const dispensable = run.procedure.dispensable?.(job);
     const stopper = final && !dispensable && runStopper(lane, fault);
     if (stopper) dispatch.pause(stopper);

@@ -4,12 +4,10 @@ import { isOwed } from "../plan/state.ts";
 import { count } from "../text/words.ts";
 import { record } from "./drive.ts";
 import { attemptFor, questionOf } from "./exchange.ts";
-import { countReply, faultIn, mayBeBilled, runStopper, worthRetry } from "./faults.ts";
+import { countReply, faultIn, mayBeBilled, runStopper, triesAgain, worthRetry } from "./faults.ts";
 import { dropParcel, type Out } from "./parcels.ts";
 import { ROOM, type Shipping, underWay } from "./shipping.ts";
 
-/** How many parcels a call travels in before passing faults end it. */
-const TRIES = 3;
 const LAPSED: Outcome = { fault: { kind: "passing", message: "The call expired or was lost before a model took it." } };
 
 /** Journals the outcome of one call, once, and lines its job up again if it needs a repair or a retry. */
@@ -20,7 +18,7 @@ function receive(shipping: Shipping, { sent, waiting }: Out, index: number, outc
   if (!job) return;
   const fault = faultIn(outcome);
   const tries = fault ? (Object.hasOwn(sent.tries, job.id) ? Number(sent.tries[job.id]) : 0) + 1 : 0;
-  const retry = fault !== undefined && (fault.kind === "fatal" || (worthRetry(fault) && tries < TRIES));
+  const retry = fault !== undefined && (fault.kind === "fatal" || triesAgain(fault, tries));
   const billed = mayBeBilled(outcome);
   // A host's answer files can close a stage while its calls are out. Their replies are then only a cost.
   const late = sent.stage < run.state.stage;

@@ -3,14 +3,12 @@ import type { Call } from "../plan/call.ts";
 import type { Job } from "../plan/jobs.ts";
 import { closing, owedJobs } from "../plan/procedure.ts";
 import { type Attempt, isOwed } from "../plan/state.ts";
-import { isPoll } from "../plan/study.ts";
 import { takeInJob } from "../store/answer-files.ts";
 import { ask } from "./ask.ts";
 import type { Dispatch } from "./dispatch.ts";
 import { callFor, questionOf } from "./exchange.ts";
+import { afterFirstCall } from "./first-call.ts";
 import type { Lane } from "./lane.ts";
-
-const CHARACTERS_PER_TOKEN = 3.5;
 
 const nextCall = ({ run, laneOf, workspace }: Dispatch, job: Job): Call => ({
   ...callFor(run, job, laneOf(job).timeoutMs),
@@ -33,37 +31,19 @@ export function record({ run }: Dispatch, job: Job, attempt: Attempt): void {
 
 /** Asks a job, and repairs it once. */
 async function settle(dispatch: Dispatch, job: Job): Promise<void> {
-  const { run } = dispatch;
-  const question = questionOf(run, job, dispatch.laneOf(job));
+  const { run, purse } = dispatch;
+  const lane = dispatch.laneOf(job);
+  const question = questionOf(run, job, lane);
   takeInJob(run, job);
   takeOver(dispatch, job, question);
   while (isOwed(run.state.jobs.get(job.id))) {
-    const attempt = await ask(dispatch, job, nextCall(dispatch, job));
+    const call = nextCall(dispatch, job);
+    const attempt = await afterFirstCall(lane, call, purse !== undefined, () => ask(dispatch, job, call));
     if (!attempt) return;
     record(dispatch, job, { ...attempt, question });
     if (attempt.fault) break;
   }
   dispatch.onSettled(job);
-}
-
-/**
- * In a poll, the first job with each shared part goes ahead alone: where that fills the provider's cache,
- * and under a cost cap, where it shows what a call really costs.
- */
-function scouting(dispatch: Dispatch, { backend }: Lane): (job: Job) => Promise<void> {
-  const { study } = dispatch.run;
-  const scouts = new Map<number, Promise<void> | undefined>();
-  const worthIt = (job: Job): boolean =>
-    dispatch.purse !== undefined ||
-    nextCall(dispatch, job).brief.shared.length / CHARACTERS_PER_TOKEN >= (backend.cacheMinTokens ?? Infinity);
-  return async (job) => {
-    const part = study.manifest.ladder ? 0 : job.variant;
-    if (scouts.has(part)) return Promise.resolve(scouts.get(part)).then(() => settle(dispatch, job));
-    const alone = isPoll(study) && worthIt(job);
-    const work = settle(dispatch, job);
-    scouts.set(part, alone ? work : undefined);
-    return work;
-  };
 }
 
 /** Works through jobs with a bounded number at once. An error stops new work, and is thrown once the rest has ended. */
@@ -96,7 +76,7 @@ function* owedOn({ run, laneOf }: Dispatch, lane: Lane): Generator<Job> {
 async function askStage(dispatch: Dispatch): Promise<void> {
   const { run, lanes, laneOf } = dispatch;
   const asked = allEnded(
-    lanes.map((lane) => pool(dispatch, owedOn(dispatch, lane), lane.width * 2, scouting(dispatch, lane))),
+    lanes.map((lane) => pool(dispatch, owedOn(dispatch, lane), lane.width * 2, (job) => settle(dispatch, job))),
   );
   for (const job of run.procedure.jobs(run.state.stage + 1)) laneOf(job).backend.expect?.(nextCall(dispatch, job));
   await asked;

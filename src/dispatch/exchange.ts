@@ -15,13 +15,14 @@ const schemas = new WeakMap<Form, JsonSchema>();
 
 /** The next call of a job: its first, or its repair. */
 export function callFor(sitting: Sitting, job: Job, timeoutMs: number): Call {
-  const { id, seed } = sitting.study.manifest;
+  const { id, seed, calls, n } = sitting.study.manifest;
   const { rejected, invalid = 0 } = sitting.state.jobs.get(job.id) ?? {};
   const form = sitting.procedure.form(job);
   const schema = schemas.get(form) ?? jsonSchemaOf(form);
   schemas.set(form, schema);
   return {
     run: id,
+    card: calls > n ? job.card.id : undefined,
     brief: renderBrief(sitting, job, rejected),
     schema,
     maxOutputTokens: outputLimit(schema) * (rejected?.problems[0]?.startsWith("truncated") ? 2 : 1),

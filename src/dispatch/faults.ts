@@ -5,6 +5,12 @@ export const LONGEST_WAIT_MS = 300_000;
 /** Jobs given up in a row before the backend is taken to be down: if it never replied, and if it did. */
 const FAILURES = { cold: 8, warm: 200 };
 
+/** How often a call is made before a fault of each kind ends it. A refusal counts only while no other call gets through. */
+const TRIES: Record<Fault["kind"], number> = { throttled: 8, passing: 4, timeout: 1, failed: 1, fatal: 1 };
+
+/** Whether a call that has been made so many times, live, in batches or through workers, is made again. */
+export const triesAgain = ({ kind }: Fault, tries: number): boolean => tries < TRIES[kind];
+
 export const faultIn = (outcome: Outcome): Fault | undefined => ("fault" in outcome ? outcome.fault : undefined);
 
 export const worthRetry = ({ kind }: Fault): boolean => kind === "passing" || kind === "throttled";

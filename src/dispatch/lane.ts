@@ -1,5 +1,5 @@
 import type { Backend } from "../backends/contract.ts";
-import type { Price } from "../spec/config.ts";
+import type { TieredPrice } from "../plan/tokens.ts";
 import { Window } from "./window.ts";
 
 const RAMP = { start: 8, max: 64 };
@@ -8,13 +8,15 @@ const DEFAULT_TIMEOUT_MS = 120_000;
 /** One backend and model, with its own window. A run over several models has a lane for each. */
 export interface Lane {
   backend: Backend;
-  /** What says who answers, where no model's name does: a command, or a server's address. */
+  /** What tells apart two models of one name: a command, a server's address, or leave to read the project. */
   place?: string;
-  price?: Price;
+  price?: TieredPrice;
   timeoutMs: number;
   /** The most calls at once. */
   width: number;
   window: Window;
+  /** By shared part: the call that went ahead of the others. */
+  firstCalls: Map<string, Promise<unknown>>;
   replies: number;
   /** Jobs given up since the last reply. */
   failures: number;
@@ -22,7 +24,7 @@ export interface Lane {
 
 export interface LaneSettings {
   place?: string;
-  price?: Price;
+  price?: TieredPrice;
   concurrency?: number;
   timeoutMs?: number;
   wave: number;
@@ -38,6 +40,7 @@ export function laneFor(backend: Backend, { place, price, concurrency, timeoutMs
     timeoutMs: timeoutMs ?? backend.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     width: fixed ?? RAMP.max,
     window: new Window(fixed ?? RAMP.start, fixed ?? RAMP.max),
+    firstCalls: new Map(),
     replies: 0,
     failures: 0,
   };

@@ -1,19 +1,51 @@
+import type { ModelPrice } from "@pydantic/genai-prices";
 import type { Backend } from "../backends/contract.ts";
+import type { TieredPrice } from "../plan/tokens.ts";
 import type { Price } from "../spec/config.ts";
 
-const SAMPLE = 10_000;
+type Listed = ModelPrice[string];
+
+/** A fee for each request is spread over this many input tokens. */
+const TYPICAL_INPUT = 10_000;
+
+const tiersOf = (listed: Listed): { start: number; price: number }[] =>
+  typeof listed === "object" ? listed.tiers : [];
+
+function priceAbove(listed: ModelPrice, tokens: number): Price {
+  const read = (key: string): number | undefined => {
+    const value = listed[key];
+    if (typeof value !== "object") return value;
+    return value.tiers.findLast(({ start }) => start <= tokens)?.price ?? value.base;
+  };
+  const fee = ((read("requests_kcount") ?? 0) * 1000) / TYPICAL_INPUT;
+  return {
+    input: (read("input_mtok") ?? 0) + fee,
+    output: read("output_mtok") ?? 0,
+    cacheRead: read("cache_read_mtok"),
+    cacheWrite: read("cache_write_mtok"),
+  };
+}
 
 /** A model's list price, or nothing: an unknown price is never taken for zero. */
-export async function listPrice({ billing, provider, name, model }: Omit<Backend, "call">): Promise<Price | undefined> {
+export async function listPrice(backend: Omit<Backend, "call">): Promise<TieredPrice | undefined> {
+  const { billing, provider, name, model } = backend;
   if (billing === "free") return { input: 0, output: 0 };
   if (!model) return undefined;
   const { calcPrice } = await import("@pydantic/genai-prices");
-  const perMillion = (usage: Parameters<typeof calcPrice>[0]): number | undefined => {
-    const priced = calcPrice(usage, model, { providerId: provider ?? name });
-    return priced ? (priced.total_price * 1e6) / SAMPLE : undefined;
+  const listed = calcPrice({ input_tokens: 1 }, model, { providerId: provider ?? name })?.model_price;
+  if (!listed) return undefined;
+  const starts = new Set(Object.values(listed).flatMap((value) => tiersOf(value).map(({ start }) => start)));
+  const tiers = [...starts].sort((a, b) => a - b).map((above) => ({ above, price: priceAbove(listed, above) }));
+  return { ...priceAbove(listed, 0), tiers };
+}
+
+/** What a batch costs, given the list price. */
+export function halved({ input, output, cacheRead, cacheWrite, tiers }: TieredPrice): TieredPrice {
+  return {
+    input: input / 2,
+    output: output / 2,
+    cacheRead: cacheRead && cacheRead / 2,
+    cacheWrite: cacheWrite && cacheWrite / 2,
+    tiers: tiers?.map(({ above, price }) => ({ above, price: halved(price) })),
   };
-  const [input, output] = [perMillion({ input_tokens: SAMPLE }), perMillion({ output_tokens: SAMPLE })];
-  if (input === undefined || output === undefined) return undefined;
-  const cacheRead = perMillion({ input_tokens: SAMPLE, cache_read_tokens: SAMPLE });
-  return { input, output, cacheRead, cacheWrite: perMillion({ input_tokens: SAMPLE, cache_write_tokens: SAMPLE }) };
 }

@@ -4,9 +4,8 @@ import type { Backend } from "../backends/contract.ts";
 import type { Shift } from "../backends/queue/worker.ts";
 import type { Call, Outcome } from "../plan/call.ts";
 import { callWithin } from "./deadline.ts";
-import { faultIn, LONGEST_WAIT_MS, waitAfter, worthRetry } from "./faults.ts";
+import { faultIn, LONGEST_WAIT_MS, waitAfter } from "./faults.ts";
 
-const TRIES = 4;
 /** A worker holds only the jobs that it works on, so that the others get the rest. */
 const CONCURRENCY = 4;
 
@@ -24,24 +23,24 @@ export function startShift(backend: Backend, { concurrency, timeoutMs, signal, o
   setMaxListeners(0, ended, ...(signal ? [signal] : []));
   let faultsInARow = 0;
 
+  /** One call for each job. Whether it is made again is the run's decision. */
   async function answer(call: Call): Promise<Outcome | undefined> {
-    for (let tries = 1; !ended.aborted; tries++) {
-      const outcome = await callWithin(backend, { ...call, timeoutMs: timeoutMs ?? call.timeoutMs }, signal);
-      const fault = faultIn(outcome);
-      faultsInARow = fault ? faultsInARow + 1 : 0;
-      if (fault?.kind === "fatal") broken.abort(fault);
-      // The wait comes before giving up too, so that a worker whose backend is down does not drain the queue.
-      if (fault)
-        await sleep(Math.min(LONGEST_WAIT_MS, waitAfter(fault, faultsInARow)), undefined, { signal: ended }).catch(
-          () => {},
-        );
-      if (fault && (ended.aborted || (worthRetry(fault) && tries < TRIES))) continue;
-      onOutcome(call, outcome);
-      return { ...outcome, model: outcome.model ?? backend.model };
+    if (ended.aborted) return undefined;
+    const outcome = await callWithin(backend, { ...call, timeoutMs: timeoutMs ?? call.timeoutMs }, signal);
+    const fault = faultIn(outcome);
+    faultsInARow = fault ? faultsInARow + 1 : 0;
+    if (fault?.kind === "fatal") broken.abort(fault);
+    if (fault) {
+      // The wait keeps a worker whose backend is down from draining the queue.
+      const waitMs = Math.min(LONGEST_WAIT_MS, waitAfter(fault, faultsInARow));
+      await sleep(waitMs, undefined, { signal: ended }).catch(() => {});
+      if (ended.aborted) return undefined;
     }
-    return undefined;
+    onOutcome(call, outcome);
+    return { ...outcome, model: outcome.model ?? backend.model };
   }
 
   const own = typeof backend.concurrency === "number" ? backend.concurrency : CONCURRENCY;
-  return { concurrency: concurrency ?? own, answer, signal: ended };
+  const model = backend.model ?? backend.name;
+  return { model, concurrency: concurrency ?? own, answer, signal: ended };
 }

@@ -18,6 +18,8 @@ export class Errand extends EventEmitter<{ change: []; progress: [Progress] }> {
   readonly ticket = `pending-${randomUUID().slice(0, 8)}`;
   readonly notes: string[] = [];
   readonly ended: Promise<void>;
+  /** The tool call that began it, where making that call again would do new work. */
+  call?: object;
   run?: string;
   latest?: Progress;
   question?: Question;
@@ -28,6 +30,7 @@ export class Errand extends EventEmitter<{ change: []; progress: [Progress] }> {
     super();
     const own: Context = {
       ...context,
+      byModel: true,
       signal: this.#controller.signal,
       onProgress: (event) => this.#heard(event),
       confirm: canAsk ? (text) => this.#ask(text) : undefined,

@@ -48,15 +48,16 @@ function relay({ mcpReq }: ServerContext): (event: Progress) => void {
   };
 }
 
-/** Stays with an errand until it ends, has a question for the person, or the wait is over. Cancelling the call stops it. */
+/** Stays with an errand until it ends, has a question for the person, or the wait is over. */
 export async function follow(errand: Errand, request: ServerContext, waitMs: number, page?: number): Promise<Response> {
   const report = relay(request);
-  const stop = (): void => errand.stop();
   errand.on("progress", report);
-  request.mcpReq.signal.addEventListener("abort", stop);
-  if (!errand.result && !errand.question)
-    await once(errand, "change", { signal: AbortSignal.timeout(waitMs) }).catch(() => {});
-  request.mcpReq.signal.removeEventListener("abort", stop);
+  if (!errand.result && !errand.question) {
+    const timeUp = new AbortController();
+    const timer = setTimeout(() => timeUp.abort(), waitMs);
+    await once(errand, "change", { signal: AbortSignal.any([request.mcpReq.signal, timeUp.signal]) }).catch(() => {});
+    clearTimeout(timer);
+  }
   errand.off("progress", report);
 
   const { result, question, notes, latest, run = errand.ticket } = errand;

@@ -1,4 +1,6 @@
+import path from "node:path";
 import { finished } from "node:stream/promises";
+import { isDeepStrictEqual } from "node:util";
 import {
   acceptedContent,
   CLIENT_CAPABILITIES_META_KEY,
@@ -8,11 +10,13 @@ import {
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
+import { MootError } from "../error.ts";
 import type { Context } from "../operations/context.ts";
-import { inspect } from "../operations/inspect.ts";
+import { type InspectResult, inspect } from "../operations/inspect.ts";
+import { findRun } from "../store/runs.ts";
 import { Errand } from "./errand.ts";
 import { consentForm, follow, outputSchema } from "./follow.ts";
-import { type Action, descriptionOf, inputOf, TOOLS } from "./tools.ts";
+import { type Action, descriptionOf, inputOf, REPEATABLE, TOOLS } from "./tools.ts";
 
 /** Below the minute after which most clients give up on a call. */
 const WAIT_SECONDS = 40;
@@ -24,6 +28,27 @@ const waitInput = z.strictObject({
   stop: z.boolean().optional().describe("Pause the run. Its answers are kept."),
   page: z.int().min(1).optional(),
 });
+
+async function refusePage(): Promise<never> {
+  const advice = "Ask moot_wait for that page of the run, or leave `page` out to start new work.";
+  throw new MootError("invalid-input", `No earlier call had this input, so there is no further page. ${advice}`);
+}
+
+/** How a run that this server does not drive stands. It is an error if it goes on. */
+async function inspectStopped(input: { run: string }, context: Context): Promise<InspectResult> {
+  const result = await inspect(input, context);
+  if (result.state !== "running") return result;
+  const message = `Another process drives ${result.run}, so it was not stopped. Stop that process, with Ctrl-C.`;
+  throw new MootError("locked", message, { run: result.run });
+}
+
+function runIdOf(context: Context, typed: string): string | undefined {
+  try {
+    return path.basename(findRun(context, typed));
+  } catch {
+    return undefined;
+  }
+}
 
 function createServer(context: Context, errands: Errand[]): McpServer {
   const server = new McpServer({ name: "moot", version: manifest.version });
@@ -45,13 +70,36 @@ function createServer(context: Context, errands: Errand[]): McpServer {
     return errand;
   }
 
+  /** A page of what an earlier call did is read from that call's result, so that asking for it starts nothing. */
+  function errandFor(action: Action, call: Record<string, unknown>, page: unknown, request: ServerContext): Errand {
+    const { action: name, ...input } = call;
+    if (REPEATABLE.has(name as string)) return begin(action, input, request);
+    const earlier = errands.find((errand) => isDeepStrictEqual(errand.call, call));
+    if (page && earlier) return earlier;
+    if (Number(page) > 1) return begin([action[0], refusePage], input, request);
+    return Object.assign(begin(action, input, request), { call });
+  }
+
   for (const [name, tool] of Object.entries(TOOLS)) {
     const annotations = { readOnlyHint: tool.readOnly ?? false };
     const config = { description: descriptionOf(tool), inputSchema: inputOf(tool), outputSchema, annotations };
-    server.registerTool(name, config, ({ action, page, ...input }, request) => {
-      const errand = answered(request) ?? begin(tool.actions[action as string] as Action, input, request);
-      return follow(errand, request, WAIT_SECONDS * 1000, page as number | undefined);
+    server.registerTool(name, config, async ({ page, ...call }, request) => {
+      const errand = answered(request) ?? errandFor(tool.actions[call.action as string] as Action, call, page, request);
+      // Cancelling the call that does the work stops it. Cancelling a wait, or a call for a page, ends only that.
+      const stop = (): void => errand.stop();
+      if (!(Number(page) > 1)) request.mcpReq.signal.addEventListener("abort", stop);
+      const response = await follow(errand, request, WAIT_SECONDS * 1000, page as number | undefined);
+      request.mcpReq.signal.removeEventListener("abort", stop);
+      return response;
     });
+  }
+
+  /** The newest errand with this ticket, or on the run that this id, start of an id or `latest` names. */
+  function errandOn(typed: string): Errand | undefined {
+    const starting = errands.find(({ call, run, result }) => call && !run && !result);
+    if (typed === "latest" && starting) return starting;
+    const id = runIdOf(context, typed);
+    return errands.find(({ run, ticket }) => ticket === typed || (id !== undefined && run === id));
   }
 
   const description =
@@ -60,10 +108,19 @@ function createServer(context: Context, errands: Errand[]): McpServer {
     "moot_wait",
     { description, inputSchema: waitInput, outputSchema },
     ({ run, seconds = WAIT_SECONDS, stop, page }, request) => {
-      const own = answered(request) ?? errands.find((errand) => errand.run === run || errand.ticket === run);
-      if (stop) own?.stop();
+      const own = answered(request) ?? errandOn(run);
+      if (own && !own.result) {
+        if (stop) own.stop();
+        return follow(own, request, Math.max(100, seconds * 1000), page);
+      }
       // A run that another process drives, or that an earlier server began, is read from disk.
-      return follow(own ?? begin([waitInput, inspect], { run }, request), request, Math.max(100, seconds * 1000), page);
+      const read = stop ? inspectStopped : inspect;
+      return follow(
+        own && !stop ? own : begin([waitInput, read], { run: own?.run ?? run }, request),
+        request,
+        WAIT_SECONDS * 1000,
+        page,
+      );
     },
   );
   return server;

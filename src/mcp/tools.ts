@@ -37,6 +37,11 @@ export interface Tool {
 /** What a tool call may never say: that a person agreed, or where a prompt and a key go. */
 const WITHHELD = ["approved", "yes", ...Object.keys(privateInput)];
 
+/** The actions that give the same result when they are called again, and so may be called for a further page. */
+export const REPEATABLE = new Set(
+  "briefs check tally report export compare calibrate presets agents list inspect show doctor plan".split(" "),
+);
+
 export const TOOLS: Record<string, Tool> = {
   moot_run: {
     summary:

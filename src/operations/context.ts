@@ -20,6 +20,8 @@ export interface Context extends Project {
   confirm?(question: string): Promise<boolean>;
   /** The caller's own backend. It answers every job. */
   backend?: Backend;
+  /** True where a model makes the request, so that it may lower the cost cap and never raise it. */
+  byModel?: boolean;
 }
 
 /** What every operation returns, along with its own fields. */

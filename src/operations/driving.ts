@@ -10,7 +10,6 @@ import { isSettled, reasonOf } from "../plan/state.ts";
 import type { Poll } from "../plan/study.ts";
 import type { OpenRun } from "../store/run.ts";
 import { findRun } from "../store/runs.ts";
-import { either } from "../text/words.ts";
 import { type Context, type Result, surroundings } from "./context.ts";
 import type { Crew } from "./crew.ts";
 import type { Forecast } from "./forecast.ts";
@@ -62,16 +61,28 @@ function refuseUnfit({ study }: Sitting, { lanes }: Crew, route: Route): void {
   }
 }
 
+/** Asks, in one question, about all the spending that only the project's files have chosen. */
+async function askAboutProject({ study }: Sitting, crew: Crew, route: Route, context: Context): Promise<void> {
+  const { calls, approval } = study.manifest;
+  const isAgreed = approval === "user" || route.approved || route.sizeAgreed;
+  const wishes = [
+    ...crew.unasked.map((name) => `${name}, which is paid for with your key`),
+    ...crew.dearer.map((model) => `the model ${model}, which may cost more than yours`),
+  ];
+  if (calls > crew.budget && !isAgreed) wishes.push(`${calls} calls, where your budget is ${crew.budget}`);
+  const { consent } = surroundings(context, route.yes);
+  if (wishes.length) await consent(`Only this project's files ask for ${wishes.join("; and ")}. Go ahead?`);
+  route.trusted = [...route.trusted, ...crew.unasked];
+  route.trustedModels = [...route.trustedModels, ...crew.dearer];
+  route.sizeAgreed ||= calls > crew.budget;
+}
+
 /** All that may refuse a run, or needs a person's word, before its first call. */
 export async function clear(sitting: Sitting, crew: Crew, route: Route, context: Context): Promise<Work> {
-  const { consent, notify } = surroundings(context, route.yes);
+  const { notify } = surroundings(context);
   refuseUnfit(sitting, crew, route);
   if (route.reuse) route.reuse = path.basename(findRun(context, route.reuse));
-  if (crew.unasked.length)
-    await consent(
-      `Only this project's files ask for ${either(crew.unasked, "and")}, which is paid for with your key. Use it?`,
-    );
-  route.trusted = [...route.trusted, ...crew.unasked];
+  await askAboutProject(sitting, crew, route, context);
   const loose =
     route.maxCost === undefined
       ? []

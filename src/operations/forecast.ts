@@ -27,11 +27,6 @@ const SAMPLE_JOBS = 10;
 /** What one agent's notes can add to a later round's brief. */
 const NOTES_TOKENS = 1500;
 
-function meanUsage(usages: Usage[]): Required<Usage> {
-  const mean = (key: keyof Usage): number => usages.reduce((sum, usage) => sum + (usage[key] ?? 0), 0) / usages.length;
-  return { input: mean("input"), output: mean("output"), cacheRead: mean("cacheRead"), cacheWrite: mean("cacheWrite") };
-}
-
 function forecastLane(
   sitting: Sitting,
   { backend, price }: Lane,
@@ -39,20 +34,26 @@ function forecastLane(
   calls: number,
   later: number,
 ): Forecast {
-  const ranges = sample.map((job) => usageRange(callFor(sitting, job, 0)));
-  const low = meanUsage(ranges.map(([least]) => least));
-  const high = meanUsage(ranges.map(([, most]) => most));
-  high.input += (later / calls) * sitting.study.cards.length * NOTES_TOKENS;
-  if (low.cacheRead < (backend.cacheMinTokens ?? Infinity)) low.cacheRead = 0;
-  const total = (key: keyof Usage): Range => [Math.round(low[key] * calls), Math.round(high[key] * calls)];
+  const notes = (later / calls) * sitting.study.cards.length * NOTES_TOKENS;
+  const ranges = sample.map((job): [Usage, Usage] => {
+    const [low, high] = usageRange(callFor(sitting, job, 0));
+    const isCached = (low.cacheRead ?? 0) >= (backend.cacheMinTokens ?? Infinity);
+    return [isCached ? low : { ...low, cacheRead: 0 }, { ...high, input: high.input + notes }];
+  });
+  // Each call is priced by itself, since a long one may fall in a dearer tier than the mean.
+  const total = (measure: (usage: Usage) => number): Range => {
+    const sum = (end: 0 | 1): number => ranges.reduce((sum, range) => sum + measure(range[end]), 0);
+    return [(sum(0) / sample.length) * calls, (sum(1) / sample.length) * calls];
+  };
+  const tokens = (key: "input" | "output"): Range => total((usage) => usage[key]).map(Math.round) as Range;
   return {
     backend: backend.name,
     model: backend.model,
     billing: backend.billing,
     calls,
-    inputTokens: total("input"),
-    outputTokens: total("output"),
-    costUsd: price && [costOf(low, price) * calls, costOf(high, price) * calls],
+    inputTokens: tokens("input"),
+    outputTokens: tokens("output"),
+    costUsd: price && total((usage) => costOf(usage, price)),
   };
 }
 

@@ -5,13 +5,8 @@ import { drive } from "../dispatch/drive.ts";
 import type { Lane } from "../dispatch/lane.ts";
 import { dropParcel, sentParcels } from "../dispatch/parcels.ts";
 import { MootError } from "../error.ts";
-import type { Price } from "../spec/config.ts";
 import { type Context, surroundings } from "./context.ts";
 import type { Route } from "./route.ts";
-
-/** What a batch costs, given the list price. */
-export const halved = (price: Price | undefined): Price | undefined =>
-  price && (Object.fromEntries(Object.entries(price).map(([key, usd]) => [key, usd && usd / 2])) as Price);
 
 export const parcelNotes = ({ state }: Sitting): string[] =>
   sentParcels(state).length

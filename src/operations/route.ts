@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { MootError } from "../error.ts";
-import type { Config } from "../spec/config.ts";
+import { type Config, lowerOf } from "../spec/config.ts";
 import { parseInput } from "../spec/problems.ts";
 import type { Project } from "../store/project.ts";
 import type { OpenRun, Run } from "../store/run.ts";
 import { loadUserNote, saveUserNote } from "../store/user-notes.ts";
+import { dollars } from "../text/words.ts";
+import type { Context } from "./context.ts";
 import { type DriveInput, pick, privateInput, routeInput } from "./drive-input.ts";
 import { argumentsOf, flagOf } from "./study-input.ts";
 
@@ -15,12 +17,22 @@ export interface Route extends DriveInput {
   fallback?: string;
   /** The backends that the user named, or agreed to pay for. A project's files may have named the others. */
   trusted: string[];
+  /** The same for models. */
+  trustedModels: string[];
+  /** The cost cap as a person last set it. Null if nobody has. */
+  userCap: number | null;
+  /** A person has agreed to this run's size on a backend that costs money or quota. */
+  sizeAgreed?: boolean;
 }
 
 const recordSchema = z.object({ ...routeInput, fallback: z.string().optional(), needs: z.array(z.string()) });
 
 type Recorded = z.output<typeof recordSchema>;
-type UserNote = Pick<Route, keyof typeof privateInput | "backend" | "trusted">;
+type UserNote = Partial<Pick<Route, keyof typeof NOTED>>;
+
+type Caller = Pick<Context, "byModel" | "onProgress">;
+
+const NOTED = { ...privateInput, backend: 1, trusted: 1, trustedModels: 1, userCap: 1, sizeAgreed: 1 };
 
 /** Each with what stands for it in the command that reproduces a run, so that it cannot go to another address unnoticed. */
 const ADDRESS = { baseUrl: "YOUR_URL", apiKeyEnv: "YOUR_VARIABLE", command: "YOUR_COMMAND" };
@@ -29,45 +41,79 @@ export const backendName = (entry: string): string => entry.split(":")[0] ?? ent
 
 const namesIn = ({ backend = [] }: Pick<Route, "backend">): string[] => backend.map(backendName);
 
-function overlay(base: Route, flags: DriveInput): Route {
+function modelsIn({ backend = [], model = [] }: Pick<Route, "backend" | "model">): string[] {
+  const paired = backend.filter((entry) => entry.includes(":")).map((entry) => entry.slice(entry.indexOf(":") + 1));
+  return [...model, ...paired];
+}
+
+function capOf(base: Route, { maxCost }: DriveInput, caller: Caller): Pick<Route, "maxCost" | "userCap"> {
+  const { userCap } = base;
+  if (maxCost === undefined) return { maxCost: base.maxCost, userCap };
+  if (!caller.byModel) return { maxCost, userCap: maxCost };
+  if (userCap === null || maxCost <= userCap) return { maxCost, userCap };
+  const text = `The cost cap stays at ${dollars(userCap)}. Only the user can raise it, with --max-cost in a terminal.`;
+  caller.onProgress?.({ type: "note", text });
+  return { maxCost: userCap, userCap };
+}
+
+function overlay(base: Route, flags: DriveInput, caller: Caller): Route {
   const implied = flags.command ? ["command"] : flags.baseUrl ? ["openai"] : undefined;
   const backend = flags.backend ?? (flags.command ? implied : (base.backend ?? implied));
   const moved = base.backend && !isDeepStrictEqual(namesIn({ backend }), namesIn(base));
   // A model, an address and a price belong to the backend that they were given for.
-  const kept = moved
-    ? { ...pick(base, { concurrency: 1, timeoutMs: 1, maxCost: 1, reuse: 1, readRepo: 1 }), trusted: base.trusted }
-    : base;
+  const kept = moved ? pick(base, { concurrency: 1, timeoutMs: 1, reuse: 1, readRepo: 1, sizeAgreed: 1 }) : base;
   const named = flags.backend || implied ? namesIn({ backend }) : [];
   return {
     ...kept,
     ...(flags.model && { price: undefined }),
     ...(flags.backend?.some((entry) => entry.includes(":")) && { model: undefined }),
     ...pick(flags, flags),
+    ...capOf(base, flags, caller),
     backend: flags.model && !flags.backend ? backend?.map(backendName) : backend,
-    trusted: [...new Set([...kept.trusted, ...named])],
+    trusted: [...new Set([...base.trusted, ...named])],
+    trustedModels: [...new Set([...base.trustedModels, ...modelsIn(flags)])],
   };
 }
 
-export function newRoute(flags: DriveInput, config: Config): Route {
-  const { backend, model, concurrency, timeoutMs, maxCost, user } = config;
-  const configured = {
-    backend: backend ? [backend] : undefined,
-    model: model ? [model] : undefined,
+const listed = (name?: string): string[] | undefined => (name ? [name] : undefined);
+
+function configuredRoute({ backend, model, concurrency, timeoutMs, maxCost, user }: Config): Route {
+  const own = { backend: listed(user.backend), model: listed(user.model) };
+  return {
+    backend: listed(backend),
+    model: listed(model),
     concurrency,
     timeoutMs,
     maxCost,
+    trusted: namesIn(own),
+    trustedModels: modelsIn(own),
+    userCap: maxCost ?? null,
   };
-  return overlay({ ...configured, trusted: user.backend ? [backendName(user.backend)] : [] }, flags);
+}
+
+export const newRoute = (flags: DriveInput, config: Config, caller: Caller = {}): Route =>
+  overlay(configuredRoute(config), flags, caller);
+
+/** A journal lies in the project, so without the user's own note of the run it counts as one of the project's files. */
+function recordedRoute(recorded: Omit<Recorded, "needs">, note: UserNote | undefined, config: Config): Route {
+  const { trusted, trustedModels } = configuredRoute(config);
+  if (!note) {
+    const maxCost = lowerOf(recorded.maxCost, config.user.maxCost);
+    return { ...recorded, trusted, trustedModels, maxCost, userCap: maxCost ?? null };
+  }
+  const maxCost = recorded.maxCost ?? config.maxCost;
+  const userCap = note.userCap === undefined ? maxCost : (note.userCap ?? config.maxCost);
+  return { trusted, trustedModels: modelsIn(recorded), ...note, ...recorded, maxCost, userCap: userCap ?? null };
 }
 
 /** The route that a run recorded, with the flags laid over it. */
-export function resumedRoute(project: Project, run: Run, flags: DriveInput, config: Config): Route {
+export function resumedRoute(context: Context, run: Run, flags: DriveInput, config: Config): Route {
   const record = run.state.records.get("route");
-  if (!record) return newRoute(flags, config);
+  if (!record) return newRoute(flags, config, context);
   const { needs, ...recorded } = parseInput(recordSchema, record);
-  const note = loadUserNote<UserNote>(project, run.folder);
+  const note = loadUserNote<UserNote>(context, run.folder);
   const own = note && isDeepStrictEqual(namesIn(note), namesIn(recorded)) ? note : undefined;
-  const route = overlay({ ...own, ...recorded, trusted: own?.trusted ?? newRoute({}, config).trusted }, flags);
+  const route = overlay(recordedRoute(recorded, own, config), flags, context);
   const lost = needs.filter((key) => route[key as keyof Route] === undefined);
   if (lost.length && isDeepStrictEqual(namesIn(route), namesIn(recorded))) {
     const message = `This run was started with ${lost.map(flagOf).join(" and ")}, which is never kept in a project. Pass it again, or name another --backend.`;
@@ -90,7 +136,7 @@ export function recordRoute(project: Project, run: OpenRun, route: Route, notify
     }),
   });
   try {
-    saveUserNote(project, run.folder, pick(route, { ...privateInput, backend: 1, trusted: 1 }));
+    saveUserNote(project, run.folder, pick(route, NOTED));
   } catch {
     notify(`${project.home} cannot be written, so "moot resume" will need this command's backend flags again.`);
   }

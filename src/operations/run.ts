@@ -68,7 +68,7 @@ export async function run(input: z.input<typeof runInput>, context: Context): Pr
   const proposal = await propose(context, pick(options, studyInput.shape));
   const { study, config } = proposal;
   const sitting = { study, procedure: procedureOf(study), state: emptyState() };
-  const route = newRoute(pick(options, driveInput.shape), config);
+  const route = newRoute(pick(options, driveInput.shape), config, context);
   const pending = (): boolean => study.manifest.approval === "pending";
   if (route.dryRun || pending()) {
     const plan = await preview(sitting, route, config.user, context);

@@ -58,7 +58,7 @@ async function serve(post: Post, backend: Backend, options: Options, context: Co
     ...options,
     signal: context.signal,
     onOutcome({ run }, outcome) {
-      if ("fault" in outcome) notify(`Gave up job ${++tally.failed}, of ${run}: ${outcome.fault.message}`);
+      if ("fault" in outcome) notify(`Failed call ${++tally.failed}, of ${run}: ${outcome.fault.message}`);
       else notify(`Answered job ${++tally.answered}, of ${run}.`);
     },
   });

@@ -62,6 +62,8 @@ export type Outcome = Reply | (Metered & { fault: Fault });
 /** One request to a model. It is plain data, so it can wait in a batch or a queue. */
 export interface Call {
   run: string;
+  /** The id of the card that answers, where the run compares its answers with each other. */
+  card?: string;
   brief: Brief;
   schema: JsonSchema;
   maxOutputTokens: number;

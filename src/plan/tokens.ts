@@ -30,7 +30,13 @@ export function usageRange({ brief, schema, maxOutputTokens }: Call): [low: Usag
   ];
 }
 
-export function costOf({ input, output, cacheRead = 0, cacheWrite = 0 }: Usage, price: Price): number {
+/** A price, and the prices that replace it for a whole call whose input is above so many tokens. They rise. */
+export interface TieredPrice extends Price {
+  tiers?: { above: number; price: Price }[];
+}
+
+export function costOf({ input, output, cacheRead = 0, cacheWrite = 0 }: Usage, prices: TieredPrice): number {
+  const price = prices.tiers?.findLast(({ above }) => input > above)?.price ?? prices;
   const fresh = (input - cacheRead - cacheWrite) * price.input;
   const cached = cacheRead * (price.cacheRead ?? price.input) + cacheWrite * (price.cacheWrite ?? price.input);
   return (fresh + cached + output * price.output) / 1e6;

@@ -37,8 +37,14 @@ function latest(project: Project, ids: string[]): string | undefined {
   return stamped.sort().at(-1)?.replace(/^\S+ /, "");
 }
 
+/** A whole id needs no look at the other runs. */
+function candidates(project: Project, typed: string): string[] {
+  const isWhole = RUN_ID.test(typed) && path.basename(typed) === typed && fs.existsSync(runFolder(project, typed));
+  return isWhole ? [typed] : runIds(project);
+}
+
 /** The folder of a run, from its id, a unique prefix of it, or `latest`. */
-export function findRun(project: Project, typed: string, ids = runIds(project)): string {
+export function findRun(project: Project, typed: string, ids = candidates(project, typed)): string {
   const wanted = typed === "latest" ? latest(project, ids) : typed;
   const [id, ...others] = ids.filter((one) => wanted && one.startsWith(wanted));
   if (id && others.length) {

@@ -107,7 +107,7 @@ describe.each(["anthropic", "openai"])("--batch on %s", (backend) => {
     });
     await project.moot(run);
     expect((await finish()).status).toBe("incomplete");
-    expect(provider.sizes()).toEqual([6, 1, 1]);
+    expect(provider.sizes()).toEqual([6, 1, 1, 1]);
   });
 });
 

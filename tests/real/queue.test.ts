@@ -100,12 +100,33 @@ test("a worker with a bad key gives its jobs back and stops, and the run goes on
   expect(expectEachOnce(await run.done)).toEqual(new Set(["b"]));
 });
 
-test("an invalid reply is repaired through the queue, and a passing fault is retried by the worker", async () => {
+test("an invalid reply is repaired through the queue, and a passing fault is retried", async () => {
   const { startWorker, startRun } = await setUp();
   const worker = await startWorker((_, { index }) => [{ text: "Perhaps" }, { status: 500 }][index]);
   expect((await startRun().done).json().status).toBe("complete");
   expect(worker.requests).toHaveLength(UNITS + 2);
   expect(worker.requests.filter(({ user }) => user.includes("Perhaps"))).toHaveLength(1);
+});
+
+test("a job that keeps failing is called four times", async () => {
+  const { redis, project, startWorker } = await setUp();
+  const worker = await startWorker(() => ({ status: 500 }));
+  const flags = ["--n", 1, "--backend", "queue", "--base-url", redis.url, "--json"];
+  expect((await project.moot("run", PANEL.slice(0, 4), flags)).json().failed).toBe(1);
+  expect(worker.requests).toHaveLength(4);
+});
+
+test("a card keeps its model over a ladder when the workers have two", async () => {
+  const { redis, project, queue, startWorker } = await setUp();
+  const [a, b] = [await startWorker(slowly, "a"), await startWorker(slowly, "b")];
+  await until(async () => (await queue.getWorkersCount()) === 2);
+  const flags = ["--ladder", "price=1,2,3,4,5", "--approved", "--backend", "queue", "--base-url", redis.url, "--json"];
+  const { run, status } = (await project.moot("run", PANEL, flags)).json();
+  const lines = project.readRun(run, "journal.jsonl").trim().split("\n");
+  const attempts = lines.map((line) => JSON.parse(line)).filter(({ type }) => type === "attempt");
+  expect([status, new Set(attempts.map(({ unit, model }) => `${unit} ${model}`)).size]).toEqual(["complete", UNITS]);
+  expect([a.requests.length > 0, b.requests.length > 0]).toEqual([true, true]);
+  expect(a.requests.length + b.requests.length).toBe(5 * UNITS);
 });
 
 test("a worker refuses a job that holds more than text and a schema", async () => {

@@ -87,8 +87,9 @@ export function resolveEndpoint(target: Target, env: Env): Endpoint {
 }
 
 /** What the engine needs to know of an endpoint to count its cost. */
-export const traitsOf = ({ name, model, vendor, official }: Endpoint): Omit<Backend, "call"> => ({
+export const traitsOf = ({ name, model, vendor, official, baseUrl }: Endpoint): Omit<Backend, "call"> => ({
   name,
+  address: official ? undefined : baseUrl,
   model,
   provider: vendor.provider,
   billing: official || vendor.billing === "free" ? vendor.billing : undefined,

@@ -89,6 +89,8 @@ export function localBackend({ library, llama, model }: Loaded, name: string): B
     name: "local",
     model: name,
     billing: "free",
+    // It reads a shared part once, however many calls come together.
+    cacheMinTokens: Number.POSITIVE_INFINITY,
     concurrency: MAX_SLOTS + 4,
     timeoutMs: TIMEOUT_MS,
     call,

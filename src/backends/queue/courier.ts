@@ -51,6 +51,7 @@ async function openCourier(target: Target, { env, notify }: Surroundings): Promi
   });
   return {
     name: "queue",
+    address,
     timeoutMs: 600_000,
     // Each job carries its whole brief, so only a window of them waits in the server's memory.
     limits: { calls: 500, bytes: 32e6, underWay: 2000 },

@@ -25,6 +25,7 @@ const schema: z.ZodType<JsonSchema> = z.lazy(() =>
 /** Text and a schema. A job with any other field, such as a workspace, is refused. */
 export const queuedCall: z.ZodType<Call> = z.strictObject({
   run: z.string().regex(/^[^./\\][^/\\]{0,255}$/),
+  card: z.string().max(1000).optional(),
   brief: z.strictObject({ shared: z.string(), own: z.string() }),
   schema,
   maxOutputTokens: z.int().positive(),

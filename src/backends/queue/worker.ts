@@ -1,13 +1,20 @@
+import { once } from "node:events";
 import type { Job } from "bullmq";
 import type { Call, Outcome } from "../../plan/call.ts";
 import type { Surroundings } from "../contract.ts";
+import { announceModel, claimCard } from "./cards.ts";
 import { connect, QUEUE_NAME } from "./connection.ts";
 import { JOB_NAME, queuedCall } from "./messages.ts";
 
 /** A dead worker's jobs go to the others within about twenty seconds. A job that three workers died on is given up. */
 const LEASES = { lockDuration: 15_000, stalledInterval: 5000, maxStalledCount: 2 };
 
+/** How long a job waits for its card's model before any worker looks at it again. */
+const PASS_ON_MS = 250;
+
 export interface Shift {
+  /** The model's name, or the backend's where it has none. */
+  model: string;
   concurrency: number;
   /** Resolves to nothing to give the job back to the queue. That is only for when `signal` has fired. */
   answer(call: Call): Promise<Outcome | undefined>;
@@ -26,9 +33,13 @@ export async function openPost(url: string | undefined, { env, notify }: Surroun
   redis.on("ready", () => notify(`The queue at ${address} is back.`));
   redis.once("reconnecting", () => notify(`Lost the queue at ${address}. Waiting for it.`));
 
-  async function process({ answer }: Shift, job: Job, token?: string): Promise<Outcome> {
+  async function process({ answer, model }: Shift, job: Job, token?: string): Promise<Outcome> {
     const call = job.name === JOB_NAME && queuedCall.safeParse(job.data).data;
     if (!call) throw new Error("the job is not a brief and a schema in this version's format");
+    if (!(await claimCard(redis, call, model))) {
+      await job.moveToDelayed(Date.now() + PASS_ON_MS, token);
+      throw new bullmq.DelayedError();
+    }
     const outcome = await answer(call);
     if (outcome) return outcome;
     await job.moveToWait(token);
@@ -37,12 +48,13 @@ export async function openPost(url: string | undefined, { env, notify }: Surroun
 
   async function work(shift: Shift): Promise<void> {
     const { concurrency, signal } = shift;
-    if (signal.aborted) return;
+    const withdraw = await announceModel(redis, shift.model);
     const options = { connection: redis, concurrency, ...LEASES };
     const worker = new bullmq.Worker(QUEUE_NAME, (job, token) => process(shift, job, token), options);
     // BullMQ reconnects and retries by itself.
     worker.on("error", () => {});
-    await new Promise((resolve) => signal.addEventListener("abort", resolve));
+    if (!signal.aborted) await once(signal, "abort");
+    withdraw();
     await worker.close(redis.status !== "ready");
   }
 
