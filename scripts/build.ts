@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { build } from "rolldown";
 import { bytecodePath, scriptOf } from "../src/cli/bytecode.ts";
+import { packagesIn, renderInventory, renderNotices } from "./bundled.ts";
 
 /**
  * What the commonest commands load, as a few chunks with bytecode. The first group that imports a module takes it.
@@ -17,17 +18,6 @@ const GROUPS = {
   processes: /src.process.run\.ts/,
   openai: /src.backends.http.chat\.ts/,
 };
-
-/** The licences of the packages that went into the bundle, which must travel with it. */
-function notices(inputs: string[]): string {
-  const folders = new Set(inputs.flatMap((file) => /^.*node_modules[\\/](@[^\\/]+.)?[^\\/]+/.exec(file)?.[0] ?? []));
-  const sections = [...folders].sort().map((folder) => {
-    const { name, version, license = "" } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-    const file = readdirSync(folder).find((one) => /^licen[cs]e/i.test(one));
-    return `${name} ${version} ${license}\n\n${file ? readFileSync(`${folder}/${file}`, "utf8") : ""}`;
-  });
-  return sections.join(`\n${"-".repeat(80)}\n`);
-}
 
 /** V8 compiles functions on first use unless told otherwise, and takes bytecode only under the flags that it was saved with. */
 function writeBytecode(chunk: string): void {
@@ -59,7 +49,9 @@ const chunks = output.filter((file) => file.type === "chunk");
 for (const { name, fileName } of chunks) if (name in GROUPS) writeBytecode(`dist/${fileName}`);
 chmodSync("dist/moot.cjs", 0o755);
 writeFileSync("dist/index.js", 'export * from "./library.cjs";\n');
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(chunks.flatMap(({ moduleIds }) => moduleIds)));
+const packages = packagesIn(chunks.flatMap(({ moduleIds }) => moduleIds));
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", renderNotices(packages));
+writeFileSync("dist/moot.cdx.json", renderInventory(packages));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.types.json"], {
   stdio: "inherit",
 });
