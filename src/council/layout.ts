@@ -90,13 +90,16 @@ function positionBlocks({ agent, stance, recommendation, reasoning }: Position):
   return [heading(3, `${agent}: ${stance}`), paragraph(recommendation), list(reasoning)];
 }
 
-export function positionSections({ verdict, positions, dissent }: Synthesis): Block[] {
+export function positionSections({ verdict, positions, dissent, roundCount }: Synthesis): Block[] {
   const dissenters = dissent.flatMap(({ agents }) => agents);
-  const winners = positions.filter(({ agent }) => !dissenters.includes(agent));
-  const others = positions.filter(({ agent }) => dissenters.includes(agent));
+  const final = positions.filter(({ round }) => round === roundCount);
+  const winners = final.filter(({ agent }) => !dissenters.includes(agent));
+  const others = final.filter(({ agent }) => dissenters.includes(agent));
+  const earlier = positions.filter(({ round }) => round < roundCount);
   return [
     ...section("Recommendation", ...winners.flatMap(positionBlocks)),
     ...section(verdict === null ? "The sides" : "Dissent", ...others.flatMap(positionBlocks)),
+    ...section(`Last heard before round ${roundCount}, and not counted`, ...earlier.flatMap(positionBlocks)),
   ];
 }
 

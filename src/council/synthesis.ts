@@ -32,7 +32,7 @@ export interface Dissent extends Side {
 }
 
 /** Where one agent ended, in its own words. */
-export type Position = Pick<Vote, "agent" | "stance" | "recommendation" | "reasoning">;
+export type Position = Pick<Vote, "agent" | "round" | "stance" | "recommendation" | "reasoning">;
 
 export interface Move {
   agent: string;
@@ -63,7 +63,7 @@ export interface Synthesis extends Questions, Pick<Council, "topic" | "rounds" |
   topRecommendationBasis: string[];
   /** Without a verdict, every side. */
   dissent: Dissent[];
-  /** Every final vote: the largest side first, and in a side the most confident agent. */
+  /** Each agent's latest answer: the largest side first, and last those that have no final vote. */
   positions: Position[];
   overallConfidence: Confidence | null;
   failed: Absence[];
@@ -108,6 +108,22 @@ const movesOf = (votes: readonly Vote[]): Move[] =>
 function dissentOf(final: readonly Vote[], side: Side): Dissent {
   const { recommendation, reasoning } = byConfidence(onSide(final, side))[0] as Vote;
   return { ...side, recommendation, reason: reasoning[0] ?? null };
+}
+
+function positionsOf(votes: readonly Vote[], last: number): Position[] {
+  const latest = votes.filter((vote) => vote === votes.findLast(({ agent }) => agent === vote.agent));
+  const final = latest.filter(({ round }) => round === last);
+  const ordered = [
+    ...sidesOf(final).flatMap((side) => byConfidence(onSide(final, side))),
+    ...latest.filter(({ round }) => round < last),
+  ];
+  return ordered.map(({ agent, round, stance, recommendation, reasoning }) => ({
+    agent,
+    round,
+    stance,
+    recommendation,
+    reasoning,
+  }));
 }
 
 const absences = (state: State, jobs: ReturnType<typeof roundJobs>): Absence[] =>
@@ -160,9 +176,6 @@ function decide(session: Session, state: State, last: number, merge: Merge) {
     topRecommendationBy: top?.agent ?? null,
     topRecommendationBasis: textsOf(pointsOf(onSide(final, winner), "reasoning", merge)),
     dissent: sides.filter((side) => side !== winner).map((side) => dissentOf(final, side)),
-    positions: sides
-      .flatMap((side) => byConfidence(onSide(final, side)))
-      .map(({ agent, stance, recommendation, reasoning }) => ({ agent, stance, recommendation, reasoning })),
     failed,
   };
 }
@@ -201,6 +214,7 @@ export function synthesize(session: Session, state: State): Synthesis {
       upTo(last - 1).flatMap((round) => passJobs(session, round)),
     ),
     firstRoundTally: sidesOf(votesOf(session, state, 1)),
+    positions: positionsOf(votes, last),
     moves: movesOf(votes),
     overallConfidence: CONFIDENCE[Math.round(meanLevel)] ?? null,
     ...gather(votes, last, merge),

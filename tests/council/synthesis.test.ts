@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { gate } from "../../src/council/gate.ts";
 import { finding, layoutSynthesis } from "../../src/council/layout.ts";
 import { synthesize } from "../../src/council/synthesis.ts";
+import { councilContent } from "../../src/report/council.ts";
 import { decisionWords } from "../../src/spec/council.ts";
 import { renderMarkdown, renderTerminal } from "../../src/text/blocks.ts";
 import { held, notes } from "./support.ts";
@@ -120,6 +121,24 @@ test("first votes stand beside the final ones, with who moved and why", () => {
     { agent: "b", round: 2, from: "Proceed", to: "Reject", why: "The churn figure convinced me." },
   ]);
   expect(markdown(result)).toContain("| b | Proceed (medium) | Reject (medium) |");
+});
+
+test("an agent that fails in the last round is still heard, though not counted", () => {
+  const warning = notes("Reject", { reasoning: ["The licence forbids it."] });
+  const result = synthesis([
+    [warning, "Proceed", "Proceed"],
+    [null, "Proceed", "Proceed"],
+  ]);
+  expect(result.dissent).toEqual([]);
+  expect(result.positions.at(-1)).toMatchObject({ agent: "a", round: 1, stance: "Reject" });
+  expect(markdown(result)).toMatch(/not counted.*I say Reject.*The licence forbids it/s);
+});
+
+test("a review names its commit in the terminal, in Markdown and in the report", () => {
+  const diff = { base: "main", baseCommit: "b".repeat(40), headCommit: "c0ffee".repeat(6), leftOut: [] };
+  const result = { ...synthesis([["Proceed", "Proceed"]]), diff };
+  const layouts = [layoutSynthesis(result, { brief: true }), layoutSynthesis(result), councilContent(result).summary];
+  for (const blocks of layouts) expect(renderTerminal(blocks)).toContain("c0ffeec0ffee");
 });
 
 test("confidence is averaged over every round", () => {
