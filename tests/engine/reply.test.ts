@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { jsonSchemaOf } from "../../src/answer/form.ts";
 import { parseAnswerFile, parseReply } from "../../src/answer/reply.ts";
 
@@ -43,6 +43,39 @@ test.each([
   ["a length counted in characters", json({ ...yes, reason: "😀".repeat(40) }), { ...yes, reason: "😀".repeat(40) }],
 ])("counts %s", (_name, text, answer) => {
   expect(read(text)).toEqual({ answer });
+});
+
+describe.each([
+  ["<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"],
+  ["<|channel|>commentary<|message|>", "<|end|><|start|>assistant<|channel|>final <|constrain|>json<|message|>"],
+  ["<|channel>thought\n", "<channel|>"],
+  ["<unused94>thought\n", "<unused95>"],
+  ["[THINK]", "[/THINK]"],
+  ["◁think▷", "◁/think▷"],
+  ["<seed:think>", "</seed:think>"],
+  ["<|START_THINKING|>", "<|END_THINKING|>"],
+  ["<|begin_of_thought|>", "<|end_of_thought|>"],
+])("reasoning marked by %j", (open, close) => {
+  const draft = `Maybe ${json(no)}, or not.`;
+
+  test("gives way to the final answer, even where the prompt opened it", () => {
+    expect(read(open + draft + close + json(yes))).toEqual({ answer: yes });
+    expect(read(draft + close + json(yes))).toEqual({ answer: yes });
+  });
+
+  test("is no answer when the reply ends in prose, or never leaves it", () => {
+    expect(read(`${open}${draft}${close}I would pass.`).answer).toBeUndefined();
+    expect(read(open + draft).answer).toBeUndefined();
+  });
+
+  test("is only text inside an answer", () => {
+    const quoting = { ...yes, reason: open.trim() };
+    expect(read(json(quoting))).toEqual({ answer: quoting });
+  });
+});
+
+test("gpt-oss's draft is dropped where the server has stripped its special tokens", () => {
+  expect(read(`analysisMaybe ${json(no)}.assistantfinal${json(yes)}`)).toEqual({ answer: yes });
 });
 
 test.each([
