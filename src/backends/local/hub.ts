@@ -2,10 +2,11 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { HubApiError, listFiles } from "@huggingface/hub";
-import { MootError, messageOf } from "../../error.ts";
+import { MootError, messageOf, systemCode } from "../../error.ts";
 import type { Surroundings } from "../contract.ts";
 import { type Download, fillFolder, megabytes } from "./cache.ts";
 import { type Choice, chooseFiles, type HubFile } from "./choose.ts";
+import { fetchWith, get } from "./download.ts";
 import type { HubModel } from "./name.ts";
 
 /** Broken connections in a row that brought nothing. */
@@ -13,35 +14,45 @@ const TRIES = 3;
 
 function hubOf({ repo }: HubModel, { env, signal }: Surroundings) {
   const hubUrl = (env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
-  const abortable: typeof fetch = (input, init) => fetch(input, { ...init, signal });
   return {
     repo: { type: "model", name: repo } as const,
     hubUrl,
     accessToken: env.HF_TOKEN || undefined,
-    fetch: abortable,
+    fetch: fetchWith(signal),
+    signal,
   };
 }
 type Hub = ReturnType<typeof hubOf>;
 
+/** Hides the system call of a lost connection, which would pass for a fault of the disk. */
+const networkError = (cause: unknown): unknown =>
+  cause instanceof Error && "syscall" in cause ? new Error(cause.message) : cause;
+
 function explained(cause: unknown, { name }: HubModel, { signal }: Surroundings): unknown {
-  if (signal?.aborted || cause instanceof MootError || (cause instanceof Error && "syscall" in cause)) return cause;
+  if (signal?.aborted) return signal.reason;
+  if (cause instanceof MootError || (cause instanceof Error && "syscall" in cause)) return cause;
+  if (cause instanceof HubApiError && cause.statusCode === 407) {
+    return new MootError("backend", `${name} could not be fetched: the proxy wants a login. Give it in HTTPS_PROXY.`, {
+      cause,
+    });
+  }
   const refused = cause instanceof HubApiError && [401, 403, 404].includes(cause.statusCode);
   const message = refused
     ? `${name} is not a file here, and Hugging Face does not offer it (${cause.statusCode}). Check the name; a gated or private model needs HF_TOKEN.`
-    : `${name} could not be fetched: ${messageOf((cause as Error).cause ?? cause)}. Check the connection and run again, or give --model a .gguf file.`;
+    : `${name} could not be fetched: ${messageOf(cause) || systemCode(cause)}. Check the connection and run again, or give --model a .gguf file.`;
   return new MootError("backend", message, { cause });
 }
 
 /** The library's `downloadFile` insists on an ETag for a range, which mirrors leave out. */
-async function request(hub: Hub, file: HubFile, offset: number): Promise<ReadableStream<Uint8Array<ArrayBuffer>>> {
+async function request(hub: Hub, file: HubFile, offset: number): Promise<AsyncIterable<Uint8Array>> {
   const url = `${hub.hubUrl}/${hub.repo.name}/resolve/main/${file.path.split("/").map(encodeURIComponent).join("/")}`;
   const headers = {
     ...(hub.accessToken && { authorization: `Bearer ${hub.accessToken}` }),
     ...(offset > 0 && { range: `bytes=${offset}-` }),
   };
-  const response = await hub.fetch(url, { headers });
-  if (response.body && response.status === (offset > 0 ? 206 : 200)) return response.body;
-  await response.body?.cancel();
+  const response = await get(url, headers, hub.signal);
+  if (response.status === (offset > 0 ? 206 : 200)) return response.body;
+  response.body.destroy();
   throw new HubApiError(url, response.status, undefined, `${file.path} was answered with ${response.status}`);
 }
 
@@ -57,7 +68,7 @@ async function* bytesOf(hub: Hub, file: HubFile): AsyncGenerator<Uint8Array> {
       }
       if (offset !== file.size) throw new Error(`${file.path} does not have its listed size`);
     } catch (error) {
-      if (++failures >= TRIES || offset > file.size) throw error;
+      if (++failures >= TRIES || offset > file.size) throw networkError(error);
     }
   }
 }
@@ -124,7 +135,7 @@ export async function modelDownload(model: HubModel, surroundings: Surroundings)
   try {
     for await (const file of listFiles({ ...hubOf(model, surroundings), recursive: true })) files.push(file);
   } catch (cause) {
-    explain(cause);
+    explain(networkError(cause));
   }
   const choice = chooseFiles(model, files);
   const size = megabytes(sizeOf([...choice.settings, ...choice.weights]));

@@ -9,6 +9,7 @@ import { cacheFolder, type Download, fillFolder } from "./cache.ts";
 import type { Library, Llama } from "./llama.ts";
 import { type Gpu, gpuOf, threadsOf } from "./machine.ts";
 
+const NPM_REGISTRY = "https://registry.npmjs.org";
 const VERSION = "3.22.3";
 const BUILDS: Record<string, string> = {
   "linux-x64": "linux-x64",
@@ -74,7 +75,10 @@ export function runtimeDownload({ folder, packages, gpu }: Runtime, surroundings
     fs.writeFileSync(path.join(cwd, "package.json"), '{ "private": true }\n');
     const { runProcess } = await import("../../process/run.ts");
     const args = [...before, "install", "--prefix", cwd, ...NPM_FLAGS, ...packages];
-    const ran = await runProcess({ command, args, cwd, env, signal });
+    const { proxyFor } = await import("../connection.ts");
+    // npm reads HTTPS_PROXY and NO_PROXY by itself, but not ALL_PROXY.
+    const proxy = env.HTTPS_PROXY || proxyFor(new URL(NPM_REGISTRY));
+    const ran = await runProcess({ command, args, cwd, env: { ...env, HTTPS_PROXY: proxy }, signal });
     signal?.throwIfAborted();
     if (ran.exitCode === 0 && fs.existsSync(path.join(cwd, "node_modules/node-llama-cpp"))) return;
     const said = ran.stderr.trim().split("\n").slice(0, 6).join("\n");

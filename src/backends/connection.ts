@@ -1,0 +1,101 @@
+import http from "node:http";
+import https from "node:https";
+import { pipeline, type Readable } from "node:stream";
+import tls from "node:tls";
+import zlib from "node:zlib";
+import { getProxyForUrl } from "proxy-from-env";
+import { MootError } from "../error.ts";
+
+export interface HttpRequest {
+  method?: string;
+  headers: Record<string, string>;
+  body?: string | AsyncIterable<Uint8Array>;
+  signal?: AbortSignal | null;
+  /** How long the connection may stay silent. */
+  idleMs?: number;
+}
+
+export interface HttpResponse {
+  status: number;
+  headers: http.IncomingHttpHeaders;
+  /** Already decompressed. */
+  body: Readable;
+}
+
+/** Keep-alive connections to one origin. No redirect is followed. */
+export interface Connection {
+  send(url: string | URL, request: HttpRequest): Promise<HttpResponse>;
+  close(): void;
+}
+
+/** The proxy that HTTPS_PROXY, ALL_PROXY and NO_PROXY give this process for an address. Plain HTTP takes none. */
+export const proxyFor = ({ protocol, href }: URL): string | undefined =>
+  (protocol === "https:" && getProxyForUrl(href)) || undefined;
+
+/** A proxy is asked for a tunnel, so it sees no key. */
+async function agentFor(url: URL): Promise<http.Agent> {
+  const proxy = proxyFor(url);
+  if (!proxy) return new (url.protocol === "https:" ? https : http).Agent({ keepAlive: true });
+  if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) {
+    throw new MootError(
+      "backend",
+      `Moot can use only an HTTP proxy. Set HTTPS_PROXY to one, such as http://proxy:3128, or add ${url.hostname} to NO_PROXY.`,
+    );
+  }
+  const { HttpsProxyAgent } = await import("https-proxy-agent");
+  return new HttpsProxyAgent(proxy, { keepAlive: true });
+}
+
+/** In a tunnel to an IP address, Node would check the certificate against "localhost" or the proxy's name. */
+function identityCheck(url: URL): https.RequestOptions {
+  if (!proxyFor(url)) return {};
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  return { checkServerIdentity: (_, certificate) => tls.checkServerIdentity(host, certificate) };
+}
+
+/** Moot asks for no compression, but some gateways compress every reply. */
+function decompressed(response: http.IncomingMessage): Readable {
+  const encoding = response.headers["content-encoding"] ?? "";
+  if (/gzip|deflate/i.test(encoding)) return pipeline(response, zlib.createUnzip(), () => {});
+  if (/\bbr\b/i.test(encoding)) return pipeline(response, zlib.createBrotliDecompress(), () => {});
+  return response;
+}
+
+function exchange(request: http.ClientRequest, { body, signal, idleMs }: HttpRequest): Promise<http.IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    // A request that still waits for its tunnel emits no error when it is destroyed.
+    const fail = (reason: string): void => {
+      const error = new Error(reason);
+      request.destroy(error);
+      reject(error);
+    };
+    const stop = (): void => fail("stopped");
+    request.on("response", resolve).on("error", reject);
+    request.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {
+      // Left alone, the proxy's refusal would pass for the server's. Only a proxy sends 407.
+      if (statusCode !== 200 && statusCode !== 407) reject(new Error(`the proxy answered ${statusCode}`));
+    });
+    if (signal?.aborted) stop();
+    signal?.addEventListener("abort", stop);
+    // A signal is freed only by a full collection, and would hold the request until then.
+    request.on("close", () => signal?.removeEventListener("abort", stop));
+    if (idleMs) request.setTimeout(idleMs, () => fail("the connection went silent"));
+    if (typeof body === "string" || !body) request.end(body);
+    else pipeline(body, request, () => {});
+  });
+}
+
+/** Every model call and every download of a model goes through here. */
+export async function openConnection(origin: URL): Promise<Connection> {
+  const client = origin.protocol === "https:" ? https : http;
+  const agent = await agentFor(origin);
+  const options = { agent, ...identityCheck(origin) };
+  return {
+    async send(url, request) {
+      const headers = { "accept-encoding": "identity", ...request.headers };
+      const response = await exchange(client.request(url, { ...options, method: request.method, headers }), request);
+      return { status: response.statusCode ?? 0, headers: response.headers, body: decompressed(response) };
+    },
+    close: () => agent.destroy(),
+  };
+}
