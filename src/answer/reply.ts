@@ -2,7 +2,7 @@ import { messageOf } from "../error.ts";
 import type { Reply } from "../plan/call.ts";
 import { findFlaw } from "../spec/json.ts";
 import { MAX_REPLY_BYTES } from "../spec/source.ts";
-import { quoted } from "../text/words.ts";
+import { clip, quoted } from "../text/words.ts";
 import type { Form } from "./form.ts";
 import { scanObjects } from "./scan.ts";
 import { type Addressee, type Reading, validateAnswer } from "./validate.ts";
@@ -13,6 +13,9 @@ const STOPS = {
   truncated: "truncated: the reply was cut off at the output limit.",
   refused: "refused: the model declined to answer.",
 };
+
+const refusalFor = (category: string): string =>
+  `refused: the model declined to answer (category: ${clip(String(category), 60)}).`;
 
 const invalid = (problem: string): Reading => ({ problems: [problem] });
 
@@ -32,7 +35,8 @@ function readObject(form: Form, json: string, addressee: Addressee): Reading {
 }
 
 /** Finds the one answer in a reply. Nothing is patched up, and two different answers are no answer. */
-export function parseReply(form: Form, { text, stop }: Reply, addressee: Addressee): Reading {
+export function parseReply(form: Form, { text, stop, category }: Reply, addressee: Addressee): Reading {
+  if (stop === "refused" && category) return invalid(refusalFor(category));
   if (stop) return invalid(STOPS[stop]);
   if (text.length > MAX_REPLY_BYTES) return invalid("the reply is longer than 1 MiB.");
   if (!text.trim()) return invalid("empty reply.");

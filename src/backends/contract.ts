@@ -30,12 +30,13 @@ export interface Backend {
   close?(): Promise<void>;
 }
 
-/** Which backend to open. `baseUrl`, `apiKeyEnv` and `command` come only from flags or the user's own config. */
+/** Which backend to open. `baseUrl`, `apiKeyEnv`, `headers` and `command` come only from flags or the user's own config. */
 export interface Target {
   backend: string;
   model?: string;
   baseUrl?: string;
   apiKeyEnv?: string;
+  headers?: Record<string, string>;
   command?: string[];
 }
 

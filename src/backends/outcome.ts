@@ -11,7 +11,11 @@ const metered = z.object({
     .optional(),
   costUsd: amount.optional(),
 });
-const reply = metered.extend({ text: z.string(), stop: z.enum(["truncated", "refused"]).optional() });
+const reply = metered.extend({
+  text: z.string(),
+  stop: z.enum(["truncated", "refused"]).optional(),
+  category: z.string().optional(),
+});
 const KINDS = ["throttled", "passing", "timeout", "failed", "fatal"] as const satisfies Fault["kind"][];
 const failure = metered.extend({
   fault: z.object({ kind: z.enum(KINDS), message: z.string(), retryAfterMs: amount.optional() }),

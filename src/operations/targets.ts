@@ -30,12 +30,15 @@ export function targetOf(name: string, model: string | undefined, flags: DriveIn
   }
   const own = endpoint ?? (name === backendName(user.backend ?? "openai") ? user : {});
   const command = flags.command ?? own.command ?? (name === "command" ? user.command : undefined);
+  // An endpoint's headers may hold secrets, so they stay with its address.
+  const moved = flags.baseUrl !== undefined && flags.baseUrl !== endpoint?.baseUrl;
   return {
     backend,
     model: model ?? endpoint?.model,
     baseUrl: flags.baseUrl ?? own.baseUrl,
     // A named endpoint with its own address gets no vendor's key unless the user says which.
     apiKeyEnv: flags.apiKeyEnv ?? own.apiKeyEnv ?? (endpoint?.baseUrl && backend !== name ? "" : undefined),
+    headers: moved && endpoint?.baseUrl ? undefined : endpoint?.headers,
     command: typeof command === "string" ? parseArgsStringToArgv(command) : command,
   };
 }

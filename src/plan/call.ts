@@ -55,6 +55,8 @@ export interface Reply extends Metered {
   text: string;
   /** Set when the model did not finish. Such a reply is billed and never parsed. */
   stop?: "truncated" | "refused";
+  /** The provider's name for what it refused, such as "cyber". */
+  category?: string;
 }
 
 export type Outcome = Reply | (Metered & { fault: Fault });

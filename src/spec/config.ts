@@ -41,10 +41,16 @@ const routeKeys = {
   command: z.union([text, z.array(text).min(1)], "must be a command line, or a list of its words"),
 };
 
+const headers = z.record(
+  z.string().regex(/^[\w-]+$/, "must be the name of an HTTP header"),
+  z.string().regex(/^[ -~]+$/, "must be one line of ASCII text"),
+);
+
 const endpoint = z.strictObject({
   backend: text.default("openai"),
   model: text.optional(),
   ...z.object(routeKeys).partial().shape,
+  headers: headers.optional().describe("Further HTTP headers for every call to this endpoint."),
 });
 
 const userKeys = { ...routeKeys, endpoints: z.record(text, endpoint), prices: z.record(text, priceSchema) };

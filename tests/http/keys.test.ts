@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { http } from "../../src/backends/http/adapter.ts";
 import { scratchProject } from "../support/project.ts";
@@ -62,6 +63,7 @@ test.each([
   [{ backend: "openai", apiKeyEnv: "sk-secret" }, /never the key itself/],
   [{ backend: "openai", baseUrl: "localhost:8080" }, /must start with http/],
   [{ backend: "openai", baseUrl: "http://me:secret@127.0.0.1:1" }, /holds a password/],
+  [{ backend: "openai", baseUrl: "http://127.0.0.1:1/v1?api-version=1&key=secret" }, /or a query/],
   [{ backend: "ollama" }, /--model; "ollama list"/],
 ])("%j is refused with its fix", async (target, message) => {
   const error = await open(target, env).catch((error) => error);
@@ -93,4 +95,50 @@ test("HTTPS_PROXY is asked for a tunnel, and never sees the key", async () => {
   const result = await project.moot("run", study, "--base-url", provider.url.replace("http", "https"), "--json");
   expect(tunnels).toEqual([[new URL(provider.url).host, undefined]]);
   expect(result.json().reason).toContain("The proxy wants a login");
+});
+
+test("a workspace's id is asked for by name, and goes only with Anthropic's own key", async () => {
+  const refusal = { status: 400, body: { error: { message: "anthropic-workspace-id is required for this API key" } } };
+  const { url: baseUrl } = await startProvider(({ headers }) =>
+    headers["anthropic-workspace-id"] === "wrkspc_1" ? undefined : refusal,
+  );
+  const target = { backend: "anthropic", baseUrl };
+  const withId = { ...env, ANTHROPIC_WORKSPACE_ID: "wrkspc_1" };
+  expect((await ask(target, env)).fault.message).toContain("Set ANTHROPIC_WORKSPACE_ID");
+  expect(await ask(target, withId)).toHaveProperty("text");
+  expect((await ask({ ...target, apiKeyEnv: "OTHER_KEY" }, withId)).fault.message).toContain("headers:");
+});
+
+test("an endpoint's headers go to its own address alone, are never shown, and cannot come from a project", async () => {
+  const own = await startProvider(() => ({ status: 401, body: { error: { message: "Unknown team-secret-1" } } }));
+  const other = await startProvider();
+  const project = scratchProject({ "pitch.md": "A kettle that sings." });
+  const config = JSON.stringify({ endpoints: { lab: { baseUrl: own.url, headers: { "X-Team": "team-secret-1" } } } });
+  const save = (folder) => project.write(path.join(folder, ".moot/config.yml"), config);
+  const study = [
+    "run",
+    "--preset",
+    "buyer-panel",
+    "--context",
+    "pitch=pitch.md",
+    "--n",
+    1,
+    "--backend",
+    "lab",
+    "--json",
+  ];
+  save(project.home);
+  expect((await project.moot(study)).json().reason).toContain("Unknown [key]");
+  await project.moot(study, "--base-url", other.url);
+  expect([own, other].map(({ requests }) => requests[0].headers["x-team"])).toEqual(["team-secret-1", undefined]);
+  save(project.dir);
+  expect((await project.moot(study)).json().error.code).toBe("invalid-input");
+});
+
+test("a probe offers no key as the fix for another cause", async () => {
+  onTestFinished(() => vi.unstubAllEnvs());
+  for (const name of ["https_proxy", "HTTPS_PROXY"]) vi.stubEnv(name, "socks5://127.0.0.1:1");
+  for (const name of ["no_proxy", "NO_PROXY"]) vi.stubEnv(name, "");
+  const readiness = await http.probe({ backend: "openai", baseUrl: "https://127.0.0.1:1" }, around());
+  expect(readiness).toEqual({ ready: false, detail: expect.stringContaining("only an HTTP proxy") });
 });

@@ -1,5 +1,8 @@
 import { once } from "node:events";
-import { describe, expect, test } from "vitest";
+import { createServer } from "node:http";
+import zlib from "node:zlib";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { scratchProject } from "../support/project.ts";
 import { startProvider, startServer } from "../support/provider.ts";
 import { ask, call, open } from "./support.ts";
 
@@ -29,7 +32,13 @@ describe.each(["openai", "anthropic"])("%s", (backend) => {
     [400, { message: "Your credit balance is too low" }, "fatal", /spent/],
     [402, { message: "Pay" }, "fatal", /spent/],
     [500, { message: "Oops" }, "passing", /Oops/],
-    [503, { message: "Loading model" }, "passing", /Loading/],
+    [503, { message: "Loading model" }, "throttled", /Loading/],
+    [503, { status: "UNAVAILABLE", message: "High demand" }, "throttled", /High demand/],
+    [500, { message: "The engine is overloaded" }, "throttled", /overloaded/],
+    [402, { message: "Wait", metadata: { reason: "in_flight_budget_exhausted" } }, "throttled", /Wait/],
+    [400, { message: "Grammar compilation rate limit exceeded" }, "throttled", /Grammar/],
+    [400, { message: "Bad JSON", failed_generation: "My API key hit a rate limit" }, "passing", /Bad JSON/],
+    [400, { message: "anthropic-workspace-id is required with this API key" }, "fatal", /id of its workspace/],
     [401, { message: "No" }, "fatal", /Put a key in \w+_API_KEY/],
     [403, { message: "No" }, "fatal", /key/],
     [403, { message: "Input was flagged" }, "failed", /filter/],
@@ -64,6 +73,24 @@ describe.each(["openai", "anthropic"])("%s", (backend) => {
     [{ "retry-after": "soon" }, undefined],
   ])("the wait in %j is read", async (headers, ms) => {
     expect((await outcomeOf(backend, { status: 429, headers })).fault.retryAfterMs).toBe(ms);
+  });
+
+  test("a 402 that says when to come back is throttling", async () => {
+    const { fault } = await outcomeOf(backend, { status: 402, headers: { "retry-after": "3" } });
+    expect(fault).toMatchObject({ kind: "throttled", retryAfterMs: 3000 });
+  });
+
+  test.each(["error", "error_finish", "network_error", "abort", "insufficient_system_resource"])(
+    "a reply that ends on %s is a passing fault, and billed",
+    async (finish) => {
+      const outcome = await outcomeOf(backend, { text: '{"note": "Too busy"}', finish });
+      const fault = { kind: "passing", message: expect.stringContaining("Too busy") };
+      expect(outcome).toMatchObject({ fault, usage: { input: 100 } });
+    },
+  );
+
+  test.each(["eos", "eos_token", "COMPLETE"])("a reply that ends on %s counts", async (finish) => {
+    expect(await outcomeOf(backend, { text: "{}", finish, usage: null })).toEqual({ text: "{}", model: "m" });
   });
 
   test("the SDK makes no retry of its own", async () => {
@@ -141,4 +168,88 @@ test("a brief that Ollama cut is no answer, and one that only looks cut is", asy
     message: expect.stringContaining("OLLAMA_CONTEXT_LENGTH"),
   });
   expect(await asked(2050)).toHaveProperty("text");
+});
+
+async function compressedOutcome(status, encoding, bytes) {
+  const server = createServer((_request, response) =>
+    response.writeHead(status, { "content-encoding": encoding }).end(bytes),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  return ask({ backend: "openai", baseUrl: `http://127.0.0.1:${server.address().port}` });
+}
+
+test.each([
+  ["gzip", zlib.gzipSync],
+  ["deflate", zlib.deflateSync],
+  ["br", zlib.brotliCompressSync],
+])("a reply and an error in %s are read", async (encoding, compress) => {
+  const reply = compress(JSON.stringify({ choices: [{ message: { content: "café" } }] }));
+  expect(await compressedOutcome(200, encoding, reply)).toEqual({ text: "café" });
+  const error = compress(JSON.stringify({ error: { type: "insufficient_quota" } }));
+  expect((await compressedOutcome(429, encoding, error)).fault.kind).toBe("fatal");
+});
+
+test("the limit on a reply's size holds after decompression", async () => {
+  const { fault } = await compressedOutcome(200, "gzip", zlib.gzipSync(Buffer.alloc(20 * 2 ** 20)));
+  expect(fault.message).toContain("longer than 16 MB");
+});
+
+test("a stream that was not asked for is joined, unless it broke off", async () => {
+  const events = [
+    { choices: [{ delta: { content: '{"buy":' } }] },
+    { choices: [{ delta: { content: "true}" } }] },
+    { choices: [{ delta: {}, finish_reason: "stop" }] },
+    { choices: [], usage: { prompt_tokens: 9, completion_tokens: 4 } },
+  ].map((chunk) => `data: ${JSON.stringify(chunk)}\r\n\r\n`);
+  const whole = await outcomeOf("openai", { status: 200, body: `: waiting\n\n${events.join("")}data: [DONE]\n\n` });
+  expect(whole).toEqual({ text: '{"buy":true}', usage: { input: 9, output: 4 } });
+  expect((await outcomeOf("openai", { status: 200, body: events[0] })).fault.kind).toBe("passing");
+});
+
+test.each([
+  [{ content: "", reasoning_content: '{"buy": true}' }, '{"buy": true}'],
+  [{ content: null, reasoning: '{"buy": true}' }, '{"buy": true}'],
+  [{ content: "", reasoning_content: 'Perhaps {"buy": true}, but no.' }, ""],
+  [{ content: "I pass.", reasoning_content: '{"buy": true}' }, "I pass."],
+  [
+    {
+      content: [
+        { type: "reasoning", text: '{"buy": true}' },
+        { type: "text", text: "I pass." },
+      ],
+    },
+    "I pass.",
+  ],
+])("reasoning is the reply only where it is one object and there is no other: %j", async (message, text) => {
+  const body = { choices: [{ finish_reason: "stop", message }] };
+  expect(await outcomeOf("openai", { status: 200, body })).toEqual({ text });
+});
+
+test.each([
+  [{ cost: 0.25, is_byok: true, cost_details: { upstream_inference_cost: 2 } }, 2.25],
+  [{ cost: 2, is_byok: false, cost_details: { upstream_inference_cost: 2 } }, 2],
+  [{ cost: 0, is_byok: true }, undefined],
+])("OpenRouter's usage %j costs %s", async (usage, costUsd) => {
+  const body = { choices: [{ message: { content: "{}" } }], usage };
+  expect((await outcomeOf("openrouter", { status: 200, body })).costUsd).toBe(costUsd);
+});
+
+test.each([
+  ["anthropic", { content: [], stop_reason: "refusal", stop_details: { category: "cyber" } }, "cyber"],
+  [
+    "openai",
+    {
+      choices: [
+        { finish_reason: "content_filter", content_filter_results: { hate: {}, violence: { filtered: true } } },
+      ],
+    },
+    "violence",
+  ],
+])("the category of a refusal by %s is printed", async (backend, body, category) => {
+  const { url } = await startProvider(() => ({ status: 200, body }));
+  const project = scratchProject({ "pitch.md": "A kettle that sings." });
+  const study = ["--preset", "buyer-panel", "--context", "pitch=pitch.md", "--n", 1];
+  const { out, err } = await project.moot("run", study, "--backend", backend, "--base-url", url);
+  expect(out + err).toContain(`category: ${category}`);
 });

@@ -33,7 +33,7 @@ test.each([
   ["claude-haiku-4-5", undefined, undefined],
 ])("%s thinks as little as it allows", async (model, thinking, effort) => {
   const { body } = await sent("anthropic", model);
-  expect([body.thinking, body.output_config.effort]).toEqual([thinking, effort]);
+  expect([body.thinking, body.output_config?.effort]).toEqual([thinking, effort]);
 });
 
 test("a schema with more optional fields than Anthropic takes is left to the brief", async () => {
@@ -63,7 +63,7 @@ test("an earlier OpenAI model gets no field that it refuses", async () => {
 
 test("an unknown server gets plain Chat Completions, without a key or a model", async () => {
   const { body, headers, schema } = await sent("openai");
-  expect(Object.keys(body)).toEqual(["messages", "response_format", "max_tokens"]);
+  expect(Object.keys(body)).toEqual(["messages", "response_format", "max_tokens", "stream"]);
   expect(headers).not.toHaveProperty("authorization");
   expect(schema.properties.reason.maxLength).toBe(200);
   expect(schema.properties.tags.items).toEqual({ type: "string" });
@@ -96,4 +96,12 @@ test("calls share connections", async () => {
   const backend = await open({ backend: "openai", baseUrl: provider.url });
   for (let i = 0; i < 5; i++) await backend.call(call, new AbortController().signal);
   expect([provider.requests.length, connections]).toEqual([5, 1]);
+});
+
+test.each(["openai", "anthropic"])("%s says that it wants no stream", async (backend) => {
+  expect((await sent(backend)).body.stream).toBe(false);
+});
+
+test("Google's default is a Flash-Lite model, whose free tier covers a panel", async () => {
+  expect((await open({ backend: "google" }, { GEMINI_API_KEY: "k" })).model).toMatch(/-flash-lite$/);
 });

@@ -1,10 +1,11 @@
 import { MootError } from "../../error.ts";
-import type { Call, Outcome } from "../../plan/call.ts";
 import type { Adapter, Backend, Readiness, Surroundings, Target } from "../contract.ts";
-import { type Endpoint, resolveEndpoint, traitsOf } from "./endpoint.ts";
-import { faultOf, parseJson, rejectionOf, strayFault } from "./faults.ts";
+import { openCaller } from "./caller.ts";
+import { parseJson } from "./causes.ts";
+import { type Endpoint, MissingKey, resolveEndpoint, traitsOf } from "./endpoint.ts";
+import { faultOf, rejectionOf } from "./faults.ts";
 import { guardOllama } from "./ollama.ts";
-import { byModel, CACHE_MIN_TOKENS, type OpenProtocol, type Protocol } from "./protocol.ts";
+import { byModel, CACHE_MIN_TOKENS, type OpenProtocol } from "./protocol.ts";
 import { openTransport } from "./transport.ts";
 
 const PROTOCOLS: Record<Endpoint["vendor"]["protocol"], () => Promise<OpenProtocol>> = {
@@ -13,17 +14,6 @@ const PROTOCOLS: Record<Endpoint["vendor"]["protocol"], () => Promise<OpenProtoc
 };
 const PROBE_MS = 3000;
 
-async function ask(protocol: Protocol, endpoint: Endpoint, call: Call, signal: AbortSignal): Promise<Outcome> {
-  try {
-    const text = String(await protocol.send(call, signal));
-    const body = parseJson(text);
-    return body && typeof body === "object" ? protocol.outcomeOf(body) : { fault: strayFault(text, endpoint) };
-  } catch (error) {
-    if (signal.aborted) return { fault: { kind: "timeout", message: `No reply from ${endpoint.baseUrl} in time.` } };
-    return { fault: faultOf(rejectionOf(error), endpoint) };
-  }
-}
-
 async function open(target: Target, { env }: Surroundings): Promise<Backend> {
   const endpoint = resolveEndpoint(target, env);
   const transport = await openTransport(endpoint);
@@ -31,7 +21,7 @@ async function open(target: Target, { env }: Surroundings): Promise<Backend> {
   const backend: Backend = {
     ...traitsOf(endpoint),
     cacheMinTokens: byModel(CACHE_MIN_TOKENS, endpoint.model),
-    call: (call, signal) => ask(protocol, endpoint, call, signal),
+    call: openCaller(protocol, endpoint),
     close: async () => transport.close(),
   };
   return endpoint.name === "ollama" ? guardOllama(backend) : backend;
@@ -64,8 +54,8 @@ async function probe(target: Target, { env }: Surroundings): Promise<Readiness> 
     return { ready: true, detail: `${endpoint.keyEnv} is set; the key was not tried.` };
   } catch (error) {
     if (!(error instanceof MootError)) throw error;
-    const variable = /Set (\w+)/.exec(error.message)?.[1];
-    return { ready: false, detail: error.message, fix: variable && `export ${variable}=YOUR_KEY` };
+    const fix = error instanceof MissingKey ? `export ${error.variable}=YOUR_KEY` : undefined;
+    return { ready: false, detail: error.message, fix };
   }
 }
 

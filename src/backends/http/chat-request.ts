@@ -1,14 +1,20 @@
-import type OpenAI from "openai";
 import type { Call } from "../../plan/call.ts";
+import { type Allowance, EVERYTHING, outputLimit } from "./allowance.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { byModel } from "./protocol.ts";
-import { cutSchema, type Dialect } from "./schema.ts";
+import { cutSchema, type Dialect, PLAINEST } from "./schema.ts";
 
 /** How one server departs from plain Chat Completions. */
 interface Habits {
   dialect: Dialect;
+  /** True where the output limit is called `max_completion_tokens`. */
+  newLimitName?: boolean;
+  effort?: string;
+  seed?: number;
   /** Further fields of the request. */
-  fields: Record<string, unknown>;
+  fields?: Record<string, unknown>;
+  /** Those that steer the cache. */
+  cacheFields?: Record<string, unknown>;
   /** What marks the end of the shared part for the cache. */
   marker?: Record<string, unknown>;
 }
@@ -25,16 +31,13 @@ const OPENAI_EFFORT: [RegExp, string | undefined][] = [
   [/^(gpt-[5-9]|o\d)/, "low"],
 ];
 
-function openaiHabits({ maxOutputTokens }: Call, model: string): Habits {
+function openaiHabits(model: string): Habits {
   const explicit = EXPLICIT_CACHE.test(model) ? { mode: "explicit" } : undefined;
   return {
     dialect: HOSTED,
-    fields: {
-      max_tokens: undefined,
-      max_completion_tokens: maxOutputTokens,
-      reasoning_effort: byModel(OPENAI_EFFORT, model),
-      prompt_cache_options: explicit,
-    },
+    newLimitName: true,
+    effort: byModel(OPENAI_EFFORT, model),
+    cacheFields: { prompt_cache_options: explicit },
     marker: explicit && { prompt_cache_breakpoint: explicit },
   };
 }
@@ -44,36 +47,55 @@ function habitsOf(call: Call, { name, official, model = "" }: Endpoint): Habits 
     case "openrouter":
       return {
         // Any upstream may answer, so the schema is cut for the strictest.
-        dialect: { bounds: false, longestString: 0, anyOf: true },
+        dialect: PLAINEST,
+        fields: { provider: { require_parameters: true } },
         // One session keeps a run on one upstream, where its cache is.
-        fields: { session_id: call.run.slice(0, 256), provider: { require_parameters: true } },
+        cacheFields: { session_id: call.run.slice(0, 256) },
         marker: model.includes("anthropic/") ? { cache_control: { type: "ephemeral" } } : undefined,
       };
     case "google":
       return {
         dialect: { ...HOSTED, anyOf: true },
-        fields: { reasoning_effort: /gemini-(2\.5|[3-9])/.test(model) ? "low" : undefined },
+        effort: /gemini-(2\.5|[3-9])/.test(model) ? "low" : undefined,
       };
     case "ollama":
-      return { dialect: SELF_HOSTED, fields: { seed: call.seed, reasoning_effort: "none" } };
+      return { dialect: SELF_HOSTED, seed: call.seed, effort: "none" };
     default:
-      return official || OPENAI_MODEL.test(model) ? openaiHabits(call, model) : { dialect: SELF_HOSTED, fields: {} };
+      return official || OPENAI_MODEL.test(model) ? openaiHabits(model) : { dialect: SELF_HOSTED };
   }
 }
 
-export function chatRequest(call: Call, endpoint: Endpoint): OpenAI.ChatCompletionCreateParamsNonStreaming {
-  const { shared, own } = call.brief;
-  const { dialect, fields, marker } = habitsOf(call, endpoint);
-  const content = marker ? [{ type: "text" as const, text: shared, ...marker }] : shared;
+function messagesOf({ brief }: Call, marker: Habits["marker"], { refused }: Allowance): object[] {
+  const { shared, own } = brief;
+  if (!shared.trim()) return [{ role: "user", content: own }];
+  if (refused.includes("system")) return [{ role: "user", content: `${shared}\n\n${own}` }];
+  const marked = marker && !refused.includes("cache");
+  return [
+    { role: "system", content: marked ? [{ type: "text", text: shared, ...marker }] : shared },
+    { role: "user", content: own },
+  ];
+}
+
+/** The brief describes the answer too, and every reply is checked, so a server may do without any format. */
+function formatOf(call: Call, dialect: Dialect, { refused }: Allowance): object | undefined {
+  if (refused.includes("schema")) return refused.includes("jsonMode") ? undefined : { type: "json_object" };
+  const schema = cutSchema(call.schema, refused.includes("bounds") ? PLAINEST : dialect);
+  return { type: "json_schema", json_schema: { name: "answer", strict: true, schema } };
+}
+
+export function chatRequest(call: Call, endpoint: Endpoint, allowance: Allowance = EVERYTHING): object {
+  const { dialect, newLimitName = false, effort, seed, fields, cacheFields, marker } = habitsOf(call, endpoint);
+  const { refused } = allowance;
+  const useNewName = refused.includes("limitName") ? !newLimitName : newLimitName;
   return {
     // Left out for a server that has one model.
-    model: endpoint.model as string,
-    messages: [...(shared.trim() ? [{ role: "system" as const, content }] : []), { role: "user", content: own }],
-    response_format: {
-      type: "json_schema",
-      json_schema: { name: "answer", strict: true, schema: cutSchema(call.schema, dialect) },
-    },
-    max_tokens: call.maxOutputTokens,
+    model: endpoint.model,
+    messages: messagesOf(call, marker, allowance),
+    response_format: formatOf(call, dialect, allowance),
+    [useNewName ? "max_completion_tokens" : "max_tokens"]: outputLimit(call, allowance),
+    reasoning_effort: refused.includes("thinking") ? undefined : effort,
+    seed: refused.includes("seed") ? undefined : seed,
+    ...(refused.includes("cache") ? {} : cacheFields),
     ...fields,
   };
 }

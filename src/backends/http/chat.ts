@@ -1,27 +1,56 @@
 import OpenAI from "openai";
 import type { Metered, Outcome, Reply } from "../../plan/call.ts";
+import { parseJson } from "./causes.ts";
 import { chatRequest } from "./chat-request.ts";
+import { joinStream } from "./chat-stream.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { innerFault, strayFault } from "./faults.ts";
+import { finishFault, innerFault, strayFault } from "./faults.ts";
 import { type OpenProtocol, usageOf } from "./protocol.ts";
 import { clientOptions } from "./transport.ts";
 
+interface Message {
+  content?: string | { type?: string; text?: string }[] | null;
+  refusal?: string | null;
+  reasoning_content?: string | null;
+  reasoning?: string | null;
+}
+
+interface Choice {
+  error?: unknown;
+  finish_reason?: string | null;
+  message?: Message;
+  delta?: Message;
+  /** Azure's verdict for each category. */
+  content_filter_results?: Record<string, { filtered?: boolean } | null>;
+}
+
+/** What OpenRouter adds to the usage. */
+interface Charges {
+  cost?: number;
+  is_byok?: boolean;
+  cost_details?: { upstream_inference_cost?: number | null };
+}
+
 /** A completion as compatible servers send it: any part may be missing, and an error may sit at two depths. */
-interface Completion {
+export interface Completion {
   model?: string;
   error?: unknown;
-  choices?: {
-    error?: unknown;
-    finish_reason?: string | null;
-    message?: { content?: string | { text?: string }[] | null; refusal?: string | null };
-  }[];
-  usage?: Partial<OpenAI.CompletionUsage> & { cost?: number };
+  choices?: Choice[];
+  usage?: Partial<OpenAI.CompletionUsage> & Charges;
 }
 
 const STOPS: [RegExp, Reply["stop"]][] = [
-  [/length|max_tokens/i, "truncated"],
-  [/content_filter|safety|recitation|prohibited|refusal/i, "refused"],
+  [/length|max_tokens|context_window/i, "truncated"],
+  [/content_filter|safety|sensitive|recitation|prohibited|refusal/i, "refused"],
 ];
+
+/** With the user's own provider key, `cost` is only OpenRouter's fee. Otherwise it includes the upstream's cost. */
+function chargedUsd({ cost, is_byok, cost_details }: Charges): number | undefined {
+  const charged = typeof cost === "number" ? cost : undefined;
+  if (!is_byok) return charged;
+  const upstream = cost_details?.upstream_inference_cost;
+  return typeof upstream === "number" ? upstream + (charged ?? 0) : undefined;
+}
 
 function meteredOf({ model, usage }: Completion, { name }: Endpoint): Metered {
   const {
@@ -35,27 +64,52 @@ function meteredOf({ model, usage }: Completion, { name }: Endpoint): Metered {
   return {
     model,
     usage: usageOf(input, output, cache?.cached_tokens, cache?.cache_write_tokens),
-    costUsd: name === "openrouter" && typeof usage?.cost === "number" ? usage.cost : undefined,
+    costUsd: name === "openrouter" && usage ? chargedUsd(usage) : undefined,
   };
+}
+
+function textOf({ content }: Message): string {
+  if (!Array.isArray(content)) return String(content ?? "");
+  const visible = content.filter((part) => !/think|reason/.test(part.type ?? ""));
+  return visible.map((part) => part.text ?? "").join("");
+}
+
+/** Under a schema a thinking model cannot close its reasoning, so LM Studio files the answer there. Prose is no answer. */
+function answerInReasoning({ reasoning_content, reasoning }: Message): string {
+  const text = String(reasoning_content || reasoning || "");
+  return text.trimStart().startsWith("{") && parseJson(text) ? text : "";
+}
+
+function filteredFor({ content_filter_results }: Choice): string | undefined {
+  const verdicts = Object.entries(content_filter_results ?? {});
+  return verdicts.find(([, verdict]) => verdict?.filtered)?.[0];
 }
 
 export function chatOutcome(body: unknown, endpoint: Endpoint): Outcome {
   const completion: Completion = [body].flat()[0] ?? {};
   const choice = completion.choices?.[0];
   const metered = meteredOf(completion, endpoint);
-  const error = completion.error || choice?.error || (choice?.finish_reason === "error" && "the model failed midway");
+  const error = completion.error || choice?.error;
   if (error) return { ...metered, fault: innerFault(error, endpoint) };
   if (!choice) return { ...metered, fault: strayFault(body, endpoint) };
-  const { content, refusal } = choice.message ?? {};
-  if (refusal) return { ...metered, text: refusal, stop: "refused" };
-  const text = Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : String(content ?? "");
-  return { ...metered, text, stop: STOPS.find(([pattern]) => pattern.test(choice.finish_reason ?? ""))?.[1] };
+  const message = choice.message ?? {};
+  if (message.refusal) return { ...metered, text: message.refusal, stop: "refused" };
+  const text = textOf(message);
+  const finish = String(choice.finish_reason ?? "");
+  const stop = STOPS.find(([pattern]) => pattern.test(finish))?.[1];
+  if (stop) return { ...metered, text, stop, category: filteredFor(choice) };
+  const fault = finishFault(finish, text, endpoint);
+  if (fault) return { ...metered, fault };
+  return { ...metered, text: text.trim() ? text : answerInReasoning(message) };
 }
 
 export const openChat: OpenProtocol = (endpoint, transport) => {
   const client = new OpenAI(clientOptions(endpoint, transport.fetch));
   return {
-    send: (call, signal) => client.chat.completions.create(chatRequest(call, endpoint), { signal }),
+    requestOf: (call, allowance) => chatRequest(call, endpoint, allowance),
+    // Some gateways stream unless they are told not to.
+    send: (request, signal) => client.post("/chat/completions", { body: { ...request, stream: false }, signal }),
+    parse: (text) => parseJson(text) ?? joinStream(text),
     outcomeOf: (body) => chatOutcome(body, endpoint),
   };
 };

@@ -10,6 +10,8 @@ export interface Endpoint {
   name: VendorName;
   vendor: Vendor;
   baseUrl: string;
+  /** What Azure wants in the query of every request. */
+  apiVersion?: string;
   /** True at the vendor's usual address, false at one that the user gave. */
   official: boolean;
   model?: string;
@@ -19,8 +21,18 @@ export interface Endpoint {
   headers: Record<string, string>;
 }
 
+export class MissingKey extends MootError {
+  /** The variable to put it in. */
+  readonly variable: string;
+
+  constructor(message: string, variable: string) {
+    super("backend", message);
+    this.variable = variable;
+  }
+}
+
 /** Takes an address as people paste it: with a closing slash, or with the route that the SDK adds by itself. */
-function parseBaseUrl(text: string, name: VendorName): string {
+function parseBaseUrl(text: string, name: VendorName): Pick<Endpoint, "baseUrl" | "apiVersion"> {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // The text is never quoted, since it may hold a password.
   if (!url || !/^https?:$/.test(url.protocol)) {
@@ -29,15 +41,18 @@ function parseBaseUrl(text: string, name: VendorName): string {
       `The base URL for ${name} must start with http:// or https://, as in ${VENDORS[name].baseUrl}.`,
     );
   }
+  const apiVersion = url.searchParams.get("api-version") || undefined;
+  url.searchParams.delete("api-version");
   if (url.username || url.password || url.search) {
     throw new MootError(
       "backend",
-      `The base URL for ${name} holds a password or a query. Give the plain address, and put the key in a variable.`,
+      `The base URL for ${name} holds a password or a query other than api-version. Give the plain address, and put the key in a variable.`,
     );
   }
   const route = VENDORS[name].protocol === "messages" ? /(\/v1(\/messages)?)?\/*$/ : /(\/chat\/completions)?\/*$/;
   const path = url.pathname.replace(route, "");
-  return url.origin + (path || (VENDORS[name].protocol === "chat" ? "/v1" : ""));
+  const usualPath = VENDORS[name].protocol === "chat" ? "/v1" : "";
+  return { baseUrl: url.origin + (path || usualPath), apiVersion };
 }
 
 /** An empty `apiKeyEnv` says that the endpoint takes no key, so that the vendor's own stays home. */
@@ -53,7 +68,7 @@ function keyOf(target: Target, vendor: Vendor, required: boolean, env: Env): Pic
   }
   const key = env[keyEnv]?.trim() || undefined;
   if (!key && (required || target.apiKeyEnv)) {
-    throw new MootError("backend", `The ${target.backend} backend needs a key. Set ${either(names)}.`);
+    throw new MissingKey(`The ${target.backend} backend needs a key. Set ${either(names)}.`, keyEnv);
   }
   if (key && /[^!-~]/.test(key)) {
     throw new MootError("backend", `${keyEnv} holds a space or a character that no key has. Copy the key again.`);
@@ -70,20 +85,38 @@ function modelOf(target: Target, name: VendorName, official: boolean): string | 
   throw new MootError("backend", `The ${name} backend needs a model. Name one with --model; ${vendor.models}.`);
 }
 
+/** The key, the headers that go with the vendor's own key, and those of the user's config. */
+function headersOf(
+  { vendor, key, keyEnv = "", apiVersion }: Omit<Endpoint, "headers">,
+  target: Target,
+  env: Env,
+): Endpoint["headers"] {
+  const headers: Endpoint["headers"] = key ? { authorization: `Bearer ${key}` } : {};
+  // Azure's versioned routes read a key from here. An Entra token, which has dots, is a bearer token only.
+  if (key && apiVersion && !key.includes(".")) headers["api-key"] = key;
+  const variables = key && vendor.keyEnv.includes(keyEnv) ? vendor.headerEnv : undefined;
+  for (const [header, variable] of Object.entries(variables ?? {})) {
+    const value = env[variable]?.trim();
+    if (!value) continue;
+    if (/[^ -~]/.test(value)) {
+      throw new MootError("backend", `${variable} holds a character that no id has. Copy the id again.`);
+    }
+    headers[header] = value;
+  }
+  for (const [header, value] of Object.entries(target.headers ?? {})) headers[header.toLowerCase()] = value;
+  return headers;
+}
+
 export function resolveEndpoint(target: Target, env: Env): Endpoint {
   const name = target.backend;
   if (!isVendor(name)) throw new MootError("backend", `${name} is no model API. Use ${either(Object.keys(VENDORS))}.`);
   const vendor: Vendor = VENDORS[name];
   const given = target.baseUrl ?? (vendor.baseUrlEnv && env[vendor.baseUrlEnv]?.trim());
-  const baseUrl = parseBaseUrl(given || vendor.baseUrl, name);
+  const { baseUrl, apiVersion } = parseBaseUrl(given || vendor.baseUrl, name);
   const official = baseUrl === vendor.baseUrl;
   const { key, keyEnv } = keyOf(target, vendor, official, env);
-  const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
-  for (const [header, variable] of Object.entries(vendor.headerEnv ?? {})) {
-    const value = env[variable]?.trim();
-    if (value && key && target.apiKeyEnv === undefined) headers[header] = value;
-  }
-  return { name, vendor, baseUrl, official, model: modelOf(target, name, official), key, keyEnv, headers };
+  const endpoint = { name, vendor, baseUrl, apiVersion, official, model: modelOf(target, name, official), key, keyEnv };
+  return { ...endpoint, headers: headersOf(endpoint, target, env) };
 }
 
 /** What the engine needs to know of an endpoint to count its cost. */

@@ -1,57 +1,48 @@
 import { messageOf } from "../../error.ts";
 import type { Fault } from "../../plan/call.ts";
 import { clip } from "../../text/words.ts";
+import { type Cause, causeOf, explanationOf } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { Rejected, type Rejection } from "./transport.ts";
 
-/** The fields in which providers explain an error. */
-interface Explanation {
-  message?: unknown;
-  detail?: unknown;
-  code?: unknown;
-  type?: unknown;
-  metadata?: { raw?: unknown };
-}
-
-const SPENT =
-  /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)|"quotaId":\s*"[^"]*PerDay|credit balance is too low|specified (API |workspace API )?usage limits/i;
-const TOO_LONG =
-  /context[_ ](length|size|window)|(prompt|input) is too long|exceeds the maximum number of tokens|request too large|request_too_large/i;
-const BAD_KEY = /api[_ -]?key/i;
-const BAD_SCHEMA = /json_schema|response_format|output_config|structured.output|grammar|\bschema\b/i;
-const FLAGGED = /flagged|moderation|content[_ ](filter|policy|management)|invalid_prompt/i;
-const UNTRUSTED = /certificate|self.signed|wrong version number/i;
-
-/** The status that an error stands for when it arrives inside HTTP 200 or a batch. */
-const STATUS_OF_TYPE: Record<string, number> = {
-  invalid_request_error: 400,
-  authentication_error: 401,
-  billing_error: 402,
-  permission_error: 403,
-  not_found_error: 404,
-  rate_limit_error: 429,
-  overloaded_error: 529,
+const KINDS: Record<Cause, Fault["kind"]> = {
+  busy: "throttled",
+  unreachable: "passing",
+  generation: "passing",
+  server: "passing",
+  length: "failed",
+  filter: "failed",
+  untrusted: "fatal",
+  spent: "fatal",
+  redirect: "fatal",
+  proxy: "fatal",
+  workspace: "fatal",
+  key: "fatal",
+  format: "fatal",
+  request: "fatal",
 };
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+const FIXES: Partial<Record<Cause, string>> = {
+  unreachable: "Check the address, and that the server is running.",
+  untrusted: "Check http:// against https://, or name your CA's file in NODE_EXTRA_CA_CERTS.",
+  spent: "The quota or credit is spent. Add some or wait, then resume.",
+  length: "The brief is too long for this model. Shorten the context, or use a model with more room.",
+  redirect: "Moot follows no redirect. If you trust the new address, give it as --base-url.",
+  proxy: "The proxy wants a login. Give it in HTTPS_PROXY.",
+  filter: "The provider's filter refused this brief.",
+  format: "It rejects the answer's JSON schema. Use a model and a server version with structured output (json_schema).",
+};
 
-function explanationOf(body: string): Explanation {
-  const [parsed] = [parseJson(body)].flat() as ({ error?: Explanation | string } & Explanation)[];
-  const error = parsed?.error ?? parsed ?? body;
-  return typeof error === "object" ? error : { message: error };
-}
+/** Shorter values of a header are no secrets, and hiding them would garble a message. */
+const SHORTEST_SECRET = 8;
 
 /** The server's own words, on one line and without the key, which servers echo whole or half masked. */
-function quote(body: string, key: string | undefined): string {
+function quote(body: string, { key, headers }: Endpoint): string {
   const { message, detail, metadata } = explanationOf(body);
   const words = [message, detail, metadata?.raw].filter((part) => typeof part === "string").join(" ") || body;
-  const hidden = key ? words.replaceAll(key, "[key]") : words;
+  const values = Object.values(headers).flatMap((value) => value.split(" "));
+  const secrets = [...(key ? [key] : []), ...values.filter((value) => value.length >= SHORTEST_SECRET)];
+  const hidden = secrets.reduce((text, secret) => text.replaceAll(secret, "[key]"), words);
   return clip(
     clip(hidden, 2000)
       .replace(/[\w-]+\*{3,}[\w-]*/g, "[key]")
@@ -83,53 +74,56 @@ function retryAfterMs({ headers = {}, body }: Rejection): number | undefined {
   return wait === undefined ? undefined : Math.max(0, Math.ceil(wait));
 }
 
-/** What a status and its body mean for the run, and what the user can do. */
-function diagnose(status: number, { body, headers }: Rejection, endpoint: Endpoint): [Fault["kind"], string?] {
-  const { keyEnv = "the variable that apiKeyEnv names", key, model, official, vendor } = endpoint;
-  if (status === 402 || SPENT.test(body))
-    return ["fatal", "The quota or credit is spent. Add some or wait, then resume."];
-  if (status === 413 || TOO_LONG.test(body)) {
-    return ["failed", "The brief is too long for this model. Shorten the context, or use a model with more room."];
-  }
-  if (status === 429 || status === 529 || (status === 503 && headers?.["retry-after"])) return ["throttled"];
-  if (status === 408 || status === 409 || (status >= 500 && !BAD_SCHEMA.test(body))) return ["passing"];
-  if (status < 400) return ["fatal", "Moot follows no redirect. If you trust the new address, give it as --base-url."];
-  if (status === 407) return ["fatal", "The proxy wants a login. Give it in HTTPS_PROXY."];
-  if (FLAGGED.test(body)) return ["failed", "The provider's filter refused this brief."];
-  if (status === 401 || status === 403 || BAD_KEY.test(body)) {
-    return ["fatal", key ? `Check the key in ${keyEnv}, and that it may use this model.` : `Put a key in ${keyEnv}.`];
-  }
-  if (BAD_SCHEMA.test(body)) {
-    return [
-      status < 500 ? "fatal" : "passing",
-      "It rejects the answer's JSON schema. Use a model and a server version with structured output (json_schema).",
-    ];
+function workspaceFix({ vendor, keyEnv = "" }: Endpoint): string {
+  const where =
+    vendor.headerEnv?.["anthropic-workspace-id"] && vendor.keyEnv.includes(keyEnv)
+      ? "ANTHROPIC_WORKSPACE_ID"
+      : '"headers: { anthropic-workspace-id: ID }" for this endpoint in ~/.moot/config.yml';
+  return `The key needs the id of its workspace, from the Claude Console. Set ${where}.`;
+}
+
+function requestFix(status: number | undefined, { model, official, vendor, baseUrl, apiVersion }: Endpoint): string {
+  if (status === 404 && !apiVersion && baseUrl.includes("/openai/deployments/")) {
+    return "Give Azure's whole address, with its ?api-version=, or the one that ends in /openai/v1.";
   }
   const check = model ? `Check the model name "${model}"` : "Name a model with --model";
-  return ["fatal", official ? `${check}; ${vendor.models}.` : `${check}, and check the base URL.`];
+  return official ? `${check}; ${vendor.models}.` : `${check}, and check the base URL.`;
+}
+
+/** What the user can do. */
+function fixFor(cause: Cause, { status }: Rejection, endpoint: Endpoint): string | undefined {
+  const { keyEnv = "the variable that apiKeyEnv names", key } = endpoint;
+  if (cause === "key")
+    return key ? `Check the key in ${keyEnv}, and that it may use this model.` : `Put a key in ${keyEnv}.`;
+  if (cause === "workspace") return workspaceFix(endpoint);
+  if (cause === "request") return requestFix(status, endpoint);
+  return FIXES[cause];
 }
 
 export function faultOf(rejection: Rejection, endpoint: Endpoint): Fault {
   const { status, body, headers } = rejection;
+  const cause = causeOf(rejection);
+  const kind = KINDS[cause];
+  const fix = fixFor(cause, rejection, endpoint);
+  const words = quote(headers?.location ? `moved to ${headers.location}` : body, endpoint);
+  if (status === undefined) return { kind, message: `No reply from ${endpoint.baseUrl}: ${words}. ${fix}` };
   const who = endpoint.official && endpoint.key ? endpoint.vendor.title : endpoint.baseUrl;
-  const words = quote(headers?.location ? `moved to ${headers.location}` : body, endpoint.key);
-  if (status === undefined) {
-    const untrusted = UNTRUSTED.test(body);
-    const fix = untrusted
-      ? "Check http:// against https://, or name your CA's file in NODE_EXTRA_CA_CERTS."
-      : "Check the address, and that the server is running.";
-    return { kind: untrusted ? "fatal" : "passing", message: `No reply from ${endpoint.baseUrl}: ${words}. ${fix}` };
-  }
-  const [kind, fix] = diagnose(status === 200 ? innerStatus(body) : status, rejection, endpoint);
   const what = status === 200 ? "sent an error in place of a reply" : `answered ${status}`;
   const message = `${who} ${what}${words && `: ${words}`}.${fix ? ` ${fix}` : ""}`;
   const wait = kind === "throttled" || kind === "passing" ? retryAfterMs(rejection) : undefined;
   return wait === undefined ? { kind, message } : { kind, message, retryAfterMs: wait };
 }
 
-function innerStatus(body: string): number {
-  const { code, type } = explanationOf(body);
-  return Number(code) >= 400 && Number(code) < 600 ? Number(code) : (STATUS_OF_TYPE[String(type)] ?? 500);
+/** Finish reasons are each server's own. These words mean that the model did not get to answer. */
+const BROKEN_FINISH =
+  /error|fail|abort|cancel|interrupt|timeout|timed.out|insufficient|overload|busy|unavailable|rate.?limit|throttl/i;
+
+/** The fault that a finish reason stands for, if any. Relays then put their upstream's error in the text. */
+export function finishFault(reason: string, text: string, endpoint: Endpoint): Fault | undefined {
+  if (!BROKEN_FINISH.test(reason)) return undefined;
+  const words = quote(text, endpoint);
+  const message = `${endpoint.baseUrl} broke off its reply (${clip(reason, 60)})${words && `: ${words}`}.`;
+  return { kind: "passing", message };
 }
 
 /** An error that came with HTTP 200. */
@@ -139,7 +133,7 @@ export const innerFault = (error: unknown, endpoint: Endpoint): Fault =>
 /** HTTP 200 with something that is neither a reply nor an error, such as a login page. */
 export const strayFault = (body: unknown, endpoint: Endpoint): Fault => ({
   kind: "passing",
-  message: `${endpoint.baseUrl} sent no model reply, but: ${quote(typeof body === "string" ? body : JSON.stringify(body), endpoint.key) || "nothing"}. Check the base URL.`,
+  message: `${endpoint.baseUrl} sent no model reply, but: ${quote(typeof body === "string" ? body : JSON.stringify(body), endpoint) || "nothing"}. Check the base URL.`,
 });
 
 /** The rejection behind whatever an SDK threw. */

@@ -1,12 +1,13 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { Call, Outcome, Reply } from "../../plan/call.ts";
+import { type Allowance, EVERYTHING, outputLimit } from "./allowance.ts";
+import { parseJson } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { innerFault, strayFault } from "./faults.ts";
+import { finishFault, innerFault, strayFault } from "./faults.ts";
 import { byModel, type OpenProtocol, usageOf } from "./protocol.ts";
-import { countUnions, cutSchema, type Dialect } from "./schema.ts";
+import { countUnions, cutSchema, PLAINEST } from "./schema.ts";
 import { clientOptions } from "./transport.ts";
 
-const DIALECT: Dialect = { bounds: false, longestString: 0, anyOf: true };
 /** Anthropic refuses a schema with more. The brief then describes the answer alone. */
 const MAX_UNIONS = 16;
 
@@ -22,20 +23,25 @@ const STOPS: Record<string, Reply["stop"]> = {
   refusal: "refused",
 };
 
-export function messagesRequest(call: Call, { model = "" }: Endpoint): Anthropic.MessageCreateParamsNonStreaming {
+export function messagesRequest(
+  call: Call,
+  { model = "" }: Endpoint,
+  allowance: Allowance = EVERYTHING,
+): Anthropic.MessageCreateParamsNonStreaming {
   const { shared, own } = call.brief;
-  const thinking = byModel(THINKING, model);
-  const schema = countUnions(call.schema) <= MAX_UNIONS ? cutSchema(call.schema, DIALECT) : undefined;
+  const { refused } = allowance;
+  const thinking = refused.includes("thinking") ? undefined : byModel(THINKING, model);
+  const takesSchema = !refused.includes("schema") && countUnions(call.schema) <= MAX_UNIONS;
+  const format = takesSchema ? { type: "json_schema" as const, schema: cutSchema(call.schema, PLAINEST) } : undefined;
+  const effort = thinking === "low" ? "low" : undefined;
+  const marker = refused.includes("cache") ? undefined : { type: "ephemeral" as const };
   return {
     model,
-    max_tokens: call.maxOutputTokens,
-    system: shared.trim() ? [{ type: "text", text: shared, cache_control: { type: "ephemeral" } }] : undefined,
+    max_tokens: outputLimit(call, allowance),
+    system: shared.trim() ? [{ type: "text", text: shared, cache_control: marker }] : undefined,
     messages: [{ role: "user", content: own }],
     thinking: thinking === "off" ? { type: "disabled" } : undefined,
-    output_config: {
-      format: schema && { type: "json_schema", schema },
-      effort: thinking === "low" ? "low" : undefined,
-    },
+    output_config: format || effort ? { format, effort } : undefined,
   };
 }
 
@@ -55,10 +61,13 @@ export function messagesOutcome(body: unknown, endpoint: Endpoint): Outcome {
     return { ...metered, fault: { kind: "passing", message: "Anthropic could not hold the reply to the schema." } };
   }
   const text = message.content.map((block) => (block.type === "text" ? block.text : "")).join("");
+  const fault = finishFault(message.stop_reason ?? "", text, endpoint);
+  if (fault) return { ...metered, fault };
   return {
     ...metered,
     text: text || (message.stop_details?.explanation ?? ""),
     stop: STOPS[message.stop_reason ?? ""],
+    category: message.stop_details?.category ?? undefined,
   };
 }
 
@@ -68,9 +77,11 @@ export const anthropicClient = (endpoint: Endpoint, fetch: typeof globalThis.fet
 export const openMessages: OpenProtocol = (endpoint, transport) => {
   const client = anthropicClient(endpoint, transport.fetch);
   return {
+    requestOf: (call, allowance) => messagesRequest(call, endpoint, allowance),
     // `messages.create` would print its own warnings about models.
-    send: (call, signal) =>
-      client.post("/v1/messages", { body: messagesRequest(call, endpoint), fetchOptions: { stop: signal } as object }),
+    send: (request, signal) =>
+      client.post("/v1/messages", { body: { ...request, stream: false }, fetchOptions: { stop: signal } as object }),
+    parse: parseJson,
     outcomeOf: (body) => messagesOutcome(body, endpoint),
   };
 };

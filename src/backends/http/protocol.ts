@@ -1,11 +1,15 @@
 import type { Call, Outcome, Usage } from "../../plan/call.ts";
+import type { Allowance } from "./allowance.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { Transport } from "./transport.ts";
 
 /** One wire protocol, bound to an endpoint. */
 export interface Protocol {
+  requestOf(call: Call, allowance: Allowance): object;
   /** Resolves to the text of a successful response. */
-  send(call: Call, signal: AbortSignal): Promise<unknown>;
+  send(request: object, signal: AbortSignal): Promise<unknown>;
+  /** The body that such a text holds, if any. */
+  parse(text: string): unknown;
   outcomeOf(body: unknown): Outcome;
 }
 

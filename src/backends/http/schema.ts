@@ -12,6 +12,9 @@ export interface Dialect {
 
 export type WireSchema = Record<string, unknown>;
 
+/** What every provider with structured output takes. */
+export const PLAINEST: Dialect = { bounds: false, longestString: 0, anyOf: true };
+
 const LONGEST_SCALE = 20;
 
 /** A short range of integers as an enum, which holds where bounds are refused. */

@@ -1,14 +1,13 @@
-import http from "node:http";
-import https from "node:https";
-import { pipeline, Readable } from "node:stream";
-import { getProxyForUrl } from "proxy-from-env";
-import { MootError, messageOf, systemCode } from "../../error.ts";
+import type { IncomingHttpHeaders } from "node:http";
+import { Readable } from "node:stream";
+import { messageOf, systemCode } from "../../error.ts";
+import { type HttpRequest, openConnection } from "../connection.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 /** What came back in place of a reply. Without `status`, the server was not reached or hung up. */
 export interface Rejection {
   status?: number;
-  headers?: http.IncomingHttpHeaders;
+  headers?: IncomingHttpHeaders;
   body: string;
 }
 
@@ -40,7 +39,7 @@ const MAX_REPLY_BYTES = 16 * 2 ** 20;
 
 const unreachable = (error: unknown): Rejected => new Rejected({ body: messageOf(error) || `${systemCode(error)}` });
 
-function readText(response: http.IncomingMessage): Promise<string> {
+function readText(response: Readable): Promise<string> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
@@ -49,53 +48,33 @@ function readText(response: http.IncomingMessage): Promise<string> {
       size += chunk.length;
       if (size > MAX_REPLY_BYTES) response.destroy(new Error("the reply is longer than 16 MB"));
     });
-    response.on("end", () => resolve(Buffer.concat(chunks).toString()));
+    response.on("end", () => resolve(new TextDecoder().decode(Buffer.concat(chunks))));
     response.on("error", (error) => reject(unreachable(error)));
   });
 }
 
-/** HTTPS goes through the proxy that HTTPS_PROXY and NO_PROXY give this process, in a tunnel that hides the key. */
-async function secureAgent(baseUrl: string): Promise<http.Agent> {
-  const proxy = getProxyForUrl(baseUrl);
-  if (!proxy) return new https.Agent({ keepAlive: true });
-  if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) {
-    throw new MootError(
-      "backend",
-      "Moot can use only an HTTP proxy. Set HTTPS_PROXY to one, such as http://proxy:3128, or add the provider's host to NO_PROXY.",
-    );
-  }
-  const { HttpsProxyAgent } = await import("https-proxy-agent");
-  return new HttpsProxyAgent(proxy, { keepAlive: true });
-}
-
 /** Keep-alive connections to one endpoint. The key is added here alone, and no redirect is followed. */
 export async function openTransport(endpoint: Endpoint): Promise<Transport> {
-  const client = endpoint.baseUrl.startsWith("https:") ? https : http;
-  const agent = client === https ? await secureAgent(endpoint.baseUrl) : new http.Agent({ keepAlive: true });
+  const connection = await openConnection(new URL(endpoint.baseUrl));
 
-  async function send(url: string, init: Init, idleMs?: number): Promise<http.IncomingMessage> {
-    // Packing a batch takes long enough for a server to close an idle connection unseen, so none is kept for one.
-    const headers = { ...endpoint.headers, ...(idleMs && { connection: "close" }) } as Record<string, string>;
+  async function send(address: string, init: Init, idleMs?: number): Promise<Readable> {
+    const url = new URL(address);
+    if (endpoint.apiVersion) url.searchParams.set("api-version", endpoint.apiVersion);
+    const headers: Record<string, string> = {};
     for (const name of FORWARDED) {
       const value = (init.headers as Headers | undefined)?.get(name);
       if (value) headers[name] = value;
     }
-    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-      const request = client.request(url, { method: init.method, headers, agent }, resolve);
-      const signal = init.stop ?? init.signal;
-      const stop = () => request.destroy(new Error("stopped"));
-      if (signal?.aborted) stop();
-      signal?.addEventListener("abort", stop);
-      // A signal is freed only by a full collection, and would hold the request until then.
-      request.on("close", () => signal?.removeEventListener("abort", stop));
-      if (idleMs) request.setTimeout(idleMs, () => request.destroy(new Error("the connection went silent")));
-      request.on("error", (error) => reject(unreachable(error)));
-      if (typeof init.body === "string" || !init.body) request.end(init.body);
-      else pipeline(init.body as AsyncIterable<Uint8Array>, request, () => {});
+    Object.assign(headers, endpoint.headers);
+    // Packing a batch takes long enough for a server to close an idle connection unseen, so none is kept for one.
+    if (idleMs) headers.connection = "close";
+    const body = init.body as HttpRequest["body"];
+    const request = { method: init.method, headers, body, signal: init.stop ?? init.signal, idleMs };
+    const response = await connection.send(url, request).catch((error) => {
+      throw unreachable(error);
     });
-    const status = response.statusCode ?? 0;
-    if (status >= 300) throw new Rejected({ status, headers: response.headers, body: await readText(response) });
-    return response;
+    if (response.status < 300) return response.body;
+    throw new Rejected({ status: response.status, headers: response.headers, body: await readText(response.body) });
   }
 
   return {
@@ -109,7 +88,7 @@ export async function openTransport(endpoint: Endpoint): Promise<Transport> {
       const headers = { "content-type": "application/json" };
       return new Response(Readable.toWeb(response) as ReadableStream, { headers });
     },
-    close: () => agent.destroy(),
+    close: () => connection.close(),
   };
 }
 

@@ -25,6 +25,7 @@ export const VENDORS = {
     baseUrl: "https://api.anthropic.com",
     baseUrlEnv: "ANTHROPIC_BASE_URL",
     keyEnv: ["ANTHROPIC_API_KEY"],
+    headerEnv: { "anthropic-workspace-id": "ANTHROPIC_WORKSPACE_ID" },
     defaultModel: "claude-haiku-5-5",
     models: "Anthropic's docs list them",
     provider: "anthropic",
@@ -57,7 +58,8 @@ export const VENDORS = {
     protocol: "chat",
     baseUrl: "https://generativelanguage.googleapis.com/v1beta/openai",
     keyEnv: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
-    defaultModel: "gemini-3.8-flash",
+    // The free tier allows a Flash-Lite model 500 calls a day, and a Flash model 20.
+    defaultModel: "gemini-3.5-flash-lite",
     models: "the Gemini API's docs list them",
     provider: "google",
     billing: "tokens",

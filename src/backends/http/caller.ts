@@ -1,0 +1,59 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Outcome } from "../../plan/call.ts";
+import type { Backend } from "../contract.ts";
+import { combine, EVERYTHING } from "./allowance.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { faultOf, rejectionOf, strayFault } from "./faults.ts";
+import { alternatives } from "./learn.ts";
+import type { Protocol } from "./protocol.ts";
+import type { Rejection } from "./transport.ts";
+
+interface Exchange {
+  outcome: Outcome;
+  /** Set where the server refused the request, and so billed nothing. */
+  rejection?: Rejection;
+}
+
+async function exchange(
+  protocol: Protocol,
+  endpoint: Endpoint,
+  request: object,
+  signal: AbortSignal,
+): Promise<Exchange> {
+  try {
+    const text = String(await protocol.send(request, signal));
+    const body = protocol.parse(text);
+    if (!body || typeof body !== "object") return { outcome: { fault: strayFault(text, endpoint) } };
+    const outcome = protocol.outcomeOf(body);
+    const { error } = body as { error?: unknown };
+    if (!error || outcome.usage) return { outcome };
+    return { outcome, rejection: { status: 200, body: JSON.stringify({ error }) } };
+  } catch (error) {
+    if (signal.aborted) {
+      return { outcome: { fault: { kind: "timeout", message: `No reply from ${endpoint.baseUrl} in time.` } } };
+    }
+    const rejection = rejectionOf(error);
+    return { outcome: { fault: faultOf(rejection, endpoint) }, rejection };
+  }
+}
+
+/**
+ * Makes calls, and learns from refusals what the server takes. A refused request is sent again with less in it,
+ * and what brought a reply is where later calls start. No call waits for another to learn.
+ */
+export function openCaller(protocol: Protocol, endpoint: Endpoint): Backend["call"] {
+  let learned = EVERYTHING;
+  return async (call, signal) => {
+    for (let allowance = learned; ; ) {
+      const request = protocol.requestOf(call, allowance);
+      const { outcome, rejection } = await exchange(protocol, endpoint, request, signal);
+      if (!("fault" in outcome)) learned = combine(learned, allowance);
+      if (!rejection) return outcome;
+      const next = alternatives(allowance, rejection, call).find(
+        (alternative) => !isDeepStrictEqual(protocol.requestOf(call, alternative), request),
+      );
+      if (!next) return outcome;
+      allowance = combine(learned, next);
+    }
+  };
+}

@@ -1,0 +1,28 @@
+import { parseJson } from "./causes.ts";
+import type { Completion } from "./chat.ts";
+
+/** The completion that a stream of events adds up to, for gateways that stream whatever they are asked. */
+export function joinStream(text: string): Completion | undefined {
+  const chunks = text
+    .split("\n")
+    .filter((line) => line.startsWith("data:"))
+    .map((line) => parseJson(line.slice("data:".length)) as Completion | undefined)
+    .filter((chunk) => chunk instanceof Object);
+  if (chunks.length === 0) return undefined;
+  const choices = chunks.flatMap((chunk) => chunk.choices?.[0] ?? []);
+  const joined = (field: "content" | "refusal" | "reasoning_content"): string =>
+    choices.map(({ delta }) => delta?.[field] ?? "").join("");
+  const ending = choices.findLast((choice) => choice.finish_reason);
+  const finished = ending || /^data: ?\[DONE\]/m.test(text);
+  const message = {
+    content: joined("content"),
+    refusal: joined("refusal"),
+    reasoning_content: joined("reasoning_content"),
+  };
+  return {
+    model: chunks.find((chunk) => chunk.model)?.model,
+    usage: chunks.findLast((chunk) => chunk.usage)?.usage,
+    error: chunks.find((chunk) => chunk.error)?.error ?? (finished ? undefined : "the stream broke off"),
+    choices: [{ ...ending, message }],
+  };
+}
