@@ -1,6 +1,6 @@
 # Who the panel is dealt from. These groups and shares are placeholders: put in what you know of your audience.
 schemaVersion: 1
-target: Adults of mixed means and habits
+target: Adults of mixed means and habits # Each unit is told this, as {{target}} in brief.md.
 # Dealt by exact quota. The shares of a dimension add up to 1.
 dimensions:
   - name: money
@@ -16,5 +16,4 @@ ranges:
   age: [21, 65]
 # Each card draws an entry from every pool.
 pools:
-  audience: [Adults of mixed means and habits]
   situation: [has a minute to spare, is in the middle of something, is tired after a long day]

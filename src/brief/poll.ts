@@ -5,6 +5,9 @@ import { type Card, cardText } from "../spec/card.ts";
 import { fenced } from "../text/escape.ts";
 import { namesUsed, parseTemplate } from "./template.ts";
 
+/** Stands in for `{{target}}` where the cards come from no profile, or from one without a target. */
+export const NO_TARGET = "people in similar circumstances";
+
 const wholeCard = (card: Card): string =>
   Object.entries(card)
     .filter(([field, value]) => field !== "id" && value !== "")
@@ -39,6 +42,8 @@ export function templateBriefs({ manifest, definition, template, contexts }: Pol
         return manifest.id;
       case "unit":
         return card.id;
+      case "target":
+        return manifest.audience?.sent ? manifest.audience.text : NO_TARGET;
       default:
         return definition.disclosure;
     }

@@ -6,7 +6,7 @@ import { clip, suggestion } from "../text/words.ts";
 /** Literal text, or a placeholder such as `card.income`, split at its dot. */
 export type Segment = string | { scope: string; name: string; line: number };
 
-const FIXED = ["answer.path", "run.id", "unit.id", "disclosure"];
+const FIXED = ["answer.path", "run.id", "unit.id", "disclosure", "target"];
 const PLACEHOLDER = /\{\{(?:([^{}\n]{0,200})\}\})?/g;
 
 /** Never fails: a `{{` that is not closed becomes a placeholder with no scope, which `checkTemplate` refuses. */

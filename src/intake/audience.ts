@@ -88,7 +88,7 @@ export function profileFrom(audience: string, answer: Answer): Profile {
     target: `${audience.replace(/\.$/, "")} (model-drafted profile)`,
     dimensions,
     ranges: byAge ? {} : { age: [answer.youngest, answer.oldest] as [number, number] },
-    pools: { audience: [audience], ...(situation.length > 0 && { situation }) },
+    pools: situation.length > 0 ? { situation } : {},
   };
 }
 

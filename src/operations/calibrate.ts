@@ -12,12 +12,14 @@ import { loadInput, outputPath } from "../store/project.ts";
 import { type OpenRun, readRun, withRun } from "../store/run.ts";
 import { armsOf } from "../tally/arms.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../tally/calibration.ts";
-import { calibrationVerdict } from "../tally/finding.ts";
+import { calibrationVerdict, soFar } from "../tally/finding.ts";
+import { outcomesOf } from "../tally/outcomes.ts";
 import { renderCsv } from "../tally/rows.ts";
+import { answersOf } from "../tally/tally.ts";
 import { shellWord } from "../text/escape.ts";
 import { count, either, quoted } from "../text/words.ts";
 import type { Context, Result } from "./context.ts";
-import { runName } from "./run-input.ts";
+import { nextToFinish, runName } from "./run-input.ts";
 import { conclude } from "./tally.ts";
 
 export const calibrateInput = z.strictObject({
@@ -47,7 +49,8 @@ function fieldOf({ definition }: Poll, typed?: string): [string, Field] {
   const usable = Object.entries(definition.answer.fields).filter(([, { type }]) =>
     ["boolean", "integer", "number"].includes(type),
   );
-  const name = typed ?? definition.tally.rate ?? definition.tally.numbers[0] ?? usable[0]?.[0];
+  const counted = outcomesOf(definition).find(({ field }) => usable.some(([own]) => own === field));
+  const name = typed ?? counted?.field ?? usable[0]?.[0];
   const found = usable.find(([own]) => own === name);
   if (found) return found;
   if (usable.length === 0)
@@ -99,8 +102,9 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   run.append({ type: "record", key: "calibration", value: real });
   await conclude(run);
   const { disclosure } = study.definition;
-  const finding = calibrationVerdict(calibration);
-  return { status: "calibrated", run: id, disclosure, finding, calibration, next: `moot tally ${id}` };
+  const finding = soFar(calibrationVerdict(calibration), answersOf(study, run.state));
+  const next = nextToFinish(run) ?? `moot tally ${id}`;
+  return { status: "calibrated", run: id, disclosure, finding, calibration, next };
 }
 
 /** Checks a panel against real people's answers, or draws the people to ask. */

@@ -7,13 +7,14 @@ import { isPoll, type Poll } from "../plan/study.ts";
 import { parseInput } from "../spec/problems.ts";
 import { readRun } from "../store/run.ts";
 import { type Arm, armsOf } from "../tally/arms.ts";
-import { type Comparison, comparisonOf, outcomeOf } from "../tally/comparison.ts";
+import { type Comparison, comparisonOf } from "../tally/comparison.ts";
 import { optionsOf } from "../tally/figures.ts";
-import { verdictOf } from "../tally/finding.ts";
-import { frameOf, groupsOf, type Tally } from "../tally/tally.ts";
+import { soFar, verdictOf } from "../tally/finding.ts";
+import { type Outcome, outcomeOf, outcomesOf } from "../tally/outcomes.ts";
+import { answersOf, frameOf, groupsOf, type Tally } from "../tally/tally.ts";
 import { either, quoted } from "../text/words.ts";
 import type { Context, Result } from "./context.ts";
-import { runName } from "./run-input.ts";
+import { nextToFinish, runName } from "./run-input.ts";
 
 export const compareInput = z.strictObject({ a: runName, b: runName });
 
@@ -22,6 +23,8 @@ export interface CompareResult extends Result, Pick<Tally, "disclosure" | "group
   /** Its variants are named by the two runs' ids. */
   comparison: Comparison;
   finding: string;
+  /** False while either run still owes answers. */
+  complete: boolean;
   /** By run id: the files that it showed, as `NAME=FILE`. */
   shown: Record<string, string[]>;
   /** What else differs between the runs, and so may be behind a gap. */
@@ -32,24 +35,29 @@ interface Compared {
   id: string;
   study: Poll;
   state: State;
+  /** The command that gets the answers that it still owes. */
+  finish?: string;
 }
 
 const refuse = (message: string): MootError => new MootError("refused", message);
 
 function readCompared(context: Context, typed: string): Compared {
-  const { study, state } = readRun(context, typed);
+  const run = readRun(context, typed);
+  const { study, state } = run;
   const { id, variants } = study.manifest;
   if (!isPoll(study)) throw refuse(`${id} is a council, which has no cards to pair. Read it with: moot tally ${id}`);
   if (variants.length > 1) throw refuse(`${id} has variants of its own. They are compared by: moot tally ${id}`);
   if (!outcomeOf(study.definition))
     throw refuse(`${id} tallies no rate, number or counts, so there is nothing to test. Read the two tallies instead.`);
-  return { id, study, state };
+  return { id, study, state, finish: nextToFinish(run) };
 }
 
-function question({ definition }: Poll): string {
-  const { field = "", measure } = outcomeOf(definition) ?? {};
-  const options = optionsOf(definition, field).toSorted();
-  return options.length ? `${field} as ${either(options.map(quoted))}` : `the ${measure} of ${field}`;
+/** What a run asks under a field's name. */
+function question({ definition }: Poll, field: string): string {
+  const type = definition.answer.fields[field]?.type;
+  if (type === "enum") return `${field} as ${either(optionsOf(definition, field).toSorted().map(quoted))}`;
+  if (type === "integer" || type === "number") return `the mean of ${field}`;
+  return type === "boolean" ? `the rate of ${field}` : "";
 }
 
 const contextsOf = ({ manifest }: Poll): string[] =>
@@ -67,7 +75,7 @@ function refuseUnlike(a: Compared, b: Compared): void {
         "Give both the same units (for a panel: the same audience, --n and --seed), or use --variant in one run.",
     );
   }
-  const [first, second] = [a, b].map(({ study }) => question(study));
+  const [first, second] = [a, b].map(({ study }) => question(study, outcomeOf(study.definition)?.field ?? ""));
   if (first !== second)
     throw refuse(`${a.id} tallies ${first}, and ${b.id} ${second}. Compare runs that ask the same question.`);
 }
@@ -77,15 +85,27 @@ function differences(a: Compared, b: Compared, { mixedModels }: Comparison): str
     `${id} was answered by ${either([...state.respondents.values()].map(respondentName).sort(), "and")}`;
   const same = (part: (study: Poll) => unknown): boolean => isDeepStrictEqual(part(a.study), part(b.study));
   const sameBrief = same(({ template, definition }) => [template, definition.answer]);
+  const sameTarget = same(({ manifest: { audience } }) => (audience?.sent ? audience.text : undefined));
+  const isSameText = sameBrief && sameTarget && same(({ contexts }) => contexts);
   const hasUnknown = [a, b].some(({ state }) => [...state.respondents.values()].some(({ model }) => !model));
   return [
     mixedModels > 0 && `A different model answered, so a gap may be the model's doing: ${who(a)}; ${who(b)}.`,
     !mixedModels && hasUnknown && "The model is not recorded. The comparison holds only if one model answered both.",
     !sameBrief && "The runs' templates or answer fields differ, so a gap may come from the wording of the question.",
-    sameBrief && !mixedModels && same(({ contexts }) => contexts) && "Both runs showed the same text: a gap is noise.",
+    sameBrief && !sameTarget && "The briefs name different audiences, so a gap may come from that.",
+    isSameText && !mixedModels && "Both runs showed the same text: a gap is noise.",
     ...a.state.warnings,
     ...b.state.warnings,
   ].filter((warning) => warning !== false);
+}
+
+/** The fields that either run counts. Those that both ask alike can be tested. */
+function countedFields(a: Poll, b: Poll): { outcomes: Outcome[]; untested: string[] } {
+  const both = [...outcomesOf(a.definition), ...outcomesOf(b.definition)];
+  const counted = both.filter(({ field }, i) => both.findIndex((other) => other.field === field) === i);
+  const isAlike = ({ field }: Outcome): boolean => question(a, field) === question(b, field);
+  const untested = counted.filter((outcome) => !isAlike(outcome)).map(({ field }) => field);
+  return { outcomes: counted.filter(isAlike), untested };
 }
 
 /** Compares two runs of the same cards, pair by pair. */
@@ -93,19 +113,22 @@ export async function compare(input: z.input<typeof compareInput>, context: Cont
   const options = parseInput(compareInput, input);
   const [a, b] = [readCompared(context, options.a), readCompared(context, options.b)];
   refuseUnlike(a, b);
-  const { tally, disclosure } = a.study.definition;
-  const numbers = tally.numbers.filter((field) => b.study.definition.tally.numbers.includes(field));
-  const frame = frameOf({ ...a.study, definition: { ...a.study.definition, tally: { ...tally, numbers } } });
+  const { outcomes, untested } = countedFields(a.study, b.study);
+  const frame = frameOf(a.study);
   const arms = [a, b].map(({ id, study, state }) => ({ ...(armsOf(study, state)[0] as Arm), name: id }));
-  const comparison = comparisonOf(frame, arms) as Comparison;
+  const comparison = comparisonOf(frame, arms, outcomes) as Comparison;
+  const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
+  const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
+  const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);
   return {
     status: "compared",
-    disclosure,
-    finding: verdictOf(comparison),
+    disclosure: a.study.definition.disclosure,
+    finding: soFar(verdictOf(comparison).text, answers),
+    complete: answers.owed === 0,
     shown: Object.fromEntries([a, b].map(({ id, study }) => [id, contextsOf(study)])),
-    warnings: differences(a, b, comparison),
+    warnings: [...differences(a, b, comparison), ...unlike],
     comparison,
     groups: groupsOf(frame),
-    next: `moot tally ${comparison.winner ?? b.id}`,
+    next: a.finish ?? b.finish ?? `moot tally ${comparison.winner ?? b.id}`,
   };
 }

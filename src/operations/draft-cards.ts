@@ -12,6 +12,8 @@ import { flagOf, type StudyInput } from "./study-input.ts";
 
 export interface Dealt extends Pick<Setup, "audience" | "population"> {
   cards: Card[];
+  /** The profile's own words for its audience. */
+  target?: string;
   /** The fields that split a panel into groups. */
   segments?: string[];
 }
@@ -58,6 +60,7 @@ function dealPanel(
     return {
       cards,
       audience,
+      target: profile.target,
       segments: profile.dimensions.map(({ name }) => name),
     };
   }

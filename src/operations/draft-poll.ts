@@ -1,10 +1,11 @@
 import { randomInt } from "node:crypto";
 import path from "node:path";
+import { NO_TARGET } from "../brief/poll.ts";
 import { checkTemplate, lackedField, namesUsed, parseTemplate } from "../brief/template.ts";
 import { randomStream, shuffled } from "../deal/random.ts";
 import { MootError, refuseProblems, together } from "../error.ts";
 import type { Draft } from "../plan/study.ts";
-import type { Card } from "../spec/card.ts";
+import { type Card, cardText } from "../spec/card.ts";
 import { type Definition, parseDefinition } from "../spec/definition.ts";
 import { refuseIn } from "../spec/document.ts";
 import { parseProfile } from "../spec/profile.ts";
@@ -14,7 +15,8 @@ import { parseUnits } from "../spec/units.ts";
 import { detectableEffect, detectableGap } from "../stats/power.ts";
 import { loadFile } from "../store/files.ts";
 import { loadInput, type Project, partsInProject } from "../store/project.ts";
-import { outcomeOf } from "../tally/comparison.ts";
+import { outcomeOf, testsPerPair } from "../tally/outcomes.ts";
+import { amountsText, TARGET_NOT_SENT } from "../tally/wording.ts";
 import { figure } from "../text/words.ts";
 import { type Dealt, draftCards, refuseForeignFlags } from "./draft-cards.ts";
 import { draftContexts, type Shown } from "./draft-contexts.ts";
@@ -23,7 +25,7 @@ import type { StudyInput } from "./study-input.ts";
 const PRESET_UNITS = 24;
 const MAX_CALLS = 1_000_000;
 /** Markdown editors put a backslash before underscores, and some before braces. */
-const ESCAPED_PLACEHOLDER = /\\?\{\\?\{ ?(?:card|context|unit|run|answer|disclosure)\b[^{}\n]{0,200}\}\\?\}/g;
+const ESCAPED_PLACEHOLDER = /\\?\{\\?\{ ?(?:card|context|unit|run|answer|disclosure|target)\b[^{}\n]{0,200}\}\\?\}/g;
 
 /** Where a definition came from. `root` is the folder that its template may not lead out of. */
 export interface Origin {
@@ -84,7 +86,7 @@ function checkCardFields(source: Source, { tally, checks = [], setup }: Definiti
 
 function reachOf(definition: Definition, units: number, variants: number): string {
   const isMean = outcomeOf(definition)?.measure === "mean";
-  const gap = (isMean ? detectableEffect : detectableGap)(units, variants);
+  const gap = (isMean ? detectableEffect : detectableGap)(units, variants, testsPerPair(definition));
   if (!gap) return "are too few to tell variants apart";
   const size = isMean ? `${figure(gap)} standard deviations of a card's change` : `${Math.round(gap * 100)} points`;
   return `can detect a gap of about ${size} between variants`;
@@ -101,9 +103,20 @@ function notesOn(
     ...(audience?.stock
       ? [`Audience: ${audience.text.replace(/\.$/, "")}. Change it with --profile FILE or --population FILE.`]
       : []),
+    ...(ladder ? [amountsText(ladder.context, ladder.values)] : []),
     ...(compared ? [`${cards.length} units ${reachOf(definition, cards.length, variants.length)}.`] : []),
     ...unused.map((name) => `The template has no {{context.${name}}}, so no unit will see that context.`),
   ];
+}
+
+const usesTarget = (template: string): boolean => namesUsed(parseTemplate(template), "target").length > 0;
+
+/** Whether every brief holds the target: through its placeholder, spelt out, or in a card field that is shown. */
+function sendsTarget(template: string, cards: Card[], target: string): boolean {
+  if (usesTarget(template) || template.includes(target)) return true;
+  const used = namesUsed(parseTemplate(template), "card");
+  const shown = used.includes("") ? Object.keys(cards[0] ?? {}) : used;
+  return cards.every((card) => shown.some((field) => cardText(card[field]).includes(target)));
 }
 
 const optionOrders = ({ answer }: Definition, seed: number): Record<string, string[]> =>
@@ -150,7 +163,10 @@ export function draftPoll(project: Project, origin: Origin, input: StudyInput): 
     },
   );
   const { contexts, variants, ladder, varied } = shown;
-  const { cards, audience, population } = dealt;
+  const { cards, target, population } = dealt;
+  const sent = target === undefined ? undefined : sendsTarget(template.text, cards, target);
+  const audience = dealt.audience && { ...dealt.audience, sent };
+  const lacksTarget = target === undefined && !input.preset && usesTarget(template.text);
   const used = namesUsed(parseTemplate(template.text), "context");
   const unused = declared.filter((name) => !used.includes(name));
   const repeat = input.repeat ?? 1;
@@ -170,6 +186,10 @@ export function draftPoll(project: Project, origin: Origin, input: StudyInput): 
     cards,
     contexts,
     setup: { seed, variants, repeat, calls, ladder, population, audience, preset: input.preset, optionOrder },
-    notes: notesOn(written, dealt, shown, unused),
+    notes: [
+      ...notesOn(written, dealt, shown, unused),
+      ...(sent === false ? [TARGET_NOT_SENT] : []),
+      ...(lacksTarget ? [`No profile gives a target, so {{target}} becomes "${NO_TARGET}".`] : []),
+    ],
   };
 }

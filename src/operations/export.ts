@@ -8,7 +8,7 @@ import { writeOutput } from "../store/outputs.ts";
 import { readRun } from "../store/run.ts";
 import { renderExport } from "../tally/rows.ts";
 import type { Context, Result } from "./context.ts";
-import { runName } from "./run-input.ts";
+import { nextToFinish, runName } from "./run-input.ts";
 
 export const exportInput = z.strictObject({
   run: runName,
@@ -48,5 +48,5 @@ export async function exportRun(input: z.input<typeof exportInput>, context: Con
     writeChunks(to, chunks),
   );
   for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });
-  return { status: "exported", run: id, format, rows, path: file, next: `moot report ${id}` };
+  return { status: "exported", run: id, format, rows, path: file, next: nextToFinish(run) ?? `moot report ${id}` };
 }

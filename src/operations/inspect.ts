@@ -36,7 +36,8 @@ export interface InspectResult
 function stateOf({ folder, procedure, state }: Run, briefed: number): InspectResult["state"] {
   if (lockHolder(folder)) return "running";
   if (hasRoute(state) && isUnfinished(procedure, state)) return "unfinished";
-  if (["tally.json", "synthesis.json"].some((name) => fs.existsSync(path.join(folder, name)))) return "tallied";
+  const isCounted = ["tally.json", "synthesis.json"].some((name) => fs.existsSync(path.join(folder, name)));
+  if (isCounted && !isUnfinished(procedure, state)) return "tallied";
   return procedure.complete(state) ? "complete" : briefed ? "briefed" : "created";
 }
 

@@ -73,9 +73,7 @@ const panel: Builder = (wishes, context, drafted) => {
   const { name, question, audience, n } = wishes;
   const pitch = pitchOf(wishes, context);
   const [file, plain] = [`${name}/profile.yml`, template("panel/profile.yml")];
-  const profile = drafted
-    ? draftedProfile(plain, drafted.profile, drafted.by)
-    : fillYaml(plain, { target: audience, "pools.audience": [audience] });
+  const profile = drafted ? draftedProfile(plain, drafted.profile, drafted.by) : fillYaml(plain, { target: audience });
   const grouping = drafted && { "tally.groupBy": drafted.profile.dimensions.map((dimension) => dimension.name) };
   const note = drafted
     ? `${file} is model-drafted, by ${drafted.by}. Its groups and shares are guesses: read it before you run it.`

@@ -2,7 +2,6 @@ import path from "node:path";
 import * as z from "zod";
 import type { Synthesis } from "../council/synthesis.ts";
 import { MootError } from "../error.ts";
-import { isUnfinished } from "../plan/procedure.ts";
 import { provenanceOf } from "../plan/provenance.ts";
 import { isPoll } from "../plan/study.ts";
 import type { Content } from "../report/page.ts";
@@ -12,7 +11,7 @@ import { writeOutput } from "../store/outputs.ts";
 import { type Run, readRun } from "../store/run.ts";
 import { shellWord } from "../text/escape.ts";
 import type { Context, Result } from "./context.ts";
-import { runName } from "./run-input.ts";
+import { nextToFinish, runName } from "./run-input.ts";
 import { countRun } from "./tally.ts";
 
 export const reportInput = z.strictObject({
@@ -50,9 +49,10 @@ export async function report(input: z.input<typeof reportInput>, context: Contex
   if (out && !/\.html?$/i.test(out))
     throw new MootError("invalid-input", `--out ${out} must end in .html, as in --out report.html.`);
   const run = readRun(context, typed);
-  const { study, state, procedure } = run;
+  const { study, state } = run;
   const [content, { renderPage }] = await Promise.all([contentOf(run), import("../report/page.ts")]);
-  const isFinished = !isUnfinished(procedure, state);
+  const finish = nextToFinish(run);
+  const isFinished = !finish;
   const page = renderPage({ ...content, study, provenance: provenanceOf(study, state), isFinished });
   const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, page));
   return {
@@ -62,6 +62,6 @@ export async function report(input: z.input<typeof reportInput>, context: Contex
     disclosure: study.definition.disclosure,
     finding: content.finding,
     finished: isFinished,
-    next: openCommand(file),
+    next: finish ?? openCommand(file),
   };
 }

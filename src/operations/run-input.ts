@@ -2,6 +2,7 @@ import * as z from "zod";
 import { MootError } from "../error.ts";
 import type { Job } from "../plan/jobs.ts";
 import { begunJobs, isUnfinished } from "../plan/procedure.ts";
+import { hasRoute } from "../plan/state.ts";
 import { isGuarded } from "../store/answer-files.ts";
 import type { Run } from "../store/run.ts";
 import { quoted, some, suggestion } from "../text/words.ts";
@@ -19,6 +20,14 @@ export function findJobs({ procedure, state, study }: Run, typed: string): [Job,
   throw new MootError("not-found", `${study.manifest.id} has no unit or open job ${quoted(typed)}.${advice}`, {
     run: study.manifest.id,
   });
+}
+
+/** The command that carries an unfinished run on, in the way that it was begun. Nothing if it is finished. */
+export function nextToFinish(run: Run): string | undefined {
+  const { procedure, state, study } = run;
+  if (!isUnfinished(procedure, state)) return undefined;
+  if (isGuarded(run)) return `moot nexus inspect ${study.manifest.id}`;
+  return `moot ${hasRoute(state) ? "resume" : "briefs"} ${study.manifest.id}`;
 }
 
 /** What a host does next. */

@@ -12,7 +12,7 @@ import { type Run, readRun } from "../store/run.ts";
 import type { Tally } from "../tally/tally.ts";
 import { type Block, renderMarkdown } from "../text/blocks.ts";
 import type { Context, Result } from "./context.ts";
-import { runName } from "./run-input.ts";
+import { nextToFinish, runName } from "./run-input.ts";
 
 export const tallyInput = z.strictObject({
   run: runName,
@@ -37,6 +37,8 @@ export interface Conclusion {
 export interface TallyResult extends Result, Conclusion {
   status: "tallied" | "blocked" | "incomplete";
   run: string;
+  /** False while answers are still owed. `next` is then the command that gets them. */
+  complete: boolean;
 }
 
 type Counted = Omit<Conclusion, "path">;
@@ -90,5 +92,7 @@ export async function tally(input: z.input<typeof tallyInput>, context: Context)
     const text = fs.readFileSync(conclusion.path.replace(/md$/, /\.json$/i.test(out) ? "json" : "md"), "utf8");
     conclusion.path = await writeOutput(context, out, conclusion.path, (file) => writeAtomic(file, text));
   }
-  return { status: gateStatus(conclusion) ?? "tallied", run: id, ...conclusion, next: `moot report ${id}` };
+  const finish = nextToFinish(run);
+  const status = gateStatus(conclusion) ?? "tallied";
+  return { status, run: id, complete: !finish, ...conclusion, next: finish ?? `moot report ${id}` };
 }

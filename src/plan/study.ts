@@ -26,7 +26,12 @@ export interface Setup {
   /** `rows[i]` is the spreadsheet row that card i was dealt from. */
   population?: { file: string; columns: string[]; rows: number[] };
   /** Whom a panel's cards stand for. `stock` is true for a preset's own profile. */
-  audience?: { text: string; stock: boolean };
+  audience?: {
+    text: string;
+    stock: boolean;
+    /** Only where `text` is a profile's target: whether the briefs hold it. */
+    sent?: boolean;
+  };
   preset?: string;
   /** By enum field: its options in seeded order. Card i sees them rotated by i. */
   optionOrder: Record<string, string[]>;

@@ -49,7 +49,7 @@ export function modelSection(tally: Tally): Part[] {
 }
 
 export function comparisonSection(tally: Tally): Part[] {
-  if (!tally.comparison || tally.ladder) return [];
+  if (!tally.comparison || tally.comparison.field === tally.ladder?.field) return layoutComparison(tally);
   const { pairs, deciding, measure } = tally.comparison;
   const rows = pairs.map(({ a, b, option, difference, interval }, i): Row => {
     const label = `${option === undefined ? "" : `${option}: `}${b} minus ${a}`;

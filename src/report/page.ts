@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { layoutProvenance, type Provenance, respondentName } from "../plan/provenance.ts";
 import type { Kind, Study } from "../plan/study.ts";
-import { heading, list, notice, paragraph, verbatim } from "../text/blocks.ts";
+import { heading, list, paragraph, verbatim } from "../text/blocks.ts";
 import { count } from "../text/words.ts";
 import { type Html, html, line, type Part, renderPart, trusted } from "./html.ts";
 import { STYLE } from "./style.ts";
@@ -29,13 +29,12 @@ const KINDS: Record<Kind, string> = { panel: "Panel", jury: "Jury", fanout: "Fan
 const policy = (): string =>
   `default-src 'none'; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; form-action 'none'`;
 
-function renderHeader({ study: { manifest }, title, finding, summary, provenance, isFinished }: Report): Html {
+function renderHeader({ study: { manifest }, title, finding, summary, provenance }: Report): Html {
   const [first, ...others] = provenance.answeredBy;
   const who = others.length ? count(others.length + 1, "model") : first && respondentName(first);
   const facts = [KINDS[manifest.kind], manifest.createdAt.slice(0, 10), ...(who ? [`answered by ${who}`] : [])];
-  const unfinished = isFinished ? [] : [notice("This run is not finished: answers are still owed.")];
   return html`<header><p class="facts">${line(facts.join(" · "))}</p><h1>${line(title)}</h1>
-<p class="finding">${line(finding)}</p>${[...unfinished, ...summary].map(renderPart)}</header>`;
+<p class="finding">${line(finding)}</p>${summary.map(renderPart)}</header>`;
 }
 
 function closingSections({ failures, provenance, isFinished }: Report): Part[] {

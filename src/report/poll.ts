@@ -1,8 +1,7 @@
 import type { State } from "../plan/state.ts";
 import type { Poll } from "../plan/study.ts";
 import { sum } from "../stats/describe.ts";
-import { outcomeOf } from "../tally/comparison.ts";
-import { calibrationVerdict, finding } from "../tally/finding.ts";
+import { headlineOf } from "../tally/finding.ts";
 import { cautions, layoutUnits } from "../tally/layout.ts";
 import { layoutJurors, layoutNoise } from "../tally/layout-figures.ts";
 import type { Tally } from "../tally/tally.ts";
@@ -21,19 +20,18 @@ import type { Part } from "./html.ts";
 import type { Content } from "./page.ts";
 import { quoteSection } from "./quotes.ts";
 
-/** What the field in the finding stands for, since a reader has not seen the definition. */
-function question({ definition }: Poll): Block[] {
-  const field = outcomeOf(definition)?.field ?? "";
+/** What a field in the finding stands for, since a reader has not seen the definition. */
+function question({ definition }: Poll, field: string): Block[] {
   const meaning = definition.answer.fields[field]?.description;
   return meaning ? [paragraph(`“${field}” was asked as: ${meaning}`)] : [];
 }
 
 const sectionsOf = (study: Poll, state: State, tally: Tally): Part[] => [
+  ...calibrationSection(tally),
   ...rateSection(tally),
   ...(tally.variants ? [] : hiddenGroups(tally.groups)),
-  ...calibrationSection(tally),
-  ...comparisonSection(tally),
   ...ladderSection(tally),
+  ...comparisonSection(tally),
   ...quoteSection(study, state, tally),
   ...countSections(tally),
   ...numberSections(tally),
@@ -51,12 +49,12 @@ export function pollContent(study: Poll, state: State, tally: Tally): Content {
   // A unit counts by its first valid answer, so a failed repeat skips nobody and would go unseen.
   const repeats =
     repeat > 1 && answers < calls ? [`Over all repeats, ${calls - answers} of ${calls} answers are missing.`] : [];
+  const headline = headlineOf(tally);
   return {
     title: tally.title,
-    finding: finding(tally),
+    finding: headline.text,
     summary: [
-      ...(tally.calibration ? [notice(calibrationVerdict(tally.calibration))] : []),
-      ...question(study),
+      ...headline.fields.flatMap((field) => question(study, field)),
       ...units.filter(({ type }) => type !== "list"),
       ...cautions(tally).map(notice),
     ],

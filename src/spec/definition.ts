@@ -56,6 +56,10 @@ export const definitionSchema = z.strictObject({
   }),
   tally: z
     .strictObject({
+      primary: z
+        .string()
+        .optional()
+        .describe("The field that leads the result: the rate, or one of `counts` or `numbers`."),
       rate: z.string().optional().describe("A boolean field."),
       groupBy: z.array(z.string()).max(5).default([]).describe("Card fields."),
       counts: z.array(z.string()).max(50).default([]).describe("Enum fields."),
@@ -124,6 +128,15 @@ function* fieldReferences({ answer, tally }: Unchecked): Generator<Problem> {
   }
 }
 
+function* primaryProblems({ tally }: Unchecked): Generator<Problem> {
+  if (typeof tally?.primary !== "string") return;
+  const listed = [...entriesOf(tally.counts), ...entriesOf(tally.numbers)].map(([, name]) => name);
+  const counted = [tally.rate, ...listed].filter((name) => typeof name === "string");
+  if (counted.includes(tally.primary)) return;
+  const advice = suggestion(tally.primary, counted) || " Add it to rate, counts or numbers.";
+  yield { path: ["tally", "primary"], message: `names ${quoted(tally.primary)}, which is not counted.${advice}` };
+}
+
 const jurorId = (id: unknown, prefix: unknown, index: number, n: number): string =>
   typeof id === "string" ? id : unitId(typeof prefix === "string" ? prefix : "J", index, n);
 
@@ -150,6 +163,7 @@ function* relations(data: Unchecked): Generator<Problem> {
   yield* repeats(["tally", "groupBy"], entriesOf(tally?.groupBy));
   yield* repeats(["checks"], entriesOf(entriesOf(data.checks).map(([, check]) => Object(check).id)));
   yield* fieldReferences(data);
+  yield* primaryProblems(data);
 }
 
 export const parseDefinition = (source: Source): Definition =>

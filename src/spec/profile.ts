@@ -34,8 +34,8 @@ const valueSchema = z.strictObject({
 export const profileSchema = z.strictObject({
   $schema: z.string().optional(),
   schemaVersion: z.literal(1),
-  subject: sentence.optional().describe("What is being judged."),
-  target: sentence.optional().describe("Who judges it."),
+  subject: sentence.optional().describe("What is being judged. A note for readers of the file: it is not sent."),
+  target: sentence.optional().describe("Who judges it. It is printed as the audience, and sent as {{target}}."),
   dimensions: z
     .array(z.strictObject({ name: fieldName, values: z.array(valueSchema).min(1).max(50) }))
     .min(1)

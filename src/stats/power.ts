@@ -29,18 +29,18 @@ export function unitsNeeded({ gap, sd, binary }: Effect, tests: number): number 
 }
 
 /** About the smallest gap between two rates that this many paired units detect; null if they can detect none. */
-export function detectableGap(units: number, variants: number): number | null {
+export function detectableGap(units: number, variants: number, testsPerPair = 1): number | null {
   for (let thousandths = 1; thousandths <= 1000; thousandths += thousandths < 20 ? 1 : 10) {
     const gap = thousandths / 1000;
     const sd = Math.sqrt(Math.max(0, gap + ASSUMED_NOISE * (1 - gap) - gap * gap));
-    if (unitsNeeded({ gap, sd, binary: true }, pairsAmong(variants)) <= units) return gap;
+    if (unitsNeeded({ gap, sd, binary: true }, pairsAmong(variants) * testsPerPair) <= units) return gap;
   }
   return null;
 }
 
 /** The same for a mean, in standard deviations of the paired differences; null if there are too few units. */
-export function detectableEffect(units: number, variants: number): number | null {
-  const z = zCritical(ALPHA / pairsAmong(variants));
+export function detectableEffect(units: number, variants: number, testsPerPair = 1): number | null {
+  const z = zCritical(ALPHA / (pairsAmong(variants) * testsPerPair));
   const spare = units - (z * z) / 2;
   return spare >= 1 ? (z + Z_POWER) / Math.sqrt(spare) : null;
 }

@@ -1,6 +1,6 @@
 import type { Answer } from "../answer/form.ts";
 import { pollJobs } from "../plan/jobs.ts";
-import type { JobState, State } from "../plan/state.ts";
+import { isOwed, type JobState, type State } from "../plan/state.ts";
 import type { Poll } from "../plan/study.ts";
 
 /** What the cards made of one variant. Each list is in the order of the deal. */
@@ -8,6 +8,8 @@ export interface Arm {
   name: string;
   /** The job that counts: the card's earliest repeat with a valid answer. So repeats are never more units. */
   counted: (JobState | undefined)[];
+  /** True for a card that has no answer yet, and will be asked for one if the run is carried on. */
+  owed: boolean[];
   /** With repeats: each card's valid answers. */
   repeats: Answer[][];
 }
@@ -18,13 +20,16 @@ export function armsOf(study: Poll, state: State): Arm[] {
     ({ name }): Arm => ({
       name,
       counted: study.cards.map(() => undefined),
+      owed: study.cards.map(() => false),
       repeats: repeat > 1 ? study.cards.map(() => []) : [],
     }),
   );
   for (const { id, index, variant } of pollJobs(study)) {
     const job = state.jobs.get(id);
-    const { counted, repeats } = arms[variant] as Arm;
+    const { counted, owed, repeats } = arms[variant] as Arm;
     if (job && !counted[index]?.answer) counted[index] = job;
+    if (isOwed(job)) owed[index] = true;
+    if (counted[index]?.answer) owed[index] = false;
     if (job?.answer) repeats[index]?.push(job.answer);
   }
   return arms;

@@ -1,10 +1,11 @@
 import type { Definition } from "../spec/definition.ts";
 import { mean, tidied } from "../stats/describe.ts";
 import { type Arm, mixedCards, type Scores, scoresOf } from "./arms.ts";
-import { type Frame, optionsOf } from "./figures.ts";
+import type { Frame } from "./figures.ts";
 import { byGroup, type Groups } from "./groups.ts";
-import { completePairs, type Measure, type Pair, type Side, testPairs } from "./pairs.ts";
-import { type Ranking, rank, rankOptions } from "./ranking.ts";
+import { hasPrimary, type Outcome, outcomesOf, testedOptions } from "./outcomes.ts";
+import { completePairs, type Pair, type Side, testContests } from "./pairs.ts";
+import { type Ranking, rankOptions, rankSides } from "./ranking.ts";
 
 const SWITCHES_KEPT = 5;
 
@@ -20,24 +21,23 @@ export interface Switch {
 /** The deciding pair within one group. Exploratory: it is never tested. */
 export type Segment = Pick<Pair, "n" | "valueA" | "valueB" | "difference">;
 
-export interface Comparison extends Ranking {
-  field: string;
-  measure: Measure;
-  /** The cards that are missing from at least one pair. */
+export interface FieldTests extends Outcome {
+  pairs: Pair[];
+}
+
+/** Its own field, pairs and winner are those of the field that leads. */
+export interface Comparison extends Ranking, Outcome {
+  /** True where the definition singles the field out, so that its p-values are corrected for its own pairs alone. */
+  primary: boolean;
+  /** Every other counted field that was answered. Their p-values are corrected for the tests of all fields. */
+  others: FieldTests[];
+  /** The cards that are missing from at least one pair, and owe no answer. */
   dropped: string[];
   /** The first few each way. */
   switched: Switch[];
   segments: Groups<Segment>;
-  /** The definition's other numbers. Exploratory: they have no say in the verdict. */
-  numbers: Record<string, Pair[]>;
   /** How many cards were answered by one model on one side and another model on another. */
   mixedModels: number;
-}
-
-/** The field that a verdict is about: the rate, or else the first number, or else the first enum that is counted. */
-export function outcomeOf({ tally }: Definition): { field: string; measure: Measure } | undefined {
-  const field = tally.rate ?? tally.numbers[0] ?? tally.counts[0];
-  return field === undefined ? undefined : { field, measure: tally.numbers.includes(field) ? "mean" : "rate" };
 }
 
 /** The text fields in which units give their reasons. */
@@ -72,28 +72,40 @@ function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<S
   });
 }
 
-/** Compares arms that were put to the same cards. Their names must differ. */
-export function comparisonOf(frame: Frame, arms: Arm[]): Comparison | undefined {
-  const outcome = outcomeOf(frame.definition);
-  if (!outcome || arms.length < 2) return undefined;
-  const sidesOf = (field: string, option?: string): (Arm & Side)[] =>
-    arms.map((arm) => ({ ...arm, option, scores: scoresOf(arm, field, option) }));
-  const options = optionsOf(frame.definition, outcome.field);
-  // Of two options, each is the other's mirror.
-  const byOption = options.slice(0, options.length === 2 ? 1 : undefined).flatMap((one) => sidesOf(outcome.field, one));
-  const ranking = options.length ? rankOptions(byOption) : rank(sidesOf(outcome.field), outcome.measure);
-  const deciding = ranking.pairs[ranking.deciding] as Pair;
-  const sides = sidesOf(outcome.field, deciding.option);
+/** Compares arms that were put to the same cards, on every counted field. Their names must differ. */
+export function comparisonOf(
+  frame: Frame,
+  arms: Arm[],
+  outcomes = outcomesOf(frame.definition),
+): Comparison | undefined {
+  const { definition, cards } = frame;
+  if (arms.length < 2) return undefined;
+  const [lead, ...rest] = outcomes.map((outcome) => {
+    const sides = testedOptions(definition, outcome.field).flatMap((option) =>
+      arms.map((arm) => ({ ...arm, option, scores: scoresOf(arm, outcome.field, option) })),
+    );
+    return { ...outcome, sides };
+  });
+  if (!lead) return undefined;
+  const answered = rest.filter(({ sides }) => sides.some(({ scores }) => scores.some((one) => one !== undefined)));
+  const [amongAll = [], ...otherPairs] = testContests([lead, ...answered]);
+  const primary = hasPrimary(definition);
+  const pairs = primary ? testContests([lead]).flat() : amongAll;
+  const ranking = pairs[0]?.option === undefined ? rankSides(lead.sides, pairs) : rankOptions(pairs);
+  const deciding = pairs[ranking.deciding] as Pair;
+  const sides = lead.sides.filter(({ option }) => option === deciding.option);
   const side = (name: string) => sides.find((one) => one.name === name) as Arm & Side;
   const [a, b] = [side(deciding.a), side(deciding.b)];
-  const others = frame.definition.tally.numbers.filter((field) => field !== outcome.field);
+  const isDropped = (i: number): boolean => sides.some(({ scores, owed }) => scores[i] === undefined && !owed[i]);
   return {
-    ...outcome,
+    field: lead.field,
+    measure: lead.measure,
+    primary,
     ...ranking,
-    dropped: frame.cards.filter((_, i) => sides.some(({ scores }) => scores[i] === undefined)).map(({ id }) => id),
-    switched: switches(frame, outcome.field, a, b),
+    others: answered.map(({ field, measure }, i) => ({ field, measure, pairs: otherPairs[i] as Pair[] })),
+    dropped: cards.filter((_, i) => isDropped(i)).map(({ id }) => id),
+    switched: switches(frame, lead.field, a, b),
     segments: segmentsOf(frame, a.scores, b.scores),
-    numbers: Object.fromEntries(others.map((field) => [field, testPairs(sidesOf(field), "mean")])),
     mixedModels: mixedCards(arms).size,
   };
 }

@@ -3,7 +3,18 @@ import { clip, count, figure, some } from "../text/words.ts";
 import type { Comparison, Switch } from "./comparison.ts";
 import type { Pair } from "./pairs.ts";
 import type { Tally } from "./tally.ts";
-import { gapText, groupName, levelAmong, pText, type Style, shortTable, shownGroups, signed, span } from "./wording.ts";
+import {
+  gapText,
+  groupName,
+  levelAmong,
+  pText,
+  type Style,
+  shortTable,
+  shownGroups,
+  signed,
+  span,
+  subjectOf,
+} from "./wording.ts";
 
 const SWITCHES_SHOWN = 3;
 const REASON_MAX = 300;
@@ -19,9 +30,10 @@ function pairRow(pair: Pair, style: Style): (string | number)[] {
 
 const TESTS = { rate: "exact McNemar test", mean: "paired t-test", money: "paired score test" };
 
-export function layoutPairs(pairs: Pair[], style: Style): Block[] {
+/** `tests` is how many the p-values are corrected for. */
+export function layoutPairs(pairs: Pair[], style: Style, tests = pairs.length): Block[] {
   const byOption = pairs[0]?.option !== undefined;
-  const corrected = pairs.length > 1 ? `, with Holm's correction for ${pairs.length} tests,` : "";
+  const corrected = tests > 1 ? `, with Holm's correction for ${tests} tests,` : "";
   const atOdds = pairs.some(
     ({ interval, verdict }) => interval && (interval[0] > 0 || interval[1] < 0) === (verdict === "too-close"),
   );
@@ -60,44 +72,53 @@ function layoutSwitches({ switched, pairs, deciding, measure }: Comparison): Blo
   });
 }
 
-function layoutExploratory(
-  { field, segments, numbers, pairs, deciding, measure }: Comparison,
-  groups: Tally["groups"],
-): Block[] {
+function layoutSegments({ field, segments, pairs, deciding, measure }: Comparison, groups: Tally["groups"]): Block[] {
   const { a, b, option } = pairs[deciding] as Pair;
-  const bySegment = shownGroups(groups, segments).map(([name, { n, valueA, valueB, difference }]) => {
+  const rows = shownGroups(groups, segments).map(([name, { n, valueA, valueB, difference }]) => {
     return [name, n, levelAmong(valueA, n, measure), levelAmong(valueB, n, measure), gapText(difference, measure)];
   });
-  const byNumber = Object.entries(numbers).flatMap(([field, tested]) =>
-    tested.filter(({ n }) => n > 0).map((pair) => [field, ...pairRow(pair, "mean").slice(0, -1)]),
-  );
-  const section = (title: string, head: string[], rows: (string | number)[][]): Block[] =>
-    rows.length ? [heading(3, `${title} (exploratory: no part of the verdict)`), ...shortTable(head, rows)] : [];
+  if (rows.length === 0) return [];
+  const title = option === undefined ? "By segment" : `By segment, for ${groupName(field, option)}`;
   return [
-    ...section(
-      option === undefined ? "By segment" : `By segment, for ${groupName(field, option)}`,
-      ["group", "pairs", a, b, "difference"],
-      bySegment,
-    ),
-    ...section("Other numbers", ["field", ...PAIR_COLUMNS.slice(0, -1)], byNumber),
+    heading(3, `${title} (exploratory: no part of the verdict)`),
+    ...shortTable(["group", "pairs", a, b, "difference"], rows),
+  ];
+}
+
+const allTests = ({ pairs, others }: Comparison): number => pairs.length + others.flatMap((one) => one.pairs).length;
+
+/** The surest gaps come first, so that a long table never cuts one off. */
+function layoutOthers(comparison: Comparison): Block[] {
+  const rows = comparison.others
+    .flatMap(({ field, measure, pairs }) => pairs.map((pair) => ({ field, measure, pair })))
+    .sort((x, y) => x.pair.p - y.pair.p)
+    .map(({ field, measure, pair }) => [subjectOf(field, pair), ...pairRow(pair, measure)]);
+  if (rows.length === 0) return [];
+  return [
+    heading(2, "Comparison: the other fields"),
+    ...shortTable(["field", ...PAIR_COLUMNS], rows),
+    paragraph(`Each p has Holm's correction for the ${allTests(comparison)} tests of all fields.`),
   ];
 }
 
 export const layoutDropped = (dropped: string[]): Block[] =>
   dropped.length ? [paragraph(`Only complete pairs count. Dropped (${dropped.length}): ${some(dropped)}.`)] : [];
 
-/** A ladder's comparison is laid out by `layoutLadder`: that the lowest price sells most is no verdict. */
+/** A ladder's own field is laid out by `layoutLadder`: that the lowest price sells most is no verdict. */
 export function layoutComparison({
   comparison,
   groups,
   ladder,
 }: Pick<Tally, "comparison" | "groups" | "ladder">): Block[] {
-  if (!comparison || ladder) return [];
+  if (!comparison) return [];
+  const { field, pairs, measure, primary, dropped } = comparison;
+  if (field === ladder?.field) return layoutOthers(comparison);
   return [
-    heading(2, `Comparison: ${comparison.field}`),
-    ...layoutPairs(comparison.pairs, comparison.measure),
-    ...layoutDropped(comparison.dropped),
+    heading(2, `Comparison: ${field}`),
+    ...layoutPairs(pairs, measure, primary ? pairs.length : allTests(comparison)),
+    ...layoutDropped(dropped),
     ...layoutSwitches(comparison),
-    ...layoutExploratory(comparison, groups),
+    ...layoutSegments(comparison, groups),
+    ...layoutOthers(comparison),
   ];
 }

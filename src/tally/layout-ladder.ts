@@ -3,7 +3,7 @@ import { count, money, some } from "../text/words.ts";
 import type { Ladder } from "./ladder.ts";
 import { layoutDropped, layoutPairs } from "./layout-comparison.ts";
 import type { Tally } from "./tally.ts";
-import { outOf, span } from "./wording.ts";
+import { amountsText, outOf, span } from "./wording.ts";
 
 function layoutInconsistent({ inconsistent, context }: Ladder): Block {
   if (inconsistent.length === 0) return paragraph(`No unit accepted a higher ${context} but refused a lower one.`);
@@ -18,11 +18,12 @@ export function layoutLadder({ ladder, comparison }: Tally): Block[] {
   const rows = ladder.rungs.map(({ name, demand, revenue, revenueInterval }) => {
     return [name, outOf(demand), span(demand.interval), money(revenue), span(revenueInterval, money)];
   });
+  const amounts = ladder.rungs.map(({ value }) => value);
   return [
     heading(2, `Demand and revenue by ${ladder.context}`),
     table([ladder.context, ladder.field, "95% interval", "revenue per unit", "95% interval"], rows),
     paragraph(
-      `Revenue per unit is the ${ladder.context} times the rate. The intervals are the simulation's own noise.`,
+      `${amountsText(ladder.context, amounts)} Revenue per unit is the ${ladder.context} times the rate. The intervals are the simulation's own noise.`,
     ),
     ...layoutDropped(comparison?.dropped ?? []),
     layoutInconsistent(ladder),

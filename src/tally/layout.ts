@@ -1,14 +1,15 @@
 import { layoutProvenance } from "../plan/provenance.ts";
 import { type Block, heading, list, notice, paragraph } from "../text/blocks.ts";
 import { clip, count, some } from "../text/words.ts";
-import { calibrationVerdict, finding } from "./finding.ts";
+import { headlineOf } from "./finding.ts";
 import { bucket } from "./groups.ts";
 import { layoutCalibration } from "./layout-calibration.ts";
 import { layoutComparison } from "./layout-comparison.ts";
 import { layoutFigures, layoutModels, layoutNoise } from "./layout-figures.ts";
 import { layoutLadder } from "./layout-ladder.ts";
 import type { Tally } from "./tally.ts";
-import { groupName } from "./wording.ts";
+import type { Units } from "./units.ts";
+import { groupName, TARGET_NOT_SENT } from "./wording.ts";
 
 const SHOWN = 5;
 
@@ -22,25 +23,36 @@ export function layoutUnits({ units, audience, seed, variants, ladder }: Tally):
   const change = audience?.stock
     ? " This is the preset's own audience: change it with --profile FILE, or --population FILE --columns A,B."
     : "";
-  const byReason = [...bucket(units.skipped, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
-  const skipped = byReason.map(([reason, all]) => `Skipped ${some(all.map(({ unit }) => unit))}: ${clip(reason, 300)}`);
+  const byReason = (label: string, listed: Units["skipped"]): string[] => {
+    const reasons = [...bucket(listed, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
+    const lines = reasons.map(([reason, all]) => `${label} ${some(all.map(({ unit }) => unit))}: ${clip(reason, 300)}`);
+    return orMore(lines, "reason");
+  };
+  const owed = units.skipped.filter((unit) => unit.owed);
+  const lost = units.skipped.filter((unit) => !unit.owed);
+  const lines = [...byReason("Skipped", lost), ...byReason("Still owed by", owed)];
+  const rest = [
+    ...(owed.length ? [`${owed.length} still to answer`] : []),
+    ...(lost.length || !owed.length ? [`${lost.length} skipped`] : []),
+  ];
   return [
-    paragraph(
-      `${units.valid} of ${units.total} units gave a valid answer${every}; ${units.skipped.length} skipped.${dealt}`,
-    ),
-    ...(skipped.length ? [list(orMore(skipped, "reason"))] : []),
+    paragraph(`${units.valid} of ${units.total} units gave a valid answer${every}; ${rest.join("; ")}.${dealt}`),
+    ...(lines.length ? [list(lines)] : []),
     ...(audience ? [paragraph(`Audience: ${audience.text.replace(/\.$/, "")}.${change}`)] : []),
   ];
 }
 
 /** Whatever should make a reader trust the result less. */
-export function cautions({ units, bias, comparison, warnings, idle = [] }: Tally): string[] {
+export function cautions({ units, audience, bias, comparison, warnings, idle = [] }: Tally): string[] {
   const bunches = units.bunched.map(
     ({ field, value, skipped, of }) => `${groupName(field, value)} (${skipped} of ${of})`,
   );
   const mixed = comparison?.mixedModels;
   return [
-    ...(bunches.length ? [`Skipped units bunch in ${some(bunches, 3)}, so the result leans on the other groups.`] : []),
+    ...(bunches.length
+      ? [`Missing answers bunch in ${some(bunches, 3)}, so the result leans on the other groups.`]
+      : []),
+    ...(audience?.sent === false ? [TARGET_NOT_SENT] : []),
     ...(mixed
       ? [`The comparison leaves out ${count(mixed, "unit")} whose variants were answered by different models.`]
       : []),
@@ -57,8 +69,7 @@ export function layoutTally(tally: Tally): Block[] {
   return [
     notice(tally.disclosure),
     heading(1, `${tally.title} (run ${tally.run})`),
-    paragraph(finding(tally)),
-    ...(tally.calibration ? [paragraph(calibrationVerdict(tally.calibration))] : []),
+    paragraph(headlineOf(tally).text),
     ...layoutUnits(tally),
     ...cautions(tally).map(notice),
     ...layoutCalibration(tally),

@@ -22,7 +22,7 @@ export interface Pair {
   difference: number | null;
   /** For this pair alone. Null where n is 0, or where the differences of a number do not vary. */
   interval: Interval | null;
-  /** After Holm's correction for the number of pairs. It alone decides the verdict. */
+  /** After Holm's correction for the number of tests. It alone decides the verdict. */
   p: number;
   unadjustedP: number;
   /** Which side is higher. */
@@ -101,14 +101,39 @@ function testPair(a: Side, b: Side, measure: Measure, tests: number): Omit<Pair,
   };
 }
 
-/** Tests every pair of sides: exact McNemar for a rate and paired t for a mean, with Holm across the pairs. */
-export function testPairs(sides: readonly Side[], measure: Measure): Pair[] {
-  const couples = sides.flatMap((a, i) => sides.slice(i + 1).flatMap((b) => (a.option === b.option ? [{ a, b }] : [])));
-  const tested = couples.map(({ a, b }) => testPair(a, b, measure, couples.length));
-  const adjusted = holm(tested.map(({ unadjustedP }) => unadjustedP));
-  return tested.map((pair, i) => {
-    const p = adjusted[i] as number;
-    if (!(p <= ALPHA)) return { ...pair, p, verdict: "too-close" };
-    return { ...pair, p, verdict: (pair.difference ?? 0) > 0 ? "b" : "a", unitsToSettle: null };
-  });
+const couplesOf = (sides: readonly Side[]): [Side, Side][] =>
+  sides.flatMap((a, i) => sides.slice(i + 1).flatMap((b): [Side, Side][] => (a.option === b.option ? [[a, b]] : [])));
+
+/** One field's answers to each variant. */
+export interface Contest {
+  sides: readonly Side[];
+  measure: Measure;
 }
+
+/**
+ * Tests every pair of sides in each contest: exact McNemar for a rate and paired t for a mean.
+ * Holm's correction runs across them all.
+ */
+export function testContests(contests: readonly Contest[]): Pair[][] {
+  const tests = sum(contests.map(({ sides }) => couplesOf(sides).length));
+  const tested = contests.map(({ sides, measure }) => couplesOf(sides).map(([a, b]) => testPair(a, b, measure, tests)));
+  const adjusted = holm(tested.flat().map(({ unadjustedP }) => unadjustedP));
+  let place = 0;
+  return tested.map((pairs) =>
+    pairs.map((pair): Pair => {
+      const p = adjusted[place++] as number;
+      if (!(p <= ALPHA)) return { ...pair, p, verdict: "too-close" };
+      return { ...pair, p, verdict: (pair.difference ?? 0) > 0 ? "b" : "a", unitsToSettle: null };
+    }),
+  );
+}
+
+export const testPairs = (sides: readonly Side[], measure: Measure): Pair[] =>
+  testContests([{ sides, measure }]).flat();
+
+/** The surest gap, and of equally sure ones the widest. */
+export function clearestOf(pairs: readonly Pair[]): Pair | undefined {
+  return pairs.toSorted((x, y) => x.unadjustedP - y.unadjustedP || gapSize(y) - gapSize(x) || y.n - x.n)[0];
+}
+
+export const gapSize = ({ difference }: Pair): number => Math.abs(difference ?? 0);

@@ -1,5 +1,5 @@
 import { sum } from "../stats/describe.ts";
-import { type Measure, type Pair, type Side, testPairs } from "./pairs.ts";
+import { clearestOf, gapSize, type Measure, type Pair, type Side, testPairs } from "./pairs.ts";
 
 export interface Ranking {
   pairs: Pair[];
@@ -9,18 +9,17 @@ export interface Ranking {
   deciding: number;
 }
 
-const size = ({ difference }: Pair): number => Math.abs(difference ?? 0);
+export const rank = (sides: readonly Side[], measure: Measure): Ranking => rankSides(sides, testPairs(sides, measure));
 
-export function rank(sides: readonly Side[], measure: Measure): Ranking {
-  const pairs = testPairs(sides, measure);
+export function rankSides(sides: readonly Side[], pairs: Pair[]): Ranking {
   const standings = sides.map(({ name }) => {
     const own = pairs.filter(({ a, b }) => a === name || b === name);
     const leads = own.map(({ b, difference }) => (b === name ? 1 : -1) * (difference ?? 0));
     const won = own.filter((pair) => pair.verdict !== "too-close" && pair[pair.verdict] === name);
     const rivals = own.filter((pair) => !won.includes(pair));
-    const [hardest] = rivals.toSorted((x, y) => y.unadjustedP - x.unadjustedP || size(x) - size(y));
+    const [hardest] = rivals.toSorted((x, y) => y.unadjustedP - x.unadjustedP || gapSize(x) - gapSize(y));
     // A winner's closest rival is the runner-up, whichever gap was the surest.
-    const closest = hardest ?? (own.toSorted((x, y) => size(x) - size(y))[0] as Pair);
+    const closest = hardest ?? (own.toSorted((x, y) => gapSize(x) - gapSize(y))[0] as Pair);
     const lost = rivals.filter(({ verdict }) => verdict !== "too-close").length;
     return { name, closest, lost, unbeaten: rivals.length, lead: sum(leads) };
   });
@@ -35,8 +34,6 @@ export function rank(sides: readonly Side[], measure: Measure): Ranking {
 }
 
 /** Nothing says that one option is better than another, so no variant wins: the clearest gap in a share decides. */
-export function rankOptions(sides: readonly Side[]): Ranking {
-  const pairs = testPairs(sides, "rate");
-  const [clearest] = pairs.toSorted((x, y) => x.unadjustedP - y.unadjustedP || size(y) - size(x) || y.n - x.n);
-  return { pairs, winner: null, deciding: pairs.indexOf(clearest as Pair) };
+export function rankOptions(pairs: Pair[]): Ranking {
+  return { pairs, winner: null, deciding: pairs.indexOf(clearestOf(pairs) as Pair) };
 }

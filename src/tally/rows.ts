@@ -47,7 +47,7 @@ function columnsOf({ study, state, procedure }: Journaled): Column[] {
     ),
     ["backend", (_, outcome) => outcome?.by?.backend],
     ["model", (_, outcome) => outcome?.by?.model],
-    ["problem", (_, outcome) => (outcome?.answer ? undefined : reasonOf(outcome))],
+    ["problem", (_, outcome) => (outcome?.answer ? undefined : reasonOf(outcome, state))],
   ];
   const names = columns.map(([name]) => name);
   const isShared = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);

@@ -1,6 +1,7 @@
 import type { Answer } from "../answer/form.ts";
+import { pollJobs } from "../plan/jobs.ts";
 import { type Provenance, provenanceOf } from "../plan/provenance.ts";
-import type { State } from "../plan/state.ts";
+import { isOwed, type State } from "../plan/state.ts";
 import type { Manifest, Poll } from "../plan/study.ts";
 import { cardText } from "../spec/card.ts";
 import type { Definition } from "../spec/definition.ts";
@@ -31,6 +32,12 @@ export interface Tally extends Figures, Provenance {
   disclosure: string;
   seed: number | null;
   audience?: Manifest["audience"];
+  /** False while answers are still owed. The figures are then those so far. */
+  complete: boolean;
+  /** The answers of all variants and repeats: how many the run asks for, and how many it still owes. */
+  answers: { planned: number; owed: number };
+  /** The definition's `tally.primary`. */
+  primary?: string;
   units: Units;
   /** By `groupBy` field: how many values it has, and the size of each group that is kept. */
   groups: Record<string, { values: number; sizes: Record<string, number> }>;
@@ -87,6 +94,15 @@ function checksOf(study: Poll, state: State, frame: Frame, arms: Arm[]): Pick<Ta
   return { models, positions, bias };
 }
 
+export function answersOf(study: Poll, state: State): Tally["answers"] {
+  const answers = { planned: 0, owed: 0 };
+  for (const { id } of pollJobs(study)) {
+    answers.planned += 1;
+    if (isOwed(state.jobs.get(id))) answers.owed += 1;
+  }
+  return answers;
+}
+
 /** Counts valid answers, and nothing else. The same journal gives the same tally, in whatever order it was written. */
 export function computeTally(study: Poll, state: State): Tally {
   const { manifest, definition } = study;
@@ -99,6 +115,7 @@ export function computeTally(study: Poll, state: State): Tally {
   const mixed = mixedCards(arms);
   const paired = without(mixed, arms);
   const comparison = comparisonOf(frame, paired);
+  const answers = answersOf(study, state);
   const real = state.records.get("calibration") as RealAnswers | undefined;
   return {
     schemaVersion: 1,
@@ -108,6 +125,9 @@ export function computeTally(study: Poll, state: State): Tally {
     disclosure: definition.disclosure,
     seed: manifest.seed,
     audience: manifest.audience,
+    complete: answers.owed === 0,
+    answers,
+    primary: definition.tally.primary,
     units: unitsOf(frame, arms, state),
     groups: groupsOf(frame),
     ...(figures[0] as Figures),

@@ -1,7 +1,7 @@
 import { reasonOf, type State } from "../plan/state.ts";
 import { ALPHA, zCritical } from "../stats/distributions.ts";
 import { rateDifference } from "../stats/rates.ts";
-import type { Arm } from "./arms.ts";
+import { type Arm, given } from "./arms.ts";
 import type { Frame } from "./figures.ts";
 
 /** A group where skipped units bunch. */
@@ -16,7 +16,10 @@ export interface Units {
   total: number;
   /** With variants: the units that answered every one. */
   valid: number;
-  skipped: { unit: string; reason: string }[];
+  /** Every unit that is not counted. One marked `owed` can still answer; any other is skipped for good. */
+  skipped: { unit: string; reason: string; owed?: true }[];
+  /** How many of them are owed. */
+  owed: number;
   bunched: Bunch[];
 }
 
@@ -38,15 +41,22 @@ function bunches({ groupings }: Frame, isSkipped: boolean[], allSkipped: number)
     .sort((a, b) => b.skipped - a.skipped);
 }
 
-export function unitsOf(frame: Frame, arms: Arm[], state?: State): Units {
-  const silentIn = frame.cards.map((_, i) => arms.find(({ counted }) => !counted[i]?.answer));
-  const skipped = frame.cards.flatMap(({ id }, i) => {
-    const arm = silentIn[i];
-    return arm
-      ? [{ unit: id, reason: (arms.length > 1 ? `${arm.name}: ` : "") + reasonOf(arm.counted[i], state) }]
-      : [];
+export function unitsOf(frame: Frame, arms: Arm[], state: State): Units {
+  const silences = frame.cards.map(({ id }, i): Units["skipped"][number] | undefined => {
+    const silent = arms.filter(({ counted }) => !counted[i]?.answer);
+    // One variant that is lost for good loses the unit, whatever the others still owe.
+    const arm = silent.find(({ owed }) => !owed[i]) ?? silent[0];
+    if (!arm) return undefined;
+    const reason = (arms.length > 1 ? `${arm.name}: ` : "") + reasonOf(arm.counted[i], state);
+    return { unit: id, reason, owed: arm.owed[i] || undefined };
   });
+  const skipped = given(silences);
   const total = frame.cards.length;
-  const bunched = bunches(frame, silentIn.map(Boolean), skipped.length);
-  return { total, valid: total - skipped.length, skipped, bunched };
+  return {
+    total,
+    valid: total - skipped.length,
+    skipped,
+    owed: skipped.filter(({ owed }) => owed).length,
+    bunched: bunches(frame, silences.map(Boolean), skipped.length),
+  };
 }

@@ -1,13 +1,16 @@
 import type { Interval } from "../stats/describe.ts";
 import type { Count } from "../stats/rates.ts";
 import { type Block, paragraph, table } from "../text/blocks.ts";
-import { clip, figure, money, percent } from "../text/words.ts";
+import { clip, either, figure, money, percent } from "../text/words.ts";
 import type { Groups } from "./groups.ts";
 import type { Pair } from "./pairs.ts";
 import type { Tally } from "./tally.ts";
 
 const GROUPS_SHOWN = 12;
 const ROWS_SHOWN = 60;
+
+export const TARGET_NOT_SENT =
+  "The profile's target is printed as the audience, but no brief holds it. To send it, put {{target}} in the template.";
 
 export const outOf = ({ yes, of }: Count): string => `${yes} of ${of} (${percent(of ? yes / of : null)})`;
 
@@ -35,6 +38,10 @@ export const span = (interval: Interval | null | undefined, show: (value: number
   interval ? interval.map(show).join(" to ") : "n/a";
 
 export const pText = (p: number): string => (p < 0.001 ? "< 0.001" : p.toFixed(p > 0.049 && p < 0.051 ? 4 : 3));
+
+/** How a ladder's prices were read, so that a slip shows. */
+export const amountsText = (context: string, amounts: number[]): string =>
+  `The ${context} is read as ${either(amounts.map(String), "and")}.`;
 
 /** What a pair compares: the field, or one option of it. */
 export const subjectOf = (field: string, { option }: Pick<Pair, "option">): string =>

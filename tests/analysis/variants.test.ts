@@ -101,3 +101,19 @@ test("compare tests two runs that count only an enum, if its options are the sam
   write("panel.json", read("panel.json").replace('"trust"', '"habit"'));
   expect((await moot("compare", a.run, (await on("warm.md")).run)).err).toMatch(/"trust".*"habit".*same question/);
 });
+
+test("compare tests every field that both runs ask alike, and names those that it cannot", async () => {
+  const { run, json, read, write } = await panelProject(({ budget, pitch }) => ({
+    buys: budget > 90,
+    score: budget + (pitch === "freedom" ? 50 + (budget % 3) : 0),
+    motive: "cost",
+  }));
+  const on = (pitch) => run(POPULATION, "--n", 12, "--context", `pitch=${pitch}`);
+  const a = await on("plain.md");
+  write("panel.json", read("panel.json").replace('"trust"', '"habit"'));
+  const { comparison, finding, warnings } = await json("compare", a.run, (await on("warm.md")).run);
+  expect(comparison.others).toMatchObject([{ field: "score", pairs: [{ verdict: "b" }] }]);
+  expect(finding).toContain("a higher mean score");
+  expect(finding).not.toContain("no gap");
+  expect(warnings).toContainEqual(expect.stringContaining("motive is not tested"));
+});

@@ -37,7 +37,7 @@ test.each([
   expect(texts("h2").filter((title) => wanted.includes(title))).toEqual(wanted);
   expect(texts("pre")).toEqual([expect.stringMatching(/^moot (run|init) /)]);
   expect(texts("svg").length).toBeGreaterThan(0);
-  expect(body).not.toMatch(/NaN|undefined|\[object|not finished/);
+  expect(body).not.toMatch(/NaN|undefined|\[object|Unfinished/);
 });
 
 test("the dot and the band stand where the tally's rate and interval are", async () => {
@@ -66,9 +66,7 @@ test("a corrected rate stands beside the simulated and the real one, in the tabl
     percent(estimate),
     interval.map(percent).join(" to "),
   ]);
-  expect(texts("header .notice")[0]).toContain(
-    `checked against 30 people: buys is ${percent(estimate)} once corrected`,
-  );
+  expect(texts(".finding")[0]).toContain(`checked against 30 people: buys is ${percent(estimate)} once corrected`);
   const svg = all("svg.wide").find(({ textContent }) => textContent.includes("corrected"));
   const [simulated, real, corrected] = [...svg.querySelectorAll("circle")].map((dot) => dot.getAttribute("cx"));
   expect((corrected - real) / (simulated - real)).toBeCloseTo((values[2] - values[1]) / (values[0] - values[1]), 3);
@@ -100,10 +98,10 @@ test("a council's chart has every vote, round by round", async () => {
   ).toBe("Proceed Proceed Proceed Reject Defer Proceed Defer Defer Defer");
 });
 
-test("a partial run says so beside the finding, and names the cause", async () => {
+test("a partial run says so in the finding, and names the cause", async () => {
   const { result, texts, body } = await open(RUNS.partial);
   expect(result.finished).toBe(false);
-  expect(texts("header .notice")[0]).toMatch(/not finished/);
+  expect(texts(".finding")[0]).toMatch(/^Unfinished/);
   expect(body).toMatch(/What failed.*The server hung up\./s);
 });
 
@@ -118,7 +116,7 @@ test.each([
   ["invalid", true],
 ])("an %s run draws nothing, as a failure is never a vote", async (kind, finished) => {
   const { result, texts, body } = await open(RUNS[kind]);
-  expect(result).toMatchObject({ finished, finding: expect.stringMatching(/^No /) });
+  expect(result).toMatchObject({ finished, finding: expect.stringMatching(/^(Unfinished.*: )?No /) });
   expect(texts("svg, blockquote, table")).toEqual([]);
   expect(body).not.toMatch(/NaN|undefined|no answer is missing/);
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { tallied } from "./poll.ts";
+import { INVALID_TWICE, tallied } from "./poll.ts";
 
 const two = { variants: ["a.md", "b.md"] };
 const three = { variants: ["a.md", "b.md", "c.md"] };
@@ -46,11 +46,11 @@ test("beating one rival of two is no win", () => {
 test("only complete pairs count, and the dropped are named", () => {
   const { comparison, units, text } = tallied(
     10,
-    ({ i, variant }) => (i < 2 && variant ? "timed out" : { buys: i < 5 }),
+    ({ i, variant }) => (i < 2 && variant ? INVALID_TWICE : { buys: i < 5 }),
     two,
   );
   expect(comparison).toMatchObject({ dropped: ["R001", "R002"], pairs: [{ n: 8, difference: 0, p: 1 }] });
-  expect(units.skipped[0]).toEqual({ unit: "R001", reason: "b.md: timed out" });
+  expect(units.skipped[0]).toEqual({ unit: "R001", reason: "b.md: Not JSON." });
   expect(text).toContain("Dropped (2): R001, R002.");
 });
 
@@ -103,7 +103,9 @@ test("whatever the answers, the words follow the test", () => {
       const winner = variants.find((name) => wins(name) === variants.length - 1) ?? null;
       expect(comparison.winner).toBe(winner);
       for (const { p, verdict } of comparison.pairs) expect(verdict === "too-close").toBe(p > 0.05);
-      expect(text.split("\n")[3]).toMatch(winner ? `${winner} wins` : /^Too close to call/);
+      expect(text.split("\n")[3].replace(/^Unfinished.*?: /, "")).toMatch(
+        winner ? `${winner} wins` : /^Too close to call/,
+      );
       expect(text).not.toMatch(/NaN|undefined|Infinity/);
     }),
   );

@@ -20,7 +20,7 @@ test("an invalid answer is never a no", () => {
   expect(units.skipped).toHaveLength(4);
   expect(text).toMatch(/^Simulated units are not people/);
   expect(text).toContain("6 of 6 simulated units (100.0%) said yes");
-  expect(text).toContain('Skipped R007, R008, R009, R010: "buys" must be true or false.');
+  expect(text).toContain('Still owed by R007, R008, R009, R010: "buys" must be true or false.');
 });
 
 test("timeouts leave bounds, and the silent segment is named", () => {

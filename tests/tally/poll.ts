@@ -28,7 +28,14 @@ export const definition = {
   disclosure: "Simulated units are not people.",
 };
 
-/** A study and its folded journal. `reply` gives each job its answer, a string for a fault, or an attempt's fields. */
+export const INVALID_TWICE = [{ problems: ["Not JSON."] }, { problems: ["Not JSON."] }];
+
+function outcomeOf(said) {
+  if (typeof said === "string") return { fault: said };
+  return said.problems || said.answer ? said : { answer: said };
+}
+
+/** A study and its folded journal. `reply` gives each job its answer, a string for a fault, or attempts' fields. */
 export function poll(n, reply, { variants = ["pitch.md"], card, template = "{{card}}", change, ...setup } = {}) {
   const manifest = {
     id: "riders-1",
@@ -55,8 +62,8 @@ export function poll(n, reply, { variants = ["pitch.md"], card, template = "{{ca
   for (const job of pollJobs(study)) {
     const said = reply({ ...job, i: job.index, options: optionOrder(manifest, "motive", job.index) });
     if (said === undefined) continue;
-    const outcome = typeof said === "string" ? { fault: said } : said.problems || said.answer ? said : { answer: said };
-    apply(state, { type: "attempt", job: job.id, backend: "test", model: "one", ...outcome });
+    for (const one of [said].flat())
+      apply(state, { type: "attempt", job: job.id, backend: "test", model: "one", ...outcomeOf(one) });
   }
   return { study, state };
 }

@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { INVALID_TWICE, tallied } from "../tally/poll.ts";
+import { POPULATION, panelProject } from "./panel.ts";
+
+const SMALL = [POPULATION, "--n", 4, "--context", "pitch=plain.md"];
+
+test("a host's run is unfinished in every result until its last answer is in", async () => {
+  const { json, moot, study, answer, readRun } = await panelProject();
+  const { run } = await json("init", study, ...SMALL);
+  await moot("briefs", run);
+  answer(run, "R001", { id: "R001", buys: true });
+  const next = `moot briefs ${run}`;
+  expect(await json("tally", run)).toMatchObject({ complete: false, next, tally: { units: { valid: 1, owed: 3 } } });
+  expect(await moot("tally", run)).toMatchObject({ code: 0, out: expect.not.stringMatching(/skipped/i) });
+  expect(await json("report", run)).toMatchObject({ finding: expect.stringMatching(/^Unfinished/), next });
+  expect(readRun(run, "report.html")).not.toMatch(/skipped/i);
+  expect(await json("export", run)).toMatchObject({ next });
+  expect(await json("inspect", run)).toMatchObject({ state: "briefed", next });
+
+  for (const id of ["R002", "R003", "R004"]) answer(run, id, { id, buys: false });
+  expect(await json("tally", run)).toMatchObject({ complete: true, next: `moot report ${run}` });
+  expect(readRun(run, "tally.md")).not.toContain("Unfinished");
+});
+
+test("a backend's run is finished by resume, and owes replies rather than files", async () => {
+  const { run, json, moot } = await panelProject();
+  const [paused, whole] = await Promise.all([run(...SMALL, "--price", "900,900", "--max-cost", 0.001), run(...SMALL)]);
+  const unfinished = { complete: false, next: expect.stringContaining(`moot resume ${paused.run}`) };
+  expect(await json("tally", paused.run)).toMatchObject(unfinished);
+  expect(await json("compare", whole.run, paused.run)).toMatchObject({
+    ...unfinished,
+    finding: expect.stringMatching(/^Unfinished, with 4 of 8/),
+  });
+  const [row] = (await moot("export", paused.run, "--format", "jsonl")).out.split("\n");
+  expect(JSON.parse(row).problem).toBe("no reply yet");
+});
+
+test("a unit that will not be asked again is skipped, and leaves the run complete", () => {
+  const { complete, units, text } = tallied(3, ({ i }) => (i ? { buys: true } : INVALID_TWICE));
+  expect([complete, units.owed]).toEqual([true, 0]);
+  expect(text).toContain("Skipped R001");
+});
+
+test("an owed variant drops no unit, and an owed repeat leaves the run unfinished", () => {
+  const half = tallied(3, ({ variant }) => (variant ? undefined : { buys: true }), { variants: ["a", "b"] });
+  expect(half).toMatchObject({ units: { owed: 3 }, comparison: { dropped: [] } });
+  const once = tallied(3, ({ repeat }) => (repeat ? undefined : { buys: true }), { repeat: 2 });
+  expect(once).toMatchObject({ complete: false, answers: { planned: 6, owed: 3 }, units: { valid: 3, owed: 0 } });
+});
