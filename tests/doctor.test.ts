@@ -34,6 +34,31 @@ test("a CLI that is logged out gets its login command", async () => {
   expect(await examine(project)).toMatchObject({ code: 1, failing: ["claude"], next: "claude auth login" });
 });
 
+test("a Claude Code that is too old fails the check, and a run is refused before any call", async () => {
+  const project = scratchProject();
+  const started = claudeStandIn(project, undefined, "2.1.200");
+  project.env.OPENAI_API_KEY = "dummy-paid-key";
+  expect(await examine(project)).toMatchObject({
+    code: 1,
+    defaultBackend: "claude",
+    failing: ["claude"],
+    next: "claude update",
+  });
+  const { code, all } = await project.moot(
+    "run",
+    1,
+    "Raise prices?",
+    "--preset",
+    "product-triad",
+    "--backend",
+    "claude",
+  );
+  expect([code, all]).toEqual([1, expect.stringContaining("claude update")]);
+  // Each command looked at the login, and that is all.
+  expect(started()).toHaveLength(2);
+  expect(project.exists(".moot/runs")).toBe(false);
+});
+
 test("a key makes a backend ready but never the default, and is not printed", async () => {
   const project = scratchProject();
   claudeStandIn(project, { loggedIn: false });

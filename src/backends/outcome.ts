@@ -10,6 +10,7 @@ const metered = z.object({
     .object({ input: amount, output: amount, cacheRead: amount.optional(), cacheWrite: amount.optional() })
     .optional(),
   costUsd: amount.optional(),
+  overage: z.boolean().optional(),
 });
 const reply = metered.extend({
   text: z.string(),

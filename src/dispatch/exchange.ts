@@ -70,7 +70,7 @@ export function attemptFor(
     ...reading,
     usage: outcome.usage,
     costUsd: costOfOutcome(lane, outcome),
-    subscription: backend.billing === "plan" || undefined,
+    subscription: (backend.billing === "plan" && !outcome.overage) || undefined,
     ...extra,
   });
 }

@@ -48,12 +48,12 @@ async function probe(name: string, route: Route, { user }: Config, context: Cont
   return { name, ...(target ? await probeBackend(target, surroundings(context)) : { ready: false, detail: problem }) };
 }
 
-/** With no backend named, any that is ready will do. With none ready, the two defaults are what to fix. */
+/** With no backend needed, any that is ready will do. With none ready, the two defaults are what to fix. */
 function checkBackends(probed: Probed[], named: string[]): Check[] {
   const needed = named.length || probed.some(({ ready }) => ready) ? named : ["claude", "local"];
   return probed.map(({ name, ready, detail, fix }) => {
-    const state = ready ? "ok" : needed.includes(name) ? "fail" : "off";
-    return { area: "backend", name, state, detail, fix };
+    const unusable = needed.includes(name) ? "fail" : "off";
+    return { area: "backend", name, state: ready ? "ok" : unusable, detail, fix };
   });
 }
 
@@ -82,7 +82,7 @@ export async function doctor(input: z.input<typeof doctorInput>, context: Contex
       : checkConfig(context, config)),
     ...checkCatalog(context, "agents"),
     ...checkCatalog(context, "presets"),
-    ...checkBackends(probed, named),
+    ...checkBackends(probed, named.length || defaultBackend !== "claude" ? named : ["claude"]),
   ];
   const status = checks.some(({ state }) => state === "fail") ? "not-ready" : "ready";
   const wanted = backendName(flags.backend?.[0] ?? defaultBackend);

@@ -45,7 +45,7 @@ export function targetOf(name: string, model: string | undefined, flags: DriveIn
 
 /** Claude Code if its login would be used, and otherwise the local model. A key is never spent by default. */
 export const fallbackFor = (claude?: Readiness): "claude" | "local" =>
-  claude?.ready && claude.billing !== "tokens" ? "claude" : "local";
+  claude?.billing === "plan" ? "claude" : "local";
 
 /** Pairs the backends with the models: one of either goes with all of the other. */
 export function choicesOf({ backend = [], model = [], baseUrl, apiKeyEnv }: DriveInput): Choice[] {

@@ -49,6 +49,8 @@ export interface Metered {
   usage?: Usage;
   /** Only where the backend itself reports a cost. */
   costUsd?: number;
+  /** The call was billed as extra usage, although the login is a subscription. */
+  overage?: boolean;
 }
 
 export interface Reply extends Metered {

@@ -64,7 +64,7 @@ test("endless output and silence are faults, never replies", async () => {
 test.each([
   ["claude", "npm install -g @anthropic-ai/claude-code"],
   ["codex", "npm install -g @openai/codex"],
-  ["opencode", "npm install -g opencode-ai"],
+  ["opencode", "npm install -g @opencode/cli"],
   ["rovo", "acli"],
   ["command", "--command"],
 ])("a missing %s is one clear error", async (backend, fix) => {
@@ -83,9 +83,52 @@ test.each(["claude", "codex", "opencode", "rovo"])("a %s that crashes is not rea
   expect(readiness).toMatchObject({ ready: false, detail: expect.stringContaining("Missing binary") });
 });
 
+test.each([
+  ["claude", "2.1.258 (Claude Code)", "claude update"],
+  ["claude", "2.1.99 (Claude Code)", "claude update"],
+  ["claude", "1.0.300 (Claude Code)", "claude update"],
+  ["codex", "codex-cli 0.98.0", "npm install -g @openai/codex"],
+  ["opencode", "0.5.29", "opencode upgrade"],
+  ["opencode", "1.2.27", "opencode upgrade"],
+  ["opencode", "opencode v2.0.1", "opencode upgrade"],
+])("a %s that prints the version %j is refused, with the way to update it", async (backend, printed, fix) => {
+  const project = scratchProject();
+  standIn(project, backend, `console.log(${JSON.stringify(printed)})`);
+  expect(await agents.probe({ backend }, surroundings(project.context))).toMatchObject({ ready: false, fix });
+  await expect(open(project, { backend })).rejects.toMatchObject({
+    code: "backend",
+    message: expect.stringContaining(fix),
+  });
+});
+
+test.each(["2.1.259", "2.1.1000", "2.10.0", "3.0.0", "0.0.0", "nightly"])(
+  "Claude Code %s is accepted",
+  async (version) => {
+    const project = scratchProject();
+    claudeStandIn(project, undefined, version);
+    expect((await agents.probe({ backend: "claude" }, surroundings(project.context))).ready).toBe(true);
+  },
+);
+
+test.each([
+  ["openai", "oauth", "plan"],
+  ["openai", "key", "tokens"],
+  ["opencode", "oauth", "tokens"],
+])("an OpenCode 2 login to %s by %s is billed as %s", async (integrationID, type, billing) => {
+  const project = scratchProject();
+  const logins = JSON.stringify([{ integrationID, active: true, value: { type } }]);
+  standIn(project, "opencode", `console.log(args[0] === "auth" ? '${logins}' : "opencode v2.2.5")`);
+  expect((await open(project, { backend: "opencode", model: `${integrationID}/big` })).billing).toBe(billing);
+});
+
 test("an OpenCode server that does not start pauses the run", async () => {
   const project = scratchProject();
-  standIn(project, "opencode", `console.error("Bad config"); process.exit(1)`);
+  standIn(
+    project,
+    "opencode",
+    `if (args[0] === "--version") console.log("1.19.5"), process.exit();
+    console.error("Bad config"); process.exit(1)`,
+  );
   const { fault } = await (await open(project, { backend: "opencode" })).ask();
   expect(fault).toEqual({ kind: "fatal", message: expect.stringContaining("Bad config") });
 });

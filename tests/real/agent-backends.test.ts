@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { MOCK_URL } from "./support/agent-clis.ts";
+import { MOCK_URL, PROGRAMS } from "./support/agent-clis.ts";
 import { agentProject } from "./support/agent-project.ts";
 
 const byWord = (plays) => (request) => plays[/PLAY_(\w+)/.exec(request.text)?.[1]];
@@ -43,15 +43,19 @@ const TOOLS = {
     write: (file_path) => ({ tool: "Write", input: { file_path, content: "new\n" } }),
   },
   codex: { read: (file) => shell(`/bin/cat ${file}`), write: (file) => shell(`echo new > ${file}`) },
-  opencode: {
+  opencode2: {
+    read: (path) => ({ tool: "read", input: { path } }),
+    write: (path) => ({ tool: "write", input: { path, content: "new\n" } }),
+  },
+  opencode1: {
     read: (filePath) => ({ tool: "read", input: { filePath } }),
     write: (filePath) => ({ tool: "write", input: { filePath, content: "new\n" } }),
   },
 };
 
-describe.each(["claude", "codex", "opencode"])("%s", (backend) => {
+describe.each(PROGRAMS)("%s", (program, backend) => {
   test("answers each call afresh, with no tools and with the usage counted alike", async () => {
-    const project = await agentProject();
+    const project = await agentProject({}, program);
     project.mock.play = () => ({ answer: { buy: false } });
     const { outcomes } = await project.calls({ backend }, { own: "FIRST" }, { shared: "", own: "/cost is too high" });
     for (const outcome of outcomes) {
@@ -67,7 +71,7 @@ describe.each(["claude", "codex", "opencode"])("%s", (backend) => {
   });
 
   test("passes on an answer in text, an invalid one and an absent one", async () => {
-    const project = await agentProject();
+    const project = await agentProject({}, program);
     const plays = {
       fenced: { text: '```json\n{"buy":true}\n```' },
       invalid: { answer: { buy: "maybe" } },
@@ -83,7 +87,7 @@ describe.each(["claude", "codex", "opencode"])("%s", (backend) => {
   });
 
   test("names each kind of failure, and leaves retries to Moot", async () => {
-    const project = await agentProject();
+    const project = await agentProject({}, program);
     project.write(inHome(project, ".codex/auth.json"), { OPENAI_API_KEY: "sk-dummy-0123456789" });
     const plays = {
       busy: { status: 429, error: { message: "Rate limit reached" } },
@@ -115,14 +119,14 @@ describe.each(["claude", "codex", "opencode"])("%s", (backend) => {
   });
 
   test("a hung call ends at its time limit, and the next one works", async () => {
-    const project = await agentProject();
+    const project = await agentProject({}, program);
     project.mock.play = byWord({ hang: { delayMs: 600_000 } });
     const { outcomes } = await project.calls({ backend }, {}, { own: "PLAY_hang", timeoutMs: 1500 }, {});
     expect(outcomes.map(({ fault }) => fault?.kind)).toEqual([undefined, "timeout", undefined]);
   });
 
   test.each(["read", "write"])("with %s access to a linked worktree, it can do that and no more", async (access) => {
-    const project = await agentProject({ "note.txt": "INSIDE-NOTE" });
+    const project = await agentProject({ "note.txt": "INSIDE-NOTE" }, program);
     const dir = path.join(project.dir, ".moot", "worktrees", "task");
     const git = (...args) =>
       execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
@@ -135,7 +139,7 @@ describe.each(["claude", "codex", "opencode"])("%s", (backend) => {
     git("commit", "-m", "Start");
     git("worktree", "add", dir);
     const link = project.read(`${dir}/.git`);
-    const { read, write } = TOOLS[backend];
+    const { read, write } = TOOLS[program];
     const steps = [
       read(`${dir}/note.txt`),
       write(`${dir}/new.txt`),
@@ -143,7 +147,7 @@ describe.each(["claude", "codex", "opencode"])("%s", (backend) => {
       read(`${dir}/.git`),
       write(`${dir}/.git`),
     ];
-    project.mock.play = ({ step }) => steps[step];
+    project.mock.play = ({ step }) => steps[step] ?? { answer: { buy: true } };
     const { outcomes } = await project.calls({ backend }, { workspace: { dir, access } });
     expect(outcomes[0]).toMatchObject({ text: '{"buy":true}', usage: { input: 120 * (steps.length + 1) } });
     expect(project.mock.requests.at(-1).text).toContain("INSIDE-NOTE");
@@ -153,20 +157,26 @@ describe.each(["claude", "codex", "opencode"])("%s", (backend) => {
   });
 });
 
-test.each(["claude", "opencode"])("%s reads neither a key file nor anything outside its folder", async (backend) => {
-  const project = await agentProject({
-    "app/.env": "KEY=HIDDEN",
-    "app/web/.env.local": "KEY=HIDDEN",
-    "other.txt": "HIDDEN",
-    "app/a.txt": "SHOWN",
-  });
-  const steps = ["app/.env", "app/web/.env.local", "other.txt", "app/a.txt"].map((file) =>
-    TOOLS[backend].read(`${project.dir}/${file}`),
-  );
-  project.mock.play = ({ step }) => steps[step];
-  await project.calls({ backend }, { workspace: { dir: `${project.dir}/app`, access: "read" } });
-  expect(project.mock.requests.at(-1).text.match(/HIDDEN|SHOWN/g)).toEqual(["SHOWN"]);
-});
+test.each(PROGRAMS.filter(([program]) => program !== "codex"))(
+  "%s reads neither a key file nor anything outside its folder",
+  async (program, backend) => {
+    const project = await agentProject(
+      {
+        "app/.env": "KEY=HIDDEN",
+        "app/web/.env.local": "KEY=HIDDEN",
+        "other.txt": "HIDDEN",
+        "app/a.txt": "SHOWN",
+      },
+      program,
+    );
+    const steps = ["app/.env", "app/web/.env.local", "other.txt", "app/a.txt"].map((file) =>
+      TOOLS[program].read(`${project.dir}/${file}`),
+    );
+    project.mock.play = ({ step }) => steps[step];
+    await project.calls({ backend }, { workspace: { dir: `${project.dir}/app`, access: "read" } });
+    expect(project.mock.requests.at(-1).text.match(/HIDDEN|SHOWN/g)).toEqual(["SHOWN"]);
+  },
+);
 
 describe("logins", () => {
   test.each([
@@ -215,6 +225,36 @@ describe("logins", () => {
     });
   });
 
+  test("opencode2 uses its stored login and its own form of settings, and keeps no conversation", async () => {
+    const project = await agentProject({}, "opencode2");
+    const house = {
+      package: "aisdk:@ai-sdk/openai-compatible",
+      settings: { baseURL: `${MOCK_URL}/v1` },
+      models: { a: {}, b: {} },
+    };
+    const configure = (model) =>
+      project.write(inHome(project, ".config/opencode/opencode.json"), {
+        model: { providerID: "house", model },
+        providers: { house },
+      });
+    const opencode = (args, input) => project.startProgram(["opencode", ...args, "--standalone"], input).done;
+    configure("b");
+    const login = {
+      id: "cred_house",
+      integrationID: "house",
+      label: "work",
+      active: true,
+      value: { type: "key", key: "dummy-stored-key" },
+    };
+    expect(await opencode(["auth", "import"], JSON.stringify([login]))).toMatchObject({ code: 0 });
+    expect((await project.calls({ backend: "opencode" }, {})).outcomes[0].model).toBe("house/b");
+    expect(project.mock.requests[0].headers.authorization).toBe("Bearer dummy-stored-key");
+    expect((await opencode(["api", "GET", "/api/session"])).json().data).toEqual([]);
+    configure("retired");
+    expect((await project.calls({ backend: "opencode" }, {})).outcomes[0].fault.kind).toBe("fatal");
+    expect(project.mock.requests).toHaveLength(1);
+  });
+
   test("a token that codex refreshes reaches the user's own login", async () => {
     const project = await agentProject();
     project.env.CODEX_REFRESH_TOKEN_URL_OVERRIDE = `${MOCK_URL}/token`;
@@ -226,16 +266,26 @@ describe("logins", () => {
     expect(project.read(inHome(project, ".codex/auth.json"))).toContain("renewed-refresh");
   });
 
-  test("opencode reads settings with comments, takes a model, and names an unknown one", async () => {
-    const project = await agentProject();
-    project.write(inHome(project, ".config/opencode/key.txt"), "dummy-file-key");
-    const settings = `{ // mine\n "provider": { "mock": { "options": { "apiKey": "{file:./key.txt}", } } } }`;
-    project.write(inHome(project, ".config/opencode/opencode.jsonc"), settings);
-    expect((await project.calls({ backend: "opencode", model: "mock/large" }, {})).outcomes[0].model).toBe(
-      "mock/large",
-    );
-    expect(project.mock.requests[0].headers.authorization).toBe("Bearer dummy-file-key");
-    const { outcomes } = await project.calls({ backend: "opencode", model: "mock/huge" }, {});
-    expect(outcomes[0].fault).toEqual({ kind: "fatal", message: expect.stringContaining("mock/huge") });
-  });
+  test.each(["opencode1", "opencode2"])(
+    "%s reads settings with comments, takes a model, and names an unknown one",
+    async (program) => {
+      const project = await agentProject({}, program);
+      project.write(inHome(project, ".config/opencode/key.txt"), "dummy-file-key");
+      const settings = `{ // mine\n "provider": { "mock": { "options": { "apiKey": "{file:./key.txt}", } } } }`;
+      project.write(inHome(project, ".config/opencode/opencode.jsonc"), settings);
+      expect((await project.calls({ backend: "opencode", model: "mock/large" }, {})).outcomes[0].model).toBe(
+        "mock/large",
+      );
+      expect(project.mock.requests[0].headers.authorization).toBe("Bearer dummy-file-key");
+      const { outcomes } = await project.calls({ backend: "opencode", model: "mock/huge" }, {});
+      expect(outcomes[0].fault).toEqual({ kind: "fatal", message: expect.stringContaining("mock/huge") });
+    },
+  );
+});
+
+test("opencode2 takes a shared part that is too long for its system prompt", async () => {
+  const project = await agentProject({}, "opencode2");
+  const shared = "太贵了 ".repeat(30_000);
+  expect((await project.calls({ backend: "opencode" }, { shared })).outcomes[0].text).toBe("Done.");
+  expect(project.mock.requests[0].text.includes(shared)).toBe(true);
 });

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { PROGRAMS } from "./support/agent-clis.ts";
 import { agentProject } from "./support/agent-project.ts";
 
 const CLIS = ["claude", "codex", "opencode"];
@@ -22,6 +23,13 @@ const answerIn = {
   buys: false,
   factor: "price",
 };
+
+/** OpenCode 2 sends no schema for the mock to answer from. */
+async function panelProject(files, program) {
+  const project = await agentProject(files, program);
+  project.mock.answer = answerIn;
+  return project;
+}
 
 /** The processes that were started with this project's environment, or with one made from it. */
 const processesOf = ({ env }) =>
@@ -58,9 +66,9 @@ function plantCanaries({ dir, home, write, read }, ran) {
   write(`${home}/.codex/config.toml`, read(`${home}/.codex/config.toml`) + toml);
 }
 
-describe.each(CLIS)("%s", (backend) => {
+describe.each(PROGRAMS)("%s", (program, backend) => {
   test("no memory file, skill, hook or MCP server reaches a unit, though they reach the plain program", async () => {
-    const project = await agentProject(PITCH);
+    const project = await panelProject(PITCH, program);
     const ran = path.join(project.home, "ran");
     plantCanaries(project, ran);
     expect((await project.moot(panel(backend))).json().status).toBe("complete");
@@ -83,15 +91,16 @@ describe.each(CLIS)("%s", (backend) => {
         "--disable",
         "enable_request_compression",
       ],
-      opencode: ["run", "--pure", "--title", "x"],
+      opencode1: ["run", "--pure", "--title", "x"],
+      opencode2: ["run", "--standalone", "--title", "x"],
     };
-    await project.startProgram([backend, ...plain[backend]], "Hello").done;
+    await project.startProgram([backend, ...plain[program]], "Hello").done;
     expect(project.mock.requests.at(-1).text).toContain("CANARY");
     expect(fs.existsSync(ran)).toBe(true);
   });
 
   test("a 200 kB brief arrives unchanged, and no path in it is expanded", async () => {
-    const project = await agentProject({ "secret.txt": "TOP-SECRET" });
+    const project = await panelProject({ "secret.txt": "TOP-SECRET" }, program);
     const line = `%PATH% & " \${{ github.sha }} {{card.income}} $& $1 {env:HOME} @../secret.txt @${project.dir}/secret.txt 太贵了\n`;
     const pitch = line.repeat(Math.ceil(200_000 / line.length));
     project.write("pitch.md", pitch);
@@ -104,7 +113,7 @@ describe.each(CLIS)("%s", (backend) => {
   });
 
   test("an answer counts from the structured field or from a fence, and an absent one is no vote", async () => {
-    const project = await agentProject(PITCH);
+    const project = await panelProject(PITCH, program);
     const plays = [
       { answer: answerIn },
       { text: `Here:\n\`\`\`json\n${JSON.stringify(answerIn)}\n\`\`\`` },
@@ -124,7 +133,7 @@ describe.each(CLIS)("%s", (backend) => {
   });
 
   test("--read-repo lets a unit read the project", async () => {
-    const project = await agentProject(PITCH);
+    const project = await panelProject(PITCH, program);
     expect((await project.moot(panel(backend, 1), "--read-repo")).json().status).toBe("complete");
     const [{ tools, text }] = project.mock.requests;
     expect(tools).toContain({ claude: "Read", codex: "exec", opencode: "read" }[backend]);
@@ -134,7 +143,7 @@ describe.each(CLIS)("%s", (backend) => {
   test.each(["SIGINT", "SIGTERM", "SIGKILL"])(
     "%s leaves no process and no private folder, and the run resumes",
     async (signal) => {
-      const project = await agentProject(PITCH);
+      const project = await panelProject(PITCH, program);
       project.mock.play = () => (project.mock.requests.length > 1 ? { delayMs: 600_000 } : {});
       const { child, done } = project.start([...panel(backend, 3), "--concurrency", 2]);
       await expect.poll(() => project.mock.requests.length, { timeout: 60_000 }).toBe(3);
@@ -188,14 +197,38 @@ test("with no backend named, a council runs on the Claude subscription, at most 
   expect(processesOf(project)).toEqual([]);
 });
 
-test("doctor sees each login, and its absence, without calling a model", async () => {
-  const project = await agentProject();
-  const states = async () => {
-    const { checks } = (await project.moot("doctor", "--backend", CLIS.join(), "--json")).json();
-    return CLIS.map((cli) => checks.find(({ name }) => name === cli)).map(({ state, fix }) => fix ?? state);
-  };
-  expect(await states()).toEqual(["ok", "ok", "ok"]);
-  for (const file of [".claude/.credentials.json", ".codex/auth.json"]) fs.rmSync(path.join(project.home, file));
-  expect(await states()).toEqual(["claude auth login", "codex login", "ok"]);
-  expect(project.mock.requests).toEqual([]);
+const limits = (headers) =>
+  Object.fromEntries(Object.entries(headers).map(([name, value]) => [`anthropic-ratelimit-unified-${name}`, value]));
+const INCLUDED = limits({ status: "allowed", "representative-claim": "five_hour", "overage-status": "allowed" });
+
+test.each([
+  ["past the limit", limits({ status: "rejected", "representative-claim": "five_hour", "overage-status": "allowed" })],
+  ["within the limit", { ...INCLUDED, ...limits({ "overage-in-use": "true" }) }],
+])("Claude's extra usage %s is paid for, and the user's cost cap holds it", async (_, extra) => {
+  const project = await agentProject(PITCH);
+  project.mock.play = () => ({ headers: project.mock.requests.length > 1 ? extra : INCLUDED });
+  const { spend } = (await project.moot(panel("claude", 3), "--concurrency", 1)).json().tally;
+  expect(spend).toMatchObject({ calls: 3, subscriptionCalls: 1 });
+
+  // The price makes Moot's own estimate too low, so that only the reported cost can stop the run.
+  const maxCost = (spend.costUsd / 3) * 2.5;
+  project.write(path.join(project.home, ".moot/config.yml"), { maxCost });
+  const { status, tally } = (await project.moot(panel("claude", 6), "--price", "0,0")).json();
+  expect([status, tally.spend]).toMatchObject(["paused", { calls: 2, subscriptionCalls: 0 }]);
+  expect(tally.spend.costUsd).toBeLessThanOrEqual(maxCost);
 });
+
+test.each(["opencode1", "opencode2"])(
+  "doctor sees each login, and its absence, without calling a model (%s)",
+  async (program) => {
+    const project = await agentProject({}, program);
+    const states = async () => {
+      const { checks } = (await project.moot("doctor", "--backend", CLIS.join(), "--json")).json();
+      return CLIS.map((cli) => checks.find(({ name }) => name === cli)).map(({ state, fix }) => fix ?? state);
+    };
+    expect(await states()).toEqual(["ok", "ok", "ok"]);
+    for (const file of [".claude/.credentials.json", ".codex/auth.json"]) fs.rmSync(path.join(project.home, file));
+    expect(await states()).toEqual(["claude auth login", "codex login", "ok"]);
+    expect(project.mock.requests).toEqual([]);
+  },
+);

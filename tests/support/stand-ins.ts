@@ -7,16 +7,18 @@ export function standIn(project, name, script) {
   fs.writeFileSync(path.join(project.bin, name), head + script, { mode: 0o755 });
 }
 
-/** A `claude` whose every answer is its own process id. Gives a function that lists the ids of all that started. */
+/** A `claude` whose every answer is its own process id. Gives a function that lists the ids of all that started, but for `--version`. */
 export function claudeStandIn(
   project,
   status = { loggedIn: true, authMethod: "claude.ai", apiProvider: "firstParty" },
+  version = "2.1.358",
 ) {
   const log = path.join(project.home, "started.log");
   standIn(
     project,
     "claude",
-    `fs.appendFileSync(${JSON.stringify(log)}, process.pid + " ");
+    `if (args.includes("--version")) console.log("${version} (Claude Code)"), process.exit();
+    fs.appendFileSync(${JSON.stringify(log)}, process.pid + " ");
     if (args.includes("auth")) console.log(${JSON.stringify(JSON.stringify(status))});
     else process.stdin.resume().on("end", () => console.log(JSON.stringify({ type: "result", structured_output: { pid: process.pid } })));`,
   );

@@ -6,6 +6,7 @@ import { lastWords } from "./faults.ts";
 import type { Harness, Installed } from "./harness.ts";
 import { ask } from "./per-call.ts";
 import { openSession } from "./session.ts";
+import { neededVersion, versionIn } from "./version.ts";
 
 const HARNESSES: Record<string, { program?: string; load(): Promise<Harness> }> = {
   claude: { program: "claude", load: async () => (await import("./claude.ts")).claude },
@@ -23,16 +24,45 @@ interface Examined {
   installed?: Installed;
 }
 
-/** The logins that were just seen, so that opening the backend that a probe chose starts no second process. */
-const recent = new WeakMap<object, { key: string; at: number; login: Readiness }>();
+/** What running the program shows. */
+interface Inspection {
+  login: Readiness;
+  version?: string;
+}
 
-async function loginOf(harness: Harness, installed: Installed, reuse: boolean): Promise<Readiness> {
-  const key = JSON.stringify([installed.program, installed.env, harness.smokeTest && installed.target.model]);
+async function inspect(harness: Harness, installed: Installed): Promise<Inspection> {
+  const { versions } = harness;
+  if (!versions) return { login: await harness.login(installed) };
+  const ran = await ask(installed, ["--version"]);
+  if (ran.exitCode !== 0 && harness.loginFromSettings) {
+    const detail = `it does not start: ${lastWords(ran, installed.env)}`;
+    return { login: { ready: false, detail, fix: harness.install } };
+  }
+  const version = versionIn(ran.stdout);
+  const pendingLogin = harness.login({ ...installed, version });
+  if (!version) return { login: await pendingLogin };
+  const needed = neededVersion(version, versions.oldest);
+  if (!needed) {
+    const login = await pendingLogin;
+    return { version, login: { ...login, detail: `version ${version}, ${login.detail}` } };
+  }
+  // The billing is kept, so that a subscriber is told to update, and is not moved to another backend.
+  const billing = (await pendingLogin.catch(() => undefined))?.billing;
+  const detail = `version ${version} is too old, and ${needed} or later is needed`;
+  return { version, login: { ready: false, billing, detail, fix: versions.update } };
+}
+
+/** What was just seen, so that opening the backend that a probe chose starts no further process. */
+const recent = new WeakMap<object, { key: string; at: number; inspection: Inspection }>();
+
+async function inspectOnce(harness: Harness, installed: Installed, reuse: boolean): Promise<Inspection> {
+  const key = JSON.stringify([installed.program, installed.env, harness.loginFromSettings && installed.target.model]);
   const seen = recent.get(harness);
-  if (reuse && seen?.key === key && seen.login.ready && Date.now() - seen.at < FRESH_MS) return seen.login;
-  const login = await harness.login(installed);
-  recent.set(harness, { key, at: Date.now(), login });
-  return login;
+  const fresh = seen?.key === key && Date.now() - seen.at < FRESH_MS;
+  if (reuse && fresh && seen.inspection.login.ready) return seen.inspection;
+  const inspection = await inspect(harness, installed);
+  recent.set(harness, { key, at: Date.now(), inspection });
+  return inspection;
 }
 
 async function examine(target: Target, surroundings: Surroundings, reuse: boolean): Promise<Examined> {
@@ -46,7 +76,8 @@ async function examine(target: Target, surroundings: Surroundings, reuse: boolea
   const program = findProgram(name, surroundings.env, surroundings.dir);
   if (!program) return unready(`${name} was not found, or cannot be run`, harness.install);
   const installed = { ...surroundings, program, target };
-  return { harness, installed, login: await loginOf(harness, installed, reuse) };
+  const { login, version } = await inspectOnce(harness, installed, reuse);
+  return { harness, login, installed: { ...installed, version } };
 }
 
 async function open(target: Target, surroundings: Surroundings): Promise<Backend> {
@@ -76,10 +107,7 @@ async function open(target: Target, surroundings: Surroundings): Promise<Backend
 
 async function probe(target: Target, surroundings: Surroundings): Promise<Readiness> {
   try {
-    const { harness, login, installed } = await examine(target, surroundings, false);
-    const ran = installed && harness.smokeTest && (await ask(installed, harness.smokeTest));
-    if (!ran || ran.exitCode === 0) return login;
-    return { ready: false, detail: `it does not start: ${lastWords(ran, surroundings.env)}`, fix: harness.install };
+    return (await examine(target, surroundings, false)).login;
   } catch (error) {
     if (error instanceof MootError) return { ready: false, detail: error.message };
     throw error;

@@ -3,11 +3,12 @@ import type { Env } from "../../process/find.ts";
 import { type Advice, diagnose, quote } from "./faults.ts";
 import { jsonLines } from "./harness.ts";
 
-/** The lines of `--output-format stream-json` that matter: each `assistant` message, and the `result`. */
+/** The lines of `--output-format stream-json` that matter: each `assistant` message, each `rate_limit_event`, and the `result`. */
 interface Event {
   type: string;
   error?: string;
   message?: { model?: string; content?: { type: string; text?: string; name?: string; input?: unknown }[] };
+  rate_limit_info?: { isUsingOverage?: boolean; overageInUse?: boolean };
   subtype?: string;
   is_error?: boolean;
   result?: string;
@@ -28,6 +29,9 @@ function meter({ usage = {}, total_cost_usd: costUsd }: Event, model: string | u
     : { model };
 }
 
+/** Extra usage is billed: past the subscription's limit, or for a model that the subscription does not include. */
+const isOverage = ({ rate_limit_info: info }: Event): boolean => Boolean(info?.isUsingOverage || info?.overageInUse);
+
 /** An answer that Claude Code rejected is still the reply: Moot validates and repairs it. */
 function replyText(result: Event, turns: Event[]): string {
   const blocks = turns.flatMap((turn) => turn.message?.content ?? []);
@@ -43,6 +47,7 @@ export function readClaude(stdout: string, advice: Advice, env: Env): Outcome | 
   if (!result) return undefined;
   const turns = events.filter((event) => event.type === "assistant" && !event.error);
   const metered = meter(result, turns.at(-1)?.message?.model);
+  if (events.some(isOverage)) metered.overage = true;
   const reply = { ...metered, text: replyText(result, turns) };
   if (result.stop_reason === "refusal") return { ...reply, stop: "refused" };
   if (result.api_error === "max_output_tokens") return { ...reply, stop: "truncated" };

@@ -92,6 +92,7 @@ function describeLogin(status: Status, env: Env): Readiness {
 
 export const claude: Harness = {
   install: INSTALL,
+  versions: { oldest: ["2.1.259"], update: "claude update" },
   provider: "anthropic",
   reportsCost: true,
 

@@ -42,7 +42,7 @@ const TROUBLES: [RegExp, Fault["kind"], ((advice: Advice) => string)?][] = [
     ({ login }) => (login ? `Log in with: ${login}` : "Check its login."),
   ],
   [
-    /status:? 404|model.{0,80}(not.?found|not exist|not supported)|(unknown|invalid) model/i,
+    /status:? 404|model.{0,80}(not.?found|not exist|not supported)|provider\.no-route|(unknown|invalid) model/i,
     "fatal",
     () => "Check the model's name, or choose another with --model.",
   ],

@@ -6,6 +6,8 @@ import type { Backend, Readiness, Surroundings, Target } from "../contract.ts";
 export interface Installed extends Surroundings {
   program: string;
   target: Target;
+  /** Absent where the program does not say. */
+  version?: string;
 }
 
 /** What one opened backend has to work with. All of it is removed when the backend closes. */
@@ -33,8 +35,10 @@ export interface Harness {
   reportsCost?: boolean;
   /** What is stored, not whether the provider still accepts it. It comes before the first call, so it must be quick. */
   login(installed: Installed): Promise<Readiness>;
-  /** Arguments that show that the program starts, where `login` does not run it. */
-  smokeTest?: string[];
+  /** True if `login` goes by settings and the model, and so does not show that the program starts. */
+  loginFromSettings?: boolean;
+  /** The oldest release that works of each major version, in order, and the command that updates the program. */
+  versions?: { oldest: string[]; update: string };
   start(session: Session): Promise<Driver>;
 }
 

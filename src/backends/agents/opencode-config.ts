@@ -1,13 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
 import JSON5 from "json5";
+import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
 import { type Access, type Installed, KEY_FILES, pick, type Session, withoutVariables } from "./harness.ts";
 import { loadSettings, parseSettings } from "./settings.ts";
 
 export interface Config {
-  model?: string;
+  model?: string | { providerID: string; model: string; variant?: string };
   provider?: Record<string, object>;
+  providers?: Record<string, object>;
 }
 
 /** The user's settings that say how to reach a model. Instructions, agents, plugins and MCP servers stay behind. */
@@ -52,7 +54,25 @@ export function userConfig({ env, home }: Installed): Config {
   ];
   const layers = files.map((file) => loadSettings(file, parseIn(path.dirname(file))));
   const inline = parseSettings("OPENCODE_CONFIG_CONTENT", env.OPENCODE_CONFIG_CONTENT ?? "", JSON5.parse);
-  return pick([...layers, inline].reduce(merge, {}) as Config, CARRIED);
+  return [...layers, inline].reduce(merge, {}) as Config;
+}
+
+/** The run's model, or else the user's default. */
+export function chosenModel(installed: Installed): string | undefined {
+  const model = installed.target.model ?? userConfig(installed).model;
+  if (typeof model !== "object") return model;
+  const name = `${model.providerID}/${model.model}`;
+  return model.variant ? `${name}#${model.variant}` : name;
+}
+
+export function parseModel(model: string | undefined): { providerID: string; modelID: string } | undefined {
+  if (model === undefined) return undefined;
+  const [, providerID, modelID] = /^([^/]+)\/(.+)$/.exec(model) ?? [];
+  if (providerID && modelID) return { providerID, modelID };
+  throw new MootError(
+    "backend",
+    `OpenCode names a model as provider/model, not "${model}". List them with: opencode models`,
+  );
 }
 
 /** OpenCode installs its plugin kit from npm into any config folder that does not seem to have it. */
@@ -64,8 +84,8 @@ function emptyConfigHome(session: Session): string {
   return home;
 }
 
-/** The environment of an OpenCode that has the user's logins and providers, and nothing else of theirs. */
-export function isolatedEnv(session: Session): Env {
+/** The environment of an OpenCode that has the user's logins and providers, and nothing else of theirs. Both versions read these settings. */
+export function isolatedEnv(session: Session, settings: object = {}): Env {
   const prompt = "Follow the instructions below, and do what the message asks.";
   const agents = Object.entries(PERMISSIONS).map(([access, permission]) => [
     agentName(access as Access),
@@ -74,10 +94,9 @@ export function isolatedEnv(session: Session): Env {
   const lean = { agent: Object.fromEntries(agents), snapshot: false, share: "disabled", formatter: false, lsp: false };
   const home = emptyConfigHome(session);
   return {
-    ...withoutVariables(session.env, /^OPENCODE_(CONFIG|PERMISSION|AUTO_SHARE|SERVER_)/),
+    ...withoutVariables(session.env, /^OPENCODE_(CONFIG|PERMISSION|PASSWORD|AUTO_SHARE|SERVER_)/),
     ...Object.fromEntries(OFF.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
-    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...userConfig(session), ...lean }),
-    OPENCODE_DB: ":memory:",
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...pick(userConfig(session), CARRIED), ...lean, ...settings }),
     XDG_CONFIG_HOME: home,
     // Hides ~/.opencode, and leaves HOME for the providers that keep credentials there.
     OPENCODE_TEST_HOME: home,

@@ -9,7 +9,14 @@ import { lastWords } from "./faults.ts";
 import type { Session } from "./harness.ts";
 
 /** One request. It throws unless the server answers with success. */
-export type Api = <T>(route: `${"GET" | "POST" | "DELETE"} /${string}`, body?: object) => Promise<T>;
+export type Api = <T>(route: `${"GET" | "POST" | "PUT" | "DELETE"} /${string}`, body?: object) => Promise<T>;
+
+export interface Launch {
+  args: string[];
+  env: Env;
+  /** The query parameter that says which folder a request is about. */
+  folderParameter: string;
+}
 
 export interface Server {
   /** Waits for the server to listen, and gives requests about the agent that works in `dir`. */
@@ -19,23 +26,24 @@ export interface Server {
 }
 
 // Not fetch, which gives up on a reply after five minutes.
-async function send(url: string, options: RequestOptions, body?: object): Promise<string> {
+async function send(url: URL, options: RequestOptions, body?: object): Promise<string> {
   const sent = request(url, { ...options, agent: false, headers: { "content-type": "application/json" } });
   sent.on("error", () => {}).end(JSON.stringify(body));
   const [response] = (await once(sent, "response")) as [IncomingMessage];
   const reply = await text(response);
-  if (response.statusCode !== 200) throw new Error(reply || `status ${response.statusCode}`);
+  if (response.statusCode !== 200 && response.statusCode !== 204)
+    throw new Error(reply || `status ${response.statusCode}`);
   return reply;
 }
 
 /** `opencode serve` on loopback, behind a password that only this process knows. */
-export function startServer(session: Session, env: Env): Server {
+export function startServer(session: Session, { args, env, folderParameter }: Launch): Server {
   const password = randomUUID();
   let announce = (_url: string): void => {};
   let printed = "";
   const { done, stop } = startProcess({
     command: session.program,
-    args: ["serve", "--pure", "--hostname", "127.0.0.1", "--port", "0"],
+    args: ["serve", ...args, "--hostname", "127.0.0.1", "--port", "0"],
     cwd: session.empty,
     env: { ...env, PWD: session.empty, OPENCODE_SERVER_PASSWORD: password },
     overflow: "keep-end",
@@ -62,9 +70,11 @@ export function startServer(session: Session, env: Env): Server {
         listening.then(resolve, reject);
       });
       return async (route, body) => {
-        const [method, path] = route.split(" ");
-        const url = `${base}${path}?directory=${encodeURIComponent(dir)}`;
-        return JSON.parse(await send(url, { method, signal, auth: `opencode:${password}` }, body));
+        const [method, path = ""] = route.split(" ");
+        const url = new URL(path, base);
+        url.searchParams.set(folderParameter, dir);
+        const reply = await send(url, { method, signal, auth: `opencode:${password}` }, body);
+        return reply ? JSON.parse(reply) : undefined;
       };
     },
   };

@@ -10,17 +10,30 @@ const PORT = 8787;
 /** Where the mock answers, as seen from inside the namespace. */
 export const MOCK_URL = `http://127.0.0.1:${PORT}`;
 
-/** Installs the pinned CLIs once per machine, and gives the folder that holds their commands. */
-export async function installAgentClis() {
-  const folder = path.join(tmpdir(), "moot-real", "agent-clis");
+async function install(name, packages) {
+  const folder = path.join(tmpdir(), "moot-real", name);
   const stamp = path.join(folder, "installed.txt");
-  if (!fs.existsSync(stamp) || fs.readFileSync(stamp, "utf8") !== PACKAGES.join()) {
+  if (!fs.existsSync(stamp) || fs.readFileSync(stamp, "utf8") !== packages.join()) {
     fs.mkdirSync(folder, { recursive: true });
-    await execa("npm", ["install", "--prefix", folder, "--no-audit", "--no-fund", ...PACKAGES], { cwd: folder });
-    fs.writeFileSync(stamp, PACKAGES.join());
+    await execa("npm", ["install", "--prefix", folder, "--no-audit", "--no-fund", ...packages], { cwd: folder });
+    fs.writeFileSync(stamp, packages.join());
   }
   return path.join(folder, "node_modules", ".bin");
 }
+
+/** Installs the pinned CLIs once per machine, and gives the folder that holds their commands. */
+export const installAgentClis = () => install("agent-clis", PACKAGES);
+
+/** It has a folder of its own, since its command has the same name as OpenCode 1's. */
+export const installOpencode2 = () => install("opencode-2", ["@opencode/cli@2.2.5"]);
+
+/** Each program under test, with the backend that runs it. */
+export const PROGRAMS = [
+  ["claude", "claude"],
+  ["codex", "codex"],
+  ["opencode1", "opencode"],
+  ["opencode2", "opencode"],
+];
 
 const RELAY = `const net = require("node:net");
 net.createServer({ noDelay: true }, (client) => require("node:stream").pipeline(client, net.connect(process.argv[1]), client, () => {}))

@@ -39,9 +39,9 @@ function describeRequest(cli, headers, raw) {
   };
 }
 
-function turnOf(request, play) {
-  if (play.tool || play.text !== undefined || !request.schema) return { text: "Done.", ...play };
-  const input = play.answer ?? sampleOf(request.schema);
+function turnOf(request, play, unprompted) {
+  const input = play.answer ?? (request.schema ? sampleOf(request.schema) : unprompted);
+  if (play.tool || play.text !== undefined || !input) return { text: "Done.", ...play };
   return request.tools.includes(SCHEMA_TOOL)
     ? { ...play, tool: SCHEMA_TOOL, input }
     : { ...play, text: JSON.stringify(input) };
@@ -49,8 +49,9 @@ function turnOf(request, play) {
 
 /**
  * A model server for real agent CLIs, on a Unix socket. `mock.play(request)` chooses each turn, and may be async:
- * `{ answer }` (structured; by default any that fits), `{ text }`, `{ tool, input }` or `{ status, error, headers }`,
- * each with an optional `delayMs`. `mock.routes[path]` answers other requests with JSON.
+ * `{ answer }` (structured; by default any that fits), `{ text }`, `{ tool, input }` or `{ status, error }`,
+ * each with optional `headers` and `delayMs`. `mock.routes[path]` answers other requests with JSON.
+ * `mock.answer` is the default answer to a request that has no schema.
  */
 export async function startAgentMock(socket) {
   const mock = { requests: [], routes: {}, play: () => ({}) };
@@ -66,8 +67,8 @@ export async function startAgentMock(socket) {
     const play = (await mock.play(request)) ?? {};
     await sleep(play.delayMs ?? 0, undefined, { ref: false });
     if (play.status) return json(play.status, { type: "error", error: play.error ?? { message: "No." } }, play.headers);
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(wire.stream({ id, model: request.body.model, ...turnOf(request, play) }));
+    response.writeHead(200, { "content-type": "text/event-stream", ...play.headers });
+    response.end(wire.stream({ id, model: request.body.model, ...turnOf(request, play, mock.answer) }));
   });
   await once(server.listen(socket), "listening");
   return Object.assign(mock, { close: () => void server.close().closeAllConnections() });

@@ -4,18 +4,20 @@ import { execa } from "execa";
 import { onTestFinished } from "vitest";
 import { callOf } from "../../support/agent-call.ts";
 import { cli, repository, scratchProject } from "../../support/project.ts";
-import { installAgentClis, loopbackNamespace, mockLogins } from "./agent-clis.ts";
+import { installAgentClis, installOpencode2, loopbackNamespace, mockLogins } from "./agent-clis.ts";
 import { startAgentMock } from "./agent-mock.ts";
 
 /**
  * A scratch project whose user has the real `claude`, `codex` and `opencode`, logged in with dummy credentials.
- * Its `moot` and `start` run in a namespace from which only `mock` can be reached.
+ * Its `moot` and `start` run in a namespace from which only `mock` can be reached. Its `opencode` is version 1,
+ * unless `program` is "opencode2".
  */
-export async function agentProject(files = {}) {
+export async function agentProject(files = {}, program = "") {
   const project = scratchProject(files);
   const commands = await installAgentClis();
-  for (const name of ["claude", "codex", "opencode"])
-    fs.symlinkSync(path.join(commands, name), path.join(project.bin, name));
+  const opencode = program === "opencode2" ? await installOpencode2() : commands;
+  for (const [name, folder] of Object.entries({ claude: commands, codex: commands, opencode }))
+    fs.symlinkSync(path.join(folder, name), path.join(project.bin, name));
   const logins = mockLogins();
   for (const [name, value] of Object.entries(logins.files)) project.write(path.join(project.home, name), value);
   // Codex's sandbox refuses a home inside the temporary folder.
@@ -28,8 +30,8 @@ export async function agentProject(files = {}) {
   onTestFinished(namespace.close);
 
   const startProgram = (command, input = "") => {
-    const [program, ...args] = [...namespace.enter, ...command.map(String)];
-    const child = execa(program, args, { cwd: project.dir, env: project.env, extendEnv: false, input, reject: false });
+    const [file, ...args] = [...namespace.enter, ...command.map(String)];
+    const child = execa(file, args, { cwd: project.dir, env: project.env, extendEnv: false, input, reject: false });
     onTestFinished(() => void child.kill("SIGKILL"));
     const done = child.then(({ exitCode: code, stdout: out, stderr: err }) => ({
       code,
@@ -44,8 +46,8 @@ export async function agentProject(files = {}) {
   /** Calls one backend directly, without the engine. */
   const calls = async (target, ...each) => {
     const tsx = path.join(repository, "node_modules/tsx/dist/loader.mjs");
-    const program = [process.execPath, "--import", tsx, path.join(repository, "tests/real/support/agent-calls.ts")];
-    const { code, err, json } = await startProgram(program, JSON.stringify({ target, calls: each.map(callOf) })).done;
+    const command = [process.execPath, "--import", tsx, path.join(repository, "tests/real/support/agent-calls.ts")];
+    const { code, err, json } = await startProgram(command, JSON.stringify({ target, calls: each.map(callOf) })).done;
     if (code !== 0) throw new Error(err);
     return json();
   };

@@ -1,0 +1,67 @@
+import type { Call, Metered, Outcome } from "../../plan/call.ts";
+import type { Advice } from "./faults.ts";
+import type { Installed, Session } from "./harness.ts";
+import type { Api, Launch } from "./opencode-server.ts";
+
+export const ADVICE: Advice = { name: "opencode", login: "opencode auth login", update: "opencode upgrade" };
+
+/** One call, and the conversation that the server keeps for it. */
+export interface Conversation {
+  api: Api;
+  id: string;
+  call: Call;
+  session: Session;
+}
+
+/** A request that failed, and that OpenCode means to send again at the time `at`. */
+export interface Retry {
+  message: string;
+  codes?: string;
+  at: number;
+}
+
+/** The kind of each stored login, by provider. */
+export type Logins = Partial<Record<string, { type: string }>>;
+
+/** What differs between OpenCode 1 and 2: how the server starts, where logins are kept, and the server's API. */
+export interface Protocol {
+  logins(installed: Installed): Promise<Logins>;
+  launch(session: Session): Launch;
+  /** Gives the id of a new conversation. */
+  begin(api: Api, call: Call, session: Session): Promise<string>;
+  converse(conversation: Conversation): Promise<Outcome>;
+  pendingRetry(conversation: Conversation): Promise<Retry | undefined>;
+  /** Stops the conversation and deletes it. */
+  end(conversation: Conversation): Promise<unknown>;
+  /** Frees what the server holds for the folder. */
+  release(api: Api): Promise<unknown>;
+}
+
+/** The totals of a conversation, over all its steps. */
+export interface Totals {
+  cost?: number;
+  tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+}
+
+/** OpenCode writes zero for a count or a price that it does not know. */
+export function meter({ tokens, cost }: Totals): Metered {
+  const input = tokens ? tokens.input + tokens.cache.read + tokens.cache.write : 0;
+  if (!tokens || !input) return {};
+  const usage = {
+    input,
+    output: tokens.output + tokens.reasoning,
+    cacheRead: tokens.cache.read,
+    cacheWrite: tokens.cache.write,
+  };
+  return cost ? { usage, costUsd: cost } : { usage };
+}
+
+export interface Part {
+  type: string;
+  text?: string;
+}
+
+export const textOf = (parts: Part[]): string =>
+  parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
+
+export const STOPS: Record<string, "truncated" | "refused"> = { length: "truncated", "content-filter": "refused" };

@@ -1,0 +1,95 @@
+import path from "node:path";
+import { MootError } from "../../error.ts";
+import type { Outcome } from "../../plan/call.ts";
+import type { Env } from "../../process/find.ts";
+import { suggestion } from "../../text/words.ts";
+import { diagnose, quote } from "./faults.ts";
+import { accessOf, systemPrompt } from "./harness.ts";
+import { agentName, chosenModel, isolatedEnv, parseModel } from "./opencode-config.ts";
+import {
+  ADVICE,
+  type Conversation,
+  type Logins,
+  meter,
+  type Part,
+  type Protocol,
+  STOPS,
+  type Totals,
+  textOf,
+} from "./opencode-protocol.ts";
+import { loadSettings } from "./settings.ts";
+
+interface Message {
+  info: {
+    providerID: string;
+    modelID: string;
+    finish?: string;
+    structured?: unknown;
+    error?: { name: string; data?: { message?: string; statusCode?: number } };
+  };
+  parts: Part[];
+}
+
+type Statuses = Record<string, { type: string; message: string; next: number }>;
+
+function read({ info, parts }: Message, totals: Totals, env: Env): Outcome {
+  const metered = { model: `${info.providerID}/${info.modelID}`, ...meter(totals) };
+  if (info.structured !== undefined) return { ...metered, text: JSON.stringify(info.structured) };
+  const reply = { ...metered, text: textOf(parts) };
+  const stop = STOPS[info.finish ?? ""];
+  if (stop) return { ...reply, stop };
+  if (!info.error || info.error.name === "StructuredOutputError") return reply;
+  const { name, data } = info.error;
+  const fault = diagnose(ADVICE, quote(data?.message ?? name, env), `${name} status ${data?.statusCode}`);
+  return { ...metered, fault };
+}
+
+/** The server calls an unknown model an unexpected error, so that is looked into. */
+async function explain(error: unknown, { api, session }: Conversation): Promise<never> {
+  const { providers } = await api<{ providers: { id: string; models: object }[] }>("GET /config/providers");
+  const known = providers.flatMap(({ id, models }) => Object.keys(models).map((model) => `${id}/${model}`));
+  const wanted = chosenModel(session);
+  if (wanted ? known.includes(wanted) : known.length) throw error;
+  const problem = wanted ? `has no model "${wanted}".${suggestion(wanted, known)}` : "has no model.";
+  throw new MootError("backend", `OpenCode ${problem} See opencode models, or log in with: ${ADVICE.login}`);
+}
+
+/** OpenCode 1, the package `opencode-ai`. */
+export const v1: Protocol = {
+  async logins({ env, home }) {
+    const data = env.XDG_DATA_HOME || path.join(home, ".local", "share");
+    return loadSettings<Logins>(path.join(data, "opencode", "auth.json"), JSON.parse);
+  },
+
+  launch: (session) => ({
+    args: ["--pure"],
+    env: { ...isolatedEnv(session), OPENCODE_DB: ":memory:" },
+    folderParameter: "directory",
+  }),
+
+  begin: async (api) => (await api<{ id: string }>("POST /session", { title: "moot" })).id,
+
+  async converse(conversation) {
+    const { api, id, call, session } = conversation;
+    const message = await api<Message>(`POST /session/${id}/message`, {
+      agent: agentName(accessOf(call)),
+      model: parseModel(session.target.model),
+      system: systemPrompt(call),
+      parts: [{ type: "text", text: call.brief.own }],
+      format: { type: "json_schema", schema: call.schema, retryCount: 0 },
+    }).catch((error) => explain(error, conversation));
+    return read(message, await api<Totals>(`GET /session/${id}`), session.env);
+  },
+
+  async pendingRetry({ api, id }) {
+    const status = (await api<Statuses>("GET /session/status"))[id];
+    return status?.type === "retry" ? { message: status.message, at: status.next } : undefined;
+  },
+
+  async end({ api, id }) {
+    await api(`POST /session/${id}/abort`);
+    await api(`DELETE /session/${id}`);
+  },
+
+  release: (api) => api("POST /instance/dispose"),
+};

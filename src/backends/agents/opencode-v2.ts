@@ -1,0 +1,137 @@
+import { MootError } from "../../error.ts";
+import type { Outcome } from "../../plan/call.ts";
+import type { Env } from "../../process/find.ts";
+import { diagnose, lastWords, quote } from "./faults.ts";
+import { accessOf, pick, systemPrompt } from "./harness.ts";
+import { agentName, chosenModel, isolatedEnv, parseModel, userConfig } from "./opencode-config.ts";
+import {
+  ADVICE,
+  type Conversation,
+  meter,
+  type Part,
+  type Protocol,
+  STOPS,
+  type Totals,
+  textOf,
+} from "./opencode-protocol.ts";
+import { ask } from "./per-call.ts";
+
+interface Failure {
+  type: string;
+  message: string;
+  status?: number;
+  response?: { body: string };
+}
+
+/** The messages that matter: an `assistant` for each step, and an `idle` when the work has ended. */
+interface Message {
+  type: string;
+  model?: { providerID: string; id: string };
+  content?: Part[];
+  finish?: string;
+  outcome?: string;
+  error?: Failure;
+  retry?: { at: number; error: Failure };
+}
+
+interface Credential {
+  integrationID: string;
+  active: boolean;
+  value: { type: string };
+}
+
+/** The settings, new in this version, that say how to reach a model. */
+const CARRIED = ["providers", "policies"];
+/**
+ * Built-in plugins to turn off. The skill tool is offered whatever the permissions say, `tools` adds advice on
+ * worktrees to every prompt, and the rest would act on the settings that an organization's login brings with it.
+ */
+const OFF = ["tool.skill", "tools", "config.instruction", "config.mcp", "config.skill", "config.reference"];
+/** The most that the server takes as one addition to the system prompt. */
+const MAX_ENTRY_BYTES = 262_144;
+
+const codesOf = ({ type, status, response }: Failure): string =>
+  `${type} status ${status} ${/"code":\s*"\w+"/.exec(response?.body ?? "") ?? ""}`;
+
+/** The last few, oldest first. */
+async function latestMessages({ api, id }: Conversation): Promise<Message[]> {
+  const { data } = await api<{ data: Message[] }>(`GET /api/session/${id}/message?order=desc&limit=10`);
+  return data.reverse();
+}
+
+function read(messages: Message[], totals: Totals, env: Env): Outcome {
+  const steps = messages.filter(({ type }) => type === "assistant");
+  const last = steps.at(-1);
+  const metered = { model: last?.model && `${last.model.providerID}/${last.model.id}`, ...meter(totals) };
+  // OpenCode asks a model that was cut off to go on, so a reply can span several steps.
+  const replySteps = steps.slice(steps.findLastIndex(({ finish }) => finish === "tool-calls") + 1);
+  const reply = { ...metered, text: replySteps.map(({ content = [] }) => textOf(content)).join("") };
+  const stop = STOPS[last?.finish ?? ""];
+  if (stop) return { ...reply, stop };
+  const end = messages.findLast(({ type }) => type === "idle");
+  if (end?.outcome === "succeeded") return reply;
+  const error = end?.error ?? { type: "unknown", message: "it stopped before it answered" };
+  return { ...metered, fault: diagnose(ADVICE, quote(error.message, env), codesOf(error)) };
+}
+
+/** OpenCode 2, the package `@opencode/cli`. It has no structured output, so the brief alone gives the answer's form. */
+export const v2: Protocol = {
+  async logins(installed) {
+    // Without --standalone, this would leave OpenCode's background service running.
+    const ran = await ask(installed, ["auth", "export", "--standalone"]);
+    try {
+      const active = (JSON.parse(ran.stdout) as Credential[]).filter((credential) => credential.active);
+      return Object.fromEntries(active.map(({ integrationID, value }) => [integrationID, { type: value.type }]));
+    } catch {
+      const said = lastWords({ ...ran, stdout: "" }, installed.env);
+      throw new MootError("backend", `OpenCode could not list its logins: ${said}. Try: opencode auth list`);
+    }
+  },
+
+  // The server uses the user's own database, where the logins are. In a copy, a renewed token would be lost.
+  launch: (session) => ({
+    args: [],
+    env: isolatedEnv(session, {
+      ...pick(userConfig(session), CARRIED),
+      plugins: OFF.map((name) => `-opencode.${name}`),
+      compaction: { auto: false },
+    }),
+    folderParameter: "location[directory]",
+  }),
+
+  async begin(api, call, session) {
+    // The default model is named too, since OpenCode would replace one that is unavailable with any other.
+    const [name, variant] = chosenModel(session)?.split("#") ?? [];
+    const model = parseModel(name);
+    const { data } = await api<{ data: { id: string } }>("POST /api/session", {
+      title: "moot",
+      agent: agentName(accessOf(call)),
+      model: model && { providerID: model.providerID, id: model.modelID, variant },
+      location: { directory: call.workspace?.dir ?? session.empty },
+    });
+    return data.id;
+  },
+
+  async converse(conversation) {
+    const { api, id, call, session } = conversation;
+    const shared = systemPrompt(call);
+    const fits = Buffer.byteLength(JSON.stringify(shared)) <= MAX_ENTRY_BYTES;
+    if (fits) await api(`PUT /api/experimental/session/${id}/instructions/entries/brief`, { value: shared });
+    await api(`POST /api/session/${id}/prompt`, { text: fits ? call.brief.own : `${shared}\n\n${call.brief.own}` });
+    await api(`POST /api/experimental/session/${id}/wait`);
+    const { data: totals } = await api<{ data: Totals }>(`GET /api/session/${id}`);
+    return read(await latestMessages(conversation), totals, session.env);
+  },
+
+  async pendingRetry(conversation) {
+    const retry = (await latestMessages(conversation)).findLast(({ type }) => type === "assistant")?.retry;
+    return retry && { message: retry.error.message, codes: codesOf(retry.error), at: retry.at };
+  },
+
+  async end({ api, id }) {
+    await api(`POST /api/session/${id}/interrupt`);
+    await api(`DELETE /api/session/${id}`);
+  },
+
+  release: (api) => api("DELETE /api/debug/location"),
+};
