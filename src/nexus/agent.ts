@@ -6,8 +6,9 @@ import { fenced } from "../text/escape.ts";
 import { paragraphs } from "../text/words.ts";
 import type { Ask, Assignment } from "./attempt.ts";
 import { commandLine } from "./commands.ts";
-import { answerFindings } from "./fanout.ts";
+import { answerFindings, deniedField } from "./fanout.ts";
 import type { Finding } from "./finding.ts";
+import { termsOf } from "./view.ts";
 
 export interface AgentSettings {
   jobs: ReadonlyMap<string, Job>;
@@ -26,6 +27,7 @@ function rulesOf({ task, findings }: Assignment): string {
   return paragraphs(
     `Work in the current folder, and change only: ${task.scope.join(", ")}. A change anywhere else voids the work.`,
     task.artifacts.length > 0 && `These must exist when you finish: ${task.artifacts.join(", ")}.`,
+    ...termsOf(task),
     checks && `Your work will be checked with:\n${checks}`,
     faults.length > 0 && "An earlier attempt was not accepted, and none of its changes are here. What was wrong:",
     ...faults,
@@ -51,6 +53,7 @@ export function agentOn(dispatch: Dispatch, { jobs, timeoutMs, reports }: AgentS
     const { fault, reply, answer, problems, backend, model } = attempt;
     if (fault) return { fault };
     const undone: Finding[] = reports && answer?.done === false ? [{ message: `Not done: ${answer.summary}` }] : [];
-    return { reply, by: { backend, model }, findings: [...answerFindings(problems), ...undone] };
+    const findings = [...answerFindings(problems), ...undone];
+    return { reply, by: { backend, model }, findings, deniedField: deniedField(run.study, answer) };
   };
 }

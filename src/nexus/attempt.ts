@@ -6,7 +6,7 @@ import { runCommand, setupEnvironment } from "./commands.ts";
 import type { Finding } from "./finding.ts";
 import { waysOut } from "./links.ts";
 import type { Mirror } from "./mirror.ts";
-import { alteredScripts } from "./review.ts";
+import { alteredScripts, runChecks } from "./review.ts";
 import type { Step, TaskState } from "./state.ts";
 import type { OpenNexus } from "./store.ts";
 import { collect, interruption, judge, type Trial } from "./verdict.ts";
@@ -47,6 +47,11 @@ async function prepare(shop: Shop, worktree: Worktree, one: TaskState): Promise<
   const failure = setup && (await runCommand("The setup", setup, { dir, env: setupEnvironment(env), signal }));
   if (failure) throw new MootError("refused", `${failure.message}\n${failure.output}`.trim());
   return { ...shop, dir, worktree, one, snapshot, base: setup ? await mirror.capture(worktree) : snapshot };
+}
+
+/** Runs a task's checks on the project as it stands, in a worktree that no agent has touched. */
+export async function checkProject(shop: Shop, worktree: Worktree, one: TaskState): Promise<Finding[]> {
+  return runChecks(await prepare(shop, worktree, one), one.task);
 }
 
 /** One attempt in a worktree, up to its verdict. The user's files are not touched. */

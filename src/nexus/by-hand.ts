@@ -3,12 +3,15 @@ import type { Respondent } from "../plan/state.ts";
 import { inScope } from "../spec/nexus-plan.ts";
 import { within } from "../spec/scope.ts";
 import { count, some } from "../text/words.ts";
+import { awaitsCombinedCheck, groupFailures, isInFailure, tasksToRecheck } from "./combined.ts";
+import { isSealed } from "./consent.ts";
 import { type Finding, inWords, naming } from "./finding.ts";
 import { waysOut } from "./links.ts";
 import { hasAttemptLeft, nextCommand, requireOrder } from "./order.ts";
-import { alteredScripts, examine, runChecks, type Site } from "./review.ts";
+import { alteredScripts, examine, notDone, runChecks, type Site } from "./review.ts";
 import { holders, type Outcome, type TaskState } from "./state.ts";
 import type { OpenNexus } from "./store.ts";
+import { discardSavedScope, replacedByHand, saveScope } from "./undo.ts";
 import { observe, seenFiles } from "./watch.ts";
 
 /** A task's answer as it stands, and what is wrong with it. A hand-written plan's tasks owe none. */
@@ -16,6 +19,10 @@ export interface Answered {
   reply?: string;
   by?: Respondent;
   findings: Finding[];
+  /** The field that the tally rates, if the answer has false in it. */
+  deniedField?: string;
+  /** The task cannot go on until a person has looked. */
+  blocked?: boolean;
 }
 
 /** One task of an open run, worked on in the project itself. */
@@ -28,9 +35,11 @@ export interface Turn extends Site {
 export async function start({ nexus, one, dir, env }: Turn): Promise<void> {
   requireOrder(nexus, one, "start");
   await observe(nexus, env);
-  const findings = waysOut(dir, one.task, seenFiles(nexus));
+  const files = seenFiles(nexus);
+  const findings = waysOut(dir, one.task, files);
   if (findings.length > 0) throw new MootError("refused", inWords(findings));
-  nexus.append({ type: "started", task: one.task.id });
+  const saved = one.holding ? undefined : await saveScope(nexus, one, files, env);
+  nexus.append({ type: "started", task: one.task.id, saved });
 }
 
 export function record({ nexus, one }: Turn, outcome: Outcome, summary?: string): void {
@@ -69,15 +78,31 @@ function requireWholeJournal({ id, journal }: OpenNexus): void {
   );
 }
 
+/** Once no task is left, the checks run on the combined work. In a copied project that waits for `verify`, which asks. */
+async function checkCombined(turn: Turn): Promise<void> {
+  const { nexus, dir, signal } = turn;
+  if (!awaitsCombinedCheck(nexus.state) || !isSealed(nexus)) return;
+  const results = new Map<TaskState, Finding[]>();
+  for (const one of tasksToRecheck(nexus.state)) {
+    const altered = alteredScripts(dir, nexus.scripts);
+    results.set(one, altered.length > 0 ? altered : await runChecks(turn, one.task));
+    if (signal?.aborted) throw new MootError("refused", `The checks were interrupted.\nNext: ${nextCommand(nexus)}`);
+  }
+  nexus.append({ type: "combined", failures: groupFailures(nexus.state, results) });
+}
+
 /** No check runs on work that has strayed, since it may have rewritten what the check relies on. */
 export async function verify(turn: Turn, kept: readonly string[]): Promise<void> {
   const { nexus, one, env } = turn;
   const task = one.task.id;
+  if (one.phase === "accepted" && awaitsCombinedCheck(nexus.state)) return checkCombined(turn);
   requireOrder(nexus, one, "verify");
   requireWholeJournal(nexus);
   await observe(nexus, env);
   keep(turn, kept);
-  const { reply, findings: unanswered } = turn.answer();
+  const answered = turn.answer();
+  const { reply } = answered;
+  const unanswered = [...answered.findings, ...notDone(answered, one.changed.size)];
   const faults = inspectWork(turn);
   const findings = [...(faults.length > 0 ? faults : await checkWork(turn)), ...unanswered];
   nexus.append(findings.length > 0 ? { type: "rejected", task, findings } : { type: "verified", task, reply });
@@ -85,7 +110,7 @@ export async function verify(turn: Turn, kept: readonly string[]): Promise<void>
 
 export async function accept(turn: Turn): Promise<void> {
   const { nexus, one, dir, env } = turn;
-  if (one.phase === "accepted") return;
+  if (one.phase === "accepted") return checkCombined(turn);
   requireOrder(nexus, one, "accept");
   requireWholeJournal(nexus);
   await observe(nexus, env);
@@ -93,12 +118,16 @@ export async function accept(turn: Turn): Promise<void> {
   if (turn.answer().reply !== one.reply) findings.push({ message: "Its answer changed after it was verified." });
   if (findings.length > 0) nexus.append({ type: "rejected", task: one.task.id, findings });
   requireOrder(nexus, one, "accept");
-  nexus.append({ type: "accepted", task: one.task.id });
+  const replaced = await replacedByHand(nexus, one, env);
+  nexus.append({ type: "accepted", task: one.task.id, changed: one.changed.size > 0, replaced });
+  discardSavedScope(nexus, one);
+  await checkCombined(turn);
 }
 
 export function retry({ nexus, one }: Turn, extra: boolean): void {
-  requireOrder(nexus, one, "retry");
-  if (!extra && !hasAttemptLeft(one)) {
+  const reopens = one.phase === "accepted" && isInFailure(nexus.state, one.task.id);
+  if (!reopens) requireOrder(nexus, one, "retry");
+  if (!extra && !reopens && !hasAttemptLeft(one)) {
     const used = `it has had its ${count(one.attempts, "attempt")}. Add --extra for one more, or give it up.`;
     throw new MootError(
       "refused",
@@ -109,7 +138,8 @@ export function retry({ nexus, one }: Turn, extra: boolean): void {
 }
 
 /** Its files stay as they are. They are looked at first, so that no other task is charged with them. */
-export async function cancel({ nexus, one, env }: Turn): Promise<void> {
+export async function cancel(turn: Turn): Promise<void> {
+  const { nexus, one, env } = turn;
   requireOrder(nexus, one, "cancel");
   if (holders(nexus.state).length > 0) {
     await observe(nexus, env).catch((error) => {
@@ -117,4 +147,5 @@ export async function cancel({ nexus, one, env }: Turn): Promise<void> {
     });
   }
   nexus.append({ type: "cancelled", task: one.task.id });
+  await checkCombined(turn);
 }

@@ -2,16 +2,17 @@ import fs from "node:fs";
 import path from "node:path";
 import { refuseProblems } from "../error.ts";
 import type { Env } from "../process/find.ts";
-import { runProcess } from "../process/run.ts";
+import { type Ran, runProcess } from "../process/run.ts";
 import type { CommandSpec } from "../spec/check.ts";
-import { inScope, type Plan } from "../spec/nexus-plan.ts";
+import { executionCommand, inScope, type Plan, resourcesOf } from "../spec/nexus-plan.ts";
 import { shellWord } from "../text/escape.ts";
 import type { Finding } from "./finding.ts";
 import { fingerprint } from "./fingerprint.ts";
+import { linksAlong } from "./links.ts";
 import { lstat, withoutGitState } from "./listing.ts";
 
 const TIMEOUT_MS = 600_000;
-const OUTPUT_BYTES = 4000;
+export const OUTPUT_BYTES = 4000;
 const INTERPRETER = /^(node|tsx|bun|python[\d.]*|ruby|perl|php|(ba|z|da)?sh|pwsh)(\.exe)?$/;
 /** Programs that take their commands from a file that no argument names. */
 const RECIPES = new Map([
@@ -36,8 +37,12 @@ export const setupEnvironment = (env: Env): Env => pick(env, (name) => !MODEL_VA
 export const commandLine = ({ command, args, cwd = "." }: CommandSpec): string =>
   [command, ...args].map(shellWord).join(" ") + (cwd === "." ? "" : ` (in ${cwd})`);
 
-export const commandsOf = ({ setup, tasks }: Plan): CommandSpec[] =>
-  tasks.flatMap((task) => [task.setup ?? setup ?? [], task.checks].flat());
+export function commandsOf({ setup, tasks }: Plan): CommandSpec[] {
+  return tasks.flatMap((task) => {
+    const program = task.execution ? executionCommand(task.execution) : [];
+    return [task.setup ?? setup ?? [], program, task.checks].flat();
+  });
+}
 
 function projectPath(dir: string, { cwd = "." }: CommandSpec, word: string): string {
   return path.relative(dir, path.resolve(dir, cwd, word)).replaceAll(path.sep, "/");
@@ -70,7 +75,17 @@ export function scriptPrint(dir: string, name: string): string | undefined {
   return fs.existsSync(file) ? fingerprint(fs.realpathSync(file))?.split(" ")[1] : undefined;
 }
 
-/** By path, the content of each script that the plan's commands use. No task may be its own judge. */
+function resourceProblem(dir: string, plan: Plan, name: string): string | undefined {
+  const owner = plan.tasks.find((task) => inScope(task, name));
+  if (owner)
+    return `The resource ${name} lies in the scope of ${owner.id}, which could rewrite it. Move it out of every scope.`;
+  if (linksAlong(dir, name).length > 0) return `The resource ${name} is reached through a link. Use its real path.`;
+  if (!lstat(path.join(dir, name))?.isFile())
+    return `The resource ${name} is not a file. Create it, or remove it from the plan.`;
+  return undefined;
+}
+
+/** By path, the content of each resource, and of each script that the plan's commands use. No task may be its own judge. */
 export function pinScripts(dir: string, plan: Plan): Record<string, string> {
   const commands = [...new Map(commandsOf(plan).map((spec) => [commandLine(spec), spec])).values()];
   refuseProblems(
@@ -81,7 +96,9 @@ export function pinScripts(dir: string, plan: Plan): Record<string, string> {
       return owner ? [`The script ${program} of "${commandLine(spec)}" ${advice}`] : [];
     }),
   );
-  const scripts = new Set(commands.flatMap((spec) => scriptsOf(dir, plan, spec)));
+  const resources = [...new Set(plan.tasks.flatMap(resourcesOf))];
+  refuseProblems(resources.flatMap((name) => resourceProblem(dir, plan, name) ?? []));
+  const scripts = new Set([...commands.flatMap((spec) => scriptsOf(dir, plan, spec)), ...resources]);
   return Object.fromEntries([...scripts].map((name) => [name, scriptPrint(dir, name) ?? ""]));
 }
 
@@ -94,13 +111,21 @@ export async function runCommand(
   const { command, args, timeoutMs = TIMEOUT_MS } = spec;
   const limits = { timeoutMs, maxOutputBytes: OUTPUT_BYTES, overflow: "keep-end" } as const;
   const ran = await runProcess({ command, args, cwd: path.join(dir, spec.cwd ?? "."), env, signal, ...limits });
+  return failureOf(label, { ...spec, timeoutMs }, ran);
+}
+
+export function failureOf(label: string, spec: CommandSpec, ran: Ran): Finding | undefined {
   if (ran.exitCode === 0) return undefined;
   const endings: Partial<Record<typeof ran.end, string>> = {
     exited: `exited with ${ran.exitCode}`,
-    timeout: `was stopped after ${timeoutMs} ms`,
+    timeout: `was stopped after ${spec.timeoutMs} ms`,
+    overflow: "printed more than outputLimitBytes allows",
     killed: "was killed",
     aborted: "was interrupted",
   };
-  const output = [ran.stdout.trim(), ran.stderr.trim()].filter(Boolean).join("\n");
+  const output = [ran.stdout, ran.stderr]
+    .map((text) => text.trim().slice(-OUTPUT_BYTES))
+    .filter(Boolean)
+    .join("\n");
   return { message: `${label} failed: ${commandLine(spec)} ${endings[ran.end] ?? "could not start"}.`, output };
 }

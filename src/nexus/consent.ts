@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { MootError } from "../error.ts";
-import type { Plan } from "../spec/nexus-plan.ts";
+import { inputFiles, type Plan } from "../spec/nexus-plan.ts";
 import { oneLine } from "../text/escape.ts";
 import { commandLine, commandsOf } from "./commands.ts";
 import { MANIFEST, type Nexus, type OpenNexus } from "./store.ts";
@@ -15,7 +15,12 @@ export interface Consent {
 
 /** Shows the plan's commands, and returns once the person has agreed to them. */
 export async function askConsent(plan: Plan, { approved, confirm, notify }: Consent): Promise<void> {
-  const lines = [...new Set(commandsOf(plan).map(commandLine))].map((line) => `  ${oneLine(line)}\n`).join("");
+  const inputs = plan.tasks.flatMap(({ execution }) =>
+    execution ? [`${execution.command} reads on stdin: ${inputFiles(execution).join(", ")}`] : [],
+  );
+  const lines = [...new Set([...commandsOf(plan).map(commandLine), ...inputs])]
+    .map((line) => `  ${oneLine(line)}\n`)
+    .join("");
   if (!lines) return;
   const shown = `This plan runs these commands on your machine:\n${lines}`;
   if (approved) return notify(shown.trimEnd());

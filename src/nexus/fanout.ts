@@ -1,4 +1,6 @@
 import fs from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import type { Answer } from "../answer/form.ts";
 import { parseAnswerFile, parseReply } from "../answer/reply.ts";
 import { MootError } from "../error.ts";
 import { attemptOf } from "../plan/attempt.ts";
@@ -9,8 +11,10 @@ import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../spec/nexus-plan.
 import { answerPath, isGuarded, loadAnswerFile } from "../store/answer-files.ts";
 import type { OpenRun, Run } from "../store/run.ts";
 import type { Answered } from "./by-hand.ts";
+import { describeFailure, tasksToRecheck } from "./combined.ts";
 import { type Finding, inWords } from "./finding.ts";
-import { changedPaths, type TaskState } from "./state.ts";
+import { allFinished, changedPaths, type State, type TaskState } from "./state.ts";
+import { describeReplaced } from "./view.ts";
 
 export function fanoutOf(study: Study): Poll {
   const { id, kind, calls, n } = study.manifest;
@@ -45,14 +49,22 @@ export function planOf(study: Study): Plan {
 export const answerFindings = (problems: readonly string[] = []): Finding[] =>
   problems.length > 0 ? [{ message: `The answer is invalid: ${problems.join(" ")}` }] : [];
 
+/** The field that the tally rates, if an answer has false in it. */
+export function deniedField(study: Study, answer?: Answer): string | undefined {
+  const field = fanoutOf(study).definition.tally?.rate;
+  return field && answer?.[field] === false ? field : undefined;
+}
+
 /** The built-in check of a task that is done by hand. */
 export function answerOnFile(run: Run, unit: string): Answered {
   const job = jobsByUnit(run).get(unit) as Job;
   const file = answerPath(run, job.id);
   if (!fs.existsSync(file)) return { findings: [{ message: `There is no answer yet. Write it to ${file}` }] };
   const { text, problem } = loadAnswerFile(file);
-  const problems = problem ? [problem] : parseAnswerFile(run.procedure.form(job), text, unit).problems;
-  return { reply: text, findings: answerFindings(problems && [...problems, `Write it to ${file}`]) };
+  const parsed = problem ? undefined : parseAnswerFile(run.procedure.form(job), text, unit);
+  const problems = problem ? [problem] : parsed?.problems;
+  const findings = answerFindings(problems && [...problems, `Write it to ${file}`]);
+  return { reply: text, findings, deniedField: deniedField(run.study, parsed?.answer) };
 }
 
 /** What the tally is to say of a task that has no accepted work. Nothing, if nothing has gone wrong. */
@@ -65,10 +77,10 @@ function reasonAgainst(one: TaskState): string | undefined {
 }
 
 /** Brings the fan-out's record of a unit in line with its task, so that a tally counts accepted work only. */
-export function publish(run: OpenRun, job: Job, one: TaskState): void {
+export function publish(run: OpenRun, job: Job, one: TaskState, objection?: string): void {
   const known = run.state.jobs.get(job.id);
   const verdict = { at: new Date().toISOString(), backend: "host", ...one.by, verdict: true } as const;
-  if (one.phase === "accepted") {
+  if (one.phase === "accepted" && !objection) {
     const { reply = "" } = one;
     const { answer } = parseReply(run.procedure.form(job), { text: reply }, { unit: job.card.id, needsId: false });
     const isNew = answer && JSON.stringify(answer) !== JSON.stringify(known?.answer);
@@ -76,13 +88,34 @@ export function publish(run: OpenRun, job: Job, one: TaskState): void {
     if (isNew) run.append(attemptOf(job, { ...verdict, reply, answer, idle }));
     return;
   }
-  const fault = reasonAgainst(one) ?? ((one.attempts > 0 || known) && UNDER_WAY);
+  const fault = objection ?? reasonAgainst(one) ?? ((one.attempts > 0 || known) && UNDER_WAY);
   if (fault && fault !== known?.fault) run.append(attemptOf(job, { ...verdict, fault }));
 }
 
+/** By task, why accepted work does not count yet: its checks fail on the combined work, or have still to run on it. */
+function objectionsIn(state: State): Map<string, string> {
+  const unchecked = allFinished(state) && state.combinedFailures.length === 0 ? tasksToRecheck(state) : [];
+  const objections = new Map(unchecked.map(({ task }) => [task.id, UNDER_WAY]));
+  for (const failure of state.combinedFailures) {
+    const accepted = failure.tasks.filter((id) => state.tasks.get(id)?.phase === "accepted");
+    for (const id of accepted) objections.set(id, describeFailure(failure));
+  }
+  return objections;
+}
+
+/** Gives the tally what it must tell the user about their files. */
+function publishWarnings(run: OpenRun, { tasks }: State): void {
+  const accepted = [...tasks.values()].filter(({ phase }) => phase === "accepted");
+  const warnings = accepted.flatMap(({ task, replaced }) => (replaced ? [describeReplaced(task.id, replaced)] : []));
+  if (isDeepStrictEqual(warnings, run.state.records.get("warnings") ?? [])) return;
+  run.append({ type: "record", key: "warnings", value: warnings });
+}
+
 /** From here on, an answer file alone no longer counts. */
-export function publishAll(run: OpenRun, tasks: Iterable<TaskState>): void {
+export function publishAll(run: OpenRun, state: State): void {
   if (!isGuarded(run)) run.append({ type: "record", key: "guarded", value: true });
   const jobs = jobsByUnit(run);
-  for (const one of tasks) publish(run, jobs.get(one.task.id) as Job, one);
+  const objections = objectionsIn(state);
+  for (const [id, one] of state.tasks) publish(run, jobs.get(id) as Job, one, objections.get(id));
+  publishWarnings(run, state);
 }

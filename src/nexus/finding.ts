@@ -7,6 +7,8 @@ export interface Finding {
   output?: string;
   /** The paths lie outside the scope. */
   stray?: boolean;
+  /** The id of the check that failed. */
+  check?: string;
 }
 
 const SHOWN_PATHS = 20;

@@ -1,6 +1,7 @@
 import { MootError } from "../error.ts";
 import type { Plan } from "../spec/nexus-plan.ts";
 import { count, quoted, some, suggestion } from "../text/words.ts";
+import { tasksToRecheck } from "./combined.ts";
 import { inWords } from "./finding.ts";
 import type { Phase, State, TaskState } from "./state.ts";
 
@@ -66,11 +67,18 @@ function blocker(board: Board, one: TaskState): TaskState | undefined {
   return awaited(board, one)[0] ?? (busy.length >= board.plan.maxParallel ? busy[0] : undefined);
 }
 
+/** What follows once no task is open. */
+function lastCommand({ id, plan, state }: Board): string {
+  const [unchecked] = tasksToRecheck(state);
+  if (unchecked) return unchecked.unattended ? `moot nexus run ${id}` : `moot nexus verify ${id} ${unchecked.task.id}`;
+  return plan.fanout ? `moot tally ${id}` : `moot nexus inspect ${id}`;
+}
+
 /** The command that moves this task on; for a finished task, or with none given, the one that moves the run on. */
 export function nextCommand(board: Board, one?: TaskState): string {
   const open = ({ phase }: TaskState): boolean => phase !== "accepted" && phase !== "cancelled";
   let subject = one && one.phase !== "accepted" ? one : [...board.state.tasks.values()].find(open);
-  if (!subject) return board.plan.fanout ? `moot tally ${board.id}` : `moot nexus inspect ${board.id}`;
+  if (!subject) return lastCommand(board);
   for (let other = blocker(board, subject); other; other = blocker(board, subject)) subject = other;
   if (subject.unattended && ["ready", "started", "verified"].includes(subject.phase))
     return `moot nexus run ${board.id}`;

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Env } from "../process/find.ts";
 import type { Task } from "../spec/nexus-plan.ts";
+import type { Answered } from "./by-hand.ts";
 import { checkEnvironment, runCommand, scriptPrint } from "./commands.ts";
 import { type Finding, naming } from "./finding.ts";
 import { linksMadeOut } from "./links.ts";
@@ -24,7 +25,8 @@ export function alteredScripts(dir: string, scripts: Record<string, string>): Fi
   const altered = Object.keys(scripts).filter((name) => (scriptPrint(dir, name) ?? "") !== scripts[name]);
   return naming(
     altered,
-    (list) => `A check script was altered after the run was created: ${list}. Restore it, or begin a new run.`,
+    (list) =>
+      `A resource or check script was altered after the run was created: ${list}. Restore it, or begin a new run.`,
   );
 }
 
@@ -42,13 +44,19 @@ export function examine(dir: string, { task, changed, strays }: Work, scripts: R
   ];
 }
 
+/** A task that changed nothing, and answers no where the tally counts, was not done. */
+export function notDone({ deniedField }: Answered, changed: number): Finding[] {
+  if (!deniedField || changed > 0) return [];
+  return [{ message: `Not done: no file was changed, and "${deniedField}" is false in the answer.` }];
+}
+
 /** Runs every check, so that one attempt hears of all its failures. */
 export async function runChecks(site: Site, task: Task): Promise<Finding[]> {
   const env = { ...checkEnvironment(site.env), MOOT_TASK: task.id };
   const findings: Finding[] = [];
   for (const check of task.checks) {
     const failure = await runCommand(`Check ${check.id}`, check, { ...site, env });
-    if (failure) findings.push(failure);
+    if (failure) findings.push({ ...failure, check: check.id });
     if (site.signal?.aborted) break;
   }
   return findings;

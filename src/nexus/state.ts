@@ -12,16 +12,46 @@ export interface Change {
   after: string | null;
 }
 
+/** The files that had uncommitted changes when a task changed them, and the patch that undoes the task. */
+export interface Replaced {
+  paths: string[];
+  undo: string;
+}
+
+/** A copy of a scope, made before an attempt by hand because it held uncommitted files. */
+export interface SavedScope {
+  attempt: number;
+  uncommitted: string[];
+}
+
+/** A check that passed on its tasks' own work, and fails on the combined work. */
+export interface CombinedFailure extends Finding {
+  /** The tasks that have this check. */
+  tasks: string[];
+  /** The other tasks whose work it had not seen. */
+  acceptedSince: string[];
+}
+
 export type Step = { task: string } & (
-  | { type: "started"; unattended?: boolean }
+  | { type: "started"; unattended?: boolean; saved?: SavedScope }
   | { type: "recorded"; outcome: Outcome; summary?: string }
   /** `staged` is work from a worktree that waits to be applied; `ignored` is what git's ignore rules left out of it. */
-  | { type: "verified"; reply?: string; by?: Respondent; staged?: Change[]; ignored?: string[]; patch?: string }
+  | {
+      type: "verified";
+      reply?: string;
+      by?: Respondent;
+      staged?: Change[];
+      ignored?: string[];
+      patch?: string;
+      replaced?: Replaced;
+    }
   /** `final` means that another attempt would not help. */
-  | { type: "rejected"; findings: Finding[]; patch?: string; final?: boolean }
+  | { type: "rejected"; findings: Finding[]; patch?: string; final?: boolean; outcome?: Outcome }
   /** An unattended attempt ended without a reply, so it does not count. */
   | { type: "interrupted"; reason: string; patch?: string }
-  | { type: "accepted" | "retried" | "cancelled" }
+  /** `changed` means that it changed a file, which may affect the other tasks' checks. */
+  | { type: "accepted"; changed?: boolean; replaced?: Replaced }
+  | { type: "retried" | "cancelled" }
 );
 
 export type Entry =
@@ -30,6 +60,8 @@ export type Entry =
   | { type: "observed"; changes: Change[]; checking?: boolean }
   /** The user says that these changes are not the tasks' doing. */
   | { type: "kept"; paths: string[] }
+  /** The accepted tasks' checks ran on the combined work. */
+  | { type: "combined"; failures: CombinedFailure[] }
   | { type: "approved"; seal: string };
 
 export type Phase = "ready" | "started" | "recorded" | "verified" | "rejected" | "accepted" | "cancelled";
@@ -53,6 +85,10 @@ export interface TaskState {
   staged?: Change[];
   ignored?: string[];
   patch?: string;
+  saved?: SavedScope;
+  replaced?: Replaced;
+  /** How much of the run's `applied` its checks have seen. */
+  appliedSeen: number;
   /** By path, what a file was before this task changed it. */
   changed: Map<string, string | null>;
   /** The same, for files outside every started scope that changed while this task was open. */
@@ -62,6 +98,9 @@ export interface TaskState {
 export interface State {
   tasks: Map<string, TaskState>;
   seal?: string;
+  /** The accepted tasks that changed a file, in order. */
+  applied: string[];
+  combinedFailures: CombinedFailure[];
   /** Files that checks write. A later check may write them again. */
   byproducts: Set<string>;
   /** The latest change seen at each path. A command that is killed and repeated sees it twice. */
@@ -75,11 +114,18 @@ export function emptyState({ tasks }: Plan): State {
     attempts: 0,
     unattended: false,
     holding: false,
+    appliedSeen: 0,
     findings: [],
     changed: new Map(),
     strays: new Map(),
   });
-  return { tasks: new Map(tasks.map((task) => [task.id, fresh(task)])), byproducts: new Set(), latest: new Map() };
+  return {
+    tasks: new Map(tasks.map((task) => [task.id, fresh(task)])),
+    applied: [],
+    combinedFailures: [],
+    byproducts: new Set(),
+    latest: new Map(),
+  };
 }
 
 /** Where, in the run's folder, an attempt's files that git ignores are kept. */
@@ -91,21 +137,40 @@ export const changedPaths = ({ staged, changed }: TaskState): string[] =>
 
 export const holders = ({ tasks }: State): TaskState[] => [...tasks.values()].filter(({ holding }) => holding);
 
-function afterStep({ attempts, patch }: TaskState, step: Step & { at?: string }): Partial<TaskState> {
+export const allFinished = ({ tasks }: State): boolean =>
+  [...tasks.values()].every(({ phase }) => phase === "accepted" || phase === "cancelled");
+
+function afterStep(state: State, one: TaskState, step: Step & { at?: string }): Partial<TaskState> {
+  const { attempts, patch } = one;
   switch (step.type) {
     case "started": {
       const { unattended = false, at: startedAt } = step;
       const cleared = { outcome: undefined, summary: undefined, interruption: undefined, staged: undefined };
-      return { ...cleared, phase: "started", attempts: attempts + 1, unattended, holding: !unattended, startedAt };
+      const found = { saved: one.holding ? one.saved : step.saved, appliedSeen: state.applied.length };
+      return {
+        ...cleared,
+        ...found,
+        phase: "started",
+        attempts: attempts + 1,
+        unattended,
+        holding: !unattended,
+        startedAt,
+      };
     }
     case "recorded":
       return { phase: "recorded", outcome: step.outcome, summary: step.summary, findings: [] };
     case "verified": {
-      const { reply, by, staged, ignored } = step;
-      return { phase: "verified", findings: [], reply, by, staged, ignored, patch: step.patch };
+      const { reply, by, staged, ignored, replaced } = step;
+      // A worktree holds the project as it was at the start.
+      const appliedSeen = one.unattended ? one.appliedSeen : state.applied.length;
+      return { phase: "verified", findings: [], reply, by, staged, ignored, replaced, appliedSeen, patch: step.patch };
     }
-    case "rejected":
-      return { phase: "rejected", findings: step.findings, final: step.final, patch: step.patch ?? patch };
+    case "rejected": {
+      const { findings, final, outcome = one.outcome } = step;
+      return { phase: "rejected", findings, final, outcome, patch: step.patch ?? patch };
+    }
+    case "accepted":
+      return { phase: "accepted", holding: false, replaced: step.replaced ?? one.replaced };
     case "interrupted":
       return { phase: "ready", attempts: attempts - 1, interruption: step.reason, patch: step.patch ?? patch };
     case "retried":
@@ -154,14 +219,22 @@ function keep(state: State, path: string): void {
   for (const { strays } of state.tasks.values()) strays.delete(path);
 }
 
+function noteCombined(state: State, failures: CombinedFailure[]): void {
+  state.combinedFailures = failures;
+  if (failures.length > 0) return;
+  for (const one of state.tasks.values()) if (one.phase === "accepted") one.appliedSeen = state.applied.length;
+}
+
 /** Updates the state in place. */
 export function apply(state: State, entry: Entry & { at?: string }): void {
   if (entry.type === "approved") state.seal = entry.seal;
   else if (entry.type === "observed") observe(state, entry.changes, entry.checking === true);
   else if (entry.type === "kept") for (const path of entry.paths) keep(state, path);
+  else if (entry.type === "combined") noteCombined(state, entry.failures);
   else {
     if (entry.type === "started" && state.latest.size > 0 && holders(state).length === 0) state.latest.clear();
     const one = state.tasks.get(entry.task);
-    if (one) Object.assign(one, afterStep(one, entry));
+    if (one) Object.assign(one, afterStep(state, one, entry));
+    if (entry.type === "accepted" && entry.changed) state.applied.push(entry.task);
   }
 }

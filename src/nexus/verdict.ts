@@ -5,10 +5,12 @@ import type { Answered } from "./by-hand.ts";
 import { type Finding, naming } from "./finding.ts";
 import { GENERATED } from "./listing.ts";
 import type { Capture, Mirror, Snapshot } from "./mirror.ts";
-import { examine, runChecks, type Site } from "./review.ts";
+import { examine, notDone, runChecks, type Site } from "./review.ts";
 import { applyStaged, stage } from "./staging.ts";
-import { type Change, ignoredFolder, type Step, type TaskState } from "./state.ts";
+import { type Change, changedPaths, ignoredFolder, type Replaced, type Step, type TaskState } from "./state.ts";
 import type { OpenNexus } from "./store.ts";
+import { uncommittedAmong } from "./uncommitted.ts";
+import { writeUndoPatch } from "./undo.ts";
 import type { Worktree } from "./worktree.ts";
 
 /** An attempt in its worktree. */
@@ -63,13 +65,25 @@ function inspect({ dir, nexus, one: { task } }: Trial, changes: readonly Change[
   return examine(dir, { task, changed, strays: changed.filter((name) => !inScope(task, name)) }, nexus.scripts);
 }
 
+/** The uncommitted files that this work will change, with the patch that restores them. */
+async function replacedBy({ nexus, mirror, one, dir, env }: Trial, staged: Change[]): Promise<Replaced | undefined> {
+  const changed = pathsOf(staged);
+  const paths = await uncommittedAmong(nexus.dir, changed, env);
+  if (paths.length === 0) return undefined;
+  return { paths, undo: await writeUndoPatch(nexus, mirror, one, { paths: changed, before: nexus.dir, after: dir }) };
+}
+
 /** Verifies an agent's work, and stages it if it passes. No check runs on work that has strayed. */
-export async function judge(trial: Trial, { reply, by, findings: unanswered }: Answered): Promise<Step> {
+export async function judge(trial: Trial, answered: Answered): Promise<Step> {
+  const { reply, by } = answered;
   const { nexus, mirror, one, base, dir, signal } = trial;
   const { patch, ...work } = await collect(trial);
   const rejected = (findings: Finding[]): Step => ({ type: "rejected", task: one.task.id, findings, patch });
   const changes = await mirror.changes(base.tree, work.tree);
   const ignored = setAsideIgnored(trial, work);
+  const unanswered = [...answered.findings, ...notDone(answered, changes.length)];
+  if (answered.blocked)
+    return { type: "rejected", task: one.task.id, findings: unanswered, patch, final: true, outcome: "blocked" };
   const faults = inspect(trial, changes);
   const findings = [...(faults.length > 0 ? faults : await runChecks(trial, one.task)), ...unanswered];
   if (findings.length > 0)
@@ -78,8 +92,9 @@ export async function judge(trial: Trial, { reply, by, findings: unanswered }: A
   const staged = await deliverable(trial, work, changes);
   const spoiled = inspect(trial, staged);
   if (spoiled.length > 0) return rejected(spoiled);
+  const replaced = await replacedBy(trial, staged);
   stage(stagingOf(nexus, one.task), dir, staged);
-  return { type: "verified", task: one.task.id, reply, by, staged, ignored, patch };
+  return { type: "verified", task: one.task.id, reply, by, staged, ignored, patch, replaced };
 }
 
 /** The end of an attempt that stopped halfway. Its worktree held all its files, so only other effects can remain. */
@@ -100,7 +115,8 @@ export function deliver(nexus: OpenNexus, one: TaskState): void {
       (list) =>
         `Not applied, since you changed these files meanwhile: ${list}. A file that git ignores can be in the way too.`,
     );
-    nexus.append(findings.length > 0 ? { type: "rejected", task, findings, final: true } : { type: "accepted", task });
+    if (findings.length > 0) nexus.append({ type: "rejected", task, findings, final: true });
+    else nexus.append({ type: "accepted", task, changed: changedPaths(one).length > 0 });
     fs.rmSync(staging, { recursive: true });
   } else nexus.append(interruption(one, "Its staged work is gone."));
 }

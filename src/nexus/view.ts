@@ -1,8 +1,11 @@
+import type { Task } from "../spec/nexus-plan.ts";
 import { type Block, heading, list, notice, paragraph, verbatim } from "../text/blocks.ts";
+import { shellWord } from "../text/escape.ts";
 import { clip, count, some } from "../text/words.ts";
+import { describeFailure } from "./combined.ts";
 import type { Finding } from "./finding.ts";
 import { awaited, type Board, PHASE_WORDS } from "./order.ts";
-import type { Outcome, Phase, TaskState } from "./state.ts";
+import type { CombinedFailure, Outcome, Phase, Replaced, TaskState } from "./state.ts";
 import { changedPaths, ignoredFolder } from "./state.ts";
 
 /** A task as results show it. */
@@ -12,6 +15,8 @@ export interface TaskView {
   verification: "pending" | "passed" | "failed";
   acceptance: "pending" | "accepted";
   objective: string;
+  /** Its acceptance criteria, authorizations and resources, as whoever does the work is told them. */
+  terms: string[];
   scope: string[];
   attempts: number;
   maxAttempts: number;
@@ -27,6 +32,32 @@ export interface TaskView {
   ignored: string[];
   findings: Finding[];
   patch?: string;
+  /** The uncommitted files that its accepted work changed, and the patch that undoes that work. */
+  replaced?: Replaced;
+}
+
+export function termsOf({ acceptance = [], authorizations = [], resources = [] }: Task): string[] {
+  const section = (title: string, items: string[]): string[] =>
+    items.length > 0 ? [[title, ...items].join("\n- ")] : [];
+  return [
+    ...section("The work is acceptable only if:", acceptance),
+    ...section("Already allowed, within the scope:", authorizations),
+    ...section("Read these as you need, and do not change them:", resources),
+  ];
+}
+
+export const describeReplaced = (task: string, { paths, undo }: Replaced): string =>
+  `${task} replaced your uncommitted version of ${some(paths)}. To undo the task and get it back: git apply ${shellWord(undo)}`;
+
+const COMBINED_ADVICE =
+  'The work is in your files. Fix them, or reopen one of these tasks with "moot nexus retry RUN TASK". The next command checks again.';
+
+export function layoutCombined(failures: readonly CombinedFailure[]): Block[] {
+  if (failures.length === 0) return [];
+  const blocks = failures
+    .slice(0, LISTED_TASKS)
+    .flatMap((failure) => [notice(describeFailure(failure)), ...(failure.output ? [verbatim(failure.output)] : [])]);
+  return [...blocks, paragraph(COMBINED_ADVICE)];
 }
 
 export function viewOf(board: Board, one: TaskState, now: number): TaskView {
@@ -38,6 +69,7 @@ export function viewOf(board: Board, one: TaskState, now: number): TaskView {
     verification: passed ? "passed" : phase === "rejected" ? "failed" : "pending",
     acceptance: phase === "accepted" ? phase : "pending",
     objective: task.objective,
+    terms: termsOf(task),
     scope: task.scope,
     attempts,
     maxAttempts: task.maxAttempts,
@@ -52,6 +84,7 @@ export function viewOf(board: Board, one: TaskState, now: number): TaskView {
       ...(interruption ? [{ message: `The last attempt ended early: ${interruption}` }] : []),
     ],
     patch,
+    replaced: phase === "accepted" ? one.replaced : undefined,
   };
 }
 
@@ -72,7 +105,8 @@ function taskLine(view: TaskView): string {
   return `${id}: ${facts.filter(Boolean).join("; ")}`;
 }
 
-function layoutFindings({ id, status, findings, patch }: TaskView): Block[] {
+function layoutFindings({ id, status, findings, patch, replaced }: TaskView): Block[] {
+  if (replaced) return [notice(describeReplaced(id, replaced))];
   if (status === "accepted" || findings.length === 0) return [];
   return [
     ...findings.flatMap(({ message, output }) => [notice(`${id}: ${message}`), ...(output ? [verbatim(output)] : [])]),
@@ -90,7 +124,10 @@ const LISTED_TASKS = 50;
 
 /** A line for each task, and then what is wrong. In a long run, the tasks with findings go first. */
 export function layoutRun(run: string, views: readonly TaskView[]): Block[] {
-  const urgency = ({ findings, status }: TaskView): number => (findings.length > 0 ? 0 : status === "accepted" ? 2 : 1);
+  const urgency = ({ findings, status, replaced }: TaskView): number => {
+    if (findings.length > 0 || replaced) return 0;
+    return status === "accepted" ? 2 : 1;
+  };
   const listed =
     views.length > LISTED_TASKS ? views.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, LISTED_TASKS) : views;
   const rest = views.length - listed.length;
@@ -104,10 +141,10 @@ const STRAY_ADVICE = "Moot reverts nothing. Undo such a change, or if it is the 
 
 /** One task after a step that was taken by hand. */
 export function layoutStep(view: TaskView): Block[] {
-  const { status, scope, objective, findings } = view;
+  const { status, scope, objective, terms, findings } = view;
   const assignment =
     status === "started"
-      ? [verbatim(`${objective}\nApart from an answer file, write only in: ${scope.join(", ")}`)]
+      ? [verbatim([objective, ...terms, `Apart from an answer file, write only in: ${scope.join(", ")}`].join("\n"))]
       : [];
   const advice =
     status === "rejected" && !view.patch && findings.some(({ stray }) => stray) ? [paragraph(STRAY_ADVICE)] : [];

@@ -8,7 +8,7 @@ export interface Worktree extends Checkout {
   dir: string;
 }
 
-export function newWorktree({ folder, repository }: Mirror): Worktree {
+function newWorktree({ folder, repository }: Mirror): Worktree {
   const home = fs.mkdtempSync(path.join(folder, "task-"));
   const root = path.join(home, path.basename(repository.root) || "project");
   fs.mkdirSync(root);
@@ -39,5 +39,40 @@ export async function resetWorktree(mirror: Mirror, worktree: Worktree, snapshot
     await checkOut(mirror, worktree, snapshot);
   } catch {
     await checkOut(mirror, Object.assign(worktree, newWorktree(mirror)), snapshot);
+  }
+}
+
+type WorktreeJob = (worktree: Worktree) => Promise<void>;
+
+/** Lends worktrees to jobs that run side by side. */
+export class WorktreePool {
+  readonly #mirror: Mirror;
+  readonly #free: Worktree[] = [];
+
+  constructor(mirror: Mirror) {
+    this.#mirror = mirror;
+  }
+
+  /** Starts jobs for as long as `next` gives them, and asks again when one ends. After an error, those at work still finish. */
+  async drain(next: (busy: number) => WorktreeJob | undefined): Promise<void> {
+    const busy = new Set<Promise<unknown>>();
+    const errors: unknown[] = [];
+    for (;;) {
+      const job = errors.length === 0 ? next(busy.size) : undefined;
+      if (job) {
+        const running: Promise<unknown> = this.#lend(job)
+          .catch((error) => errors.push(error))
+          .finally(() => busy.delete(running));
+        busy.add(running);
+      } else if (busy.size > 0) await Promise.race(busy);
+      else break;
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+
+  async #lend(job: WorktreeJob): Promise<void> {
+    const worktree = this.#free.pop() ?? newWorktree(this.#mirror);
+    await job(worktree);
+    this.#free.push(worktree);
   }
 }

@@ -14,7 +14,7 @@ import { newRunId } from "../store/runs.ts";
 import type { Context } from "./context.ts";
 import { describeNexus, type NexusResult } from "./nexus-inspect.ts";
 
-export const approved = z.boolean().optional().describe("The user has agreed to the plan's setup and check commands.");
+export const approved = z.boolean().optional().describe("The user has agreed to the plan's commands.");
 
 export const nexusCreateInput = z.strictObject({
   plan: z.string().min(1).describe("A plan file: written by hand, or exported by `plan`."),
@@ -73,6 +73,6 @@ export async function nexusCreate(input: z.input<typeof nexusCreateInput>, conte
   const plan = parsePlan(loadInput(context, options.plan));
   const id = plan.fanout ? fanoutId(context, plan.fanout, plan) : newRunId(context, plan.id, new Date().toISOString());
   const nexus = await createNexus(context, id, plan, consentOf(context, options.approved));
-  if (plan.fanout) await withRun(context, id, (run) => publishAll(run, nexus.state.tasks.values()));
+  if (plan.fanout) await withRun(context, id, (run) => publishAll(run, nexus.state));
   return { status: "created", ...describeNexus(nexus) };
 }

@@ -1,5 +1,7 @@
 import * as z from "zod";
+import { awaitsCombinedCheck, isComplete } from "../nexus/combined.ts";
 import { nextCommand } from "../nexus/order.ts";
+import type { CombinedFailure } from "../nexus/state.ts";
 import { findNexus, isDriven, loadNexus, type Nexus } from "../nexus/store.ts";
 import { type TaskView, viewOf } from "../nexus/view.ts";
 import { parseInput } from "../spec/problems.ts";
@@ -13,6 +15,8 @@ export interface NexusResult extends Result {
   run: string;
   accepted: number;
   tasks: TaskView[];
+  /** The checks that fail on the combined work of the accepted tasks. */
+  combinedFailures: CombinedFailure[];
   warnings: string[];
 }
 
@@ -24,7 +28,11 @@ export const warningsOf = ({ journal }: Nexus): string[] =>
 export function describeNexus(nexus: Nexus): Omit<NexusResult, "status"> {
   const tasks = [...nexus.state.tasks.values()].map((one) => viewOf(nexus, one, Date.now()));
   const accepted = tasks.filter(({ status }) => status === "accepted").length;
-  return { run: nexus.id, accepted, tasks, warnings: warningsOf(nexus), next: nextCommand(nexus) };
+  const { combinedFailures } = nexus.state;
+  const warnings = warningsOf(nexus);
+  if (awaitsCombinedCheck(nexus.state) && combinedFailures.length === 0)
+    warnings.push("The checks have not yet run on the combined work.");
+  return { run: nexus.id, accepted, tasks, combinedFailures, warnings, next: nextCommand(nexus) };
 }
 
 /** Where each task of a Nexus run stands. It writes nothing, and waits for nobody. */
@@ -32,5 +40,5 @@ export async function nexusInspect(input: z.input<typeof nexusInspectInput>, con
   const nexus = loadNexus(context, findNexus(context, parseInput(nexusInspectInput, input).run));
   const described = describeNexus(nexus);
   if (isDriven(nexus)) return { status: "running", ...described, next: `moot nexus inspect ${nexus.id}` };
-  return { status: described.accepted === described.tasks.length ? "complete" : "open", ...described };
+  return { status: isComplete(nexus.state) ? "complete" : "open", ...described };
 }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import type * as z from "zod";
 import { MootError } from "../error.ts";
+import { isComplete } from "../nexus/combined.ts";
 import { fanoutOf } from "../nexus/fanout.ts";
 import { reportingDraft } from "../nexus/reporting.ts";
 import { findRepository } from "../nexus/repository.ts";
@@ -16,6 +17,7 @@ import type { Context } from "./context.ts";
 import { proposalOf } from "./draft.ts";
 import type { DriveInput } from "./drive-input.ts";
 import type { ForecastResult } from "./driving.ts";
+import { runPrograms } from "./fanout.ts";
 import { seekApproval } from "./init.ts";
 import { describeNexus, type NexusResult } from "./nexus-inspect.ts";
 import { resume, resumeInput } from "./resume.ts";
@@ -66,6 +68,14 @@ async function backPlan(context: Context, id: string, flags: DriveInput): Promis
   return undefined;
 }
 
+async function drive(id: string, flags: DriveInput, context: Context): Promise<ForecastResult | { reason?: string }> {
+  if (fs.existsSync(runFolder(context, id))) return resume({ ...flags, run: id }, context);
+  if (loadNexus(context, id).plan.tasks.some(({ execution }) => !execution))
+    return (await backPlan(context, id, flags)) ?? resume({ ...flags, run: id }, context);
+  if (!flags.dryRun) return { reason: await runPrograms(id, flags, context) };
+  return { status: "planned", calls: 0, forecast: [], notes: ["Each task runs its own program, on no backend."] };
+}
+
 /** Works through a Nexus run's tasks unattended, each in a git worktree, and applies the work that passes. */
 export async function nexusRun(
   input: z.input<typeof nexusRunInput>,
@@ -73,13 +83,21 @@ export async function nexusRun(
 ): Promise<NexusRunResult | ForecastResult> {
   const { run: typed, ...flags } = parseInput(nexusRunInput, input);
   const id = resolve(context, typed);
-  const forecast = fs.existsSync(runFolder(context, id)) ? undefined : await backPlan(context, id, flags);
-  const driven = forecast ?? (await resume({ ...input, run: id }, context));
+  const driven = await drive(id, flags, context);
   if ("forecast" in driven) return driven;
   const { reason } = driven;
   if (!hasNexus(context, id))
-    return { status: "complete", run: id, accepted: 0, tasks: [], warnings: [], next: `moot tally ${id}` };
-  const described = describeNexus(loadNexus(context, id));
+    return {
+      status: "complete",
+      run: id,
+      accepted: 0,
+      tasks: [],
+      combinedFailures: [],
+      warnings: [],
+      next: `moot tally ${id}`,
+    };
+  const nexus = loadNexus(context, id);
+  const described = describeNexus(nexus);
   if (reason) return { status: "paused", ...described, reason, next: `moot nexus run ${id}` };
-  return { status: described.accepted === described.tasks.length ? "complete" : "incomplete", ...described };
+  return { status: isComplete(nexus.state) ? "complete" : "incomplete", ...described };
 }

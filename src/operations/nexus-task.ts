@@ -3,7 +3,7 @@ import * as byHand from "../nexus/by-hand.ts";
 import { requireConsent } from "../nexus/consent.ts";
 import { answerOnFile, publishAll } from "../nexus/fanout.ts";
 import { nextCommand, taskOf } from "../nexus/order.ts";
-import { OUTCOMES } from "../nexus/state.ts";
+import { allFinished, type CombinedFailure, OUTCOMES } from "../nexus/state.ts";
 import { findNexus, loadNexus, withNexus } from "../nexus/store.ts";
 import { type TaskView, viewOf } from "../nexus/view.ts";
 import { parseInput } from "../spec/problems.ts";
@@ -37,6 +37,8 @@ export interface TaskResult extends Result {
   status: TaskView["status"];
   run: string;
   task: TaskView;
+  /** Once no task is left: the checks that fail on the combined work. */
+  combinedFailures: CombinedFailure[];
   warnings: string[];
 }
 
@@ -49,12 +51,12 @@ async function step(input: TaskInput, context: Context, take: (turn: byHand.Turn
     const one = taskOf(nexus, input.task);
     const { fanout } = nexus.plan;
     const answer = () => (fanout ? answerOnFile(readRun(context, id, { peek: true }), one.task.id) : { findings: [] });
-    if (fanout)
-      tell = () => withRun(context, id, (run) => publishAll(run, loadNexus(context, id).state.tasks.values()));
+    if (fanout) tell = () => withRun(context, id, (run) => publishAll(run, loadNexus(context, id).state));
     await take({ nexus, one, dir, env, signal, answer });
     const task = viewOf(nexus, one, Date.now());
     const next = nextCommand(nexus, one.phase === "cancelled" ? undefined : one);
-    return { status: one.phase, run: id, task, warnings: warningsOf(nexus), next };
+    const combinedFailures = allFinished(nexus.state) ? nexus.state.combinedFailures : [];
+    return { status: one.phase, run: id, task, combinedFailures, warnings: warningsOf(nexus), next };
   }).finally(() => tell());
 }
 
@@ -68,7 +70,7 @@ export async function nexusRecord(input: z.input<typeof nexusRecordInput>, conte
   return step(options, context, (turn) => byHand.record(turn, options.outcome, options.summary));
 }
 
-/** Checks a task's work and its answer. The status is `verified` or `rejected`. */
+/** Checks a task's work and its answer. The status is `verified` or `rejected`. For an accepted task, checks the combined work. */
 export async function nexusVerify(input: z.input<typeof nexusVerifyInput>, context: Context): Promise<TaskResult> {
   const options = parseInput(nexusVerifyInput, input);
   const kept = options.keep.flatMap((typed) => [typed, partsInProject(context, typed)?.join("/") ?? typed]);

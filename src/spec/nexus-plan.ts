@@ -20,19 +20,55 @@ const ANSWER_CHECK = { id: "answer", builtin: "answer" };
 const commandsOnly = (checks: unknown): unknown =>
   Array.isArray(checks) ? checks.filter((check) => check?.builtin !== ANSWER_CHECK.builtin) : checks;
 
-const taskSchema = z.strictObject({
+const paths = z.preprocess(oneOrMore, z.array(path).max(1000));
+const sentences = z.preprocess(oneOrMore, z.array(z.string().min(1).max(8000)).max(1000));
+const resources = paths.optional().describe("Files that must stay as they are.");
+
+const executionShape = {
+  command: commandSchema.shape.command,
+  cwd: commandSchema.shape.cwd,
+  input: path,
+  instructions: paths.optional(),
+  resources,
+  outputLimitBytes: z.int().min(1024).max(2_097_152).optional(),
+};
+
+/** A program that does a task's work, in place of an agent on the run's backend. */
+const executionSchema = z.discriminatedUnion("adapter", [
+  z.strictObject({
+    adapter: z.literal("command"),
+    ...executionShape,
+    args: commandSchema.shape.args,
+    blockedExitCodes: z.array(z.int().min(1).max(255)).max(10).optional(),
+  }),
+  z.strictObject({
+    adapter: z.literal("codex-exec"),
+    ...executionShape,
+    sandbox: z.enum(["read-only", "workspace-write"]).default("read-only"),
+    model: matching(/^[A-Za-z0-9][\w./:-]{0,119}$/, "the name of a model").optional(),
+  }),
+]);
+
+const taskFields = z.strictObject({
   id: taskId,
   objective: z.string().min(1),
-  scope: z.preprocess(oneOrMore, z.array(path).min(1).max(20)),
-  artifacts: z.preprocess(oneOrMore, z.array(path).max(100)).default([]),
-  checks: z.preprocess(commandsOnly, z.array(checkSchema).max(20)).default([]),
+  scope: z.preprocess(oneOrMore, z.array(path).min(1).max(1000)),
+  artifacts: paths.default([]),
+  checks: z.preprocess(commandsOnly, z.array(checkSchema.extend({ resources })).max(30)).default([]),
+  acceptance: sentences.optional().describe("What must be true of the work. Its agent is told."),
+  authorizations: sentences.optional().describe("What the user has allowed. Its agent is told."),
+  resources,
+  execution: executionSchema.optional().describe("A program that does the work, in place of an agent."),
   /** In place of the plan's. */
   setup: commandSchema.optional(),
   dependsOn: z.preprocess(oneOrMore, z.array(taskId)).default([]),
   maxAttempts: z.int().min(1).max(10).default(2),
-  idempotent: z.boolean().default(true),
+  idempotent: z.boolean().optional(),
   deadlineMs: z.int().min(1).max(86_400_000).optional(),
 });
+
+/** A program may have effects outside its worktree, so it is not repeated unless the plan allows that. */
+const taskSchema = taskFields.transform((task) => ({ ...task, idempotent: task.idempotent ?? !task.execution }));
 
 export const planSchema = z.strictObject({
   schemaVersion: z.literal(1).default(1),
@@ -41,11 +77,39 @@ export const planSchema = z.strictObject({
   fanout: matching(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u, "the id of a run").optional(),
   maxParallel: z.int().min(1).max(MAX_PARALLEL).default(4),
   setup: commandSchema.optional(),
+  config: z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+    .optional()
+    .describe("Labels of your own, which are stored with the run."),
   tasks: z.array(taskSchema).min(1).max(MAX_TASKS),
 });
 
 export type Plan = z.infer<typeof planSchema>;
 export type Task = Plan["tasks"][number];
+export type Execution = z.infer<typeof executionSchema>;
+
+/** The files that a task's program reads on stdin, in order. */
+export const inputFiles = ({ instructions = [], input }: Execution): string[] => [...instructions, input];
+
+export function executionCommand(execution: Execution): CommandSpec {
+  const { command, cwd } = execution;
+  if (execution.adapter === "command") return { command, cwd, args: execution.args };
+  const model = execution.model ? ["--model", execution.model] : [];
+  const unattended = ["--json", "--skip-git-repo-check", "--ignore-user-config", "-c", 'approval_policy="never"'];
+  // The other tasks' worktrees lie in the temporary folder, which Codex could otherwise write to.
+  const closed = ["slash_tmp", "tmpdir_env_var"].flatMap((name) => [
+    "-c",
+    `sandbox_workspace_write.exclude_${name}=true`,
+  ]);
+  return { command, cwd, args: ["exec", ...unattended, "--sandbox", execution.sandbox, ...closed, ...model, "-"] };
+}
+
+/** Every file that a task declares as a fixed input. */
+export function resourcesOf({ resources = [], checks, execution }: Task): string[] {
+  const ofChecks = checks.flatMap((check) => check.resources ?? []);
+  const ofProgram = execution ? [...inputFiles(execution), ...(execution.resources ?? [])] : [];
+  return [...resources, ...ofChecks, ...ofProgram];
+}
 
 export const inScope = ({ scope }: Task, file: string): boolean => scope.some((folder) => within(file, folder));
 
@@ -57,7 +121,7 @@ function scopeProblems(tasks: readonly Task[]): Problem[] {
   }));
 }
 
-function* taskProblems(tasks: readonly Task[]): Generator<Problem> {
+function* taskProblems({ tasks, fanout }: Plan): Generator<Problem> {
   const ids = tasks.map(({ id }) => id);
   const known = new Set(ids);
   for (const [i, task] of tasks.entries()) {
@@ -68,6 +132,8 @@ function* taskProblems(tasks: readonly Task[]): Generator<Problem> {
     for (const file of task.artifacts)
       if (!inScope(task, file))
         yield at("artifacts", `has ${file}, which lies outside the task's scope. Add it to the scope.`);
+    if (fanout && task.execution)
+      yield at("execution", "cannot give the answer that a fan-out's unit owes. Remove it.");
   }
   yield* scopeProblems(tasks);
   yield* cycleProblems(tasks);
@@ -97,7 +163,7 @@ function cycleProblems(tasks: readonly Task[]): Problem[] {
 
 export function parsePlan(source: Source): Plan {
   const plan = parseSource(source, planSchema);
-  refuseIn(source, taskProblems(plan.tasks));
+  refuseIn(source, taskProblems(plan));
   return plan;
 }
 

@@ -56,7 +56,7 @@ export interface Tally extends Figures, Provenance {
   calibration?: Calibration;
   /** A fan-out's units that Nexus accepted although they changed no file. */
   idle?: string[];
-  /** What was found wrong on disk, and left out. */
+  /** What was found wrong on disk and left out, and the uncommitted edits that a fan-out replaced. */
   warnings: string[];
 }
 
@@ -142,7 +142,7 @@ export function computeTally(study: Poll, state: State): Tally {
       definition.kind === "fanout"
         ? study.cards.flatMap(({ id }) => (state.jobs.get(id)?.idle ? [id] : []))
         : undefined,
-    warnings: state.warnings,
+    warnings: [...state.warnings, ...((state.records.get("warnings") as string[] | undefined) ?? [])],
     ...provenanceOf(study, state),
   };
 }

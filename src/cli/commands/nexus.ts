@@ -5,7 +5,7 @@ import { withDriveFlags } from "./drive.ts";
 type Handlers = typeof import("../handlers/nexus.ts");
 
 const handler = (name: keyof Handlers) => async () => (await import("../handlers/nexus.ts"))[name];
-const APPROVED = "the user has agreed to the plan's setup and check commands";
+const APPROVED = "the user has agreed to the plan's commands";
 
 const BY_HAND = `
 Examples:

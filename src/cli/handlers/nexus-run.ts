@@ -1,12 +1,14 @@
-import { layoutRun } from "../../nexus/view.ts";
+import { layoutCombined, layoutRun } from "../../nexus/view.ts";
 import { nexusRun } from "../../operations/nexus-run.ts";
 import { notice, renderTerminal } from "../../text/blocks.ts";
+import { paragraphs } from "../../text/words.ts";
 import type { Handler } from "../command.ts";
 import { driveOutput } from "./run.ts";
 
 export const handleNexusRun: Handler = async (input, context) => {
   const result = await nexusRun(input as { run: string }, context);
   if ("forecast" in result) return driveOutput(result);
-  const notices = [...result.warnings, ...(result.reason ? [`Paused. ${result.reason}`] : [])];
-  return { result, text: () => renderTerminal([...layoutRun(result.run, result.tasks), ...notices.map(notice)]) };
+  const { run, tasks, combinedFailures, warnings, reason } = result;
+  const blocks = [...layoutRun(run, tasks), ...layoutCombined(combinedFailures), ...warnings.map(notice)];
+  return { result, text: () => paragraphs(renderTerminal(blocks), reason && `Paused. ${reason}`) };
 };

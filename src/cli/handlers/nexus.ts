@@ -1,4 +1,4 @@
-import { layoutRun, layoutStep } from "../../nexus/view.ts";
+import { layoutCombined, layoutRun, layoutStep } from "../../nexus/view.ts";
 import type { Context } from "../../operations/context.ts";
 import { nexusCreate } from "../../operations/nexus-create.ts";
 import { type NexusResult, nexusInspect } from "../../operations/nexus-inspect.ts";
@@ -14,17 +14,23 @@ const ofRun =
   (operation: Operation<NexusResult>): Handler =>
   async (input, context) => {
     const result = await operation(input as never, context);
-    const { status, run, tasks, warnings } = result;
+    const { status, run, tasks, combinedFailures, warnings } = result;
     const offer = status === "created" ? [`To have agents do every task: moot nexus run ${run}`] : [];
-    return { result, text: () => renderTerminal([...layoutRun(run, tasks), ...[...warnings, ...offer].map(notice)]) };
+    const notices = [...warnings, ...offer].map(notice);
+    return {
+      result,
+      text: () => renderTerminal([...layoutRun(run, tasks), ...layoutCombined(combinedFailures), ...notices]),
+    };
   };
 
 const ofTask =
   (operation: Operation<task.TaskResult>): Handler =>
   async (input, context) => {
     const result = await operation(input as never, context);
-    const text = () => renderTerminal([...layoutStep(result.task), ...result.warnings.map(notice)]);
-    return { result, text, exitCode: result.status === "rejected" ? 1 : 0 };
+    const { status, combinedFailures, warnings } = result;
+    const text = () =>
+      renderTerminal([...layoutStep(result.task), ...layoutCombined(combinedFailures), ...warnings.map(notice)]);
+    return { result, text, exitCode: status === "rejected" || combinedFailures.length > 0 ? 1 : 0 };
   };
 
 export const plan: Handler = async (input, context) => {
