@@ -190,6 +190,10 @@ test.each([
   expect((await compressedOutcome(429, encoding, error)).fault.kind).toBe("fatal");
 });
 
+test("an error whose body cannot be decompressed keeps its status", async () => {
+  expect((await compressedOutcome(429, "gzip", "")).fault.kind).toBe("throttled");
+});
+
 test("the limit on a reply's size holds after decompression", async () => {
   const { fault } = await compressedOutcome(200, "gzip", zlib.gzipSync(Buffer.alloc(20 * 2 ** 20)));
   expect(fault.message).toContain("longer than 16 MB");

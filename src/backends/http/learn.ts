@@ -81,7 +81,7 @@ export function alternatives(allowance: Allowance, rejection: Rejection, call: C
   if (lowered) return [lowered];
   if (cause === "length") return [];
   // Some servers say only that the request is bad. The answer's format is what they most often lack.
-  const unexplained =
-    !named.length && !aboutOutput && [400, 422].includes(statusOf(rejection)) && !/model/i.test(words);
-  return without(unexplained ? ["schema", "jsonMode"] : named);
+  const explained = named.length > 0 || aboutOutput || /model/i.test(words);
+  const isBadRequest = [400, 422].includes(statusOf(rejection));
+  return without(isBadRequest && !explained ? ["schema", "jsonMode"] : named);
 }

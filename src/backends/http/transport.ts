@@ -74,7 +74,9 @@ export async function openTransport(endpoint: Endpoint): Promise<Transport> {
       throw unreachable(error);
     });
     if (response.status < 300) return response.body;
-    throw new Rejected({ status: response.status, headers: response.headers, body: await readText(response.body) });
+    // The status holds even if its explanation cannot be read.
+    const explanation = await readText(response.body).catch(() => "");
+    throw new Rejected({ status: response.status, headers: response.headers, body: explanation });
   }
 
   return {
