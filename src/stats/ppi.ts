@@ -1,9 +1,11 @@
 import { covariance, type Interval, mean, variance } from "./describe.ts";
-import { tCritical } from "./distributions.ts";
-import { wilson } from "./rates.ts";
+import { tCritical, zCritical } from "./distributions.ts";
+import { type Bounds, rateSlopes, type Sample, scoreReach, skewedSlopes } from "./score.ts";
 
-/** The small-sample form has n - 2 degrees of freedom. */
+/** Fitting the weight leaves n - 2 degrees of freedom. */
 export const MIN_REAL_ANSWERS = 3;
+/** Yeses come in whole steps. Without this share of a step, a rate's interval covers 92% for some rates. */
+const CONTINUITY = 0.25;
 
 export interface Twins {
   /** The real answers, and the simulated ones of the same people in the same order. */
@@ -15,31 +17,51 @@ export interface Twins {
 
 export interface Corrected {
   estimate: number;
-  /** Null for a mean whose real answers do not vary. */
+  /** Null for a mean whose real answers do not vary, where nothing says how far an answer could lie. */
   interval: Interval | null;
+  /** The same method's interval for the real answers alone. */
+  alone: Interval | null;
   /** How far the simulated answers were trusted, from 0 to 1. */
   weight: number;
   /** The number of real people who alone would give this precision. */
   effective: number;
 }
 
+/** The interval around an estimate: the error of the residuals' mean, and that of the panel's mean of `rest` units. */
+function intervalOf(estimate: number, sample: Sample, rest: number, isRate: boolean, bounds: Bounds): Interval | null {
+  const { residuals, weight, panelVariance } = sample;
+  const n = residuals.length;
+  const critical = isRate ? zCritical() : tCritical(n - 2);
+  const panelError = weight && critical * weight * Math.sqrt(panelVariance / rest);
+  const slopes = isRate ? rateSlopes(sample) : skewedSlopes(sample, bounds);
+  const [down, up] = slopes.map((slope) => {
+    const reach = scoreReach(residuals, slope, critical, isRate);
+    return Math.hypot(reach, panelError) + (isRate ? CONTINUITY / n : 0);
+  }) as Interval;
+  return down + up > 0 ? [within(bounds, estimate - down), within(bounds, estimate + up)] : null;
+}
+
+const within = ({ min = -Infinity, max = Infinity }: Bounds, value: number): number =>
+  Math.min(max, Math.max(min, value));
+
+const widthOf = (interval: Interval | null): number => (interval ? interval[1] - interval[0] : 0);
+
 /**
- * Prediction-powered inference (PPI++). One more degree of freedom pays for fitting the weight, and a rate takes
- * Wilson's interval at the effective size: the textbook form covers too seldom with few people or a rate near 0.
+ * Prediction-powered inference (PPI++), with a score interval. The textbook interval takes the panel's errors to be
+ * no larger than those seen, and so is far too narrow whenever a small sample happens to hold none.
  */
-export function correct({ real, simulated, others }: Twins, isRate: boolean): Corrected {
+export function correct({ real, simulated, others }: Twins, isRate: boolean, declared: Bounds = {}): Corrected {
   const [n, rest] = [real.length, others.length];
-  const spread = rest < 2 ? 0 : (1 + n / rest) * variance([...simulated, ...others]);
+  const panel = simulated.concat(others);
+  const panelVariance = variance(panel);
+  const spread = rest < 2 ? 0 : (1 + n / rest) * panelVariance;
   const weight = spread ? Math.min(1, Math.max(0, covariance(real, simulated) / spread)) : 0;
+  const bounds = isRate ? { min: 0, max: 1 } : declared;
   const residuals = real.map((value, i) => value - weight * (simulated[i] as number));
-  const estimate = mean(residuals) + (weight && weight * mean(others));
-  const error = (variance(residuals) * (n - 1)) / ((n - 2) * n) + (weight && (weight ** 2 * variance(others)) / rest);
-  const effective = error && variance(real) ? variance(real) / error : n;
-  const t = tCritical(n - 2);
-  if (isRate) {
-    const rate = Math.min(1, Math.max(0, estimate));
-    return { estimate: rate, interval: wilson({ yes: rate * effective, of: effective }, t), weight, effective };
-  }
-  const half = t * Math.sqrt(error);
-  return { estimate, interval: half ? [estimate - half, estimate + half] : null, weight, effective };
+  const estimate = within(bounds, mean(residuals) + (weight && weight * mean(others)));
+  const sample = { real, residuals, panel, panelVariance, weight };
+  const interval = intervalOf(estimate, sample, rest, isRate, bounds);
+  const alone = intervalOf(mean(real), { ...sample, residuals: real, weight: 0 }, rest, isRate, bounds);
+  const effective = widthOf(interval) ? n * (widthOf(alone) / widthOf(interval)) ** 2 : n;
+  return { estimate, interval, alone, weight, effective };
 }

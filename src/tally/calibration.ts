@@ -2,7 +2,7 @@ import type { Poll } from "../plan/study.ts";
 import type { RealAnswer } from "../spec/real-answers.ts";
 import { type Interval, mean, sum, tidied } from "../stats/describe.ts";
 import { meanInterval } from "../stats/means.ts";
-import { correct } from "../stats/ppi.ts";
+import { correct, type Twins } from "../stats/ppi.ts";
 import { wilson } from "../stats/rates.ts";
 import { type Arm, given, type Scores, scoresOf } from "./arms.ts";
 import type { Measure } from "./pairs.ts";
@@ -50,32 +50,34 @@ const estimateOf = (values: number[], measure: Measure): Estimate => ({
   interval: measure === "rate" ? wilson({ yes: sum(values), of: values.length }) : meanInterval(values),
 });
 
-/** A skipped unit predicts the panel's mean. Any prediction keeps the correction valid; dropping the person would not. */
-function corrected({ cards }: Poll, scores: Scores, { answers }: RealAnswers, measure: Measure) {
+/**
+ * A skipped unit predicts the panel's mean. Any prediction keeps the correction valid; dropping the person would not.
+ * So does every person beside cards dealt from a profile, and the panel then has no weight.
+ */
+function twinsOf({ cards, manifest }: Poll, scores: Scores, { answers }: RealAnswers): Twins {
   const typical = mean(given(scores));
+  const real = answers.map(({ value }) => value);
+  if (!manifest.population) return { real, simulated: real.map(() => typical), others: given(scores) };
   const predictions = new Map(cards.map(({ id }, i) => [id, scores[i] ?? typical]));
   const simulated = answers.map(({ unit = "" }) => predictions.get(unit) ?? typical);
   for (const { unit = "" } of answers) predictions.delete(unit);
-  const real = answers.map(({ value }) => value);
-  return correct({ real, simulated, others: [...predictions.values()] }, measure === "rate");
+  return { real, simulated, others: [...predictions.values()] };
 }
 
 /** Undefined while no unit has given the field. */
 export function calibrationOf(study: Poll, arms: Arm[], real: RealAnswers): Calibration | undefined {
   const { field, answers, blank } = real;
   const arm = arms[real.variant] as Arm;
-  const measure = study.definition.answer.fields[field]?.type === "boolean" ? "rate" : "mean";
+  const declared = study.definition.answer.fields[field];
+  const measure = declared?.type === "boolean" ? "rate" : "mean";
   const scores = scoresOf(arm, field);
   const said = given(scores);
   if (said.length === 0) return undefined;
   const simulatedOnly = estimateOf(said, measure);
-  const realOnly = estimateOf(
-    answers.map(({ value }) => value),
-    measure,
-  );
-  const { estimate, interval, effective } = study.manifest.population
-    ? corrected(study, scores, real, measure)
-    : { estimate: realOnly.value, interval: realOnly.interval, effective: 0 };
+  const twins = twinsOf(study, scores, real);
+  const bounds = declared?.type === "integer" || declared?.type === "number" ? declared : {};
+  const { estimate, interval, alone, effective } = correct(twins, measure === "rate", bounds);
+  const realOnly = { value: tidied(mean(twins.real)), interval: alone };
   return {
     field,
     measure,

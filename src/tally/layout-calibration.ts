@@ -4,8 +4,8 @@ import { count } from "../text/words.ts";
 import type { Calibration, Estimate } from "./calibration.ts";
 import { gapText, level, span } from "./wording.ts";
 
-/** Below this, the interval for a skewed scale covers noticeably less than 95% of the time. */
-const ENOUGH_PEOPLE = 50;
+/** From this many people on, the interval's coverage has been measured. */
+const ENOUGH_PEOPLE = 10;
 
 /** Whether the bias is more than the people's margin and the panel's own noise together. */
 function isClear({ bias, estimate, interval, simulated, simulatedOnly }: Calibration): boolean {

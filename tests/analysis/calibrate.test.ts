@@ -37,7 +37,7 @@ test("a panel that knows nothing is worth no people, and a skipped unit's person
   write("real.csv", "id,score\nR001,1\nR002,2\nR003,3\nR004,4\nR005,5");
   const { out } = await moot("calibrate", "latest", "--real", "real.csv", "--field", "score");
   expect(out).toContain("checked against 5 people: score is 3 once corrected");
-  expect(out).toMatch(/bias is \+2, which chance could explain.*\n.*worth no extra people[\s\S]*fewer than 50/);
+  expect(out).toMatch(/bias is \+2, which chance could explain.*\n.*worth no extra people[\s\S]*fewer than 10/);
 });
 
 test("cards from a profile are only set beside the real figure", async () => {
