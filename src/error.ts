@@ -67,3 +67,21 @@ export function together<T extends unknown[]>(...steps: { [K in keyof T]: () => 
   refuseProblems([...problems]);
   return results as T;
 }
+
+/** `together`, for checks that may have to wait. They run one after the other. */
+export async function togetherAsync<T extends unknown[]>(
+  ...steps: { [K in keyof T]: () => T[K] | Promise<T[K]> }
+): Promise<T> {
+  const replays: (() => unknown)[] = [];
+  for (const step of steps) {
+    try {
+      const result = await step();
+      replays.push(() => result);
+    } catch (error) {
+      replays.push(() => {
+        throw error;
+      });
+    }
+  }
+  return together(...replays) as T;
+}

@@ -8,6 +8,7 @@ import { scanObjects } from "./scan.ts";
 import { type Addressee, type Reading, validateAnswer } from "./validate.ts";
 
 const MAX_OBJECTS = 1000;
+const FENCED = /^[`~]{3,9} ?\w{0,10}(\s*\{.*[^`~])[`~]{3,9}$/s;
 
 const STOPS = {
   truncated: "truncated: the reply was cut off at the output limit.",
@@ -50,6 +51,8 @@ export function parseReply(form: Form, { text, stop, category }: Reply, addresse
   return valid[0] ?? readings.at(-1) ?? invalid("no complete JSON object with fields was found.");
 }
 
-/** An answer file holds one JSON object and nothing else. */
-export const parseAnswerFile = (form: Form, text: string, unit: string): Reading =>
-  readObject(form, text, { unit, needsId: true });
+/** An answer file holds one JSON object and nothing else, though a Markdown fence may surround it. */
+export function parseAnswerFile(form: Form, text: string, unit: string): Reading {
+  const fenced = FENCED.exec(text.trim());
+  return readObject(form, fenced?.[1] ?? text, { unit, needsId: true });
+}

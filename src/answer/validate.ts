@@ -11,12 +11,19 @@ const SHOWN_PROBLEMS = 10;
 /** Characters are code points, as JSON Schema and grammars count them. */
 const characters = (text: string): number => [...text].length;
 
+/** A minimum is there to ask for a whole thought. A Chinese character says about as much as three letters, a syllable as two. */
+function lengthInLetters(text: string): number {
+  const ideographs = text.match(/\p{Script=Han}/gu)?.length ?? 0;
+  const syllables = text.match(/[\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu)?.length ?? 0;
+  return characters(text) + 2 * ideographs + syllables;
+}
+
 const text = (min: number, max: number): z.ZodType =>
   z
     .string()
     .refine((value) => value.length <= max || characters(value) <= max, `must have at most ${max} characters`)
     .refine(
-      (value) => min === 0 || characters(value.trim()) >= min,
+      (value) => min === 0 || lengthInLetters(value.trim()) >= min,
       min === 1 ? "must not be empty" : `must have at least ${min} characters`,
     );
 

@@ -38,6 +38,12 @@ export function define(
     });
 }
 
+/** For every command that reads a file which the user names. */
+export const ENCODING_FLAG = [
+  "--encoding <name>",
+  "the encoding of any file that is not UTF-8, such as windows-1252",
+] as const;
+
 export function numberFlag(text: string): number {
   if (!/^-?(\d+\.?\d*|\.\d+)$/.test(text)) throw new InvalidArgumentError("Write a plain number, such as 30 or 0.5.");
   return Number(text);

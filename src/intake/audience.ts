@@ -2,8 +2,8 @@ import type { Answer, Form, FormField } from "../answer/form.ts";
 import { quotas } from "../deal/profile.ts";
 import { messageOf } from "../error.ts";
 import type { Brief } from "../plan/call.ts";
-import { fieldOf } from "../spec/csv.ts";
 import { type Dimension, type Profile, parseProfile } from "../spec/profile.ts";
+import { fieldOf } from "../spec/table/columns.ts";
 import { fenced } from "../text/escape.ts";
 
 const GROUPS = { min: 2, max: 6 };

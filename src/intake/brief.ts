@@ -1,11 +1,27 @@
 import { type Answers, type Intake, type Question, questionsOf, type Value } from "../spec/intake.ts";
+import { digest } from "../text/digest.ts";
 import { inert, markdownText } from "../text/escape.ts";
 import { describeStanding, mustHavesFirst, riskOf, standingOf } from "./standing.ts";
 
-const markOf = ({ id }: Intake): string => `<!-- moot intake ${id}: rendering again replaces this file. -->`;
+/** The lines of a brief but its second, the mark. An editor's line endings and trailing spaces change nothing. */
+const contentOf = (text: string): string =>
+  text
+    .trimEnd()
+    .split("\n")
+    .toSpliced(1, 1)
+    .map((line) => line.trimEnd())
+    .join("\n");
 
-/** Whether a file is this intake's brief, and so may be replaced. */
-export const isBriefOf = (intake: Intake, text: string): boolean => text.split("\n", 2)[1]?.trim() === markOf(intake);
+const markOf = ({ id }: Intake, text: string): string =>
+  `<!-- moot intake ${id}: rendering again replaces this file, unless it was edited. ${digest(contentOf(text))} -->`;
+
+/** Whether `next` can replace a file with nothing lost: it is this intake's brief as rendered, or it says the same. */
+export function isReplaceable(intake: Intake, text: string, next: string): boolean {
+  const mark = text.split("\n", 2)[1]?.trim() ?? "";
+  return (
+    mark === markOf(intake, text) || (/^<!-- moot intake [^>]*-->$/.test(mark) && contentOf(text) === contentOf(next))
+  );
+}
 
 /** Four spaces make every line a code block, in which nothing is markup. */
 function indented(value: Value): string {
@@ -44,7 +60,6 @@ function openQuestions(intake: Intake, answers: Answers): string {
 /** The questions and what was recorded for them, and nothing else. */
 export function renderIntakeBrief(intake: Intake, answers: Answers): string {
   const parts = [
-    `# ${markdownText(intake.title)}\n${markOf(intake)}`,
     `Status: ${describeStanding(standingOf(intake, answers))}.`,
     ...intake.sections.flatMap(({ title, questions }) => [
       `## ${markdownText(title)}`,
@@ -53,5 +68,6 @@ export function renderIntakeBrief(intake: Intake, answers: Answers): string {
     "## Open questions",
     openQuestions(intake, answers),
   ];
-  return `${parts.join("\n\n")}\n`;
+  const marked = (mark: string): string => `# ${markdownText(intake.title)}\n${mark}\n\n${parts.join("\n\n")}\n`;
+  return marked(markOf(intake, marked("")));
 }

@@ -7,9 +7,11 @@ import type { Field } from "../spec/field.ts";
 import { parseInput } from "../spec/problems.ts";
 import { parseRealAnswers } from "../spec/real-answers.ts";
 import { MIN_REAL_ANSWERS } from "../stats/ppi.ts";
+import { loadTable } from "../store/documents.ts";
 import { writeAtomic } from "../store/files.ts";
-import { loadInput, outputPath } from "../store/project.ts";
+import { outputPath } from "../store/project.ts";
 import { type OpenRun, readRun, withRun } from "../store/run.ts";
+import { encodingInput } from "../store/text.ts";
 import { armsOf } from "../tally/arms.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../tally/calibration.ts";
 import { calibrationVerdict, soFar } from "../tally/finding.ts";
@@ -24,7 +26,8 @@ import { conclude } from "./tally.ts";
 
 export const calibrateInput = z.strictObject({
   run: runName,
-  real: z.string().min(1).optional().describe("A CSV of real answers, with the columns id and the field."),
+  real: z.string().min(1).optional().describe("A table of real answers, with the columns id and the field."),
+  encoding: encodingInput,
   sample: z.int().min(MIN_REAL_ANSWERS).optional().describe("Draw this many people, as a sheet to fill in."),
   out: z.string().min(1).optional().describe("With `sample`: the sheet's file."),
   field: z.string().optional().describe("A yes/no or number field. By default the rate, or else the first number."),
@@ -34,7 +37,7 @@ export const calibrateInput = z.strictObject({
 type Options = z.infer<typeof calibrateInput>;
 
 export type CalibrateResult = Result & { run: string } & (
-    | { status: "calibrated"; disclosure: string; finding: string; calibration: Calibration }
+    | { status: "calibrated"; disclosure: string; finding: string; calibration: Calibration; notes: string[] }
     | { status: "sampled"; path: string; field: string; people: number; population: string }
   );
 
@@ -91,8 +94,9 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   const [field, declared] = fieldOf(study, options.field);
   const variant = variantOf(study, options.variant);
   const people = population && new Map(study.cards.map((card, i) => [card.id, population.rows[i] as number]));
-  const source = loadInput(context, file);
-  const real: RealAnswers = { version: 1, field, variant, ...parseRealAnswers(source, field, declared, people) };
+  const source = await loadTable({ ...context, encoding: options.encoding }, file);
+  const { notes, ...given } = parseRealAnswers(source, field, declared, people);
+  const real: RealAnswers = { version: 1, field, variant, ...given };
   if (real.answers.length < MIN_REAL_ANSWERS) {
     const held = count(real.answers.length, "answer");
     throw refuse(`${source.name} has ${held} for ${field}. Fill in at least ${MIN_REAL_ANSWERS}; 50 is far better.`);
@@ -104,7 +108,7 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   const { disclosure } = study.definition;
   const finding = soFar(calibrationVerdict(calibration), answersOf(study, run.state));
   const next = nextToFinish(run) ?? `moot tally ${id}`;
-  return { status: "calibrated", run: id, disclosure, finding, calibration, next };
+  return { status: "calibrated", run: id, disclosure, finding, calibration, notes, next };
 }
 
 /** Checks a panel against real people's answers, or draws the people to ask. */

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { describeLeftOut } from "../council/change.ts";
 import { blockingWords, councilDraft } from "../council/draft.ts";
-import { MootError, together } from "../error.ts";
+import { MootError, together, togetherAsync } from "../error.ts";
 import type { Draft } from "../plan/study.ts";
 import {
   type Council,
@@ -15,7 +15,8 @@ import type { Preset } from "../spec/preset.ts";
 import { looksLikeCredentials } from "../spec/secrets.ts";
 import { MIB, type Source } from "../spec/source.ts";
 import { findAgent, findPreset } from "../store/catalog.ts";
-import { loadInput, type Project, partsInProject } from "../store/project.ts";
+import { loadDocument } from "../store/documents.ts";
+import { type Project, partsInProject } from "../store/project.ts";
 import { some } from "../text/words.ts";
 import type { Context } from "./context.ts";
 
@@ -87,15 +88,15 @@ async function loadDocs(
   if (!typed && input.diff) await (await import("./diff.ts")).copyFromBase(context, input.diff, sources, names);
   const from = typed ? context : sources;
   const places = names.map((name) => partsInProject(from, name)?.join("/") ?? name);
-  const load = (name: string, i: number) => (): Source => {
+  const load = (name: string, i: number) => async (): Promise<Source> => {
     const refuse = (reason: string) => new MootError("invalid-input", `${name} ${reason}`);
     if (!typed && looksLikeCredentials(places[i] ?? name))
       throw refuse("looks like a credentials file. Take it out of the config's docs.");
-    const source = loadInput(from, name, MAX_MATERIAL_BYTES);
+    const source = await loadDocument(from, name, MAX_MATERIAL_BYTES);
     if (!source.text.trim()) throw refuse("is empty. Name a file with the text to discuss.");
     return source;
   };
-  return together(...names.map(load).filter((_, i) => places.indexOf(places[i] as string) === i));
+  return togetherAsync(...names.map(load).filter((_, i) => places.indexOf(places[i] as string) === i));
 }
 
 function refuseOversize(material: readonly Source[]): void {

@@ -1,8 +1,9 @@
-import { MootError, refuseProblems, together } from "../error.ts";
+import { MootError, refuseProblems, togetherAsync } from "../error.ts";
 import type { Setup, Variant } from "../plan/study.ts";
 import type { Definition } from "../spec/definition.ts";
 import { type Assignment, parseAssignment, parseLadder } from "../spec/variants.ts";
-import { loadInput, type Project } from "../store/project.ts";
+import { loadDocument } from "../store/documents.ts";
+import type { Project } from "../store/project.ts";
 import { either, suggestion } from "../text/words.ts";
 import type { StudyInput } from "./study-input.ts";
 
@@ -27,8 +28,8 @@ function namingProblems({ brief }: Definition, given: string[]): string[] {
   ];
 }
 
-function loadContext(project: Project, file: string): string {
-  const { name, text } = loadInput(project, file);
+async function loadContext(project: Project, file: string): Promise<string> {
+  const { name, text } = await loadDocument(project, file);
   if (!text.trim()) throw new MootError("invalid-input", `${name} is empty. Put in it what the units should read.`);
   return text;
 }
@@ -41,17 +42,17 @@ function versionProblems(versions: Assignment[], hasLadder: boolean): string[] {
 }
 
 /** Reads what the units are shown, in each of its versions. */
-export function draftContexts(project: Project, definition: Definition, input: StudyInput): Shown {
+export async function draftContexts(project: Project, definition: Definition, input: StudyInput): Promise<Shown> {
   const fixed = (input.context ?? []).map((text) => parseAssignment("--context", text, "pitch=pitch.md"));
   const versions = (input.variant ?? []).map((text) => parseAssignment("--variant", text, "pitch=a.md"));
   const ladder = input.ladder === undefined ? undefined : parseLadder(input.ladder);
   const varied = ladder?.name ?? versions[0]?.name;
   const given = [...fixed.map(({ name }) => name), ...(varied ? [varied] : [])];
   const keyed = [...fixed, ...versions.map(({ name, value }, i) => ({ name: `${name}.${i + 1}`, value }))];
-  const [, texts] = together(
+  const [, texts] = await togetherAsync(
     () => refuseProblems([...versionProblems(versions, Boolean(ladder)), ...namingProblems(definition, given)]),
     () =>
-      together(
+      togetherAsync(
         ...keyed.map(
           ({ value }) =>
             () =>

@@ -3,7 +3,7 @@ import path from "node:path";
 import { NO_TARGET } from "../brief/poll.ts";
 import { checkTemplate, lackedField, namesUsed, parseTemplate } from "../brief/template.ts";
 import { randomStream, shuffled } from "../deal/random.ts";
-import { MootError, refuseProblems, together } from "../error.ts";
+import { MootError, refuseProblems, togetherAsync } from "../error.ts";
 import type { Draft } from "../plan/study.ts";
 import { type Card, cardText } from "../spec/card.ts";
 import { type Definition, parseDefinition } from "../spec/definition.ts";
@@ -13,8 +13,10 @@ import { looksLikeCredentials } from "../spec/secrets.ts";
 import { MIB, type Source } from "../spec/source.ts";
 import { parseUnits } from "../spec/units.ts";
 import { detectableEffect, detectableGap } from "../stats/power.ts";
-import { loadFile } from "../store/files.ts";
+import { loadTable } from "../store/documents.ts";
+import { readBytes } from "../store/files.ts";
 import { loadInput, type Project, partsInProject } from "../store/project.ts";
+import { decodeInput } from "../store/text.ts";
 import { outcomeOf, testsPerPair } from "../tally/outcomes.ts";
 import { amountsText, TARGET_NOT_SENT } from "../tally/wording.ts";
 import { figure } from "../text/words.ts";
@@ -46,7 +48,7 @@ function loadTemplate(project: Project, origin: Origin, { brief }: Definition): 
       `${name} leads outside the project or to a credentials file. Use a plain Markdown file.`,
     );
   }
-  const text = loadFile(file, name, MIB).text.replaceAll("\r\n", "\n");
+  const text = decodeInput(name, readBytes(file, name, MIB), project.encoding).text.replaceAll("\r\n", "\n");
   return { name, text: text.replace(ESCAPED_PLACEHOLDER, (placeholder) => placeholder.replaceAll("\\", "")) };
 }
 
@@ -127,32 +129,32 @@ const optionOrders = ({ answer }: Definition, seed: number): Record<string, stri
   );
 
 /** A faulty definition does not hide the faults of the files that come with it. */
-function readDefinition(project: Project, origin: Origin, { profile, units }: StudyInput): Definition {
+async function readDefinition(project: Project, origin: Origin, { profile, units }: StudyInput): Promise<Definition> {
   try {
     return parseDefinition(origin.definition);
   } catch (error) {
-    together(
+    await togetherAsync(
       () => {
         throw error;
       },
       () => profile && parseProfile(loadInput(project, profile)),
-      () => units && parseUnits(loadInput(project, units)),
+      async () => units && parseUnits(await loadTable(project, units)),
     );
     throw error;
   }
 }
 
 /** Checks every file of a panel, jury or fan-out and deals its cards. Nothing is written. */
-export function draftPoll(project: Project, origin: Origin, input: StudyInput): Draft<Definition> {
-  const written = readDefinition(project, origin, input);
+export async function draftPoll(project: Project, origin: Origin, input: StudyInput): Promise<Draft<Definition>> {
+  const written = await readDefinition(project, origin, input);
   const seed = input.seed ?? (written.kind === "panel" ? randomInt(2 ** 31) : null);
   const sized = { ...input, n: input.n ?? (input.preset ? PRESET_UNITS : undefined) };
   const declared = [...written.brief.context, ...Object.keys(written.brief.optional ?? {})];
   let dealt: Dealt = { cards: [] };
-  const [, , shown, template] = together(
+  const [, , shown, template] = await togetherAsync(
     () => refuseForeignFlags(written, input),
-    () => {
-      dealt = draftCards(project, written, sized, seed ?? 0, origin.profile);
+    async () => {
+      dealt = await draftCards(project, written, sized, seed ?? 0, origin.profile);
       checkCardFields(origin.definition, regrouped(written, dealt, input), dealt.cards);
     },
     () => draftContexts(project, written, input),
@@ -187,6 +189,7 @@ export function draftPoll(project: Project, origin: Origin, input: StudyInput): 
     contexts,
     setup: { seed, variants, repeat, calls, ladder, population, audience, preset: input.preset, optionOrder },
     notes: [
+      ...(dealt.notes ?? []),
       ...notesOn(written, dealt, shown, unused),
       ...(sent === false ? [TARGET_NOT_SENT] : []),
       ...(lacksTarget ? [`No profile gives a target, so {{target}} becomes "${NO_TARGET}".`] : []),

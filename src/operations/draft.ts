@@ -88,7 +88,9 @@ export function proposalOf(
 export async function propose(context: Context, input: StudyInput): Promise<Proposal> {
   const from = async (sources: Project): Promise<Proposal> => {
     const config = loadConfig(sources);
-    return proposalOf(context, await draftOf(context, input, config, sources), input, config);
+    const { encoding } = input;
+    const draft = await draftOf({ ...context, encoding }, input, config, { ...sources, encoding });
+    return proposalOf(context, draft, input, config);
   };
   return input.diff ? (await import("./diff.ts")).withBase(context, input.diff, from) : from(context);
 }

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { stringify } from "yaml";
 import * as z from "zod";
 import { MootError } from "../error.ts";
 import { applyChanges, type Change, misfits } from "../intake/answers.ts";
-import { isBriefOf, renderIntakeBrief } from "../intake/brief.ts";
+import { isReplaceable, renderIntakeBrief } from "../intake/brief.ts";
+import { hasComments, yamlWithComments } from "../intake/comments.ts";
 import { type Standing, standingOf } from "../intake/standing.ts";
 import { parseSource, refuseIn } from "../spec/document.ts";
 import {
@@ -20,16 +20,18 @@ import type { Source } from "../spec/source.ts";
 import { prettyJson, writeAtomic } from "../store/files.ts";
 import { lock } from "../store/lock.ts";
 import { loadInput, outputPath, partsInProject, stateFolder } from "../store/project.ts";
+import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
 import { quoted } from "../text/words.ts";
 import type { Context, Result } from "./context.ts";
 
 const text = z.string().min(1);
 
-export const intakeCheckInput = z.strictObject({ file: text.describe("An intake file.") });
+export const intakeCheckInput = z.strictObject({ file: text.describe("An intake file."), encoding: encodingInput });
 export const intakePlanInput = z.strictObject({
   intake: text.describe("An intake file."),
   answers: text.describe("Its answers file. One that does not exist yet is empty."),
+  encoding: encodingInput,
 });
 export const intakeRecordInput = intakePlanInput.extend({
   set: z.array(text).default([]).describe("ID=VALUE, or ID=UNKNOWN, for each answer."),
@@ -58,8 +60,10 @@ export interface IntakeRenderResult extends Result, Standing {
   path?: string;
 }
 
-const commandFor = (verb: string, { intake, answers }: Files): string =>
-  `moot intake ${verb} --intake ${shellWord(intake)} --answers ${shellWord(answers)}`;
+function commandFor(verb: string, { intake, answers, encoding }: Files): string {
+  const flags = ["--intake", intake, "--answers", answers, ...(encoding ? ["--encoding", encoding] : [])];
+  return `moot intake ${verb} ${flags.map(shellWord).join(" ")}`;
+}
 
 function nextFor({ ready, questions: [first] }: Standing, files: Files): string {
   return ready
@@ -83,7 +87,8 @@ function parseAnswers(intake: Intake, source: Source): AnswersFile {
   return stored;
 }
 
-function load(context: Context, files: Files): { intake: Intake; answers: Answers } {
+function load(plain: Context, files: Files): { intake: Intake; answers: Answers } {
+  const context = { ...plain, encoding: files.encoding };
   const intake = parseIntake(loadInput(context, files.intake));
   const { source } = keptFile(context, files.answers);
   const { answers } = parseAnswers(intake, source);
@@ -96,8 +101,8 @@ export async function intakeCheck(
   input: z.input<typeof intakeCheckInput>,
   context: Context,
 ): Promise<IntakeCheckResult> {
-  const { file } = parseInput(intakeCheckInput, input);
-  const intake = parseIntake(loadInput(context, file));
+  const { file, encoding } = parseInput(intakeCheckInput, input);
+  const intake = parseIntake(loadInput({ ...context, encoding }, file));
   const questions = questionsOf(intake);
   return {
     status: "valid",
@@ -105,7 +110,7 @@ export async function intakeCheck(
     sections: intake.sections.length,
     questions: questions.length,
     mustHaves: questions.filter((question) => question.must_have).length,
-    next: commandFor("plan", { intake: file, answers: "answers.json" }),
+    next: commandFor("plan", { intake: file, answers: "answers.json", encoding }),
   };
 }
 
@@ -128,9 +133,15 @@ function changesIn(options: z.output<typeof intakeRecordInput>, context: Context
   throw new MootError("invalid-input", "Say what to record: --set ID=VALUE, --default ID or --reset ID.");
 }
 
+function renderAnswers(data: AnswersFile, { name, text }: Source): string {
+  const isYaml = /\.ya?ml$/i.test(name) || (!/\.json$/i.test(name) && hasComments(text));
+  return isYaml ? yamlWithComments(data, text) : prettyJson(data);
+}
+
 /** Records answers, and says what to ask next. */
-export async function intakeRecord(input: z.input<typeof intakeRecordInput>, context: Context): Promise<IntakeResult> {
+export async function intakeRecord(input: z.input<typeof intakeRecordInput>, plain: Context): Promise<IntakeResult> {
   const options = parseInput(intakeRecordInput, input);
+  const context = { ...plain, encoding: options.encoding };
   if (options.answers === "-") throw new MootError("invalid-input", "Answers are recorded in a file. Name one.");
   const intake = parseIntake(loadInput(context, options.intake));
   const changes = changesIn(options, context);
@@ -141,7 +152,7 @@ export async function intakeRecord(input: z.input<typeof intakeRecordInput>, con
     const stored = parseAnswers(intake, source);
     const answers = applyChanges(intake, stored.answers, changes);
     refuseIn(source, [...misfits(intake, answers)]);
-    writeAtomic(file, (/\.ya?ml$/i.test(file) ? stringify : prettyJson)({ ...stored, answers }), { durable: true });
+    writeAtomic(file, renderAnswers({ ...stored, answers }, source), { durable: true });
     const standing = standingOf(intake, answers);
     return { status: "recorded", ...standing, next: nextFor(standing, options) };
   } finally {
@@ -149,7 +160,7 @@ export async function intakeRecord(input: z.input<typeof intakeRecordInput>, con
   }
 }
 
-/** Renders the answers as a Markdown brief. It replaces no file but its own. */
+/** Renders the answers as a Markdown brief. It replaces only its own, and only if nobody has edited it. */
 export async function intakeRender(
   input: z.input<typeof intakeRenderInput>,
   context: Context,
@@ -160,8 +171,8 @@ export async function intakeRender(
   const result = { status: "rendered", ...standing, brief: renderIntakeBrief(intake, answers) } as const;
   if (!out || out === "-") return result;
   const { file, source } = keptFile(context, out);
-  if (source.text && !isBriefOf(intake, source.text)) {
-    const message = `${out} exists, and its second line does not mark it as the brief of "${intake.id}". Name another --out, or move that file.`;
+  if (source.text && !isReplaceable(intake, source.text, result.brief)) {
+    const message = `${out} exists, and is not an unedited brief of "${intake.id}", so replacing it could erase your words. Name another --out, or move that file.`;
     throw new MootError("refused", message);
   }
   writeAtomic(file, result.brief);

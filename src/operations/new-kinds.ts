@@ -43,9 +43,12 @@ const template = (file: string): string => loadFile(bundled("scaffolds", file)).
 /** One word, or a line that ends like a document's name, is meant as a file. */
 const FILE_NAME = /^([!-~]+|.*\.(md|txt|html?|pdf|docx?|rtf))$/i;
 
+export const namesFile = (typed: string, { dir }: Context): boolean =>
+  FILE_NAME.test(typed) || fs.existsSync(path.resolve(dir, typed));
+
 /** What the units read. A file of the project is read where it lies; typed or piped text gets a file. */
 function material(key: string, name: string, typed: string, context: Context): Scaffold {
-  const isFile = FILE_NAME.test(typed) || fs.existsSync(path.resolve(context.dir, typed));
+  const isFile = namesFile(typed, context);
   const source = isFile ? loadInput(context, typed) : { name: `--${key}`, text: typed };
   if (!source.text.trim()) throw new MootError("invalid-input", `${source.name} is empty. Put the ${key} in it.`);
   const file = isFile && typed !== "-" ? typed : `${name}/${key}.md`;

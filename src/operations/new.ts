@@ -8,13 +8,15 @@ import { size } from "../spec/config.ts";
 import { roundsSchema } from "../spec/council.ts";
 import { parseIntake, type Question, questionsOf, valueProblems } from "../spec/intake.ts";
 import { parseInput } from "../spec/problems.ts";
+import { loadDocument } from "../store/documents.ts";
 import { createAtomic, listFolder, loadFile } from "../store/files.ts";
 import { bundled, outputPath } from "../store/project.ts";
 import { entriesOf, shelves } from "../store/shelves.ts";
+import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
 import type { Context, Result } from "./context.ts";
 import { driveInput, pick } from "./drive-input.ts";
-import { BUILDERS, type Scaffold, type Wishes } from "./new-kinds.ts";
+import { BUILDERS, namesFile, type Scaffold, type Wishes } from "./new-kinds.ts";
 import { argumentsOf } from "./study-input.ts";
 
 const text = z.string().trim();
@@ -42,6 +44,7 @@ export const newInput = z.strictObject({
   name: matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -")
     .optional()
     .describe("The folder, or a council's preset."),
+  encoding: encodingInput,
   ...answerInput,
   ...backendInput.shape,
 });
@@ -110,11 +113,20 @@ export function sketchStudy(
   const given = givenAnswers(options);
   const defaults = Object.fromEntries(newQuestions(options.kind).map((question) => [question.id, question.default]));
   const wishes = { ...defaults, ...given, name: freeName(options, context) } as Wishes;
-  return { options, given, wishes, scaffold: BUILDERS[options.kind](wishes, context) };
+  return {
+    options,
+    given,
+    wishes,
+    scaffold: BUILDERS[options.kind](wishes, { ...context, encoding: options.encoding }),
+  };
 }
 
 /** Writes a study as short commented files, and gives the command that runs it. */
-export async function newStudy(input: z.input<typeof newInput>, context: Context): Promise<NewResult> {
+export async function newStudy(input: z.input<typeof newInput>, plain: Context): Promise<NewResult> {
+  const { pitch, task, encoding } = parseInput(newInput, input);
+  const context = { ...plain, encoding };
+  // A file that the run would refuse is refused before anything is written.
+  for (const typed of [pitch, task]) if (typed && namesFile(typed, context)) await loadDocument(context, typed);
   const { options, given, wishes, scaffold } = sketchStudy(input, context);
   const { draft, audience, name } = wishes;
   if (draft && !given.audience)
@@ -124,7 +136,7 @@ export async function newStudy(input: z.input<typeof newInput>, context: Context
   const { files, run, notes } = drafted ? BUILDERS.panel(wishes, context, drafted) : scaffold;
   createAll(context, files);
   const command = Array.isArray(backend.command) ? backend.command.map(shellWord).join(" ") : backend.command;
-  const words = argumentsOf({ ...run, ...backend, command, yes: undefined }).map(shellWord);
+  const words = argumentsOf({ ...run, encoding, ...backend, command, yes: undefined }).map(shellWord);
   const next = `moot run ${words.join(" ")}`;
   return { status: "created", kind: options.kind, name, files: Object.keys(files), notes, next };
 }

@@ -11,6 +11,7 @@ import { parseInput } from "../spec/problems.ts";
 import { loadInput } from "../store/project.ts";
 import { readRun, withRun } from "../store/run.ts";
 import { newRunId } from "../store/runs.ts";
+import { encodingInput } from "../store/text.ts";
 import type { Context } from "./context.ts";
 import { describeNexus, type NexusResult } from "./nexus-inspect.ts";
 
@@ -18,6 +19,7 @@ export const approved = z.boolean().optional().describe("The user has agreed to 
 
 export const nexusCreateInput = z.strictObject({
   plan: z.string().min(1).describe("A plan file: written by hand, or exported by `plan`."),
+  encoding: encodingInput,
   approved,
 });
 
@@ -70,7 +72,7 @@ function fanoutId(context: Context, typed: string, { tasks }: Plan): string {
 /** Makes a Nexus run from a plan. */
 export async function nexusCreate(input: z.input<typeof nexusCreateInput>, context: Context): Promise<NexusResult> {
   const options = parseInput(nexusCreateInput, input);
-  const plan = parsePlan(loadInput(context, options.plan));
+  const plan = parsePlan(loadInput({ ...context, encoding: options.encoding }, options.plan));
   const id = plan.fanout ? fanoutId(context, plan.fanout, plan) : newRunId(context, plan.id, new Date().toISOString());
   const nexus = await createNexus(context, id, plan, consentOf(context, options.approved));
   if (plan.fanout) await withRun(context, id, (run) => publishAll(run, nexus.state));

@@ -11,6 +11,7 @@ import { answerPath, isGuarded } from "../store/answer-files.ts";
 import { createAtomic, prettyJson, writeAtomic } from "../store/files.ts";
 import { loadInput, partsInProject } from "../store/project.ts";
 import { type Run, readRun } from "../store/run.ts";
+import { encodingInput } from "../store/text.ts";
 import { some } from "../text/words.ts";
 import type { Context, Result } from "./context.ts";
 import { findJobs, runName } from "./run-input.ts";
@@ -21,6 +22,7 @@ export const saveInput = z
     unit: z.string().min(1).describe("The unit's id, or the job's where a unit has several."),
     input: z.string().min(1).optional().describe("A project file that holds the sub-agent's reply."),
     reply: z.string().optional().describe("The sub-agent's reply, word for word, in place of a file."),
+    encoding: encodingInput,
   })
   .refine(
     ({ input, reply }) => (input === undefined) !== (reply === undefined),
@@ -60,7 +62,7 @@ function openJob(run: Run, typed: string): Job {
 /** Files a reply that a sub-agent printed. A refused reply changes nothing. */
 export async function save(input: z.input<typeof saveInput>, context: Context): Promise<SaveResult> {
   const options = parseInput(saveInput, input);
-  const text = options.reply ?? loadReply(context, options.input ?? "");
+  const text = options.reply ?? loadReply({ ...context, encoding: options.encoding }, options.input ?? "");
   const run = readRun(context, options.run);
   const { id } = run.study.manifest;
   const job = openJob(run, options.unit);

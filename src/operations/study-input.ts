@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { size } from "../spec/config.ts";
 import { MAX_VARIANTS } from "../spec/variants.ts";
+import { encodingInput } from "../store/text.ts";
 import { councilInput } from "./convene.ts";
 
 const text = z.string().min(1);
@@ -8,7 +9,9 @@ const text = z.string().min(1);
 export const pollInput = {
   definition: text.optional().describe("A definition file: a panel, a jury or a fan-out."),
   profile: text.optional().describe("The profile that a panel's cards are dealt from."),
-  population: text.optional().describe("A CSV file of real rows, in place of a profile."),
+  population: text
+    .optional()
+    .describe("A table of real rows (CSV, TSV, XLSX, JSON or JSON Lines), in place of a profile."),
   columns: z.array(text).min(1).optional().describe("The population's columns that become card fields."),
   n: size.optional().describe("How many cards a panel has."),
   units: text.optional().describe("A fan-out's units file."),
@@ -28,6 +31,7 @@ export const studyInput = z.strictObject({
     .max(2 ** 31 - 1)
     .optional()
     .describe("The same seed deals the same cards."),
+  encoding: encodingInput,
   wave: size.optional().describe("Sub-agents or processes at once."),
   approved: z.boolean().optional().describe("A person has agreed to a run over the budget."),
 });

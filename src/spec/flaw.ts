@@ -18,9 +18,9 @@ export const CAUSES = {
 };
 
 /** `file:12`, or the name alone without an offset. */
-export function lineIn({ name, text }: Source, at?: number): string {
-  if (at === undefined) return name;
-  let line = 1;
+export function lineIn({ name, text, firstLine }: Source, at?: number): string {
+  if (at === undefined) return firstLine ? `${name}:${firstLine}` : name;
+  let line = firstLine ?? 1;
   for (let end = text.indexOf("\n"); end >= 0 && end < at; end = text.indexOf("\n", end + 1)) line += 1;
   return `${name}:${line}`;
 }

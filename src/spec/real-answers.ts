@@ -1,8 +1,9 @@
 import { refuseProblems } from "../error.ts";
 import { quoted } from "../text/words.ts";
-import { columnKey, mayBeThousands, parseCsv, readBoolean, type Sheet } from "./csv.ts";
 import type { Field } from "./field.ts";
-import type { Source } from "./source.ts";
+import { mayBeCodes, mayBeThousands, readBoolean } from "./table/cells.ts";
+import { columnKey } from "./table/columns.ts";
+import { parseTable, type Table, type TableSource } from "./table/table.ts";
 
 const NO_ANSWER = /^(|-|#?n\/?a|null)$/i;
 const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
@@ -29,22 +30,24 @@ function numberReader({ min = -Infinity, max = Infinity }: { min?: number; max?:
   };
 }
 
-function readerFor(field: Field, { delimiter }: Sheet, cells: string[]): Reader {
+function readerFor(field: Field, { delimiter = "," }: Table, cells: string[]): Reader {
   if (field.type !== "integer" && field.type !== "number") {
     return (cell) => {
       const said = readBoolean(cell);
       return said === undefined ? `must be yes or no, true or false, 1 or 0, not ${quoted(cell)}.` : Number(said);
     };
   }
-  // A mark is decimal where another cell, such as 4,5, shows it; a dot also where commas part the cells.
+  // A mark is decimal where another cell, such as 4,5, shows it; a dot also where no other mark than a comma separates the cells.
   const clear = cells.filter((cell) => NUMBER.test(cell) && !mayBeThousands(cell));
   const shown = [".", ","].filter((mark) => clear.some((cell) => cell.includes(mark)));
-  return numberReader(field, shown.length === 0 && delimiter === "," ? ["."] : shown);
+  const readNumber = numberReader(field, shown.length === 0 && delimiter === "," ? ["."] : shown);
+  if (field.type === "number") return readNumber;
+  return (cell) => (mayBeCodes(cell) ? `must be one whole number, not ${quoted(cell)}.` : readNumber(cell));
 }
 
 /** Each row's unit. A `row` column, as the sample sheet has, must agree, which catches the sheet of another run. */
 function unitsIn(
-  { header, rows, positions }: Sheet,
+  { header, rows, positions }: Table,
   people: ReadonlyMap<string, number>,
   problems: [number, string][],
 ) {
@@ -66,12 +69,12 @@ function unitsIn(
 
 /** Reads real people's answers to one field. `people` gives each unit's row, for a panel dealt from a population. */
 export function parseRealAnswers(
-  source: Source,
+  source: TableSource,
   name: string,
   field: Field,
   people?: ReadonlyMap<string, number>,
-): { answers: RealAnswer[]; blank: number } {
-  const sheet = parseCsv(source, people ? [name, "id"] : [name]);
+): { answers: RealAnswer[]; blank: number; notes: string[] } {
+  const sheet = parseTable(source, people ? [name, "id"] : [name]);
   const column = sheet.rows.map(({ cells }) => cells[sheet.positions[0] as number] ?? "");
   const read = readerFor(field, sheet, column);
   const problems: [number, string][] = [];
@@ -83,5 +86,5 @@ export function parseRealAnswers(
     return [{ unit: units[i], value: Number(value) }];
   });
   refuseProblems(problems.sort((a, b) => a[0] - b[0]).map(([row, text]) => `${source.name}: row ${row}: ${text}`));
-  return { answers, blank: column.length - answers.length };
+  return { answers, blank: column.length - answers.length, notes: sheet.notes };
 }

@@ -2,6 +2,8 @@
 export interface Source {
   name: string;
   text: string;
+  /** Where `text` is a piece of the file: the line that it starts on. */
+  firstLine?: number;
   /** In another tool's file, the one key that Moot reads. How the rest is written is not its concern. */
   part?: string;
 }

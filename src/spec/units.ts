@@ -2,11 +2,14 @@ import * as z from "zod";
 import { refuseProblems } from "../error.ts";
 import { quoted } from "../text/words.ts";
 import { type Card, fieldName, scalar, taskId } from "./card.ts";
-import { columnKey, fieldOf, parseCsv, typedColumn } from "./csv.ts";
 import { parseSource } from "./document.ts";
 import { check, type Problem, placeOf } from "./problems.ts";
 import { overlaps, portablePath } from "./scope.ts";
 import { MAX_UNITS, type Source } from "./source.ts";
+import { typedColumn } from "./table/cells.ts";
+import { columnKey, fieldsOf } from "./table/columns.ts";
+import { isJsonLines } from "./table/records.ts";
+import { parseTable, type TableSource } from "./table/table.ts";
 
 const MAX_COLUMNS = 100;
 
@@ -54,8 +57,8 @@ export const unitsSchema = z.strictObject({
   units: unitList,
 });
 
-function csvUnits(source: Source): z.infer<typeof unitList> {
-  const { header, rows, positions } = parseCsv(source, ["id", "scope"]);
+function tableUnits(source: TableSource): { units: z.infer<typeof unitList>; notes: string[] } {
+  const { header, rows, positions, delimiter, notes } = parseTable(source, ["id", "scope"]);
   if (rows.length > MAX_UNITS || header.findLastIndex(Boolean) >= MAX_COLUMNS)
     refuseProblems([`${source.name} may hold ${MAX_UNITS} units and ${MAX_COLUMNS} columns at most. Split it.`]);
   const keys = header.map(columnKey);
@@ -63,8 +66,9 @@ function csvUnits(source: Source): z.infer<typeof unitList> {
   refuseProblems(repeated.map((name) => `${source.name} has two columns named ${quoted(name)}. Rename one.`));
   const cellsAt = (position = 0): string[] => rows.map(({ cells }) => cells[position] ?? "");
   const [ids = [], scopes = []] = positions.map(cellsAt);
-  const others = header.flatMap((name, i) =>
-    keys[i] && !positions.includes(i) ? [{ field: fieldOf(name), values: typedColumn(cellsAt(i)) }] : [],
+  const fields = fieldsOf(header);
+  const others = fields.flatMap((field, i) =>
+    keys[i] && !positions.includes(i) ? [{ field, values: typedColumn(cellsAt(i), delimiter) }] : [],
   );
   const units = ids.map((id, k) => ({
     id,
@@ -77,15 +81,22 @@ function csvUnits(source: Source): z.infer<typeof unitList> {
   refuseProblems(
     [...problems, ...crossProblems({ units })].map(({ path, message }) => `${source.name}: ${place(path)} ${message}`),
   );
-  return value?.units ?? [];
+  return { units: value?.units ?? [], notes };
 }
 
-/** Piped input has no extension; JSON and YAML both spell out `schemaVersion`. */
-const isCsv = ({ name, text }: Source): boolean =>
-  name === "stdin" ? !/^\s*[{[]|schemaVersion/.test(text) : /\.(csv|tsv)$/i.test(name);
+/** Moot's own units file is one object, in JSON or YAML. Anything else is a table. */
+function isUnitsFile(source: Source): boolean {
+  const { name, text } = source;
+  if (/\.ya?ml$/i.test(name)) return true;
+  if (/\.(csv|tsv)$/i.test(name) || /^\s*\[/.test(text) || isJsonLines(source)) return false;
+  return /\.json$/i.test(name) || /^\s*\{|schemaVersion/.test(text);
+}
 
-/** The cards of a units file in JSON, YAML or CSV. A card's `scope` is always a list. */
-export function parseUnits(source: Source): Card[] {
-  const units = isCsv(source) ? csvUnits(source) : parseSource(source, unitsSchema, crossProblems).units;
-  return units.map((unit) => ({ ...unit, scope: [unit.scope].flat() }));
+/** The cards of a units file or a table, and what a table left out. A card's `scope` is always a list. */
+export function parseUnits(source: TableSource): { cards: Card[]; notes: string[] } {
+  const { units, notes } =
+    "text" in source && isUnitsFile(source)
+      ? { units: parseSource(source, unitsSchema, crossProblems).units, notes: [] }
+      : tableUnits(source);
+  return { cards: units.map((unit) => ({ ...unit, scope: [unit.scope].flat() })), notes };
 }

@@ -4,17 +4,7 @@ import path from "node:path";
 import { rename } from "../disk/rename.ts";
 import { MootError, systemCode } from "../error.ts";
 import { MAX_FILE_BYTES, MIB, type Source } from "../spec/source.ts";
-
-const utf8 = new TextDecoder("utf-8", { fatal: true });
-
-export function decode(name: string, bytes: Uint8Array): Source {
-  try {
-    return { name, text: utf8.decode(bytes) };
-  } catch (cause) {
-    const advice = 'Save it as plain text in UTF-8: "CSV UTF-8" in Excel, or -Encoding utf8 in PowerShell.';
-    throw new MootError("invalid-input", `${name} is not UTF-8 text. ${advice}`, { cause });
-  }
-}
+import { decode } from "./text.ts";
 
 export function refuseLarge(name: string, size: number, maxBytes: number): void {
   if (size <= maxBytes) return;
@@ -24,14 +14,18 @@ export function refuseLarge(name: string, size: number, maxBytes: number): void 
   );
 }
 
-/** Reads a text file at a path that is already trusted. */
-export function loadFile(file: string, name = file, maxBytes = MAX_FILE_BYTES): Source {
+/** Reads a file at a path that is already trusted. */
+export function readBytes(file: string, name: string, maxBytes: number): Uint8Array {
   const stat = fs.statSync(file, { throwIfNoEntry: false });
   if (!stat) throw new MootError("not-found", `${name} does not exist. Check the path.`);
   if (!stat.isFile()) throw new MootError("invalid-input", `${name} is not a regular file. Name a file.`);
   refuseLarge(name, stat.size, maxBytes);
-  return decode(name, fs.readFileSync(file));
+  return fs.readFileSync(file);
 }
+
+/** Reads a text file at a path that is already trusted. */
+export const loadFile = (file: string, name = file, maxBytes = MAX_FILE_BYTES): Source =>
+  decode(name, readBytes(file, name, maxBytes));
 
 /** Gives a new file the owner and mode of the one that it replaces, where the user and the file system may. */
 function keepAccess(file: string, { mode, uid, gid }: fs.Stats): void {

@@ -5,7 +5,8 @@ import { MootError } from "../error.ts";
 import { pathKey } from "../spec/scope.ts";
 import { MAX_FILE_BYTES, type Source } from "../spec/source.ts";
 import { shellWord } from "../text/escape.ts";
-import { decode, loadFile, refuseLarge, writeAtomic } from "./files.ts";
+import { readBytes, refuseLarge, writeAtomic } from "./files.ts";
+import { decodeInput } from "./text.ts";
 
 export interface Project {
   /** The project folder: absolute, links resolved. */
@@ -14,6 +15,8 @@ export interface Project {
   home: string;
   /** What the file name `-` stands for. */
   stdin?: Uint8Array;
+  /** The encoding of any named file that is not UTF-8. */
+  encoding?: string;
 }
 
 /** A path in the installed package, such as `presets`. Source files and bundles lie at different depths below it. */
@@ -40,20 +43,30 @@ export function partsInProject({ dir }: Project, typed: string): string[] | unde
 }
 
 /** Reads a file that the user named in a flag or an argument. */
-export function loadInput(project: Project, typed: string, maxBytes = MAX_FILE_BYTES): Source {
+export function loadBytes(
+  project: Project,
+  typed: string,
+  maxBytes = MAX_FILE_BYTES,
+): { name: string; bytes: Uint8Array } {
   if (typed === "-") {
     if (!project.stdin?.length)
       throw new MootError("invalid-input", '"-" reads standard input, but nothing was piped in.');
     refuseLarge("stdin", project.stdin.length, maxBytes);
-    return decode("stdin", project.stdin);
+    return { name: "stdin", bytes: project.stdin };
   }
   const parts = partsInProject(project, typed);
-  if (parts) return loadFile(path.join(project.dir, ...parts), typed, maxBytes);
+  if (parts) return { name: typed, bytes: readBytes(path.join(project.dir, ...parts), typed, maxBytes) };
   throw new MootError(
     "invalid-input",
     `${typed} is outside the project (${project.dir}) or inside .git. Copy it into the project, ` +
       `or write - in its place and pipe it in: cat ${shellWord(typed)} | moot …`,
   );
+}
+
+/** Reads a text file that the user named in a flag or an argument. */
+export function loadInput(project: Project, typed: string, maxBytes?: number): Source {
+  const { name, bytes } = loadBytes(project, typed, maxBytes);
+  return decodeInput(name, bytes, project.encoding);
 }
 
 /** Where to write a file that the user named with `--out`. */

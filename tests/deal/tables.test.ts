@@ -45,7 +45,7 @@ test("row numbers are a spreadsheet's, whatever lies above or spans lines", () =
 });
 
 test("a lone column keeps its decimal commas", () => {
-  expect(deal("spend\n4,5\n", { columns: ["spend"], n: 1 }).cards).toEqual([{ id: "P001", spend: 4.5 }]);
+  expect(deal("spend\n4,75\n", { columns: ["spend"], n: 1 }).cards).toEqual([{ id: "P001", spend: 4.75 }]);
 });
 
 test("a point beside decimal commas is not taken for one", () => {
@@ -65,11 +65,11 @@ test.each([
   [CLEAN, { n: 4 }, /holds 3 people, too few for a panel of 4/],
   [CLEAN, { columns: ["age", "spent"] }, /no column "spent". Did you mean "spend"/],
   [CLEAN, { columns: [] }, /needs --columns/],
-  [CLEAN, { columns: ["age", "Age", "ID"] }, /"Age" twice[\s\S]*"ID", which Moot keeps/],
-  [CLEAN.replace("name", "Age"), {}, /2 columns named "age"/],
+  [CLEAN.replace("name", "id"), { columns: ["age", "Age", "ID"] }, /"Age" twice[\s\S]*"ID", which Moot keeps/],
+  [CLEAN.replace("name", "age"), {}, /2 columns named "age"/],
   [CLEAN.replace("4.5", "4,5"), {}, /row 2 has more cells/],
   [CLEAN.replace("Bo", '"Bo'), {}, /row 3 is not valid CSV/],
-  [`${CLEAN}Exported in May,,,`, {}, /row 5 holds only "Exported in May"/],
+  [`${CLEAN}Exported in May,,,`, { columns: ["name"] }, /row 5 holds only "Exported in May"/],
   ["", {}, /is empty/],
 ])("a population is refused with its cause (%#)", (text, options, message) => {
   expect(() => deal(text, options)).toThrow(message);
@@ -86,7 +86,7 @@ test("units read the same from JSON, YAML and CSV", () => {
   const csv = "Pages\nID;Scope;Page Title;Words\napi;docs/api, docs/api.json;The API;300\nfaq;docs/faq;Questions;120";
   const sources = [json(units), { name: "u.yml", text: yaml }, { name: "u.csv", text: csv }];
   for (const source of sources)
-    expect([parseUnits(source), parseUnits({ ...source, name: "stdin" })]).toEqual([units, units]);
+    expect([parseUnits(source).cards, parseUnits({ ...source, name: "stdin" }).cards]).toEqual([units, units]);
 });
 
 test("bad units get all their problems at once", () => {

@@ -13,7 +13,8 @@ import { loadConfig } from "../../src/store/config.ts";
 import { definition, panel, panelProject } from "../support/study.ts";
 
 const unitWith = (value) =>
-  parseUnits({ name: "u.yml", text: `schemaVersion: 1\nunits:\n  - id: a\n    scope: a\n    q: ${value}\n` })[0].q;
+  parseUnits({ name: "u.yml", text: `schemaVersion: 1\nunits:\n  - id: a\n    scope: a\n    q: ${value}\n` }).cards[0]
+    .q;
 
 test.each(["007", "1.10", "0x1F", "1e3", "+49301234", "12345678901234567890", "no", "12:30", "“Hi” she said"])(
   "%s on a card stays as it was written",
@@ -119,7 +120,7 @@ const units = (file) => ["--definition", "fanout.json", "--units", file];
 const fanout = { ...definition, kind: "fanout", units: { source: "input" }, tally: {} };
 
 test.each([
-  ["UTF-16", "u.yml", () => Buffer.from("\ufeffid: x", "utf16le"), /not UTF-8.*PowerShell/],
+  ["UTF-16 with no mark", "u.yml", () => Buffer.from("id: x", "utf16le"), /not UTF-8.*--encoding/],
   ["a file past the limit", "u.json", () => Buffer.alloc(16 * MIB + 1, " "), /limit is 16 MiB/],
   ["YAML past the limit", "u.yml", () => "#".repeat(MIB + 1), /1 MiB at most/],
   ["alias expansion", "u.yml", () => `a0: &a0 [x]\n${bomb}`, /too many aliases/],
@@ -133,7 +134,7 @@ test.each([
   [
     "too many columns",
     "u.csv",
-    () => `id,scope,${many(20_000, (i) => `c${i}`)}\n${"a,b\n".repeat(20_000)}`,
+    () => `id,scope,${many(20_000, (i) => `c${i}`)}\na,b${",".repeat(20_000)}`,
     /100 columns/,
   ],
   ["a template past the limit", "brief.md", () => "{{".repeat(MIB), /limit is 1 MiB/, panel(1)],

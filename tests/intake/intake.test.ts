@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import * as z from "zod";
 import { renderIntakeBrief } from "../../src/intake/brief.ts";
 import { intakeCheck, intakePlan, intakeRecord, intakeRender } from "../../src/operations/intake.ts";
@@ -149,8 +150,68 @@ test("the brief marks defaults, ends with what is open, and replaces only itself
   expect(read("brief.md")).toContain("    Bakers\n\nFeeds: a.md");
   write("mine.md", "# Mine\n");
   for (const out of ["mine.md", files.answers, "../outside.md"])
-    await expect(intakeRender({ ...files, out }, context)).rejects.toThrow(/does not mark it|outside the project/);
+    await expect(intakeRender({ ...files, out }, context)).rejects.toThrow(/not an unedited brief|outside the project/);
   expect(read("mine.md")).toBe("# Mine\n");
+});
+
+test.each([
+  ["a note at the end", (text) => `${text}\nCheck the colours.\n`],
+  ["a corrected answer", (text) => text.replace("Bakers", "Bakers and cooks")],
+  ["another title", (text) => text.replace("The page", "Our page")],
+  ["a note beside the mark", (text) => text.replace("-->", "--> Second draft")],
+])("a brief with %s is not replaced", async (_, edit) => {
+  const { record, context, read, write } = setUp();
+  await record({ set: ["reader=Bakers"] });
+  const edited = edit((await intakeRender({ ...files, out: "brief.md" }, context)).brief);
+  write("brief.md", edited);
+  await expect(intakeRender({ ...files, out: "brief.md" }, context)).rejects.toMatchObject({ code: "refused" });
+  expect(read("brief.md")).toBe(edited);
+});
+
+test("a brief whose line endings alone have changed is replaced", async () => {
+  const { record, context, read, write } = setUp();
+  write("brief.md", (await intakeRender(files, context)).brief.replaceAll("\n", "\r\n"));
+  await record({ set: ["reader=Bakers"] });
+  await intakeRender({ ...files, out: "brief.md" }, context);
+  expect(read("brief.md")).toContain("Bakers");
+});
+
+test.each(["answers.yml", "answers.txt"])("recording keeps every comment of %s", async (answers) => {
+  const { context, read, write } = setUp();
+  write(
+    answers,
+    `# top
+
+schemaVersion: 1 # version
+intake: page
+answers:
+  # above the first
+  days:
+    status: answered
+    value: 3 # on a changed value
+  # above a reset answer
+  dark: { status: answered, value: true } # after it
+  pages:
+    status: answered
+    value:
+      - home # on an item
+      - shop # on a dropped item
+  reader: { status: answered, value: 007 } # on a kept answer
+# end
+`,
+  );
+  const comments = () => read(answers).match(/#.*/g).sort();
+  const before = comments();
+  const set = ["days=5", "pages=home", "goal=Two\nlines"];
+  await intakeRecord({ ...files, answers, set, reset: ["dark"] }, context);
+  expect(comments()).toEqual(before);
+  expect(read(answers)).toContain("value: 5 # on a changed value");
+  expect(parse(read(answers)).answers).toEqual({
+    days: { status: "answered", value: 5 },
+    pages: { status: "answered", value: ["home"] },
+    reader: { status: "answered", value: "007" },
+    goal: { status: "answered", value: "Two\nlines" },
+  });
 });
 
 test("no answer adds markup to the brief", () => {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { define, numberFlag } from "../command.ts";
+import { define, ENCODING_FLAG, numberFlag } from "../command.ts";
 
 export function addAnalysisCommands(program: Command): void {
   define(
@@ -16,7 +16,8 @@ export function addAnalysisCommands(program: Command): void {
     "moot calibrate latest --real answers.csv",
     async () => (await import("../handlers/calibrate.ts")).handleCalibrate,
   )
-    .option("--real <file>", "a CSV of real answers, with the columns id and the field; - is standard input")
+    .option("--real <file>", "a table of real answers, with the columns id and the field; - is standard input")
+    .option(...ENCODING_FLAG)
     .option("--sample <size>", "draw the people to ask, as a sheet to fill in", numberFlag)
     .option("--out <file>", "where that sheet goes (default: RUN-sample.csv)")
     .option("--field <name>", "a yes/no or number field (default: the rate, or else the first number)")

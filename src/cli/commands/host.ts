@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { define, type Handler, numberFlag } from "../command.ts";
+import { define, ENCODING_FLAG, type Handler, numberFlag } from "../command.ts";
 import { withStudyFlags } from "./study-flags.ts";
 
 type Handlers = typeof import("../handlers/host.ts");
@@ -38,7 +38,9 @@ export function addHostCommands(program: Command): void {
     "file a reply that a sub-agent printed",
     "moot save latest B005 --input inbox/B005.txt",
     host("handleSave"),
-  ).requiredOption("--input <file>", "the reply, word for word; - is standard input");
+  )
+    .requiredOption("--input <file>", "the reply, word for word; - is standard input")
+    .option(...ENCODING_FLAG);
 }
 
 export function addReadCommands(program: Command): void {

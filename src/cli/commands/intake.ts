@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { define, listFlag, numberFlag, repeatedFlag } from "../command.ts";
+import { define, ENCODING_FLAG, listFlag, numberFlag, repeatedFlag } from "../command.ts";
 import { withBackendFlags } from "./drive.ts";
 
 const handlers = () => import("../handlers/intake.ts");
@@ -15,6 +15,7 @@ function addNewCommand(program: Command): void {
   )
     .option("--name <name>", "its folder, or a council's preset (default: the kind)")
     .option("--defaults", "ask nothing on a terminal: what no flag answers takes its default")
+    .option(...ENCODING_FLAG)
     .optionsGroup("Panels and juries:")
     .option("--pitch <file or text>", "what they read; - is standard input (default: a sample)")
     .option("--question <text>", "the yes-or-no question that is counted")
@@ -41,9 +42,12 @@ function addIntakeGroup(program: Command): void {
   const step = (verb: "plan" | "record" | "render", summary: string, flags = ""): Command =>
     define(intake, verb, summary, `moot intake ${verb} ${FILES}${flags}`, async () => (await handlers())[verb])
       .requiredOption("--intake <file>", "the questions, in YAML or JSON")
-      .requiredOption("--answers <file>", "the answers so far; it need not exist yet");
+      .requiredOption("--answers <file>", "the answers so far; it need not exist yet")
+      .option(...ENCODING_FLAG);
   const example = "moot intake check intake.yml";
-  define(intake, "check <file>", "check an intake file", example, async () => (await handlers()).check);
+  define(intake, "check <file>", "check an intake file", example, async () => (await handlers()).check).option(
+    ...ENCODING_FLAG,
+  );
   step("plan", "list what to ask next; exit 2 while a must-have is open");
   step("record", "record answers", ' --set reader="Shop owners" --set budget=UNKNOWN --default tone')
     .option("--set <id=value>", "an answer, UNKNOWN, or - for standard input; repeatable", repeatedFlag)

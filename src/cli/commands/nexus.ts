@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { define, repeatedFlag } from "../command.ts";
+import { define, ENCODING_FLAG, repeatedFlag } from "../command.ts";
 import { withDriveFlags } from "./drive.ts";
 
 type Handlers = typeof import("../handlers/nexus.ts");
@@ -42,6 +42,7 @@ export function addNexusCommands(program: Command): void {
     .addHelpText("after", BY_HAND);
   define(nexus, "create", "make a Nexus run from a plan", "moot nexus create --plan plan.json", handler("create"))
     .requiredOption("--plan <file>", "a plan: written by hand, or exported by moot plan")
+    .option(...ENCODING_FLAG)
     .option("--approved", APPROVED);
   const example = "moot nexus run latest --backend claude";
   const run = define(

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { listFlag, numberFlag, repeatedFlag } from "../command.ts";
+import { ENCODING_FLAG, listFlag, numberFlag, repeatedFlag } from "../command.ts";
 
 /** What `init` and `run` both take. */
 export const withStudyFlags = (command: Command): Command =>
@@ -10,14 +10,15 @@ export const withStudyFlags = (command: Command): Command =>
     .option("--seed <number>", "the same seed deals the same cards", numberFlag)
     .option("--wave <size>", "sub-agents or processes at once (default: 10)", numberFlag)
     .option("--approved", "the user has agreed to go over the budget (26 calls), and to a fan-out's commands")
+    .option(...ENCODING_FLAG)
     .optionsGroup("Panels, juries and fan-outs:")
     .option("--definition <file>", "the study, in JSON or YAML")
     .option("--context <name=file>", "what the units read; - is standard input; repeatable", repeatedFlag)
     .option("--profile <file>", "the audience that a panel is dealt from")
-    .option("--population <csv>", "deal real rows in place of a profile")
+    .option("--population <file>", "deal real rows in place of a profile: CSV, TSV, XLSX, JSON or JSON Lines")
     .option("--columns <a,b>", "the population's columns that a model may see", listFlag)
     .option("--n <count>", "a panel's size (a preset's default: 24)", numberFlag)
-    .option("--units <file>", "a fan-out's units, in JSON, YAML or CSV")
+    .option("--units <file>", "a fan-out's units, in JSON or YAML, or as a table")
     .option("--variant <name=file>", "one version of a context; give two or more to compare them", repeatedFlag)
     .option("--ladder <name=prices>", "give a context each price in turn, as in price=3.50,4.20")
     .option("--repeat <times>", "ask each card this often, to measure noise", numberFlag)

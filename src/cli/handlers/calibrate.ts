@@ -5,7 +5,12 @@ import { handlerOf } from "../command.ts";
 
 export const handleCalibrate = handlerOf(calibrate, (result) => {
   if (result.status === "calibrated")
-    return renderTerminal([notice(result.disclosure), paragraph(result.finding), ...layoutCalibration(result)]);
+    return renderTerminal([
+      notice(result.disclosure),
+      paragraph(result.finding),
+      ...layoutCalibration(result),
+      ...result.notes.map(paragraph),
+    ]);
   return (
     `Drew ${result.people} people at random: ${result.path}\n` +
     `"row" is each person's row in ${result.population}. Ask them all, and fill in "${result.field}". ` +

@@ -1,0 +1,105 @@
+import { refuseProblems } from "../../error.ts";
+import { quoted, some, suggestion } from "../../text/words.ts";
+import type { Row } from "./grid.ts";
+
+export const HEADER_SEARCH_ROWS = 30;
+const MAX_FIELD_LENGTH = 64;
+/** A header can hold commas, at which a command line splits it. This many parts are joined again. */
+const MAX_PARTS = 30;
+
+/** Headers that differ only in case, spacing or punctuation name the same column. */
+export const columnKey = (name: string): string =>
+  name
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]/gu, "");
+
+/** A header as a card field: `Page Title` gives page_title, and camelCase stays as it is. */
+export const fieldOf = (header: string): string =>
+  (/^\p{Ll}\S*$/u.test(header) ? header : header.toLowerCase())
+    .replace(/[^\p{L}\p{M}\p{N}_-]+/gu, " ")
+    .trim()
+    .replaceAll(" ", "_");
+
+/** Keeps the start and the end, since the questions of a matrix differ only at the end. */
+function shortened(field: string, length: number): string {
+  const letters = [...field];
+  if (letters.length <= length) return field;
+  const start = letters.slice(0, length - 26).join("");
+  const end = letters.slice(-24).join("");
+  return `${start.replace(/_[^_]*$/, "")}__${end.replace(/^[^_]*_/, "")}`;
+}
+
+/** A card field for each header, even for one that is a whole question or starts with its number. */
+export function fieldsOf(headers: readonly string[]): string[] {
+  const taken = new Set<string>();
+  return headers.map((header) => {
+    const whole = fieldOf(header)
+      .replace(/^[_-]+/, "")
+      .replace(/^\p{N}/u, "q$&");
+    let field = shortened(whole, MAX_FIELD_LENGTH);
+    for (let n = 2; taken.has(field); n++) field = `${shortened(whole, MAX_FIELD_LENGTH - 4)}_${n}`;
+    taken.add(field);
+    return field;
+  });
+}
+
+/** The wanted names, with neighbours joined where together they name one of the headers. */
+function rejoined(wanted: readonly string[], keys: ReadonlySet<string>): string[] {
+  const parts = wanted.map(columnKey);
+  const isOneName = (run: string[]): boolean => keys.has(run.join("")) && !run.every((part) => keys.has(part));
+  const names: string[] = [];
+  for (let at = 0; at < wanted.length; ) {
+    let end = Math.min(wanted.length, at + MAX_PARTS);
+    while (end > at + 1 && !isOneName(parts.slice(at, end))) end -= 1;
+    names.push(wanted.slice(at, end).join(", "));
+    at = end;
+  }
+  return names;
+}
+
+export function countMissing({ cells }: Row, wanted: readonly string[]): number {
+  const keys = new Set(cells.map(columnKey));
+  return rejoined(wanted, keys).filter((name) => !keys.has(columnKey(name))).length;
+}
+
+/** The header is the row that names the most wanted columns. Of equals, a wide one comes before a title, then the first. */
+export function likeliestHeader<T extends Row>(candidates: readonly T[], wanted: readonly string[]): T | undefined {
+  const scored = candidates.map((row) => ({
+    row,
+    missing: countMissing(row, wanted),
+    width: Math.min(new Set(row.cells).size, 3),
+  }));
+  scored.sort((a, b) => a.missing - b.missing || b.width - a.width || a.row.number - b.row.number);
+  return scored[0]?.row;
+}
+
+/** An exact match comes first, which tells Q1_1 from Q11. */
+function positionsOf(header: readonly string[], name: string): number[] {
+  const exact = header.flatMap((cell, i) => (cell === name ? [i] : []));
+  if (exact.length > 0) return exact;
+  return header.flatMap((cell, i) => (cell && columnKey(cell) === columnKey(name) ? [i] : []));
+}
+
+function columnProblems(header: readonly string[], name: string, matches: number): string[] {
+  if (matches === 1) return [];
+  if (matches > 1) return [`has ${matches} columns named ${quoted(name)}. Rename all but one.`];
+  const known = header.filter(Boolean);
+  const parts = known.filter((cell) => cell.startsWith(name)).map((cell) => JSON.stringify(cell));
+  if (parts.length > 0) return [`has no column ${quoted(name)}. These start like it: ${some(parts)}.`];
+  const hint = suggestion(name, known) || ` Its header has: ${some(known.map(quoted), 20) || "nothing"}.`;
+  return [`has no column ${quoted(name)}.${hint}`];
+}
+
+/** Each wanted column's name, as it was asked for, and its position. */
+export function findColumns(
+  file: string,
+  header: readonly string[],
+  wanted: readonly string[],
+): { names: string[]; positions: number[] } {
+  const names = rejoined(wanted, new Set(header.map(columnKey)));
+  const matches = names.map((name) => positionsOf(header, name));
+  const problems = names.flatMap((name, i) => columnProblems(header, name, matches[i]?.length ?? 0));
+  refuseProblems(problems.map((problem) => `${file} ${problem}`));
+  return { names, positions: matches.flat() };
+}

@@ -1,0 +1,115 @@
+import { type Options, parse } from "csv-parse/sync";
+import { MootError, messageOf, refuseProblems, SHOWN_PROBLEMS, withoutStacks } from "../../error.ts";
+import { quoted } from "../../text/words.ts";
+import type { Source } from "../source.ts";
+import { HEADER_SEARCH_ROWS, likeliestHeader } from "./columns.ts";
+import { type Grid, isFilled, type Row, refuseOversize, tidy, titlesAndBlanks } from "./grid.ts";
+
+/** A lone column is read with the first, so that its decimal commas stay whole. */
+const DELIMITERS = [";", ",", "\t", "|"];
+const LENIENT: Options = {
+  relax_column_count: true,
+  relax_quotes: true,
+  ltrim: true,
+  record_delimiter: ["\r\n", "\n", "\r"],
+};
+const QUOTE_ADVICE = 'Put quotes around the whole cell, and write a quote inside it as "".';
+
+interface Header extends Row {
+  delimiter: string;
+  /** The line that it starts on. */
+  line: number;
+}
+
+function findHeader(text: string, wanted: readonly string[]): Header {
+  const candidates: Header[] = [];
+  for (const delimiter of DELIMITERS) {
+    let line = 1;
+    const on_record: Options["on_record"] = (cells, { lines, records }) => {
+      candidates.push({ delimiter, line, number: records, cells });
+      line = lines + 1;
+      return cells;
+    };
+    const options = { delimiter, to: HEADER_SEARCH_ROWS, skip_records_with_error: true, on_record };
+    parse(text.slice(0, 200_000), { ...LENIENT, ...options });
+  }
+  return likeliestHeader(candidates, wanted) ?? { delimiter: ",", line: 1, number: 1, cells: [] };
+}
+
+/** The header and the rows below it, without the blank ones. */
+function parseRows({ name, text }: Source, { delimiter, line, number: first }: Header): Row[] {
+  const rows: Row[] = [];
+  const numberAt = (records: number, emptyLines: number): number => first - 1 + records + emptyLines;
+  let emptyAbove: number | undefined;
+  const on_record: Options["on_record"] = (cells, { records, empty_lines }) => {
+    emptyAbove ??= empty_lines;
+    const row = { number: numberAt(records, empty_lines - emptyAbove), cells: cells.map(tidy) };
+    if (isFilled(row)) refuseOversize(name, rows.push(row) - 1, 1);
+    return null;
+  };
+  try {
+    // The parser is several times slower on rows of another width than its first, so it starts at the header.
+    withoutStacks(() => parse(text, { ...LENIENT, delimiter, from_line: line, skip_empty_lines: true, on_record }));
+    return rows;
+  } catch (error) {
+    if (error instanceof MootError) throw error;
+    const { records = 0, empty_lines = 0 } = error as { records?: number; empty_lines?: number };
+    const number = numberAt(records + 1, empty_lines - (emptyAbove ?? empty_lines));
+    const cause = `row ${number} is not valid CSV: ${messageOf(error)}`;
+    throw new MootError("invalid-input", `${name}: ${cause}. ${QUOTE_ADVICE}`);
+  }
+}
+
+/** Spreadsheets save every row that was ever formatted, up to a million, as delimiters alone. */
+function withoutBlankEnd(text: string): { text: string; blankRows: number } {
+  let end = text.length;
+  while (end > 0 && ",;|\t \r\n".includes(text.charAt(end - 1))) end -= 1;
+  const [rest = "", ...blank] = text
+    .slice(end)
+    .replace(/(?<![\r\n])[\r\n]+$/, "")
+    .split(/\r\n|\n|\r/);
+  return { text: text.slice(0, end) + rest, blankRows: blank.length };
+}
+
+/** Whether the lines of a quoted cell have the delimiters of whole rows, as when a stray quote ran on to the next one. */
+function holdsRows(cell: string, column: number, width: number, delimiter: string, separator: RegExp): boolean {
+  if (width < 2 || !/[\r\n]/.test(cell)) return false;
+  if (delimiter === "\t") return cell.includes("\t");
+  const counts = cell.split(/[\r\n]+/).map((line) => line.split(separator).length - 1);
+  const [first = 0, last = 0] = [counts[0], counts.at(-1)];
+  return first >= width - 1 - column && last >= column && counts.slice(1, -1).every((count) => count >= width - 1);
+}
+
+function refuseStrayQuotes(
+  name: string,
+  rows: readonly Row[],
+  width: number,
+  delimiter: string,
+  spaced: boolean,
+): void {
+  // In prose a space follows a comma, and between cells it does not, unless the header shows that it does.
+  const separator = new RegExp(`[${delimiter}]${spaced ? "" : "(?! )"}`);
+  const problems = rows.flatMap(({ number, cells }) => {
+    const cell = cells.find((cell, column) => holdsRows(cell, column, width, delimiter, separator));
+    if (!cell) return [];
+    const start = quoted(cell.split(/[\r\n]/)[0]);
+    return `${name}: row ${number}: the quote before ${start} takes in the rows below it. Delete that quote. If the cell is right as it is, save the table as .xlsx.`;
+  });
+  refuseProblems(problems.slice(0, SHOWN_PROBLEMS + 1));
+}
+
+/** Reads text with any usual delimiter, and with titles above its header. */
+export function readCsv(source: Source, wanted: readonly string[]): Grid {
+  const { name } = source;
+  // Excel obeys a first line such as `sep=;` and does not show it.
+  const { text, blankRows } = withoutBlankEnd(source.text.replace(/^\uFEFF?(?:"?sep=."?\r?\n)?/i, ""));
+  const found = withoutStacks(() => findHeader(text, wanted));
+  const { delimiter } = found;
+  const rows = parseRows({ name, text }, found);
+  const header = rows.shift() ?? found;
+  const headerLine = text.split(/\r\n|\n|\r/, found.line).at(-1) ?? "";
+  const spaced = headerLine.split(`${delimiter} `).length >= header.cells.length;
+  refuseStrayQuotes(name, rows, header.cells.findLastIndex(Boolean) + 1, delimiter, spaced);
+  const last = (rows.at(-1) ?? header).number + blankRows;
+  return { header, rows, delimiter, notes: titlesAndBlanks(name, header, rows, last) };
+}

@@ -1,0 +1,58 @@
+import { MootError } from "../../error.ts";
+import { count, some } from "../../text/words.ts";
+
+export const MAX_ROWS = 1_000_000;
+const MAX_CELLS = 20_000_000;
+
+export interface Row {
+  /** As a spreadsheet numbers it. In JSON, the record's position; in JSON Lines, its line. */
+  number: number;
+  cells: string[];
+}
+
+/** A header and all that stands below it, whatever the file's format. */
+export interface Grid {
+  header: Row;
+  /** The rows that are not blank. */
+  rows: Row[];
+  /** What separates the cells, in a format that has such a mark. */
+  delimiter?: string;
+  /** A sheet, unlike JSON, can hold rows that are no data: titles, totals and footnotes. */
+  hasLayout?: boolean;
+  /** A sentence for each part of the file that was left out. */
+  notes: string[];
+}
+
+export const tidy = (cell: string): string => cell.trim().replaceAll("\r\n", "\n").normalize("NFC");
+
+export const isFilled = ({ cells }: Row): boolean => cells.some(Boolean);
+
+export function refuseOversize(name: string, rows: number, columns: number): void {
+  if (rows > MAX_ROWS)
+    throw new MootError("invalid-input", `${name} has more than ${MAX_ROWS} rows. Use a sample of them.`);
+  if (rows * columns <= MAX_CELLS) return;
+  const size = `${count(rows, "row")} and ${count(columns, "column")}; the limit is ${MAX_CELLS} cells`;
+  throw new MootError("invalid-input", `${name} spans ${size}. Delete the rows or columns that you do not need.`);
+}
+
+/** Says which rows were left out, and why. `numbers` must ascend. */
+export function leftOut(name: string, numbers: readonly number[], why: string): string[] {
+  if (numbers.length === 0) return [];
+  if (numbers.length === 1) return [`${name}: left out row ${numbers[0]} (${why}).`];
+  const firsts = numbers.filter((number, i) => numbers[i - 1] !== number - 1);
+  const lasts = numbers.filter((number, i) => numbers[i + 1] !== number + 1);
+  const ranges = firsts.map((first, i) => (first === lasts[i] ? `${first}` : `${first}-${lasts[i]}`));
+  return [`${name}: left out ${numbers.length} rows (${why}): ${some(ranges)}.`];
+}
+
+/** Names the rows above the header, and the blank ones between it and the row numbered `last`. */
+export function titlesAndBlanks(name: string, header: Row, rows: readonly Row[], last: number): string[] {
+  const above = Array.from({ length: header.number - 1 }, (_, i) => i + 1);
+  const blank: number[] = [];
+  let next = 0;
+  for (let number = header.number + 1; number <= last; number++) {
+    if (rows[next]?.number === number) next += 1;
+    else blank.push(number);
+  }
+  return [...leftOut(name, above, "above the header"), ...leftOut(name, blank, "blank")];
+}

@@ -1,0 +1,88 @@
+import { MootError } from "../../error.ts";
+import { either, quoted } from "../../text/words.ts";
+import { readJson } from "../json.ts";
+import type { Source } from "../source.ts";
+import { type Grid, isFilled, leftOut, refuseOversize, tidy } from "./grid.ts";
+
+interface Entry {
+  number: number;
+  value: unknown;
+}
+
+const SHAPE = 'Write a list of objects, such as [{"age": 31}, {"age": 45}], or one object on each line';
+const TEXT_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[-+.\deE]+/g;
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** A whole number of 16 digits or more, such as an id, would be rounded, so it is read as text. */
+function readExactly(source: Source): unknown {
+  const value = readJson(source);
+  if (!/\d{16}/.test(source.text)) return value;
+  return JSON.parse(source.text.replace(TEXT_OR_NUMBER, (token) => token.replace(/^-?\d{16,}$/, '"$&"')));
+}
+
+/** The file's list, which may be the one list of objects in an object, as in {"people": […]}. */
+function listed(source: Source): Entry[] {
+  const data = readExactly(source);
+  const lists = Object.entries(isObject(data) ? data : { data }).filter(
+    ([, value]) => Array.isArray(value) && (value === data || value.some(isObject)),
+  );
+  if (lists.length > 1) {
+    const names = lists.map(([key]) => quoted(key));
+    throw new MootError("invalid-input", `${source.name} has several lists: ${either(names, "and")}. Keep one.`);
+  }
+  const list = lists[0]?.[1] as unknown[] | undefined;
+  if (!list) throw new MootError("invalid-input", `${source.name} is JSON, but holds no list of rows. ${SHAPE}.`);
+  refuseOversize(source.name, list.length, 1);
+  return list.map((value, i) => ({ number: i + 1, value }));
+}
+
+function oneOnEachLine({ name, text }: Source): Entry[] {
+  const lines = text.split(/\r\n|\n|\r/);
+  const numbers = [...lines.keys()].filter((i) => lines[i]?.trim());
+  refuseOversize(name, numbers.length, 1);
+  return numbers.map((i) => ({ number: i + 1, value: readExactly({ name, text: lines[i] ?? "", firstLine: i + 1 }) }));
+}
+
+function cellOf(value: unknown): string {
+  if (!Array.isArray(value)) return tidy(String(value ?? ""));
+  const isPlain = value.every((item) => typeof item !== "object" || item === null);
+  return isPlain ? value.map(cellOf).join(", ") : JSON.stringify(value);
+}
+
+/** A nested key is a column of its own: `address.city`. */
+function cellsOf(record: Record<string, unknown>, prefix = ""): [column: string, cell: string][] {
+  return Object.entries(record).flatMap(([key, value]): [string, string][] =>
+    isObject(value) ? cellsOf(value, `${prefix}${key}.`) : [[tidy(prefix + key), cellOf(value)]],
+  );
+}
+
+export const isJsonLines = ({ name, text }: Source): boolean =>
+  /\.(jsonl|ndjson)$/i.test(name) ? !/^\s*\[/.test(text) : /^\s*\{.*\}[ \t]*[\r\n]\s*\{/.test(text);
+
+/** Reads JSON or JSON Lines. Each key that any record has is a column. */
+export function readRecords(source: Source): Grid {
+  const entries = isJsonLines(source) ? oneOnEachLine(source) : listed(source);
+  const positions = new Map<string, number>();
+  const rows = entries.map(({ number, value }) => {
+    if (!isObject(value))
+      throw new MootError(
+        "invalid-input",
+        `${source.name}: row ${number} is ${quoted(value)}, not an object. ${SHAPE}.`,
+      );
+    const cells: string[] = [];
+    for (const [column, cell] of cellsOf(value)) {
+      if (!positions.has(column)) positions.set(column, positions.size);
+      cells[positions.get(column) as number] = cell;
+    }
+    refuseOversize(source.name, entries.length, positions.size);
+    return { number, cells: Array.from(cells, (cell) => cell ?? "") };
+  });
+  const blank = rows.filter((row) => !isFilled(row)).map(({ number }) => number);
+  return {
+    header: { number: 0, cells: [...positions.keys()] },
+    rows: rows.filter(isFilled),
+    notes: leftOut(source.name, blank, "blank"),
+  };
+}

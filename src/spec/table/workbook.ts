@@ -1,0 +1,25 @@
+import { either, quoted } from "../../text/words.ts";
+import { countMissing, HEADER_SEARCH_ROWS, likeliestHeader } from "./columns.ts";
+import { type Grid, type Row, titlesAndBlanks } from "./grid.ts";
+
+/** A spreadsheet file, already unpacked. Its sheets hold only the rows that are not blank. */
+export interface Workbook {
+  name: string;
+  sheets: { title: string; rows: Row[] }[];
+}
+
+/** Reads the first sheet that has the wanted columns. */
+export function readWorkbook({ name, sheets }: Workbook, wanted: readonly string[]): Grid {
+  const filled = sheets.flatMap((sheet) => {
+    const header = likeliestHeader(sheet.rows.slice(0, HEADER_SEARCH_ROWS), wanted);
+    return header ? [{ ...sheet, header, missing: countMissing(header, wanted) }] : [];
+  });
+  const [chosen, ...others] = filled.sort((a, b) => a.missing - b.missing);
+  if (!chosen) return { header: { number: 1, cells: [] }, rows: [], notes: [] };
+  const { header, title } = chosen;
+  const rows = chosen.rows.filter(({ number }) => number > header.number);
+  const notes = titlesAndBlanks(name, header, rows, rows.at(-1)?.number ?? 0);
+  const unread = others.map((sheet) => quoted(sheet.title));
+  if (unread.length) notes.unshift(`${name}: read the sheet ${quoted(title)}, and left out ${either(unread, "and")}.`);
+  return { header, rows, notes };
+}

@@ -1,0 +1,67 @@
+import { MootError } from "../error.ts";
+import type { Source } from "../spec/source.ts";
+import type { TableSource } from "../spec/table/table.ts";
+import { loadBytes, type Project } from "./project.ts";
+import { decodeInput, markedEncoding } from "./text.ts";
+
+/** A format other than plain text. */
+interface Format {
+  extension: string;
+  /** With its article: "a PDF". */
+  label: string;
+}
+
+const LABELS: Record<string, string> = {
+  pdf: "a PDF",
+  rtf: "an RTF document",
+  docx: "a Word document",
+  pptx: "a PowerPoint presentation",
+  xlsx: "an Excel workbook",
+  ods: "an OpenDocument spreadsheet",
+  odt: "an OpenDocument text",
+  cfb: "an Office file in an old format, or with a password",
+};
+
+/** These can be written in ASCII alone. Other signatures count only in binary files: a text may start with "BM" or "GIF". */
+const ASCII_FORMATS = ["pdf", "rtf", "ps", "eps"];
+const ASCII_FORMAT_START = /^(%|\{\\)/;
+const SHORTCUT = /\.(gdoc|gsheet|gslides|gdraw|gform|webloc|url)$/i;
+const LFS_POINTER = "version https://git-lfs.github.com/spec/";
+
+const refuse = (message: string): MootError => new MootError("invalid-input", message);
+
+/** Refuses a file that only says where its content is, and gives the format of any other that is not plain text. */
+async function formatOf(name: string, bytes: Uint8Array): Promise<Format | undefined> {
+  const start = Buffer.from(bytes.subarray(0, 100)).toString("latin1");
+  if (SHORTCUT.test(name))
+    throw refuse(`${name} is only a link to an online document. Download the document itself, and name that file.`);
+  if (start.startsWith(LFS_POINTER))
+    throw refuse(`${name} is only a Git LFS pointer. Fetch its content with "git lfs pull".`);
+  const isBinary = bytes.includes(0) && !markedEncoding(bytes);
+  if (!isBinary && !ASCII_FORMAT_START.test(start)) return undefined;
+  const { fileTypeFromBuffer } = await import("file-type/core");
+  // It throws on an archive that is cut short.
+  const type = await fileTypeFromBuffer(bytes).catch(() => ({ ext: "zip", mime: "application/zip" }));
+  if (!type || !(isBinary || ASCII_FORMATS.includes(type.ext))) return undefined;
+  const noun = type.mime.startsWith("image/") ? "picture" : "file";
+  return { extension: type.ext, label: LABELS[type.ext] ?? `a ${noun} of type ${type.ext.toUpperCase()}` };
+}
+
+/** Reads what a model is to be shown: a context, a variant or a council's document. Every such format is decided here. */
+export async function loadDocument(project: Project, typed: string, maxBytes?: number): Promise<Source> {
+  const { name, bytes } = loadBytes(project, typed, maxBytes);
+  const format = await formatOf(name, bytes);
+  if (!format) return decodeInput(name, bytes, project.encoding);
+  throw refuse(`${name} is ${format.label}, and Moot reads only text here. Put its words in a .md or .txt file.`);
+}
+
+/** Reads a file of rows, for `parseTable`. */
+export async function loadTable(project: Project, typed: string): Promise<TableSource> {
+  const { name, bytes } = loadBytes(project, typed);
+  const format = await formatOf(name, bytes);
+  if (!format) return decodeInput(name, bytes, project.encoding);
+  // Some programs write a workbook that looks like any other archive.
+  if (format.extension === "zip" ? /\.xls[xm]$|^stdin$/i.test(name) : /^xl[st][xm]$/.test(format.extension))
+    return (await import("../spec/table/xlsx.ts")).unpackWorkbook(name, bytes);
+  throw refuse(`${name} is ${format.label}. Save the table as .xlsx, CSV, TSV, JSON or JSON Lines.`);
+}
