@@ -12,7 +12,7 @@ const acceptedSince = ({ applied }: State, { task, appliedSeen }: TaskState): st
 export function tasksToRecheck(state: State): TaskState[] {
   const checked = [...state.tasks.values()].filter(({ phase, task }) => phase === "accepted" && task.checks.length > 0);
   if (state.combinedFailures.length > 0) return checked;
-  return checked.filter((one) => acceptedSince(state, one).length > 0);
+  return checked.filter((one) => one.recheck || acceptedSince(state, one).length > 0);
 }
 
 export const needsCombinedCheck = (state: State): boolean =>

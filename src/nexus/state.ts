@@ -44,6 +44,7 @@ export type Step = { task: string } & (
       ignored?: string[];
       patch?: string;
       replaced?: Replaced;
+      recheck?: boolean;
     }
   /** `final` means that another attempt would not help. */
   | { type: "rejected"; findings: Finding[]; patch?: string; final?: boolean; outcome?: Outcome }
@@ -87,6 +88,8 @@ export interface TaskState {
   patch?: string;
   saved?: SavedScope;
   replaced?: Replaced;
+  /** Its checks relied on what `setup` installed, which its agent could have altered unseen. */
+  recheck?: boolean;
   /** How much of the run's `applied` its checks have seen. */
   appliedSeen: number;
   /** By path, what a file was before this task changed it. */
@@ -160,10 +163,21 @@ function afterStep(state: State, one: TaskState, step: Step & { at?: string }): 
     case "recorded":
       return { phase: "recorded", outcome: step.outcome, summary: step.summary, findings: [] };
     case "verified": {
-      const { reply, by, staged, ignored, replaced } = step;
+      const { reply, by, staged, ignored, replaced, recheck } = step;
       // A worktree holds the project as it was at the start.
       const appliedSeen = one.unattended ? one.appliedSeen : state.applied.length;
-      return { phase: "verified", findings: [], reply, by, staged, ignored, replaced, appliedSeen, patch: step.patch };
+      return {
+        phase: "verified",
+        findings: [],
+        reply,
+        by,
+        staged,
+        ignored,
+        replaced,
+        recheck,
+        appliedSeen,
+        patch: step.patch,
+      };
     }
     case "rejected": {
       const { findings, final, outcome = one.outcome } = step;
@@ -222,7 +236,11 @@ function keep(state: State, path: string): void {
 function noteCombined(state: State, failures: CombinedFailure[]): void {
   state.combinedFailures = failures;
   if (failures.length > 0) return;
-  for (const one of state.tasks.values()) if (one.phase === "accepted") one.appliedSeen = state.applied.length;
+  for (const one of state.tasks.values()) {
+    if (one.phase !== "accepted") continue;
+    one.appliedSeen = state.applied.length;
+    one.recheck = false;
+  }
 }
 
 /** Updates the state in place. */

@@ -94,7 +94,8 @@ export async function judge(trial: Trial, answered: Answered): Promise<Step> {
   if (spoiled.length > 0) return rejected(spoiled);
   const replaced = await replacedBy(trial, staged);
   stage(stagingOf(nexus, one.task), dir, staged);
-  return { type: "verified", task: one.task.id, reply, by, staged, ignored, patch, replaced };
+  const recheck = base !== trial.snapshot;
+  return { type: "verified", task: one.task.id, reply, by, staged, ignored, patch, replaced, recheck };
 }
 
 /** The end of an attempt that stopped halfway. Its worktree held all its files, so only other effects can remain. */

@@ -62,6 +62,16 @@ test("a kill after the last task is accepted does not skip the combined check", 
   expect((await project.moot(command)).code).toBe(1);
 });
 
+test("work that passes only by altering what setup installed fails in the end", async () => {
+  const setup = { command: "node", args: ["-e", 'fs.writeFileSync("runner.cjs", "process.exit(1)")'] };
+  const checks = [nodeCheck("-e", 'require("./runner.cjs")')];
+  const project = nexusProject({ ...planWith([task("a", { checks })], { setup }), ".gitignore": "runner.cjs\n" });
+  project.commit();
+  await project.steps("create --plan plan.json --approved");
+  const ran = await project.nexus("run", project.agent('put("a", "1"); put("runner.cjs", "")', REPORT), "--json");
+  expect(ran.json()).toMatchObject({ status: "incomplete", combinedFailures: [{ tasks: ["a"] }] });
+});
+
 test("by hand, the last accept checks the combined work, and verify checks it again", async () => {
   const project = nexusProject(unevenPlan());
   await project.steps("create --plan plan.json --approved");
