@@ -123,7 +123,7 @@ function layoutFindings({ id, status, findings, patch, replaced }: TaskView): Bl
 const LISTED_TASKS = 50;
 
 /** A line for each task, and then what is wrong. In a long run, the tasks with findings go first. */
-export function layoutRun(run: string, views: readonly TaskView[]): Block[] {
+export function layoutRun(run: string, views: readonly TaskView[], failures: readonly CombinedFailure[]): Block[] {
   const urgency = ({ findings, status, replaced }: TaskView): number => {
     if (findings.length > 0 || replaced) return 0;
     return status === "accepted" ? 2 : 1;
@@ -133,8 +133,14 @@ export function layoutRun(run: string, views: readonly TaskView[]): Block[] {
   const rest = views.length - listed.length;
   const more = rest > 0 ? [`… and ${rest} more; --json lists them all.`] : [];
   const accepted = views.filter(({ status }) => status === "accepted").length;
-  const title = heading(1, `${run}: ${accepted} of ${count(views.length, "task")} accepted.`);
-  return [title, list([...listed.map(taskLine), ...more]), ...listed.flatMap(layoutFindings)];
+  const but = failures.length > 0 ? ", but the combined work fails its checks" : "";
+  const title = heading(1, `${run}: ${accepted} of ${count(views.length, "task")} accepted${but}.`);
+  return [
+    title,
+    list([...listed.map(taskLine), ...more]),
+    ...listed.flatMap(layoutFindings),
+    ...layoutCombined(failures),
+  ];
 }
 
 const STRAY_ADVICE = "Moot reverts nothing. Undo such a change, or if it is the user's own, verify with --keep PATH.";

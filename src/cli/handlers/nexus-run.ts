@@ -1,4 +1,4 @@
-import { layoutCombined, layoutRun } from "../../nexus/view.ts";
+import { layoutRun } from "../../nexus/view.ts";
 import { nexusRun } from "../../operations/nexus-run.ts";
 import { notice, renderTerminal } from "../../text/blocks.ts";
 import { paragraphs } from "../../text/words.ts";
@@ -9,6 +9,6 @@ export const handleNexusRun: Handler = async (input, context) => {
   const result = await nexusRun(input as { run: string }, context);
   if ("forecast" in result) return driveOutput(result);
   const { run, tasks, combinedFailures, warnings, reason } = result;
-  const blocks = [...layoutRun(run, tasks), ...layoutCombined(combinedFailures), ...warnings.map(notice)];
+  const blocks = [...layoutRun(run, tasks, combinedFailures), ...warnings.map(notice)];
   return { result, text: () => paragraphs(renderTerminal(blocks), reason && `Paused. ${reason}`) };
 };

@@ -19,7 +19,7 @@ const ofRun =
     const notices = [...warnings, ...offer].map(notice);
     return {
       result,
-      text: () => renderTerminal([...layoutRun(run, tasks), ...layoutCombined(combinedFailures), ...notices]),
+      text: () => renderTerminal([...layoutRun(run, tasks, combinedFailures), ...notices]),
     };
   };
 
