@@ -123,15 +123,20 @@ export async function hireCrew(
     });
   }
 
+  const earlierDefaults = route.defaultModels ?? {};
   let work: Crew["work"];
   try {
     for (const choice of choices) {
       const name = choice.name ?? route.fallback ?? "";
-      const model =
-        choice.model ?? (name === "claude" && study.definition.kind === "panel" ? PANEL_MODEL_ON_CLAUDE : undefined);
+      const usual = name === "claude" && study.definition.kind === "panel" ? PANEL_MODEL_ON_CLAUDE : undefined;
+      const place = `${name} ${route.baseUrl ?? ""}`.trim();
+      const model = choice.model ?? earlierDefaults[place] ?? usual;
       const key = context.backend ? "" : `${name}:${model}`;
       if (!lanes.has(key)) lanes.set(key, await openLane(name, model, choice.model !== undefined));
-      placed.set(choice, lanes.get(key) as Lane);
+      const lane = lanes.get(key) as Lane;
+      placed.set(choice, lane);
+      if (!choice.model && !context.backend)
+        route.defaultModels = { ...route.defaultModels, [place]: lane.backend.model };
     }
     work = preview ? drive : await chooseWork(sitting, [...lanes.values()], route, context);
   } catch (error) {

@@ -19,6 +19,8 @@ export interface Route extends DriveInput {
   trusted: string[];
   /** The same for models. */
   trustedModels: string[];
+  /** By backend: the model that answered where none was named, so that a new default does not change it in mid-run. */
+  defaultModels?: Record<string, string | undefined>;
   /** The cost cap as a person last set it. Null if nobody has. */
   userCap: number | null;
   /** A person has agreed to this run's size on a backend that costs money or quota. */
@@ -32,7 +34,15 @@ type UserNote = Partial<Pick<Route, keyof typeof NOTED>>;
 
 type Caller = Pick<Context, "byModel" | "onProgress">;
 
-const NOTED = { ...privateInput, backend: 1, trusted: 1, trustedModels: 1, userCap: 1, sizeAgreed: 1 };
+const NOTED = {
+  ...privateInput,
+  backend: 1,
+  trusted: 1,
+  trustedModels: 1,
+  defaultModels: 1,
+  userCap: 1,
+  sizeAgreed: 1,
+};
 
 /** Each with what stands for it in the command that reproduces a run, so that it cannot go to another address unnoticed. */
 const ADDRESS = { baseUrl: "YOUR_URL", apiKeyEnv: "YOUR_VARIABLE", command: "YOUR_COMMAND" };

@@ -108,3 +108,15 @@ test("listing runs reads their folder once, however many there are", async () =>
   expect(spy.mock.calls.filter(([folder]) => path.basename(folder) === "runs")).toHaveLength(1);
   spy.mockRestore();
 });
+
+test("a resumed run keeps the default model that it began with", async () => {
+  let status = 401;
+  const provider = await startProvider(() => (status ? { status } : undefined));
+  const { moot, home, read, write } = panelProject();
+  await moot("run", panel(1), "--backend", "anthropic", "--base-url", provider.url);
+  const note = path.join(home, ".moot/notes", fs.readdirSync(path.join(home, ".moot/notes"))[0]);
+  write(note, read(note).replace(provider.requests[0].model, "an-earlier-default"));
+  status = 0;
+  expect((await moot("resume", "latest")).code).toBe(0);
+  expect(provider.requests.at(-1).model).toBe("an-earlier-default");
+});
