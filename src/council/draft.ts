@@ -48,6 +48,8 @@ const cardOf = ({ name, ...fields }: Agent): Card => ({
   ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)),
 });
 
+const withoutText = ({ text: _, ...rest }: Change): Council["diff"] => rest;
+
 export function councilDraft({
   terms,
   agents,
@@ -69,12 +71,7 @@ export function councilDraft({
       ...terms,
       orchestrator: orchestrator && cardOf(orchestrator),
       docs: docs.map(({ name }, i) => ({ key: keyOf(i), name })),
-      diff: change && {
-        base: change.base,
-        baseCommit: change.baseCommit,
-        headCommit: change.headCommit,
-        leftOut: change.leftOut,
-      },
+      diff: change && withoutText(change),
     },
     template: "",
     cards: agents.map(cardOf),

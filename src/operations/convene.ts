@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { describeLeftOut } from "../council/change.ts";
+import { type Change, changeNotices } from "../council/change.ts";
 import { blockingWords, councilDraft } from "../council/draft.ts";
 import { MootError, together, togetherAsync } from "../error.ts";
 import type { Draft } from "../plan/study.ts";
@@ -32,6 +32,8 @@ export const councilInput = {
   resolve: resolveSchema.optional(),
   untilSettled: z.boolean().optional().describe("Skip the remaining rounds once no stance moves."),
   diff: z.string().min(1).optional().describe("Review `git diff BASE...HEAD` for this BASE."),
+  path: z.array(z.string().min(1)).optional().describe("Review only what these git pathspecs name."),
+  exclude: z.array(z.string().regex(/[^./]/, "must name a file or folder")).optional().describe("Globs of files to leave out of the review."),
   failOn: z.array(z.string().trim().min(1)).min(1).optional().describe("The decision words that block."),
   seed: z.int().min(0).optional(),
 };
@@ -76,17 +78,8 @@ function choosePanel(
   );
 }
 
-/** With `--diff`, the config's documents come from BASE, like the config that names them. */
-async function loadDocs(
-  input: CouncilInput,
-  config: CouncilConfig,
-  context: Context,
-  sources: Project,
-): Promise<Source[]> {
-  const typed = input.doc?.length ? input.doc : undefined;
-  const names = typed ?? config.docs ?? [];
-  if (!typed && input.diff) await (await import("./diff.ts")).copyFromBase(context, input.diff, sources, names);
-  const from = typed ? context : sources;
+/** Reads each file once. One that the user did not type is never a credentials file. */
+function loadNamed(from: Project, names: readonly string[], typed: boolean): Source[] {
   const places = names.map((name) => partsInProject(from, name)?.join("/") ?? name);
   const load = (name: string, i: number) => async (): Promise<Source> => {
     const refuse = (reason: string) => new MootError("invalid-input", `${name} ${reason}`);
@@ -97,6 +90,45 @@ async function loadDocs(
     return source;
   };
   return togetherAsync(...names.map(load).filter((_, i) => places.indexOf(places[i] as string) === i));
+}
+
+/** `--doc` replaces the config's documents. In a review they are the project's rules: they stay, and come from BASE. */
+async function loadDocs(
+  { doc = [], diff }: CouncilInput,
+  { docs = [] }: CouncilConfig,
+  context: Context,
+  sources: Project,
+): Promise<Source[]> {
+  if (!diff) return doc.length ? loadNamed(context, doc, true) : loadNamed(sources, docs, false);
+  await (await import("./diff.ts")).copyFromBase(context, diff, sources, docs);
+  const [rules, typed] = together(
+    () => loadNamed(sources, docs, false),
+    () => loadNamed(context, doc, true),
+  );
+  return [...rules, ...typed.filter(({ text }) => !rules.some((rule) => rule.text === text))];
+}
+
+/** The documents and the change as they are sent, with secrets masked, and what the user is told of that. */
+async function loadMaterial(
+  input: CouncilInput,
+  originals: Source[],
+  context: Context,
+): Promise<{ docs: Source[]; change?: Change; notes: string[] }> {
+  const { diff, path: paths = [], exclude = [] } = input;
+  if (!diff && (paths.length || exclude.length))
+    throw new MootError("invalid-input", "--path and --exclude narrow a review. Add --diff BASE, or leave them out.");
+  if (!diff && originals.length === 0) return { docs: [], notes: [] };
+  refuseOversize(originals);
+  const mask = (await import("../spec/mask.ts")).createMask();
+  const texts = await mask(originals.map(({ text }) => text));
+  const docs = originals.map((doc, i) => ({ ...doc, text: texts[i] ?? "" }));
+  const masked = originals.filter(({ text }, i) => text !== texts[i]).map(({ name }) => name);
+  const notes = masked.length ? [`Secrets are masked in ${some(masked)}.`] : [];
+  if (!diff) return { docs, notes };
+  const { loadChange } = await import("./diff.ts");
+  const change = await loadChange(context, diff, { paths, exclude, maxBytes: MAX_MATERIAL_BYTES }, mask);
+  refuseOversize([...docs, { name: "the diff", text: change.text }]);
+  return { docs, change, notes: [...notes, ...changeNotices(change)] };
 }
 
 function refuseOversize(material: readonly Source[]): void {
@@ -136,16 +168,15 @@ export async function convene(
     () => together(...panel.agents.map((name) => () => findAgent(sources, name))),
     () => (resolve === "orchestrator" && rounds > 1 ? findAgent(sources, "orchestrator") : undefined),
   );
-  const docs = await loadDocs(input, config, context, sources);
-  const change = input.diff ? await (await import("./diff.ts")).loadChange(context, input.diff) : undefined;
-  refuseOversize([...docs, ...(change ? [{ name: "the diff", text: change.text }] : [])]);
+  const material = await loadMaterial(input, await loadDocs(input, config, context, sources), context);
+  const { docs, change } = material;
   const notes = [
     ...[...roster, chair].flatMap((found) => found?.warnings ?? []),
     input.agents && input.preset && `--agents replaces --preset ${input.preset}, with its goal and decision words.`,
     decision &&
       !words.length &&
       'The decision is not a list such as "Ship / Defer", so agents choose their own stances.',
-    change?.leftOut.length && `Left out of the review: ${some(describeLeftOut(change.leftOut), 50)}.`,
+    ...material.notes,
   ].filter((note) => typeof note === "string");
   const goal = (input.goal ?? config.goal ?? panel.goal) || undefined;
   const terms = { topic, rounds, goal, decision, words, resolve, failOn, untilSettled: input.untilSettled ?? false };

@@ -1,44 +1,25 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { type Change, describeLeftOut, sortChange, withoutKeys } from "../council/change.ts";
+import { type Change, describeLeftOut } from "../council/change.ts";
 import { MootError } from "../error.ts";
 import { type GitCall, git, tryGit } from "../process/git.ts";
 import { promptFiles } from "../store/catalog.ts";
 import { type Project, partsInProject } from "../store/project.ts";
 import { CATALOG_FOLDERS } from "../store/shelves.ts";
-import { shellWord } from "../text/escape.ts";
+import { baseCommit, headCommit } from "../git/base.ts";
+import { listUncommitted } from "../git/list.ts";
+import type { ChangeRequest } from "../git/read.ts";
+import type { Mask } from "../spec/mask.ts";
 import { some } from "../text/words.ts";
 import type { Context } from "./context.ts";
 
-const callOf = ({ dir, env, signal }: Context): GitCall => ({ cwd: dir, env, signal });
-
-/** The command that brings a missing BASE, or the history down to it, into this clone. */
-async function fetchCommand(call: GitCall, base: string, shallow: boolean): Promise<string> {
-  const remotes = (await git(["remote"], call)).split("\n").filter(Boolean);
-  const ref = base.replace(/[~^].*/, "").replace(/^(refs\/)?remotes\//, "");
-  const named = remotes.find((remote) => ref.startsWith(`${remote}/`));
-  const branch = named ? ref.slice(named.length + 1) : ref;
-  const refspec = named ? `+refs/heads/${branch}:refs/remotes/${ref}` : `${branch}:${branch}`;
-  const wanted = /^(HEAD|@|)$/.test(ref) ? [] : [/^[0-9a-f]{40,}$/.test(ref) ? ref : refspec];
-  const remote = named ?? remotes.find((name) => name === "origin") ?? remotes[0] ?? "origin";
-  return ["git", "fetch", ...(shallow ? ["--unshallow"] : []), remote, ...wanted].map(shellWord).join(" ");
-}
-
-/** BASE as a commit that shares history with HEAD. */
-async function baseCommit(call: GitCall, base: string): Promise<string> {
-  const found = await tryGit(["rev-parse", "--verify", "--quiet", "--end-of-options", `${base}^{commit}`], call);
-  const commit = found.exitCode === 0 ? found.stdout.trim() : undefined;
-  if (commit && (await tryGit(["merge-base", commit, "HEAD"], call)).exitCode === 0) return commit;
-  const refuse = (message: string) => new MootError("invalid-input", `--diff ${base}: ${message}`);
-  if (/not a git repository/.test(found.stderr)) throw refuse(`${call.cwd} is not in a git repository. Use --doc.`);
-  if (base.includes("..")) throw refuse("name only the base, such as origin/main. It is compared with HEAD.");
-  const shallow = (await git(["rev-parse", "--is-shallow-repository"], call)).trim() === "true";
-  const fetch = await fetchCommand(call, base, shallow);
-  if (shallow) throw refuse(`this shallow clone lacks the history back to it. Run: ${fetch}`);
-  if (commit) throw refuse("it shares no history with HEAD. Name the branch that this one started from.");
-  throw refuse(`there is no such branch or commit here. Check the name, or run: ${fetch}`);
-}
+/** A replacement ref would show other content than the commit holds. */
+const callOf = ({ dir, env, signal }: Context): GitCall => ({
+  cwd: dir,
+  env: { ...env, GIT_NO_REPLACE_OBJECTS: "1" },
+  signal,
+});
 
 /** Writes these files and folders, as BASE has them, into another project folder. */
 export async function copyFromBase(context: Context, base: string, into: Project, paths: string[]): Promise<void> {
@@ -80,62 +61,37 @@ export async function withBase<T>(context: Context, base: string, use: (atBase: 
   }
 }
 
-// What a user's git settings could otherwise turn into something less than the plain, whole diff.
-const PLAIN = [
-  "--no-color",
-  "--no-ext-diff",
-  "--no-textconv",
-  "--no-relative",
-  "--find-renames",
-  "--ignore-submodules=none",
-  "--src-prefix=a/",
-  "--dst-prefix=b/",
-];
-
-/** Each private key in a commit, with enough lines after its marker for the longest. */
-const KEY_SEARCH = [
-  "grep",
-  "--no-color",
-  "--no-line-number",
-  "--no-column",
-  "-h",
-  "-I",
-  "-A",
-  "250",
-  "-E",
-  "-e",
-  "-----BEGIN [A-Z ]*PRIVATE KEY-----",
-];
-
-/** Git with no work tree or index to find `.gitattributes` in, so a change cannot declare its own files binary. */
-async function withoutAttributes(call: GitCall): Promise<GitCall> {
-  const cwd = (await git(["rev-parse", "--absolute-git-dir"], call)).replace(/\n$/, "");
-  const env = { ...call.env, GIT_DIR: cwd, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: path.join(cwd, "no-index") };
-  return { ...call, cwd, env };
+/** All of `git diff BASE...HEAD` that may be sent, and what may not. */
+export async function loadChange(
+  context: Context,
+  base: string,
+  options: Pick<ChangeRequest, "paths" | "exclude" | "maxBytes">,
+  mask: Mask,
+): Promise<Change> {
+  const call = callOf(context);
+  const [commit, head] = [await baseCommit(call, base), await headCommit(call)];
+  const fork = (await git(["merge-base", commit, head], call)).trim();
+  const { readChange } = await import("../git/read.ts");
+  const { shown, leftOut, altered } = await readChange(call, { from: fork, to: head, base: commit, ...options }, mask);
+  const paths = [...options.paths];
+  const uncommitted = await mask(await listUncommitted(call, paths));
+  const text = shown.map(({ patch }) => patch).join("");
+  const change = { text, base, baseCommit: commit, headCommit: head, leftOut, altered, paths, uncommitted };
+  if (shown.length) return change;
+  const where = paths.length ? ` in ${some(paths)}` : "";
+  const why = leftOut.length ? `all of it is left out: ${some(describeLeftOut(leftOut))}` : "HEAD adds nothing to it";
+  const advice = uncommitted.length ? `Commit what should be reviewed: ${some(uncommitted)}.` : "Only commits are compared.";
+  throw new MootError("invalid-input", `--diff ${base} has nothing to review${where}: ${why}. ${advice}`);
 }
 
-/** All of `git diff BASE...HEAD`, but for what `leftOut` names. */
-export async function loadChange(context: Context, base: string): Promise<Change> {
-  const commit = await baseCommit(callOf(context), base);
-  const call = await withoutAttributes(callOf(context));
-  const headCommit = (await git(["rev-parse", "HEAD"], call)).trim();
-  const diff = ["-c", "core.quotePath=false", "diff", ...PLAIN, `${commit}...${headCommit}`];
-  const { files, leftOut } = sortChange(await git([...diff, "--find-copies", "--numstat", "-z"], call));
-  if (files.length === 0) {
-    const why = leftOut.length ? `all of it is left out: ${some(describeLeftOut(leftOut))}` : "HEAD adds nothing to it";
-    throw new MootError("invalid-input", `--diff ${base} has nothing to review: ${why}. Only commits are compared.`);
-  }
-  const skipped = leftOut
-    .filter(({ reason }) => reason !== "binary")
-    .map((file) => `:(top,exclude,literal)${file.path}`);
-  const fork = (await git(["merge-base", commit, headCommit], call)).trim();
-  const keys = await tryGit([...KEY_SEARCH, fork, headCommit], call);
-  // Git exits 1 where it finds nothing.
-  if (keys.exitCode !== 0 && keys.exitCode !== 1)
-    throw new MootError(
-      "system",
-      `git grep could not look for private keys, so nothing is sent: ${keys.stderr.trim()}`,
-    );
-  const shown = withoutKeys(await git([...diff, "--", ":(top)", ...skipped], call), keys.stdout);
-  return { text: shown.text, base, baseCommit: commit, headCommit, leftOut: [...leftOut, ...shown.leftOut] };
+/** A gate's exit code is taken to speak of HEAD, so it may not be given for another commit. */
+export async function refuseMovedHead(context: Context, run: string, reviewed: string): Promise<void> {
+  const head = await headCommit(callOf(context));
+  if (head === reviewed) return;
+  const [then, now] = [reviewed.slice(0, 12), head.slice(0, 12)];
+  throw new MootError(
+    "refused",
+    `${run} reviews commit ${then}, but HEAD is now ${now}. Start a new review for that, ` +
+      `or finish this one after: git switch --detach ${then}`,
+  );
 }

@@ -22,16 +22,24 @@ async function configOf({ study }: Run, context: Context): Promise<Config> {
     : loadConfig(context);
 }
 
+/** Refuses a gate whose HEAD has moved. A review that is no gate goes on, and its result names its commit. */
+async function checkHead({ study }: Run, context: Context): Promise<void> {
+  const { diff, failOn } = study.definition as Partial<Council>;
+  if (diff && failOn?.length) await (await import("./diff.ts")).refuseMovedHead(context, study.manifest.id, diff.headCommit);
+}
+
 /** Asks whatever a run still owes, whichever driver began it. */
 export async function resume(input: z.input<typeof resumeInput>, context: Context): Promise<RunResult> {
   const { run: typed, ...flags } = parseInput(resumeInput, input);
   if (flags.dryRun) {
     const run = readRun(context, typed, { peek: true });
+    await checkHead(run, context);
     const config = await configOf(run, context);
     const plan = await preview(run, resumedRoute(context, run, flags, config), config.user, context);
     return { ...plan, run: run.study.manifest.id, next: "the same command without --dry-run" };
   }
   return withRun(context, typed, async (run) => {
+    await checkHead(run, context);
     const [owed] = owedJobs(run.procedure, run.state);
     if (!owed && run.study.definition.kind !== "fanout") return resultOf(run);
     const config = await configOf(run, context);

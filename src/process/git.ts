@@ -9,6 +9,7 @@ export interface GitCall {
   stdin?: string;
   signal?: AbortSignal;
   maxOutputBytes?: number;
+  onStdout?(chunk: Buffer): void;
 }
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
@@ -19,11 +20,20 @@ export function tryGit(args: readonly string[], call: GitCall): Promise<Ran> {
   return runProcess({ maxOutputBytes: MAX_OUTPUT_BYTES, ...call, command: "git", args: [...quiet, ...args] });
 }
 
-/** What git printed. Anything but success throws, with git's own reason. */
-export async function git(args: readonly string[], call: GitCall): Promise<string> {
-  const { end, exitCode, stdout, stderr } = await tryGit(args, call);
-  if (exitCode === 0) return stdout;
-  if (end === "not-found") throw new MootError("not-found", "git was not found. Install it, or put it on PATH.");
+/** Why a git command did not succeed, in git's own words. */
+export function gitFailure(args: readonly string[], { end, stderr }: Ran): MootError {
+  if (end === "not-found") return new MootError("not-found", "git was not found. Install it, or put it on PATH.");
+  const command = args.find((arg, i) => arg !== "-c" && args[i - 1] !== "-c");
   const reason = end === "overflow" ? "its output is too large" : stderr.trim() || end;
-  throw new MootError("system", `git ${args[0]} failed: ${reason}`);
+  return new MootError("system", `git ${command} failed: ${reason}`);
 }
+
+/** What git printed. Anything but success throws. */
+export async function gitBytes(args: readonly string[], call: GitCall): Promise<Buffer> {
+  const ran = await tryGit(args, call);
+  if (ran.exitCode !== 0) throw gitFailure(args, ran);
+  return ran.stdoutBytes;
+}
+
+export const git = async (args: readonly string[], call: GitCall): Promise<string> =>
+  (await gitBytes(args, call)).toString();

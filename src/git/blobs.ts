@@ -1,0 +1,36 @@
+import { MootError } from "../error.ts";
+import { type GitCall, git, gitBytes, tryGit } from "../process/git.ts";
+
+const linesOf = (names: readonly string[]): string => names.map((name) => `${name}\n`).join("");
+
+/** The size of each object, without reading it. */
+export async function loadSizes(call: GitCall, ids: readonly string[]): Promise<Map<string, number>> {
+  const listing = await git(["cat-file", "--batch-check=%(objectname) %(objectsize)"], { ...call, stdin: linesOf(ids) });
+  const rows = listing.split("\n").filter(Boolean).map((line) => line.split(" "));
+  const missing = rows.find(([, size]) => size === "missing");
+  if (missing) throw new MootError("system", `The git object ${missing[0]} is missing. Run: git fetch --refetch`);
+  return new Map(rows.map(([id = "", size]) => [id, Number(size)]));
+}
+
+/** Each file that exists, by its object id or `COMMIT:PATH`. No filter or attribute applies. */
+export async function loadBlobs(call: GitCall, names: readonly string[]): Promise<Map<string, Buffer>> {
+  const output = await gitBytes(["cat-file", "--batch"], { ...call, stdin: linesOf(names) });
+  const blobs = new Map<string, Buffer>();
+  let at = 0;
+  for (const name of names) {
+    const start = output.indexOf("\n", at) + 1;
+    const [, type, size] = /^\w+ (\w+) (\d+)\n$/.exec(output.toString("utf8", at, start)) ?? [];
+    if (type === "blob") blobs.set(name, output.subarray(start, start + Number(size)));
+    at = type ? start + Number(size) + 1 : start;
+  }
+  return blobs;
+}
+
+const START_BYTES = 8192;
+
+/** The first bytes of a file that may be too large to read. */
+export async function loadStart(call: GitCall, id: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  await tryGit(["cat-file", "blob", id], { ...call, maxOutputBytes: START_BYTES, onStdout: (chunk) => chunks.push(chunk) });
+  return Buffer.concat(chunks).subarray(0, START_BYTES);
+}

@@ -1,0 +1,69 @@
+import { type GitCall, git, gitBytes } from "../process/git.ts";
+import { escapeBytes } from "./text.ts";
+
+/** A file as one side of a change has it. */
+export interface Version {
+  /** From the top of the repository. */
+  path: string;
+  mode: string;
+  id: string;
+}
+
+/** A new file has no `before`, and a deleted one no `after`. */
+export interface Entry {
+  before?: Version;
+  after?: Version;
+  /** The line's status letter and score, such as `M` or `R087`. */
+  status: string;
+}
+
+/** Two commits or trees. */
+export interface Range {
+  from: string;
+  to: string;
+}
+
+export const versionsOf = ({ before, after }: Entry): Version[] => [before, after].filter((one) => one !== undefined);
+export const pathOf = ({ before, after }: Entry): string => (after ?? before)?.path ?? "";
+export const isSubmodule = ({ mode }: Version): boolean => mode === "160000";
+
+const DIFF_TREE = ["diff-tree", "-r", "--ignore-submodules=none"];
+const EVERYTHING = [":(top)"];
+
+const fieldsOf = (output: Buffer): string[] =>
+  output
+    .toString("latin1")
+    .split("\0")
+    .slice(0, -1)
+    .map((field) => escapeBytes(Buffer.from(field, "latin1")));
+
+const versionOf = (path: string, mode = "", id = ""): Version | undefined =>
+  mode === "000000" ? undefined : { path, mode, id };
+
+/** Every changed file, with renames and copies paired. */
+export async function listChanges(call: GitCall, { from, to }: Range): Promise<Entry[]> {
+  // Counting lines makes a partial clone fetch all changed files at once. The threshold spares git from reading them.
+  await git(["-c", "core.bigFileThreshold=1", ...DIFF_TREE, "--shortstat", from, to, "--", ...EVERYTHING], call);
+  const raw = [...DIFF_TREE, "--raw", "-z", "--no-abbrev", "--find-copies", "-l1000", from, to, "--", ...EVERYTHING];
+  const fields = fieldsOf(await gitBytes(raw, call)).values();
+  const entries: Entry[] = [];
+  for (const line of fields) {
+    const [oldMode, newMode, oldId, newId, status = ""] = line.slice(1).split(" ");
+    const oldPath = fields.next().value ?? "";
+    const newPath = /^[RC]/.test(status) ? (fields.next().value ?? "") : oldPath;
+    entries.push({ before: versionOf(oldPath, oldMode, oldId), after: versionOf(newPath, newMode, newId), status });
+  }
+  return entries;
+}
+
+/** The changed paths that these pathspecs name. */
+export async function listPaths(call: GitCall, { from, to }: Range, pathspecs: readonly string[]): Promise<string[]> {
+  return fieldsOf(await gitBytes([...DIFF_TREE, "--name-only", "-z", from, to, "--", ...pathspecs], call));
+}
+
+/** Files that are edited, staged or untracked. */
+export async function listUncommitted(call: GitCall, pathspecs: readonly string[]): Promise<string[]> {
+  if ((await git(["rev-parse", "--is-inside-work-tree"], call)).trim() !== "true") return [];
+  const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty"];
+  return fieldsOf(await gitBytes([...status, "--", ...pathspecs], call)).map((line) => line.slice(3));
+}

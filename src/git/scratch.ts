@@ -1,0 +1,72 @@
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { type GitCall, git, gitFailure, tryGit } from "../process/git.ts";
+import { loadBlobs } from "./blobs.ts";
+
+/** Lends an empty repository in which git has no setting or attribute of the system, the user or the project. */
+async function withScratch<T>(call: GitCall, use: (scratch: GitCall) => Promise<T>): Promise<T> {
+  const cwd = fs.mkdtempSync(path.join(tmpdir(), "moot-git-"));
+  const kept = Object.entries(call.env).filter(([name]) => !/^(GIT_|XDG_CONFIG_HOME$)/i.test(name));
+  const home = path.join(cwd, ".git");
+  const env = { ...Object.fromEntries(kept), HOME: home, GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
+  const scratch = { cwd, env, signal: call.signal };
+  try {
+    await git(["init", "--quiet", "--template="], scratch);
+    return await use(scratch);
+  } finally {
+    fs.rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+function write({ cwd }: GitCall, name: string, content: string | Buffer): void {
+  fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
+  fs.writeFileSync(path.join(cwd, name), content);
+}
+
+/** The `.gitattributes` files that could speak of a path. */
+const attributeFiles = (file: string): string[] =>
+  file.split("/").map((_, depth, parts) => [...parts.slice(0, depth), ".gitattributes"].join("/"));
+
+const isPlainPath = (file: string): boolean => !/[\n\\]|(^|\/)(\.{0,2}|\.git)(\/|$)/i.test(file);
+
+/** Those of the paths that this commit marks `linguist-generated`. */
+export async function generatedAt(call: GitCall, commit: string, paths: readonly string[]): Promise<Set<string>> {
+  const plain = paths.filter(isPlainPath);
+  const names = [...new Set(plain.flatMap(attributeFiles))].map((file) => `${commit}:${file}`);
+  const files = await loadBlobs(call, names);
+  if (files.size === 0) return new Set();
+  return withScratch(call, async (scratch) => {
+    for (const [name, bytes] of files) write(scratch, name.slice(commit.length + 1), bytes);
+    const check = ["-c", "core.ignoreCase=false", "check-attr", "-z", "--stdin", "linguist-generated"];
+    const fields = (await git(check, { ...scratch, stdin: plain.join("\0") })).split("\0");
+    // Each answer is a path, the attribute and its value.
+    return new Set(plain.filter((_, i) => ["set", "true"].includes(fields[3 * i + 2] ?? "")));
+  });
+}
+
+/** The hunks that turn each first text into its second. Nothing, if they pass `maxBytes`. */
+export function diffTexts(
+  call: GitCall,
+  pairs: readonly (readonly [string, string])[],
+  maxBytes: number,
+): Promise<string[] | undefined> {
+  return withScratch(call, async (scratch) => {
+    for (const [i, [before, after]] of pairs.entries()) {
+      if (before) write(scratch, `a/${i}`, before);
+      if (after) write(scratch, `b/${i}`, after);
+    }
+    for (const side of ["a", "b"]) write(scratch, `${side}/same`, "");
+    const diff = ["diff", "--no-index", "--no-renames", "--text", "a", "b"];
+    const ran = await tryGit(diff, { ...scratch, maxOutputBytes: maxBytes });
+    if (ran.end === "overflow") return undefined;
+    // Git exits 1 where the texts differ.
+    if (ran.exitCode !== 0 && (ran.exitCode !== 1 || !ran.stdout)) throw gitFailure(diff, ran);
+    const hunks = pairs.map(() => "");
+    for (const part of ran.stdout.split(/(?<=\n)(?=diff --git )/).filter(Boolean)) {
+      const i = Number(/\d+/.exec(part)?.[0]);
+      hunks[i] = part.slice(part.indexOf("\n@@ ") + 1);
+    }
+    return hunks;
+  });
+}

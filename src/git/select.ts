@@ -1,0 +1,83 @@
+import type { LeftOut } from "../spec/change.ts";
+import { looksLikeCredentials } from "../spec/secrets.ts";
+import { type Entry, isSubmodule, pathOf, type Version, versionsOf } from "./list.ts";
+import { isDataFile, isLockFile, isSourceFile } from "./names.ts";
+import { decodeText, isBinary, isNotebook, type Readable, withoutPlots } from "./text.ts";
+
+/** What the user and the base commit say of a path. */
+export interface Choices {
+  isWanted(path: string): boolean;
+  isExcluded(path: string): boolean;
+  isGenerated(path: string): boolean;
+}
+
+/** A changed file that has to be read before it can be judged. */
+export interface Candidate extends Entry {
+  /** It has a credentials file's name, or was made from such a file. */
+  isCredentials: boolean;
+}
+
+const isExecutable = ({ mode }: Version): boolean => mode === "100755";
+
+function skipReason(version: Version, choices: Choices): LeftOut["reason"] | "unwanted" | undefined {
+  if (!choices.isWanted(version.path)) return "unwanted";
+  if (choices.isExcluded(version.path)) return "excluded";
+  if (choices.isGenerated(version.path)) return "generated";
+  return isLockFile(version.path) && !isExecutable(version) ? "lock file" : undefined;
+}
+
+/** A move into or out of what is skipped becomes a deletion and an addition, so that the other half is read whole. */
+function separate(entry: Entry, choices: Choices): Entry[] {
+  const { before, after, status } = entry;
+  if (!before || !after || skipReason(before, choices) === skipReason(after, choices)) return [entry];
+  const added = { after, status: "A" };
+  return status.startsWith("C") ? [added] : [{ before, status: "D" }, added];
+}
+
+/** Sorts the changed files by their names alone. */
+export function selectByName(entries: readonly Entry[], choices: Choices): { candidates: Candidate[]; leftOut: LeftOut[] } {
+  const candidates: Candidate[] = [];
+  const leftOut: LeftOut[] = [];
+  for (const whole of entries) {
+    const isCredentials = versionsOf(whole).some(({ path }) => looksLikeCredentials(path));
+    for (const entry of separate(whole, choices)) {
+      const reason = skipReason((entry.after ?? entry.before) as Version, choices);
+      if (!reason) candidates.push({ ...entry, isCredentials });
+      else if (reason !== "unwanted") leftOut.push({ path: pathOf(entry), reason });
+    }
+  }
+  return { candidates, leftOut };
+}
+
+/** A script's first line, or a call outside a comment. Settings have neither. */
+const CODE = /^#!|(?:^|\n)[^#\n]{0,200}[\w$]\([^\n)]{0,200}[)\n]/;
+
+function mayBeCode(version: Version, bytes: Buffer): boolean {
+  if (isSourceFile(version.path) || isExecutable(version)) return true;
+  return !isBinary(bytes, false) && CODE.test(decodeText(bytes).text);
+}
+
+const LFS_POINTER = "version https://git-lfs.github.com/spec/";
+
+/** Why a file is not shown, if it is not. `bytesOf` may give just the start of a large file. */
+export function judgeContent(file: Candidate, bytesOf: (version: Version) => Buffer): LeftOut | undefined {
+  const { after } = file;
+  const path = pathOf(file);
+  const leave = (reason: LeftOut["reason"], unread?: boolean): LeftOut =>
+    unread ? { path, reason, unread } : { path, reason };
+  const versions = versionsOf(file).filter((version) => !isSubmodule(version));
+  if (file.isCredentials && versions.length) return leave("looks like credentials", after && mayBeCode(after, bytesOf(after)));
+  const startsWith = (text: string): boolean => !!after && bytesOf(after).toString("latin1", 0, text.length) === text;
+  if (startsWith(LFS_POINTER)) return leave("binary", isSourceFile(path));
+  if (!versions.some((version) => isBinary(bytesOf(version), isDataFile(version.path)))) return undefined;
+  const isData = isDataFile(path) && !startsWith("#!");
+  return leave("binary", after && !isData);
+}
+
+/** One side of a file that is shown. A submodule is the commit that it points to. */
+export function readableOf(version: Version | undefined, bytesOf: (version: Version) => Buffer): Readable {
+  if (!version) return { text: "", altered: [] };
+  if (isSubmodule(version)) return { text: `Subproject commit ${version.id}\n`, altered: [] };
+  const readable = decodeText(bytesOf(version));
+  return isNotebook(version.path) ? withoutPlots(readable) : readable;
+}
