@@ -8,6 +8,7 @@ const LAYERS = [
   ["operations"],
   ["dispatch", "nexus", "store"],
   ["backends"],
+  ["git"],
   ["process", "disk"],
   ["spec", "deal", "brief", "answer", "plan", "tally", "stats", "council", "intake", "report", "text", "error.ts"],
 ];
@@ -29,7 +30,7 @@ function objection(file: string, specifier: string): string | undefined {
     const target = path.posix.join(path.posix.dirname(file), specifier);
     if (target.endsWith(".json")) return undefined;
     if (layerOf(target) < layerOf(file)) return "imports point down only";
-    const reachesOut = ["backends", "process"].includes(folderOf(target));
+    const reachesOut = ["backends", "git", "process"].includes(folderOf(target));
     return folderOf(file) === "store" && reachesOut ? "the store opens no connection and starts no process" : undefined;
   }
   const name = specifier.replace(/^node:/, "");

@@ -37,7 +37,7 @@ dimensions:
   // The workflow's own command, with the stand-in in place of the paid API.
   "docs/review-gate.md": [
     `git update-ref refs/remotes/origin/main main; GITHUB_BASE_REF=main
-    eval "$(grep -A1 'moot run' $BLOCK | tr -d '\\n' | sed 's/anthropic/claude/')"`,
+    eval "$(grep -A1 'moot run' $BLOCK | tr -d '\\n' | sed 's/anthropic/claude/; s/| tee.*//')"`,
   ],
 };
 

@@ -14,7 +14,14 @@ for (const stream of [process.stdout, process.stderr]) {
 // V8 lets its heap grow to four times what is in use. The change waits, since it also makes V8 refuse saved bytecode.
 setTimeout(() => process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=100"), 500).unref();
 
-const typed = process.argv.slice(2);
+/** As in git, what follows `--` in a review is pathspecs. */
+function withPathFlags(args: string[]): string[] {
+  const end = args.indexOf("--");
+  if (end < 0 || !args.slice(0, end).some((arg) => /^--diff(=|$)/.test(arg))) return args;
+  return [...args.slice(0, end), ...args.slice(end + 1).map((pathspec) => `--path=${pathspec}`)];
+}
+
+const typed = withPathFlags(process.argv.slice(2));
 // `-d DIR` may come before the command, and `moot 2 "topic"` is short for `moot run 2 "topic"`.
 const lead = ["-d", "--dir"].includes(typed[0] ?? "") ? typed.splice(0, 2) : [];
 const words = /^\d+$/.test(typed[0] ?? "") ? ["run", ...typed] : typed;

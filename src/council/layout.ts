@@ -1,6 +1,6 @@
 import { type Block, heading, list, notice, paragraph, table } from "../text/blocks.ts";
 import { clip, count, either } from "../text/words.ts";
-import { describeLeftOut } from "./change.ts";
+import { changeNotices, unreadFiles } from "./change.ts";
 import { type Point, voices } from "./merge.ts";
 import { type Side, upTo } from "./rounds.ts";
 import type { Position, Synthesis } from "./synthesis.ts";
@@ -31,8 +31,9 @@ export function finding({ outcome, verdict, stanceTally, agentCount, quorum, rou
   }
 }
 
-function gateNotice({ gate, stanceTally, verdict }: Synthesis): string[] {
+function gateNotice({ gate, diff, stanceTally, verdict }: Synthesis): string[] {
   if (!gate) return [];
+  if (gate.result === "undecided" && unreadFiles(diff).length) return ["Gate undecided: some code was not read."];
   const words = either(gate.failOn);
   const against = stanceTally.filter(({ stance }) => gate.failOn.includes(stance));
   const share = `${votesIn(against)} of ${votesIn(stanceTally)} votes went to ${words}`;
@@ -61,8 +62,7 @@ export function absences({ failed, orchestratorFailed }: Synthesis): string[] {
 /** What limits the result, apart from absences. It stands directly under the verdict. */
 export function cautions(synthesis: Synthesis): string[] {
   const { diff, warnings } = synthesis;
-  const leftOut = describeLeftOut(diff?.leftOut ?? []).join(", ");
-  return [...gateNotice(synthesis), ...(leftOut ? [`Left out of the review: ${leftOut}.`] : []), ...warnings];
+  return [...gateNotice(synthesis), ...(diff ? changeNotices(diff) : []), ...warnings];
 }
 
 const isEmpty = (block: Block): boolean =>

@@ -5,8 +5,14 @@ const linesOf = (names: readonly string[]): string => names.map((name) => `${nam
 
 /** The size of each object, without reading it. */
 export async function loadSizes(call: GitCall, ids: readonly string[]): Promise<Map<string, number>> {
-  const listing = await git(["cat-file", "--batch-check=%(objectname) %(objectsize)"], { ...call, stdin: linesOf(ids) });
-  const rows = listing.split("\n").filter(Boolean).map((line) => line.split(" "));
+  const listing = await git(["cat-file", "--batch-check=%(objectname) %(objectsize)"], {
+    ...call,
+    stdin: linesOf(ids),
+  });
+  const rows = listing
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => line.split(" "));
   const missing = rows.find(([, size]) => size === "missing");
   if (missing) throw new MootError("system", `The git object ${missing[0]} is missing. Run: git fetch --refetch`);
   return new Map(rows.map(([id = "", size]) => [id, Number(size)]));
@@ -31,6 +37,10 @@ const START_BYTES = 8192;
 /** The first bytes of a file that may be too large to read. */
 export async function loadStart(call: GitCall, id: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
-  await tryGit(["cat-file", "blob", id], { ...call, maxOutputBytes: START_BYTES, onStdout: (chunk) => chunks.push(chunk) });
+  await tryGit(["cat-file", "blob", id], {
+    ...call,
+    maxOutputBytes: START_BYTES,
+    onStdout: (chunk) => chunks.push(chunk),
+  });
   return Buffer.concat(chunks).subarray(0, START_BYTES);
 }

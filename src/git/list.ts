@@ -64,6 +64,13 @@ export async function listPaths(call: GitCall, { from, to }: Range, pathspecs: r
 /** Files that are edited, staged or untracked. */
 export async function listUncommitted(call: GitCall, pathspecs: readonly string[]): Promise<string[]> {
   if ((await git(["rev-parse", "--is-inside-work-tree"], call)).trim() !== "true") return [];
-  const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty"];
+  const status = [
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--untracked-files=normal",
+    "--ignore-submodules=dirty",
+  ];
   return fieldsOf(await gitBytes([...status, "--", ...pathspecs], call)).map((line) => line.slice(3));
 }

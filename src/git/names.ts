@@ -20,7 +20,8 @@ export const isLockFile = (path: string): boolean => LOCK_FILE.test(path);
 /** Pictures, fonts, sound, documents, archives and data. Any other binary file may be a program. */
 export const isDataFile = (path: string): boolean => DATA_FILE.test(path);
 
-export const isSourceFile = (path: string): boolean => SOURCE_FILE.test(path) || /(^|\/)(bin|scripts)\/[^./]+$/.test(path);
+export const isSourceFile = (path: string): boolean =>
+  SOURCE_FILE.test(path) || /(^|\/)(bin|scripts)\/[^./]+$/.test(path);
 
 /** As in .gitignore: a glob with no slash before its end matches at any depth, and a folder takes its contents. */
 export function globMatcher(globs: readonly string[]): (path: string) => boolean {

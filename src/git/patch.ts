@@ -29,5 +29,7 @@ export function renderPatch(entry: Entry, hunks: string): string {
   const a = quote(`a/${(before ?? after)?.path}`);
   const b = quote(`b/${(after ?? before)?.path}`);
   const names = hunks ? [`--- ${before ? a : "/dev/null"}`, `+++ ${after ? b : "/dev/null"}`] : [];
-  return [`diff --git ${a} ${b}`, ...modeLines(entry), ...moveLines(entry), ...indexLines(entry), ...names, hunks].join("\n");
+  return [`diff --git ${a} ${b}`, ...modeLines(entry), ...moveLines(entry), ...indexLines(entry), ...names, hunks].join(
+    "\n",
+  );
 }

@@ -9,7 +9,7 @@ import { isSubmodule, listChanges, listPaths, pathOf, type Range, type Version, 
 import { globMatcher } from "./names.ts";
 import { renderPatch } from "./patch.ts";
 import { diffTexts, generatedAt } from "./scratch.ts";
-import { type Candidate, judgeContent, readableOf, selectByName } from "./select.ts";
+import { type Candidate, judgeContent, readSides, selectByName } from "./select.ts";
 import { isNotebook } from "./text.ts";
 
 export interface ChangeRequest extends Range {
@@ -68,28 +68,32 @@ function inGroups(files: readonly Candidate[], sizeOf: SizeOf): Candidate[][] {
 }
 
 /** Judges a large file by its first bytes and its size, which spares reading most such files. */
-async function judgeLarge(call: GitCall, file: Candidate, sizeOf: SizeOf, maxBytes: number): Promise<LeftOut | undefined> {
+async function judgeLarge(call: GitCall, file: Candidate, sizeOf: SizeOf, maxBytes: number): Promise<LeftOut[]> {
   const [before, after] = [sizeOf(file.before), sizeOf(file.after)];
-  if (before + after <= GROUP_BYTES) return undefined;
+  if (before + after <= GROUP_BYTES) return [];
   const starts = new Map<string, Buffer>();
   for (const id of blobIds([file])) starts.set(id, await loadStart(call, id));
   const leftOut = judgeContent(file, ({ id }) => starts.get(id) ?? Buffer.alloc(0));
-  if (leftOut) return leftOut;
+  if (leftOut.length || file.before?.id === file.after?.id) return leftOut;
   // UTF-16 may halve when it is decoded, and a notebook may be nearly all plots.
   const mustOverflow = Math.abs(after - before) / 2 > maxBytes && !isNotebook(pathOf(file));
   if (mustOverflow) throw tooLarge([file], sizeOf, `${maxBytes / MIB} MiB`);
-  if (Math.max(before, after) > MAX_TEXT_BYTES) throw tooLarge([file], sizeOf, `${MAX_TEXT_BYTES / MIB} MiB for a file`);
-  return undefined;
+  if (Math.max(before, after) > MAX_TEXT_BYTES)
+    throw tooLarge([file], sizeOf, `${MAX_TEXT_BYTES / MIB} MiB for a file`);
+  return [];
 }
 
 /** Secrets are masked in whole files before they are compared, since a hunk can show a key without its markers. */
-async function readGroup(call: GitCall, group: Candidate[], mask: Mask, maxBytes: number): Promise<Reading | undefined> {
+async function readGroup(
+  call: GitCall,
+  group: Candidate[],
+  mask: Mask,
+  maxBytes: number,
+): Promise<Reading | undefined> {
   const blobs = await loadBlobs(call, blobIds(group));
   const bytesOf = ({ id }: Version): Buffer => blobs.get(id) ?? Buffer.alloc(0);
   const verdicts = group.map((file) => judgeContent(file, bytesOf));
-  const files = group
-    .filter((_, i) => !verdicts[i])
-    .map((file) => ({ file, sides: [readableOf(file.before, bytesOf), readableOf(file.after, bytesOf)] }));
+  const files = group.filter((_, i) => !verdicts[i]?.length).map((file) => ({ file, sides: readSides(file, bytesOf) }));
   const texts = await mask(files.flatMap(({ sides }) => sides.map(({ text }) => text)));
   const pairs = files.map((_, i) => [texts[2 * i] ?? "", texts[2 * i + 1] ?? ""] as const);
   const hunks = await diffTexts(call, pairs, maxBytes);
@@ -100,7 +104,7 @@ async function readGroup(call: GitCall, group: Candidate[], mask: Mask, maxBytes
     return [...reasons].map((reason) => ({ path: pathOf(file), reason }));
   });
   const shown = files.map(({ file }, i) => ({ path: pathOf(file), patch: renderPatch(file, hunks[i] ?? "") }));
-  return { shown, leftOut: verdicts.filter((verdict) => verdict !== undefined), altered };
+  return { shown, leftOut: verdicts.flat(), altered };
 }
 
 /** The changed files that their names do not rule out. A name can hold a secret too, so these are masked. */
@@ -129,7 +133,7 @@ export async function readChange(call: GitCall, request: ChangeRequest, mask = c
   const files: Candidate[] = [];
   for (const file of candidates) {
     const verdict = await judgeLarge(call, file, sizeOf, maxBytes);
-    if (verdict) leftOut.push(verdict);
+    if (verdict.length) leftOut.push(...verdict);
     else files.push(file);
   }
   const parts: Reading[] = [];

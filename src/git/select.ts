@@ -35,7 +35,10 @@ function separate(entry: Entry, choices: Choices): Entry[] {
 }
 
 /** Sorts the changed files by their names alone. */
-export function selectByName(entries: readonly Entry[], choices: Choices): { candidates: Candidate[]; leftOut: LeftOut[] } {
+export function selectByName(
+  entries: readonly Entry[],
+  choices: Choices,
+): { candidates: Candidate[]; leftOut: LeftOut[] } {
   const candidates: Candidate[] = [];
   const leftOut: LeftOut[] = [];
   for (const whole of entries) {
@@ -59,25 +62,34 @@ function mayBeCode(version: Version, bytes: Buffer): boolean {
 
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 
-/** Why a file is not shown, if it is not. `bytesOf` may give just the start of a large file. */
-export function judgeContent(file: Candidate, bytesOf: (version: Version) => Buffer): LeftOut | undefined {
-  const { after } = file;
+/** Why a file is not shown, under each of its names; nothing if it is shown. `bytesOf` may give just the start of a large file. */
+export function judgeContent(file: Candidate, bytesOf: (version: Version) => Buffer): LeftOut[] {
+  const { before, after } = file;
   const path = pathOf(file);
-  const leave = (reason: LeftOut["reason"], unread?: boolean): LeftOut =>
-    unread ? { path, reason, unread } : { path, reason };
+  const leave = (reason: LeftOut["reason"], unread?: boolean): LeftOut[] => {
+    const oldName = before && file.status.startsWith("R") ? [{ path: before.path, reason }] : [];
+    return [...oldName, unread ? { path, reason, unread } : { path, reason }];
+  };
   const versions = versionsOf(file).filter((version) => !isSubmodule(version));
-  if (file.isCredentials && versions.length) return leave("looks like credentials", after && mayBeCode(after, bytesOf(after)));
+  if (file.isCredentials && versions.length)
+    return leave("looks like credentials", after && mayBeCode(after, bytesOf(after)));
   const startsWith = (text: string): boolean => !!after && bytesOf(after).toString("latin1", 0, text.length) === text;
   if (startsWith(LFS_POINTER)) return leave("binary", isSourceFile(path));
-  if (!versions.some((version) => isBinary(bytesOf(version), isDataFile(version.path)))) return undefined;
+  if (!versions.some((version) => isBinary(bytesOf(version), isDataFile(version.path)))) return [];
   const isData = isDataFile(path) && !startsWith("#!");
   return leave("binary", after && !isData);
 }
 
-/** One side of a file that is shown. A submodule is the commit that it points to. */
-export function readableOf(version: Version | undefined, bytesOf: (version: Version) => Buffer): Readable {
+/** A submodule reads as the commit that it points to. */
+function readableOf(version: Version | undefined, bytesOf: (version: Version) => Buffer): Readable {
   if (!version) return { text: "", altered: [] };
   if (isSubmodule(version)) return { text: `Subproject commit ${version.id}\n`, altered: [] };
   const readable = decodeText(bytesOf(version));
   return isNotebook(version.path) ? withoutPlots(readable) : readable;
+}
+
+/** A shown file's text before and after. Both are empty where only its name or mode changed. */
+export function readSides({ before, after }: Entry, bytesOf: (version: Version) => Buffer): Readable[] {
+  const isSame = before?.id === after?.id;
+  return [before, after].map((version) => readableOf(isSame ? undefined : version, bytesOf));
 }

@@ -33,7 +33,10 @@ export const councilInput = {
   untilSettled: z.boolean().optional().describe("Skip the remaining rounds once no stance moves."),
   diff: z.string().min(1).optional().describe("Review `git diff BASE...HEAD` for this BASE."),
   path: z.array(z.string().min(1)).optional().describe("Review only what these git pathspecs name."),
-  exclude: z.array(z.string().regex(/[^./]/, "must name a file or folder")).optional().describe("Globs of files to leave out of the review."),
+  exclude: z
+    .array(z.string().regex(/[^./]/, "must name a file or folder"))
+    .optional()
+    .describe("Globs of files to leave out of the review."),
   failOn: z.array(z.string().trim().min(1)).min(1).optional().describe("The decision words that block."),
   seed: z.int().min(0).optional(),
 };

@@ -3,14 +3,14 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { type Change, describeLeftOut } from "../council/change.ts";
 import { MootError } from "../error.ts";
-import { type GitCall, git, tryGit } from "../process/git.ts";
-import { promptFiles } from "../store/catalog.ts";
-import { type Project, partsInProject } from "../store/project.ts";
-import { CATALOG_FOLDERS } from "../store/shelves.ts";
 import { baseCommit, headCommit } from "../git/base.ts";
 import { listUncommitted } from "../git/list.ts";
 import type { ChangeRequest } from "../git/read.ts";
+import { type GitCall, git, tryGit } from "../process/git.ts";
 import type { Mask } from "../spec/mask.ts";
+import { promptFiles } from "../store/catalog.ts";
+import { type Project, partsInProject } from "../store/project.ts";
+import { CATALOG_FOLDERS } from "../store/shelves.ts";
 import { some } from "../text/words.ts";
 import type { Context } from "./context.ts";
 
@@ -80,7 +80,9 @@ export async function loadChange(
   if (shown.length) return change;
   const where = paths.length ? ` in ${some(paths)}` : "";
   const why = leftOut.length ? `all of it is left out: ${some(describeLeftOut(leftOut))}` : "HEAD adds nothing to it";
-  const advice = uncommitted.length ? `Commit what should be reviewed: ${some(uncommitted)}.` : "Only commits are compared.";
+  const advice = uncommitted.length
+    ? `Commit what should be reviewed: ${some(uncommitted)}.`
+    : "Only commits are compared.";
   throw new MootError("invalid-input", `--diff ${base} has nothing to review${where}: ${why}. ${advice}`);
 }
 

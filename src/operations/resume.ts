@@ -25,7 +25,8 @@ async function configOf({ study }: Run, context: Context): Promise<Config> {
 /** Refuses a gate whose HEAD has moved. A review that is no gate goes on, and its result names its commit. */
 async function checkHead({ study }: Run, context: Context): Promise<void> {
   const { diff, failOn } = study.definition as Partial<Council>;
-  if (diff && failOn?.length) await (await import("./diff.ts")).refuseMovedHead(context, study.manifest.id, diff.headCommit);
+  if (diff && failOn?.length)
+    await (await import("./diff.ts")).refuseMovedHead(context, study.manifest.id, diff.headCommit);
 }
 
 /** Asks whatever a run still owes, whichever driver began it. */

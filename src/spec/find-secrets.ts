@@ -7,10 +7,11 @@ export interface Found {
   value: string;
 }
 
-/** Names split into words of three letters or more, on average. Random text splits into ones and twos. */
+/** A name splits into words. Random text splits into short pieces, many of them digits or without a vowel. */
 function looksRandom(value: string): boolean {
   const words = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
-  return value.length < 3.5 * words.length;
+  const odd = words.filter((word) => !/[aeiouy]/i.test(word));
+  return value.length < 3.5 * words.length && odd.length >= 2;
 }
 
 // A key's first marker, PuTTY's header, or the first bytes of an RSA key that has no marker.
@@ -56,8 +57,7 @@ const VALUE_RULES: { pattern: RegExp; holds?(value: string): boolean }[] = [
   { pattern: /:\/\/[^\s:/"'`]{0,256}:(?![$*]|%[sd(]|%\w+%@)([^\s/"'`<>{}]{3,256})(?=@[\w[$-{])/g },
   // Stripe, Google, OpenRouter and Anthropic's OAuth.
   {
-    pattern:
-      /\b([sr]k_live_\w{16,256}|whsec_\w{24,256}|AIza[\w-]{35}|GOCSPX-[\w-]{28}|sk-(?:or|ant)-[\w-]{40,256})/g,
+    pattern: /\b([sr]k_live_\w{16,256}|whsec_\w{24,256}|AIza[\w-]{35}|GOCSPX-[\w-]{28}|sk-(?:or|ant)-[\w-]{40,256})/g,
   },
   // The signature of a JSON Web Token.
   { pattern: /\beyJ[\w-]{10,512}\.eyJ[\w-]{10,4096}\.([\w-]{20,1024})/g },
@@ -70,7 +70,7 @@ const VALUE_RULES: { pattern: RegExp; holds?(value: string): boolean }[] = [
   {
     pattern:
       /(?:passw(?:or)?d|pwd|secret|token|(?:api|access|account|secret|private)[_-]?key)["']?[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40}["'`]?([\w+/~!@#%^*-]{12,512}={0,2})(?=["'`;,&\s]|$)/gi,
-    holds: (value) => /\d/.test(value) && /[a-z]/i.test(value) && looksRandom(value),
+    holds: (value) => /[a-z]/i.test(value) && looksRandom(value),
   },
 ];
 

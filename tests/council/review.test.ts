@@ -1,28 +1,9 @@
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { agentFile, councilProject } from "./support.ts";
-
-const REVIEW = [1, "Merge?", "--preset", "adversarial-code-review"];
-const GATE = ["--fail-on", "revise,Reject"];
-
-/** A repository with `base` on main and `change` on the branch that is checked out. */
-async function reviewed(base, change, respond = () => "Ready") {
-  const project = await councilProject(respond, { "README.md": "Hello\n", ...base });
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  const git = (...args) =>
-    execFileSync("git", [...identity, ...args], { cwd: project.dir, env: project.env, stdio: "pipe" });
-  git("init", "-b", "main");
-  git("add", "-A");
-  git("commit", "-m", "Base");
-  git("checkout", "-b", "change");
-  for (const [name, text] of Object.entries(change)) project.write(name, text);
-  git("add", "-A");
-  git("commit", "--allow-empty", "-m", "Change");
-  return { ...project, git };
-}
+import { GATE, REVIEW, reviewed } from "./review-support.ts";
+import { agentFile } from "./support.ts";
 
 test("all of a large diff is sent, down to its last file", async () => {
   const filler = Array.from({ length: 15 }, (_, i) => [`src/part-${i}.js`, `export const n = ${i};\n`.repeat(500)]);
@@ -59,7 +40,7 @@ test("what is left out is named and never sent, and a change cannot hide its own
     "logo.png (binary)",
     "web/package-lock.json (lock file)",
     ".env.production (looks like credentials)",
-    "deploy.yml (private key removed)",
+    "deploy.yml (secret masked)",
   ];
   for (const file of named) expect(project.readRun(run, "synthesis.md")).toContain(file);
 });
@@ -114,7 +95,7 @@ test("a shallow clone is told the fetch that it needs, and that fetch is enough"
 test.each([
   [{}, "main", "HEAD adds nothing"],
   [{ "yarn.lock": "x" }, "main", "all of it is left out: yarn.lock"],
-  [{ "big.js": "big();\n".repeat(300_000) }, "main", "the diff: 24"],
+  [{ "big.js": "big();\n".repeat(300_000) }, "main", "big.js: 2100000 bytes"],
   [{}, "mian", "no such branch"],
   [{}, "main...HEAD", "name only the base"],
 ])("a review that cannot be held is refused: %#", async (change, base, message) => {
@@ -142,7 +123,7 @@ test("no line of a private key is sent as the context or the header of a nearby 
   project.git("commit", "-m", "Move");
   const { out } = await project.run(...REVIEW, "--diff", "main");
   expect(project.requests[0].system).toMatch(/\+let debug = 1.*\+debug = 1/s);
-  expect([project.requests[0].system.includes("UNSEEN"), out.includes("conf.py (private key removed)")]).toEqual([
+  expect([project.requests[0].system.includes("UNSEEN"), out.includes("conf.py (secret masked)")]).toEqual([
     false,
     true,
   ]);

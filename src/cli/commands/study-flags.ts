@@ -30,4 +30,6 @@ export const withStudyFlags = (command: Command): Command =>
     .option("--resolve <mode>", "who writes the next round's directive: off (code) or orchestrator")
     .option("--until-settled", "skip the remaining rounds once no stance moves")
     .option("--diff <base>", "review git diff BASE...HEAD, with the reviewers as they are at BASE")
+    .option("--path <pathspec>", "review only this; repeatable, or list them after --", repeatedFlag)
+    .option("--exclude <glob>", "leave these files out of the review; repeatable", repeatedFlag)
     .option("--fail-on <stances>", "exit 3 if these stances win or hold half the votes", listFlag);
