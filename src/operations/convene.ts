@@ -82,7 +82,7 @@ function choosePanel(
 }
 
 /** Reads each file once. One that the user did not type is never a credentials file. */
-function loadNamed(from: Project, names: readonly string[], typed: boolean): Source[] {
+function loadNamed(from: Project, names: readonly string[], typed: boolean): Promise<Source[]> {
   const places = names.map((name) => partsInProject(from, name)?.join("/") ?? name);
   const load = (name: string, i: number) => async (): Promise<Source> => {
     const refuse = (reason: string) => new MootError("invalid-input", `${name} ${reason}`);
@@ -104,7 +104,7 @@ async function loadDocs(
 ): Promise<Source[]> {
   if (!diff) return doc.length ? loadNamed(context, doc, true) : loadNamed(sources, docs, false);
   await (await import("./diff.ts")).copyFromBase(context, diff, sources, docs);
-  const [rules, typed] = together(
+  const [rules, typed] = await togetherAsync(
     () => loadNamed(sources, docs, false),
     () => loadNamed(context, doc, true),
   );
