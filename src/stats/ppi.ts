@@ -1,11 +1,8 @@
 import { covariance, type Interval, mean, variance } from "./describe.ts";
-import { tCritical, zCritical } from "./distributions.ts";
-import { type Bounds, rateSlopes, type Sample, scoreReach, skewedSlopes } from "./score.ts";
+import { type Bounds, meanReach, rateReach, type Sample } from "./score.ts";
 
 /** Fitting the weight leaves n - 2 degrees of freedom. */
 export const MIN_REAL_ANSWERS = 3;
-/** Yeses come in whole steps. Without this share of a step, a rate's interval covers 92% for some rates. */
-const CONTINUITY = 0.25;
 
 export interface Twins {
   /** The real answers, and the simulated ones of the same people in the same order. */
@@ -29,15 +26,10 @@ export interface Corrected {
 
 /** The interval around an estimate: the error of the residuals' mean, and that of the panel's mean of `rest` units. */
 function intervalOf(estimate: number, sample: Sample, rest: number, isRate: boolean, bounds: Bounds): Interval | null {
-  const { residuals, weight, panelVariance } = sample;
-  const n = residuals.length;
-  const critical = isRate ? zCritical() : tCritical(n - 2);
-  const panelError = weight && critical * weight * Math.sqrt(panelVariance / rest);
-  const slopes = isRate ? rateSlopes(sample) : skewedSlopes(sample, bounds);
-  const [down, up] = slopes.map((slope) => {
-    const reach = scoreReach(residuals, slope, critical, isRate);
-    return Math.hypot(reach, panelError) + (isRate ? CONTINUITY / n : 0);
-  }) as Interval;
+  const { weight, panelVariance } = sample;
+  const reach = isRate ? rateReach(sample) : meanReach(sample, bounds);
+  const panelError = weight && reach.critical * weight * Math.sqrt(panelVariance / rest);
+  const [down, up] = [Math.hypot(reach.down, panelError), Math.hypot(reach.up, panelError)];
   return down + up > 0 ? [within(bounds, estimate - down), within(bounds, estimate + up)] : null;
 }
 

@@ -1,17 +1,18 @@
 import { mean, summary, variance } from "./describe.ts";
+import { tCritical, zCritical } from "./distributions.ts";
 
-/**
- * Score intervals, as Wilson's is one: each limit is tested against the variance that would hold if it were the truth.
- * That variance grows by a `slope` for each unit between the estimate and the limit, since a population with another
- * mean holds answers that the sample missed. The constants were chosen by simulation: see bench/coverage.ts.
- */
+// Score intervals, as Wilson's is one: each limit is tested against the variance that would hold if it were the truth.
+// That variance changes by a "slope" for each unit between the estimate and the limit. No limit is nearer than a kind
+// of answer that the sample missed altogether could put it. The constants were chosen with bench/coverage.ts.
 
+/** Yeses come in whole steps. Without this share of a step, a rate's interval covers 92% for some rates. */
+const CONTINUITY = 0.25;
 /** The slope for a mean, in standard deviations, where its sample is not skewed. */
 const BASE_SLOPE = 0.7;
 /** A sample that misses a long tail understates its skew too, so up to this much skewness is added to what it shows. */
 const MISSED_SKEW = 1.5;
 /** How far a twin may be wrong although none was seen to be: in standard deviations, plus some for a skewed panel. */
-const MISSED_ERROR = { spread: 1.5, skew: 0.7 };
+const MISSED_ERROR = { spread: 1.7, skew: 0.7 };
 /** With no more than this many answers, and this share, apart from the rest, the sample says little of the spread. */
 const FEW_APART = { answers: 5, share: 0.25 };
 
@@ -31,12 +32,19 @@ export interface Sample {
   weight: number;
 }
 
-type Slopes = [down: number, up: number];
+/** How far the limits lie below and above the residuals' mean, and the critical value behind them. */
+export interface Reach {
+  down: number;
+  up: number;
+  critical: number;
+}
 
-/** The slope if the missed answers lie `distance` from the mean. For a rate, this gives Wilson's limit. */
-const slopeTo = (distance: number, spread: number): number => (distance > 0 ? distance - spread / distance : 0);
+/** The distance d to a limit, from size·d² = spread + slope·d. */
+const reachAt = (size: number, spread: number, slope: number): number =>
+  (slope + Math.sqrt(slope ** 2 + 4 * size * spread)) / (2 * size);
 
-const plainVariance = (values: readonly number[]): number => (variance(values) * (values.length - 1)) / values.length;
+/** Wilson's upper limit for the share of something that n people never showed. */
+const missedShare = (n: number, critical: number): number => critical ** 2 / (n + critical ** 2);
 
 /** The skewness times the standard deviation: the slope that the values themselves show. */
 function leanOf(values: readonly number[]): number {
@@ -50,10 +58,15 @@ function leanOf(values: readonly number[]): number {
   return squares && cubes / squares;
 }
 
-/** The person missed may be a no whose twin says yes, or a yes whose twin says no. */
-export function rateSlopes({ residuals, weight }: Sample): Slopes {
-  const [centre, spread] = [mean(residuals), plainVariance(residuals)];
-  return [slopeTo(centre + weight, spread), slopeTo(1 - centre, spread)];
+/** With no weight on the panel, these are Wilson's limits and the continuity term. */
+export function rateReach({ residuals, weight }: Sample): Reach {
+  const [n, critical] = [residuals.length, zCritical()];
+  const [centre, lean] = [mean(residuals), leanOf(residuals)];
+  const spread = (variance(residuals) * (n - 1)) / n;
+  const toward = (slope: number, farthest: number): number =>
+    Math.max(reachAt(n / critical ** 2 + 1, spread, slope), farthest * missedShare(n, critical)) + CONTINUITY / n;
+  // The farthest residuals are a no whose twin says yes, and a yes whose twin says no.
+  return { down: toward(-lean, centre + weight), up: toward(lean, 1 - centre), critical };
 }
 
 function isNearlyConstant(values: readonly number[]): boolean {
@@ -62,29 +75,24 @@ function isNearlyConstant(values: readonly number[]): boolean {
   return apart <= Math.min(FEW_APART.answers, FEW_APART.share * values.length);
 }
 
-/** The steepest of what the residuals' skew, a missed error of the panel and a missed kind of answer each call for. */
-export function skewedSlopes({ real, residuals, panel, panelVariance, weight }: Sample, bounds: Bounds): Slopes {
+/** For a mean, whose answers may have any shape. */
+export function meanReach({ real, residuals, panel, panelVariance, weight }: Sample, bounds: Bounds): Reach {
+  const [n, critical] = [real.length, tCritical(real.length - 2)];
   const [centre, spread, lean] = [mean(real), variance(residuals), leanOf(residuals)];
   const sd = Math.sqrt(spread);
   const panelLean = weight && Math.abs(leanOf(panel));
-  const panelError = MISSED_ERROR.spread * Math.sqrt(panelVariance) + MISSED_ERROR.skew * panelLean;
-  const missedError = slopeTo(weight * panelError, spread);
-  const slopeToward = (sign: number, bound: number | undefined): number => {
+  const missedError = weight * (MISSED_ERROR.spread * Math.sqrt(panelVariance) + MISSED_ERROR.skew * panelLean);
+  const seen = isNearlyConstant(real) ? summary([...real, ...panel]) : undefined;
+  const toward = (sign: number, end: keyof Bounds): number => {
     const ownLean = sign * lean;
     const skewed = BASE_SLOPE * sd + ownLean + MISSED_SKEW * Math.min(ownLean, sd);
     // No tail reaches past the end of the scale.
-    const toBound = bound === undefined ? Infinity : slopeTo(sign * (bound - centre), spread);
-    const tail = Math.min(skewed, Math.max(toBound, ownLean));
-    if (!isNearlyConstant(real)) return Math.max(0, tail, missedError);
-    const extreme = bound ?? summary([...real, ...panel])[sign < 0 ? "min" : "max"] ?? centre;
-    return Math.max(0, tail, missedError, slopeTo(sign * (extreme - centre), spread));
+    const room = sign * ((bounds[end] ?? sign * Infinity) - centre);
+    const steepest = room > 0 ? room - spread / room : 0;
+    const slope = Math.max(0, Math.min(skewed, Math.max(steepest, ownLean)));
+    const missedAnswer = seen ? sign * ((bounds[end] ?? seen[end] ?? centre) - centre) : 0;
+    const missed = Math.max(missedError, missedAnswer) * missedShare(n, critical);
+    return Math.max(reachAt(n / critical ** 2, spread, slope), missed);
   };
-  return [slopeToward(-1, bounds.min), slopeToward(1, bounds.max)];
-}
-
-/** The distance d to a limit, from n·d² = critical²·(variance + slope·d). A rate's variance also loses d². */
-export function scoreReach(values: readonly number[], slope: number, critical: number, isRate: boolean): number {
-  const spread = isRate ? plainVariance(values) : variance(values);
-  const size = values.length / critical ** 2 + (isRate ? 1 : 0);
-  return (slope + Math.sqrt(slope ** 2 + 4 * size * spread)) / (2 * size);
+  return { down: toward(-1, "min"), up: toward(1, "max"), critical };
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { startBatchProvider } from "../http/batch-provider.ts";
 import { INVALID_TWICE, tallied } from "../tally/poll.ts";
 import { POPULATION, panelProject } from "./panel.ts";
 
@@ -33,6 +34,18 @@ test("a backend's run is finished by resume, and owes replies rather than files"
   });
   const [row] = (await moot("export", paused.run, "--format", "jsonl")).out.split("\n");
   expect(JSON.parse(row).problem).toBe("no reply yet");
+});
+
+test("units that wait in a batch are owed, not skipped", async () => {
+  const { json, moot, study } = await panelProject();
+  const batches = await startBatchProvider("openai");
+  const sent = await moot("run", study, ...SMALL, "--backend", "openai", "--base-url", batches.url, "--batch");
+  expect(sent.out).toContain("Unfinished");
+  expect(sent.all).not.toMatch(/skipped/i);
+  const { run, ...waiting } = await json("tally", "latest");
+  expect(waiting).toMatchObject({ complete: false, next: `moot resume ${run}`, tally: { units: { owed: 4 } } });
+  batches.finish();
+  expect((await json("resume", run)).tally.complete).toBe(true);
 });
 
 test("a unit that will not be asked again is skipped, and leaves the run complete", () => {
