@@ -87,7 +87,7 @@ test.each([
   ["claude", "2.1.258 (Claude Code)", "claude update"],
   ["claude", "2.1.99 (Claude Code)", "claude update"],
   ["claude", "1.0.300 (Claude Code)", "claude update"],
-  ["codex", "codex-cli 0.98.0", "npm install -g @openai/codex"],
+  ["codex", "codex-cli 0.146.1", "npm install -g @openai/codex"],
   ["opencode", "0.5.29", "opencode upgrade"],
   ["opencode", "1.2.27", "opencode upgrade"],
   ["opencode", "opencode v2.0.1", "opencode upgrade"],

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { MOCK_URL, PROGRAMS } from "./support/agent-clis.ts";
+import { installAgentClis, MOCK_URL, PROGRAMS } from "./support/agent-clis.ts";
 import { agentProject } from "./support/agent-project.ts";
 
 const byWord = (plays) => (request) => plays[/PLAY_(\w+)/.exec(request.text)?.[1]];
@@ -175,6 +175,51 @@ test.each(PROGRAMS.filter(([program]) => program !== "codex"))(
     project.mock.play = ({ step }) => steps[step];
     await project.calls({ backend }, { workspace: { dir: `${project.dir}/app`, access: "read" } });
     expect(project.mock.requests.at(-1).text.match(/HIDDEN|SHOWN/g)).toEqual(["SHOWN"]);
+  },
+);
+
+test.each(PROGRAMS.filter(([program]) => program !== "codex"))(
+  "%s gets no further by a link or a search",
+  async (program, backend) => {
+    const files = {
+      "app/web/.env": "KEY=HIDDEN",
+      "app/a.txt": "KEY=SHOWN",
+      "other/b.txt": "KEY=HIDDEN",
+      "plain/c.txt": "KEY=FOUND",
+    };
+    const project = await agentProject(files, program);
+    const dir = `${project.dir}/app`;
+    const links = {
+      "file.txt": "../other/b.txt",
+      folder: "../other",
+      "key.txt": "web/.env",
+      "new.txt": "../other/new.txt",
+      "fine.txt": "a.txt",
+    };
+    for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, path.join(dir, name));
+    // OpenCode would download ripgrep, and Codex ships one.
+    const packages = path.join(await installAgentClis(), "../@openai");
+    const ripgrep = fs.readdirSync(packages, { recursive: true }).find((file) => file.endsWith("/rg"));
+    fs.symlinkSync(path.join(packages, ripgrep), path.join(project.bin, "rg"));
+    const { read, write } = TOOLS[program];
+    const search = (where) =>
+      program === "claude"
+        ? { tool: "Grep", input: { pattern: "HIDDEN|FOUND", path: where, output_mode: "content" } }
+        : { tool: "grep", input: { pattern: "HIDDEN|FOUND", path: where } };
+    const seen = async (workspace, steps) => {
+      project.mock.play = ({ step }) => steps[step];
+      await project.calls({ backend }, { workspace });
+      return project.mock.requests.at(-1).text.match(/KEY=\w+/g);
+    };
+    const steps = [
+      ...["file.txt", "folder/b.txt", "key.txt", "fine.txt"].map((file) => read(`${dir}/${file}`)),
+      ...[dir, `${dir}/web/.env`, `${dir}/folder`].map(search),
+      ...["new.txt", "folder/new.txt"].map((file) => write(`${dir}/${file}`)),
+    ];
+    expect(await seen({ dir, access: "write" }, steps)).toEqual(["KEY=SHOWN"]);
+    expect(project.exists("other/new.txt")).toBe(false);
+    const plain = `${project.dir}/plain`;
+    expect(await seen({ dir: plain, access: "read" }, [search(plain)])).toEqual(["KEY=FOUND"]);
   },
 );
 

@@ -50,7 +50,7 @@ const LEAN = {
   skills: { include_instructions: false, bundled: { enabled: false } },
   agents: { enabled: false },
   analytics: { enabled: false },
-  tools: { experimental_request_user_input: { enabled: false } },
+  tools: { experimental_request_user_input: { enabled: false }, update_plan: { enabled: false } },
   sandbox_workspace_write: { exclude_slash_tmp: true, exclude_tmpdir_env_var: true },
   features: Object.fromEntries(FEATURES_OFF.map((name) => [name, false])),
 };

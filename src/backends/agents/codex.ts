@@ -68,7 +68,7 @@ function openaiLogin(installed: Installed, loggedIn: boolean, status: string): R
 
 export const codex: Harness = {
   install: INSTALL,
-  versions: { oldest: ["0.140.0"], update: INSTALL },
+  versions: { oldest: ["0.147.0"], update: INSTALL },
   provider: "openai",
 
   async login(installed) {

@@ -1,6 +1,7 @@
 import type { Call, Metered, Outcome } from "../../plan/call.ts";
 import type { Advice } from "./faults.ts";
 import type { Installed, Session } from "./harness.ts";
+import type { Denial } from "./opencode-limits.ts";
 import type { Api, Launch } from "./opencode-server.ts";
 
 export const ADVICE: Advice = { name: "opencode", login: "opencode auth login", update: "opencode upgrade" };
@@ -28,7 +29,7 @@ export interface Protocol {
   logins(installed: Installed): Promise<Logins>;
   launch(session: Session): Launch;
   /** Gives the id of a new conversation. */
-  begin(api: Api, call: Call, session: Session): Promise<string>;
+  begin(api: Api, denials: Denial[], call: Call, session: Session): Promise<string>;
   converse(conversation: Conversation): Promise<Outcome>;
   pendingRetry(conversation: Conversation): Promise<Retry | undefined>;
   /** Stops the conversation and deletes it. */

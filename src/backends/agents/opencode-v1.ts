@@ -67,7 +67,10 @@ export const v1: Protocol = {
     folderParameter: "directory",
   }),
 
-  begin: async (api) => (await api<{ id: string }>("POST /session", { title: "moot" })).id,
+  async begin(api, denials) {
+    const permission = denials.map(({ tool, pattern }) => ({ permission: tool, pattern, action: "deny" }));
+    return (await api<{ id: string }>("POST /session", { title: "moot", permission })).id;
+  },
 
   async converse(conversation) {
     const { api, id, call, session } = conversation;

@@ -99,7 +99,7 @@ export const v2: Protocol = {
     folderParameter: "location[directory]",
   }),
 
-  async begin(api, call, session) {
+  async begin(api, denials, call, session) {
     // The default model is named too, since OpenCode would replace one that is unavailable with any other.
     const [name, variant] = chosenModel(session)?.split("#") ?? [];
     const model = parseModel(name);
@@ -107,6 +107,7 @@ export const v2: Protocol = {
       title: "moot",
       agent: agentName(accessOf(call)),
       model: model && { providerID: model.providerID, id: model.modelID, variant },
+      permissions: denials.map(({ tool, pattern }) => ({ action: tool, resource: pattern, effect: "deny" })),
       location: { directory: call.workspace?.dir ?? session.empty },
     });
     return data.id;

@@ -5,6 +5,7 @@ import { some } from "../../text/words.ts";
 import { diagnose, quote, stoppedFault } from "./faults.ts";
 import type { Harness, Installed, Session } from "./harness.ts";
 import { chosenModel, parseModel, userConfig } from "./opencode-config.ts";
+import { type Denial, denialsIn } from "./opencode-limits.ts";
 import { ADVICE, type Conversation, type Protocol } from "./opencode-protocol.ts";
 import { type Server, startServer } from "./opencode-server.ts";
 import { v1 } from "./opencode-v1.ts";
@@ -32,11 +33,17 @@ async function firstRetry(conversation: Conversation, signal: AbortSignal): Prom
 }
 
 /** Each call is a new conversation, which is deleted afterwards. */
-async function answer(server: Server, session: Session, call: Call, signal: AbortSignal): Promise<Outcome> {
+async function answer(
+  server: Server,
+  session: Session,
+  call: Call,
+  denials: Denial[],
+  signal: AbortSignal,
+): Promise<Outcome> {
   const protocol = protocolOf(session);
   const dir = call.workspace?.dir ?? session.empty;
   const api = await server.connect(dir, signal);
-  const conversation = { api, call, session, id: await protocol.begin(api, call, session) };
+  const conversation = { api, call, session, id: await protocol.begin(api, denials, call, session) };
   try {
     return await Promise.race([protocol.converse(conversation), firstRetry(conversation, signal)]);
   } finally {
@@ -51,7 +58,7 @@ async function answer(server: Server, session: Session, call: Call, signal: Abor
 export const opencode: Harness = {
   install: "npm install -g @opencode/cli",
   loginFromSettings: true,
-  versions: { oldest: ["1.15.0", "2.1.2"], update: "opencode upgrade" },
+  versions: { oldest: ["1.14.34", "2.1.2"], update: "opencode upgrade" },
 
   async login(installed) {
     const config = userConfig(installed);
@@ -69,12 +76,22 @@ export const opencode: Harness = {
   async start(session) {
     const launch = protocolOf(session).launch(session);
     let server: Server | undefined;
+    const searched = new Map<string, Promise<Denial[]>>();
+    /** A folder that is only read is searched once, since it may be a large project. */
+    function denialsFor({ workspace }: Call): Promise<Denial[]> | Denial[] {
+      if (!workspace) return [];
+      const denials = searched.get(workspace.dir) ?? denialsIn(workspace.dir);
+      if (workspace.access === "read") searched.set(workspace.dir, denials);
+      return denials;
+    }
     return {
       async call(call, outer) {
-        if (!server?.alive) server = startServer(session, launch);
         const over = new AbortController();
         try {
-          return await answer(server, session, call, AbortSignal.any([outer, over.signal]));
+          const denials = await denialsFor(call);
+          outer.throwIfAborted();
+          if (!server?.alive) server = startServer(session, launch);
+          return await answer(server, session, call, denials, AbortSignal.any([outer, over.signal]));
         } catch (error) {
           if (outer.aborted) return { fault: stoppedFault(ADVICE) };
           if (error instanceof MootError) return { fault: { kind: "fatal", message: error.message } };
