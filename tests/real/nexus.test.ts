@@ -5,6 +5,7 @@ import { agentProject } from "./support/agent-project.ts";
 
 const WRITE = {
   claude: (file_path, text) => ({ tool: "Write", input: { file_path, content: `${text}\n` } }),
+  opencode2: (file, text) => ({ tool: "write", input: { path: file, content: `${text}\n` } }),
   codex(file, text) {
     const cmd = `/bin/mkdir -p ${path.dirname(file)}; echo ${text} > ${file}`;
     return { tool: "exec", input: `text(await tools.exec_command(${JSON.stringify({ cmd, login: false })}))` };
@@ -14,12 +15,19 @@ const WRITE = {
 const CHECK = `const text = require("fs").readFileSync(process.argv[2] + "/page.html", "utf8");
 if (text.includes("draft")) { console.log("STILL-A-DRAFT"); process.exit(1); }`;
 
-test.each(["claude", "codex"])("%s writes three pages: one passes, one is mended, and one strays", async (backend) => {
+test.each([
+  ["claude", "claude"],
+  ["codex", "codex"],
+  ["opencode2", "opencode"],
+])("%s writes three pages: one passes, one is mended, and one strays", async (program, backend) => {
   const project = equip(
-    await agentProject({ ...pages({ checks: [nodeCheck("check.cjs", "{{card.scope}}")] }), "check.cjs": CHECK }),
+    await agentProject(
+      { ...pages({ checks: [nodeCheck("check.cjs", "{{card.scope}}")] }), "check.cjs": CHECK },
+      program,
+    ),
   );
   project.commit();
-  const write = WRITE[backend];
+  const write = WRITE[program];
   project.mock.play = ({ text, step }) => {
     const id = /Task (\w+):/.exec(text)[1];
     const calls = {
