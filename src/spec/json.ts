@@ -52,6 +52,12 @@ export function findFlaw(text: string): (Flaw & { repeatedKey?: string }) | unde
   return undefined;
 }
 
+function adviceOn(reason: string): string {
+  if (/\b(NaN|Infinity)\b/.test(reason)) return "JSON has no NaN or Infinity. Write null for a missing number";
+  if (reason.includes("escape")) return "Write a backslash as \\\\, and a path with /";
+  return "Put double quotes around keys and text, commas between entries, and none after the last";
+}
+
 export function readJson(source: Source): unknown {
   const flaw = findFlaw(source.text);
   if (flaw) throw refusal(source, "JSON", flaw);
@@ -59,10 +65,7 @@ export function readJson(source: Source): unknown {
     return JSON.parse(source.text);
   } catch (error) {
     const [, reason = messageOf(error), position] = /^(.*) at position (\d+)/s.exec(messageOf(error)) ?? [];
-    const advice = reason.includes("escape")
-      ? "Write a backslash as \\\\, and a path with /"
-      : "Put double quotes around keys and text, commas between entries, and none after the last";
-    const cause = `${reason.replace(/ in JSON$| is not valid JSON$/, "").replace(/\s+/g, " ")}. ${advice}`;
+    const cause = `${reason.replace(/ in JSON$| is not valid JSON$/, "").replace(/\s+/g, " ")}. ${adviceOn(reason)}`;
     throw refusal(source, "JSON", { at: position === undefined ? undefined : Number(position), cause });
   }
 }

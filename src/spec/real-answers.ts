@@ -5,7 +5,7 @@ import { mayBeCodes, mayBeThousands, readBoolean } from "./table/cells.ts";
 import { columnKey } from "./table/columns.ts";
 import { parseTable, type Table, type TableSource } from "./table/table.ts";
 
-const NO_ANSWER = /^(|-|#?n\/?a|null)$/i;
+const NO_ANSWER = /^(|-|#?n\/?a|nan|null)$/i;
 const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 
 export interface RealAnswer {

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import * as z from "zod";
 import { MootError } from "../error.ts";
+import { lineIn } from "../spec/flaw.ts";
 import type { Source } from "../spec/source.ts";
 
 const MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
@@ -48,6 +49,12 @@ export function decode(name: string, bytes: Uint8Array): Source {
 export function decodeInput(name: string, bytes: Uint8Array, encoding?: string): Source {
   const text = textOf(bytes, encoding);
   if (text !== undefined) return { name, text };
+  const nul = isUtf8(bytes) && !encoding ? bytes.indexOf(0) : -1;
+  if (nul >= 0) {
+    const place = lineIn({ name, text: Buffer.from(bytes.subarray(0, nul)).toString("latin1") }, nul);
+    const advice = "Delete it. If the file is UTF-16, add --encoding utf-16le.";
+    throw new MootError("invalid-input", `${place} holds a NUL character, so it is not UTF-8 text. ${advice}`);
+  }
   const expected = encoding ? `neither UTF-8 nor ${encoding}` : "not UTF-8";
   const example = bytes.includes(0)
     ? "utf-16le"

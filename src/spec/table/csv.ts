@@ -3,7 +3,7 @@ import { MootError, messageOf, refuseProblems, SHOWN_PROBLEMS, withoutStacks } f
 import { quoted } from "../../text/words.ts";
 import type { Source } from "../source.ts";
 import { HEADER_SEARCH_ROWS, likeliestHeader } from "./columns.ts";
-import { type Grid, isFilled, type Row, refuseOversize, tidy, titlesAndBlanks } from "./grid.ts";
+import { type Grid, isFilled, MAX_ROWS, type Row, refuseOversize, tidy, titlesAndBlanks } from "./grid.ts";
 
 /** A lone column is read with the first, so that its decimal commas stay whole. */
 const DELIMITERS = [";", ",", "\t", "|"];
@@ -36,34 +36,25 @@ function findHeader(text: string, wanted: readonly string[]): Header {
   return likeliestHeader(candidates, wanted) ?? { delimiter: ",", line: 1, number: 1, cells: [] };
 }
 
-/** The header and the rows below it, without the blank ones. */
-function parseRows({ name, text }: Source, { delimiter, line, number: first }: Header): Row[] {
-  const rows: Row[] = [];
-  const numberAt = (records: number, emptyLines: number): number => first - 1 + records + emptyLines;
-  let emptyAbove: number | undefined;
-  const on_record: Options["on_record"] = (cells, { records, empty_lines }) => {
-    emptyAbove ??= empty_lines;
-    const row = { number: numberAt(records, empty_lines - emptyAbove), cells: cells.map(tidy) };
-    if (isFilled(row)) refuseOversize(name, rows.push(row) - 1, 1);
-    return null;
-  };
+/** The header and the records below it. */
+function parseRecords({ name, text }: Source, { delimiter, line, number }: Header): string[][] {
   try {
     // The parser is several times slower on rows of another width than its first, so it starts at the header.
-    withoutStacks(() => parse(text, { ...LENIENT, delimiter, from_line: line, skip_empty_lines: true, on_record }));
-    return rows;
+    return withoutStacks(() => parse(text, { ...LENIENT, delimiter, from_line: line, to: MAX_ROWS + 2 }));
   } catch (error) {
-    if (error instanceof MootError) throw error;
-    const { records = 0, empty_lines = 0 } = error as { records?: number; empty_lines?: number };
-    const number = numberAt(records + 1, empty_lines - (emptyAbove ?? empty_lines));
-    const cause = `row ${number} is not valid CSV: ${messageOf(error)}`;
-    throw new MootError("invalid-input", `${name}: ${cause}. ${QUOTE_ADVICE}`);
+    const row = number + Number((error as { records?: number }).records ?? 0);
+    throw new MootError("invalid-input", `${name}: row ${row} is not valid CSV: ${messageOf(error)}. ${QUOTE_ADVICE}`);
   }
 }
 
 /** Spreadsheets save every row that was ever formatted, up to a million, as delimiters alone. */
 function withoutBlankEnd(text: string): { text: string; blankRows: number } {
   let end = text.length;
-  while (end > 0 && ",;|\t \r\n".includes(text.charAt(end - 1))) end -= 1;
+  while (end > 0) {
+    if (text.endsWith('""', end)) end -= 2;
+    else if (",;|\t \r\n".includes(text.charAt(end - 1))) end -= 1;
+    else break;
+  }
   const [rest = "", ...blank] = text
     .slice(end)
     .replace(/(?<![\r\n])[\r\n]+$/, "")
@@ -105,11 +96,14 @@ export function readCsv(source: Source, wanted: readonly string[]): Grid {
   const { text, blankRows } = withoutBlankEnd(source.text.replace(/^\uFEFF?(?:"?sep=."?\r?\n)?/i, ""));
   const found = withoutStacks(() => findHeader(text, wanted));
   const { delimiter } = found;
-  const rows = parseRows({ name, text }, found);
+  const records = parseRecords({ name, text }, found);
+  refuseOversize(name, records.length - 1, 1);
+  for (const cells of records) for (const [i, cell] of cells.entries()) cells[i] = tidy(cell);
+  const rows = records.map((cells, i) => ({ number: found.number + i, cells })).filter(isFilled);
   const header = rows.shift() ?? found;
   const headerLine = text.split(/\r\n|\n|\r/, found.line).at(-1) ?? "";
   const spaced = headerLine.split(`${delimiter} `).length >= header.cells.length;
   refuseStrayQuotes(name, rows, header.cells.findLastIndex(Boolean) + 1, delimiter, spaced);
-  const last = (rows.at(-1) ?? header).number + blankRows;
+  const last = found.number + records.length - 1 + blankRows;
   return { header, rows, delimiter, notes: titlesAndBlanks(name, header, rows, last) };
 }

@@ -32,7 +32,8 @@ function arithmeticOf(cell: string, column: readonly string[]): { fits: boolean;
   const shows = (value: number): boolean => Math.abs(numberIn(cell) - value) <= 0.5 * 10 ** -decimals + 1e-6;
   const isSum = shows(sum);
   const isMean = shows(sum / numbers.length);
-  const isLargeSum = isSum && numbers.filter(Boolean).length > 1;
+  // The third of the running numbers 1, 2, 3 is no sum.
+  const isLargeSum = isSum && numbers.every((number) => Math.abs(sum - number) > 1);
   const isFractionalMean = isMean && !Number.isInteger(numberIn(cell)) && numbers.every(Number.isInteger);
   return { fits: isSum || isMean, unlikeAValue: isLargeSum || isFractionalMean };
 }
@@ -51,8 +52,8 @@ function addsUp({ cells }: Row, above: readonly Row[]): boolean {
   }
   if (signs !== 1) return signs > 1;
   const hasGap = cells.some((cell, i) => !cell && columnAt(i).every(Boolean));
-  const hasLongColumn = labels === 0 && columnAt(figures[0] as number).filter(numberIn).length > 3;
-  return hasGap || hasLongColumn || figures.length > 1;
+  const hasLongColumn = columnAt(figures[0] as number).filter(numberIn).length > 3;
+  return figures.length > 1 || [hasGap, hasLongColumn, labels === 0].filter(Boolean).length > 1;
 }
 
 function isFootnote({ cells }: Row): boolean {

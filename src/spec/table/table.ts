@@ -27,6 +27,7 @@ function withoutLayout(name: string, grid: Grid): Grid {
   const notes = [...grid.notes];
   let { rows } = grid;
   const leaveOut = (why: string, found: Row[]): void => {
+    if (found.length === 0) return;
     const numbers = new Set(found.map(({ number }) => number));
     rows = rows.filter(({ number }) => !numbers.has(number));
     const ascending = [...numbers].sort((a, b) => a - b);
