@@ -1,4 +1,3 @@
-import { lintSource } from "@secretlint/core";
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 
 /** A secret value in a text. It lies within one line. */
@@ -20,7 +19,7 @@ const KEY_START =
 const KEY_END = /-{4} ?END|END[A-Z0-9 ]{0,24}PRIVATE KEY/;
 const LONGEST_KEY = 32_000;
 // An escaped line break, or a run of Base64 in which JSON may have escaped some signs.
-const KEY_PIECE = /\\+[nrt]|((?:[A-Za-z0-9+/]|\\\/|\\u00[23][BbDdFf]){1,4096}={0,2})/g;
+const KEY_PIECE = /\\[nrt]|((?:[A-Za-z0-9+/]|\\\/|\\u00[23][BbDdFf]){1,4096}={0,2})/g;
 const ENDS_A_LINE = /^(?:[\\"'`<&]|[ \t]*(?:\r|\n|-{4}|$))/;
 const ONLY_BASE64_LINES = /^-*(?:(?:\\n|\r?\n)[ \t]*[A-Za-z0-9+/=]*)+-*$/;
 
@@ -63,7 +62,7 @@ const VALUE_RULES: { pattern: RegExp; holds?(value: string): boolean }[] = [
   { pattern: /\beyJ[\w-]{10,512}\.eyJ[\w-]{10,4096}\.([\w-]{20,1024})/g },
   // A whole PEM file in Base64, as Kubernetes holds it.
   {
-    pattern: /\b(LS0tLS1CRUdJTi[A-Za-z0-9+/=]{40,})/g,
+    pattern: /\b(LS0tLS1CRUdJTi[A-Za-z0-9+/=]{40,65536})/g,
     holds: (value) => Buffer.from(value.slice(0, 64), "base64").includes("PRIVATE KEY"),
   },
   // Random text that is given to a telling name.
@@ -83,19 +82,24 @@ export const findValues = (text: string): Found[] =>
 
 // With `filter-comments`, a comment in the text turns the scan off. The others report more than the value.
 const UNUSED_RULES = /-(filter-comments|privatekey|gcp|basicauth|database-connection-string)$/;
-const TOKEN_RULES = rules
-  .filter(({ meta }) => !UNUSED_RULES.test(meta.id))
-  .map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true }, allowMessageIds: ["AWSAccountID"] }));
+const TOKEN_RULES = rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id));
 
-/** The tokens of the services that secretlint knows. */
+type RuleContext = Parameters<(typeof rules)[number]["create"]>[0];
+
+/** The tokens of the services that secretlint knows. Its rules are run directly: its linter is quadratic in its findings. */
 export async function findTokens(text: string): Promise<Found[]> {
-  const { messages } = await lintSource({
-    source: { content: text, filePath: "text", contentType: "text" },
-    options: { config: { rules: TOKEN_RULES }, noPhysicFilePath: true },
-  });
-  return messages.map(({ range: [from, to], messageId, data }) => {
-    // This rule's range starts at the name before the key.
-    const value = messageId === "AWSSecretAccessKey" ? (data as { KEY: string }).KEY : text.slice(from, to);
-    return { start: text.indexOf(value, from), value };
-  });
+  const found: Found[] = [];
+  const context: RuleContext = {
+    sharedOptions: {},
+    ignore() {},
+    createTranslator: () => (messageId, data) => ({ message: "", messageId: String(messageId), data }),
+    report({ message: { messageId, data }, range: [from, to] }) {
+      // This rule's range starts at the name before the key.
+      const value = messageId === "AWSSecretAccessKey" ? data?.KEY : text.slice(from, to);
+      if (messageId !== "AWSAccountID") found.push({ start: text.indexOf(value, from), value });
+    },
+  };
+  for (const rule of TOKEN_RULES)
+    await rule.create(context, { enableIDScanRule: true }).file?.({ content: text } as never);
+  return found;
 }

@@ -5,9 +5,6 @@ export type Mask = (texts: readonly string[]) => Promise<string[]>;
 
 export const hasMask = (text: string): boolean => /⟦secret \d+⟧/.test(text);
 
-// Neither white space nor part of a token, so that no match runs from one text into the next.
-const SEPARATOR = "\n'\n";
-
 /** Values are numbered, so that a secret that changed does not look the same as before. */
 export function createMask(): Mask {
   const numbers = new Map<string, number>();
@@ -26,15 +23,10 @@ export function createMask(): Mask {
   }
 
   return async (texts) => {
-    // One scan for all, since secretlint slows down with each call.
-    const tokens = await findTokens(texts.join(SEPARATOR));
-    let offset = 0;
-    return texts.map((text) => {
-      const own = tokens
-        .filter(({ start }) => start >= offset && start < offset + text.length)
-        .map(({ start, value }) => ({ start: start - offset, value }));
-      offset += text.length + SEPARATOR.length;
-      return replace(text, [...own, ...findPrivateKeys(text), ...findValues(text)]);
-    });
+    const masked: string[] = [];
+    for (const text of texts) {
+      masked.push(replace(text, [...(await findTokens(text)), ...findPrivateKeys(text), ...findValues(text)]));
+    }
+    return masked;
   };
 }

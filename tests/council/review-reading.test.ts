@@ -29,6 +29,7 @@ test("source with a NUL, in UTF-16 or in a code page is read, and named as alter
   expect(code).toBe(0);
   for (const line of ["+Wipe();", "'⟦00⟧'", "+Wipe-Little", "+Wipe-Big", '-dish = "cr⟦E8⟧me"', '+dish = "cr⟦E9⟧me"'])
     expect(brief).toContain(line);
+  expect(brief).toContain("- menu.py (not UTF-8)");
   expect(diff.altered).toEqual([
     { path: "big.ps1", reason: "UTF-16" },
     { path: "join.c", reason: "control bytes" },
