@@ -22,6 +22,7 @@ export function sharedPart({ definition: { topic, goal, decision, docs, diff }, 
     ...docs.map(({ key, name }) => `# Document: ${oneLine(name)}\n\n${fenced(contexts[key] ?? "")}`),
     diff && `# The change under review\n\n${fenced(contexts.diff ?? "")}`,
     diff && bullets("Also changed, but not shown", describeLeftOut(diff.leftOut)),
+    diff && bullets("In these files, ⟦…⟧ stands for a secret, a byte or a plot", describeLeftOut(diff.altered ?? [])),
   );
 }
 
