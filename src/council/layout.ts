@@ -7,8 +7,7 @@ import type { Position, Synthesis } from "./synthesis.ts";
 
 const votesIn = (sides: readonly Side[]): number => sides.reduce((sum, side) => sum + side.count, 0);
 
-/** The result in one sentence. */
-export function finding({ outcome, verdict, stanceTally, agentCount, quorum, roundCount, rounds }: Synthesis): string {
+function outcomeText({ outcome, verdict, stanceTally, agentCount, quorum, roundCount, rounds }: Synthesis): string {
   const most = stanceTally[0]?.count ?? 0;
   const answered = votesIn(stanceTally);
   const turnout = `${answered} of ${agentCount} agents answered in round ${roundCount}`;
@@ -29,6 +28,13 @@ export function finding({ outcome, verdict, stanceTally, agentCount, quorum, rou
     case "unfinished":
       return `No verdict yet: ${turnout} of ${rounds}.`;
   }
+}
+
+/** The result in one sentence. A quorum can give a verdict before the last agent has answered. */
+export function finding(synthesis: Synthesis): string {
+  const text = outcomeText(synthesis);
+  if (synthesis.complete) return text;
+  return `Unfinished, with answers still owed. ${synthesis.outcome === "unfinished" ? "" : "So far: "}${text}`;
 }
 
 function gateNotice({ gate, diff, stanceTally, verdict }: Synthesis): string[] {

@@ -1,8 +1,10 @@
+import { isUnfinished } from "../plan/procedure.ts";
 import { isSettled, reasonOf, type State } from "../plan/state.ts";
 import { type Council, stanceKey } from "../spec/council.ts";
 import { type Gate, gate } from "./gate.ts";
 import { type Merge, merger, type Point, voices } from "./merge.ts";
 import { CONFIDENCE, type Confidence } from "./notes.ts";
+import { councilProcedure } from "./procedure.ts";
 import { type Questions, questionsOf } from "./questions.ts";
 import {
   isFinal,
@@ -46,6 +48,8 @@ export interface Move {
 export interface Synthesis extends Questions, Pick<Council, "topic" | "rounds" | "goal" | "decision" | "diff"> {
   schemaVersion: 1;
   outcome: "consensus" | "verdict" | "tie" | "no-majority" | "no-quorum" | "unfinished";
+  /** False while an agent that may yet answer could change the result. */
+  complete: boolean;
   /** The stance with the most final votes. Without decision words, it needs more than half the roster. */
   verdict: string | null;
   consensus: boolean;
@@ -208,6 +212,7 @@ export function synthesize(session: Session, state: State): Synthesis {
     agents: session.cards.map(({ id }) => id),
     agentCount: session.cards.length,
     quorum: quorumOf(session),
+    complete: !isUnfinished(councilProcedure(session), state),
     ...decide(session, state, last, merge),
     orchestratorFailed: absences(
       state,

@@ -8,9 +8,11 @@ import { tCritical, zCritical } from "./distributions.ts";
 /** Yeses come in whole steps. Without this share of a step, a rate's interval covers 92% for some rates. */
 const CONTINUITY = 0.25;
 /** The slope for a mean, in standard deviations, where its sample is not skewed. */
-const BASE_SLOPE = 0.7;
+const BASE_SLOPE = 0.8;
 /** A sample that misses a long tail understates its skew too, so up to this much skewness is added to what it shows. */
 const MISSED_SKEW = 1.5;
+/** A scale that ends within this many standard deviations has less room for a tail, and both of those shrink. */
+const LONG_TAIL = 5;
 /** How far a twin may be wrong although none was seen to be: in standard deviations, plus some for a skewed panel. */
 const MISSED_ERROR = { spread: 1.7, skew: 0.7 };
 /** With no more than this many answers, and this share, apart from the rest, the sample says little of the spread. */
@@ -80,16 +82,16 @@ export function meanReach({ real, residuals, panel, panelVariance, weight }: Sam
   const [n, critical] = [real.length, tCritical(real.length - 2)];
   const [centre, spread, lean] = [mean(real), variance(residuals), leanOf(residuals)];
   const sd = Math.sqrt(spread);
+  const tailLength = LONG_TAIL * Math.sqrt(variance(real));
   const panelLean = weight && Math.abs(leanOf(panel));
   const missedError = weight * (MISSED_ERROR.spread * Math.sqrt(panelVariance) + MISSED_ERROR.skew * panelLean);
   const seen = isNearlyConstant(real) ? summary([...real, ...panel]) : undefined;
   const toward = (sign: number, end: keyof Bounds): number => {
     const ownLean = sign * lean;
-    const skewed = BASE_SLOPE * sd + ownLean + MISSED_SKEW * Math.min(ownLean, sd);
-    // No tail reaches past the end of the scale.
     const room = sign * ((bounds[end] ?? sign * Infinity) - centre);
-    const steepest = room > 0 ? room - spread / room : 0;
-    const slope = Math.max(0, Math.min(skewed, Math.max(steepest, ownLean)));
+    const openness = room > 0 ? Math.min(1, room / tailLength) : 0;
+    const missedTail = openness * (BASE_SLOPE * sd + MISSED_SKEW * Math.min(ownLean, sd));
+    const slope = Math.max(0, ownLean + missedTail);
     const missedAnswer = seen ? sign * ((bounds[end] ?? seen[end] ?? centre) - centre) : 0;
     const missed = Math.max(missedError, missedAnswer) * missedShare(n, critical);
     return Math.max(reachAt(n / critical ** 2, spread, slope), missed);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { notes } from "../council/support.ts";
 import { startBatchProvider } from "../http/batch-provider.ts";
 import { INVALID_TWICE, tallied } from "../tally/poll.ts";
 import { POPULATION, panelProject } from "./panel.ts";
@@ -46,6 +47,19 @@ test("units that wait in a batch are owed, not skipped", async () => {
   expect(waiting).toMatchObject({ complete: false, next: `moot resume ${run}`, tally: { units: { owed: 4 } } });
   batches.finish();
   expect((await json("resume", run)).tally.complete).toBe(true);
+});
+
+test("a council's verdict is unfinished while its last agent may still answer", async () => {
+  const { json, answer, readRun } = await panelProject();
+  const { run } = await json("init", 1, "Close on Mondays?", "--preset", "triad", "--decision", "Close / Stay");
+  const [last, ...early] = (await json("briefs", run)).briefs;
+  for (const { job } of early) answer(run, job, notes("Close"));
+  const next = `moot briefs ${run}`;
+  expect(await json("tally", run)).toMatchObject({ complete: false, next, synthesis: { complete: false } });
+  expect(readRun(run, "synthesis.md")).toContain("# Unfinished");
+  expect((await json("report", run)).finding).toMatch(/^Unfinished/);
+  answer(run, last.job, notes("Stay"));
+  expect(await json("report", run)).toMatchObject({ finished: true, finding: expect.stringMatching(/^Verdict/) });
 });
 
 test("a unit that will not be asked again is skipped, and leaves the run complete", () => {

@@ -116,7 +116,7 @@ test.each([
   ["invalid", true],
 ])("an %s run draws nothing, as a failure is never a vote", async (kind, finished) => {
   const { result, texts, body } = await open(RUNS[kind]);
-  expect(result).toMatchObject({ finished, finding: expect.stringMatching(/^(Unfinished.*: )?No /) });
+  expect(result).toMatchObject({ finished, finding: expect.stringMatching(/^(Unfinished.*[:.] )?No /) });
   expect(texts("svg, blockquote, table")).toEqual([]);
   expect(body).not.toMatch(/NaN|undefined|no answer is missing/);
 });

@@ -33,6 +33,6 @@ test("twins who were all right do not prove that the panel never errs", () => {
 
 test("answers that do not vary leave room for others on the scale", () => {
   const twins = { real: Array(10).fill(5), simulated: Array(10).fill(5), others: [5, 5, 5] };
-  expect(correct(twins, false, { min: 1, max: 5 }).interval).toEqual([expect.closeTo(3, 0), 5]);
+  expect(correct(twins, false, { min: 1, max: 5 }).interval).toEqual([expect.closeTo(3.6, 1), 5]);
   expect(correct(twins, false).interval).toBeNull();
 });
