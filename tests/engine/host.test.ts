@@ -34,7 +34,7 @@ test("a host takes a panel from briefs to tally", async () => {
     of: 2,
     bounds: [0.25, 0.75],
   });
-  expect((await moot("list")).out).toMatch(new RegExp(`${run} +panel +tallied +2/4`));
+  expect((await moot("list")).out).toMatch(new RegExp(`${run} +panel +briefed +2/4`));
   expect((await moot("show", run, "S002")).out).toMatch(/invalid: field "buys"[\s\S]*Fresh soup[\s\S]*"maybe"/);
   expect(readRun(run, "../.gitignore")).toBe("*\n");
 });
