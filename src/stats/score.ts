@@ -2,11 +2,12 @@ import { mean, summary, variance } from "./describe.ts";
 import { tCritical, zCritical } from "./distributions.ts";
 
 // Score intervals, as Wilson's is one: each limit is tested against the variance that would hold if it were the truth.
-// That variance changes by a "slope" for each unit between the estimate and the limit. No limit is nearer than a kind
+// For a mean, it grows by a "slope" for each unit between the estimate and the limit. No limit is nearer than a kind
 // of answer that the sample missed altogether could put it. The constants were chosen with bench/coverage.ts.
 
 /** Yeses come in whole steps. Without this share of a step, a rate's interval covers 92% for some rates. */
 const CONTINUITY = 0.25;
+const BISECTIONS = 30;
 /** The slope for a mean, in standard deviations, where its sample is not skewed. */
 const BASE_SLOPE = 0.8;
 /** A sample that misses a long tail understates its skew too, so up to this much skewness is added to what it shows. */
@@ -60,15 +61,33 @@ function leanOf(values: readonly number[]): number {
   return squares && cubes / squares;
 }
 
+/**
+ * The score limit above the mean of `offsets`, which is 0, for a population that may also hold the value `farthest`.
+ * It is where the likeliest population with that mean is just rejected. `pull` is the squared critical value over n.
+ */
+function scoreLimit(offsets: readonly number[], farthest: number, pull: number): number {
+  let [near, far] = [(farthest * pull) / (1 + pull), farthest];
+  for (let step = 0; step < BISECTIONS && far > 0; step++) {
+    const limit = (near + far) / 2;
+    let balance = 0;
+    for (const offset of offsets) balance += (offset - limit) / (limit - pull * (offset - limit));
+    if (balance > 0) near = limit;
+    else far = limit;
+  }
+  return far;
+}
+
 /** With no weight on the panel, these are Wilson's limits and the continuity term. */
 export function rateReach({ residuals, weight }: Sample): Reach {
-  const [n, critical] = [residuals.length, zCritical()];
-  const [centre, lean] = [mean(residuals), leanOf(residuals)];
-  const spread = (variance(residuals) * (n - 1)) / n;
-  const toward = (slope: number, farthest: number): number =>
-    Math.max(reachAt(n / critical ** 2 + 1, spread, slope), farthest * missedShare(n, critical)) + CONTINUITY / n;
+  const [n, centre, critical] = [residuals.length, mean(residuals), zCritical()];
+  // Fitting a weight costs a degree of freedom.
+  const pull = critical ** 2 / (weight ? n - 1 : n);
+  const toward = (sign: number, farthest: number): number => {
+    const offsets = residuals.map((residual) => sign * (residual - centre));
+    return scoreLimit(offsets, sign * (farthest - centre), pull) + CONTINUITY / n;
+  };
   // The farthest residuals are a no whose twin says yes, and a yes whose twin says no.
-  return { down: toward(-lean, centre + weight), up: toward(lean, 1 - centre), critical };
+  return { down: toward(-1, -weight), up: toward(1, 1), critical };
 }
 
 function isNearlyConstant(values: readonly number[]): boolean {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { correct } from "../../src/stats/ppi.ts";
+import { wilson } from "../../src/stats/rates.ts";
 import { MEANS, measure, rate } from "./coverage.ts";
 
 const POPULATIONS = { ...MEANS, "an even rate": rate(0.45), "a rare yes": rate(0.03) };
@@ -23,6 +24,13 @@ test.each(["an even rate", "normal", "even scale"])(
     expect(width(1)).toBeLessThan(0.7);
   },
 );
+
+test("without a panel, a rate's limits are Wilson's, a quarter of a person wider", () => {
+  const real = Array.from({ length: 25 }, (_, i) => Number(i < 7));
+  const [low, high] = wilson({ yes: 7, of: 25 });
+  const { interval } = correct({ real, simulated: real, others: [] }, true);
+  expect(interval).toEqual([expect.closeTo(low - 0.01, 6), expect.closeTo(high + 0.01, 6)]);
+});
 
 test("twins who were all right do not prove that the panel never errs", () => {
   const real = [1, 0, 0, 1, 0, 1, 1, 0, 1, 0, 0, 1];
