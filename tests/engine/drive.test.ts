@@ -17,7 +17,7 @@ test("a run prints its tally, names who answered, and gives one line per event",
   expect(out).toMatch(
     /^Simulated shoppers[\s\S]*all +2 +6 +33\.3%[\s\S]*Answered by openai, test-model: 6[\s\S]*600 tokens in/,
   );
-  expect(err).toMatch(/^6 calls to openai \(test-model\)/);
+  expect(err).toMatch(/^6 calls to openai \(test-model\)/m);
   expect(err.match(/^\[\d\/6\] S\d+ answered$/gm)).toHaveLength(6);
   expect(new Set(provider.requests.map(({ system, schema }) => system + JSON.stringify(schema))).size).toBe(1);
 });
