@@ -12,14 +12,15 @@ import { quoted, some, suggestion } from "../text/words.ts";
 import type { Board } from "./order.ts";
 import { apply, type Entry, emptyState } from "./state.ts";
 
-const FORMAT = 1;
+/** Format 2 adds the checks of the combined work, which a reader of format 1 would pass over. */
+const FORMAT = 2;
 export const MANIFEST = "nexus.json";
 const JOURNAL = "journal.jsonl";
 /** Another command may be running a task's checks. */
 const CHECKS_WAIT_MS = 900_000;
 
 const manifestSchema = z.object({
-  format: z.literal(FORMAT, { error: "is from a later release: upgrade Moot to open this run" }),
+  format: z.literal([1, FORMAT], { error: "is from a later release: upgrade Moot to open this run" }),
   plan: planSchema,
   scripts: z.record(z.string(), z.string()),
 });

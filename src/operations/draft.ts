@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { MootError, refuseProblems } from "../error.ts";
-import type { Draft, Study } from "../plan/study.ts";
+import { type Draft, FORMAT, type Study } from "../plan/study.ts";
 import type { Config } from "../spec/config.ts";
 import { findPreset } from "../store/catalog.ts";
 import { loadConfig } from "../store/config.ts";
@@ -68,7 +68,7 @@ export function proposalOf(
   const { approved: _, ...asked } = input;
   const manifest: Study["manifest"] = {
     schemaVersion: 1,
-    format: 1,
+    format: FORMAT,
     id: newRunId(project, slug, createdAt),
     kind,
     pack,

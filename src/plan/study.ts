@@ -37,11 +37,17 @@ export interface Setup {
   optionOrder: Record<string, string[]>;
 }
 
+/**
+ * The newest format of a run's folder. Format 2 only adds to format 1, but a reader of format 1 would pass over
+ * what it adds, such as the code that a review left unread.
+ */
+export const FORMAT = 2;
+
 /** run.json. */
 export interface Manifest extends Setup {
   schemaVersion: 1;
   /** The version of the run folder's format. */
-  format: 1;
+  format: 1 | typeof FORMAT;
   id: string;
   kind: Kind;
   pack?: string;

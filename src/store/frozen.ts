@@ -2,12 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { rename } from "../disk/rename.ts";
 import { MootError } from "../error.ts";
-import type { Manifest, Study } from "../plan/study.ts";
+import { FORMAT, type Manifest, type Study } from "../plan/study.ts";
 import { sha256 } from "../text/digest.ts";
 import { prettyJson } from "./files.ts";
 import { type Project, stateFolder } from "./project.ts";
 
-const FORMAT = 1;
 const CONTEXT_FILE = /^context\/([^/\\]+)\.md$/;
 
 /** Writes a run's inputs. The folder appears whole or not at all. */

@@ -232,6 +232,6 @@ describe("checks", () => {
 test("a run of a later format is refused by name", async () => {
   const project = await created(planWith([task("a")]));
   const file = `.moot/nexus/${(await project.nexus("inspect", "--json")).json().run}/nexus.json`;
-  project.write(file, { ...JSON.parse(project.read(file)), format: 2 });
+  project.write(file, { ...JSON.parse(project.read(file)), format: 99 });
   expect(await project.nexus("inspect")).toMatchObject(refusal("upgrade Moot"));
 });
