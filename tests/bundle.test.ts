@@ -32,7 +32,7 @@ test("every dependency is used", () => {
     fs.readdirSync(path.join(repository, folder), { recursive: true }).map((name) => path.join(folder, name)),
   );
   const code = [...files.filter((name) => name.endsWith(".ts")).map(read), ...Object.values(scripts)].join("\n");
-  const tools = /^(@types\/|@biomejs\/|typescript$)/;
+  const tools = /^(@types\/|@secretlint\/types$|@biomejs\/|typescript$)/;
   const unused = Object.keys({ ...dependencies, ...devDependencies }).filter(
     (name) => !tools.test(name) && !new RegExp(`(from |import\\()"${name}["/]|^${name} `, "m").test(code),
   );
