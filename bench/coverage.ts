@@ -1,5 +1,5 @@
 // How often calibration's 95% interval holds the truth. Run it with: npx tsx bench/coverage.ts [rates|means]
-import { type Case, ERROR_NAMES, MEANS, measure, type Population, rate } from "../tests/stats/coverage.ts";
+import { type Case, ERROR_NAMES, MEANS, measure, type Population, rate } from "../tests/analysis/coverage.ts";
 
 const RATES = [0.01, 0.03, 0.05, 0.1, 0.2, 0.3, 0.45, 0.5];
 const AGREEMENTS = [0, 0.5, 0.8, 0.9, 0.97, 1];

@@ -2,13 +2,13 @@ import type { AddressInfo } from "node:net";
 import { createServer } from "node:net";
 import os from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Surroundings } from "../src/backends/contract.ts";
+import type { BackendEnv } from "../src/backends/contract.ts";
 import { local } from "../src/backends/local/adapter.ts";
 import { SAMPLING } from "../src/backends/local/engine.ts";
 import { grammarOf } from "../src/backends/local/grammar.ts";
 import { loadModel, provideModel } from "../src/backends/local/load.ts";
 import { promptMaker } from "../src/backends/local/prompt.ts";
-import type { Call, JsonSchema } from "../src/plan/call.ts";
+import type { Call, JsonSchema } from "../src/engine/call.ts";
 import { startProcess } from "../src/process/run.ts";
 
 export interface LocalOptions {
@@ -83,8 +83,8 @@ async function pooled(calls: Call[], width: number, ask: (call: Call) => Promise
   return results;
 }
 
-async function throughMoot(calls: Call[], model: string, surroundings: Surroundings): Promise<Tokens[]> {
-  const backend = await local.open({ backend: "local", model }, surroundings);
+async function throughMoot(calls: Call[], model: string, backendEnv: BackendEnv): Promise<Tokens[]> {
+  const backend = await local.open({ backend: "local", model }, backendEnv);
   return pooled(calls, Number(backend.concurrency), async (call) => {
     const outcome = await backend.call(call, new AbortController().signal);
     if ("fault" in outcome || outcome.stop || !outcome.usage) throw new Error(JSON.stringify(outcome));
@@ -93,8 +93,8 @@ async function throughMoot(calls: Call[], model: string, surroundings: Surroundi
 }
 
 /** The same runtime, prompts and grammar, with nothing shared and nothing at once. */
-async function oneAtATime(calls: Call[], file: string, surroundings: Surroundings): Promise<Tokens[]> {
-  const { library, llama, model } = await loadModel(file, surroundings);
+async function oneAtATime(calls: Call[], file: string, backendEnv: BackendEnv): Promise<Tokens[]> {
+  const { library, llama, model } = await loadModel(file, backendEnv);
   const promptOf = promptMaker(library, model);
   const grammar = await llama.createGrammar({ grammar: grammarOf(SCHEMA) });
   const sequence = (await model.createContext({ contextSize: 2304 })).getSequence();
@@ -162,18 +162,18 @@ async function timed(name: string, work: () => Promise<Tokens[]>): Promise<Local
 /** Times one panel on Moot's local backend and on its peers. It needs a quiet machine, and takes some minutes. */
 export async function benchLocal(options: LocalOptions = {}): Promise<LocalFigure[]> {
   const { model = "HuggingFaceTB/SmolLM2-360M-Instruct", llamaServer, units = 24 } = options;
-  const surroundings = {
+  const backendEnv = {
     env: process.env,
     home: os.homedir(),
     dir: process.cwd(),
     consent: async () => {},
     notify() {},
   };
-  const file = await provideModel(model, surroundings);
+  const file = await provideModel(model, backendEnv);
   const calls = benchCalls(units);
   return [
-    await timed("moot", () => throughMoot(calls, file, surroundings)),
+    await timed("moot", () => throughMoot(calls, file, backendEnv)),
     ...(llamaServer ? [await timed("llama-server", () => throughServer(calls, file, llamaServer))] : []),
-    await timed("one whole brief at a time", () => oneAtATime(calls, file, surroundings)),
+    await timed("one whole brief at a time", () => oneAtATime(calls, file, backendEnv)),
   ];
 }

@@ -2,11 +2,11 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Backend } from "../src/backends/contract.ts";
-import type { Context } from "../src/operations/context.ts";
 import { nexusCreate } from "../src/operations/nexus-create.ts";
 import { nexusRun } from "../src/operations/nexus-run.ts";
 import { nexusAccept, nexusRecord, nexusStart, nexusVerify } from "../src/operations/nexus-task.ts";
 import { git } from "../src/process/git.ts";
+import type { Context } from "../src/runner/context.ts";
 
 export interface NexusOptions {
   tasks?: number;

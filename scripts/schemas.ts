@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { definitionSchema } from "../src/kinds/poll/definition.ts";
 import { agentSchema } from "../src/spec/agent.ts";
 import { projectConfigSchema, userConfigSchema } from "../src/spec/config.ts";
-import { definitionSchema } from "../src/spec/definition.ts";
 import { intakeSchema } from "../src/spec/intake.ts";
 import { planSchema } from "../src/spec/nexus-plan.ts";
 import { presetSchema } from "../src/spec/preset.ts";

@@ -1,14 +1,14 @@
 import { MootError } from "./error.ts";
-import type { Context } from "./operations/context.ts";
-import { describeFailure } from "./operations/failure.ts";
-import { openContext } from "./operations/open-context.ts";
+import { describeFailure } from "./failure.ts";
+import type { Context } from "./runner/context.ts";
+import { openContext } from "./runner/open-context.ts";
 
 export type { Backend } from "./backends/contract.ts";
-export type { Synthesis } from "./council/synthesis.ts";
+export type { Brief, Call, Fault, JsonSchema, Outcome, Reply, Usage } from "./engine/call.ts";
 export { type ErrorCode, MootError } from "./error.ts";
-export type { Progress, Result } from "./operations/context.ts";
-export type { Brief, Call, Fault, JsonSchema, Outcome, Reply, Usage } from "./plan/call.ts";
-export type { Tally } from "./tally/tally.ts";
+export type { Synthesis } from "./kinds/council/synthesis.ts";
+export type { Tally } from "./kinds/poll/tally/tally.ts";
+export type { Progress, Result } from "./runner/context.ts";
 
 /** The second argument of every operation. The folders and the environment default to this process's. */
 export type Options = Partial<Omit<Context, "byModel">>;

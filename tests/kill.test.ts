@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { startBatchProvider } from "./http/batch-provider.ts";
+import { startBatchProvider } from "./backends/http/batch-provider.ts";
 import { FANOUT, nexusProject, pages } from "./nexus/support.ts";
 import { killedAt } from "./support/kill.ts";
 import { example, startProvider } from "./support/provider.ts";

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Session } from "../../src/backends/agents/harness.ts";
+import type { CliSession } from "../../src/backends/agents/harness.ts";
 import { agentName } from "../../src/backends/agents/opencode-config.ts";
 import { v1 } from "../../src/backends/agents/opencode-v1.ts";
 import { withAgents } from "../agents.ts";
@@ -18,7 +18,7 @@ function processPerUnit(stage: Stage, units: number): Promise<Measured> {
   stage.write("briefs.txt", Array.from({ length: units }, (_, n) => `Buyer ${n}, would you pay? ${PITCH}`).join("\n"));
   const each = ["opencode", "run", "--pure", "--title", "unit", "--agent", agentName("none")];
   const pool = ["xargs", "--arg-file=briefs.txt", "--delimiter=\\n", "--max-args=1", `--max-procs=${CONCURRENCY}`];
-  const env = v1.launch(session as unknown as Session).env as Record<string, string>;
+  const env = v1.launch(session as unknown as CliSession).env as Record<string, string>;
   return stage.measure([...pool, ...each], env);
 }
 

@@ -1,4 +1,4 @@
-import type { Call, Outcome } from "../plan/call.ts";
+import type { Call, Outcome } from "../engine/call.ts";
 
 /** Turns one call into one reply. Scheduling, retry, repair, validation and money live outside it. */
 export interface Backend {
@@ -41,7 +41,7 @@ export interface Target {
 }
 
 /** All that a backend may know of the machine and the person. It never reads `process.env` and never prints. */
-export interface Surroundings {
+export interface BackendEnv {
   env: Record<string, string | undefined>;
   home: string;
   /** The project folder, against which a relative model path is read. */
@@ -64,6 +64,6 @@ export interface Readiness {
 
 /** What each family of backends exports. `open` throws a `backend` error where nothing could run. */
 export interface Adapter {
-  open(target: Target, surroundings: Surroundings): Promise<Backend>;
-  probe(target: Target, surroundings: Surroundings): Promise<Readiness>;
+  open(target: Target, backendEnv: BackendEnv): Promise<Backend>;
+  probe(target: Target, backendEnv: BackendEnv): Promise<Readiness>;
 }

@@ -1,5 +1,5 @@
-import type { Adapter, Backend, Readiness, Surroundings, Target } from "./contract.ts";
-import { standIn } from "./courier.ts";
+import { asBackend } from "./batch-backend.ts";
+import type { Adapter, Backend, BackendEnv, Readiness, Target } from "./contract.ts";
 import { isVendor, VENDORS } from "./http/vendors.ts";
 
 const AGENT_BACKENDS = ["claude", "codex", "opencode", "rovo", "command"];
@@ -8,15 +8,15 @@ export const BACKENDS = ["local", ...AGENT_BACKENDS, ...Object.keys(VENDORS), "q
 async function adapterOf({ backend }: Target): Promise<Adapter> {
   if (isVendor(backend)) return (await import("./http/adapter.ts")).http;
   if (backend === "local") return (await import("./local/adapter.ts")).local;
-  if (backend === "queue") return (await import("./queue/courier.ts")).queue;
+  if (backend === "queue") return (await import("./queue/backend.ts")).queue;
   return (await import("./agents/adapter.ts")).agents;
 }
 
-export const openBackend = async (target: Target, surroundings: Surroundings): Promise<Backend> =>
-  (await adapterOf(target)).open(target, surroundings);
+export const openBackend = async (target: Target, backendEnv: BackendEnv): Promise<Backend> =>
+  (await adapterOf(target)).open(target, backendEnv);
 
-export const openBatches = async (target: Target, surroundings: Surroundings): Promise<Backend> =>
-  standIn(await (await import("./http/batch.ts")).openBatchCourier(target, surroundings));
+export const openBatches = async (target: Target, backendEnv: BackendEnv): Promise<Backend> =>
+  asBackend(await (await import("./http/batch.ts")).openBatchBackend(target, backendEnv));
 
-export const probeBackend = async (target: Target, surroundings: Surroundings): Promise<Readiness> =>
-  (await adapterOf(target)).probe(target, surroundings);
+export const probeBackend = async (target: Target, backendEnv: BackendEnv): Promise<Readiness> =>
+  (await adapterOf(target)).probe(target, backendEnv);

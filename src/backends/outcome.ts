@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Fault, Outcome } from "../plan/call.ts";
+import type { Fault, Outcome } from "../engine/call.ts";
 import { check, placeOf } from "../spec/problems.ts";
 import type { Backend } from "./contract.ts";
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Context, Result } from "../operations/context.ts";
+import type { Context, Result } from "../runner/context.ts";
 
 /** What a command has to say: `result` under `--json`, and otherwise `text`. */
 export interface Output {

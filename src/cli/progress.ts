@@ -1,4 +1,4 @@
-import type { Progress } from "../operations/context.ts";
+import type { Progress } from "../runner/context.ts";
 import { inert, oneLine } from "../text/escape.ts";
 
 export interface ProgressView {

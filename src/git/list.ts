@@ -10,7 +10,7 @@ export interface Version {
 }
 
 /** A new file has no `before`, and a deleted one no `after`. */
-export interface Entry {
+export interface ChangedFile {
   before?: Version;
   after?: Version;
   /** The line's status letter and score, such as `M` or `R087`. */
@@ -18,13 +18,14 @@ export interface Entry {
 }
 
 /** Two commits or trees. */
-export interface Range {
+export interface TreePair {
   from: string;
   to: string;
 }
 
-export const versionsOf = ({ before, after }: Entry): Version[] => [before, after].filter((one) => one !== undefined);
-export const pathOf = ({ before, after }: Entry): string => (after ?? before)?.path ?? "";
+export const versionsOf = ({ before, after }: ChangedFile): Version[] =>
+  [before, after].filter((one) => one !== undefined);
+export const pathOf = ({ before, after }: ChangedFile): string => (after ?? before)?.path ?? "";
 export const isSubmodule = ({ mode }: Version): boolean => mode === "160000";
 
 const DIFF_TREE = ["diff-tree", "-r", "--ignore-submodules=none"];
@@ -41,12 +42,12 @@ const versionOf = (path: string, mode = "", id = ""): Version | undefined =>
   mode === "000000" ? undefined : { path, mode, id };
 
 /** Every changed file, with renames and copies paired. */
-export async function listChanges(call: GitCall, { from, to }: Range): Promise<Entry[]> {
+export async function listChanges(call: GitCall, { from, to }: TreePair): Promise<ChangedFile[]> {
   // Counting lines makes a partial clone fetch all changed files at once. The threshold spares git from reading them.
   await git(["-c", "core.bigFileThreshold=1", ...DIFF_TREE, "--shortstat", from, to, "--", ...EVERYTHING], call);
   const raw = [...DIFF_TREE, "--raw", "-z", "--no-abbrev", "--find-copies", "-l1000", from, to, "--", ...EVERYTHING];
   const fields = fieldsOf(await gitBytes(raw, call)).values();
-  const entries: Entry[] = [];
+  const entries: ChangedFile[] = [];
   for (const line of fields) {
     const [oldMode, newMode, oldId, newId, status = ""] = line.slice(1).split(" ");
     const oldPath = fields.next().value ?? "";
@@ -57,7 +58,11 @@ export async function listChanges(call: GitCall, { from, to }: Range): Promise<E
 }
 
 /** The changed paths that these pathspecs name. */
-export async function listPaths(call: GitCall, { from, to }: Range, pathspecs: readonly string[]): Promise<string[]> {
+export async function listPaths(
+  call: GitCall,
+  { from, to }: TreePair,
+  pathspecs: readonly string[],
+): Promise<string[]> {
   return fieldsOf(await gitBytes([...DIFF_TREE, "--name-only", "-z", from, to, "--", ...pathspecs], call));
 }
 

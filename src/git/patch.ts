@@ -1,22 +1,22 @@
-import type { Entry } from "./list.ts";
+import type { ChangedFile } from "./list.ts";
 
 /** A name that could pass for more than a name is quoted, with escapes. */
 const quote = (name: string): string => (/["\\\p{Cc}]/u.test(name) ? JSON.stringify(name) : name);
 
-function modeLines({ before, after }: Entry): string[] {
+function modeLines({ before, after }: ChangedFile): string[] {
   if (!before) return [`new file mode ${after?.mode}`];
   if (!after) return [`deleted file mode ${before.mode}`];
   return before.mode === after.mode ? [] : [`old mode ${before.mode}`, `new mode ${after.mode}`];
 }
 
-function moveLines({ before, after, status }: Entry): string[] {
+function moveLines({ before, after, status }: ChangedFile): string[] {
   if (!before || !after || before.path === after.path) return [];
   const verb = status.startsWith("C") ? "copy" : "rename";
   const similarity = `similarity index ${Number(status.slice(1))}%`;
   return [similarity, `${verb} from ${quote(before.path)}`, `${verb} to ${quote(after.path)}`];
 }
 
-function indexLines({ before, after }: Entry): string[] {
+function indexLines({ before, after }: ChangedFile): string[] {
   if (before?.id === after?.id) return [];
   const ids = [before, after].map((version) => version?.id.slice(0, 7) ?? "0000000");
   const mode = before?.mode === after?.mode ? ` ${after?.mode}` : "";
@@ -24,7 +24,7 @@ function indexLines({ before, after }: Entry): string[] {
 }
 
 /** A file's hunks under the header that `git diff` gives them. */
-export function renderPatch(entry: Entry, hunks: string): string {
+export function renderPatch(entry: ChangedFile, hunks: string): string {
   const { before, after } = entry;
   const a = quote(`a/${(before ?? after)?.path}`);
   const b = quote(`b/${(after ?? before)?.path}`);

@@ -5,14 +5,14 @@ import { createMask, hasMask, type Mask } from "../spec/mask.ts";
 import { MIB } from "../spec/source.ts";
 import { some } from "../text/words.ts";
 import { loadBlobs, loadSizes, loadStart } from "./blobs.ts";
-import { isSubmodule, listChanges, listPaths, pathOf, type Range, type Version, versionsOf } from "./list.ts";
+import { isSubmodule, listChanges, listPaths, pathOf, type TreePair, type Version, versionsOf } from "./list.ts";
 import { globMatcher } from "./names.ts";
 import { renderPatch } from "./patch.ts";
 import { diffTexts, generatedAt } from "./scratch.ts";
 import { type Candidate, judgeContent, readSides, selectByName } from "./select.ts";
 import { isNotebook } from "./text.ts";
 
-export interface ChangeRequest extends Range {
+export interface ChangeRequest extends TreePair {
   /** The commit whose `.gitattributes` say what is generated. The change must have no say in it. */
   base: string;
   /** Pathspecs. With none, the whole change is read. */

@@ -1,6 +1,6 @@
 import type { LeftOut } from "../spec/change.ts";
 import { looksLikeCredentials } from "../spec/secrets.ts";
-import { type Entry, isSubmodule, pathOf, type Version, versionsOf } from "./list.ts";
+import { type ChangedFile, isSubmodule, pathOf, type Version, versionsOf } from "./list.ts";
 import { isDataFile, isLockFile, isSourceFile } from "./names.ts";
 import { decodeText, isBinary, isNotebook, type Readable, withoutPlots } from "./text.ts";
 
@@ -12,7 +12,7 @@ export interface Choices {
 }
 
 /** A changed file that has to be read before it can be judged. */
-export interface Candidate extends Entry {
+export interface Candidate extends ChangedFile {
   /** It has a credentials file's name, or was made from such a file. */
   isCredentials: boolean;
 }
@@ -27,7 +27,7 @@ function skipReason(version: Version, choices: Choices): LeftOut["reason"] | "un
 }
 
 /** A move into or out of what is skipped becomes a deletion and an addition, so that the other half is read whole. */
-function separate(entry: Entry, choices: Choices): Entry[] {
+function separate(entry: ChangedFile, choices: Choices): ChangedFile[] {
   const { before, after, status } = entry;
   if (!before || !after || skipReason(before, choices) === skipReason(after, choices)) return [entry];
   const added = { after, status: "A" };
@@ -36,7 +36,7 @@ function separate(entry: Entry, choices: Choices): Entry[] {
 
 /** Sorts the changed files by their names alone. */
 export function selectByName(
-  entries: readonly Entry[],
+  entries: readonly ChangedFile[],
   choices: Choices,
 ): { candidates: Candidate[]; leftOut: LeftOut[] } {
   const candidates: Candidate[] = [];
@@ -89,7 +89,7 @@ function readableOf(version: Version | undefined, bytesOf: (version: Version) =>
 }
 
 /** A shown file's text before and after. Both are empty where only its name or mode changed. */
-export function readSides({ before, after }: Entry, bytesOf: (version: Version) => Buffer): Readable[] {
+export function readSides({ before, after }: ChangedFile, bytesOf: (version: Version) => Buffer): Readable[] {
   const isSame = before?.id === after?.id;
   return [before, after].map((version) => readableOf(isSame ? undefined : version, bytesOf));
 }

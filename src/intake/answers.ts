@@ -62,10 +62,10 @@ export function* misfits(intake: Intake, answers: Answers): Generator<Problem> {
   }
 }
 
-export type Change = { id: string } & ({ verb: "set"; text: string } | { verb: "default" | "reset" });
+export type AnswerChange = { id: string } & ({ verb: "set"; text: string } | { verb: "default" | "reset" });
 
 /** The answer that a change gives, or what is wrong with it. */
-function answerFor(question: Question, change: Change): Answers[string] | string {
+function answerFor(question: Question, change: AnswerChange): Answers[string] | string {
   if (change.verb !== "set") {
     if (question.default !== undefined) return { status: "defaulted", value: question.default };
     return `it has no default. Ask the user, or record --set ${question.id}=UNKNOWN.`;
@@ -79,11 +79,11 @@ function answerFor(question: Question, change: Change): Answers[string] | string
 }
 
 /** All the changes or none. Only `reset` may name a question that the intake no longer has. */
-export function applyChanges(intake: Intake, before: Answers, changes: readonly Change[]): Answers {
+export function applyChanges(intake: Intake, before: Answers, changes: readonly AnswerChange[]): Answers {
   const questions = byId(intake);
   const answers = new Map(Object.entries(before));
   const touched = new Set<string>();
-  const apply = (change: Change): string | undefined => {
+  const apply = (change: AnswerChange): string | undefined => {
     const { id, verb } = change;
     const question = questions.get(id);
     if (touched.has(id)) return "it is changed twice in one command. Keep one.";

@@ -1,7 +1,7 @@
 import { type Answers, type Intake, type Question, questionsOf } from "../spec/intake.ts";
 
 /** How far an intake has come, and what to ask next. */
-export interface Standing {
+export interface IntakeProgress {
   intake: string;
   pack?: string;
   /** Every must-have is answered or recorded as unknown. */
@@ -21,7 +21,7 @@ export function riskOf({ id, risk_if_unknown: risk }: Question, answers: Answers
   return risk ?? ((answer?.status === "unknown" && answer.risk) || undefined);
 }
 
-export function standingOf(intake: Intake, answers: Answers): Standing {
+export function standingOf(intake: Intake, answers: Answers): IntakeProgress {
   const all = mustHavesFirst(questionsOf(intake));
   const having = (status?: string): Question[] => all.filter(({ id }) => answers[id]?.status === status);
   const open = having(undefined);
@@ -43,5 +43,5 @@ export function standingOf(intake: Intake, answers: Answers): Standing {
   };
 }
 
-export const describeStanding = ({ ready, counts }: Standing): string =>
+export const describeStanding = ({ ready, counts }: IntakeProgress): string =>
   `${ready ? "ready" : "not ready"} — ${counts.answered} answered, ${counts.defaulted} defaulted, ${counts.unknown} unknown`;

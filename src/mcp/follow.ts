@@ -6,8 +6,8 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import type { Progress, Result } from "../operations/context.ts";
-import type { Errand } from "./errand.ts";
+import type { Progress, Result } from "../runner/context.ts";
+import type { BackgroundCall } from "./background-call.ts";
 import { pageOf } from "./page.ts";
 
 export type Response = CallToolResult | InputRequiredResult;
@@ -48,19 +48,24 @@ function relay({ mcpReq }: ServerContext): (event: Progress) => void {
   };
 }
 
-/** Stays with an errand until it ends, has a question for the person, or the wait is over. */
-export async function follow(errand: Errand, request: ServerContext, waitMs: number, page?: number): Promise<Response> {
+/** Stays with an call until it ends, has a question for the person, or the wait is over. */
+export async function follow(
+  call: BackgroundCall,
+  request: ServerContext,
+  waitMs: number,
+  page?: number,
+): Promise<Response> {
   const report = relay(request);
-  errand.on("progress", report);
-  if (!errand.result && !errand.question) {
+  call.on("progress", report);
+  if (!call.result && !call.question) {
     const timeUp = new AbortController();
     const timer = setTimeout(() => timeUp.abort(), waitMs);
-    await once(errand, "change", { signal: AbortSignal.any([request.mcpReq.signal, timeUp.signal]) }).catch(() => {});
+    await once(call, "change", { signal: AbortSignal.any([request.mcpReq.signal, timeUp.signal]) }).catch(() => {});
     clearTimeout(timer);
   }
-  errand.off("progress", report);
+  call.off("progress", report);
 
-  const { result, question, notes, latest, run = errand.ticket } = errand;
+  const { result, question, notes, latest, run = call.ticket } = call;
   if (result) return respond({ ...(notes.length && { notes }), ...result }, page);
   if (!question) return respond({ status: "running", run, notes, progress: latest, next: `moot_wait ${run}` });
   return inputRequired({

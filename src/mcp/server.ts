@@ -11,10 +11,10 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { MootError } from "../error.ts";
-import type { Context } from "../operations/context.ts";
 import { type InspectResult, inspect } from "../operations/inspect.ts";
+import type { Context } from "../runner/context.ts";
 import { findRun } from "../store/runs.ts";
-import { Errand } from "./errand.ts";
+import { BackgroundCall } from "./background-call.ts";
 import { consentForm, follow, outputSchema } from "./follow.ts";
 import { type Action, descriptionOf, inputOf, REPEATABLE, TOOLS } from "./tools.ts";
 
@@ -50,31 +50,36 @@ function runIdOf(context: Context, typed: string): string | undefined {
   }
 }
 
-function createServer(context: Context, errands: Errand[]): McpServer {
+function createServer(context: Context, running: BackgroundCall[]): McpServer {
   const server = new McpServer({ name: "moot", version: manifest.version });
 
-  function begin([, operation]: Action, input: object, { mcpReq }: ServerContext): Errand {
+  function begin([, operation]: Action, input: object, { mcpReq }: ServerContext): BackgroundCall {
     const able = Object(mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY] ?? server.server.getClientCapabilities();
     const canAsk =
       able?.elicitation !== undefined && (able.elicitation.form !== undefined || able.elicitation.url === undefined);
-    const errand = new Errand((own) => operation(input as never, own), context, canAsk);
-    const kept = errands.filter(({ result }, age) => !result || age < KEPT_RESULTS);
-    errands.splice(0, errands.length, errand, ...kept);
-    return errand;
+    const background = new BackgroundCall((own) => operation(input as never, own), context, canAsk);
+    const kept = running.filter(({ result }, age) => !result || age < KEPT_RESULTS);
+    running.splice(0, running.length, background, ...kept);
+    return background;
   }
 
-  /** The errand whose question this request answers. Only the client can send an answer, never the model's arguments. */
-  function answered({ mcpReq: { inputResponses = {} } }: ServerContext): Errand | undefined {
-    const errand = errands.find(({ question }) => question && question.key in inputResponses);
-    errand?.question?.answer(acceptedContent(inputResponses, errand.question.key, consentForm)?.agree === true);
-    return errand;
+  /** The background whose question this request answers. Only the client can send an answer, never the model's arguments. */
+  function answered({ mcpReq: { inputResponses = {} } }: ServerContext): BackgroundCall | undefined {
+    const background = running.find(({ question }) => question && question.key in inputResponses);
+    background?.question?.answer(acceptedContent(inputResponses, background.question.key, consentForm)?.agree === true);
+    return background;
   }
 
   /** A page of what an earlier call did is read from that call's result, so that asking for it starts nothing. */
-  function errandFor(action: Action, call: Record<string, unknown>, page: unknown, request: ServerContext): Errand {
+  function backgroundFor(
+    action: Action,
+    call: Record<string, unknown>,
+    page: unknown,
+    request: ServerContext,
+  ): BackgroundCall {
     const { action: name, ...input } = call;
     if (REPEATABLE.has(name as string)) return begin(action, input, request);
-    const earlier = errands.find((errand) => isDeepStrictEqual(errand.call, call));
+    const earlier = running.find((background) => isDeepStrictEqual(background.call, call));
     if (page && earlier) return earlier;
     if (Number(page) > 1) return begin([action[0], refusePage], input, request);
     return Object.assign(begin(action, input, request), { call });
@@ -84,22 +89,23 @@ function createServer(context: Context, errands: Errand[]): McpServer {
     const annotations = { readOnlyHint: tool.readOnly ?? false };
     const config = { description: descriptionOf(tool), inputSchema: inputOf(tool), outputSchema, annotations };
     server.registerTool(name, config, async ({ page, ...call }, request) => {
-      const errand = answered(request) ?? errandFor(tool.actions[call.action as string] as Action, call, page, request);
+      const background =
+        answered(request) ?? backgroundFor(tool.actions[call.action as string] as Action, call, page, request);
       // Cancelling the call that does the work stops it. Cancelling a wait, or a call for a page, ends only that.
-      const stop = (): void => errand.stop();
+      const stop = (): void => background.stop();
       if (!(Number(page) > 1)) request.mcpReq.signal.addEventListener("abort", stop);
-      const response = await follow(errand, request, WAIT_SECONDS * 1000, page as number | undefined);
+      const response = await follow(background, request, WAIT_SECONDS * 1000, page as number | undefined);
       request.mcpReq.signal.removeEventListener("abort", stop);
       return response;
     });
   }
 
-  /** The newest errand with this ticket, or on the run that this id, start of an id or `latest` names. */
-  function errandOn(typed: string): Errand | undefined {
-    const starting = errands.find(({ call, run, result }) => call && !run && !result);
+  /** The newest background with this ticket, or on the run that this id, start of an id or `latest` names. */
+  function backgroundOn(typed: string): BackgroundCall | undefined {
+    const starting = running.find(({ call, run, result }) => call && !run && !result);
     if (typed === "latest" && starting) return starting;
     const id = runIdOf(context, typed);
-    return errands.find(({ run, ticket }) => ticket === typed || (id !== undefined && run === id));
+    return running.find(({ run, ticket }) => ticket === typed || (id !== undefined && run === id));
   }
 
   const description =
@@ -108,7 +114,7 @@ function createServer(context: Context, errands: Errand[]): McpServer {
     "moot_wait",
     { description, inputSchema: waitInput, outputSchema },
     ({ run, seconds = WAIT_SECONDS, stop, page }, request) => {
-      const own = answered(request) ?? errandOn(run);
+      const own = answered(request) ?? backgroundOn(run);
       if (own && !own.result) {
         if (stop) own.stop();
         return follow(own, request, Math.max(100, seconds * 1000), page);
@@ -128,10 +134,10 @@ function createServer(context: Context, errands: Errand[]): McpServer {
 
 /** Serves until the client leaves. Runs under way are then paused, with their answers kept. */
 export async function serve(context: Context): Promise<void> {
-  const errands: Errand[] = [];
-  const handle = serveStdio(() => createServer(context, errands));
+  const running: BackgroundCall[] = [];
+  const handle = serveStdio(() => createServer(context, running));
   await finished(process.stdin, { signal: context.signal, writable: false }).catch(() => {});
-  for (const errand of errands) errand.stop();
-  await Promise.all(errands.map(({ ended }) => ended));
+  for (const background of running) background.stop();
+  await Promise.all(running.map(({ ended }) => ended));
   await handle.close();
 }

@@ -4,9 +4,7 @@ import { briefs, briefsInput } from "../operations/briefs.ts";
 import { calibrate, calibrateInput } from "../operations/calibrate.ts";
 import { check, checkInput } from "../operations/check.ts";
 import { compare, compareInput } from "../operations/compare.ts";
-import type { Context, Result } from "../operations/context.ts";
 import { doctor, doctorInput } from "../operations/doctor.ts";
-import { privateInput } from "../operations/drive-input.ts";
 import { exportInput, exportRun } from "../operations/export.ts";
 import { init, initInput } from "../operations/init.ts";
 import { inspect, inspectInput } from "../operations/inspect.ts";
@@ -24,6 +22,8 @@ import { run, runInput } from "../operations/run.ts";
 import { save, saveInput } from "../operations/save.ts";
 import { show, showInput } from "../operations/show.ts";
 import { tally, tallyInput } from "../operations/tally.ts";
+import type { Context, Result } from "../runner/context.ts";
+import { personalFlags } from "../runner/flags.ts";
 
 /** An operation checks its own input, so it can be handed whatever a tool call gave. */
 export type Action = [input: z.ZodObject, operation: (input: never, context: Context) => Promise<Result>];
@@ -35,7 +35,7 @@ export interface Tool {
 }
 
 /** What a tool call may never say: that a person agreed, or where a prompt and a key go. */
-const WITHHELD = ["approved", "yes", ...Object.keys(privateInput)];
+const WITHHELD = ["approved", "yes", ...Object.keys(personalFlags)];
 
 /** The actions that give the same result when they are called again, and so may be called for a further page. */
 export const REPEATABLE = new Set(

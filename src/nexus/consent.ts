@@ -3,7 +3,7 @@ import path from "node:path";
 import { MootError } from "../error.ts";
 import { inputFiles, type Plan } from "../spec/nexus-plan.ts";
 import { oneLine } from "../text/escape.ts";
-import { commandLine, commandsOf } from "./commands.ts";
+import { commandLine, commandsOf } from "./checks/commands.ts";
 import { MANIFEST, type Nexus, type OpenNexus } from "./store.ts";
 
 export interface Consent {

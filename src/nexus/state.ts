@@ -1,12 +1,12 @@
-import type { Respondent } from "../plan/state.ts";
+import type { Respondent } from "../engine/state.ts";
 import { inScope, type Plan, type Task } from "../spec/nexus-plan.ts";
-import type { Finding } from "./finding.ts";
+import type { Finding } from "./checks/finding.ts";
 
 export const OUTCOMES = ["completed", "failed", "blocked", "ambiguous"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type AttemptOutcome = (typeof OUTCOMES)[number];
 
 /** A file's mode and content, before and after. Null means that there is no file. */
-export interface Change {
+export interface FileChange {
   path: string;
   before: string | null;
   after: string | null;
@@ -34,20 +34,20 @@ export interface CombinedFailure extends Finding {
 
 export type Step = { task: string } & (
   | { type: "started"; unattended?: boolean; saved?: SavedScope }
-  | { type: "recorded"; outcome: Outcome; summary?: string }
+  | { type: "recorded"; outcome: AttemptOutcome; summary?: string }
   /** `staged` is work from a worktree that waits to be applied; `ignored` is what git's ignore rules left out of it. */
   | {
       type: "verified";
       reply?: string;
       by?: Respondent;
-      staged?: Change[];
+      staged?: FileChange[];
       ignored?: string[];
       patch?: string;
       replaced?: Replaced;
       recheck?: boolean;
     }
   /** `final` means that another attempt would not help. */
-  | { type: "rejected"; findings: Finding[]; patch?: string; final?: boolean; outcome?: Outcome }
+  | { type: "rejected"; findings: Finding[]; patch?: string; final?: boolean; outcome?: AttemptOutcome }
   /** An unattended attempt ended without a reply, so it does not count. */
   | { type: "interrupted"; reason: string; patch?: string }
   /** `changed` means that it changed a file, which may affect the other tasks' checks. */
@@ -55,10 +55,10 @@ export type Step = { task: string } & (
   | { type: "retried" | "cancelled" }
 );
 
-export type Entry =
+export type NexusEvent =
   | Step
   /** What changed in the project since the last command, or else while a task's checks ran. */
-  | { type: "observed"; changes: Change[]; checking?: boolean }
+  | { type: "observed"; changes: FileChange[]; checking?: boolean }
   /** The user says that these changes are not the tasks' doing. */
   | { type: "kept"; paths: string[] }
   /** The accepted tasks' checks ran on the combined work. */
@@ -76,14 +76,14 @@ export interface TaskState {
   /** It may write to its scope in the project itself: from `start` until `accept` or `cancel`. */
   holding: boolean;
   startedAt?: string;
-  outcome?: Outcome;
+  outcome?: AttemptOutcome;
   summary?: string;
   findings: Finding[];
   final?: boolean;
   interruption?: string;
   reply?: string;
   by?: Respondent;
-  staged?: Change[];
+  staged?: FileChange[];
   ignored?: string[];
   patch?: string;
   saved?: SavedScope;
@@ -95,10 +95,10 @@ export interface TaskState {
   /** By path, what a file was before this task changed it. */
   changed: Map<string, string | null>;
   /** The same, for files outside every started scope that changed while this task was open. */
-  strays: Map<string, string | null>;
+  outOfScopeChanges: Map<string, string | null>;
 }
 
-export interface State {
+export interface NexusState {
   tasks: Map<string, TaskState>;
   seal?: string;
   /** The accepted tasks that changed a file, in order. */
@@ -110,7 +110,7 @@ export interface State {
   latest: Map<string, string>;
 }
 
-export function emptyState({ tasks }: Plan): State {
+export function emptyNexusState({ tasks }: Plan): NexusState {
   const fresh = (task: Task): TaskState => ({
     task,
     phase: "ready",
@@ -120,7 +120,7 @@ export function emptyState({ tasks }: Plan): State {
     appliedSeen: 0,
     findings: [],
     changed: new Map(),
-    strays: new Map(),
+    outOfScopeChanges: new Map(),
   });
   return {
     tasks: new Map(tasks.map((task) => [task.id, fresh(task)])),
@@ -138,12 +138,12 @@ export const ignoredFolder = (task: string, attempt: number): string => `${task}
 export const changedPaths = ({ staged, changed }: TaskState): string[] =>
   staged?.map(({ path }) => path) ?? [...changed.keys()];
 
-export const holders = ({ tasks }: State): TaskState[] => [...tasks.values()].filter(({ holding }) => holding);
+export const holders = ({ tasks }: NexusState): TaskState[] => [...tasks.values()].filter(({ holding }) => holding);
 
-export const allFinished = ({ tasks }: State): boolean =>
+export const allFinished = ({ tasks }: NexusState): boolean =>
   [...tasks.values()].every(({ phase }) => phase === "accepted" || phase === "cancelled");
 
-function afterStep(state: State, one: TaskState, step: Step & { at?: string }): Partial<TaskState> {
+function afterStep(state: NexusState, one: TaskState, step: Step & { at?: string }): Partial<TaskState> {
   const { attempts, patch } = one;
   switch (step.type) {
     case "started": {
@@ -195,7 +195,7 @@ function afterStep(state: State, one: TaskState, step: Step & { at?: string }): 
 }
 
 /** Notes a change against a task. A verification holds only for the content that it saw. */
-function charge(one: TaskState, originals: Map<string, string | null>, { path, before, after }: Change): void {
+function charge(one: TaskState, originals: Map<string, string | null>, { path, before, after }: FileChange): void {
   if (!originals.has(path)) originals.set(path, before);
   if (originals.get(path) === after) originals.delete(path);
   if (one.phase !== "verified") return;
@@ -204,22 +204,22 @@ function charge(one: TaskState, originals: Map<string, string | null>, { path, b
 }
 
 /** The open tasks cannot change between two commands, so each change is put down to exactly those. */
-function attribute(state: State, open: TaskState[], change: Change, checking: boolean): void {
+function attribute(state: NexusState, open: TaskState[], change: FileChange, checking: boolean): void {
   const { path, before, after } = change;
   const all = [...state.tasks.values()];
   const byproduct = checking && (before === null || state.byproducts.has(path));
   if (byproduct) state.byproducts.add(path);
   const owner = open.find(({ task }) => inScope(task, path));
-  const undone = all.some(({ strays }) => strays.get(path) === after);
-  if (undone) for (const { strays } of all) strays.delete(path);
+  const undone = all.some(({ outOfScopeChanges }) => outOfScopeChanges.get(path) === after);
+  if (undone) for (const { outOfScopeChanges } of all) outOfScopeChanges.delete(path);
   if (owner) charge(owner, owner.changed, change);
   if (owner || undone) return;
   // A check's own output is nobody's fault, but an agent that is still at work may have written it instead.
   const excused = byproduct && !all.some(({ task }) => inScope(task, path));
-  for (const one of open) if (!excused || one.phase === "started") charge(one, one.strays, change);
+  for (const one of open) if (!excused || one.phase === "started") charge(one, one.outOfScopeChanges, change);
 }
 
-function observe(state: State, changes: readonly Change[], checking: boolean): void {
+function observe(state: NexusState, changes: readonly FileChange[], checking: boolean): void {
   const open = holders(state);
   for (const change of changes) {
     const key = `${change.before} ${change.after}`;
@@ -228,12 +228,12 @@ function observe(state: State, changes: readonly Change[], checking: boolean): v
   }
 }
 
-function keep(state: State, path: string): void {
+function keep(state: NexusState, path: string): void {
   state.byproducts.add(path);
-  for (const { strays } of state.tasks.values()) strays.delete(path);
+  for (const { outOfScopeChanges } of state.tasks.values()) outOfScopeChanges.delete(path);
 }
 
-function noteCombined(state: State, failures: CombinedFailure[]): void {
+function noteCombined(state: NexusState, failures: CombinedFailure[]): void {
   state.combinedFailures = failures;
   if (failures.length > 0) return;
   for (const one of state.tasks.values()) {
@@ -244,7 +244,7 @@ function noteCombined(state: State, failures: CombinedFailure[]): void {
 }
 
 /** Updates the state in place. */
-export function apply(state: State, entry: Entry & { at?: string }): void {
+export function applyNexusEvent(state: NexusState, entry: NexusEvent & { at?: string }): void {
   if (entry.type === "approved") state.seal = entry.seal;
   else if (entry.type === "observed") observe(state, entry.changes, entry.checking === true);
   else if (entry.type === "kept") for (const path of entry.paths) keep(state, path);

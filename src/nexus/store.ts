@@ -9,8 +9,8 @@ import { type JournalRead, openJournal, readJournal } from "../store/journal.ts"
 import { lock, lockHolder } from "../store/lock.ts";
 import { type Project, stateFolder } from "../store/project.ts";
 import { quoted, some, suggestion } from "../text/words.ts";
-import type { Board } from "./order.ts";
-import { apply, type Entry, emptyState } from "./state.ts";
+import { applyNexusEvent, emptyNexusState, type NexusEvent } from "./state.ts";
+import type { NexusRun } from "./tasks/order.ts";
 
 /** Format 2 adds the checks of the combined work, which a reader of format 1 would pass over. */
 const FORMAT = 2;
@@ -25,7 +25,7 @@ const manifestSchema = z.object({
   scripts: z.record(z.string(), z.string()),
 });
 
-export interface Nexus extends Board {
+export interface Nexus extends NexusRun {
   /** The project folder. */
   dir: string;
   folder: string;
@@ -36,7 +36,7 @@ export interface Nexus extends Board {
 
 /** A run whose lock is held. */
 export interface OpenNexus extends Nexus {
-  append(entry: Entry): void;
+  append(entry: NexusEvent): void;
 }
 
 const folderOf = ({ dir }: Project, ...parts: string[]): string => path.join(dir, ".moot", "nexus", ...parts);
@@ -85,8 +85,8 @@ export function loadNexus(project: Project, id: string): Nexus {
   const folder = folderOf(project, id);
   const source = loadFile(path.join(folder, MANIFEST), `.moot/nexus/${id}/${MANIFEST}`, Number.POSITIVE_INFINITY);
   const { plan, scripts } = parseSource(source, manifestSchema);
-  const state = emptyState(plan);
-  const journal = readJournal<Entry>(path.join(folder, JOURNAL), (entry) => apply(state, entry));
+  const state = emptyNexusState(plan);
+  const journal = readJournal<NexusEvent>(path.join(folder, JOURNAL), (entry) => applyNexusEvent(state, entry));
   return { id, dir: project.dir, folder, plan, scripts, state, journal };
 }
 
@@ -104,10 +104,10 @@ export async function withNexus<T>(project: Project, id: string, work: (nexus: O
   try {
     const nexus = loadNexus(project, id);
     const writer = openJournal(path.join(folder, JOURNAL), nexus.journal);
-    const append = (entry: Entry): void => {
+    const append = (entry: NexusEvent): void => {
       const dated = { ...entry, at: new Date().toISOString() };
       writer.append(dated);
-      apply(nexus.state, dated);
+      applyNexusEvent(nexus.state, dated);
     };
     return await work({ ...nexus, append }).finally(() => writer.close());
   } finally {

@@ -1,12 +1,12 @@
+import { type Block, heading, list, notice, paragraph, verbatim } from "../render/doc.ts";
 import type { Task } from "../spec/nexus-plan.ts";
-import { type Block, heading, list, notice, paragraph, verbatim } from "../text/blocks.ts";
 import { shellWord } from "../text/escape.ts";
 import { clip, count, some } from "../text/words.ts";
-import { describeFailure } from "./combined.ts";
-import type { Finding } from "./finding.ts";
-import { awaited, type Board, PHASE_WORDS } from "./order.ts";
-import type { CombinedFailure, Outcome, Phase, Replaced, TaskState } from "./state.ts";
+import { describeCombinedFailure } from "./checks/combined.ts";
+import type { Finding } from "./checks/finding.ts";
+import type { AttemptOutcome, CombinedFailure, Phase, Replaced, TaskState } from "./state.ts";
 import { changedPaths, ignoredFolder } from "./state.ts";
+import { awaited, type NexusRun, PHASE_WORDS } from "./tasks/order.ts";
 
 /** A task as results show it. */
 export interface TaskView {
@@ -20,7 +20,7 @@ export interface TaskView {
   scope: string[];
   attempts: number;
   maxAttempts: number;
-  outcome?: Outcome;
+  outcome?: AttemptOutcome;
   summary?: string;
   /** The dependencies that are not accepted yet. */
   waitsFor: string[];
@@ -56,11 +56,14 @@ export function layoutCombined(failures: readonly CombinedFailure[]): Block[] {
   if (failures.length === 0) return [];
   const blocks = failures
     .slice(0, LISTED_TASKS)
-    .flatMap((failure) => [notice(describeFailure(failure)), ...(failure.output ? [verbatim(failure.output)] : [])]);
+    .flatMap((failure) => [
+      notice(describeCombinedFailure(failure)),
+      ...(failure.output ? [verbatim(failure.output)] : []),
+    ]);
   return [...blocks, paragraph(COMBINED_ADVICE)];
 }
 
-export function viewOf(board: Board, one: TaskState, now: number): TaskView {
+export function viewOf(nexus: NexusRun, one: TaskState, now: number): TaskView {
   const { task, phase, attempts, outcome, summary, interruption, startedAt = "", patch } = one;
   const passed = phase === "verified" || phase === "accepted";
   return {
@@ -75,7 +78,7 @@ export function viewOf(board: Board, one: TaskState, now: number): TaskView {
     maxAttempts: task.maxAttempts,
     outcome,
     summary,
-    waitsFor: awaited(board, one).map((other) => other.task.id),
+    waitsFor: awaited(nexus, one).map((other) => other.task.id),
     overdue: phase === "started" && now > Date.parse(startedAt) + (task.deadlineMs ?? Number.POSITIVE_INFINITY),
     changed: changedPaths(one),
     ignored: one.ignored ?? [],

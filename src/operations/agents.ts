@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { findAgent, loadAgent, type Origin, survey } from "../catalog/find.ts";
+import type { Context, Result } from "../runner/context.ts";
 import type { Agent } from "../spec/agent.ts";
 import { parseInput } from "../spec/problems.ts";
-import { findAgent, loadAgent, type Origin, survey } from "../store/catalog.ts";
-import type { Context, Result } from "./context.ts";
 
 export const agentsInput = z.strictObject({
   name: z.string().trim().toLowerCase().optional().describe("Show this agent alone, with its persona and prompt."),

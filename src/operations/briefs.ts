@@ -1,20 +1,21 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { renderBriefFile } from "../brief/render.ts";
+import { attemptOf } from "../engine/attempt.ts";
+import { renderBriefFile } from "../engine/briefs.ts";
+import type { Job } from "../engine/jobs.ts";
+import { closing } from "../engine/procedure.ts";
+import { isOwed, isSettled, reasonOf } from "../engine/state.ts";
 import { MootError } from "../error.ts";
-import { attemptOf } from "../plan/attempt.ts";
-import type { Job } from "../plan/jobs.ts";
-import { closing } from "../plan/procedure.ts";
-import { isOwed, isSettled, reasonOf } from "../plan/state.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { size } from "../spec/config.ts";
 import { parseInput } from "../spec/problems.ts";
-import { answerPath, isGuarded } from "../store/answer-files.ts";
+import type { OpenRun, Run } from "../store/answer-files.ts";
+import { answerPath, isUnderNexus } from "../store/answer-files.ts";
 import { writeAtomic } from "../store/files.ts";
-import { type OpenRun, type Run, readRun, withRun } from "../store/run.ts";
+import { runName } from "../store/next-command.ts";
+import { readRun, withRun } from "../store/run.ts";
 import { some } from "../text/words.ts";
-import type { Context, Result } from "./context.ts";
-import { runName } from "./run-input.ts";
 
 export const briefsInput = z.strictObject({
   run: runName,
@@ -65,7 +66,7 @@ function skipOpen(run: OpenRun): Run {
     throw new MootError("refused", `--skip-missing is for councils. "moot tally ${id}" counts what a ${kind} has.`);
   const stage = [...procedure.jobs(state.stage)];
   if (!stage.some((job) => state.jobs.has(job.id) || fs.existsSync(briefPath(run, job.id)))) return run;
-  if (!stage.some((job) => state.jobs.get(job.id)?.answer || procedure.dispensable?.(job))) {
+  if (!stage.some((job) => state.jobs.get(job.id)?.answer || procedure.isOptional?.(job))) {
     throw new MootError(
       "refused",
       `No agent has answered in this round yet. Launch the briefs of "moot briefs ${id}" first.`,
@@ -94,7 +95,7 @@ export async function briefs(input: z.input<typeof briefsInput>, context: Contex
   const run = options.skipMissing ? await withRun(context, options.run, skipOpen) : readRun(context, options.run);
   const { procedure, state, study } = run;
   const { id, kind } = study.manifest;
-  if (isGuarded(run) && !procedure.complete(state)) {
+  if (isUnderNexus(run) && !procedure.complete(state)) {
     const why = `The units of ${id} are Nexus tasks, and an answer counts only once its task is accepted.`;
     throw new MootError("refused", `${why}\nNext: moot nexus inspect ${id}`);
   }

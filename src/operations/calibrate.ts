@@ -1,27 +1,28 @@
 import fs from "node:fs";
 import * as z from "zod";
-import { randomStream, shuffled } from "../deal/random.ts";
+import { MIN_REAL_ANSWERS } from "../analysis/ppi.ts";
+import { randomStream, shuffled } from "../analysis/random.ts";
+import { renderCsv } from "../engine/export.ts";
+import type { Field } from "../engine/fields/index.ts";
+import { isPoll, type Poll, type Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
-import { isPoll, type Poll, type Study } from "../plan/study.ts";
-import type { Field } from "../spec/field.ts";
+import { parseRealAnswers } from "../kinds/poll/real-answers.ts";
+import { answersByVariant } from "../kinds/poll/tally/answers.ts";
+import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
+import { testedFields } from "../kinds/poll/tally/fields.ts";
+import { answersOf } from "../kinds/poll/tally/tally.ts";
+import { calibrationVerdict, soFar } from "../kinds/poll/view/headline.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
-import { parseRealAnswers } from "../spec/real-answers.ts";
-import { MIN_REAL_ANSWERS } from "../stats/ppi.ts";
+import type { OpenRun } from "../store/answer-files.ts";
 import { loadTable } from "../store/documents.ts";
 import { writeAtomic } from "../store/files.ts";
+import { nextToFinish, runName } from "../store/next-command.ts";
 import { outputPath } from "../store/project.ts";
-import { type OpenRun, readRun, withRun } from "../store/run.ts";
+import { readRun, withRun } from "../store/run.ts";
 import { encodingInput } from "../store/text.ts";
-import { armsOf } from "../tally/arms.ts";
-import { type Calibration, calibrationOf, type RealAnswers } from "../tally/calibration.ts";
-import { calibrationVerdict, soFar } from "../tally/finding.ts";
-import { outcomesOf } from "../tally/outcomes.ts";
-import { renderCsv } from "../tally/rows.ts";
-import { answersOf } from "../tally/tally.ts";
 import { shellWord } from "../text/escape.ts";
 import { count, either, quoted } from "../text/words.ts";
-import type { Context, Result } from "./context.ts";
-import { nextToFinish, runName } from "./run-input.ts";
 import { conclude } from "./tally.ts";
 
 export const calibrateInput = z.strictObject({
@@ -52,7 +53,7 @@ function fieldOf({ definition }: Poll, typed?: string): [string, Field] {
   const usable = Object.entries(definition.answer.fields).filter(([, { type }]) =>
     ["boolean", "integer", "number"].includes(type),
   );
-  const counted = outcomesOf(definition).find(({ field }) => usable.some(([own]) => own === field));
+  const counted = testedFields(definition).find(({ field }) => usable.some(([own]) => own === field));
   const name = typed ?? counted?.field ?? usable[0]?.[0];
   const found = usable.find(([own]) => own === name);
   if (found) return found;
@@ -101,7 +102,7 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
     const held = count(real.answers.length, "answer");
     throw refuse(`${source.name} has ${held} for ${field}. Fill in at least ${MIN_REAL_ANSWERS}; 50 is far better.`);
   }
-  const calibration = calibrationOf(study, armsOf(study, run.state), real);
+  const calibration = calibrationOf(study, answersByVariant(study, run.state), real);
   if (!calibration) throw refuse(`No unit of ${id} has given ${field} yet. Finish the run first: moot inspect ${id}`);
   run.append({ type: "record", key: "calibration", value: real });
   await conclude(run);

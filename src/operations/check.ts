@@ -1,16 +1,16 @@
 import * as z from "zod";
-import { type Census, censusOf } from "../plan/census.ts";
+import { countJobs, type JobCounts } from "../engine/job-counts.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
+import { nextForHost, runName } from "../store/next-command.ts";
 import { readRun } from "../store/run.ts";
-import type { Context, Result } from "./context.ts";
-import { nextForHost, runName } from "./run-input.ts";
 
 export const checkInput = z.strictObject({
   run: runName,
   all: z.boolean().optional().describe("List every job without an answer, not just the first few."),
 });
 
-export interface CheckResult extends Result, Census {
+export interface CheckResult extends Result, JobCounts {
   status: "complete" | "incomplete";
   run: string;
   warnings: string[];
@@ -30,7 +30,7 @@ export async function check(input: z.input<typeof checkInput>, context: Context)
   return {
     status: complete ? "complete" : "incomplete",
     run: study.manifest.id,
-    ...censusOf(procedure, state, options.all ? Infinity : SHOWN),
+    ...countJobs(procedure, state, options.all ? Infinity : SHOWN),
     warnings: state.warnings,
     advice: waiting ? `To go on without a silent agent: moot briefs ${study.manifest.id} --skip-missing` : undefined,
     next: nextForHost(run),

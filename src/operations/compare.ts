@@ -1,20 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import { respondentName } from "../engine/provenance.ts";
+import type { State } from "../engine/state.ts";
+import { isPoll, type Poll } from "../engine/study.ts";
 import { MootError } from "../error.ts";
-import { respondentName } from "../plan/provenance.ts";
-import type { State } from "../plan/state.ts";
-import { isPoll, type Poll } from "../plan/study.ts";
+import { answersByVariant, type VariantAnswers } from "../kinds/poll/tally/answers.ts";
+import { type Comparison, comparisonOf } from "../kinds/poll/tally/comparison.ts";
+import { leadingField, type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
+import { optionsOf } from "../kinds/poll/tally/figures.ts";
+import { answersOf, frameOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
+import { soFar, verdictOf } from "../kinds/poll/view/headline.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
+import { nextToFinish, runName } from "../store/next-command.ts";
 import { readRun } from "../store/run.ts";
-import { type Arm, armsOf } from "../tally/arms.ts";
-import { type Comparison, comparisonOf } from "../tally/comparison.ts";
-import { optionsOf } from "../tally/figures.ts";
-import { soFar, verdictOf } from "../tally/finding.ts";
-import { type Outcome, outcomeOf, outcomesOf } from "../tally/outcomes.ts";
-import { answersOf, frameOf, groupsOf, type Tally } from "../tally/tally.ts";
 import { either, quoted } from "../text/words.ts";
-import type { Context, Result } from "./context.ts";
-import { nextToFinish, runName } from "./run-input.ts";
 
 export const compareInput = z.strictObject({ a: runName, b: runName });
 
@@ -47,7 +47,7 @@ function readCompared(context: Context, typed: string): Compared {
   const { id, variants } = study.manifest;
   if (!isPoll(study)) throw refuse(`${id} is a council, which has no cards to pair. Read it with: moot tally ${id}`);
   if (variants.length > 1) throw refuse(`${id} has variants of its own. They are compared by: moot tally ${id}`);
-  if (!outcomeOf(study.definition))
+  if (!leadingField(study.definition))
     throw refuse(`${id} tallies no rate, number or counts, so there is nothing to test. Read the two tallies instead.`);
   return { id, study, state, finish: nextToFinish(run) };
 }
@@ -75,7 +75,7 @@ function refuseUnlike(a: Compared, b: Compared): void {
         "Give both the same units (for a panel: the same audience, --n and --seed), or use --variant in one run.",
     );
   }
-  const [first, second] = [a, b].map(({ study }) => question(study, outcomeOf(study.definition)?.field ?? ""));
+  const [first, second] = [a, b].map(({ study }) => question(study, leadingField(study.definition)?.field ?? ""));
   if (first !== second)
     throw refuse(`${a.id} tallies ${first}, and ${b.id} ${second}. Compare runs that ask the same question.`);
 }
@@ -100,10 +100,10 @@ function differences(a: Compared, b: Compared, { mixedModels }: Comparison): str
 }
 
 /** The fields that either run counts. Those that both ask alike can be tested. */
-function countedFields(a: Poll, b: Poll): { outcomes: Outcome[]; untested: string[] } {
-  const both = [...outcomesOf(a.definition), ...outcomesOf(b.definition)];
+function countedFields(a: Poll, b: Poll): { outcomes: TestedField[]; untested: string[] } {
+  const both = [...testedFields(a.definition), ...testedFields(b.definition)];
   const counted = both.filter(({ field }, i) => both.findIndex((other) => other.field === field) === i);
-  const isAlike = ({ field }: Outcome): boolean => question(a, field) === question(b, field);
+  const isAlike = ({ field }: TestedField): boolean => question(a, field) === question(b, field);
   const untested = counted.filter((outcome) => !isAlike(outcome)).map(({ field }) => field);
   return { outcomes: counted.filter(isAlike), untested };
 }
@@ -115,7 +115,10 @@ export async function compare(input: z.input<typeof compareInput>, context: Cont
   refuseUnlike(a, b);
   const { outcomes, untested } = countedFields(a.study, b.study);
   const frame = frameOf(a.study);
-  const arms = [a, b].map(({ id, study, state }) => ({ ...(armsOf(study, state)[0] as Arm), name: id }));
+  const arms = [a, b].map(({ id, study, state }) => ({
+    ...(answersByVariant(study, state)[0] as VariantAnswers),
+    name: id,
+  }));
   const comparison = comparisonOf(frame, arms, outcomes) as Comparison;
   const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
   const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };

@@ -1,15 +1,15 @@
 import * as z from "zod";
 import type { Readiness } from "../backends/contract.ts";
 import { BACKENDS, probeBackend } from "../backends/open.ts";
+import { caught, checkCatalog, checkConfig, configuredAgents, type DoctorCheck } from "../catalog/checks.ts";
+import { loadConfig } from "../catalog/config.ts";
 import { findProgram } from "../process/find.ts";
+import { backendEnv, type Context, type Result } from "../runner/context.ts";
+import { backendName, newRunOptions, type RunOptions } from "../runner/run-options.ts";
+import { choicesOf, fallbackFor, targetOf } from "../runner/targets.ts";
 import { type Config, mergeConfig } from "../spec/config.ts";
 import { parseInput } from "../spec/problems.ts";
-import { loadConfig } from "../store/config.ts";
 import { shellWord } from "../text/escape.ts";
-import { type Context, type Result, surroundings } from "./context.ts";
-import { type Check, caught, checkCatalog, checkConfig, configuredAgents } from "./doctor-files.ts";
-import { backendName, newRoute, type Route } from "./route.ts";
-import { choicesOf, fallbackFor, targetOf } from "./targets.ts";
 
 export const doctorInput = z.strictObject({
   backend: z.array(z.string().min(1)).optional().describe("Backends that must work, as NAME or NAME:MODEL."),
@@ -19,14 +19,14 @@ export interface DoctorResult extends Result {
   status: "ready" | "not-ready";
   /** What answers a run that names no backend. */
   defaultBackend: string;
-  checks: Check[];
+  checks: DoctorCheck[];
 }
 
 type Probed = Readiness & { name: string };
 
 /** The backends that the flags, the config or its council's agents name. */
-function namedBackends(route: Route, config: Config, context: Context): string[] {
-  const chosen = choicesOf(route).flatMap(({ name }) => name ?? []);
+function namedBackends(runOptions: RunOptions, config: Config, context: Context): string[] {
+  const chosen = choicesOf(runOptions).flatMap(({ name }) => name ?? []);
   const agents = caught(() => configuredAgents(context, config)).value ?? [];
   const pinned = agents.flatMap(({ harness, backend }) => harness ?? (chosen.length ? [] : (backend ?? [])));
   return [...chosen, ...pinned];
@@ -42,14 +42,14 @@ function likelyBackends({ user }: Config, { env, dir }: Context): string[] {
   return [...BACKENDS.filter((name) => !(name in signs) || signs[name]), ...Object.keys(user.endpoints ?? {})];
 }
 
-async function probe(name: string, route: Route, { user }: Config, context: Context): Promise<Probed> {
-  const model = choicesOf(route).find((choice) => choice.name === name)?.model;
+async function probe(name: string, runOptions: RunOptions, { user }: Config, context: Context): Promise<Probed> {
+  const model = choicesOf(runOptions).find((choice) => choice.name === name)?.model;
   const { value: target, problem = "" } = caught(() => targetOf(name, model, {}, user));
-  return { name, ...(target ? await probeBackend(target, surroundings(context)) : { ready: false, detail: problem }) };
+  return { name, ...(target ? await probeBackend(target, backendEnv(context)) : { ready: false, detail: problem }) };
 }
 
 /** With no backend needed, any that is ready will do. With none ready, the two defaults are what to fix. */
-function checkBackends(probed: Probed[], named: string[]): Check[] {
+function checkBackends(probed: Probed[], named: string[]): DoctorCheck[] {
   const needed = named.length || probed.some(({ ready }) => ready) ? named : ["claude", "local"];
   return probed.map(({ name, ready, detail, fix }) => {
     const unusable = needed.includes(name) ? "fail" : "off";
@@ -57,7 +57,7 @@ function checkBackends(probed: Probed[], named: string[]): Check[] {
   });
 }
 
-function nextStep(checks: Check[], wanted: string, byDefault: boolean): string {
+function nextStep(checks: DoctorCheck[], wanted: string, byDefault: boolean): string {
   const failed = checks.filter(({ state }) => state === "fail");
   if (failed.length) return failed.find(({ fix }) => fix)?.fix ?? "moot doctor";
   const ready = checks.filter(({ area, state }) => area === "backend" && state === "ok").map(({ name }) => name);
@@ -70,13 +70,13 @@ function nextStep(checks: Check[], wanted: string, byDefault: boolean): string {
 export async function doctor(input: z.input<typeof doctorInput>, context: Context): Promise<DoctorResult> {
   const flags = parseInput(doctorInput, input);
   const { value: config = mergeConfig([], {}), problem } = caught(() => loadConfig(context));
-  const route = newRoute(flags, config);
-  const named = namedBackends(route, config, context);
+  const runOptions = newRunOptions(flags, config);
+  const named = namedBackends(runOptions, config, context);
   const names = new Set([...named, ...likelyBackends(config, context)]);
-  const probed = await Promise.all([...names].map((name) => probe(name, route, config, context)));
+  const probed = await Promise.all([...names].map((name) => probe(name, runOptions, config, context)));
   const claude = probed.find(({ name }) => name === "claude");
   const defaultBackend = config.backend ?? fallbackFor(claude);
-  const checks: Check[] = [
+  const checks: DoctorCheck[] = [
     ...(problem
       ? [{ area: "config", name: "config", state: "fail", detail: problem } as const]
       : checkConfig(context, config)),

@@ -3,12 +3,12 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import * as z from "zod";
 import { rename } from "../disk/rename.ts";
+import { renderExport } from "../engine/export.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
+import { nextToFinish, runName } from "../store/next-command.ts";
 import { writeOutput } from "../store/outputs.ts";
 import { readRun } from "../store/run.ts";
-import { renderExport } from "../tally/rows.ts";
-import type { Context, Result } from "./context.ts";
-import { nextToFinish, runName } from "./run-input.ts";
 
 export const exportInput = z.strictObject({
   run: runName,

@@ -1,19 +1,19 @@
 import type * as z from "zod";
-import type { Kind, Manifest } from "../plan/study.ts";
+import type { KindName, Manifest } from "../engine/study.ts";
+import { studyInput } from "../kinds/options.ts";
+import { type Proposal, propose } from "../kinds/proposal.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
 import { freeze } from "../store/frozen.ts";
 import { approvalNeeded } from "../store/run.ts";
 import { runFolder } from "../store/runs.ts";
-import type { Context, Result } from "./context.ts";
-import { type Proposal, propose } from "./draft.ts";
-import { studyInput } from "./study-input.ts";
 
 export const initInput = studyInput;
 
 export interface InitResult extends Result, Pick<Manifest, "seed" | "calls" | "budget" | "wave" | "approval"> {
   status: "created" | "needs-approval";
   run: string;
-  kind: Kind;
+  kind: KindName;
   units: number;
   folder: string;
   notes: string[];

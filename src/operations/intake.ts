@@ -2,10 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { MootError } from "../error.ts";
-import { applyChanges, type Change, misfits } from "../intake/answers.ts";
+import { type AnswerChange, applyChanges, misfits } from "../intake/answers.ts";
 import { isReplaceable, renderIntakeBrief } from "../intake/brief.ts";
 import { hasComments, yamlWithComments } from "../intake/comments.ts";
-import { type Standing, standingOf } from "../intake/standing.ts";
+import { type IntakeProgress, standingOf } from "../intake/standing.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseSource, refuseIn } from "../spec/document.ts";
 import {
   type Answers,
@@ -23,7 +24,6 @@ import { loadInput, outputPath, partsInProject, stateFolder } from "../store/pro
 import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
 import { quoted } from "../text/words.ts";
-import type { Context, Result } from "./context.ts";
 
 const text = z.string().min(1);
 
@@ -50,11 +50,11 @@ export interface IntakeCheckResult extends Result {
   mustHaves: number;
 }
 
-export interface IntakeResult extends Result, Standing {
+export interface IntakeResult extends Result, IntakeProgress {
   status: "ready" | "not-ready" | "recorded";
 }
 
-export interface IntakeRenderResult extends Result, Standing {
+export interface IntakeRenderResult extends Result, IntakeProgress {
   status: "rendered";
   brief: string;
   path?: string;
@@ -65,7 +65,7 @@ function commandFor(verb: string, { intake, answers, encoding }: Files): string 
   return `moot intake ${verb} ${flags.map(shellWord).join(" ")}`;
 }
 
-function nextFor({ ready, questions: [first] }: Standing, files: Files): string {
+function nextFor({ ready, questions: [first] }: IntakeProgress, files: Files): string {
   return ready
     ? `${commandFor("render", files)} --out brief.md`
     : `${commandFor("record", files)} --set ${first?.id}=…`;
@@ -122,8 +122,8 @@ export async function intakePlan(input: z.input<typeof intakePlanInput>, context
   return { status: standing.ready ? "ready" : "not-ready", ...standing, next: nextFor(standing, files) };
 }
 
-function changesIn(options: z.output<typeof intakeRecordInput>, context: Context): Change[] {
-  const settings = options.set.map((typed): Change => {
+function changesIn(options: z.output<typeof intakeRecordInput>, context: Context): AnswerChange[] {
+  const settings = options.set.map((typed): AnswerChange => {
     const [, id, value] = /^([^=]+)=(.*)$/s.exec(typed) ?? [];
     if (!id) throw new MootError("invalid-input", `--set takes ID=VALUE, not ${quoted(typed)}.`);
     return { verb: "set", id: id.trim(), text: value === "-" ? loadInput(context, "-").text : (value ?? "") };

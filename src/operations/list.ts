@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { MootError } from "../error.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { size } from "../spec/config.ts";
 import { parseInput } from "../spec/problems.ts";
 import { createdAt, runIds } from "../store/runs.ts";
-import type { Context, Result } from "./context.ts";
 import { type InspectResult, inspect } from "./inspect.ts";
 
 export const listInput = z.strictObject({

@@ -1,8 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
+import { entriesOf, searchPaths } from "../catalog/search-paths.ts";
+import type { KindName } from "../engine/study.ts";
 import { MootError, refuseProblems } from "../error.ts";
-import type { Kind } from "../plan/study.ts";
+import { argumentsOf } from "../kinds/options.ts";
+import { BUILDERS, namesFile, type Scaffold, type Wishes } from "../kinds/scaffolds-tmp.ts";
+import type { Context, Result } from "../runner/context.ts";
+import { driveFlags, pick } from "../runner/flags.ts";
 import { matching } from "../spec/card.ts";
 import { size } from "../spec/config.ts";
 import { roundsSchema } from "../spec/council.ts";
@@ -11,13 +16,8 @@ import { parseInput } from "../spec/problems.ts";
 import { loadDocument } from "../store/documents.ts";
 import { createAtomic, listFolder, loadFile } from "../store/files.ts";
 import { bundled, outputPath } from "../store/project.ts";
-import { entriesOf, shelves } from "../store/shelves.ts";
 import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
-import type { Context, Result } from "./context.ts";
-import { driveInput, pick } from "./drive-input.ts";
-import { BUILDERS, namesFile, type Scaffold, type Wishes } from "./new-kinds.ts";
-import { argumentsOf } from "./study-input.ts";
 
 const text = z.string().trim();
 
@@ -37,7 +37,7 @@ const answerInput = {
 };
 
 const ADDRESS = { backend: true, model: true, baseUrl: true, apiKeyEnv: true, command: true } as const;
-const backendInput = driveInput.pick({ ...ADDRESS, concurrency: true, timeoutMs: true, yes: true });
+const backendInput = driveFlags.pick({ ...ADDRESS, concurrency: true, timeoutMs: true, yes: true });
 
 export const newInput = z.strictObject({
   kind: z.enum(["panel", "jury", "fanout", "council"]).default("panel"),
@@ -53,7 +53,7 @@ type Options = z.output<typeof newInput>;
 
 export interface NewResult extends Result {
   status: "created";
-  kind: Kind;
+  kind: KindName;
   name: string;
   files: string[];
   notes: string[];
@@ -83,7 +83,8 @@ function givenAnswers(options: Options): Partial<Wishes> {
 /** The name asked for, or else the first of `panel`, `panel-2`… that is free. */
 function freeName({ kind, name }: Options, context: Context): string {
   const isTaken = (one: string): boolean => {
-    if (kind === "council") return shelves(context, "presets").some((shelf) => entriesOf(context, shelf, one).length);
+    if (kind === "council")
+      return searchPaths(context, "presets").some((searchPath) => entriesOf(context, searchPath, one).length);
     const folder = path.join(context.dir, one);
     return fs.existsSync(folder) && (!fs.statSync(folder).isDirectory() || listFolder(folder).length > 0);
   };
@@ -132,7 +133,8 @@ export async function newStudy(input: z.input<typeof newInput>, plain: Context):
   if (draft && !given.audience)
     throw new MootError("invalid-input", 'A draft needs a sentence to start from: add --audience "Who they are".');
   const backend = pick(options, backendInput.shape);
-  const drafted = draft && (await (await import("./new-profile.ts")).draftProfile(audience, backend, context));
+  const drafted =
+    draft && (await (await import("../kinds/poll/draft-profile.ts")).draftProfile(audience, backend, context));
   const { files, run, notes } = drafted ? BUILDERS.panel(wishes, context, drafted) : scaffold;
   createAll(context, files);
   const command = Array.isArray(backend.command) ? backend.command.map(shellWord).join(" ") : backend.command;

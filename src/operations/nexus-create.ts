@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { MootError, refuseProblems } from "../error.ts";
-import { pinScripts } from "../nexus/commands.ts";
+import { fanoutOf, publishAll } from "../kinds/fanout/tasks.ts";
+import { pinScripts } from "../nexus/checks/commands.ts";
+import { waysOut } from "../nexus/checks/links.ts";
 import { askConsent, type Consent, requireConsent } from "../nexus/consent.ts";
-import { fanoutOf, publishAll } from "../nexus/fanout.ts";
-import { waysOut } from "../nexus/links.ts";
 import { hasNexus, loadNexus, type Nexus, saveNexus, withNexus } from "../nexus/store.ts";
+import type { Context } from "../runner/context.ts";
 import { type Plan, parsePlan } from "../spec/nexus-plan.ts";
 import { parseInput } from "../spec/problems.ts";
 import { loadInput } from "../store/project.ts";
 import { readRun, withRun } from "../store/run.ts";
 import { newRunId } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
-import type { Context } from "./context.ts";
 import { describeNexus, type NexusResult } from "./nexus-inspect.ts";
 
 export const approved = z.boolean().optional().describe("The user has agreed to the plan's commands.");

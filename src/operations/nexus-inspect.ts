@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { awaitsCombinedCheck, isComplete } from "../nexus/combined.ts";
-import { nextCommand } from "../nexus/order.ts";
+import { awaitsCombinedCheck, isComplete } from "../nexus/checks/combined.ts";
 import type { CombinedFailure } from "../nexus/state.ts";
 import { findNexus, isDriven, loadNexus, type Nexus } from "../nexus/store.ts";
+import { nextCommand } from "../nexus/tasks/order.ts";
 import { type TaskView, viewOf } from "../nexus/view.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
+import { runName } from "../store/next-command.ts";
 import { some } from "../text/words.ts";
-import type { Context, Result } from "./context.ts";
-import { runName } from "./run-input.ts";
 
 export const nexusInspectInput = z.strictObject({ run: runName });
 

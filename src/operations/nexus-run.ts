@@ -1,27 +1,27 @@
 import fs from "node:fs";
 import type * as z from "zod";
+import { loadConfig } from "../catalog/config.ts";
+import { emptyState } from "../engine/state.ts";
 import { MootError } from "../error.ts";
-import { isComplete } from "../nexus/combined.ts";
-import { fanoutOf } from "../nexus/fanout.ts";
-import { reportingDraft } from "../nexus/reporting.ts";
-import { findRepository } from "../nexus/repository.ts";
+import { reportingDraft } from "../kinds/fanout/reporting.ts";
+import { fanoutOf } from "../kinds/fanout/tasks.ts";
+import { runPrograms } from "../kinds/fanout/work.ts";
+import { procedureOf } from "../kinds/index.ts";
+import { proposalOf } from "../kinds/proposal.ts";
+import { isComplete } from "../nexus/checks/combined.ts";
 import { findNexus, hasNexus, loadNexus, madeAt, nexusIds } from "../nexus/store.ts";
-import { procedureOf } from "../plan/kinds.ts";
-import { emptyState } from "../plan/state.ts";
+import { findRepository } from "../nexus/workspace/repository.ts";
+import type { Context } from "../runner/context.ts";
+import type { ForecastResult } from "../runner/drive.ts";
+import type { DriveFlags } from "../runner/flags.ts";
+import { newRunOptions } from "../runner/run-options.ts";
 import { parseInput } from "../spec/problems.ts";
-import { loadConfig } from "../store/config.ts";
 import { freeze } from "../store/frozen.ts";
 import { readRun } from "../store/run.ts";
 import { runFolder, runIds } from "../store/runs.ts";
-import type { Context } from "./context.ts";
-import { proposalOf } from "./draft.ts";
-import type { DriveInput } from "./drive-input.ts";
-import type { ForecastResult } from "./driving.ts";
-import { runPrograms } from "./fanout.ts";
 import { seekApproval } from "./init.ts";
 import { describeNexus, type NexusResult } from "./nexus-inspect.ts";
 import { resume, resumeInput } from "./resume.ts";
-import { newRoute } from "./route.ts";
 import { preview } from "./run.ts";
 
 export const nexusRunInput = resumeInput;
@@ -46,7 +46,7 @@ function resolve(context: Context, typed: string): string {
 }
 
 /** The engine needs a run to keep a hand-written plan's calls, costs and reports in. It takes the same id. */
-async function backPlan(context: Context, id: string, flags: DriveInput): Promise<ForecastResult | undefined> {
+async function backPlan(context: Context, id: string, flags: DriveFlags): Promise<ForecastResult | undefined> {
   await findRepository(context.dir, context.env);
   const config = loadConfig(context);
   const proposal = proposalOf(
@@ -56,8 +56,8 @@ async function backPlan(context: Context, id: string, flags: DriveInput): Promis
     config,
   );
   const { study } = proposal;
-  const sitting = { study, procedure: procedureOf(study), state: emptyState() };
-  if (flags.dryRun) return preview(sitting, newRoute(flags, config), config.user, context);
+  const runView = { study, procedure: procedureOf(study), state: emptyState() };
+  if (flags.dryRun) return preview(runView, newRunOptions(flags, config), config.user, context);
   const { manifest } = study;
   await seekApproval(context, proposal, []);
   if (manifest.approval === "pending") {
@@ -68,7 +68,7 @@ async function backPlan(context: Context, id: string, flags: DriveInput): Promis
   return undefined;
 }
 
-async function drive(id: string, flags: DriveInput, context: Context): Promise<ForecastResult | { reason?: string }> {
+async function drive(id: string, flags: DriveFlags, context: Context): Promise<ForecastResult | { reason?: string }> {
   if (fs.existsSync(runFolder(context, id))) return resume({ ...flags, run: id }, context);
   if (loadNexus(context, id).plan.tasks.some(({ execution }) => !execution))
     return (await backPlan(context, id, flags)) ?? resume({ ...flags, run: id }, context);

@@ -1,18 +1,18 @@
 import * as z from "zod";
-import * as byHand from "../nexus/by-hand.ts";
+import { answerOnFile, publishAll } from "../kinds/fanout/tasks.ts";
 import { requireConsent } from "../nexus/consent.ts";
-import { answerOnFile, publishAll } from "../nexus/fanout.ts";
-import { nextCommand, taskOf } from "../nexus/order.ts";
 import { allFinished, type CombinedFailure, OUTCOMES } from "../nexus/state.ts";
 import { findNexus, loadNexus, withNexus } from "../nexus/store.ts";
+import * as byHand from "../nexus/tasks/by-hand.ts";
+import { nextCommand, taskOf } from "../nexus/tasks/order.ts";
 import { type TaskView, viewOf } from "../nexus/view.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
+import { runName } from "../store/next-command.ts";
 import { partsInProject } from "../store/project.ts";
 import { readRun, withRun } from "../store/run.ts";
-import type { Context, Result } from "./context.ts";
 import { approved, consentOf } from "./nexus-create.ts";
 import { warningsOf } from "./nexus-inspect.ts";
-import { runName } from "./run-input.ts";
 
 export const nexusTaskInput = z.strictObject({ run: runName, task: z.string().min(1).describe("The task's id.") });
 
@@ -43,7 +43,11 @@ export interface TaskResult extends Result {
 }
 
 /** Takes one step under the run's lock. However it ends, the fan-out then hears where the task stands. */
-async function step(input: TaskInput, context: Context, take: (turn: byHand.Turn) => unknown): Promise<TaskResult> {
+async function step(
+  input: TaskInput,
+  context: Context,
+  take: (turn: byHand.ManualTask) => unknown,
+): Promise<TaskResult> {
   const { dir, env, signal } = context;
   const id = findNexus(context, input.run);
   let tell = async (): Promise<void> => {};

@@ -1,15 +1,15 @@
 import path from "node:path";
 import * as z from "zod";
-import { jobsByUnit, planOf } from "../nexus/fanout.ts";
+import { jobsByUnit, planOf } from "../kinds/fanout/tasks.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { renderPlan } from "../spec/nexus-plan.ts";
 import { parseInput } from "../spec/problems.ts";
 import { writeAtomic } from "../store/files.ts";
+import { runName } from "../store/next-command.ts";
 import { writeOutput } from "../store/outputs.ts";
 import { readRun } from "../store/run.ts";
 import { shellWord } from "../text/escape.ts";
 import { writeBrief } from "./briefs.ts";
-import type { Context, Result } from "./context.ts";
-import { runName } from "./run-input.ts";
 
 export const planInput = z.strictObject({
   run: runName,

@@ -1,11 +1,11 @@
 import * as z from "zod";
+import { findAgent, loadPreset, type Origin, survey } from "../catalog/find.ts";
+import type { CatalogEntry } from "../catalog/search-paths.ts";
 import { together } from "../error.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { readData } from "../spec/document.ts";
 import type { Preset } from "../spec/preset.ts";
 import { parseInput } from "../spec/problems.ts";
-import { findAgent, loadPreset, type Origin, survey } from "../store/catalog.ts";
-import type { Entry } from "../store/shelves.ts";
-import type { Context, Result } from "./context.ts";
 
 export const presetsInput = z.strictObject({});
 
@@ -15,7 +15,7 @@ export interface PresetsResult extends Result {
   presets: (Origin & Partial<Summary>)[];
 }
 
-function summarize(context: Context, entry: Entry): Summary {
+function summarize(context: Context, entry: CatalogEntry): Summary {
   const found = loadPreset(context, entry);
   if (found.kind === "study") {
     const { kind, title } = Object(readData(found.definition));

@@ -1,17 +1,18 @@
 import path from "node:path";
 import * as z from "zod";
-import type { Synthesis } from "../council/synthesis.ts";
+import { provenanceOf } from "../engine/provenance.ts";
+import { isPoll } from "../engine/study.ts";
 import { MootError } from "../error.ts";
-import { provenanceOf } from "../plan/provenance.ts";
-import { isPoll } from "../plan/study.ts";
-import type { Content } from "../report/page.ts";
+import type { Synthesis } from "../kinds/council/synthesis.ts";
+import type { Content } from "../render/page.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
+import type { Run } from "../store/answer-files.ts";
 import { writeAtomic } from "../store/files.ts";
+import { nextToFinish, runName } from "../store/next-command.ts";
 import { writeOutput } from "../store/outputs.ts";
-import { type Run, readRun } from "../store/run.ts";
+import { readRun } from "../store/run.ts";
 import { shellWord } from "../text/escape.ts";
-import type { Context, Result } from "./context.ts";
-import { nextToFinish, runName } from "./run-input.ts";
 import { countRun } from "./tally.ts";
 
 export const reportInput = z.strictObject({
@@ -34,8 +35,8 @@ export interface ReportResult extends Result {
 async function contentOf(run: Run): Promise<Content> {
   const { study, state } = run;
   const { tally, synthesis } = await countRun(run);
-  if (tally && isPoll(study)) return (await import("../report/poll.ts")).pollContent(study, state, tally);
-  return (await import("../report/council.ts")).councilContent(synthesis as Synthesis);
+  if (tally && isPoll(study)) return (await import("../kinds/poll/view/report.ts")).pollContent(study, state, tally);
+  return (await import("../kinds/council/report.ts")).councilContent(synthesis as Synthesis);
 }
 
 function openCommand(file: string): string {
@@ -50,7 +51,7 @@ export async function report(input: z.input<typeof reportInput>, context: Contex
     throw new MootError("invalid-input", `--out ${out} must end in .html, as in --out report.html.`);
   const run = readRun(context, typed);
   const { study, state } = run;
-  const [content, { renderPage }] = await Promise.all([contentOf(run), import("../report/page.ts")]);
+  const [content, { renderPage }] = await Promise.all([contentOf(run), import("../render/page.ts")]);
   const finish = nextToFinish(run);
   const isFinished = !finish;
   const page = renderPage({ ...content, study, provenance: provenanceOf(study, state), isFinished });

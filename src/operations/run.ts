@@ -1,59 +1,59 @@
 import * as z from "zod";
-import type { Sitting } from "../brief/render.ts";
-import { procedureOf } from "../plan/kinds.ts";
-import { emptyState } from "../plan/state.ts";
+import type { RunView } from "../engine/briefs.ts";
+import { emptyState } from "../engine/state.ts";
+import { procedureOf } from "../kinds/index.ts";
+import { studyInput } from "../kinds/options.ts";
+import { propose } from "../kinds/proposal.ts";
+import { backendEnv, type Context } from "../runner/context.ts";
+import { type DriveResult, driveRun, type ForecastResult, preflight } from "../runner/drive.ts";
+import { driveFlags, pick } from "../runner/flags.ts";
+import { describeForecast, forecast } from "../runner/forecast.ts";
+import { type BackendPool, openPool } from "../runner/pool.ts";
+import { estimateReuse, reusedRun } from "../runner/reuse.ts";
+import { newRunOptions, type RunOptions } from "../runner/run-options.ts";
 import type { UserConfig } from "../spec/config.ts";
 import { parseInput } from "../spec/problems.ts";
 import { withRun } from "../store/run.ts";
-import { type Context, surroundings } from "./context.ts";
-import { type Crew, hireCrew } from "./crew.ts";
-import { propose } from "./draft.ts";
-import { driveInput, pick } from "./drive-input.ts";
-import { clear, type DriveResult, driveRun, type ForecastResult } from "./driving.ts";
-import { describeForecast, forecast } from "./forecast.ts";
 import { create, seekApproval } from "./init.ts";
-import { foreseeReuse, reusedRun } from "./reuse.ts";
-import { newRoute, type Route } from "./route.ts";
-import { studyInput } from "./study-input.ts";
 
-export const runInput = z.strictObject({ ...studyInput.shape, ...driveInput.shape });
+export const runInput = z.strictObject({ ...studyInput.shape, ...driveFlags.shape });
 
 export type RunResult = DriveResult | ForecastResult;
 
-function foresee(sitting: Sitting, crew: Crew, route: Route, context: Context): ForecastResult {
-  const reuse = route.reuse ? foreseeReuse(context, route.reuse, sitting, crew) : undefined;
-  const lanes = forecast(sitting, crew, reuse?.covered);
-  const calls = lanes.reduce((sum, lane) => sum + lane.calls, 0);
-  const notes = [...crew.notes, ...(reuse ? [reuse.note] : []), ...lanes.map(describeForecast)];
-  return { status: "planned", calls, forecast: lanes, notes };
+function estimate(runView: RunView, pool: BackendPool, runOptions: RunOptions, context: Context): ForecastResult {
+  const reuse = runOptions.reuse ? estimateReuse(context, runOptions.reuse, runView, pool) : undefined;
+  const clients = forecast(runView, pool, reuse?.covered);
+  const calls = clients.reduce((sum, client) => sum + client.calls, 0);
+  const notes = [...pool.notes, ...(reuse ? [reuse.note] : []), ...clients.map(describeForecast)];
+  return { status: "planned", calls, forecast: clients, notes };
 }
 
 /** What a run would take. It makes no call, needs no key and downloads nothing. */
 export async function preview(
-  sitting: Sitting,
-  route: Route,
+  runView: RunView,
+  runOptions: RunOptions,
   user: UserConfig,
   context: Context,
 ): Promise<ForecastResult> {
-  const crew = await hireCrew(sitting, route, user, context, true);
-  await crew.close();
-  return foresee(sitting, crew, route, context);
+  const pool = await openPool(runView, runOptions, user, context, true);
+  await pool.close();
+  return estimate(runView, pool, runOptions, context);
 }
 
 /** Opens the backends, says what is about to happen, and closes them whatever comes of `use`. */
-export async function withCrew<T>(
-  sitting: Sitting,
-  route: Route,
+export async function withPool<T>(
+  runView: RunView,
+  runOptions: RunOptions,
   user: UserConfig,
   context: Context,
-  use: (crew: Crew) => Promise<T>,
+  use: (pool: BackendPool) => Promise<T>,
 ): Promise<T> {
-  const crew = await hireCrew(sitting, route, user, context);
+  const pool = await openPool(runView, runOptions, user, context);
   try {
-    for (const note of foresee(sitting, crew, route, context).notes) surroundings(context).notify(note);
-    return await use(crew);
+    for (const note of estimate(runView, pool, runOptions, context).notes) backendEnv(context).notify(note);
+    return await use(pool);
   } finally {
-    await crew.close();
+    await pool.close();
   }
 }
 
@@ -67,21 +67,21 @@ export async function run(input: z.input<typeof runInput>, context: Context): Pr
   }
   const proposal = await propose(context, pick(options, studyInput.shape));
   const { study, config } = proposal;
-  const sitting = { study, procedure: procedureOf(study), state: emptyState() };
-  const route = newRoute(pick(options, driveInput.shape), config, context);
+  const runView = { study, procedure: procedureOf(study), state: emptyState() };
+  const runOptions = newRunOptions(pick(options, driveFlags.shape), config, context);
   const pending = (): boolean => study.manifest.approval === "pending";
-  if (route.dryRun || pending()) {
-    const plan = await preview(sitting, route, config.user, context);
+  if (runOptions.dryRun || pending()) {
+    const plan = await preview(runView, runOptions, config.user, context);
     plan.notes.unshift(...proposal.notes);
-    if (route.dryRun)
+    if (runOptions.dryRun)
       return { ...plan, next: `the same command without --dry-run${pending() ? ", and with --approved" : ""}` };
     await seekApproval(context, proposal, plan.notes);
     if (pending()) return { ...create(context, proposal), ...plan, status: "needs-approval" };
   } else {
-    for (const note of proposal.notes) surroundings(context).notify(note);
+    for (const note of proposal.notes) backendEnv(context).notify(note);
   }
-  return withCrew(sitting, route, config.user, context, async (crew) => {
-    const work = await clear(sitting, crew, route, context);
-    return withRun(context, create(context, proposal).run, (open) => driveRun(open, crew, work, route, context));
+  return withPool(runView, runOptions, config.user, context, async (pool) => {
+    const work = await preflight(runView, pool, runOptions, context);
+    return withRun(context, create(context, proposal).run, (open) => driveRun(open, pool, work, runOptions, context));
   });
 }

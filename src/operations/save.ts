@@ -1,20 +1,21 @@
 import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { parseReply } from "../answer/reply.ts";
+import type { Job } from "../engine/jobs.ts";
+import { parseReply } from "../engine/reply.ts";
 import { MootError } from "../error.ts";
-import type { Job } from "../plan/jobs.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
 import { pathKey } from "../spec/scope.ts";
 import { MAX_REPLY_BYTES } from "../spec/source.ts";
-import { answerPath, isGuarded } from "../store/answer-files.ts";
+import type { Run } from "../store/answer-files.ts";
+import { answerPath, isUnderNexus } from "../store/answer-files.ts";
 import { createAtomic, prettyJson, writeAtomic } from "../store/files.ts";
+import { findJobs, runName } from "../store/next-command.ts";
 import { loadInput, partsInProject } from "../store/project.ts";
-import { type Run, readRun } from "../store/run.ts";
+import { readRun } from "../store/run.ts";
 import { encodingInput } from "../store/text.ts";
 import { some } from "../text/words.ts";
-import type { Context, Result } from "./context.ts";
-import { findJobs, runName } from "./run-input.ts";
 
 export const saveInput = z
   .strictObject({
@@ -70,22 +71,26 @@ export async function save(input: z.input<typeof saveInput>, context: Context): 
   const taken = "it already has a valid answer, and the first one stands.";
   const before = run.state.jobs.get(job.id);
   if (before?.answer) throw refuse(taken);
-  const { answer, problems } = parseReply(run.procedure.form(job), { text }, { unit: job.card.id, needsId: true });
+  const { answer, problems } = parseReply(
+    run.procedure.answerSchema(job),
+    { text },
+    { unit: job.card.id, needsId: true },
+  );
   if (problems) throw refuse(problems.join(" "));
 
   // The file needs no lock, so a busy run cannot lose the reply. Whoever next holds the lock journals it.
   const file = answerPath(run, job.id);
   const json = prettyJson({ id: job.card.id, ...answer });
-  const replaces = (before?.file !== undefined || isGuarded(run)) && fs.existsSync(file);
+  const replaces = (before?.file !== undefined || isUnderNexus(run)) && fs.existsSync(file);
   if (replaces) writeAtomic(file, json, { durable: true });
   else if (!createAtomic(file, json)) throw refuse(taken);
-  if (!isGuarded(run) && !isDeepStrictEqual(readRun(context, id).state.jobs.get(job.id)?.answer, answer))
+  if (!isUnderNexus(run) && !isDeepStrictEqual(readRun(context, id).state.jobs.get(job.id)?.answer, answer))
     throw refuse(taken);
   return {
     status: "saved",
     run: id,
     job: job.id,
     path: file,
-    next: isGuarded(run) ? `moot nexus record ${id} ${job.id}` : `moot check ${id}`,
+    next: isUnderNexus(run) ? `moot nexus record ${id} ${job.id}` : `moot check ${id}`,
   };
 }

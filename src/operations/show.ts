@@ -1,16 +1,25 @@
 import * as z from "zod";
-import { jsonSchemaOf } from "../answer/form.ts";
-import { renderBrief, renderBriefFile } from "../brief/render.ts";
-import type { Brief, JsonSchema } from "../plan/call.ts";
-import type { Job } from "../plan/jobs.ts";
-import { type Attempt, apply, type Entry, emptyState, hasRoute, type Standing, standingOf } from "../plan/state.ts";
+import { jsonSchemaOf } from "../engine/answer-schema.ts";
+import { renderBrief, renderBriefFile } from "../engine/briefs.ts";
+import type { Brief, JsonSchema } from "../engine/call.ts";
+import type { Job } from "../engine/jobs.ts";
+import {
+  type Attempt,
+  apply,
+  emptyState,
+  isSelfDriven,
+  type JobStatus,
+  type RunEvent,
+  statusOf,
+} from "../engine/state.ts";
+import type { Context, Result } from "../runner/context.ts";
 import type { Card } from "../spec/card.ts";
 import { parseInput } from "../spec/problems.ts";
+import type { Run } from "../store/answer-files.ts";
 import { answerPath } from "../store/answer-files.ts";
 import { readJournal } from "../store/journal.ts";
-import { journalPath, type Run, readRun } from "../store/run.ts";
-import type { Context, Result } from "./context.ts";
-import { findJobs, runName } from "./run-input.ts";
+import { findJobs, runName } from "../store/next-command.ts";
+import { journalPath, readRun } from "../store/run.ts";
 
 export const showInput = z.strictObject({
   run: runName,
@@ -27,7 +36,7 @@ export interface Exchange {
 export interface ShownJob {
   job: string;
   variant?: string;
-  standing: Standing;
+  standing: JobStatus;
   schema: JsonSchema;
   exchanges: Exchange[];
 }
@@ -47,7 +56,7 @@ function exchangesOf(run: Run, job: Job, attempts: Attempt[]): Exchange[] {
     if (backend !== "host") return renderBrief(run, job, rejected);
     return { shared: "", own: renderBriefFile(run, job, answerPath(run, job.id), rejected) };
   };
-  if (attempts.length === 0) return [{ brief: briefFor(hasRoute(run.state) ? "backend" : "host") }];
+  if (attempts.length === 0) return [{ brief: briefFor(isSelfDriven(run.state) ? "backend" : "host") }];
   return attempts.map((attempt) => {
     const { shared, own } = briefFor(attempt.backend);
     apply(replay, attempt);
@@ -62,7 +71,7 @@ export async function show(input: z.input<typeof showInput>, context: Context): 
   const { id, variants } = run.study.manifest;
   const jobs = findJobs(run, options.unit);
   const attempts: Attempt[] = [];
-  readJournal<Entry>(journalPath(run.folder), (entry) => {
+  readJournal<RunEvent>(journalPath(run.folder), (entry) => {
     if (entry.type !== "attempt" || entry.unit !== jobs[0].card.id) return;
     // Nexus's verdict on a call's work is shown as that call's outcome.
     const judged = entry.verdict && attempts.at(-1)?.addendum && attempts.pop();
@@ -71,8 +80,8 @@ export async function show(input: z.input<typeof showInput>, context: Context): 
   const shown = jobs.map((job) => ({
     job: job.id,
     variant: variants[job.variant]?.name || undefined,
-    standing: standingOf(run.state.jobs.get(job.id)),
-    schema: jsonSchemaOf(run.procedure.form(job)),
+    standing: statusOf(run.state.jobs.get(job.id)),
+    schema: jsonSchemaOf(run.procedure.answerSchema(job)),
     exchanges: exchangesOf(
       run,
       job,

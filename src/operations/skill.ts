@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
 import { loadFile, writeAtomic } from "../store/files.ts";
 import { bundled, outputPath } from "../store/project.ts";
 import { digest } from "../text/digest.ts";
-import type { Context, Result } from "./context.ts";
 
 export const skillInstallInput = z.strictObject({
   global: z.boolean().optional().describe("Install for every project, in the home folder."),

@@ -1,18 +1,19 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import type { Synthesis } from "../council/synthesis.ts";
-import { layoutProvenance, type Provenance, provenanceOf } from "../plan/provenance.ts";
-import { isPoll, type Study } from "../plan/study.ts";
-import type { Council } from "../spec/council.ts";
+import { layoutProvenance, type Provenance, provenanceOf } from "../engine/provenance.ts";
+import { isPoll, type Study } from "../engine/study.ts";
+import type { Council } from "../kinds/council/definition.ts";
+import type { Synthesis } from "../kinds/council/synthesis.ts";
+import type { Tally } from "../kinds/poll/tally/tally.ts";
+import { type Block, renderMarkdown } from "../render/doc.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
+import type { Run } from "../store/answer-files.ts";
 import { prettyJson, writeAtomic } from "../store/files.ts";
+import { nextToFinish, runName } from "../store/next-command.ts";
 import { writeOutput } from "../store/outputs.ts";
-import { type Run, readRun } from "../store/run.ts";
-import type { Tally } from "../tally/tally.ts";
-import { type Block, renderMarkdown } from "../text/blocks.ts";
-import type { Context, Result } from "./context.ts";
-import { nextToFinish, runName } from "./run-input.ts";
+import { readRun } from "../store/run.ts";
 
 export const tallyInput = z.strictObject({
   run: runName,
@@ -45,11 +46,11 @@ type Counted = Omit<Conclusion, "path">;
 
 /** Counts whatever the run has, without writing. Each kind's arithmetic is loaded only for that kind. */
 export async function countRun({ study, state }: Run): Promise<Counted> {
-  if (isPoll(study)) return { tally: (await import("../tally/tally.ts")).computeTally(study, state) };
+  if (isPoll(study)) return { tally: (await import("../kinds/poll/tally/tally.ts")).computeTally(study, state) };
   const council = study as Study<Council>;
   const [{ synthesize }, { gate }] = await Promise.all([
-    import("../council/synthesis.ts"),
-    import("../council/gate.ts"),
+    import("../kinds/council/synthesis.ts"),
+    import("../kinds/council/gate.ts"),
   ]);
   return { synthesis: synthesize(council, state), provenance: provenanceOf(study, state), gate: gate(council, state) };
 }
@@ -59,8 +60,8 @@ export async function layoutConclusion(
   { tally: counts, synthesis, provenance }: Counted,
   brief = true,
 ): Promise<Block[]> {
-  if (counts) return (await import("../tally/layout.ts")).layoutTally(counts);
-  const { layoutSynthesis } = await import("../council/layout.ts");
+  if (counts) return (await import("../kinds/poll/view/tally.ts")).layoutTally(counts);
+  const { layoutSynthesis } = await import("../kinds/council/view.ts");
   return [
     ...(synthesis ? layoutSynthesis(synthesis, { brief }) : []),
     ...(provenance ? layoutProvenance(provenance) : []),

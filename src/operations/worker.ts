@@ -2,20 +2,20 @@ import * as z from "zod";
 import type { Backend } from "../backends/contract.ts";
 import { openBackend } from "../backends/open.ts";
 import { checked } from "../backends/outcome.ts";
-import { openPost, type Post } from "../backends/queue/worker.ts";
-import { startShift } from "../dispatch/shift.ts";
+import { connectWorker, type QueueConnection } from "../backends/queue/worker.ts";
+import { loadConfig } from "../catalog/config.ts";
+import type { Fault } from "../engine/call.ts";
 import { MootError } from "../error.ts";
-import type { Fault } from "../plan/call.ts";
+import { backendEnv, type Context, type Result } from "../runner/context.ts";
+import { driveFlags } from "../runner/flags.ts";
+import { newRunOptions } from "../runner/run-options.ts";
+import { choicesOf, targetOf } from "../runner/targets.ts";
+import { createWorker } from "../runner/worker.ts";
 import { parseInput } from "../spec/problems.ts";
-import { loadConfig } from "../store/config.ts";
 import { count } from "../text/words.ts";
-import { type Context, type Result, surroundings } from "./context.ts";
-import { driveInput } from "./drive-input.ts";
-import { newRoute } from "./route.ts";
-import { choicesOf, targetOf } from "./targets.ts";
 
 export const workerInput = z.strictObject({
-  ...driveInput.pick({
+  ...driveFlags.pick({
     backend: true,
     model: true,
     baseUrl: true,
@@ -39,22 +39,29 @@ export interface WorkerResult extends Result {
 /** A worker belongs to no project: its flags and the user's own config say who answers. */
 async function openOwnBackend({ queue, ...flags }: Options, context: Context): Promise<Backend> {
   const { user } = loadConfig(context);
-  const route = newRoute(flags, { backend: user.backend, model: user.model, user } as ReturnType<typeof loadConfig>);
-  const [choice, ...more] = choicesOf(route);
-  const target = choice?.name && !more.length ? targetOf(choice.name, choice.model, route, user) : undefined;
+  const runOptions = newRunOptions(flags, { backend: user.backend, model: user.model, user } as ReturnType<
+    typeof loadConfig
+  >);
+  const [choice, ...more] = choicesOf(runOptions);
+  const target = choice?.name && !more.length ? targetOf(choice.name, choice.model, runOptions, user) : undefined;
   if (!target || target.backend === "queue") {
     throw new MootError(
       "invalid-input",
       "A worker answers with one backend and model of its own. Name it, as in --backend local.",
     );
   }
-  return openBackend(target, surroundings(context, flags.yes));
+  return openBackend(target, backendEnv(context, flags.yes));
 }
 
-async function serve(post: Post, backend: Backend, options: Options, context: Context): Promise<WorkerResult> {
-  const { notify } = surroundings(context);
+async function serve(
+  post: QueueConnection,
+  backend: Backend,
+  options: Options,
+  context: Context,
+): Promise<WorkerResult> {
+  const { notify } = backendEnv(context);
   const tally = { answered: 0, failed: 0 };
-  const shift = startShift(backend, {
+  const shift = createWorker(backend, {
     ...options,
     signal: context.signal,
     onOutcome({ run }, outcome) {
@@ -75,7 +82,7 @@ async function serve(post: Post, backend: Backend, options: Options, context: Co
 /** Answers a queue's jobs with this machine's own backend and credentials, until the context's signal fires. */
 export async function worker(input: z.input<typeof workerInput>, context: Context): Promise<WorkerResult> {
   const options = parseInput(workerInput, input);
-  const post = await openPost(options.queue, surroundings(context));
+  const post = await connectWorker(options.queue, backendEnv(context));
   try {
     if (context.backend) return await serve(post, checked(context.backend), options, context);
     const backend = await openOwnBackend(options, context);

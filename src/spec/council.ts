@@ -1,8 +1,5 @@
 import * as z from "zod";
-import type { Change } from "../council/change.ts";
-import type { Subject } from "../plan/study.ts";
 import { quoted } from "../text/words.ts";
-import type { Card } from "./card.ts";
 
 export const MAX_ROUNDS = 5;
 
@@ -57,25 +54,4 @@ export function decisionWords(decision = ""): string[] {
   const seen = new Set<string>();
   const distinct = words.filter((word) => word && !seen.has(stanceKey(word)) && seen.add(stanceKey(word)));
   return distinct.length >= 2 && distinct.every(isWord) ? distinct : [];
-}
-
-/** A council's frozen definition. Its agents are the run's cards. */
-export interface Council extends Subject {
-  kind: "council";
-  topic: string;
-  rounds: number;
-  goal?: string;
-  decision?: string;
-  /** What a stance may be. Empty where the agents choose their own. */
-  words: string[];
-  resolve: Resolve;
-  /** Present if it has a pass to make. */
-  orchestrator?: Card;
-  untilSettled: boolean;
-  /** The decision words that block. */
-  failOn: string[];
-  /** Each one's text is the context `key`. */
-  docs: { key: string; name: string }[];
-  /** Its text is the context `diff`. */
-  diff?: Omit<Change, "text">;
 }

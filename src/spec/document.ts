@@ -1,10 +1,10 @@
 import { type Document, isNode } from "yaml";
 import type * as z from "zod";
 import { MootError, refuseProblems, SHOWN_PROBLEMS } from "../error.ts";
-import { lineIn } from "./flaw.ts";
 import { readJson } from "./json.ts";
 import { check, type Problem, placeOf } from "./problems.ts";
 import type { Source } from "./source.ts";
+import { lineIn } from "./syntax.ts";
 import { MAX_YAML_CHARACTERS, parseDocuments, readYaml } from "./yaml.ts";
 
 const withLineFeeds = (source: Source): Source => ({ ...source, text: source.text.replace(/\r\n?/g, "\n") });

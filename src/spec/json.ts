@@ -1,7 +1,7 @@
 import { messageOf } from "../error.ts";
 import { quoted } from "../text/words.ts";
-import { CAUSES, type Flaw, MAX_DEPTH, refusal } from "./flaw.ts";
 import type { Source } from "./source.ts";
+import { CAUSES, MAX_DEPTH, refusal, type SyntaxProblem } from "./syntax.ts";
 
 const STRAYS: [RegExp, string][] = [
   [/`/, CAUSES.fence],
@@ -26,7 +26,7 @@ function keyOf(literal: string): string {
 }
 
 /** What `JSON.parse` would settle silently, spend much memory on, or refuse without a place. Linear in time. */
-export function findFlaw(text: string): (Flaw & { repeatedKey?: string }) | undefined {
+export function findSyntaxProblem(text: string): (SyntaxProblem & { repeatedKey?: string }) | undefined {
   const marks = /[^\w \t\r\n,.+-]/g;
   const open: (Set<string> | undefined)[] = [];
   let literal = "";
@@ -59,8 +59,8 @@ function adviceOn(reason: string): string {
 }
 
 export function readJson(source: Source): unknown {
-  const flaw = findFlaw(source.text);
-  if (flaw) throw refusal(source, "JSON", flaw);
+  const problem = findSyntaxProblem(source.text);
+  if (problem) throw refusal(source, "JSON", problem);
   try {
     return JSON.parse(source.text);
   } catch (error) {

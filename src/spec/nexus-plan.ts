@@ -3,7 +3,6 @@ import { MootError, refuseProblems } from "../error.ts";
 import { quoted, suggestion } from "../text/words.ts";
 import { type Card, matching, plainName, taskId } from "./card.ts";
 import { type CommandSpec, checkSchema, commandSchema } from "./check.ts";
-import type { Definition } from "./definition.ts";
 import { parseSource, refuseIn } from "./document.ts";
 import { check, type Problem, placeOf } from "./problems.ts";
 import { overlaps, portablePath, within } from "./scope.ts";
@@ -178,7 +177,11 @@ function fillArguments(args: readonly string[], card: Card): string[] {
 }
 
 /** A fan-out's unit as a task. */
-export function taskFor(card: Card, objective: string, { checks = [], setup }: Definition): Task {
+export function taskFor(
+  card: Card,
+  objective: string,
+  { checks = [], setup }: Partial<Pick<Task, "checks" | "setup">>,
+): Task {
   const filled = (spec: CommandSpec): CommandSpec => ({ ...spec, args: fillArguments(spec.args, card) });
   const commands = { checks: checks.map(filled), ...(setup && { setup: filled(setup) }) };
   const { value, problems = [] } = check(taskSchema, { id: card.id, objective, scope: card.scope, ...commands });

@@ -18,7 +18,7 @@ export function parseAssignment(flag: string, text: string, example: string): As
   );
 }
 
-export interface Ladder {
+export interface PriceList {
   name: string;
   /** Rising. `text` is the price as typed, currency sign and all. */
   rungs: { text: string; value: number }[];
@@ -68,7 +68,7 @@ function refuseMixedUnits(prices: Price[]): void {
   );
 }
 
-export function parseLadder(text: string): Ladder {
+export function parseLadder(text: string): PriceList {
   const { name, value } = parseAssignment("--ladder", text, EXAMPLE);
   const prices = value.split(",").map((part) => parsePrice(part.trim()));
   refuseMixedUnits(prices);

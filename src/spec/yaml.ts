@@ -1,8 +1,8 @@
 import { Composer, type CST, type Document, isScalar, Lexer, Parser, type Scalar, visit, type YAMLError } from "yaml";
 import { MootError, messageOf, withoutStacks } from "../error.ts";
 import { quoted } from "../text/words.ts";
-import { CAUSES, type Flaw, MAX_DEPTH, refusal } from "./flaw.ts";
 import { MIB, type Source } from "./source.ts";
+import { CAUSES, MAX_DEPTH, refusal, type SyntaxProblem } from "./syntax.ts";
 
 /** The parser needs some hundred times a file's size in memory, so larger files must be JSON or CSV. */
 export const MAX_YAML_CHARACTERS = MIB;
@@ -41,7 +41,7 @@ export function parseDocuments(source: Source): Document.Parsed[] {
   return withoutStacks(() => [...composer.compose([...tokens, ...parser.end()], true, source.text.length)]);
 }
 
-function syntaxFlaw(text: string, { pos: [at], code, message }: YAMLError): Flaw {
+function syntaxFlaw(text: string, { pos: [at], code, message }: YAMLError): SyntaxProblem {
   const lines = { from: text.lastIndexOf("\n", at - 1) + 1, to: /^(?:.*\n?){2}/.exec(text.slice(at))?.[0].length ?? 0 };
   for (const [pattern, cause] of SLIPS) {
     const found = text.slice(lines.from, at + lines.to).search(pattern);
@@ -61,8 +61,8 @@ function misreading(text: string, { source = "", range }: Scalar): string | unde
 }
 
 /** The first thing that parses, but would be read wrongly or slowly. */
-function silentFlaw({ text, part }: Source, document: Document): Flaw | undefined {
-  let flaw: Flaw | undefined;
+function silentFlaw({ text, part }: Source, document: Document): SyntaxProblem | undefined {
+  let flaw: SyntaxProblem | undefined;
   let aliases = 0;
   const anchored = new Map<string, Scalar>();
   const note = ({ range }: Pick<Scalar, "range">, cause?: string): void => {

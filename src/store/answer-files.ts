@@ -1,23 +1,23 @@
 import fs from "node:fs";
 import path from "node:path";
-import { parseAnswerFile } from "../answer/reply.ts";
-import type { Sitting } from "../brief/render.ts";
+import { attemptOf } from "../engine/attempt.ts";
+import type { RunView } from "../engine/briefs.ts";
+import type { Job } from "../engine/jobs.ts";
+import { closing } from "../engine/procedure.ts";
+import { parseAnswerFile } from "../engine/reply.ts";
+import type { Attempt, RunEvent } from "../engine/state.ts";
 import { MootError, systemCode } from "../error.ts";
-import { attemptOf } from "../plan/attempt.ts";
-import type { Job } from "../plan/jobs.ts";
-import { closing } from "../plan/procedure.ts";
-import type { Attempt, Entry } from "../plan/state.ts";
 import { digest } from "../text/digest.ts";
 import { clip, some } from "../text/words.ts";
 import { listFolder, loadFile } from "./files.ts";
 
-export interface Run extends Sitting {
+export interface Run extends RunView {
   folder: string;
 }
 
 /** A run that takes entries. `append` also applies them to `state`. */
 export interface OpenRun extends Run {
-  append(entry: Entry): void;
+  append(entry: RunEvent): void;
 }
 
 const KEPT_CHARACTERS = 100_000;
@@ -41,7 +41,9 @@ function newAttempt(run: Run, job: Job): Attempt | undefined {
   const { text, problem } = loadAnswerFile(answerPath(run, job.id));
   const file = digest(problem ?? text);
   if (run.state.jobs.get(job.id)?.file === file) return undefined;
-  const reading = problem ? { problems: [problem] } : parseAnswerFile(run.procedure.form(job), text, job.card.id);
+  const reading = problem
+    ? { problems: [problem] }
+    : parseAnswerFile(run.procedure.answerSchema(job), text, job.card.id);
   return attemptOf(job, {
     at: new Date().toISOString(),
     backend: "host",
@@ -52,19 +54,19 @@ function newAttempt(run: Run, job: Job): Attempt | undefined {
 }
 
 /** Under Nexus an answer counts only once its work is accepted, so a file alone is not taken in. */
-export const isGuarded = ({ state }: Run): boolean => state.records.has("guarded");
+export const isUnderNexus = ({ state }: Run): boolean => state.records.has("guarded");
 
 /** Takes in one job's answer file, if it has come since the run was opened. */
-export function takeInJob(run: OpenRun, job: Job): void {
-  const attempt = !isGuarded(run) && fs.existsSync(answerPath(run, job.id)) && newAttempt(run, job);
+export function ingestAnswerFile(run: OpenRun, job: Job): void {
+  const attempt = !isUnderNexus(run) && fs.existsSync(answerPath(run, job.id)) && newAttempt(run, job);
   if (attempt) run.append(attempt);
 }
 
 /** Takes in new answer files, closing each stage that they settle, and warns of files that change nothing. */
-export function takeIn(run: OpenRun): void {
+export function ingestAnswerFiles(run: OpenRun): void {
   const { procedure, state } = run;
   const waiting = new Set(
-    isGuarded(run) ? [] : listFolder(path.join(run.folder, "answers")).filter((name) => /^[^.].*\.json$/.test(name)),
+    isUnderNexus(run) ? [] : listFolder(path.join(run.folder, "answers")).filter((name) => /^[^.].*\.json$/.test(name)),
   );
   const ignored = { edited: [] as string[], late: [] as string[] };
   for (let stage = 0; stage <= state.stage; stage++) {

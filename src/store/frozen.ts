@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { rename } from "../disk/rename.ts";
+import { FORMAT, type Manifest, type Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
-import { FORMAT, type Manifest, type Study } from "../plan/study.ts";
 import { sha256 } from "../text/digest.ts";
 import { prettyJson } from "./files.ts";
 import { type Project, stateFolder } from "./project.ts";

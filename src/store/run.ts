@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
+import { apply, emptyState, type RunEvent } from "../engine/state.ts";
+import type { Manifest } from "../engine/study.ts";
 import { MootError } from "../error.ts";
-import { procedureOf } from "../plan/kinds.ts";
-import { apply, type Entry, emptyState } from "../plan/state.ts";
-import type { Manifest } from "../plan/study.ts";
+import { procedureOf } from "../kinds/index.ts";
 import { some } from "../text/words.ts";
-import { type OpenRun, type Run, takeIn } from "./answer-files.ts";
+import { ingestAnswerFiles, type OpenRun, type Run } from "./answer-files.ts";
 import { loadManifest, loadStudy } from "./frozen.ts";
 import { type JournalRead, openJournal, readJournal } from "./journal.ts";
 import { lock, tryLock } from "./lock.ts";
@@ -31,7 +31,7 @@ function approvedManifest(folder: string): Manifest {
 function fold(folder: string, manifest: Manifest): { run: Run; read: JournalRead } {
   const study = loadStudy(folder, manifest);
   const state = emptyState();
-  const read = readJournal<Entry>(journalPath(folder), (entry) => apply(state, entry));
+  const read = readJournal<RunEvent>(journalPath(folder), (entry) => apply(state, entry));
   if (read.damaged.length)
     state.warnings.push(`Damaged lines of journal.jsonl are not counted: ${some(read.damaged.map(String))}.`);
   if (!fs.existsSync(journalPath(folder)))
@@ -42,7 +42,7 @@ function fold(folder: string, manifest: Manifest): { run: Run; read: JournalRead
   return { run: { folder, study, state, procedure: procedureOf(study) }, read };
 }
 
-const appending = (run: Run, write: (entry: Entry) => void): OpenRun => ({
+const appending = (run: Run, write: (entry: RunEvent) => void): OpenRun => ({
   ...run,
   append(entry) {
     write(entry);
@@ -56,12 +56,12 @@ function stampOf(folder: string): string {
 }
 
 /** Journals what a reader took in, unless another process writes or has written. The files stay, so nothing is lost. */
-function keep(folder: string, stamp: string, read: JournalRead, entries: Entry[]): void {
+function keep(folder: string, stamp: string, read: JournalRead, entries: RunEvent[]): void {
   const release = tryLock(folder);
   if (!release) return;
   try {
     if (stampOf(folder) !== stamp) return;
-    const journal = openJournal<Entry>(journalPath(folder), read);
+    const journal = openJournal<RunEvent>(journalPath(folder), read);
     entries.forEach(journal.append);
     journal.close();
   } finally {
@@ -74,8 +74,8 @@ export function readRun(project: Project, typed: string, { peek = false } = {}):
   const folder = findRun(project, typed);
   const stamp = stampOf(folder);
   const { run, read } = fold(folder, approvedManifest(folder));
-  const entries: Entry[] = [];
-  takeIn(appending(run, (entry) => entries.push(entry)));
+  const entries: RunEvent[] = [];
+  ingestAnswerFiles(appending(run, (entry) => entries.push(entry)));
   if (entries.length && !peek) keep(folder, stamp, read, entries);
   return run;
 }
@@ -87,10 +87,10 @@ export async function withRun<T>(project: Project, typed: string, use: (run: Ope
   const release = await lock(folder);
   try {
     const { run, read } = fold(folder, manifest);
-    const journal = openJournal<Entry>(journalPath(folder), read);
+    const journal = openJournal<RunEvent>(journalPath(folder), read);
     try {
       const open = appending(run, journal.append);
-      takeIn(open);
+      ingestAnswerFiles(open);
       return await use(open);
     } finally {
       journal.close();

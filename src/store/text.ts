@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import * as z from "zod";
 import { MootError } from "../error.ts";
-import { lineIn } from "../spec/flaw.ts";
 import type { Source } from "../spec/source.ts";
+import { lineIn } from "../spec/syntax.ts";
 
 const MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 

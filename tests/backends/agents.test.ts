@@ -4,13 +4,13 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { agents } from "../../src/backends/agents/adapter.ts";
-import { surroundings } from "../../src/operations/context.ts";
+import { backendEnv } from "../../src/runner/context.ts";
 import { callOf } from "../support/agent-call.ts";
 import { scratchProject } from "../support/project.ts";
 import { claudeStandIn, standIn } from "../support/stand-ins.ts";
 
 async function open(project, target, yes = false) {
-  const backend = await agents.open(target, surroundings(project.context, yes));
+  const backend = await agents.open(target, backendEnv(project.context, yes));
   onTestFinished(backend.close);
   return { ...backend, ask: (call) => backend.call(callOf(call), new AbortController().signal) };
 }
@@ -68,7 +68,7 @@ test.each([
   ["rovo", "acli"],
   ["command", "--command"],
 ])("a missing %s is one clear error", async (backend, fix) => {
-  const around = surroundings(scratchProject().context);
+  const around = backendEnv(scratchProject().context);
   await expect(agents.open({ backend }, around)).rejects.toMatchObject({
     code: "backend",
     message: expect.stringContaining(fix),
@@ -79,7 +79,7 @@ test.each([
 test.each(["claude", "codex", "opencode", "rovo"])("a %s that crashes is not ready", async (backend) => {
   const project = scratchProject();
   standIn(project, backend === "rovo" ? "acli" : backend, `console.error("Missing binary"); process.exit(1)`);
-  const readiness = await agents.probe({ backend }, surroundings(project.context));
+  const readiness = await agents.probe({ backend }, backendEnv(project.context));
   expect(readiness).toMatchObject({ ready: false, detail: expect.stringContaining("Missing binary") });
 });
 
@@ -94,7 +94,7 @@ test.each([
 ])("a %s that prints the version %j is refused, with the way to update it", async (backend, printed, fix) => {
   const project = scratchProject();
   standIn(project, backend, `console.log(${JSON.stringify(printed)})`);
-  expect(await agents.probe({ backend }, surroundings(project.context))).toMatchObject({ ready: false, fix });
+  expect(await agents.probe({ backend }, backendEnv(project.context))).toMatchObject({ ready: false, fix });
   await expect(open(project, { backend })).rejects.toMatchObject({
     code: "backend",
     message: expect.stringContaining(fix),
@@ -106,7 +106,7 @@ test.each(["2.1.259", "2.1.1000", "2.10.0", "3.0.0", "0.0.0", "nightly"])(
   async (version) => {
     const project = scratchProject();
     claudeStandIn(project, undefined, version);
-    expect((await agents.probe({ backend: "claude" }, surroundings(project.context))).ready).toBe(true);
+    expect((await agents.probe({ backend: "claude" }, backendEnv(project.context))).ready).toBe(true);
   },
 );
 
@@ -137,7 +137,7 @@ test("broken settings are named by file and line, and never quoted", async () =>
   const project = scratchProject();
   standIn(project, "codex", "");
   project.write(path.join(project.home, ".codex/config.toml"), 'model = "a"\ntoken = house-secret\n');
-  const { ready, detail } = await agents.probe({ backend: "codex" }, surroundings(project.context));
+  const { ready, detail } = await agents.probe({ backend: "codex" }, backendEnv(project.context));
   expect([ready, detail]).toEqual([false, expect.stringMatching(/config\.toml has a syntax error on line 2/)]);
   expect(detail).not.toContain("house-secret");
 });
@@ -145,7 +145,7 @@ test("broken settings are named by file and line, and never quoted", async () =>
 test("opening what was just probed asks for the login once", async () => {
   const project = scratchProject();
   const started = claudeStandIn(project);
-  await agents.probe({ backend: "claude" }, surroundings(project.context));
+  await agents.probe({ backend: "claude" }, backendEnv(project.context));
   expect((await open(project, { backend: "claude", model: "sonnet" })).billing).toBe("plan");
   expect(started()).toHaveLength(1);
 });

@@ -33,22 +33,22 @@ async function setUp(files, send = (response, bytes) => response.end(bytes)) {
   onTestFinished(() => void server.close().closeAllConnections());
   const project = scratchProject();
   const [questions, progress] = [[], []];
-  const surroundings = {
+  const backendEnv = {
     ...project.context,
     env: { ...project.env, HF_ENDPOINT: `http://127.0.0.1:${server.address().port}/`, MOOT_LOCAL_GPU: "off" },
     consent: async (question) => void questions.push(question),
     notify: (_text, step) => progress.push(step),
   };
-  fs.mkdirSync(runtimeOf(surroundings).folder, { recursive: true });
-  const models = path.join(cacheFolder(surroundings), "models");
+  fs.mkdirSync(runtimeOf(backendEnv).folder, { recursive: true });
+  const models = path.join(cacheFolder(backendEnv), "models");
   return {
     project,
-    surroundings,
+    backendEnv,
     requests,
     questions,
     progress,
     models,
-    provide: (name, more) => provideModel(name, { ...surroundings, ...more }),
+    provide: (name, more) => provideModel(name, { ...backendEnv, ...more }),
     fetched: () => requests.flatMap(({ pathname }) => pathname.split("/resolve/main/").slice(1)),
   };
 }
@@ -80,19 +80,19 @@ test.each([
 
 test("one question states both sizes, and a no downloads nothing", async () => {
   const hub = await setUp({ "tiny.gguf": Buffer.alloc(3_000_000) });
-  fs.rmSync(cacheFolder(hub.surroundings), { recursive: true });
+  fs.rmSync(cacheFolder(hub.backendEnv), { recursive: true });
   const consent = (question) => Promise.reject(new Error(question));
   await expect(hub.provide("acme/tiny", { consent })).rejects.toThrow(/acme\/tiny \(3 MB.* and node-llama-cpp .*90 MB/);
   expect(hub.fetched()).toEqual([]);
-  expect(fs.existsSync(cacheFolder(hub.surroundings))).toBe(false);
+  expect(fs.existsSync(cacheFolder(hub.backendEnv))).toBe(false);
 });
 
 test("a failed install of the runtime leaves nothing behind", async () => {
   const hub = await setUp({});
-  const { folder } = runtimeOf(hub.surroundings);
+  const { folder } = runtimeOf(hub.backendEnv);
   fs.rmdirSync(folder);
   hub.project.write("own.gguf", weights("own"));
-  const env = { ...hub.surroundings.env, npm_config_registry: hub.surroundings.env.HF_ENDPOINT };
+  const env = { ...hub.backendEnv.env, npm_config_registry: hub.backendEnv.env.HF_ENDPOINT };
   await expect(hub.provide("own.gguf", { env })).rejects.toThrow(/npm could not install.*404/s);
   expect(fs.readdirSync(path.dirname(folder))).toEqual([]);
 });
@@ -103,7 +103,7 @@ test("a broken connection is taken up where it broke, with the user's token", as
       ? response.write(bytes.subarray(0, 20_000), () => response.socket.end())
       : response.end(bytes),
   );
-  const file = await hub.provide("acme/tiny", { env: { ...hub.surroundings.env, HF_TOKEN: "hf_made_up" } });
+  const file = await hub.provide("acme/tiny", { env: { ...hub.backendEnv.env, HF_TOKEN: "hf_made_up" } });
   expect(fs.readFileSync(file).equals(weights("four"))).toBe(true);
   expect(hub.requests.at(-1)).toMatchObject({ range: expect.any(String), authorization: "Bearer hf_made_up" });
 });
@@ -162,8 +162,8 @@ test("a file may be anywhere, and must be GGUF", async () => {
 });
 
 test("a probe says what is missing without asking the hub", async () => {
-  const { surroundings, provide, requests } = await setUp(QUANTS);
-  const probe = (model) => local.probe({ backend: "local", model }, surroundings);
+  const { backendEnv, provide, requests } = await setUp(QUANTS);
+  const probe = (model) => local.probe({ backend: "local", model }, backendEnv);
   expect(await probe("acme/tiny")).toMatchObject({
     ready: false,
     detail: expect.stringContaining("download acme/tiny"),

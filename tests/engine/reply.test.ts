@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { jsonSchemaOf } from "../../src/answer/form.ts";
-import { parseAnswerFile, parseReply } from "../../src/answer/reply.ts";
+import { jsonSchemaOf } from "../../src/engine/answer-schema.ts";
+import { parseAnswerFile, parseReply } from "../../src/engine/reply.ts";
 
 const form = {
   required: ["buys", "reason"],

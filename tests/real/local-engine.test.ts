@@ -10,9 +10,9 @@ import { grammarOf } from "../../src/backends/local/grammar.ts";
 import { loadModel } from "../../src/backends/local/load.ts";
 import { promptMaker } from "../../src/backends/local/prompt.ts";
 import { scratchProject } from "../support/project.ts";
-import { cachedModel, SMALL_MODEL, surroundings } from "./support/local-model.ts";
+import { backendEnv, cachedModel, SMALL_MODEL } from "./support/local-model.ts";
 
-const loaded = await loadModel(SMALL_MODEL, surroundings);
+const loaded = await loadModel(SMALL_MODEL, backendEnv);
 const backend = localBackend(loaded, SMALL_MODEL);
 afterAll(() => backend.close());
 
@@ -185,7 +185,7 @@ test("a model whose template opens a thought is taken straight to its answer", a
 
 test("a damaged file is named, and a model that is already open goes on", async () => {
   const project = scratchProject({ "cut.gguf": fs.readFileSync(await cachedModel()).subarray(0, 5_000_000) });
-  const opening = local.open({ backend: "local", model: "cut.gguf" }, { ...surroundings, dir: project.dir });
+  const opening = local.open({ backend: "local", model: "cut.gguf" }, { ...backendEnv, dir: project.dir });
   await expect(opening).rejects.toThrow(/cut\.gguf does not load/);
   expect(JSON.parse((await ask()).text)).toHaveProperty("buys");
 });

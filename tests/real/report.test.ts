@@ -3,7 +3,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { FILES, HOSTILE, RUNS } from "../report/runs.ts";
+import { FILES, HOSTILE, RUNS } from "../render/runs.ts";
 import { scratchProject } from "../support/project.ts";
 import { startServer } from "../support/provider.ts";
 

@@ -1,7 +1,7 @@
 import { MootError } from "../../error.ts";
 import { findProgram } from "../../process/find.ts";
 import { either } from "../../text/words.ts";
-import type { Adapter, Backend, Readiness, Surroundings, Target } from "../contract.ts";
+import type { Adapter, Backend, BackendEnv, Readiness, Target } from "../contract.ts";
 import { lastWords } from "./faults.ts";
 import type { Harness, Installed } from "./harness.ts";
 import { ask } from "./per-call.ts";
@@ -65,7 +65,7 @@ async function inspectOnce(harness: Harness, installed: Installed, reuse: boolea
   return inspection;
 }
 
-async function examine(target: Target, surroundings: Surroundings, reuse: boolean): Promise<Examined> {
+async function examine(target: Target, backendEnv: BackendEnv, reuse: boolean): Promise<Examined> {
   const entry = HARNESSES[target.backend];
   if (!entry) throw new MootError("backend", `"${target.backend}" is not ${either(Object.keys(HARNESSES))}.`);
   const harness = await entry.load();
@@ -73,15 +73,15 @@ async function examine(target: Target, surroundings: Surroundings, reuse: boolea
   if (target.baseUrl) return unready("it takes no base URL; set one in the program's own settings");
   const name = entry.program ?? target.command?.[0];
   if (!name) return unready("no program is named", 'moot run --backend command --command "PROGRAM ARGS" …');
-  const program = findProgram(name, surroundings.env, surroundings.dir);
+  const program = findProgram(name, backendEnv.env, backendEnv.dir);
   if (!program) return unready(`${name} was not found, or cannot be run`, harness.install);
-  const installed = { ...surroundings, program, target };
+  const installed = { ...backendEnv, program, target };
   const { login, version } = await inspectOnce(harness, installed, reuse);
   return { harness, login, installed: { ...installed, version } };
 }
 
-async function open(target: Target, surroundings: Surroundings): Promise<Backend> {
-  const { harness, login, installed } = await examine(target, surroundings, true);
+async function open(target: Target, backendEnv: BackendEnv): Promise<Backend> {
+  const { harness, login, installed } = await examine(target, backendEnv, true);
   if (!installed || !login.ready) {
     const fix = login.fix ? `Fix it with: ${login.fix}` : "Correct that, or choose another --backend.";
     throw new MootError("backend", `The ${target.backend} backend cannot run: ${login.detail}. ${fix}`);
@@ -105,9 +105,9 @@ async function open(target: Target, surroundings: Surroundings): Promise<Backend
   };
 }
 
-async function probe(target: Target, surroundings: Surroundings): Promise<Readiness> {
+async function probe(target: Target, backendEnv: BackendEnv): Promise<Readiness> {
   try {
-    return (await examine(target, surroundings, false)).login;
+    return (await examine(target, backendEnv, false)).login;
   } catch (error) {
     if (error instanceof MootError) return { ready: false, detail: error.message };
     throw error;

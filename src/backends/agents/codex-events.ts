@@ -1,4 +1,4 @@
-import type { Outcome } from "../../plan/call.ts";
+import type { Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
 import { type Advice, diagnose, quote } from "./faults.ts";
 import { jsonLines } from "./harness.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parse, stringify } from "smol-toml";
-import { type Installed, pick, type Session } from "./harness.ts";
+import { type CliSession, type Installed, pick } from "./harness.ts";
 import { loadSettings } from "./settings.ts";
 
 interface Provider {
@@ -63,7 +63,7 @@ export function userConfig(installed: Installed): Config {
 }
 
 /** The retries of the built-in provider cannot be set, so a copy of it takes its place. */
-function providerOf(config: Config, { env }: Session): object {
+function providerOf(config: Config, { env }: CliSession): object {
   const id = config.model_provider ?? "openai";
   const own = config.model_providers?.[id];
   if (id !== "openai") return own ? { model_providers: { [id]: { ...own, ...NO_RETRIES } } } : {};
@@ -81,7 +81,7 @@ function providerOf(config: Config, { env }: Session): object {
  * No flag keeps Codex from sending the AGENTS.md of its home, so it gets a home of its own. The login is a link, and a
  * refreshed token reaches the user's file. It lies in the user's Codex folder, since the sandbox refuses a temporary one.
  */
-export function privateHome(session: Session, config: Config): string {
+export function privateHome(session: CliSession, config: Config): string {
   const home = session.folder(path.join(userHome(session), "tmp"));
   const link = process.platform === "win32" ? fs.linkSync : fs.symlinkSync;
   for (const name of ["auth.json", ".env"]) {

@@ -8,10 +8,10 @@ import { type Advice, lastWords } from "./faults.ts";
 import {
   type Access,
   accessOf,
+  type CliSession,
   type Harness,
   type Installed,
   jsonLines,
-  type Session,
   systemPrompt,
   withoutVariables,
 } from "./harness.ts";
@@ -40,7 +40,7 @@ const NO_TOOLS = {
 };
 
 /** Some tools belong to a model's entry in Codex's catalog, and no flag removes them. An edited catalog does. */
-async function toollessCatalog(session: Session, env: Env): Promise<string[]> {
+async function toollessCatalog(session: CliSession, env: Env): Promise<string[]> {
   const [catalog] = jsonLines<{ models?: object[] }>((await ask(session, ["debug", "models"], env)).stdout);
   if (!catalog?.models?.length) return [];
   const models = catalog.models.map((model) => ({ ...model, ...NO_TOOLS }));

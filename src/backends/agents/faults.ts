@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Fault } from "../../plan/call.ts";
+import type { Fault } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
 import type { Ran } from "../../process/run.ts";
 import { clip } from "../../text/words.ts";

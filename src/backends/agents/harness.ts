@@ -1,9 +1,9 @@
-import type { Call, Outcome } from "../../plan/call.ts";
+import type { Call, Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
-import type { Backend, Readiness, Surroundings, Target } from "../contract.ts";
+import type { Backend, BackendEnv, Readiness, Target } from "../contract.ts";
 
 /** A program that was found, and the machine that it is on. */
-export interface Installed extends Surroundings {
+export interface Installed extends BackendEnv {
   program: string;
   target: Target;
   /** Absent where the program does not say. */
@@ -11,7 +11,7 @@ export interface Installed extends Surroundings {
 }
 
 /** What one opened backend has to work with. All of it is removed when the backend closes. */
-export interface Session extends Installed {
+export interface CliSession extends Installed {
   billing: Backend["billing"];
   /** The working folder of opinion calls. There is one for all, since its path is part of what providers cache. */
   empty: string;
@@ -39,7 +39,7 @@ export interface Harness {
   loginFromSettings?: boolean;
   /** The oldest release that works of each major version, in order, and the command that updates the program. */
   versions?: { oldest: string[]; update: string };
-  start(session: Session): Promise<Driver>;
+  start(session: CliSession): Promise<Driver>;
 }
 
 export type Access = "none" | "read" | "write";

@@ -3,10 +3,10 @@ import path from "node:path";
 import JSON5 from "json5";
 import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
-import { type Access, type Installed, KEY_FILES, pick, type Session, withoutVariables } from "./harness.ts";
+import { type Access, type CliSession, type Installed, KEY_FILES, pick, withoutVariables } from "./harness.ts";
 import { loadSettings, parseSettings } from "./settings.ts";
 
-export interface Config {
+export interface OpenCodeConfig {
   model?: string | { providerID: string; model: string; variant?: string };
   provider?: Record<string, object>;
   providers?: Record<string, object>;
@@ -44,7 +44,7 @@ const parseIn = (folder: string) => (text: string) =>
   );
 
 /** The user's own settings, in OpenCode's order. A project's are never read. */
-export function userConfig({ env, home }: Installed): Config {
+export function userConfig({ env, home }: Installed): OpenCodeConfig {
   const global = path.join(env.XDG_CONFIG_HOME || path.join(home, ".config"), "opencode");
   const inFolder = (folder?: string): string[] =>
     folder ? ["opencode.json", "opencode.jsonc"].map((name) => path.join(folder, name)) : [];
@@ -54,7 +54,7 @@ export function userConfig({ env, home }: Installed): Config {
   ];
   const layers = files.map((file) => loadSettings(file, parseIn(path.dirname(file))));
   const inline = parseSettings("OPENCODE_CONFIG_CONTENT", env.OPENCODE_CONFIG_CONTENT ?? "", JSON5.parse);
-  return [...layers, inline].reduce(merge, {}) as Config;
+  return [...layers, inline].reduce(merge, {}) as OpenCodeConfig;
 }
 
 /** The run's model, or else the user's default. */
@@ -76,7 +76,7 @@ export function parseModel(model: string | undefined): { providerID: string; mod
 }
 
 /** OpenCode installs its plugin kit from npm into any config folder that does not seem to have it. */
-function emptyConfigHome(session: Session): string {
+function emptyConfigHome(session: CliSession): string {
   const home = session.folder();
   const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
   fs.mkdirSync(path.join(home, "opencode", "node_modules"), { recursive: true });
@@ -85,7 +85,7 @@ function emptyConfigHome(session: Session): string {
 }
 
 /** The environment of an OpenCode that has the user's logins and providers, and nothing else of theirs. Both versions read these settings. */
-export function isolatedEnv(session: Session, settings: object = {}): Env {
+export function isolatedEnv(session: CliSession, settings: object = {}): Env {
   const prompt = "Follow the instructions below, and do what the message asks.";
   const agents = Object.entries(PERMISSIONS).map(([access, permission]) => [
     agentName(access as Access),

@@ -1,8 +1,8 @@
-import type { Call, Metered, Outcome } from "../../plan/call.ts";
+import type { Call, Metered, Outcome } from "../../engine/call.ts";
 import type { Advice } from "./faults.ts";
-import type { Installed, Session } from "./harness.ts";
+import type { CliSession, Installed } from "./harness.ts";
 import type { Denial } from "./opencode-limits.ts";
-import type { Api, Launch } from "./opencode-server.ts";
+import type { Api, ServerLaunch } from "./opencode-server.ts";
 
 export const ADVICE: Advice = { name: "opencode", login: "opencode auth login", update: "opencode upgrade" };
 
@@ -11,7 +11,7 @@ export interface Conversation {
   api: Api;
   id: string;
   call: Call;
-  session: Session;
+  session: CliSession;
 }
 
 /** A request that failed, and that OpenCode means to send again at the time `at`. */
@@ -25,11 +25,11 @@ export interface Retry {
 export type Logins = Partial<Record<string, { type: string }>>;
 
 /** What differs between OpenCode 1 and 2: how the server starts, where logins are kept, and the server's API. */
-export interface Protocol {
+export interface OpenCodeProtocol {
   logins(installed: Installed): Promise<Logins>;
-  launch(session: Session): Launch;
+  launch(session: CliSession): ServerLaunch;
   /** Gives the id of a new conversation. */
-  begin(api: Api, denials: Denial[], call: Call, session: Session): Promise<string>;
+  begin(api: Api, denials: Denial[], call: Call, session: CliSession): Promise<string>;
   converse(conversation: Conversation): Promise<Outcome>;
   pendingRetry(conversation: Conversation): Promise<Retry | undefined>;
   /** Stops the conversation and deletes it. */
@@ -57,12 +57,12 @@ export function meter({ tokens, cost }: Totals): Metered {
   return cost ? { usage, costUsd: cost } : { usage };
 }
 
-export interface Part {
+export interface MessagePart {
   type: string;
   text?: string;
 }
 
-export const textOf = (parts: Part[]): string =>
+export const textOf = (parts: MessagePart[]): string =>
   parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
 
 export const STOPS: Record<string, "truncated" | "refused"> = { length: "truncated", "content-filter": "refused" };

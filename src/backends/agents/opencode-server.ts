@@ -6,12 +6,12 @@ import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
 import { startProcess } from "../../process/run.ts";
 import { lastWords } from "./faults.ts";
-import type { Session } from "./harness.ts";
+import type { CliSession } from "./harness.ts";
 
 /** One request. It throws unless the server answers with success. */
 export type Api = <T>(route: `${"GET" | "POST" | "PUT" | "DELETE"} /${string}`, body?: object) => Promise<T>;
 
-export interface Launch {
+export interface ServerLaunch {
   args: string[];
   env: Env;
   /** The query parameter that says which folder a request is about. */
@@ -37,7 +37,7 @@ async function send(url: URL, options: RequestOptions, body?: object): Promise<s
 }
 
 /** `opencode serve` on loopback, behind a password that only this process knows. */
-export function startServer(session: Session, { args, env, folderParameter }: Launch): Server {
+export function startServer(session: CliSession, { args, env, folderParameter }: ServerLaunch): Server {
   const password = randomUUID();
   let announce = (_url: string): void => {};
   let printed = "";

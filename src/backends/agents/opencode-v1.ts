@@ -1,6 +1,6 @@
 import path from "node:path";
+import type { Outcome } from "../../engine/call.ts";
 import { MootError } from "../../error.ts";
-import type { Outcome } from "../../plan/call.ts";
 import type { Env } from "../../process/find.ts";
 import { suggestion } from "../../text/words.ts";
 import { diagnose, quote } from "./faults.ts";
@@ -10,9 +10,9 @@ import {
   ADVICE,
   type Conversation,
   type Logins,
+  type MessagePart,
   meter,
-  type Part,
-  type Protocol,
+  type OpenCodeProtocol,
   STOPS,
   type Totals,
   textOf,
@@ -27,7 +27,7 @@ interface Message {
     structured?: unknown;
     error?: { name: string; data?: { message?: string; statusCode?: number } };
   };
-  parts: Part[];
+  parts: MessagePart[];
 }
 
 type Statuses = Record<string, { type: string; message: string; next: number }>;
@@ -55,7 +55,7 @@ async function explain(error: unknown, { api, session }: Conversation): Promise<
 }
 
 /** OpenCode 1, the package `opencode-ai`. */
-export const v1: Protocol = {
+export const v1: OpenCodeProtocol = {
   async logins({ env, home }) {
     const data = env.XDG_DATA_HOME || path.join(home, ".local", "share");
     return loadSettings<Logins>(path.join(data, "opencode", "auth.json"), JSON.parse);

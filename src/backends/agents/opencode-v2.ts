@@ -1,5 +1,5 @@
+import type { Outcome } from "../../engine/call.ts";
 import { MootError } from "../../error.ts";
-import type { Outcome } from "../../plan/call.ts";
 import type { Env } from "../../process/find.ts";
 import { diagnose, lastWords, quote } from "./faults.ts";
 import { accessOf, pick, systemPrompt } from "./harness.ts";
@@ -7,9 +7,9 @@ import { agentName, chosenModel, isolatedEnv, parseModel, userConfig } from "./o
 import {
   ADVICE,
   type Conversation,
+  type MessagePart,
   meter,
-  type Part,
-  type Protocol,
+  type OpenCodeProtocol,
   STOPS,
   type Totals,
   textOf,
@@ -27,7 +27,7 @@ interface Failure {
 interface Message {
   type: string;
   model?: { providerID: string; id: string };
-  content?: Part[];
+  content?: MessagePart[];
   finish?: string;
   outcome?: string;
   error?: Failure;
@@ -75,7 +75,7 @@ function read(messages: Message[], totals: Totals, env: Env): Outcome {
 }
 
 /** OpenCode 2, the package `@opencode/cli`. It has no structured output, so the brief alone gives the answer's form. */
-export const v2: Protocol = {
+export const v2: OpenCodeProtocol = {
   async logins(installed) {
     // Without --standalone, this would leave OpenCode's background service running.
     const ran = await ask(installed, ["auth", "export", "--standalone"]);

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Call, Outcome } from "../../engine/call.ts";
 import { MootError, messageOf } from "../../error.ts";
-import type { Call, Outcome } from "../../plan/call.ts";
 import { some } from "../../text/words.ts";
 import { diagnose, quote, stoppedFault } from "./faults.ts";
-import type { Harness, Installed, Session } from "./harness.ts";
+import type { CliSession, Harness, Installed } from "./harness.ts";
 import { chosenModel, parseModel, userConfig } from "./opencode-config.ts";
 import { type Denial, denialsIn } from "./opencode-limits.ts";
-import { ADVICE, type Conversation, type Protocol } from "./opencode-protocol.ts";
+import { ADVICE, type Conversation, type OpenCodeProtocol } from "./opencode-protocol.ts";
 import { type Server, startServer } from "./opencode-server.ts";
 import { v1 } from "./opencode-v1.ts";
 import { v2 } from "./opencode-v2.ts";
@@ -17,7 +17,7 @@ const CLEANUP_MS = 3000;
 /** The providers whose browser login is a subscription. Others, such as OpenCode's own, bill it by the token. */
 const SUBSCRIPTIONS = ["openai", "github-copilot", "gitlab", "xai"];
 
-const protocolOf = ({ version = "1" }: Installed): Protocol => (majorOf(version) < 2 ? v1 : v2);
+const protocolOf = ({ version = "1" }: Installed): OpenCodeProtocol => (majorOf(version) < 2 ? v1 : v2);
 
 /** OpenCode's retries cannot be turned off, so a call ends when it schedules one. */
 async function firstRetry(conversation: Conversation, signal: AbortSignal): Promise<Outcome> {
@@ -35,7 +35,7 @@ async function firstRetry(conversation: Conversation, signal: AbortSignal): Prom
 /** Each call is a new conversation, which is deleted afterwards. */
 async function answer(
   server: Server,
-  session: Session,
+  session: CliSession,
   call: Call,
   denials: Denial[],
   signal: AbortSignal,

@@ -1,9 +1,9 @@
 import { tmpdir } from "node:os";
-import type { Call, Outcome } from "../../plan/call.ts";
+import type { Call, Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
 import { type Ran, runProcess, type Started, startProcess } from "../../process/run.ts";
 import { type Advice, processFault } from "./faults.ts";
-import type { Driver, Installed, Session } from "./harness.ts";
+import type { CliSession, Driver, Installed } from "./harness.ts";
 
 /** How one process answers one call. */
 export interface Recipe {
@@ -32,7 +32,7 @@ interface Spare {
   child?: Started;
 }
 
-export function processPerCall(session: Session, recipe: Recipe): Driver {
+export function processPerCall(session: CliSession, recipe: Recipe): Driver {
   const running = new Set<Started>();
   const spares = new Set<Spare>();
 

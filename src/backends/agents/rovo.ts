@@ -2,9 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { parse, stringify } from "yaml";
-import type { Call } from "../../plan/call.ts";
+import type { Call } from "../../engine/call.ts";
 import { type Advice, lastWords } from "./faults.ts";
-import { type Access, accessOf, type Harness, pick, type Session } from "./harness.ts";
+import { type Access, accessOf, type CliSession, type Harness, pick } from "./harness.ts";
 import { ask, processPerCall } from "./per-call.ts";
 import { loadSettings } from "./settings.ts";
 
@@ -16,7 +16,7 @@ const ALLOWED: Record<Access, string[]> = { none: [], read: READ, write: [...REA
 /** Rovo Dev documents no prompt on stdin, and a brief can be too long for an argument. So the brief goes in its config. */
 const INSTRUCTION = "Do the task at the end of your instructions.";
 
-function configFor(session: Session, user: { agent?: { modelId?: string } }, call: Call): object {
+function configFor(session: CliSession, user: { agent?: { modelId?: string } }, call: Call): object {
   const allowed = ALLOWED[accessOf(call)];
   const tools = Object.fromEntries(ALLOWED.write.map((tool) => [tool, allowed.includes(tool) ? "allow" : "deny"]));
   const additionalSystemPrompt = `${call.brief.shared}\n\n${call.brief.own}`;

@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { type Scratch, scratchFolder } from "../../process/scratch.ts";
 import type { Readiness } from "../contract.ts";
-import type { Installed, Session } from "./harness.ts";
+import type { CliSession, Installed } from "./harness.ts";
 
-export function openSession(installed: Installed, { billing }: Readiness): Session & { remove(): void } {
+export function openSession(installed: Installed, { billing }: Readiness): CliSession & { remove(): void } {
   const made: Scratch[] = [];
   const folder = (parent = installed.env.TMPDIR || tmpdir()): string => {
     const scratch = scratchFolder(parent);

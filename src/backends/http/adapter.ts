@@ -1,5 +1,5 @@
 import { MootError } from "../../error.ts";
-import type { Adapter, Backend, Readiness, Surroundings, Target } from "../contract.ts";
+import type { Adapter, Backend, BackendEnv, Readiness, Target } from "../contract.ts";
 import { openCaller } from "./caller.ts";
 import { parseJson } from "./causes.ts";
 import { type Endpoint, MissingKey, resolveEndpoint, traitsOf } from "./endpoint.ts";
@@ -14,7 +14,7 @@ const PROTOCOLS: Record<Endpoint["vendor"]["protocol"], () => Promise<OpenProtoc
 };
 const PROBE_MS = 3000;
 
-async function open(target: Target, { env }: Surroundings): Promise<Backend> {
+async function open(target: Target, { env }: BackendEnv): Promise<Backend> {
   const endpoint = resolveEndpoint(target, env);
   const transport = await openTransport(endpoint);
   const protocol = (await PROTOCOLS[endpoint.vendor.protocol]())(endpoint, transport);
@@ -47,7 +47,7 @@ async function probeServer(endpoint: Endpoint): Promise<Readiness> {
   }
 }
 
-async function probe(target: Target, { env }: Surroundings): Promise<Readiness> {
+async function probe(target: Target, { env }: BackendEnv): Promise<Readiness> {
   try {
     const endpoint = resolveEndpoint({ ...target, model: target.model ?? "any" }, env);
     if (!endpoint.official || endpoint.name === "ollama") return await probeServer(endpoint);

@@ -1,4 +1,4 @@
-import type { Call } from "../../plan/call.ts";
+import type { Call } from "../../engine/call.ts";
 
 /** The parts of a request that a call can do without, or send in another way. */
 export type Feature = "limitName" | "thinking" | "cache" | "seed" | "system" | "bounds" | "schema" | "jsonMode";

@@ -1,11 +1,11 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { Call } from "../../plan/call.ts";
-import { indexOf, labelOf, type Parcel } from "../courier.ts";
+import type { Call } from "../../engine/call.ts";
+import { type Batch, indexOf, labelOf } from "../batch-backend.ts";
 import { jsonLines, type OpenBatches, predates } from "./batch-api.ts";
 import { innerFault } from "./faults.ts";
 import { anthropicClient, messagesOutcome, messagesRequest } from "./messages.ts";
 
-type Batch = Anthropic.Messages.MessageBatch;
+type MessageBatch = Anthropic.Messages.MessageBatch;
 type Result = Anthropic.Messages.MessageBatchIndividualResponse;
 
 const ROUTE = "/v1/messages/batches";
@@ -14,7 +14,7 @@ export const openAnthropicBatches: OpenBatches = (endpoint, transport) => {
   const client = anthropicClient(endpoint, transport.stream);
   const entryOf = (label: string, call: Call) => ({ custom_id: label, params: messagesRequest(call, endpoint) });
 
-  async function* bodyOf(parcel: Parcel, calls: Call[]): AsyncGenerator<Buffer> {
+  async function* bodyOf(parcel: Batch, calls: Call[]): AsyncGenerator<Buffer> {
     for (const [index, call] of calls.entries()) {
       yield Buffer.from((index ? "," : '{"requests":[') + JSON.stringify(entryOf(labelOf(parcel, index), call)));
     }
@@ -22,17 +22,17 @@ export const openAnthropicBatches: OpenBatches = (endpoint, transport) => {
   }
 
   /** Read from our own base URL: the batch's `results_url` could lead the key elsewhere. */
-  const resultsOf = async ({ id }: Batch, signal: AbortSignal) =>
+  const resultsOf = async ({ id }: MessageBatch, signal: AbortSignal) =>
     jsonLines<Result>(await client.get(`${ROUTE}/${encodeURIComponent(id)}/results`, { signal }).asResponse());
 
-  async function holds(batch: Batch, parcel: Parcel, signal: AbortSignal): Promise<boolean> {
+  async function holds(batch: MessageBatch, parcel: Batch, signal: AbortSignal): Promise<boolean> {
     for await (const { custom_id } of await resultsOf(batch, signal)) return indexOf(parcel, custom_id) !== undefined;
     return false;
   }
 
   /** A batch has no name of ours, and only its results tell whose it is. One that still runs may be the one. */
-  async function find(parcel: Parcel, signal: AbortSignal): Promise<Batch | undefined> {
-    let running: Batch | undefined;
+  async function find(parcel: Batch, signal: AbortSignal): Promise<MessageBatch | undefined> {
+    let running: MessageBatch | undefined;
     for await (const batch of client.messages.batches.list({ limit: 100 }, { signal })) {
       if (predates(Date.parse(batch.created_at), parcel)) break;
       if (Object.values(batch.request_counts).reduce((sum, n) => sum + n) !== parcel.size) continue;
@@ -47,7 +47,7 @@ export const openAnthropicBatches: OpenBatches = (endpoint, transport) => {
     entryOf,
     async create(parcel, calls, signal) {
       const headers = { "content-type": "application/json" };
-      return (await client.post<Batch>(ROUTE, { body: bodyOf(parcel, calls), headers, signal })).id;
+      return (await client.post<MessageBatch>(ROUTE, { body: bodyOf(parcel, calls), headers, signal })).id;
     },
     async collect(parcel, receive, signal) {
       const { ticket } = parcel;

@@ -1,5 +1,5 @@
-import type { Call } from "../../plan/call.ts";
-import type { Courier, Parcel } from "../courier.ts";
+import type { Call } from "../../engine/call.ts";
+import type { Batch, BatchBackend } from "../batch-backend.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { Transport } from "./transport.ts";
 
@@ -8,8 +8,8 @@ export interface Batches {
   limits: { calls: number; bytes: number };
   entryOf(label: string, call: Call): object;
   /** Resolves to the batch's id. */
-  create(parcel: Parcel, calls: Call[], signal: AbortSignal): Promise<string>;
-  collect: Courier["collect"];
+  create(parcel: Batch, calls: Call[], signal: AbortSignal): Promise<string>;
+  collect: BatchBackend["collect"];
 }
 
 export type OpenBatches = (endpoint: Endpoint, transport: Transport) => Batches;
@@ -17,7 +17,7 @@ export type OpenBatches = (endpoint: Endpoint, transport: Transport) => Batches;
 const CLOCK_SLACK_MS = 3_600_000;
 
 /** Whether a batch made at that time is too old to be this parcel, even if this machine's clock is off. */
-export const predates = (createdMs: number, parcel: Parcel): boolean =>
+export const predates = (createdMs: number, parcel: Batch): boolean =>
   createdMs < Date.parse(parcel.at) - CLOCK_SLACK_MS;
 
 /** A results file, one object at a time. */

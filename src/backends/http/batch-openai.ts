@@ -1,6 +1,6 @@
 import OpenAI, { toStreamingFile } from "openai";
-import type { Call, Fault, Outcome } from "../../plan/call.ts";
-import { indexOf, labelOf, type Parcel } from "../courier.ts";
+import type { Call, Fault, Outcome } from "../../engine/call.ts";
+import { type Batch, indexOf, labelOf } from "../batch-backend.ts";
 import { jsonLines, type OpenBatches, predates } from "./batch-api.ts";
 import { chatOutcome } from "./chat.ts";
 import { chatRequest } from "./chat-request.ts";
@@ -37,11 +37,11 @@ export const openOpenaiBatches: OpenBatches = (endpoint, transport) => {
     body: chatRequest(call, endpoint),
   });
 
-  async function* fileOf(parcel: Parcel, calls: Call[]): AsyncGenerator<string> {
+  async function* fileOf(parcel: Batch, calls: Call[]): AsyncGenerator<string> {
     for (const [index, call] of calls.entries()) yield `${JSON.stringify(entryOf(labelOf(parcel, index), call))}\n`;
   }
 
-  async function find(parcel: Parcel, signal: AbortSignal): Promise<OpenAI.Batch | undefined> {
+  async function find(parcel: Batch, signal: AbortSignal): Promise<OpenAI.Batch | undefined> {
     for await (const batch of client.batches.list({ limit: 100 }, { signal })) {
       if (batch.metadata?.moot === parcel.id) return batch;
       if (predates(batch.created_at * 1000, parcel)) break;

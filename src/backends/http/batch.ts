@@ -1,7 +1,7 @@
+import type { Call } from "../../engine/call.ts";
 import { MootError } from "../../error.ts";
-import type { Call } from "../../plan/call.ts";
-import type { Surroundings, Target } from "../contract.ts";
-import type { Courier } from "../courier.ts";
+import type { BatchBackend } from "../batch-backend.ts";
+import type { BackendEnv, Target } from "../contract.ts";
 import type { OpenBatches } from "./batch-api.ts";
 import { resolveEndpoint, traitsOf } from "./endpoint.ts";
 import { faultOf, rejectionOf } from "./faults.ts";
@@ -21,7 +21,7 @@ const ENVELOPE_BYTES = 100;
 const own = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal]);
 
 /** A provider's batch API: half the price, and answers within a day. */
-export async function openBatchCourier(target: Target, { env }: Surroundings): Promise<Courier> {
+export async function openBatchBackend(target: Target, { env }: BackendEnv): Promise<BatchBackend> {
   const load = BATCH_APIS[target.backend];
   if (!load) throw new MootError("backend", `--batch works with --backend anthropic or openai, not ${target.backend}.`);
   const endpoint = resolveEndpoint(target, env);

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Outcome } from "../../plan/call.ts";
+import type { Outcome } from "../../engine/call.ts";
 import type { Backend } from "../contract.ts";
 import { combine, EVERYTHING } from "./allowance.ts";
 import type { Endpoint } from "./endpoint.ts";

@@ -1,4 +1,4 @@
-import type { Call } from "../../plan/call.ts";
+import type { Call } from "../../engine/call.ts";
 import { type Allowance, EVERYTHING, outputLimit } from "./allowance.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { byModel } from "./protocol.ts";

@@ -1,5 +1,5 @@
 import OpenAI from "openai";
-import type { Metered, Outcome, Reply } from "../../plan/call.ts";
+import type { Metered, Outcome, Reply } from "../../engine/call.ts";
 import { parseJson } from "./causes.ts";
 import { chatRequest } from "./chat-request.ts";
 import { joinStream } from "./chat-stream.ts";

@@ -1,9 +1,9 @@
 import { MootError } from "../../error.ts";
 import { either } from "../../text/words.ts";
-import type { Backend, Surroundings, Target } from "../contract.ts";
+import type { Backend, BackendEnv, Target } from "../contract.ts";
 import { isVendor, VENDORS, type Vendor, type VendorName } from "./vendors.ts";
 
-type Env = Surroundings["env"];
+type Env = BackendEnv["env"];
 
 /** Where calls go, and as whom. */
 export interface Endpoint {

@@ -1,5 +1,5 @@
+import type { Fault } from "../../engine/call.ts";
 import { messageOf } from "../../error.ts";
-import type { Fault } from "../../plan/call.ts";
 import { clip } from "../../text/words.ts";
 import { type Cause, causeOf, explanationOf } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";

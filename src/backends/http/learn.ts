@@ -1,4 +1,4 @@
-import type { Call } from "../../plan/call.ts";
+import type { Call } from "../../engine/call.ts";
 import { type Allowance, type Feature, LEAST_OUTPUT, outputLimit, promptTokens } from "./allowance.ts";
 import { ABOUT_FORMAT, type Cause, causeOf, statusOf, wordsOf } from "./causes.ts";
 import type { Rejection } from "./transport.ts";

@@ -1,5 +1,5 @@
 import Anthropic from "@anthropic-ai/sdk";
-import type { Call, Outcome, Reply } from "../../plan/call.ts";
+import type { Call, Outcome, Reply } from "../../engine/call.ts";
 import { type Allowance, EVERYTHING, outputLimit } from "./allowance.ts";
 import { parseJson } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";

@@ -1,4 +1,4 @@
-import type { Call, Outcome } from "../../plan/call.ts";
+import type { Call, Outcome } from "../../engine/call.ts";
 import type { Backend } from "../contract.ts";
 
 const SMALLEST_CUT = 250;

@@ -1,4 +1,4 @@
-import type { Call, Outcome, Usage } from "../../plan/call.ts";
+import type { Call, Outcome, Usage } from "../../engine/call.ts";
 import type { Allowance } from "./allowance.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { Transport } from "./transport.ts";

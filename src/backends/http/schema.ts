@@ -1,4 +1,4 @@
-import type { JsonSchema } from "../../plan/call.ts";
+import type { JsonSchema } from "../../engine/call.ts";
 
 /** What a provider accepts of the portable schema. Whatever is cut is still checked when the reply arrives. */
 export interface Dialect {

@@ -1,17 +1,17 @@
 import fs from "node:fs";
 import { messageOf } from "../../error.ts";
-import type { Adapter, Readiness, Surroundings } from "../contract.ts";
+import type { Adapter, BackendEnv, Readiness } from "../contract.ts";
 import { localBackend } from "./engine.ts";
 import { loadModel } from "./load.ts";
 import { DEFAULT_MODEL, locateModel } from "./name.ts";
 import { runtimeDownload, runtimeOf } from "./runtime.ts";
 
-function readiness(name: string, surroundings: Surroundings): Readiness {
-  const model = locateModel(name, surroundings);
-  const runtime = runtimeOf(surroundings);
+function readiness(name: string, backendEnv: BackendEnv): Readiness {
+  const model = locateModel(name, backendEnv);
+  const runtime = runtimeOf(backendEnv);
   const missing = [
     "folder" in model && !fs.existsSync(model.folder) && name,
-    !fs.existsSync(runtime.folder) && runtimeDownload(runtime, surroundings).description,
+    !fs.existsSync(runtime.folder) && runtimeDownload(runtime, backendEnv).description,
   ].filter(Boolean);
   if (missing.length === 0) {
     return { ready: true, detail: `${name} is installed, for ${runtime.gpu === "off" ? "the CPU" : runtime.gpu}` };
@@ -22,12 +22,12 @@ function readiness(name: string, surroundings: Surroundings): Readiness {
 
 /** A model that runs inside this process, on llama.cpp. */
 export const local: Adapter = {
-  async open({ model = DEFAULT_MODEL }, surroundings) {
-    return localBackend(await loadModel(model, surroundings), model);
+  async open({ model = DEFAULT_MODEL }, backendEnv) {
+    return localBackend(await loadModel(model, backendEnv), model);
   },
-  async probe({ model = DEFAULT_MODEL }, surroundings) {
+  async probe({ model = DEFAULT_MODEL }, backendEnv) {
     try {
-      return readiness(model, surroundings);
+      return readiness(model, backendEnv);
     } catch (error) {
       return { ready: false, detail: messageOf(error) };
     }

@@ -2,7 +2,7 @@ import type { Model, ModelContext, Sequence, Token } from "./llama.ts";
 import type { Prompt } from "./prompt.ts";
 import { holdsShared, openContext, prefill } from "./slots.ts";
 
-export interface Task {
+export interface Generation {
   prompt: Prompt;
   maxTokens: number;
   /** Fresh sampling options, grammar state included, for one pass at the task. */
@@ -17,7 +17,7 @@ export interface Written {
   reused: number;
 }
 
-interface Job extends Task {
+interface Job extends Generation {
   /** The room that its sequence must have for a reply. */
   room: number;
   resolve(written: Written): void;
@@ -56,7 +56,7 @@ export class Batcher {
   }
 
   /** The promise of an aborted task may never settle. */
-  write(task: Task): Promise<Written> {
+  write(task: Generation): Promise<Written> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ ...task, room: Math.min(task.maxTokens, FIRST_ROOM), resolve, reject });
       this.running ??= this.run();

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { rename } from "../../disk/rename.ts";
 import { systemCode } from "../../error.ts";
-import type { Surroundings } from "../contract.ts";
+import type { BackendEnv } from "../contract.ts";
 
 /** Something that is not in the cache yet. */
 export interface Download {
@@ -13,7 +13,7 @@ export interface Download {
 
 const ABANDONED_MS = 60 * 60_000;
 
-export function cacheFolder({ env, home }: Pick<Surroundings, "env" | "home">, platform = process.platform): string {
+export function cacheFolder({ env, home }: Pick<BackendEnv, "env" | "home">, platform = process.platform): string {
   if (env.XDG_CACHE_HOME && path.isAbsolute(env.XDG_CACHE_HOME)) return path.join(env.XDG_CACHE_HOME, "moot");
   if (platform === "win32") return path.join(env.LOCALAPPDATA || path.join(home, "AppData", "Local"), "moot", "Cache");
   return path.join(home, platform === "darwin" ? "Library/Caches" : ".cache", "moot");

@@ -1,6 +1,6 @@
 import { addAbortListener } from "node:events";
+import type { Call, Outcome } from "../../engine/call.ts";
 import { messageOf } from "../../error.ts";
-import type { Call, Outcome } from "../../plan/call.ts";
 import type { Backend } from "../contract.ts";
 import { Batcher } from "./batcher.ts";
 import { finishReply, grammarOf, OPENING } from "./grammar.ts";

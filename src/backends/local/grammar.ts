@@ -1,4 +1,4 @@
-import type { JsonSchema } from "../../plan/call.ts";
+import type { JsonSchema } from "../../engine/call.ts";
 import { numberRule } from "./numbers.ts";
 
 /** Every reply begins so. The prompt ends with it, which also steers a thinking model straight to its answer. */

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { HubApiError, listFiles } from "@huggingface/hub";
 import { MootError, messageOf, systemCode } from "../../error.ts";
-import type { Surroundings } from "../contract.ts";
+import type { BackendEnv } from "../contract.ts";
 import { type Download, fillFolder, megabytes } from "./cache.ts";
 import { type Choice, chooseFiles, type HubFile } from "./choose.ts";
 import { fetchWith, get } from "./download.ts";
@@ -12,7 +12,7 @@ import type { HubModel } from "./name.ts";
 /** Broken connections in a row that brought nothing. */
 const TRIES = 3;
 
-function hubOf({ repo }: HubModel, { env, signal }: Surroundings) {
+function hubOf({ repo }: HubModel, { env, signal }: BackendEnv) {
   const hubUrl = (env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
   return {
     repo: { type: "model", name: repo } as const,
@@ -28,7 +28,7 @@ type Hub = ReturnType<typeof hubOf>;
 const networkError = (cause: unknown): unknown =>
   cause instanceof Error && "syscall" in cause ? new Error(cause.message) : cause;
 
-function explained(cause: unknown, { name }: HubModel, { signal }: Surroundings): unknown {
+function explained(cause: unknown, { name }: HubModel, { signal }: BackendEnv): unknown {
   if (signal?.aborted) return signal.reason;
   if (cause instanceof MootError || (cause instanceof Error && "syscall" in cause)) return cause;
   if (cause instanceof HubApiError && cause.statusCode === 407) {
@@ -89,7 +89,7 @@ async function save(hub: Hub, file: HubFile, folder: string, onBytes: (count: nu
 }
 
 /** Tells of progress once for each hundredth. */
-function meter(text: string, total: number, { notify }: Surroundings): (bytes: number) => void {
+function meter(text: string, total: number, { notify }: BackendEnv): (bytes: number) => void {
   let done = 0;
   return (bytes) => {
     const before = Math.floor((100 * done) / total);
@@ -100,9 +100,9 @@ function meter(text: string, total: number, { notify }: Surroundings): (bytes: n
 
 const sizeOf = (files: HubFile[]): number => files.reduce((sum, file) => sum + file.size, 0);
 
-async function fetchInto(folder: string, model: HubModel, choice: Choice, surroundings: Surroundings): Promise<void> {
-  const hub = hubOf(model, surroundings);
-  const onBytes = meter(`Downloading ${model.name}`, sizeOf([...choice.settings, ...choice.weights]), surroundings);
+async function fetchInto(folder: string, model: HubModel, choice: Choice, backendEnv: BackendEnv): Promise<void> {
+  const hub = hubOf(model, backendEnv);
+  const onBytes = meter(`Downloading ${model.name}`, sizeOf([...choice.settings, ...choice.weights]), backendEnv);
   const saveAll = async (files: HubFile[]): Promise<string[]> => {
     const saved: string[] = [];
     for (const file of files) saved.push(await save(hub, file, folder, onBytes));
@@ -117,9 +117,9 @@ async function fetchInto(folder: string, model: HubModel, choice: Choice, surrou
   const settings = await saveAll(choice.settings);
   const metadata = loadMetadata(folder, model.name);
   const weights = await saveAll(choice.weights);
-  const onConverted = meter(`Converting ${model.name}`, sizeOf(choice.weights), surroundings);
+  const onConverted = meter(`Converting ${model.name}`, sizeOf(choice.weights), backendEnv);
   await convert(weights, metadata, path.join(folder, "model.gguf"), (bytes) => {
-    surroundings.signal?.throwIfAborted();
+    backendEnv.signal?.throwIfAborted();
     onConverted(bytes);
   });
   onConverted(Infinity);
@@ -127,13 +127,13 @@ async function fetchInto(folder: string, model: HubModel, choice: Choice, surrou
 }
 
 /** Asks the hub for the list of a model's files, and nothing more until `fetch` is called. */
-export async function modelDownload(model: HubModel, surroundings: Surroundings): Promise<Download> {
+export async function modelDownload(model: HubModel, backendEnv: BackendEnv): Promise<Download> {
   const explain = (cause: unknown): never => {
-    throw explained(cause, model, surroundings);
+    throw explained(cause, model, backendEnv);
   };
   const files: HubFile[] = [];
   try {
-    for await (const file of listFiles({ ...hubOf(model, surroundings), recursive: true })) files.push(file);
+    for await (const file of listFiles({ ...hubOf(model, backendEnv), recursive: true })) files.push(file);
   } catch (cause) {
     explain(networkError(cause));
   }
@@ -141,6 +141,6 @@ export async function modelDownload(model: HubModel, surroundings: Surroundings)
   const size = megabytes(sizeOf([...choice.settings, ...choice.weights]));
   return {
     description: `${model.name} (${size}, from Hugging Face)`,
-    fetch: () => fillFolder(model.folder, (folder) => fetchInto(folder, model, choice, surroundings)).catch(explain),
+    fetch: () => fillFolder(model.folder, (folder) => fetchInto(folder, model, choice, backendEnv)).catch(explain),
   };
 }

@@ -3,9 +3,9 @@ import os from "node:os";
 import path from "node:path";
 import { MootError } from "../../error.ts";
 import { either, quoted } from "../../text/words.ts";
-import type { Surroundings } from "../contract.ts";
+import type { BackendEnv } from "../contract.ts";
 
-type Env = Surroundings["env"];
+type Env = BackendEnv["env"];
 export type Gpu = "metal" | "cuda" | "vulkan" | "off";
 
 const GPUS: Gpu[] = ["cuda", "vulkan", "off"];

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { MootError } from "../../error.ts";
 import { quoted } from "../../text/words.ts";
-import type { Surroundings } from "../contract.ts";
+import type { BackendEnv } from "../contract.ts";
 import { cacheFolder } from "./cache.ts";
 
 export const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
@@ -35,14 +35,14 @@ function ggufFile(file: string, name: string): { file: string } {
 /** What `--model` means: a file if there is one, and otherwise a name on Hugging Face. */
 export function locateModel(
   name: string,
-  surroundings: Pick<Surroundings, "env" | "home" | "dir">,
+  backendEnv: Pick<BackendEnv, "env" | "home" | "dir">,
 ): { file: string } | HubModel {
   const file = path.resolve(
-    surroundings.dir,
-    name.replace(/^~(?=[\\/])/, () => surroundings.home),
+    backendEnv.dir,
+    name.replace(/^~(?=[\\/])/, () => backendEnv.home),
   );
   // Windows logs in to a share's host merely to look for a file, and the name may come from a cloned project.
-  if (file.startsWith("\\\\") && path.parse(file).root !== path.parse(surroundings.dir).root) {
+  if (file.startsWith("\\\\") && path.parse(file).root !== path.parse(backendEnv.dir).root) {
     throw new MootError(
       "backend",
       `${quoted(name)} is on a network share. Map the share to a drive, or copy the file.`,
@@ -57,7 +57,7 @@ export function locateModel(
     const forms = `Give --model the path of a .gguf file, or a name such as ${DEFAULT_MODEL}, OWNER/REPO:QUANT or OWNER/REPO/FILE.gguf.`;
     throw new MootError("backend", `The model ${quoted(name)} is neither a file nor a Hugging Face name. ${forms}`);
   }
-  const folder = path.join(cacheFolder(surroundings), "models", bare.replaceAll("/", "+").replace(":", "@"));
+  const folder = path.join(cacheFolder(backendEnv), "models", bare.replaceAll("/", "+").replace(":", "@"));
   return { name: bare, repo, quant, file: inRepo, folder };
 }
 

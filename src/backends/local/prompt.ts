@@ -1,4 +1,4 @@
-import type { Brief } from "../../plan/call.ts";
+import type { Brief } from "../../engine/call.ts";
 import { OPENING } from "./grammar.ts";
 import type { Library, Model, Token } from "./llama.ts";
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { MootError, messageOf } from "../../error.ts";
 import { findProgram } from "../../process/find.ts";
-import type { Surroundings } from "../contract.ts";
+import type { BackendEnv } from "../contract.ts";
 import { cacheFolder, type Download, fillFolder } from "./cache.ts";
 import type { Library, Llama } from "./llama.ts";
 import { type Gpu, gpuOf, threadsOf } from "./machine.ts";
@@ -43,20 +43,20 @@ export interface Runtime {
   gpu: Gpu;
 }
 
-export function runtimeOf(surroundings: Pick<Surroundings, "env" | "home">): Runtime {
+export function runtimeOf(backendEnv: Pick<BackendEnv, "env" | "home">): Runtime {
   const machine = `${process.platform}-${process.arch}`;
   const build = BUILDS[machine];
   if (!build)
     throw new MootError("backend", `llama.cpp has no build for ${machine}. Name another backend with --backend.`);
-  const gpu = gpuOf(surroundings.env);
+  const gpu = gpuOf(backendEnv.env);
   const { suffixes } = GPU_BUILDS[gpu];
   const names = ["node-llama-cpp", ...["", ...suffixes].map((suffix) => `@node-llama-cpp/${build}${suffix}`)];
-  const folder = path.join(cacheFolder(surroundings), "runtime", `${VERSION}-${build}${suffixes[0] ?? ""}`);
+  const folder = path.join(cacheFolder(backendEnv), "runtime", `${VERSION}-${build}${suffixes[0] ?? ""}`);
   return { folder, packages: names.map((name) => `${name}@${VERSION}`), gpu };
 }
 
 /** The npm that came with this Node, or else the one on PATH. */
-function npmCommand({ env, home }: Surroundings): [string, ...string[]] {
+function npmCommand({ env, home }: BackendEnv): [string, ...string[]] {
   const script = ["../lib/node_modules", "node_modules"]
     .map((modules) => path.join(path.dirname(process.execPath), modules, "npm/bin/npm-cli.js"))
     .find((file) => fs.existsSync(file));
@@ -66,12 +66,12 @@ function npmCommand({ env, home }: Surroundings): [string, ...string[]] {
   throw new MootError("backend", "The local model's runtime is installed with npm, which is not on PATH. Install npm.");
 }
 
-export function runtimeDownload({ folder, packages, gpu }: Runtime, surroundings: Surroundings): Download {
-  const { env, signal } = surroundings;
-  const [command, ...before] = npmCommand(surroundings);
+export function runtimeDownload({ folder, packages, gpu }: Runtime, backendEnv: BackendEnv): Download {
+  const { env, signal } = backendEnv;
+  const [command, ...before] = npmCommand(backendEnv);
   const description = `node-llama-cpp ${VERSION} for ${gpu === "off" ? "the CPU" : gpu} (about ${GPU_BUILDS[gpu].size}, from npm)`;
   const install = async (cwd: string): Promise<void> => {
-    surroundings.notify(`Installing ${description}.`);
+    backendEnv.notify(`Installing ${description}.`);
     fs.writeFileSync(path.join(cwd, "package.json"), '{ "private": true }\n');
     const { runProcess } = await import("../../process/run.ts");
     const args = [...before, "install", "--prefix", cwd, ...NPM_FLAGS, ...packages];
@@ -93,7 +93,7 @@ export function runtimeDownload({ folder, packages, gpu }: Runtime, surroundings
 /** Starts llama.cpp, on the CPU if the GPU build does not work here. Its log goes to `log` and nowhere else. */
 export async function loadRuntime(
   { folder, gpu }: Runtime,
-  env: Surroundings["env"],
+  env: BackendEnv["env"],
   log: (line: string) => void,
 ): Promise<{ library: Library; llama: Llama }> {
   try {

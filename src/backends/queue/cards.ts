@@ -1,5 +1,5 @@
 import type { Redis } from "ioredis";
-import type { Call } from "../../plan/call.ts";
+import type { Call } from "../../engine/call.ts";
 
 const PRESENCE_SECONDS = 15;
 const KEEP_SECONDS = 7 * 24 * 3600;

@@ -1,17 +1,17 @@
 import type { Redis, RedisOptions } from "ioredis";
 import { MootError, messageOf, systemCode } from "../../error.ts";
-import type { Surroundings } from "../contract.ts";
+import type { BackendEnv } from "../contract.ts";
 
 export const QUEUE_NAME = "moot";
 
-export interface Connection {
+export interface RedisConnection {
   bullmq: typeof import("bullmq");
   redis: Redis;
   /** The server's address, without its password. */
   address: string;
 }
 
-function parseUrl(given: string | undefined, env: Surroundings["env"]): URL {
+function parseUrl(given: string | undefined, env: BackendEnv["env"]): URL {
   const text = given ?? env.MOOT_QUEUE_URL?.trim() ?? "";
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url?.hostname || !/^rediss?:$/.test(url.protocol)) {
@@ -45,9 +45,9 @@ async function loadPeers() {
 /** The first connection has to work. Later ones are made again as needed. */
 export async function connect(
   given: string | undefined,
-  env: Surroundings["env"],
+  env: BackendEnv["env"],
   options: RedisOptions = {},
-): Promise<Connection> {
+): Promise<RedisConnection> {
   const url = parseUrl(given, env);
   const address = `${url.protocol}//${url.host}${url.pathname}`;
   const [bullmq, { Redis }] = await loadPeers();

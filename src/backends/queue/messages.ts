@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Call, JsonSchema } from "../../plan/call.ts";
+import type { Call, JsonSchema } from "../../engine/call.ts";
 
 // Whoever can reach the server can write to the queue, so both ends check what they take from it.
 

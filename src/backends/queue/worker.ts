@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Job } from "bullmq";
-import type { Call, Outcome } from "../../plan/call.ts";
-import type { Surroundings } from "../contract.ts";
+import type { Call, Outcome } from "../../engine/call.ts";
+import type { BackendEnv } from "../contract.ts";
 import { announceModel, claimCard } from "./cards.ts";
 import { connect, QUEUE_NAME } from "./connection.ts";
 import { JOB_NAME, queuedCall } from "./messages.ts";
@@ -12,7 +12,7 @@ const LEASES = { lockDuration: 15_000, stalledInterval: 5000, maxStalledCount: 2
 /** How long a job waits for its card's model before any worker looks at it again. */
 const PASS_ON_MS = 250;
 
-export interface Shift {
+export interface Worker {
   /** The model's name, or the backend's where it has none. */
   model: string;
   concurrency: number;
@@ -21,19 +21,19 @@ export interface Shift {
   signal: AbortSignal;
 }
 
-export interface Post {
+export interface QueueConnection {
   address: string;
   /** Answers jobs until the shift's signal fires. */
-  work(shift: Shift): Promise<void>;
+  work(shift: Worker): Promise<void>;
   close(): void;
 }
 
-export async function openPost(url: string | undefined, { env, notify }: Surroundings): Promise<Post> {
+export async function connectWorker(url: string | undefined, { env, notify }: BackendEnv): Promise<QueueConnection> {
   const { bullmq, redis, address } = await connect(url, env, { maxRetriesPerRequest: null });
   redis.on("ready", () => notify(`The queue at ${address} is back.`));
   redis.once("reconnecting", () => notify(`Lost the queue at ${address}. Waiting for it.`));
 
-  async function process({ answer, model }: Shift, job: Job, token?: string): Promise<Outcome> {
+  async function process({ answer, model }: Worker, job: Job, token?: string): Promise<Outcome> {
     const call = job.name === JOB_NAME && queuedCall.safeParse(job.data).data;
     if (!call) throw new Error("the job is not a brief and a schema in this version's format");
     if (!(await claimCard(redis, call, model))) {
@@ -46,7 +46,7 @@ export async function openPost(url: string | undefined, { env, notify }: Surroun
     throw new bullmq.WaitingError();
   }
 
-  async function work(shift: Shift): Promise<void> {
+  async function work(shift: Worker): Promise<void> {
     const { concurrency, signal } = shift;
     const withdraw = await announceModel(redis, shift.model);
     const options = { connection: redis, concurrency, ...LEASES };

@@ -1,6 +1,6 @@
+import { layoutCalibration } from "../../kinds/poll/view/calibration.ts";
 import { calibrate } from "../../operations/calibrate.ts";
-import { layoutCalibration } from "../../tally/layout-calibration.ts";
-import { notice, paragraph, renderTerminal } from "../../text/blocks.ts";
+import { notice, paragraph, renderTerminal } from "../../render/doc.ts";
 import { handlerOf } from "../command.ts";
 
 export const handleCalibrate = handlerOf(calibrate, (result) => {

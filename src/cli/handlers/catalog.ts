@@ -1,7 +1,7 @@
+import type { Origin } from "../../catalog/find.ts";
 import { agents } from "../../operations/agents.ts";
 import { presets } from "../../operations/presets.ts";
-import type { Origin } from "../../store/catalog.ts";
-import { type Block, heading, list, renderTerminal, table, verbatim } from "../../text/blocks.ts";
+import { type Block, heading, list, renderTerminal, table, verbatim } from "../../render/doc.ts";
 import { clip } from "../../text/words.ts";
 import type { Handler } from "../command.ts";
 

@@ -1,6 +1,6 @@
+import { layoutComparison } from "../../kinds/poll/view/comparison.ts";
 import { compare } from "../../operations/compare.ts";
-import { layoutComparison } from "../../tally/layout-comparison.ts";
-import { list, notice, paragraph, renderTerminal } from "../../text/blocks.ts";
+import { list, notice, paragraph, renderTerminal } from "../../render/doc.ts";
 import { handlerOf } from "../command.ts";
 
 export const handleCompare = handlerOf(compare, (result) =>

@@ -1,5 +1,5 @@
 import { type DoctorResult, doctor } from "../../operations/doctor.ts";
-import { type Block, heading, list, paragraph, renderTerminal, table } from "../../text/blocks.ts";
+import { type Block, heading, list, paragraph, renderTerminal, table } from "../../render/doc.ts";
 import { count } from "../../text/words.ts";
 import type { Handler } from "../command.ts";
 

@@ -1,12 +1,12 @@
 import path from "node:path";
+import { describeSpend, respondentName } from "../../engine/provenance.ts";
 import { type BriefsResult, briefs } from "../../operations/briefs.ts";
 import { type CheckResult, check } from "../../operations/check.ts";
 import { type InspectResult, inspect } from "../../operations/inspect.ts";
 import { type ListResult, list } from "../../operations/list.ts";
 import { type SaveResult, save } from "../../operations/save.ts";
 import { type Exchange, type ShowResult, show } from "../../operations/show.ts";
-import { describeSpend, respondentName } from "../../plan/provenance.ts";
-import { type Block, heading, paragraph, renderTerminal, table, verbatim } from "../../text/blocks.ts";
+import { type Block, heading, paragraph, renderTerminal, table, verbatim } from "../../render/doc.ts";
 import { oneLine } from "../../text/escape.ts";
 import { clip, count } from "../../text/words.ts";
 import { handlerOf } from "../command.ts";

@@ -1,8 +1,8 @@
 import { describeStanding } from "../../intake/standing.ts";
 import { type IntakeResult, intakeCheck, intakePlan, intakeRecord, intakeRender } from "../../operations/intake.ts";
 import { type SkillCopy, skillInstall } from "../../operations/skill.ts";
+import { heading, list, paragraph, renderTerminal } from "../../render/doc.ts";
 import type { Question } from "../../spec/intake.ts";
-import { heading, list, paragraph, renderTerminal } from "../../text/blocks.ts";
 import { count } from "../../text/words.ts";
 import { handlerOf } from "../command.ts";
 

@@ -1,9 +1,9 @@
 import { MootError, messageOf } from "../../error.ts";
 import { readValue } from "../../intake/answers.ts";
-import type { Context } from "../../operations/context.ts";
 import { newQuestions, newStudy, sketchStudy } from "../../operations/new.ts";
+import { heading, list, paragraph, renderTerminal } from "../../render/doc.ts";
+import type { Context } from "../../runner/context.ts";
 import type { Question, Value } from "../../spec/intake.ts";
-import { heading, list, paragraph, renderTerminal } from "../../text/blocks.ts";
 import { oneLine, shellWord } from "../../text/escape.ts";
 import type { Handler, Input } from "../command.ts";
 

@@ -1,10 +1,10 @@
 import { layoutCombined, layoutRun, layoutStep } from "../../nexus/view.ts";
-import type { Context } from "../../operations/context.ts";
 import { nexusCreate } from "../../operations/nexus-create.ts";
 import { type NexusResult, nexusInspect } from "../../operations/nexus-inspect.ts";
 import * as task from "../../operations/nexus-task.ts";
 import { plan as exportPlan } from "../../operations/plan.ts";
-import { notice, renderTerminal } from "../../text/blocks.ts";
+import { notice, renderTerminal } from "../../render/doc.ts";
+import type { Context } from "../../runner/context.ts";
 import { count } from "../../text/words.ts";
 import type { Handler } from "../command.ts";
 

@@ -1,5 +1,5 @@
 import { report } from "../../operations/report.ts";
-import { notice, paragraph, renderTerminal } from "../../text/blocks.ts";
+import { notice, paragraph, renderTerminal } from "../../render/doc.ts";
 import { handlerOf } from "../command.ts";
 
 export const handleReport = handlerOf(report, ({ disclosure, finding, path }) => {

@@ -1,7 +1,7 @@
 import { resume } from "../../operations/resume.ts";
 import { type RunResult, run } from "../../operations/run.ts";
 import { layoutConclusion } from "../../operations/tally.ts";
-import { renderTerminal } from "../../text/blocks.ts";
+import { renderTerminal } from "../../render/doc.ts";
 import type { Handler, Output } from "../command.ts";
 import { studyWords } from "./init.ts";
 

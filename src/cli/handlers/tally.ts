@@ -1,5 +1,5 @@
 import { layoutConclusion, tally } from "../../operations/tally.ts";
-import { renderTerminal } from "../../text/blocks.ts";
+import { renderTerminal } from "../../render/doc.ts";
 import type { Handler } from "../command.ts";
 
 export const handleTally: Handler = async (input, context) => {

@@ -17,7 +17,7 @@ export const cacheEnv = {
 /** What it takes to reach npm and Hugging Face from this machine, and no key. */
 export const networkEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => NETWORK.test(name)));
 
-export const surroundings = {
+export const backendEnv = {
   env: { ...networkEnv, ...cacheEnv, HOME: root },
   home: root,
   dir: root,
@@ -26,4 +26,4 @@ export const surroundings = {
 };
 
 /** The GGUF file of a model. The first call on a machine fetches it, and the runtime. */
-export const cachedModel = (name = SMALL_MODEL) => provideModel(name, surroundings);
+export const cachedModel = (name = SMALL_MODEL) => provideModel(name, backendEnv);

@@ -1,0 +1,143 @@
+import { type Interval, mean, sum, tidied, variance } from "./describe.ts";
+import { ALPHA } from "./distributions.ts";
+import { holm } from "./holm.ts";
+import { meanInterval, pairedT } from "./means.ts";
+import { type Effect, unitsNeeded } from "./power.ts";
+import { equalRevenue, mcNemar, pairedRateDifference } from "./rates.ts";
+
+/** One field for each card, with yes as 1 and no as 0. A gap is a card that did not say, which is not a no. */
+export type Scores = (number | undefined)[];
+
+export type Measure = "rate" | "mean";
+
+/** Two variants, over the cards that answered both. */
+export interface Pair {
+  a: string;
+  b: string;
+  /** For an enum field: the option whose share is compared. */
+  option?: string;
+  n: number;
+  /** Each side's rate or mean. Null, like the difference, where n is 0. */
+  valueA: number | null;
+  valueB: number | null;
+  /** b minus a. */
+  difference: number | null;
+  /** For this pair alone. Null where n is 0, or where the differences of a number do not vary. */
+  interval: Interval | null;
+  /** After Holm's correction for the number of tests. It alone decides the verdict. */
+  p: number;
+  unadjustedP: number;
+  /** Which side is higher. */
+  verdict: "a" | "b" | "too-close";
+  /** How many cards gave a the higher answer, and how many b. */
+  forA: number;
+  forB: number;
+  /** When too close: about how many units would settle it if the gap seen is real. Null where none was seen. */
+  unitsToSettle: number | null;
+}
+
+export interface VariantScores {
+  name: string;
+  scores: Scores;
+  /** For an enum field. Only sides with the same option are paired. */
+  option?: string;
+  /** For revenue: what a yes brings in. The prices of the sides rise. */
+  price?: number;
+}
+
+/** The answers of the cards that gave both. */
+export function completePairs(a: Scores, b: Scores): [number[], number[]] {
+  const isComplete = (_: unknown, i: number): boolean => a[i] !== undefined && b[i] !== undefined;
+  return [a.filter(isComplete) as number[], b.filter(isComplete) as number[]];
+}
+
+/** The formula is rough, so the figure is rounded up to two digits. */
+function roughly(units: number): number {
+  const step = 10 ** Math.max(0, Math.floor(Math.log10(units)) - 1);
+  return Math.ceil(units / step) * step;
+}
+
+/** The interval, the p-value, and the effect from which the units to settle it are worked out. */
+type Tested = Pick<Pair, "interval" | "unadjustedP"> & { effect: Effect };
+
+function testMeans(differences: number[], gap: number): Tested {
+  const sd = Math.sqrt(variance(differences));
+  // Equal differences go to the sign test, which needs as many units as a clean sweep of yeses.
+  const effect = sd ? { gap, sd, binary: false } : { gap: 1, sd, binary: true };
+  return { interval: meanInterval(differences), unadjustedP: pairedT(differences), effect };
+}
+
+function testRates(xs: number[], ys: number[], [priceA, priceB]: [number, number], seen: Effect): Tested {
+  const both = xs.filter((x, i) => x && ys[i]).length;
+  const [onlyA, onlyB] = [sum(xs) - both, sum(ys) - both];
+  const counts = { both, onlyA, onlyB, neither: xs.length - both - onlyA - onlyB };
+  const interval = xs.length ? pairedRateDifference(counts, priceA, priceB) : null;
+  if (priceA === priceB) return { interval, unadjustedP: mcNemar(onlyA, onlyB), effect: seen };
+  // What is free brings in nothing, so the sign test on those who paid decides.
+  if (priceA <= 0) return { interval, unadjustedP: mcNemar(0, sum(ys)), effect: { ...seen, binary: false } };
+  const { p, sd } = equalRevenue(counts, priceA, priceB);
+  return { interval, unadjustedP: p, effect: { gap: seen.gap, sd, binary: false } };
+}
+
+function testPair(a: VariantScores, b: VariantScores, measure: Measure, tests: number): Omit<Pair, "p" | "verdict"> {
+  const [xs, ys] = completePairs(a.scores, b.scores);
+  const [priceA, priceB] = [a.price ?? 1, b.price ?? 1];
+  const differences = ys.map((y, i) => tidied(priceB * y - priceA * (xs[i] as number)));
+  const n = differences.length;
+  const seen = { gap: n && tidied(sum(differences) / n), sd: Math.sqrt(variance(differences)), binary: true };
+  const { effect, ...tested } =
+    measure === "rate" ? testRates(xs, ys, [priceA, priceB], seen) : testMeans(differences, seen.gap);
+  const isGap = Math.abs(seen.gap) > 1e-9 * seen.sd;
+  return {
+    a: a.name,
+    b: b.name,
+    option: a.option,
+    n,
+    valueA: n ? tidied(priceA * mean(xs)) : null,
+    valueB: n ? tidied(priceB * mean(ys)) : null,
+    difference: n ? (isGap ? seen.gap : 0) : null,
+    ...tested,
+    forA: differences.filter((d) => d < 0).length,
+    forB: differences.filter((d) => d > 0).length,
+    unitsToSettle: isGap ? roughly(Math.max(n + 1, unitsNeeded(effect, tests))) : null,
+  };
+}
+
+const couplesOf = (sides: readonly VariantScores[]): [VariantScores, VariantScores][] =>
+  sides.flatMap((a, i) =>
+    sides.slice(i + 1).flatMap((b): [VariantScores, VariantScores][] => (a.option === b.option ? [[a, b]] : [])),
+  );
+
+/** One field's answers to each variant. */
+export interface Contest {
+  sides: readonly VariantScores[];
+  measure: Measure;
+}
+
+/**
+ * Tests every pair of sides in each contest: exact McNemar for a rate and paired t for a mean.
+ * Holm's correction runs across them all.
+ */
+export function testContests(contests: readonly Contest[]): Pair[][] {
+  const tests = sum(contests.map(({ sides }) => couplesOf(sides).length));
+  const tested = contests.map(({ sides, measure }) => couplesOf(sides).map(([a, b]) => testPair(a, b, measure, tests)));
+  const adjusted = holm(tested.flat().map(({ unadjustedP }) => unadjustedP));
+  let place = 0;
+  return tested.map((pairs) =>
+    pairs.map((pair): Pair => {
+      const p = adjusted[place++] as number;
+      if (!(p <= ALPHA)) return { ...pair, p, verdict: "too-close" };
+      return { ...pair, p, verdict: (pair.difference ?? 0) > 0 ? "b" : "a", unitsToSettle: null };
+    }),
+  );
+}
+
+export const testPairs = (sides: readonly VariantScores[], measure: Measure): Pair[] =>
+  testContests([{ sides, measure }]).flat();
+
+/** The surest gap, and of equally sure ones the widest. */
+export function clearestOf(pairs: readonly Pair[]): Pair | undefined {
+  return pairs.toSorted((x, y) => x.unadjustedP - y.unadjustedP || gapSize(y) - gapSize(x) || y.n - x.n)[0];
+}
+
+export const gapSize = ({ difference }: Pair): number => Math.abs(difference ?? 0);

@@ -1,0 +1,100 @@
+import type { Job, Queue } from "bullmq";
+import type { Fault, Outcome } from "../../engine/call.ts";
+import { MootError, messageOf } from "../../error.ts";
+import {
+  asBackend,
+  type Batch,
+  type BatchBackend,
+  indexOf,
+  labelOf,
+  type Receive,
+  type Tracking,
+} from "../batch-backend.ts";
+import type { Adapter, BackendEnv, Readiness, Target } from "../contract.ts";
+import { checkOutcome } from "../outcome.ts";
+import { connect, QUEUE_NAME } from "./connection.ts";
+import { JOB_NAME } from "./messages.ts";
+
+/** An answer that no run collects is dropped after a week. */
+const KEEP = { age: 7 * 24 * 3600 };
+const NO_WORKER = "No worker is connected. Start one on any machine: moot worker --backend NAME --queue URL";
+
+function outcomeOf({ returnvalue, failedReason }: Job): Outcome {
+  const reason = failedReason ?? "its reply is in an unknown format. Use the same version of Moot on every machine";
+  const { value } = checkOutcome(returnvalue);
+  // A worker keeps a fatal fault to itself, since the others may be sound.
+  if (value && !("fault" in value && value.fault.kind === "fatal")) return value;
+  return { fault: { kind: "failed", message: `A worker gave up: ${reason}.` } };
+}
+
+/** Each outcome leaves the queue only once `receive` has taken it. */
+async function collect(queue: Queue, parcel: Batch, receive: Receive): Promise<Tracking> {
+  // Counted first: if the queue was idle then, whatever is not among the finished jobs is lost.
+  const busy = await queue.getJobCountByTypes("waiting", "active", "delayed");
+  const finished = await queue.getRanges(["completed", "failed"], 0, -1, true);
+  const ours = finished.filter((label) => indexOf(parcel, label) !== undefined);
+  const jobs = (await Promise.all(ours.map((label) => queue.getJob(label)))).filter((job) => job !== undefined);
+  for (const job of jobs) receive(indexOf(parcel, job.id) as number, outcomeOf(job));
+  await Promise.all(jobs.map((job) => job.remove()));
+  return { state: busy ? "open" : "ended" };
+}
+
+async function openQueue(target: Target, env: BackendEnv["env"]) {
+  const { bullmq, redis, address } = await connect(target.baseUrl, env, { maxRetriesPerRequest: 8 });
+  const queue = new bullmq.Queue(QUEUE_NAME, { connection: redis });
+  // The commands that an error stops report it themselves.
+  queue.on("error", () => {});
+  await queue.waitUntilReady();
+  return { queue, address, close: () => queue.close().finally(() => redis.disconnect()) };
+}
+
+/** Hands calls to whichever workers listen on a Redis or Valkey server. Leases and redelivery are BullMQ's. */
+async function openQueueBackend(target: Target, { env, notify }: BackendEnv): Promise<BatchBackend> {
+  const { queue, address, close } = await openQueue(target, env);
+  if (target.model) notify(`Each worker uses its own model, so "${target.model}" has no effect.`);
+  if ((await queue.getWorkersCount()) === 0) notify(NO_WORKER);
+  const lost = (error: unknown): Fault => ({
+    kind: "passing",
+    message: `Lost the queue at ${address}: ${messageOf(error)}`,
+  });
+  return {
+    name: "queue",
+    address,
+    timeoutMs: 600_000,
+    // Each job carries its whole brief, so only a window of them waits in the server's memory.
+    limits: { calls: 500, bytes: 32e6, underWay: 2000 },
+    pollMs: 100,
+    bytesOf: ({ brief }) => Buffer.byteLength(brief.shared) + Buffer.byteLength(brief.own),
+    submit(parcel, calls) {
+      const jobs = calls.map((data, index) => ({
+        name: JOB_NAME,
+        data,
+        opts: { jobId: labelOf(parcel, index), removeOnComplete: KEEP, removeOnFail: KEEP },
+      }));
+      return queue.addBulk(jobs).then(
+        () => ({ ticket: parcel.id }),
+        (error) => ({ fault: lost(error), unsure: true }),
+      );
+    },
+    collect: (parcel, receive) =>
+      collect(queue, parcel, receive).catch((error) => ({ state: "unknown", fault: lost(error) })),
+    close,
+  };
+}
+
+async function probe(target: Target, { env }: BackendEnv): Promise<Readiness> {
+  try {
+    const { queue, address, close } = await openQueue(target, env);
+    const workers = await queue.getWorkersCount().finally(close);
+    if (workers) return { ready: true, detail: `Workers at ${address}: ${workers}.` };
+    return { ready: false, detail: `No worker is connected to ${address}.`, fix: `moot worker --queue ${address}` };
+  } catch (error) {
+    if (!(error instanceof MootError)) throw error;
+    return { ready: false, detail: error.message };
+  }
+}
+
+export const queue: Adapter = {
+  open: async (target, backendEnv) => asBackend(await openQueueBackend(target, backendEnv)),
+  probe,
+};

@@ -1,0 +1,68 @@
+import { describeFailure } from "../failure.ts";
+import { parseDefinition } from "../kinds/poll/definition.ts";
+import type { Agent } from "../spec/agent.ts";
+import type { Config } from "../spec/config.ts";
+import { parseProfile } from "../spec/profile.ts";
+import { loadInput, type Project } from "../store/project.ts";
+import { count } from "../text/words.ts";
+import { findAgent, findPreset, survey } from "./find.ts";
+import type { CatalogName } from "./search-paths.ts";
+
+export interface DoctorCheck {
+  area: "config" | CatalogName | "backend";
+  name: string;
+  /** `fail` stands in the way of a run. `off` is a backend that is not set up, and that nothing here asks for. */
+  state: "ok" | "warn" | "fail" | "off";
+  detail: string;
+  fix?: string;
+}
+
+export function caught<T>(load: () => T): { value?: T; problem?: string } {
+  try {
+    return { value: load() };
+  } catch (error) {
+    return { problem: describeFailure(error).error.message };
+  }
+}
+
+/** Loads an agent or a preset as a run would, and gives its warnings. */
+const TRIALS: Record<CatalogName, (project: Project, name: string) => string[]> = {
+  agents: (project, name) => findAgent(project, name).warnings,
+  presets(project, name) {
+    const found = findPreset(project, name);
+    if (found.kind === "council") for (const agent of found.preset.agents) findAgent(project, agent);
+    else {
+      parseDefinition(found.definition);
+      if (found.profile) parseProfile(found.profile);
+    }
+    return [];
+  },
+};
+
+export function checkCatalog(project: Project, area: CatalogName): DoctorCheck[] {
+  const entries = survey(project, area, ({ name }) => ({ warnings: TRIALS[area](project, name) }));
+  const findings = entries.flatMap(({ name, problem, warnings = [] }): DoctorCheck[] => {
+    if (problem) return [{ area, name, state: "fail", detail: problem }];
+    return warnings.map((detail) => ({ area, name, state: "warn", detail }));
+  });
+  const sound = entries.filter(({ problem }) => !problem).length;
+  return [{ area, name: area, state: "ok", detail: `${count(sound, area.slice(0, -1))} can be used` }, ...findings];
+}
+
+/** The agents of the council that the config sets up, if it does. */
+export function configuredAgents(project: Project, { agents, preset }: Config): Agent[] {
+  const found = preset && !agents ? findPreset(project, preset) : undefined;
+  const names = agents ?? (found?.kind === "council" ? found.preset.agents : []);
+  return names.map((name) => findAgent(project, name.trim().toLowerCase()).agent);
+}
+
+/** Whether what the config names exists. */
+export function checkConfig(project: Project, config: Config): DoctorCheck[] {
+  const trials = [
+    () => configuredAgents(project, config),
+    ...(config.docs ?? []).map((doc) => () => loadInput(project, doc)),
+  ];
+  const problems = trials.flatMap((trial) => caught<unknown>(trial).problem ?? []);
+  if (problems.length === 0) return [{ area: "config", name: "config", state: "ok", detail: "no problem found" }];
+  return problems.map((detail) => ({ area: "config", name: "config", state: "fail", detail }));
+}

@@ -1,0 +1,45 @@
+import { type Block, heading, list } from "../render/doc.ts";
+import { shellWord } from "../text/escape.ts";
+import { count, dollars, percent } from "../text/words.ts";
+import type { Respondent, Spend, State } from "./state.ts";
+import type { Study } from "./study.ts";
+
+/** Where a result came from. Every tally and synthesis carries it. */
+export interface Provenance {
+  answeredBy: (Respondent & { answers: number })[];
+  spend: Spend;
+  /** The command that asks the same cards the same question. */
+  reproduce: string;
+}
+
+export const respondentName = ({ backend, model }: Respondent): string =>
+  backend === "host" ? "the host's sub-agents (model unknown)" : `${backend}, ${model ?? "model not reported"}`;
+
+export function provenanceOf({ manifest }: Study, state: State): Provenance {
+  const answeredBy = [...state.respondents.values()].sort((a, b) => (respondentName(a) < respondentName(b) ? -1 : 1));
+  const flags = (state.records.get("flags") as string[] | undefined) ?? [];
+  const words = ["moot", flags.length || state.spend.calls ? "run" : "init", ...manifest.arguments, ...flags];
+  // Rounded, since the order in which calls ended would otherwise show in the last digits.
+  const spend = { ...state.spend, costUsd: Number(state.spend.costUsd.toFixed(8)) };
+  return { answeredBy, spend, reproduce: words.map(shellWord).join(" ") };
+}
+
+export function describeSpend(spend: Spend): string {
+  const { calls, input, output, cacheRead, costUsd, unknownUsage, unknownCost } = spend;
+  if (calls === 0) return "No call by Moot was answered; tokens and cost are unknown to it.";
+  const gap = (unknown: number): string => (unknown ? `, and unknown for ${count(unknown, "call")}` : "");
+  const cached = input ? ` (${percent(cacheRead / input)} cached)` : "";
+  const tokens =
+    unknownUsage === calls ? "tokens unknown" : `${input} tokens in${cached}, ${output} out${gap(unknownUsage)}`;
+  const cost = unknownCost === calls ? "cost unknown" : `cost ${dollars(costUsd)}${gap(unknownCost)}`;
+  const plan = spend.subscriptionCalls
+    ? ` A subscription covered ${count(spend.subscriptionCalls, "call")}, counted at list price.`
+    : "";
+  return `${count(calls, "call")}; ${tokens}; ${cost}.${plan}`;
+}
+
+export function layoutProvenance({ answeredBy, spend, reproduce }: Provenance): Block[] {
+  const who = answeredBy.map((one) => `Answered by ${respondentName(one)}: ${count(one.answers, "answer")}.`);
+  const reused = spend.reused ? [`${count(spend.reused, "answer")} came from an earlier run.`] : [];
+  return [heading(2, "Source"), list([...who, ...reused, describeSpend(spend), `Reproduce: ${reproduce}`])];
+}

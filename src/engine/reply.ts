@@ -1,0 +1,59 @@
+import { messageOf } from "../error.ts";
+import { findSyntaxProblem } from "../spec/json.ts";
+import { MAX_REPLY_BYTES } from "../spec/source.ts";
+import { clip, quoted } from "../text/words.ts";
+import type { AnswerSchema } from "./answer-schema.ts";
+import type { Reply } from "./call.ts";
+import { scanObjects } from "./scan.ts";
+import { type Addressee, type ParsedAnswer, validateAnswer } from "./validate.ts";
+
+const MAX_OBJECTS = 1000;
+const FENCED = /^[`~]{3,9} ?\w{0,10}(\s*\{.*[^`~])[`~]{3,9}$/s;
+
+const STOPS = {
+  truncated: "truncated: the reply was cut off at the output limit.",
+  refused: "refused: the model declined to answer.",
+};
+
+const refusalFor = (category: string): string =>
+  `refused: the model declined to answer (category: ${clip(String(category), 60)}).`;
+
+const invalid = (problem: string): ParsedAnswer => ({ problems: [problem] });
+
+function readObject(form: AnswerSchema, json: string, addressee: Addressee): ParsedAnswer {
+  const problem = findSyntaxProblem(json);
+  if (problem?.repeatedKey !== undefined)
+    return invalid(`ambiguous: the key ${quoted(problem.repeatedKey)} is given twice.`);
+  if (problem) return invalid(`not valid JSON: ${problem.cause}.`);
+  let data: unknown;
+  try {
+    data = JSON.parse(json);
+  } catch (error) {
+    return invalid(`not valid JSON: ${messageOf(error)}.`);
+  }
+  if (typeof data !== "object" || data === null || Array.isArray(data))
+    return invalid("the file must hold one JSON object.");
+  return validateAnswer(form, data as Record<string, unknown>, addressee);
+}
+
+/** Finds the one answer in a reply. Nothing is patched up, and two different answers are no answer. */
+export function parseReply(form: AnswerSchema, { text, stop, category }: Reply, addressee: Addressee): ParsedAnswer {
+  if (stop === "refused" && category) return invalid(refusalFor(category));
+  if (stop) return invalid(STOPS[stop]);
+  if (text.length > MAX_REPLY_BYTES) return invalid("the reply is longer than 1 MiB.");
+  if (!text.trim()) return invalid("empty reply.");
+  const objects = scanObjects(text);
+  if (objects.length > MAX_OBJECTS) return invalid(`ambiguous: the reply holds ${objects.length} JSON objects.`);
+  const readings = objects.map((json) => readObject(form, json, addressee));
+  const valid = readings.filter(({ answer }) => answer);
+  if (valid.length > 1 && new Set(valid.map(({ answer }) => JSON.stringify(answer))).size > 1) {
+    return invalid("ambiguous: the reply holds two different answers.");
+  }
+  return valid[0] ?? readings.at(-1) ?? invalid("no complete JSON object with fields was found.");
+}
+
+/** An answer file holds one JSON object and nothing else, though a Markdown fence may surround it. */
+export function parseAnswerFile(form: AnswerSchema, text: string, unit: string): ParsedAnswer {
+  const fenced = FENCED.exec(text.trim());
+  return readObject(form, fenced?.[1] ?? text, { unit, needsId: true });
+}

@@ -1,0 +1,99 @@
+import type { Definition } from "../kinds/poll/definition.ts";
+import type { Card } from "../spec/card.ts";
+
+export type KindName = Definition["kind"] | "council";
+
+/** One version of what the units are shown. A plain run has exactly one. */
+export interface Variant {
+  /** The file as typed, or the ladder's value. No job ever sees it. */
+  name: string;
+  /** By context name: its key in `Study.contexts`. */
+  files: Record<string, string>;
+  /** By context name: a short text that stays in its place in the template. */
+  values: Record<string, string>;
+}
+
+/** What was asked for, beyond the definition. */
+export interface Setup {
+  /** Null where nothing is dealt. */
+  seed: number | null;
+  variants: Variant[];
+  repeat: number;
+  /** Planned jobs over all variants, repeats and rounds. */
+  calls: number;
+  /** With a ladder, variant i gives this context `values[i]`. They rise. */
+  ladder?: { context: string; values: number[] };
+  /** `rows[i]` is the spreadsheet row that card i was dealt from. */
+  population?: { file: string; columns: string[]; rows: number[] };
+  /** Whom a panel's cards stand for. `stock` is true for a preset's own profile. */
+  audience?: {
+    text: string;
+    stock: boolean;
+    /** Only where `text` is a profile's target: whether the briefs hold it. */
+    sent?: boolean;
+  };
+  preset?: string;
+  /** By enum field: its options in seeded order. Card i sees them rotated by i. */
+  optionOrder: Record<string, string[]>;
+}
+
+/**
+ * The newest format of a run's folder. Format 2 only adds to format 1, but a reader of format 1 would pass over
+ * what it adds, such as the code that a review left unread.
+ */
+export const FORMAT = 2;
+
+/** run.json. */
+export interface Manifest extends Setup {
+  schemaVersion: 1;
+  /** The version of the run folder's format. */
+  format: 1 | typeof FORMAT;
+  id: string;
+  kind: KindName;
+  pack?: string;
+  createdAt: string;
+  n: number;
+  budget: number;
+  wave: number;
+  approval: "not-needed" | "user" | "pending";
+  /** The arguments of `moot run` or `moot init` that make this run again. */
+  arguments: string[];
+  /** SHA-256 of each frozen file. */
+  hashes: Record<string, string>;
+}
+
+/** What the engine needs of any kind's definition. */
+export interface BaseDefinition {
+  kind: KindName;
+  /** Opens the run id. */
+  id: string;
+  title: string;
+  disclosure: string;
+  pack?: string;
+}
+
+interface Inputs<D extends BaseDefinition> {
+  definition: D;
+  /** Empty for a council. */
+  template: string;
+  cards: Card[];
+  /** Frozen as `context/KEY.md`. */
+  contexts: Record<string, string>;
+}
+
+/** A checked study that is not yet a run. */
+export interface Draft<D extends BaseDefinition = BaseDefinition> extends Inputs<D> {
+  setup: Setup;
+  /** What the user should hear before it starts. */
+  notes: string[];
+}
+
+/** A run's frozen inputs. */
+export interface Study<D extends BaseDefinition = BaseDefinition> extends Inputs<D> {
+  manifest: Manifest;
+}
+
+/** A panel, a jury or a fan-out: one template, put to every card. */
+export type Poll = Study<Definition>;
+
+export const isPoll = (study: Study): study is Poll => study.definition.kind !== "council";

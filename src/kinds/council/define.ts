@@ -1,0 +1,185 @@
+import * as z from "zod";
+import { findAgent, findPreset } from "../../catalog/find.ts";
+import type { Draft } from "../../engine/study.ts";
+import { MootError, together, togetherAsync } from "../../error.ts";
+import type { Context } from "../../runner/context.ts";
+import { decisionWords, type Resolve, resolveSchema, rosterSchema, roundsSchema } from "../../spec/council.ts";
+import type { Preset } from "../../spec/preset.ts";
+import { looksLikeCredentials } from "../../spec/secrets.ts";
+import { MIB, type Source } from "../../spec/source.ts";
+import { loadDocument } from "../../store/documents.ts";
+import { type Project, partsInProject } from "../../store/project.ts";
+import { some } from "../../text/words.ts";
+import { changeNotices, type ReviewedChange } from "./change.ts";
+import type { Council } from "./definition.ts";
+import { blockingWords, councilDraft } from "./draft.ts";
+
+/** The fields of `init` and `run` that describe a council. */
+export const councilInput = {
+  rounds: roundsSchema.optional().describe("How many rounds a council holds."),
+  topic: z.string().trim().max(100_000).optional().describe("The question put to a council."),
+  preset: z.string().min(1).optional(),
+  agents: rosterSchema.optional(),
+  goal: z.string().trim().optional(),
+  decision: z.string().trim().optional().describe('The words that a stance may be: "Proceed / Defer / Reject".'),
+  doc: z.array(z.string().min(1)).max(100).optional().describe("Files that every agent is sent, whole."),
+  resolve: resolveSchema.optional(),
+  untilSettled: z.boolean().optional().describe("Skip the remaining rounds once no stance moves."),
+  diff: z.string().min(1).optional().describe("Review `git diff BASE...HEAD` for this BASE."),
+  path: z.array(z.string().min(1)).optional().describe("Review only what these git pathspecs name."),
+  exclude: z
+    .array(z.string().regex(/[^./]/, "must name a file or folder"))
+    .optional()
+    .describe("Globs of files to leave out of the review."),
+  failOn: z.array(z.string().trim().min(1)).min(1).optional().describe("The decision words that block."),
+  seed: z.int().min(0).optional(),
+};
+
+export type CouncilInput = z.infer<z.ZodObject<typeof councilInput>>;
+
+/** What the config files may say about a council. */
+export interface CouncilConfig {
+  preset?: string;
+  agents?: string[];
+  resolve?: Resolve;
+  goal?: string;
+  decision?: string;
+  docs?: string[];
+  rounds?: number;
+}
+
+/** About half a million tokens, which is more than most models read. */
+const MAX_MATERIAL_BYTES = 2 * MIB;
+
+/** `--agents`, then `--preset`, then the config's agents, then its preset. A roster given by name uses no preset. */
+function choosePanel(
+  input: CouncilInput,
+  config: CouncilConfig,
+  sources: Project,
+): Partial<Preset> & { agents: string[] } {
+  const agents = input.agents ?? (input.preset ? undefined : config.agents);
+  if (agents) return { agents };
+  const name = input.preset ?? config.preset;
+  if (!name) {
+    const example = input.diff ? "adversarial-code-review" : "product-triad";
+    throw new MootError(
+      "invalid-input",
+      `A council needs agents. Add --preset ${example} ("moot presets" lists all), or --agents a,b.`,
+    );
+  }
+  const found = findPreset(sources, name);
+  if (found.kind === "council") return found.preset;
+  throw new MootError(
+    "invalid-input",
+    `"${name}" is a panel or a jury, so it takes no rounds or topic. Run: moot run --preset ${name}`,
+  );
+}
+
+/** Reads each file once. One that the user did not type is never a credentials file. */
+function loadNamed(from: Project, names: readonly string[], typed: boolean): Promise<Source[]> {
+  const places = names.map((name) => partsInProject(from, name)?.join("/") ?? name);
+  const load = (name: string, i: number) => async (): Promise<Source> => {
+    const refuse = (reason: string) => new MootError("invalid-input", `${name} ${reason}`);
+    if (!typed && looksLikeCredentials(places[i] ?? name))
+      throw refuse("looks like a credentials file. Take it out of the config's docs.");
+    const source = await loadDocument(from, name, MAX_MATERIAL_BYTES);
+    if (!source.text.trim()) throw refuse("is empty. Name a file with the text to discuss.");
+    return source;
+  };
+  return togetherAsync(...names.map(load).filter((_, i) => places.indexOf(places[i] as string) === i));
+}
+
+/** `--doc` replaces the config's documents. In a review they are the project's rules: they stay, and come from BASE. */
+async function loadDocs(
+  { doc = [], diff }: CouncilInput,
+  { docs = [] }: CouncilConfig,
+  context: Context,
+  sources: Project,
+): Promise<Source[]> {
+  if (!diff) return doc.length ? loadNamed(context, doc, true) : loadNamed(sources, docs, false);
+  await (await import("./diff.ts")).copyFromBase(context, diff, sources, docs);
+  const [rules, typed] = await togetherAsync(
+    () => loadNamed(sources, docs, false),
+    () => loadNamed(context, doc, true),
+  );
+  return [...rules, ...typed.filter(({ text }) => !rules.some((rule) => rule.text === text))];
+}
+
+/** The documents and the change as they are sent, with secrets masked, and what the user is told of that. */
+async function loadMaterial(
+  input: CouncilInput,
+  originals: Source[],
+  context: Context,
+): Promise<{ docs: Source[]; change?: ReviewedChange; notes: string[] }> {
+  const { diff, path: paths = [], exclude = [] } = input;
+  if (!diff && (paths.length || exclude.length))
+    throw new MootError("invalid-input", "--path and --exclude narrow a review. Add --diff BASE, or leave them out.");
+  if (!diff && originals.length === 0) return { docs: [], notes: [] };
+  refuseOversize(originals);
+  const mask = (await import("../../spec/mask.ts")).createMask();
+  const texts = await mask(originals.map(({ text }) => text));
+  const docs = originals.map((doc, i) => ({ ...doc, text: texts[i] ?? "" }));
+  const masked = originals.filter(({ text }, i) => text !== texts[i]).map(({ name }) => name);
+  const notes = masked.length ? [`Secrets are masked in ${some(masked)}.`] : [];
+  if (!diff) return { docs, notes };
+  const { loadChange } = await import("./diff.ts");
+  const change = await loadChange(context, diff, { paths, exclude, maxBytes: MAX_MATERIAL_BYTES }, mask);
+  refuseOversize([...docs, { name: "the diff", text: change.text }]);
+  return { docs, change, notes: [...notes, ...changeNotices(change)] };
+}
+
+function refuseOversize(material: readonly Source[]): void {
+  const sizes = material.map(({ name, text }) => ({ name, bytes: Buffer.byteLength(text) }));
+  const total = sizes.reduce((sum, { bytes }) => sum + bytes, 0);
+  if (total <= MAX_MATERIAL_BYTES) return;
+  throw new MootError(
+    "invalid-input",
+    `The material has ${total} bytes (${some(sizes.map(({ name, bytes }) => `${name}: ${bytes}`))}); the limit is ` +
+      `${MAX_MATERIAL_BYTES / MIB} MiB, and nothing is ever cut. Split it over several runs.`,
+  );
+}
+
+function topicOf({ topic, diff }: CouncilInput): string {
+  if (topic || diff) return topic || "Should this change be merged?";
+  throw new MootError(
+    "invalid-input",
+    'A council needs a topic: moot run 2 "Should we add a free tier?" --preset product-triad',
+  );
+}
+
+/** Flags, then config, then the preset make a council's draft. `sources` is the project, or its BASE with `--diff`. */
+export async function buildCouncil(
+  input: CouncilInput,
+  config: CouncilConfig,
+  context: Context,
+  sources: Project,
+): Promise<Draft<Council>> {
+  const panel = choosePanel(input, config, sources);
+  const rounds = input.rounds ?? config.rounds ?? 2;
+  const resolve = input.resolve ?? config.resolve ?? panel.resolve ?? "off";
+  const decision = (input.decision ?? config.decision ?? panel.decision) || undefined;
+  const words = decisionWords(decision);
+  const [topic, failOn, roster, chair] = together(
+    () => topicOf(input),
+    () => blockingWords(input.failOn ?? [], words),
+    () => together(...panel.agents.map((name) => () => findAgent(sources, name))),
+    () => (resolve === "orchestrator" && rounds > 1 ? findAgent(sources, "orchestrator") : undefined),
+  );
+  const material = await loadMaterial(input, await loadDocs(input, config, context, sources), context);
+  const { docs, change } = material;
+  const notes = [
+    ...[...roster, chair].flatMap((found) => found?.warnings ?? []),
+    input.agents && input.preset && `--agents replaces --preset ${input.preset}, with its goal and decision words.`,
+    decision &&
+      !words.length &&
+      'The decision is not a list such as "Ship / Defer", so agents choose their own stances.',
+    ...material.notes,
+  ].filter((note) => typeof note === "string");
+  const goal = (input.goal ?? config.goal ?? panel.goal) || undefined;
+  const terms = { topic, rounds, goal, decision, words, resolve, failOn, untilSettled: input.untilSettled ?? false };
+  const agents = roster.map(({ agent }) => agent);
+  return {
+    ...councilDraft({ terms, agents, orchestrator: chair?.agent, docs, change, preset: panel.name, seed: input.seed }),
+    notes,
+  };
+}

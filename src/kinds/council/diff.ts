@@ -1,0 +1,99 @@
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { promptFiles } from "../../catalog/find.ts";
+import { CATALOG_FOLDERS } from "../../catalog/search-paths.ts";
+import { MootError } from "../../error.ts";
+import { baseCommit, headCommit } from "../../git/base.ts";
+import { listUncommitted } from "../../git/list.ts";
+import type { ChangeRequest } from "../../git/read.ts";
+import { type GitCall, git, tryGit } from "../../process/git.ts";
+import type { Context } from "../../runner/context.ts";
+import type { Mask } from "../../spec/mask.ts";
+import { type Project, partsInProject } from "../../store/project.ts";
+import { some } from "../../text/words.ts";
+import { describeLeftOut, type ReviewedChange } from "./change.ts";
+
+/** A replacement ref would show other content than the commit holds. */
+const callOf = ({ dir, env, signal }: Context): GitCall => ({
+  cwd: dir,
+  env: { ...env, GIT_NO_REPLACE_OBJECTS: "1" },
+  signal,
+});
+
+/** Writes these files and folders, as BASE has them, into another project folder. */
+export async function copyFromBase(context: Context, base: string, into: Project, paths: string[]): Promise<void> {
+  const inside = paths.flatMap((typed) => partsInProject(into, typed)?.join("/") || []);
+  if (inside.length === 0) return;
+  const call = callOf(context);
+  const listing = await git(["ls-tree", "-r", "-z", "--name-only", base, "--", ...inside], call);
+  const files = listing.split("\0").filter((file) => file && !file.includes("\n") && partsInProject(into, file));
+  if (files.length === 0) return;
+  const prefix = (await git(["rev-parse", "--show-prefix"], call)).replace(/\n$/, "");
+  const stdin = files.map((file) => `${base}:${prefix}${file}\n`).join("");
+  let rest = (await tryGit(["cat-file", "--batch", "--follow-symlinks"], { ...call, stdin })).stdoutBytes;
+  for (const file of files) {
+    const start = rest.indexOf("\n") + 1;
+    const [, kind, size] = /(\w+) (\d+)\n$/.exec(rest.toString("utf8", 0, start)) ?? [];
+    if (kind !== "blob") {
+      const advice = "Commit it there as a regular file.";
+      throw new MootError("invalid-input", `${file} cannot be read from the base of --diff. ${advice}`);
+    }
+    fs.mkdirSync(path.dirname(path.join(into.dir, file)), { recursive: true });
+    fs.writeFileSync(path.join(into.dir, file), rest.subarray(start, start + Number(size)));
+    rest = rest.subarray(start + Number(size) + 1);
+  }
+}
+
+/** Lends a project folder with BASE's config, agents and presets, so that a change cannot rewrite its reviewers. */
+export async function withBase<T>(context: Context, base: string, use: (atBase: Project) => Promise<T>): Promise<T> {
+  const commit = await baseCommit(callOf(context), base);
+  const atBase = { dir: fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), "moot-base-"))), home: context.home };
+  const settings = CATALOG_FOLDERS.flatMap((folder) =>
+    ["config.yml", "config.yaml", "agents", "presets"].map((name) => `${folder}/${name}`),
+  );
+  try {
+    await copyFromBase(context, commit, atBase, [...settings, "_bmad/config.yaml"]);
+    await copyFromBase(context, commit, atBase, promptFiles(atBase));
+    return await use(atBase);
+  } finally {
+    fs.rmSync(atBase.dir, { recursive: true, force: true });
+  }
+}
+
+/** All of `git diff BASE...HEAD` that may be sent, and what may not. */
+export async function loadChange(
+  context: Context,
+  base: string,
+  options: Pick<ChangeRequest, "paths" | "exclude" | "maxBytes">,
+  mask: Mask,
+): Promise<ReviewedChange> {
+  const call = callOf(context);
+  const [commit, head] = [await baseCommit(call, base), await headCommit(call)];
+  const fork = (await git(["merge-base", commit, head], call)).trim();
+  const { readChange } = await import("../../git/read.ts");
+  const { shown, leftOut, altered } = await readChange(call, { from: fork, to: head, base: commit, ...options }, mask);
+  const paths = [...options.paths];
+  const uncommitted = await mask(await listUncommitted(call, paths));
+  const text = shown.map(({ patch }) => patch).join("");
+  const change = { text, base, baseCommit: commit, headCommit: head, leftOut, altered, paths, uncommitted };
+  if (shown.length) return change;
+  const where = paths.length ? ` in ${some(paths)}` : "";
+  const why = leftOut.length ? `all of it is left out: ${some(describeLeftOut(leftOut))}` : "HEAD adds nothing to it";
+  const advice = uncommitted.length
+    ? `Commit what should be reviewed: ${some(uncommitted)}.`
+    : "Only commits are compared.";
+  throw new MootError("invalid-input", `--diff ${base} has nothing to review${where}: ${why}. ${advice}`);
+}
+
+/** A gate's exit code is taken to speak of HEAD, so it may not be given for another commit. */
+export async function refuseMovedHead(context: Context, run: string, reviewed: string): Promise<void> {
+  const head = await headCommit(callOf(context));
+  if (head === reviewed) return;
+  const [then, now] = [reviewed.slice(0, 12), head.slice(0, 12)];
+  throw new MootError(
+    "refused",
+    `${run} reviews commit ${then}, but HEAD is now ${now}. Start a new review for that, ` +
+      `or finish this one after: git switch --detach ${then}`,
+  );
+}

@@ -1,0 +1,90 @@
+import { randomStream, shuffled } from "../../analysis/random.ts";
+import type { Draft } from "../../engine/study.ts";
+import { MootError } from "../../error.ts";
+import type { Agent } from "../../spec/agent.ts";
+import type { Card } from "../../spec/card.ts";
+import { stanceKey } from "../../spec/council.ts";
+import type { Source } from "../../spec/source.ts";
+import { clip, either, quoted, suggestion } from "../../text/words.ts";
+import type { ReviewedChange } from "./change.ts";
+import type { Council } from "./definition.ts";
+
+const DISCLOSURE =
+  "These are AI agents playing roles, not people. Agents on one model tend to err together, so agreement is no proof.";
+
+/** Everything that a council is made of, already read. */
+export interface CouncilParts {
+  terms: Pick<Council, "topic" | "rounds" | "goal" | "decision" | "words" | "resolve" | "failOn" | "untilSettled">;
+  agents: Agent[];
+  orchestrator?: Agent;
+  docs: Source[];
+  change?: ReviewedChange;
+  preset?: string;
+  seed?: number;
+}
+
+/** `--fail-on` as decision words. A word that no stance can be would let everything pass, so it is refused. */
+export function blockingWords(typed: readonly string[], words: readonly string[]): string[] {
+  if (typed.length && !words.length) {
+    throw new MootError("invalid-input", '--fail-on needs decision words. Add --decision "Ready / Revise / Reject".');
+  }
+  const unknown = typed.find((one) => !words.some((word) => stanceKey(word) === stanceKey(one)));
+  if (unknown === undefined) return words.filter((word) => typed.some((one) => stanceKey(word) === stanceKey(one)));
+  const known = either(words.map(quoted));
+  throw new MootError(
+    "invalid-input",
+    `--fail-on takes ${known}, not ${quoted(unknown)}.${suggestion(unknown, words)}`,
+  );
+}
+
+/** The first few words of the topic that any file system can spell. */
+function slugOf(topic: string): string {
+  const plain = topic.slice(0, 200).normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const words = plain.match(/[a-z0-9]+/g) ?? [];
+  return words.slice(0, 5).join("-").slice(0, 32).replace(/-$/, "") || "council";
+}
+
+const cardOf = ({ name, ...fields }: Agent): Card => ({
+  id: name,
+  ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)),
+});
+
+const withoutText = ({ text: _, ...rest }: ReviewedChange): Council["diff"] => rest;
+
+export function councilDraft({
+  terms,
+  agents,
+  orchestrator,
+  docs,
+  change,
+  preset,
+  seed = 1,
+}: CouncilParts): Draft<Council> {
+  const { topic, rounds, words } = terms;
+  const keyOf = (i: number): string => `doc-${i + 1}`;
+  const texts = Object.fromEntries(docs.map(({ text }, i) => [keyOf(i), text]));
+  return {
+    definition: {
+      kind: "council",
+      id: slugOf(topic),
+      title: clip(topic, 200),
+      disclosure: DISCLOSURE,
+      ...terms,
+      orchestrator: orchestrator && cardOf(orchestrator),
+      docs: docs.map(({ name }, i) => ({ key: keyOf(i), name })),
+      diff: change && withoutText(change),
+    },
+    template: "",
+    cards: agents.map(cardOf),
+    contexts: change ? { ...texts, diff: change.text } : texts,
+    setup: {
+      seed,
+      preset,
+      variants: [{ name: "", files: {}, values: {} }],
+      repeat: 1,
+      calls: agents.length * rounds + (orchestrator ? rounds - 1 : 0),
+      optionOrder: words.length ? { stance: shuffled(words, randomStream(`${seed}:stance`)) } : {},
+    },
+    notes: [],
+  };
+}

@@ -1,0 +1,201 @@
+import { type Point, voices } from "../../analysis/merge/merge.ts";
+import { type Block, heading, list, notice, paragraph, table } from "../../render/doc.ts";
+import { clip, count, either } from "../../text/words.ts";
+import { changeNotices, unreadFiles } from "./change.ts";
+import { type Side, upTo } from "./rounds.ts";
+import type { Position, Synthesis } from "./synthesis.ts";
+
+const votesIn = (sides: readonly Side[]): number => sides.reduce((sum, side) => sum + side.count, 0);
+
+function outcomeText({ outcome, verdict, stanceTally, agentCount, quorum, roundCount, rounds }: Synthesis): string {
+  const most = stanceTally[0]?.count ?? 0;
+  const answered = votesIn(stanceTally);
+  const turnout = `${answered} of ${agentCount} agents answered in round ${roundCount}`;
+  const level = stanceTally.filter((side) => side.count === most).map(({ stance }) => stance);
+  switch (outcome) {
+    case "consensus":
+      return `Verdict: ${verdict}, by consensus of all ${agentCount} agents.`;
+    case "verdict":
+      return `Verdict: ${verdict}, with ${most} of ${answered} votes${answered < agentCount ? ` (${turnout})` : ""}.`;
+    case "tie":
+      return `No verdict: a tie between ${either(level, "and")}, with ${count(most, "vote")} each.`;
+    case "no-majority": {
+      const stances = stanceTally.map((side) => `"${side.stance}" (${side.count})`).join(", ");
+      return `No verdict: no stance has a majority of the ${agentCount} agents. They said ${stances}.`;
+    }
+    case "no-quorum":
+      return `No verdict: ${turnout}, and the quorum is ${quorum}.`;
+    case "unfinished":
+      return `No verdict yet: ${turnout} of ${rounds}.`;
+  }
+}
+
+/** The result in one sentence. A quorum can give a verdict before the last agent has answered. */
+export function finding(synthesis: Synthesis): string {
+  const text = outcomeText(synthesis);
+  if (synthesis.complete) return text;
+  return `Unfinished, with answers still owed. ${synthesis.outcome === "unfinished" ? "" : "So far: "}${text}`;
+}
+
+function gateNotice({ gate, diff, stanceTally, verdict }: Synthesis): string[] {
+  if (!gate) return [];
+  if (gate.result === "undecided" && unreadFiles(diff).length) return ["Gate undecided: some code was not read."];
+  const words = either(gate.failOn);
+  const against = stanceTally.filter(({ stance }) => gate.failOn.includes(stance));
+  const share = `${votesIn(against)} of ${votesIn(stanceTally)} votes went to ${words}`;
+  const texts = {
+    pass: `Gate passed: ${share}.`,
+    blocked: `Gate blocked: ${verdict && gate.failOn.includes(verdict) ? `the verdict is ${verdict}` : share}.`,
+    undecided: `Gate undecided: with the missing votes, ${words} could still block.`,
+  };
+  return [texts[gate.result]];
+}
+
+/** A pull request moves on, so a comment on it says which commit it is about. */
+export const reviewed = ({ diff }: Synthesis): Block[] =>
+  diff ? [paragraph(`Reviewed: ${diff.headCommit.slice(0, 12)}, against ${diff.base}.`)] : [];
+
+export function absences({ failed, orchestratorFailed }: Synthesis): string[] {
+  return [
+    ...failed.map(({ agent, round, reason }) => `${agent} has no vote in round ${round}: ${clip(reason, 300)}`),
+    ...orchestratorFailed.map(
+      ({ round, reason }) =>
+        `The orchestrator failed after round ${round}, so code wrote the directive: ${clip(reason, 300)}`,
+    ),
+  ];
+}
+
+/** What limits the result, apart from absences. It stands directly under the verdict. */
+export function cautions(synthesis: Synthesis): string[] {
+  const { diff, warnings } = synthesis;
+  return [...gateNotice(synthesis), ...(diff ? changeNotices(diff) : []), ...warnings];
+}
+
+const isEmpty = (block: Block): boolean =>
+  (block.type === "list" && block.items.length === 0) || (block.type === "table" && block.rows.length === 0);
+
+/** Nothing at all if it has no content. */
+function section(title: string, ...blocks: Block[]): Block[] {
+  const filled = blocks.filter((block) => !isEmpty(block));
+  return filled.length ? [heading(2, title), ...filled] : [];
+}
+
+/** A point that nobody made in the last round may have been answered since, so it is dated. */
+function attributed(points: readonly Point[], lastRound: number): Block {
+  const dated = ({ raisedBy }: Point): string => {
+    const round = Math.max(...raisedBy.map((one) => one.round));
+    return round < lastRound ? `; last raised in round ${round}` : "";
+  };
+  return list(points.map((point) => `${point.text} (${voices(point).join(", ")}${dated(point)})`));
+}
+
+const isShared = (point: Point): boolean => voices(point).length > 1;
+
+/** Agents that cast one vote may mean different things by it, so each speaks for itself. */
+function positionBlocks({ agent, stance, recommendation, reasoning }: Position): Block[] {
+  return [heading(3, `${agent}: ${stance}`), paragraph(recommendation), list(reasoning)];
+}
+
+export function positionSections({ verdict, positions, dissent, roundCount }: Synthesis): Block[] {
+  const dissenters = dissent.flatMap(({ agents }) => agents);
+  const final = positions.filter(({ round }) => round === roundCount);
+  const winners = final.filter(({ agent }) => !dissenters.includes(agent));
+  const others = final.filter(({ agent }) => dissenters.includes(agent));
+  const earlier = positions.filter(({ round }) => round < roundCount);
+  return [
+    ...section("Recommendation", ...winners.flatMap(positionBlocks)),
+    ...section(verdict === null ? "The sides" : "Dissent", ...others.flatMap(positionBlocks)),
+    ...section(`Last heard before round ${roundCount}, and not counted`, ...earlier.flatMap(positionBlocks)),
+  ];
+}
+
+export function votesSection({
+  agents,
+  votes,
+  moves,
+  roundCount,
+  rounds,
+  outcome,
+  overallConfidence,
+}: Synthesis): Block[] {
+  if (votes.length === 0) return [];
+  const held = upTo(roundCount);
+  const cell = (agent: string, round: number): string => {
+    const vote = votes.find((one) => one.agent === agent && one.round === round);
+    return vote ? `${vote.stance} (${vote.confidence})` : "no vote";
+  };
+  const settled = roundCount < rounds && outcome !== "unfinished" && outcome !== "no-quorum";
+  const early = settled ? ` No stance moved in round ${roundCount} of ${rounds}, so the rest was skipped.` : "";
+  return section(
+    "Votes",
+    table(
+      ["Agent", ...held.map((round) => `Round ${round}`)],
+      agents.map((agent) => [agent, ...held.map((round) => cell(agent, round))]),
+    ),
+    list(
+      moves.map(({ agent, round, from, to, why }) => `${agent} moved from ${from} to ${to} in round ${round}: ${why}`),
+    ),
+    paragraph(`The agents' own confidence, over all rounds: ${overallConfidence}.${early}`),
+  );
+}
+
+export const riskSections = ({ risks, roundCount }: Synthesis): Block[] => [
+  ...section("Shared risks", attributed(risks.filter(isShared), roundCount)),
+  ...section(
+    "Risks raised by one agent",
+    attributed(
+      risks.filter((risk) => !isShared(risk)),
+      roundCount,
+    ),
+  ),
+];
+
+export const argumentSections = ({ reasoning, objections, roundCount }: Synthesis): Block[] => [
+  ...section("Shared reasoning", attributed(reasoning.filter(isShared), roundCount)),
+  ...section("Objections to their own recommendations", attributed(objections, roundCount)),
+];
+
+export const questionSections = ({ deferredQuestions, resolvedQuestions }: Synthesis): Block[] => [
+  ...section("Deferred questions", list(deferredQuestions)),
+  ...section(
+    "Resolved questions",
+    list(resolvedQuestions.map(({ question, answer }) => `${question} Answer: ${answer}`)),
+  ),
+];
+
+/** A row for each wording that a point's own text stands in for. */
+function otherWordings(kind: string, { text, raisedBy }: Point): string[][] {
+  const wordings = new Set(raisedBy.map((one) => one.text.trim()));
+  wordings.delete(text);
+  return [...wordings].map((wording) => {
+    const by = voices({ raisedBy: raisedBy.filter((one) => one.text.trim() === wording) });
+    return [wording, by.join(", "), `${kind}: ${clip(text, 50)}`];
+  });
+}
+
+/** Merging can err, so every agent's own words can be read. Its reasons already stand under its name. */
+export function wordingsSection({ risks, objections, questions }: Synthesis): Block[] {
+  const rows = [
+    ...risks.flatMap((point) => otherWordings("Risk", point)),
+    ...objections.flatMap((point) => otherWordings("Objection", point)),
+    ...questions.flatMap((point) => otherWordings("Question", point)),
+  ];
+  return section("Merged wordings", table(["As raised", "By", "Listed under"], rows));
+}
+
+/** The whole synthesis, as for synthesis.md. With `brief`, for a terminal, it leaves out the supporting detail. */
+export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): Block[] {
+  return [
+    notice(synthesis.disclosure),
+    heading(1, finding(synthesis)),
+    paragraph(`Topic: ${clip(synthesis.topic, 500)}`),
+    ...reviewed(synthesis),
+    ...[...cautions(synthesis), ...absences(synthesis)].map(notice),
+    ...positionSections(synthesis),
+    ...votesSection(synthesis),
+    ...riskSections(synthesis),
+    ...(brief ? [] : argumentSections(synthesis)),
+    ...questionSections(synthesis),
+    ...(brief ? [] : wordingsSection(synthesis)),
+  ];
+}

@@ -1,0 +1,59 @@
+import type { Job } from "../../engine/jobs.ts";
+import { commandLine } from "../../nexus/checks/commands.ts";
+import type { Finding } from "../../nexus/checks/finding.ts";
+import type { Ask, TaskRequest } from "../../nexus/tasks/attempt.ts";
+import { termsOf } from "../../nexus/view.ts";
+import { ask } from "../../runner/ask.ts";
+import { callFor } from "../../runner/calls.ts";
+import type { RunSession } from "../../runner/session.ts";
+import { fenced } from "../../text/escape.ts";
+import { paragraphs } from "../../text/words.ts";
+import { answerFindings, deniedField } from "./tasks.ts";
+
+export interface AgentSettings {
+  jobs: ReadonlyMap<string, Job>;
+  /** The user's own time limit, which beats a task's `deadlineMs`. */
+  timeoutMs?: number;
+  /** The answer is a hand-written plan's report, whose `done` stands for the outcome. */
+  reports: boolean;
+}
+
+/** Editing files takes an agent far longer than giving an opinion. */
+const TIMEOUT_MS = 900_000;
+
+function rulesOf({ task, findings }: TaskRequest): string {
+  const checks = task.checks.map((check) => `- ${commandLine(check)}`).join("\n");
+  const faults = findings.map(({ message, output }) => (output ? `${message}\n${fenced(output)}` : message));
+  return paragraphs(
+    `Work in the current folder, and change only: ${task.scope.join(", ")}. A change anywhere else voids the work.`,
+    task.artifacts.length > 0 && `These must exist when you finish: ${task.artifacts.join(", ")}.`,
+    ...termsOf(task),
+    checks && `Your work will be checked with:\n${checks}`,
+    faults.length > 0 && "An earlier attempt was not accepted, and none of its changes are here. What was wrong:",
+    ...faults,
+    "Make the changes first. Write no answer file: your last reply is the JSON object alone.",
+  );
+}
+
+/** Asks through the engine, with its retries and its costCap. A call is journaled for what it cost, not as an answer. */
+export function agentOn(session: RunSession, { jobs, timeoutMs, reports }: AgentSettings): Ask {
+  const { run, clientOf, paused } = session;
+  return async (assignment) => {
+    const job = jobs.get(assignment.task.id) as Job;
+    const limit = timeoutMs ?? assignment.task.deadlineMs ?? Math.max(TIMEOUT_MS, clientOf(job).timeoutMs);
+    const call = callFor(run, job, limit);
+    const addendum = `\n\n${rulesOf(assignment)}`;
+    const brief = { ...call.brief, own: call.brief.own + addendum };
+    const workspace = { dir: assignment.dir, access: "write" as const };
+    const attempt = await ask(session, job, { ...call, brief, workspace }, async () => {
+      workspace.dir = await assignment.restart();
+    });
+    if (!attempt) return { fault: String(paused.reason) };
+    run.append({ ...attempt, answer: undefined, retried: true, addendum });
+    const { fault, reply, answer, problems, backend, model } = attempt;
+    if (fault) return { fault };
+    const undone: Finding[] = reports && answer?.done === false ? [{ message: `Not done: ${answer.summary}` }] : [];
+    const findings = [...answerFindings(problems), ...undone];
+    return { reply, by: { backend, model }, findings, deniedField: deniedField(run.study, answer) };
+  };
+}

@@ -1,0 +1,125 @@
+import fs from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import type { Answer } from "../../engine/answer-schema.ts";
+import { attemptOf } from "../../engine/attempt.ts";
+import type { Job } from "../../engine/jobs.ts";
+import { parseAnswerFile, parseReply } from "../../engine/reply.ts";
+import { UNDER_WAY } from "../../engine/state.ts";
+import { isPoll, type Poll, type Study } from "../../engine/study.ts";
+import { MootError } from "../../error.ts";
+import { describeCombinedFailure, tasksToRecheck } from "../../nexus/checks/combined.ts";
+import { type Finding, inWords } from "../../nexus/checks/finding.ts";
+import { allFinished, changedPaths, type NexusState, type TaskState } from "../../nexus/state.ts";
+import type { Answered } from "../../nexus/tasks/by-hand.ts";
+import { describeReplaced } from "../../nexus/view.ts";
+import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../../spec/nexus-plan.ts";
+import type { OpenRun, Run } from "../../store/answer-files.ts";
+import { answerPath, isUnderNexus, loadAnswerFile } from "../../store/answer-files.ts";
+
+export function fanoutOf(study: Study): Poll {
+  const { id, kind, calls, n } = study.manifest;
+  if (isPoll(study) && kind === "fanout" && calls === n) return study;
+  const why = kind === "fanout" ? "has several jobs for each unit" : `is a ${kind}, whose units edit no files`;
+  throw new MootError("refused", `${id} ${why}. Only a plain fanout becomes a Nexus plan.`);
+}
+
+export const jobsByUnit = ({ procedure }: Run): Map<string, Job> =>
+  new Map([...procedure.jobs(0)].map((job) => [job.card.id, job]));
+
+/** One task for each unit. */
+export function planOf(study: Study): Plan {
+  const { manifest, definition, cards } = fanoutOf(study);
+  if (cards.length > MAX_TASKS) {
+    throw new MootError(
+      "invalid-input",
+      `Nexus takes ${MAX_TASKS} tasks at most, not ${cards.length}. Split the units file.`,
+    );
+  }
+  const objective = (unit: string): string =>
+    `Read the brief .moot/runs/${manifest.id}/briefs/${unit}.md and follow it exactly; it is your whole instruction.`;
+  return {
+    schemaVersion: 1,
+    id: definition.id,
+    fanout: manifest.id,
+    maxParallel: Math.min(manifest.wave, MAX_PARALLEL),
+    tasks: cards.map((card) => taskFor(card, objective(card.id), definition)),
+  };
+}
+
+export const answerFindings = (problems: readonly string[] = []): Finding[] =>
+  problems.length > 0 ? [{ message: `The answer is invalid: ${problems.join(" ")}` }] : [];
+
+/** The field that the tally rates, if an answer has false in it. */
+export function deniedField(study: Study, answer?: Answer): string | undefined {
+  const field = fanoutOf(study).definition.tally?.rate;
+  return field && answer?.[field] === false ? field : undefined;
+}
+
+/** The built-in check of a task that is done by hand. */
+export function answerOnFile(run: Run, unit: string): Answered {
+  const job = jobsByUnit(run).get(unit) as Job;
+  const file = answerPath(run, job.id);
+  if (!fs.existsSync(file)) return { findings: [{ message: `There is no answer yet. Write it to ${file}` }] };
+  const { text, problem } = loadAnswerFile(file);
+  const parsed = problem ? undefined : parseAnswerFile(run.procedure.answerSchema(job), text, unit);
+  const problems = problem ? [problem] : parsed?.problems;
+  const findings = answerFindings(problems && [...problems, `Write it to ${file}`]);
+  return { reply: text, findings, deniedField: deniedField(run.study, parsed?.answer) };
+}
+
+/** What the tally is to say of a task that has no accepted work. Nothing, if nothing has gone wrong. */
+function reasonAgainst(one: TaskState): string | undefined {
+  const { phase, findings, outcome = "completed", summary, interruption, patch } = one;
+  if (phase === "cancelled") return "cancelled";
+  if (outcome !== "completed") return `not accepted: recorded as ${outcome}${summary ? ` (${summary})` : ""}`;
+  const kept = patch ? ` Its work is kept in ${patch}` : "";
+  return phase === "rejected" ? `not accepted: ${inWords(findings)}${kept}` : interruption;
+}
+
+/** Brings the fan-out's record of a unit in line with its task, so that a tally counts accepted work only. */
+export function publish(run: OpenRun, job: Job, one: TaskState, objection?: string): void {
+  const known = run.state.jobs.get(job.id);
+  const verdict = { at: new Date().toISOString(), backend: "host", ...one.by, verdict: true } as const;
+  if (one.phase === "accepted" && !objection) {
+    const { reply = "" } = one;
+    const { answer } = parseReply(
+      run.procedure.answerSchema(job),
+      { text: reply },
+      { unit: job.card.id, needsId: false },
+    );
+    const isNew = answer && JSON.stringify(answer) !== JSON.stringify(known?.answer);
+    const idle = changedPaths(one).length === 0 || undefined;
+    if (isNew) run.append(attemptOf(job, { ...verdict, reply, answer, idle }));
+    return;
+  }
+  const fault = objection ?? reasonAgainst(one) ?? ((one.attempts > 0 || known) && UNDER_WAY);
+  if (fault && fault !== known?.fault) run.append(attemptOf(job, { ...verdict, fault }));
+}
+
+/** By task, why accepted work does not count yet: its checks fail on the combined work, or have still to run on it. */
+function objectionsIn(state: NexusState): Map<string, string> {
+  const unchecked = allFinished(state) && state.combinedFailures.length === 0 ? tasksToRecheck(state) : [];
+  const objections = new Map(unchecked.map(({ task }) => [task.id, UNDER_WAY]));
+  for (const failure of state.combinedFailures) {
+    const accepted = failure.tasks.filter((id) => state.tasks.get(id)?.phase === "accepted");
+    for (const id of accepted) objections.set(id, describeCombinedFailure(failure));
+  }
+  return objections;
+}
+
+/** Gives the tally what it must tell the user about their files. */
+function publishWarnings(run: OpenRun, { tasks }: NexusState): void {
+  const accepted = [...tasks.values()].filter(({ phase }) => phase === "accepted");
+  const warnings = accepted.flatMap(({ task, replaced }) => (replaced ? [describeReplaced(task.id, replaced)] : []));
+  if (isDeepStrictEqual(warnings, run.state.records.get("warnings") ?? [])) return;
+  run.append({ type: "record", key: "warnings", value: warnings });
+}
+
+/** From here on, an answer file alone no longer counts. */
+export function publishAll(run: OpenRun, state: NexusState): void {
+  if (!isUnderNexus(run)) run.append({ type: "record", key: "guarded", value: true });
+  const jobs = jobsByUnit(run);
+  const objections = objectionsIn(state);
+  for (const [id, one] of state.tasks) publish(run, jobs.get(id) as Job, one, objections.get(id));
+  publishWarnings(run, state);
+}

@@ -1,0 +1,124 @@
+import type { Job } from "../../engine/jobs.ts";
+import type { Poll } from "../../engine/study.ts";
+import { refuseProblems } from "../../error.ts";
+import { isComplete } from "../../nexus/checks/combined.ts";
+import { commandsOf } from "../../nexus/checks/commands.ts";
+import { inWords } from "../../nexus/checks/finding.ts";
+import { askConsent, isSealed, requireConsent } from "../../nexus/consent.ts";
+import type { TaskState } from "../../nexus/state.ts";
+import { hasNexus, loadNexus, type OpenNexus, withNexus } from "../../nexus/store.ts";
+import type { Ask } from "../../nexus/tasks/attempt.ts";
+import { executionOn } from "../../nexus/tasks/execution.ts";
+import { nextCommand, PHASE_WORDS } from "../../nexus/tasks/order.ts";
+import { needsAttempt, recover, refuseOpenTasks, runTasks } from "../../nexus/tasks/unattended.ts";
+import { findRepository, type Repository } from "../../nexus/workspace/repository.ts";
+import { AGREED, consentOf, createNexus, vetPlan } from "../../operations/nexus-create.ts";
+import { findProgram } from "../../process/find.ts";
+import type { Context } from "../../runner/context.ts";
+import type { DriveRun } from "../../runner/drive.ts";
+import type { DriveFlags } from "../../runner/flags.ts";
+import type { RunOptions } from "../../runner/run-options.ts";
+import type { RunSession } from "../../runner/session.ts";
+import type { Plan } from "../../spec/nexus-plan.ts";
+import { agentOn } from "./agent.ts";
+import { jobsByUnit, planOf, publish, publishAll } from "./tasks.ts";
+
+function refuseMissingPrograms(plan: Plan, { env, dir }: Context): void {
+  const names = new Set(commandsOf(plan).map(({ command }) => command));
+  const missing = [...names].filter((name) => !/[\\/]/.test(name) && !findProgram(name, env, dir));
+  const advice = 'Install it, or if it holds arguments, move those to "args".';
+  refuseProblems(missing.map((name) => `The plan's command "${name}" is not on PATH. ${advice}`));
+}
+
+const COMBINED_NOTE = "Running the checks on the combined work.";
+
+async function workThrough(
+  nexus: OpenNexus,
+  session: RunSession,
+  repository: Repository,
+  options: RunOptions,
+  context: Context,
+): Promise<void> {
+  const { run, clients, paused, pause, onSettled } = session;
+  const { env, signal, onProgress } = context;
+  const jobs = jobsByUnit(run);
+  const onAttempt = (one: TaskState): void => {
+    const job = jobs.get(one.task.id) as Job;
+    publish(run, job, one);
+    if (one.phase !== "rejected" || !needsAttempt(one)) onSettled(job);
+    else onProgress?.({ type: "note", text: `${job.id} gets another attempt: ${inWords(one.findings)}` });
+  };
+  const calls = clients.reduce((sum, { maxConcurrency }) => sum + maxConcurrency, 0);
+  const width = nexus.plan.fanout && options.concurrency ? calls : Math.min(calls, nexus.plan.maxParallel);
+  const { timeoutMs } = options;
+  const agent = agentOn(session, { jobs, timeoutMs, reports: !nexus.plan.fanout });
+  const program = executionOn({ env, signal, timeoutMs });
+  const ask: Ask = (assignment) => (assignment.task.execution ? program(assignment) : agent(assignment));
+  const onCombinedCheck = (): void => {
+    publishAll(run, nexus.state);
+    onProgress?.({ type: "note", text: COMBINED_NOTE });
+  };
+  recover(nexus);
+  publishAll(run, nexus.state);
+  try {
+    const isPaused = (): boolean => paused.aborted;
+    await runTasks(nexus, { repository, ask, width, env, signal, paused: isPaused, pause, onAttempt, onCombinedCheck });
+  } finally {
+    publishAll(run, nexus.state);
+  }
+}
+
+/** Drives a plan in which every task has a program of its own, and which so needs no backend. Gives why it paused. */
+export async function runPrograms(id: string, flags: DriveFlags, context: Context): Promise<string | undefined> {
+  const { dir, env, signal, onProgress } = context;
+  const repository = await findRepository(dir, env);
+  const notify = (text: string): void => onProgress?.({ type: "note", text });
+  return withNexus(context, id, async (nexus) => {
+    refuseOpenTasks(nexus);
+    refuseMissingPrograms(nexus.plan, context);
+    await requireConsent(nexus, consentOf(context, flags.approved));
+    recover(nexus);
+    let reason: string | undefined;
+    const pauseReason = (): string | undefined => (signal?.aborted ? "Interrupted." : reason);
+    await runTasks(nexus, {
+      repository,
+      ask: executionOn({ env, signal, timeoutMs: flags.timeoutMs }),
+      width: Math.min(flags.concurrency ?? nexus.plan.maxParallel, nexus.plan.maxParallel),
+      env,
+      signal,
+      paused: () => pauseReason() !== undefined,
+      pause: (why) => {
+        reason = why;
+      },
+      onAttempt: ({ task, phase }) => notify(`${task.id}: ${PHASE_WORDS[phase]}`),
+      onCombinedCheck: () => notify(COMBINED_NOTE),
+    });
+    return pauseReason();
+  });
+}
+
+/** Refuses a fan-out that cannot run unattended, before anything starts. Gives the work that drives it. */
+export async function prepareFanout(study: Poll, options: RunOptions, context: Context): Promise<DriveRun> {
+  const { id } = study.manifest;
+  const repository = await findRepository(context.dir, context.env);
+  const begun = hasNexus(context, id) ? loadNexus(context, id) : undefined;
+  const plan = begun?.plan ?? planOf(study);
+  if (begun) refuseOpenTasks(begun);
+  else vetPlan(context, plan);
+  refuseMissingPrograms(plan, context);
+  const asked = !(begun && isSealed(begun));
+  if (asked) await askConsent(plan, consentOf(context, options.approved));
+  return async (session): Promise<string | undefined> => {
+    // What a host's sub-agents have already answered is not done again.
+    const tasks = plan.tasks.filter((task) => !session.run.state.jobs.get(task.id)?.answer);
+    if (!begun && tasks.length === 0) return undefined;
+    if (!begun) await createNexus(context, id, { ...plan, tasks }, AGREED);
+    return withNexus(context, id, async (nexus) => {
+      refuseOpenTasks(nexus);
+      await requireConsent(nexus, asked ? AGREED : consentOf(context, options.approved));
+      await workThrough(nexus, session, repository, options, context);
+      if (isComplete(nexus.state) || session.paused.aborted) return undefined;
+      return nexus.state.combinedFailures.length > 0 ? `moot nexus inspect ${id}` : nextCommand(nexus);
+    });
+  };
+}

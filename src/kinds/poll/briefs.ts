@@ -1,0 +1,58 @@
+import type { Job } from "../../engine/jobs.ts";
+import type { Procedure } from "../../engine/procedure.ts";
+import type { Poll, Variant } from "../../engine/study.ts";
+import { type Card, cardText } from "../../spec/card.ts";
+import { fenced } from "../../text/escape.ts";
+import { namesUsed, parseTemplate } from "./template.ts";
+
+/** Stands in for `{{target}}` where the cards come from no profile, or from one without a target. */
+export const NO_TARGET = "people in similar circumstances";
+
+const wholeCard = (card: Card): string =>
+  Object.entries(card)
+    .filter(([field, value]) => field !== "id" && value !== "")
+    .map(([field, value]) => `- ${field.replaceAll("_", " ")}: ${cardText(value)}`)
+    .join("\n");
+
+/**
+ * Fills the template in one pass, so nothing inside a context or a card is ever expanded. For a host the contexts
+ * stay in place. For a backend they move to the shared part, which the provider caches.
+ */
+export function templateBriefs({ manifest, definition, template, contexts }: Poll): Procedure["brief"] {
+  const segments = parseTemplate(template);
+  const used = namesUsed(segments, "context");
+  const textOf = (variant: Variant, name: string): string => contexts[variant.files[name] ?? ""] ?? "";
+  const shared = manifest.variants.map((variant) =>
+    used
+      .filter((name) => name in variant.files)
+      .map((name) => `# Material: ${name}\n\n${fenced(textOf(variant, name))}`)
+      .join("\n\n"),
+  );
+
+  function fill(scope: string, name: string, { card, variant: index }: Job, answerPath?: string): string {
+    const variant = manifest.variants[index] as Variant;
+    switch (scope) {
+      case "card":
+        return name ? cardText(card[name]) : wholeCard(card);
+      case "context":
+        return variant.values[name] ?? (answerPath ? textOf(variant, name) : `(the material "${name}", given above)`);
+      case "answer":
+        return answerPath ?? "your reply";
+      case "run":
+        return manifest.id;
+      case "unit":
+        return card.id;
+      case "target":
+        return manifest.audience?.sent ? manifest.audience.text : NO_TARGET;
+      default:
+        return definition.disclosure;
+    }
+  }
+
+  return (job, _state, answerPath) => ({
+    shared: answerPath ? "" : (shared[job.variant] ?? ""),
+    own: segments
+      .map((part) => (typeof part === "string" ? part : fill(part.scope, part.name, job, answerPath)))
+      .join(""),
+  });
+}

@@ -1,0 +1,80 @@
+import type { Setup, Variant } from "../../engine/study.ts";
+import { MootError, refuseProblems, togetherAsync } from "../../error.ts";
+import { type Assignment, parseAssignment, parseLadder } from "../../spec/variants.ts";
+import { loadDocument } from "../../store/documents.ts";
+import type { Project } from "../../store/project.ts";
+import { either, suggestion } from "../../text/words.ts";
+import type { StudyInput } from "../options.ts";
+import type { Definition } from "./definition.ts";
+
+export interface Material extends Pick<Setup, "variants" | "ladder"> {
+  contexts: Record<string, string>;
+  /** The context that differs between variants. */
+  varied?: string;
+}
+
+function namingProblems({ brief }: Definition, given: string[]): string[] {
+  const declared = [...brief.context, ...Object.keys(brief.optional ?? {})];
+  const takes = declared.length ? ` It takes ${either(declared, "and")}.` : " It takes none.";
+  const unknown = given.filter((name) => !declared.includes(name));
+  return [
+    ...unknown.map((name) => `The definition has no context "${name}".${suggestion(name, declared) || takes}`),
+    ...given
+      .filter((name, i) => given.indexOf(name) !== i)
+      .map((name) => `The context "${name}" is given twice. To compare versions, use --variant for each.`),
+    ...brief.context
+      .filter((name) => !given.includes(name))
+      .map((name) => `The context "${name}" is missing: add --context ${name}=FILE.`),
+  ];
+}
+
+async function loadContext(project: Project, file: string): Promise<string> {
+  const { name, text } = await loadDocument(project, file);
+  if (!text.trim()) throw new MootError("invalid-input", `${name} is empty. Put in it what the units should read.`);
+  return text;
+}
+
+function versionProblems(versions: Assignment[], hasLadder: boolean): string[] {
+  if (versions.length === 0) return [];
+  if (hasLadder) return ["Vary one thing at a time: give --variant or --ladder, not both."];
+  if (versions.length === 1) return ["--variant needs two versions or more. For one, use --context."];
+  return new Set(versions.map(({ name }) => name)).size > 1 ? ["Every --variant must name the same context."] : [];
+}
+
+/** Reads what the units are shown, in each of its versions. */
+export async function draftContexts(project: Project, definition: Definition, input: StudyInput): Promise<Material> {
+  const fixed = (input.context ?? []).map((text) => parseAssignment("--context", text, "pitch=pitch.md"));
+  const versions = (input.variant ?? []).map((text) => parseAssignment("--variant", text, "pitch=a.md"));
+  const ladder = input.ladder === undefined ? undefined : parseLadder(input.ladder);
+  const varied = ladder?.name ?? versions[0]?.name;
+  const given = [...fixed.map(({ name }) => name), ...(varied ? [varied] : [])];
+  const keyed = [...fixed, ...versions.map(({ name, value }, i) => ({ name: `${name}.${i + 1}`, value }))];
+  const [, texts] = await togetherAsync(
+    () => refuseProblems([...versionProblems(versions, Boolean(ladder)), ...namingProblems(definition, given)]),
+    () =>
+      togetherAsync(
+        ...keyed.map(
+          ({ value }) =>
+            () =>
+              loadContext(project, value),
+        ),
+      ),
+  );
+  const files = Object.fromEntries(fixed.map(({ name }) => [name, name]));
+  const values = Object.fromEntries(
+    Object.entries(definition.brief.optional ?? {}).filter(([name]) => !given.includes(name)),
+  );
+  const variants: Variant[] =
+    ladder?.rungs.map(({ text }) => ({ name: text, files, values: { ...values, [ladder.name]: text } })) ??
+    versions.map(({ name, value }, i) => ({
+      name: versions.findIndex((other) => other.value === value) === i ? value : `${value} (${i + 1})`,
+      files: { ...files, [name]: `${name}.${i + 1}` },
+      values,
+    }));
+  return {
+    contexts: Object.fromEntries(keyed.map(({ name }, i) => [name, texts[i] ?? ""])),
+    variants: variants.length ? variants : [{ name: "", files, values }],
+    ladder: ladder && { context: ladder.name, values: ladder.rungs.map(({ value }) => value) },
+    varied,
+  };
+}

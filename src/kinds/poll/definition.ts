@@ -1,0 +1,179 @@
+import * as z from "zod";
+import { fieldSchema } from "../../engine/fields/index.ts";
+import { type Card, fieldName, matching, scalar, sentence, unitId } from "../../spec/card.ts";
+import { checkSchema, commandSchema } from "../../spec/check.ts";
+import { parseSource } from "../../spec/document.ts";
+import type { Problem } from "../../spec/problems.ts";
+import { portablePath } from "../../spec/scope.ts";
+import { MAX_UNITS, type Source } from "../../spec/source.ts";
+import { quoted, suggestion } from "../../text/words.ts";
+
+const SOURCES = { panel: "profile", jury: "list", fanout: "input" } as const;
+
+const slug = matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -");
+const idPrefix = matching(/^[A-Za-z]{1,4}$/, "1 to 4 letters");
+const atMost = (max: number) =>
+  [(record: object) => Object.keys(record).length <= max, `must have at most ${max} entries`] as const;
+
+const juror = z
+  .object({
+    id: matching(/^[A-Za-z0-9][\w-]{0,63}$/, "1 to 64 letters, digits, _ or -").optional(),
+    lens: sentence(4000),
+  })
+  .catchall(scalar);
+
+export const definitionSchema = z.strictObject({
+  $schema: z.string().optional(),
+  schemaVersion: z.literal(1),
+  id: slug.describe("Opens the run id."),
+  kind: z.enum(["panel", "jury", "fanout"]),
+  pack: slug.optional().describe("Recorded in the run."),
+  title: sentence(200).describe("The heading of the tally."),
+  units: z.discriminatedUnion("source", [
+    z.strictObject({ source: z.literal("profile"), idPrefix }),
+    z.strictObject({
+      source: z.literal("list"),
+      idPrefix: idPrefix.optional(),
+      list: z.array(juror).min(1).max(MAX_UNITS),
+    }),
+    z.strictObject({ source: z.literal("input") }),
+  ]),
+  brief: z.strictObject({
+    template: portablePath.describe("A Markdown file, relative to the definition."),
+    context: z.array(fieldName).max(20).default([]).describe("Contexts that every run must pass."),
+    optional: z
+      .record(fieldName, z.string().max(500))
+      .refine(...atMost(20))
+      .optional()
+      .describe("Contexts that a run may leave out, each with the text that then stands in."),
+  }),
+  answer: z.strictObject({
+    required: z.array(z.string()).max(51).default([]),
+    fields: z
+      .record(fieldName, fieldSchema)
+      .refine(...atMost(50))
+      .refine((fields) => Object.keys(fields).length > 0, "must declare a field"),
+  }),
+  tally: z
+    .strictObject({
+      primary: z
+        .string()
+        .optional()
+        .describe("The field that leads the result: the rate, or one of `counts` or `numbers`."),
+      rate: z.string().optional().describe("A boolean field."),
+      groupBy: z.array(z.string()).max(5).default([]).describe("Card fields."),
+      counts: z.array(z.string()).max(50).default([]).describe("Enum fields."),
+      quotes: z
+        .record(z.string(), z.int().min(1).max(10))
+        .default({})
+        .describe("Quotes kept per group, by string field."),
+      numbers: z.array(z.string()).max(50).default([]).describe("Integer or number fields."),
+    })
+    .prefault({}),
+  disclosure: sentence(500).describe("Printed first in every tally."),
+  checks: z.array(checkSchema).max(20).optional().describe("Fan-out only: commands that verify each unit's work."),
+  setup: commandSchema.optional().describe("Fan-out only: prepares a fresh worktree."),
+});
+
+export type Definition = z.infer<typeof definitionSchema>;
+
+/** The entries of a list or an object, from data that may have any shape. */
+const entriesOf = (value: unknown): [string | number, unknown][] =>
+  Array.isArray(value)
+    ? [...value.slice(0, MAX_UNITS).entries()]
+    : Object.entries(typeof value === "object" && value ? value : {});
+
+/** A definition before it is checked: any part may be missing or of another type. */
+interface Unchecked {
+  kind?: keyof typeof SOURCES;
+  units?: { source?: string; idPrefix?: string; list?: unknown };
+  brief?: { context?: unknown; optional?: unknown };
+  answer?: { required?: unknown; fields?: Record<string, { type?: string } | undefined> };
+  tally?: Record<string, unknown>;
+  checks?: unknown;
+  setup?: unknown;
+}
+
+function* repeats(path: PropertyKey[], names: [string | number, unknown][]): Generator<Problem> {
+  const seen = new Set<string>();
+  for (const [at, name] of names) {
+    if (typeof name !== "string") continue;
+    if (seen.has(name.toLowerCase()))
+      yield { path: [...path, at], message: `repeats ${quoted(name)}. Use each name once.` };
+    seen.add(name.toLowerCase());
+  }
+}
+
+function* fieldReferences({ answer, tally }: Unchecked): Generator<Problem> {
+  if (!answer?.fields) return;
+  const known = Object.keys(answer.fields);
+  const uses = (path: string[], names: unknown, types?: string[]) =>
+    entriesOf(names).map(([at, name]) => ({ path: [...path, at], name: typeof at === "string" ? at : name, types }));
+  const references = [
+    ...uses(["answer", "required"], answer.required).filter(({ name }) => name !== "id"),
+    { path: ["tally", "rate"], name: tally?.rate, types: ["boolean"] },
+    ...uses(["tally", "counts"], tally?.counts, ["enum"]),
+    ...uses(["tally", "quotes"], tally?.quotes, ["string"]),
+    ...uses(["tally", "numbers"], tally?.numbers, ["integer", "number"]),
+  ];
+  if (known.includes("id")) yield { path: ["answer", "fields", "id"], message: "is implicit. Remove it." };
+  for (const { path, name, types } of references) {
+    if (typeof name !== "string") continue;
+    const type = answer.fields[name]?.type;
+    if (!Object.hasOwn(Object(answer.fields), name)) {
+      yield { path, message: `names ${quoted(name)}, which answer.fields does not declare.${suggestion(name, known)}` };
+    } else if (types && typeof type === "string" && !types.includes(type)) {
+      yield { path, message: `must name a field of type ${types.join(" or ")}; ${quoted(name)} is ${type}.` };
+    }
+  }
+}
+
+function* primaryProblems({ tally }: Unchecked): Generator<Problem> {
+  if (typeof tally?.primary !== "string") return;
+  const listed = [...entriesOf(tally.counts), ...entriesOf(tally.numbers)].map(([, name]) => name);
+  const counted = [tally.rate, ...listed].filter((name) => typeof name === "string");
+  if (counted.includes(tally.primary)) return;
+  const advice = suggestion(tally.primary, counted) || " Add it to rate, counts or numbers.";
+  yield { path: ["tally", "primary"], message: `names ${quoted(tally.primary)}, which is not counted.${advice}` };
+}
+
+const jurorId = (id: unknown, prefix: unknown, index: number, n: number): string =>
+  typeof id === "string" ? id : unitId(typeof prefix === "string" ? prefix : "J", index, n);
+
+/** The rules that tie one part to another. They run even where the shape is wrong, so one pass finds everything. */
+function* relations(data: Unchecked): Generator<Problem> {
+  const { kind, units, brief, tally } = data;
+  const source = typeof kind === "string" && Object.hasOwn(SOURCES, kind) ? SOURCES[kind] : undefined;
+  if (source && units?.source !== source && Object.values<unknown>(SOURCES).includes(units?.source)) {
+    yield { path: ["units", "source"], message: `must be "${source}" for a ${kind}, not "${units?.source}".` };
+  }
+  for (const key of ["checks", "setup"] as const) {
+    if (source && kind !== "fanout" && data[key]) yield { path: [key], message: "is for a fanout only. Remove it." };
+  }
+  const jurors = entriesOf(units?.list);
+  const ids = jurors.map(([, entry], i) => jurorId(Object(entry).id, units?.idPrefix, i, jurors.length));
+  yield* repeats(["units", "list"], entriesOf(ids));
+  yield* repeats(
+    ["brief", "context"],
+    [
+      ...entriesOf(brief?.context),
+      ...entriesOf(brief?.optional).map(([name]): [string, string] => ["optional", String(name)]),
+    ],
+  );
+  yield* repeats(["tally", "groupBy"], entriesOf(tally?.groupBy));
+  yield* repeats(["checks"], entriesOf(entriesOf(data.checks).map(([, check]) => Object(check).id)));
+  yield* fieldReferences(data);
+  yield* primaryProblems(data);
+}
+
+export const parseDefinition = (source: Source): Definition =>
+  parseSource(source, definitionSchema, (data) => relations(data as Unchecked));
+
+/** A jury's cards, in the order of its list. */
+export function listedCards({ units }: Definition): Card[] {
+  if (units.source !== "list") return [];
+  return units.list.map(({ id, ...fields }, i) => ({
+    id: jurorId(id, units.idPrefix, i, units.list.length),
+    ...fields,
+  }));
+}

@@ -1,0 +1,58 @@
+import type { Scores } from "../../../analysis/pairs.ts";
+import type { Answer } from "../../../engine/answer-schema.ts";
+import { pollJobs } from "../../../engine/jobs.ts";
+import { isOwed, type JobState, type State } from "../../../engine/state.ts";
+import type { Poll } from "../../../engine/study.ts";
+
+/** What the cards made of one variant. Each list is in the order of the deal. */
+export interface VariantAnswers {
+  name: string;
+  /** The job that counts: the card's earliest repeat with a valid answer. So repeats are never more units. */
+  counted: (JobState | undefined)[];
+  /** True for a card that has no answer yet, and will be asked for one if the run is carried on. */
+  owed: boolean[];
+  /** With repeats: each card's valid answers. */
+  repeats: Answer[][];
+}
+
+export function answersByVariant(study: Poll, state: State): VariantAnswers[] {
+  const { variants, repeat } = study.manifest;
+  const arms = variants.map(
+    ({ name }): VariantAnswers => ({
+      name,
+      counted: study.cards.map(() => undefined),
+      owed: study.cards.map(() => false),
+      repeats: repeat > 1 ? study.cards.map(() => []) : [],
+    }),
+  );
+  for (const { id, index, variant } of pollJobs(study)) {
+    const job = state.jobs.get(id);
+    const { counted, owed, repeats } = arms[variant] as VariantAnswers;
+    if (job && !counted[index]?.answer) counted[index] = job;
+    if (isOwed(job)) owed[index] = true;
+    if (counted[index]?.answer) owed[index] = false;
+    if (job?.answer) repeats[index]?.push(job.answer);
+  }
+  return arms;
+}
+
+/** For an enum field, choosing `option` is the yes. */
+export const scoresOf = ({ counted }: Pick<VariantAnswers, "counted">, field: string, option?: string): Scores =>
+  counted.map((job) => {
+    const value = job?.answer?.[field];
+    return value === undefined ? undefined : Number(option === undefined ? value : value === option);
+  });
+
+export const given = <T>(values: readonly (T | undefined)[]): T[] => values.filter((value) => value !== undefined);
+
+/** The places of the cards that one model answered in one arm, and another model in another. */
+export function mixedCards(arms: VariantAnswers[]): Set<number> {
+  const isMixed = (i: number): boolean => {
+    const [first, ...others] = arms.flatMap(({ counted }) => counted[i]?.by ?? []);
+    return others.some(({ backend, model }) => backend !== first?.backend || model !== first.model);
+  };
+  return new Set(arms.length > 1 ? [...(arms[0] as VariantAnswers).counted.keys()].filter(isMixed) : []);
+}
+
+export const without = (cards: Set<number>, arms: VariantAnswers[]): VariantAnswers[] =>
+  arms.map((arm) => ({ ...arm, counted: arm.counted.map((job, i) => (cards.has(i) ? undefined : job)) }));

@@ -1,0 +1,120 @@
+import { sum } from "../../../analysis/describe.ts";
+import { binomialTail } from "../../../analysis/distributions.ts";
+import type { Answer } from "../../../engine/answer-schema.ts";
+import { optionOrder } from "../../../engine/jobs.ts";
+import type { Poll } from "../../../engine/study.ts";
+import { clip, percent, quoted } from "../../../text/words.ts";
+import { namesUsed, parseTemplate } from "../template.ts";
+import { given, type VariantAnswers } from "./answers.ts";
+import { proseFields } from "./comparison.ts";
+import { bucket } from "./groups.ts";
+
+const MIN_UNITS = 5;
+const NEARLY_ALL = 0.95;
+const TEXTS_COMPARED = 60;
+/** Two texts are alike when this share of their three-letter runs is common to both. */
+const ALIKE = 0.7;
+const POSITION_ALPHA = 0.01;
+const POSITION_EXCESS = 0.05;
+
+/** A bias check that fired. */
+export interface Bias {
+  check: "card-ignored" | "unanimous" | "near-identical" | "position" | "models-disagree";
+  field?: string;
+  text: string;
+}
+
+function* cardIgnored({ template, definition, cards }: Poll): Generator<Bias> {
+  if (definition.kind === "fanout" || cards.length < 2) return;
+  if (namesUsed(parseTemplate(template), "card").some((name) => name !== "id")) return;
+  yield {
+    check: "card-ignored",
+    text:
+      `The ${definition.kind} is not varied: the template uses no card field, so every unit got the same brief. ` +
+      "Put {{card}} or {{card.FIELD}} in it.",
+  };
+}
+
+function* unanimous({ definition }: Poll, arms: VariantAnswers[], units: number): Generator<Bias> {
+  const { rate, counts, numbers } = definition.tally;
+  for (const field of given([rate, ...counts, ...numbers])) {
+    const values = arms.flatMap(({ counted }) => given(counted.map((job) => job?.answer?.[field])));
+    const counts = new Map<unknown, number>();
+    for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+    const [value, most = 0] = [...counts].find(([, times]) => times >= NEARLY_ALL * values.length) ?? [];
+    if (Math.min(units, most) < MIN_UNITS) continue;
+    const text =
+      `${most === values.length ? "Unanimous" : "Nearly unanimous"}: ${field} is ${quoted(value)} in ${most} of ` +
+      `${values.length} answers, so the panel is not varied on it. Models agree more than people do.`;
+    yield { check: "unanimous", field, text };
+  }
+}
+
+function trigrams(text: string): Set<string> {
+  const letters = clip(text, 400)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}]+/gu, " ");
+  return new Set([...letters].map((_, i) => letters.slice(i, i + 3)));
+}
+
+function alike(a: Set<string>, b: Set<string>): boolean {
+  let common = 0;
+  for (const run of a) if (b.has(run)) common += 1;
+  return common >= ALIKE * (a.size + b.size - common);
+}
+
+function* nearIdentical({ definition }: Poll, answers: (Answer | undefined)[]): Generator<Bias> {
+  for (const field of proseFields(definition)) {
+    const all = answers.map((answer) => answer?.[field]).filter((text) => typeof text === "string" && text !== "");
+    const texts = all.slice(0, TEXTS_COMPARED) as string[];
+    const runs = texts.map(trigrams);
+    const echoes = runs.map((one) => runs.filter((other) => alike(one, other)).length);
+    const most = Math.max(0, ...echoes);
+    if (most < MIN_UNITS || most < texts.length / 2) continue;
+    const text =
+      `The panel is not varied: ${most} of ${all.length > texts.length ? "the first " : ""}${texts.length} units ` +
+      `gave near-identical text for ${field}, such as ${quoted(texts[echoes.indexOf(most)])}. ` +
+      "Give the cards more that bears on the question, or use a stronger model.";
+    yield { check: "near-identical", field, text };
+  }
+}
+
+/** By enum field: how many cards chose the option that they were shown first, second, and so on. */
+export function positionsOf({ manifest }: Poll, answers: (Answer | undefined)[]): Record<string, number[]> {
+  const positions = Object.entries(manifest.optionOrder).map(([field, options]) => {
+    const orders = options.map((_, i) => optionOrder(manifest, field, i) ?? []);
+    const places = answers.map((answer, i) => orders[i % orders.length]?.indexOf(answer?.[field] as string));
+    const chosen = bucket(places, String);
+    return [field, options.map((_, place) => chosen.get(String(place))?.length ?? 0)];
+  });
+  return Object.fromEntries(positions);
+}
+
+/** Every option stands in every place equally often, so a choice that ignores order lands on each place alike. */
+function* positionEffects(positions: Record<string, number[]>): Generator<Bias> {
+  for (const [field, chosen] of Object.entries(positions)) {
+    const [most, n, even] = [Math.max(...chosen), sum(chosen), 1 / chosen.length];
+    if (!(most / n >= even + POSITION_EXCESS) || binomialTail(most, n, even) > POSITION_ALPHA * even) continue;
+    const place = chosen.indexOf(most);
+    const where = place === 0 ? "first" : place === chosen.length - 1 ? "last" : `in place ${place + 1}`;
+    const text =
+      `Position effect: ${most} of ${n} units chose the ${field} option listed ${where}, where ${percent(even)} ` +
+      "would by chance. The order was balanced, so no option gained by it, but these counts understate real differences.";
+    yield { check: "position", field, text };
+  }
+}
+
+/** The checks that fire. `answers` holds one for each card, since a card's answers to two variants are not independent. */
+export function biasOf(
+  study: Poll,
+  arms: VariantAnswers[],
+  answers: (Answer | undefined)[],
+  positions: Record<string, number[]>,
+): Bias[] {
+  const isPanel = study.definition.kind === "panel";
+  return [
+    ...cardIgnored(study),
+    ...(isPanel ? [...unanimous(study, arms, given(answers).length), ...nearIdentical(study, answers)] : []),
+    ...positionEffects(positions),
+  ];
+}

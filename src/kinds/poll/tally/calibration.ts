@@ -1,0 +1,97 @@
+import { type Interval, mean, sum, tidied } from "../../../analysis/describe.ts";
+import { meanInterval } from "../../../analysis/means.ts";
+import type { Measure, Scores } from "../../../analysis/pairs.ts";
+import { correct, type Twins } from "../../../analysis/ppi.ts";
+import { wilson } from "../../../analysis/rates.ts";
+import type { Poll } from "../../../engine/study.ts";
+import type { RealAnswer } from "../real-answers.ts";
+import { given, scoresOf, type VariantAnswers } from "./answers.ts";
+
+/** Real people's answers, as the journal keeps them. Every tally works the calibration out afresh from these. */
+export interface RealAnswers {
+  version: 1;
+  field: string;
+  variant: number;
+  answers: RealAnswer[];
+  /** Rows that were left unanswered. */
+  blank: number;
+}
+
+export interface Estimate {
+  value: number;
+  interval: Interval | null;
+}
+
+export interface Calibration {
+  field: string;
+  measure: Measure;
+  /** With variants: the one that the people saw. */
+  variant?: string;
+  /** `side-by-side` for cards dealt from a profile, where the estimate is the real people's own figure. */
+  method: "ppi++" | "side-by-side";
+  /** How many real people were counted, and how many rows were left blank. */
+  real: number;
+  blank: number;
+  /** The panel's own rate or mean, and the number of units behind it. */
+  simulated: number;
+  units: number;
+  estimate: number;
+  interval: Interval | null;
+  simulatedOnly: Estimate;
+  realOnly: Estimate;
+  /** The panel's figure minus the estimate. */
+  bias: number;
+  /** How many more real people would have added as much precision as the panel did. */
+  worth: number;
+}
+
+const estimateOf = (values: number[], measure: Measure): Estimate => ({
+  value: tidied(mean(values)),
+  interval: measure === "rate" ? wilson({ yes: sum(values), of: values.length }) : meanInterval(values),
+});
+
+/**
+ * A skipped unit predicts the panel's mean. Any prediction keeps the correction valid; dropping the person would not.
+ * So does every person beside cards dealt from a profile, and the panel then has no weight.
+ */
+function twinsOf({ cards, manifest }: Poll, scores: Scores, { answers }: RealAnswers): Twins {
+  const typical = mean(given(scores));
+  const real = answers.map(({ value }) => value);
+  if (!manifest.population) return { real, simulated: real.map(() => typical), others: given(scores) };
+  const predictions = new Map(cards.map(({ id }, i) => [id, scores[i] ?? typical]));
+  const simulated = answers.map(({ unit = "" }) => predictions.get(unit) ?? typical);
+  for (const { unit = "" } of answers) predictions.delete(unit);
+  return { real, simulated, others: [...predictions.values()] };
+}
+
+/** Undefined while no unit has given the field. */
+export function calibrationOf(study: Poll, arms: VariantAnswers[], real: RealAnswers): Calibration | undefined {
+  const { field, answers, blank } = real;
+  const arm = arms[real.variant] as VariantAnswers;
+  const declared = study.definition.answer.fields[field];
+  const measure = declared?.type === "boolean" ? "rate" : "mean";
+  const scores = scoresOf(arm, field);
+  const said = given(scores);
+  if (said.length === 0) return undefined;
+  const simulatedOnly = estimateOf(said, measure);
+  const twins = twinsOf(study, scores, real);
+  const bounds = declared?.type === "integer" || declared?.type === "number" ? declared : {};
+  const { estimate, interval, alone, effective } = correct(twins, measure === "rate", bounds);
+  const realOnly = { value: tidied(mean(twins.real)), interval: alone };
+  return {
+    field,
+    measure,
+    variant: arms.length > 1 ? arm.name : undefined,
+    method: study.manifest.population ? "ppi++" : "side-by-side",
+    real: answers.length,
+    blank,
+    simulated: simulatedOnly.value,
+    units: said.length,
+    estimate: tidied(estimate),
+    interval,
+    simulatedOnly,
+    realOnly,
+    bias: tidied(simulatedOnly.value - tidied(estimate)),
+    worth: Math.max(0, Math.round(effective - answers.length)),
+  };
+}

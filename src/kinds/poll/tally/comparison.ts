@@ -1,0 +1,117 @@
+import { mean, tidied } from "../../../analysis/describe.ts";
+import type { Scores } from "../../../analysis/pairs.ts";
+import { completePairs, type Pair, testContests, type VariantScores } from "../../../analysis/pairs.ts";
+import { type Ranking, rankOptions, rankSides } from "../../../analysis/ranking.ts";
+import type { Definition } from "../definition.ts";
+import { mixedCards, scoresOf, type VariantAnswers } from "./answers.ts";
+import { hasPrimary, type TestedField, testedFields, testedOptions } from "./fields.ts";
+import type { Frame } from "./figures.ts";
+import { byGroup, type Groups } from "./groups.ts";
+
+const SWITCHES_KEPT = 5;
+
+/** A card that answered the deciding pair differently, with its own words on each side. */
+export interface Switch {
+  unit: string;
+  toward: "a" | "b";
+  /** `value` is the option chosen, the number given, or 1 for yes and 0 for no. */
+  a: { value: number | string; why?: string };
+  b: Switch["a"];
+}
+
+/** The deciding pair within one group. Exploratory: it is never tested. */
+export type Segment = Pick<Pair, "n" | "valueA" | "valueB" | "difference">;
+
+export interface FieldTests extends TestedField {
+  pairs: Pair[];
+}
+
+/** Its own field, pairs and winner are those of the field that leads. */
+export interface Comparison extends Ranking, TestedField {
+  /** True where the definition singles the field out, so that its p-values are corrected for its own pairs alone. */
+  primary: boolean;
+  /** Every other counted field that was answered. Their p-values are corrected for the tests of all fields. */
+  others: FieldTests[];
+  /** The cards that are missing from at least one pair, and owe no answer. */
+  dropped: string[];
+  /** The first few each way. */
+  switched: Switch[];
+  segments: Groups<Segment>;
+  /** How many cards were answered by one model on one side and another model on another. */
+  mixedModels: number;
+}
+
+/** The text fields in which units give their reasons. */
+export function proseFields({ tally, answer }: Definition): string[] {
+  const quoted = Object.keys(tally.quotes);
+  return quoted.length ? quoted : Object.keys(answer.fields).filter((name) => answer.fields[name]?.type === "string");
+}
+
+function switches(
+  { definition, cards }: Frame,
+  field: string,
+  a: VariantAnswers & VariantScores,
+  b: VariantAnswers & VariantScores,
+): Switch[] {
+  const prose = proseFields(definition);
+  const said = ({ counted, scores, option }: VariantAnswers & VariantScores, i: number): Switch["a"] => {
+    const answer = counted[i]?.answer ?? {};
+    const why = prose.map((name) => answer[name]).find(Boolean) as string | undefined;
+    return { value: option === undefined ? (scores[i] as number) : String(answer[field]), why };
+  };
+  const gain = (i: number): number => (b.scores[i] ?? Number.NaN) - (a.scores[i] ?? Number.NaN);
+  return (["b", "a"] as const).flatMap((toward) =>
+    [...cards.keys()]
+      .filter((i) => (toward === "b" ? gain(i) > 0 : gain(i) < 0))
+      .slice(0, SWITCHES_KEPT)
+      .map((i) => ({ unit: cards[i]?.id as string, toward, a: said(a, i), b: said(b, i) })),
+  );
+}
+
+function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<Segment> {
+  return byGroup(groupings, [...cards.keys()], (places) => {
+    const within = (scores: Scores): Scores => places.map((i) => scores[i]);
+    const [xs, ys] = completePairs(within(a), within(b));
+    if (xs.length === 0) return { n: 0, valueA: null, valueB: null, difference: null };
+    const [valueA, valueB] = [tidied(mean(xs)), tidied(mean(ys))];
+    return { n: xs.length, valueA, valueB, difference: tidied(valueB - valueA) };
+  });
+}
+
+/** Compares arms that were put to the same cards, on every counted field. Their names must differ. */
+export function comparisonOf(
+  frame: Frame,
+  arms: VariantAnswers[],
+  outcomes = testedFields(frame.definition),
+): Comparison | undefined {
+  const { definition, cards } = frame;
+  if (arms.length < 2) return undefined;
+  const [lead, ...rest] = outcomes.map((outcome) => {
+    const sides = testedOptions(definition, outcome.field).flatMap((option) =>
+      arms.map((arm) => ({ ...arm, option, scores: scoresOf(arm, outcome.field, option) })),
+    );
+    return { ...outcome, sides };
+  });
+  if (!lead) return undefined;
+  const answered = rest.filter(({ sides }) => sides.some(({ scores }) => scores.some((one) => one !== undefined)));
+  const [amongAll = [], ...otherPairs] = testContests([lead, ...answered]);
+  const primary = hasPrimary(definition);
+  const pairs = primary ? testContests([lead]).flat() : amongAll;
+  const ranking = pairs[0]?.option === undefined ? rankSides(lead.sides, pairs) : rankOptions(pairs);
+  const deciding = pairs[ranking.deciding] as Pair;
+  const sides = lead.sides.filter(({ option }) => option === deciding.option);
+  const side = (name: string) => sides.find((one) => one.name === name) as VariantAnswers & VariantScores;
+  const [a, b] = [side(deciding.a), side(deciding.b)];
+  const isDropped = (i: number): boolean => sides.some(({ scores, owed }) => scores[i] === undefined && !owed[i]);
+  return {
+    field: lead.field,
+    measure: lead.measure,
+    primary,
+    ...ranking,
+    others: answered.map(({ field, measure }, i) => ({ field, measure, pairs: otherPairs[i] as Pair[] })),
+    dropped: cards.filter((_, i) => isDropped(i)).map(({ id }) => id),
+    switched: switches(frame, lead.field, a, b),
+    segments: segmentsOf(frame, a.scores, b.scores),
+    mixedModels: mixedCards(arms).size,
+  };
+}

@@ -1,0 +1,38 @@
+import { type Card, cardText } from "../../../spec/card.ts";
+
+/** A field with more values than this keeps its largest groups. */
+const MAX_GROUPS = 1000;
+
+export interface Grouping {
+  field: string;
+  /** How many values the field has. */
+  values: number;
+  /** Each value, with the places of its cards. */
+  groups: [string, number[]][];
+}
+
+/** By card field, then by its value. */
+export type Groups<T> = Record<string, Record<string, T>>;
+
+export function bucket<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const buckets = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!buckets.get(key)?.push(item)) buckets.set(key, [item]);
+  }
+  return buckets;
+}
+
+export function groupingOf(cards: readonly Card[], field: string): Grouping {
+  const all = [...bucket(cards.keys(), (place) => cardText(cards[place]?.[field]))];
+  const groups = all.length > MAX_GROUPS ? all.sort((a, b) => b[1].length - a[1].length).slice(0, MAX_GROUPS) : all;
+  return { field, values: all.length, groups };
+}
+
+/** Sums up each group's share of a list that is in the order of the deal. */
+export function byGroup<V, T>(groupings: Grouping[], values: readonly V[], sumUp: (values: V[]) => T): Groups<T> {
+  // Object.fromEntries makes own properties, so a value such as "__proto__" is a key like any other.
+  const sumUpEach = ({ groups }: Grouping): Record<string, T> =>
+    Object.fromEntries(groups.map(([value, places]) => [value, sumUp(places.map((place) => values[place] as V))]));
+  return Object.fromEntries(groupings.map((grouping) => [grouping.field, sumUpEach(grouping)]));
+}

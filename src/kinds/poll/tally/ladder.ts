@@ -1,0 +1,56 @@
+import { type Interval, tidied } from "../../../analysis/describe.ts";
+import { type Ranking, rank } from "../../../analysis/ranking.ts";
+import type { Manifest } from "../../../engine/study.ts";
+import { scoresOf, type VariantAnswers } from "./answers.ts";
+import { type Frame, type Rate, rateOf } from "./figures.ts";
+
+export interface Rung {
+  /** The value as it was typed. */
+  name: string;
+  value: number;
+  demand: Omit<Rate, "bounds">;
+  /** The value times the rate: what one unit brings in on average. */
+  revenue: number | null;
+  revenueInterval?: Interval;
+}
+
+export interface Ladder {
+  context: string;
+  field: string;
+  /** The cards that answered at every price. Only they are counted, so that the rungs compare like with like. */
+  n: number;
+  rungs: Rung[];
+  /** The paired test of each card's spending. */
+  revenue: Ranking;
+  /** Cards that accept a higher price but refuse a lower one. They are still counted. */
+  inconsistent: { unit: string; refused: string; accepted: string }[];
+}
+
+export function ladderOf(
+  { definition, cards }: Frame,
+  arms: VariantAnswers[],
+  { ladder }: Manifest,
+): Ladder | undefined {
+  const field = definition.tally.rate;
+  if (!ladder || !field || arms.length < 2) return undefined;
+  const columns = arms.map((arm) => scoresOf(arm, field));
+  const complete = [...cards.keys()].filter((i) => columns.every((scores) => scores[i] !== undefined));
+  const steps = arms.map(({ name }, k) => {
+    return { name, value: ladder.values[k] as number, said: complete.map((i) => columns[k]?.[i] as number) };
+  });
+  const rungs = steps.map(({ name, value, said }): Rung => {
+    const { bounds: _, ...demand } = rateOf(said, definition.kind === "panel");
+    const revenueInterval = demand.interval?.map((rate) => rate * value) as Interval | undefined;
+    return { name, value, demand, revenue: demand.rate === null ? null : tidied(demand.rate * value), revenueInterval };
+  });
+  const inconsistent = cards.flatMap(({ id }, i) => {
+    const said = columns.map((scores) => scores[i]);
+    const [refused, accepted] = [said.indexOf(0), said.lastIndexOf(1)];
+    if (refused < 0 || accepted < refused) return [];
+    return [
+      { unit: id, refused: (arms[refused] as VariantAnswers).name, accepted: (arms[accepted] as VariantAnswers).name },
+    ];
+  });
+  const spending = steps.map(({ name, value, said }) => ({ name, scores: said, price: value }));
+  return { context: ladder.context, field, n: complete.length, rungs, revenue: rank(spending, "rate"), inconsistent };
+}

@@ -1,0 +1,79 @@
+import { mean, sum } from "../../../analysis/describe.ts";
+import { ALPHA, zCritical } from "../../../analysis/distributions.ts";
+import { separateT } from "../../../analysis/means.ts";
+import { pairsAmong } from "../../../analysis/power.ts";
+import { type Count, rateDifference } from "../../../analysis/rates.ts";
+import { respondentName } from "../../../engine/provenance.ts";
+import type { Respondent } from "../../../engine/state.ts";
+import { figure } from "../../../text/words.ts";
+import { given, scoresOf, type VariantAnswers } from "./answers.ts";
+import { type Figures, type Frame, figuresOf } from "./figures.ts";
+import { bucket } from "./groups.ts";
+
+const MIN_ANSWERS = 5;
+
+/** One model's share of one variant. */
+export interface ModelFigures extends Omit<Figures, "quotes"> {
+  model: string;
+  variant: string;
+  answers: number;
+}
+
+type ByModel = [string, VariantAnswers][];
+
+function splitByModel(arm: VariantAnswers): ByModel {
+  const answered = given(arm.counted).filter(({ by }) => by);
+  return [...bucket(answered, ({ by }) => respondentName(by as Respondent))]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([model, counted]) => [model, { ...arm, counted }]);
+}
+
+/** Where the highest and the lowest model differ by more than chance explains, given how many gaps were looked at. */
+function disagreements({ definition }: Frame, shares: ByModel, models: ModelFigures[], variants: number): string[] {
+  const rates = models.flatMap(({ model, rate, counts }) => [
+    ...(rate ? [{ topic: rate.field, model, ...rate.all }] : []),
+    ...Object.entries(counts).flatMap(([field, { all }]) => {
+      const of = sum(Object.values(all));
+      return Object.entries(all).map(([option, yes]) => ({ topic: `${field} = ${option}`, model, yes, of }));
+    }),
+  ]);
+  const topics = bucket(
+    rates.filter(({ of }) => of >= MIN_ANSWERS),
+    ({ topic }) => topic,
+  );
+  const { numbers } = definition.tally;
+  const alpha = ALPHA / (pairsAmong(models.length) * variants * Math.max(1, topics.size + numbers.length));
+  const share = ({ yes, of }: Count): number => yes / of;
+  const onRates = [...topics].flatMap(([topic, list]) => {
+    const [low, high] = [list.sort((a, b) => share(a) - share(b))[0], list.at(-1)];
+    if (!low || !high || rateDifference(high, low, { z: zCritical(alpha) })[0] <= 0) return [];
+    return [`${topic}: ${high.yes} of ${high.of} from ${high.model}, but ${low.yes} of ${low.of} from ${low.model}`];
+  });
+  const onNumbers = numbers.flatMap((field) => {
+    const list = shares
+      .map(([model, arm]) => ({ model, values: given(scoresOf(arm, field)) }))
+      .filter(({ values }) => values.length >= MIN_ANSWERS)
+      .sort((a, b) => mean(a.values) - mean(b.values));
+    const [low, high] = [list[0], list.at(-1)];
+    if (!low || !high || separateT(high.values, low.values) > alpha) return [];
+    const [from, to] = [high, low].map(({ model, values }) => `${figure(mean(values))} from ${model}`);
+    return [`${field}: a mean of ${from}, but ${to}`];
+  });
+  return [...onRates, ...onNumbers];
+}
+
+/** The results of each model, and the points on which they disagree. */
+export function modelsOf(frame: Frame, arms: VariantAnswers[]): { models: ModelFigures[]; disagreements: string[] } {
+  const tally = { ...frame.definition.tally, quotes: {} };
+  const plain = { ...frame, definition: { ...frame.definition, tally }, groupings: [] };
+  const byArm = arms.map((arm) => {
+    const shares = splitByModel(arm);
+    const models = shares.map(([model, own]) => {
+      const { rate, counts, numbers } = figuresOf(plain, own);
+      return { model, variant: arm.name, answers: own.counted.length, rate, counts, numbers };
+    });
+    const where = arms.length > 1 ? ` (${arm.name})` : "";
+    return { models, found: disagreements(frame, shares, models, arms.length).map((text) => text + where) };
+  });
+  return { models: byArm.flatMap(({ models }) => models), disagreements: byArm.flatMap(({ found }) => found) };
+}

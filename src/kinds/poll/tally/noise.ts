@@ -1,0 +1,38 @@
+import { sum } from "../../../analysis/describe.ts";
+import { given, type VariantAnswers } from "./answers.ts";
+import type { Frame } from "./figures.ts";
+
+/** How often one field changes when the same card is asked the same thing again. */
+export interface Noise {
+  /** Of the cards that answered at least twice, those whose answers were not all the same. */
+  changed: number;
+  of: number;
+  /** The chance that two askings disagree. Unlike `changed`, it does not grow with the number of repeats. */
+  rate: number | null;
+}
+
+/** The share of pairs of askings that differ. */
+function disagreement(values: unknown[]): number {
+  let differing = 0;
+  for (const one of values) for (const other of values) if (one !== other) differing += 1;
+  return differing / (values.length * (values.length - 1));
+}
+
+function noiseIn({ cards }: Frame, arms: VariantAnswers[], field: string): Noise {
+  const byCard = cards
+    .map((_, i) => arms.map(({ repeats }) => given((repeats[i] ?? []).map((answer) => answer[field]))))
+    .map((askings) => askings.filter((values) => values.length > 1).map(disagreement))
+    .filter((shares) => shares.length > 0);
+  const shares = byCard.flat();
+  return {
+    changed: byCard.filter((own) => own.some(Boolean)).length,
+    of: byCard.length,
+    rate: shares.length ? sum(shares) / shares.length : null,
+  };
+}
+
+/** By answer field. */
+export function noiseOf(frame: Frame, arms: VariantAnswers[]): Record<string, Noise> {
+  const { rate, counts, numbers } = frame.definition.tally;
+  return Object.fromEntries(given([rate, ...counts, ...numbers]).map((field) => [field, noiseIn(frame, arms, field)]));
+}

@@ -1,0 +1,153 @@
+import type { Answer } from "../../../engine/answer-schema.ts";
+import { pollJobs } from "../../../engine/jobs.ts";
+import { type Provenance, provenanceOf } from "../../../engine/provenance.ts";
+import { isOwed, type State } from "../../../engine/state.ts";
+import type { Manifest, Poll } from "../../../engine/study.ts";
+import { cardText } from "../../../spec/card.ts";
+import type { Definition } from "../definition.ts";
+import { answersByVariant, mixedCards, type VariantAnswers, without } from "./answers.ts";
+import { type Bias, biasOf, positionsOf } from "./bias.ts";
+import { type Calibration, calibrationOf, type RealAnswers } from "./calibration.ts";
+import { type Comparison, comparisonOf } from "./comparison.ts";
+import { type Figures, type Frame, figuresOf } from "./figures.ts";
+import { groupingOf } from "./groups.ts";
+import { type Ladder, ladderOf } from "./ladder.ts";
+import { type ModelFigures, modelsOf } from "./models.ts";
+import { type Noise, noiseOf } from "./noise.ts";
+import { type Units, unitsOf } from "./units.ts";
+
+export interface Juror {
+  unit: string;
+  lens: string;
+  variant?: string;
+  answer: Answer | null;
+}
+
+/** tally.json. With variants, the figures at the top are the first one's, and `variants` has each: none are pooled. */
+export interface Tally extends Figures, Provenance {
+  schemaVersion: 1;
+  run: string;
+  kind: Definition["kind"];
+  title: string;
+  disclosure: string;
+  seed: number | null;
+  audience?: Manifest["audience"];
+  /** False while answers are still owed. The figures are then those so far. */
+  complete: boolean;
+  /** The answers of all variants and repeats: how many the run asks for, and how many it still owes. */
+  answers: { planned: number; owed: number };
+  /** The definition's `tally.primary`. */
+  primary?: string;
+  units: Units;
+  /** By `groupBy` field: how many values it has, and the size of each group that is kept. */
+  groups: Record<string, { values: number; sizes: Record<string, number> }>;
+  jurors?: Juror[];
+  variants?: (Figures & { name: string; valid: number })[];
+  comparison?: Comparison;
+  ladder?: Ladder;
+  /** With repeats. The keys of `fields` are answer fields. */
+  noise?: { repeat: number; fields: Record<string, Noise> };
+  /** Only where several models answered. */
+  models?: ModelFigures[];
+  /** By enum field: how many cards chose the option shown to them first, second, and so on. */
+  positions: Record<string, number[]>;
+  /** The bias checks that fired. */
+  bias: Bias[];
+  calibration?: Calibration;
+  /** A fan-out's units that Nexus accepted although they changed no file. */
+  idle?: string[];
+  /** What was found wrong on disk and left out, and the uncommitted edits that a fan-out replaced. */
+  warnings: string[];
+}
+
+export function frameOf({ definition, cards }: Poll): Frame {
+  return { definition, cards, groupings: definition.tally.groupBy.map((field) => groupingOf(cards, field)) };
+}
+
+export function groupsOf({ groupings }: Frame): Tally["groups"] {
+  return Object.fromEntries(
+    groupings.map(({ field, values, groups }) => {
+      return [field, { values, sizes: Object.fromEntries(groups.map(([value, places]) => [value, places.length])) }];
+    }),
+  );
+}
+
+function jurorsOf({ cards }: Frame, arms: VariantAnswers[]): Juror[] {
+  return cards.flatMap(({ id, lens }, i) =>
+    arms.map(({ name, counted }) => ({
+      unit: id,
+      lens: cardText(lens),
+      variant: arms.length > 1 ? name : undefined,
+      answer: counted[i]?.answer ?? null,
+    })),
+  );
+}
+
+function checksOf(
+  study: Poll,
+  state: State,
+  frame: Frame,
+  arms: VariantAnswers[],
+): Pick<Tally, "models" | "positions" | "bias"> {
+  const answers = study.cards.map((_, i) => arms.find(({ counted }) => counted[i]?.answer)?.counted[i]?.answer);
+  const positions = positionsOf(study, answers);
+  const bias = biasOf(study, arms, answers, positions);
+  if (state.respondents.size < 2) return { positions, bias };
+  const { models, disagreements } = modelsOf(frame, arms);
+  const text = `The models disagree on ${disagreements.slice(0, 3).join("; and on ")}. The result depends on the model.`;
+  if (disagreements.length > 0) bias.push({ check: "models-disagree", text });
+  return { models, positions, bias };
+}
+
+export function answersOf(study: Poll, state: State): Tally["answers"] {
+  const answers = { planned: 0, owed: 0 };
+  for (const { id } of pollJobs(study)) {
+    answers.planned += 1;
+    if (isOwed(state.jobs.get(id))) answers.owed += 1;
+  }
+  return answers;
+}
+
+/** Counts valid answers, and nothing else. The same journal gives the same tally, in whatever order it was written. */
+export function computeTally(study: Poll, state: State): Tally {
+  const { manifest, definition } = study;
+  const [frame, arms] = [frameOf(study), answersByVariant(study, state)];
+  const figures = arms.map((arm) => figuresOf(frame, arm));
+  const variants = arms.map(({ name, counted }, i) => {
+    return { name, valid: counted.filter((job) => job?.answer).length, ...(figures[i] as Figures) };
+  });
+  // Where the model changed between a card's variants, its gap says nothing of the variants.
+  const mixed = mixedCards(arms);
+  const paired = without(mixed, arms);
+  const comparison = comparisonOf(frame, paired);
+  const answers = answersOf(study, state);
+  const real = state.records.get("calibration") as RealAnswers | undefined;
+  return {
+    schemaVersion: 1,
+    run: manifest.id,
+    kind: definition.kind,
+    title: definition.title,
+    disclosure: definition.disclosure,
+    seed: manifest.seed,
+    audience: manifest.audience,
+    complete: answers.owed === 0,
+    answers,
+    primary: definition.tally.primary,
+    units: unitsOf(frame, arms, state),
+    groups: groupsOf(frame),
+    ...(figures[0] as Figures),
+    jurors: definition.kind === "jury" ? jurorsOf(frame, arms) : undefined,
+    variants: arms.length > 1 ? variants : undefined,
+    comparison: comparison && { ...comparison, mixedModels: mixed.size },
+    ladder: ladderOf(frame, paired, manifest),
+    noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, arms) } : undefined,
+    ...checksOf(study, state, frame, arms),
+    calibration: real && calibrationOf(study, arms, real),
+    idle:
+      definition.kind === "fanout"
+        ? study.cards.flatMap(({ id }) => (state.jobs.get(id)?.idle ? [id] : []))
+        : undefined,
+    warnings: [...state.warnings, ...((state.records.get("warnings") as string[] | undefined) ?? [])],
+    ...provenanceOf(study, state),
+  };
+}

@@ -1,0 +1,72 @@
+import { refuseProblems } from "../../error.ts";
+import type { Card } from "../../spec/card.ts";
+import type { Source } from "../../spec/source.ts";
+import { clip, suggestion } from "../../text/words.ts";
+
+/** Literal text, or a placeholder such as `card.income`, split at its dot. */
+export type TemplatePart = string | { scope: string; name: string; line: number };
+
+const FIXED = ["answer.path", "run.id", "unit.id", "disclosure", "target"];
+const PLACEHOLDER = /\{\{(?:([^{}\n]{0,200})\}\})?/g;
+
+/** Never fails: a `{{` that is not closed becomes a placeholder with no scope, which `checkTemplate` refuses. */
+export function parseTemplate(text: string): TemplatePart[] {
+  const segments: TemplatePart[] = [];
+  let at = 0;
+  let line = 1;
+  for (const match of text.matchAll(PLACEHOLDER)) {
+    const literal = text.slice(at, match.index);
+    const [scope = "", ...rest] = (match[1] ?? "").trim().split(".");
+    line += literal.split("\n").length - 1;
+    segments.push(literal, { scope, name: rest.join("."), line });
+    at = match.index + match[0].length;
+  }
+  return [...segments, text.slice(at)];
+}
+
+/** The names that a template uses in one scope, such as `card`. */
+export const namesUsed = (segments: readonly TemplatePart[], scope: string): string[] => [
+  ...new Set(
+    segments.flatMap((segment) => (typeof segment !== "string" && segment.scope === scope ? [segment.name] : [])),
+  ),
+];
+
+/** Why a card field cannot be used, if some card lacks it. */
+export function lackedField(field: string, cards: readonly Card[]): string | undefined {
+  const lacking = cards.find((card) => !Object.hasOwn(card, field));
+  if (!lacking) return undefined;
+  const known = Object.keys(lacking);
+  return `card ${lacking.id} has no field "${field}".${suggestion(field, known) || ` It has: ${known.join(", ")}.`}`;
+}
+
+function objection(scope: string, name: string, cards: readonly Card[], contexts: string[]): string | undefined {
+  if (scope === "") return 'a literal "{{" is not allowed. Close the placeholder, or move that text into a context.';
+  const whole = name ? `${scope}.${name}` : scope;
+  if (FIXED.includes(whole) || whole === "card") return undefined;
+  if (scope === "card") return lackedField(name, cards);
+  if (scope === "context") {
+    return contexts.includes(name)
+      ? undefined
+      : `brief.context does not declare "${name}".${suggestion(name, contexts)}`;
+  }
+  const known = [
+    ...FIXED,
+    ...contexts.map((one) => `context.${one}`),
+    ...Object.keys(cards[0] ?? {}).map((one) => `card.${one}`),
+  ];
+  const advice = suggestion(whole, known) || ` Use card, card.FIELD, context.NAME, ${FIXED.join(", ")}.`;
+  return `{{${clip(whole, 60)}}} is not a placeholder.${advice}`;
+}
+
+/** Refuses a template that some card could not fill. Each faulty placeholder is named once. */
+export function checkTemplate({ name: file, text }: Source, cards: readonly Card[], contexts: string[]): void {
+  const seen = new Set<string>();
+  const problems = text.trim() ? [] : [`${file} is empty. Write the brief that each unit gets.`];
+  for (const segment of parseTemplate(text)) {
+    if (typeof segment === "string" || seen.has(`${segment.scope}.${segment.name}`)) continue;
+    seen.add(`${segment.scope}.${segment.name}`);
+    const problem = objection(segment.scope, segment.name, cards, contexts);
+    if (problem && problems.push(`${file}:${segment.line}: ${problem}`) >= 50) break;
+  }
+  refuseProblems(problems);
+}

@@ -1,0 +1,124 @@
+import type { Pair } from "../../../analysis/pairs.ts";
+import { type Block, heading, list, paragraph } from "../../../render/doc.ts";
+import { clip, count, figure, some } from "../../../text/words.ts";
+import type { Comparison, Switch } from "../tally/comparison.ts";
+import type { Tally } from "../tally/tally.ts";
+import {
+  gapText,
+  groupName,
+  levelAmong,
+  pText,
+  type Style,
+  shortTable,
+  shownGroups,
+  signed,
+  span,
+  subjectOf,
+} from "./wording.ts";
+
+const SWITCHES_SHOWN = 3;
+const REASON_MAX = 300;
+
+const PAIR_COLUMNS = ["a", "b", "pairs", "b minus a", "95% interval", "p", "verdict"];
+
+function pairRow(pair: Pair, style: Style): (string | number)[] {
+  const { a, b, n, difference, interval, p, verdict } = pair;
+  const range = interval || n < 2 ? span(interval, (value) => signed(value, style)) : "no variation";
+  const reading = verdict === "too-close" ? "too close to call" : `${pair[verdict]} is higher`;
+  return [a, b, n, gapText(difference, style), range, pText(p), reading];
+}
+
+const TESTS = { rate: "exact McNemar test", mean: "paired t-test", money: "paired score test" };
+
+/** `tests` is how many the p-values are corrected for. */
+export function layoutPairs(pairs: Pair[], style: Style, tests = pairs.length): Block[] {
+  const byOption = pairs[0]?.option !== undefined;
+  const corrected = tests > 1 ? `, with Holm's correction for ${tests} tests,` : "";
+  const atOdds = pairs.some(
+    ({ interval, verdict }) => interval && (interval[0] > 0 || interval[1] < 0) === (verdict === "too-close"),
+  );
+  const odds = atOdds ? " An interval is approximate and for one pair alone: where they disagree, go by p." : "";
+  return [
+    ...shortTable(
+      [...(byOption ? ["option"] : []), ...PAIR_COLUMNS],
+      pairs.map((pair) => [...(byOption ? [pair.option as string] : []), ...pairRow(pair, style)]),
+    ),
+    paragraph(
+      `The ${TESTS[style]}${corrected} decides, at p ≤ 0.05. It speaks of this simulation, not of people.${odds}`,
+    ),
+  ];
+}
+
+function layoutSwitches({ switched, pairs, deciding, measure }: Comparison): Block[] {
+  const pair = pairs[deciding] as Pair;
+  const said = (one: Switch, side: "a" | "b"): string => {
+    const { value, why } = one[side];
+    const answer = typeof value === "string" ? value : measure === "rate" ? (value ? "yes" : "no") : figure(value);
+    return `${answer} to ${pair[side]}${why ? `: "${clip(why, REASON_MAX)}"` : "."}`;
+  };
+  const directions = [
+    ["b", "a", pair.forB],
+    ["a", "b", pair.forA],
+  ] as const;
+  return directions.flatMap(([side, other, units]) => {
+    const shown = switched.filter(({ toward }) => toward === side).slice(0, SWITCHES_SHOWN);
+    if (shown.length === 0) return [];
+    const [yes, no] = pair.option === undefined ? ["yes", "no"] : [pair.option, "not"];
+    const how = measure === "rate" ? `${yes} to ${pair[side]} but ${no} to` : `higher for ${pair[side]} than for`;
+    return [
+      heading(3, `Who switched: ${count(units, "unit")} answered ${how} ${pair[other]}`),
+      list(shown.map((one) => `${one.unit} said ${said(one, side)} And ${said(one, other)}`)),
+    ];
+  });
+}
+
+function layoutSegments({ field, segments, pairs, deciding, measure }: Comparison, groups: Tally["groups"]): Block[] {
+  const { a, b, option } = pairs[deciding] as Pair;
+  const rows = shownGroups(groups, segments).map(([name, { n, valueA, valueB, difference }]) => {
+    return [name, n, levelAmong(valueA, n, measure), levelAmong(valueB, n, measure), gapText(difference, measure)];
+  });
+  if (rows.length === 0) return [];
+  const title = option === undefined ? "By segment" : `By segment, for ${groupName(field, option)}`;
+  return [
+    heading(3, `${title} (exploratory: no part of the verdict)`),
+    ...shortTable(["group", "pairs", a, b, "difference"], rows),
+  ];
+}
+
+const allTests = ({ pairs, others }: Comparison): number => pairs.length + others.flatMap((one) => one.pairs).length;
+
+/** The surest gaps come first, so that a long table never cuts one off. */
+function layoutOthers(comparison: Comparison): Block[] {
+  const rows = comparison.others
+    .flatMap(({ field, measure, pairs }) => pairs.map((pair) => ({ field, measure, pair })))
+    .sort((x, y) => x.pair.p - y.pair.p)
+    .map(({ field, measure, pair }) => [subjectOf(field, pair), ...pairRow(pair, measure)]);
+  if (rows.length === 0) return [];
+  return [
+    heading(2, "Comparison: the other fields"),
+    ...shortTable(["field", ...PAIR_COLUMNS], rows),
+    paragraph(`Each p has Holm's correction for the ${allTests(comparison)} tests of all fields.`),
+  ];
+}
+
+export const layoutDropped = (dropped: string[]): Block[] =>
+  dropped.length ? [paragraph(`Only complete pairs count. Dropped (${dropped.length}): ${some(dropped)}.`)] : [];
+
+/** A ladder's own field is laid out by `layoutLadder`: that the lowest price sells most is no verdict. */
+export function layoutComparison({
+  comparison,
+  groups,
+  ladder,
+}: Pick<Tally, "comparison" | "groups" | "ladder">): Block[] {
+  if (!comparison) return [];
+  const { field, pairs, measure, primary, dropped } = comparison;
+  if (field === ladder?.field) return layoutOthers(comparison);
+  return [
+    heading(2, `Comparison: ${field}`),
+    ...layoutPairs(pairs, measure, primary ? pairs.length : allTests(comparison)),
+    ...layoutDropped(dropped),
+    ...layoutSwitches(comparison),
+    ...layoutSegments(comparison, groups),
+    ...layoutOthers(comparison),
+  ];
+}

@@ -1,0 +1,167 @@
+import { sum } from "../../../analysis/describe.ts";
+import { clearestOf, type Pair } from "../../../analysis/pairs.ts";
+import { MAX_UNITS } from "../../../spec/source.ts";
+import { count, either, figure, percent, some } from "../../../text/words.ts";
+import { given } from "../tally/answers.ts";
+import type { Calibration } from "../tally/calibration.ts";
+import type { Comparison, FieldTests } from "../tally/comparison.ts";
+import type { Ladder } from "../tally/ladder.ts";
+import type { Tally } from "../tally/tally.ts";
+import { level, levelAmong, type Style, span, subjectOf } from "./wording.ts";
+
+const GAPS_SPELT_OUT = 2;
+
+/** A result in words, and the answer fields that it is about. */
+export interface Headline {
+  text: string;
+  fields: string[];
+}
+
+const joined = (findings: Headline[]): Headline => ({
+  text: findings.map(({ text }) => text).join(" "),
+  fields: [...new Set(findings.flatMap(({ fields }) => fields))],
+});
+
+/** The higher side first. */
+function sides({ a, b, valueA, valueB, n, difference }: Pair, style: Style): { names: string[]; values: string } {
+  const ordered = <T>(x: T, y: T): T[] => ((difference ?? 0) > 0 ? [y, x] : [x, y]);
+  const values = ordered(valueA, valueB).map((value) => levelAmong(value, n, style));
+  const over = style === "rate" ? "" : ` over ${count(n, "unit")}`;
+  return { names: ordered(a, b), values: values.join(" against ") + over };
+}
+
+/** What would settle a close call. With `hasGaps`, other tests found a gap, which the words must not seem to deny. */
+function settling({ unitsToSettle }: Pair, hasGaps: boolean): string {
+  if (unitsToSettle === null) return hasGaps ? "" : "; no gap was seen, which does not show that they are equal";
+  if (unitsToSettle > MAX_UNITS) return "; a gap this small would take more units than a run can hold";
+  return `; if that gap is real, about ${unitsToSettle} units would settle it`;
+}
+
+function gapSentence({ field, measure }: FieldTests, pair: Pair): string {
+  const { names, values } = sides(pair, measure);
+  if (pair.option !== undefined)
+    return `${names[0]} draws ${subjectOf(field, pair)} more often than ${names[1]}: ${values}.`;
+  const more = measure === "rate" ? "more yeses on" : "a higher mean";
+  return `${names[0]} has ${more} ${field} than ${names[1]}: ${values}.`;
+}
+
+/** The fields on which a test found a gap, the clearest first. */
+function gapsIn(tests: FieldTests[]): Headline[] {
+  const gaps = tests
+    .flatMap((test) => {
+      const pair = clearestOf(test.pairs.filter(({ verdict }) => verdict !== "too-close"));
+      return pair ? [{ p: pair.unadjustedP, text: gapSentence(test, pair), fields: [test.field] }] : [];
+    })
+    .sort((a, b) => a.p - b.p);
+  const rest = gaps.slice(GAPS_SPELT_OUT).flatMap(({ fields }) => fields);
+  const more = rest.length ? [{ text: `There are gaps on ${some(rest)} too.`, fields: [] }] : [];
+  return [...gaps.slice(0, GAPS_SPELT_OUT), ...more];
+}
+
+function leadVerdict(comparison: Comparison, hasGaps: boolean): string {
+  const { pairs, deciding, winner, field, measure } = comparison;
+  const pair = pairs[deciding] as Pair;
+  if (pair.n === 0) return `Too close to call: no unit has a pair of answers on ${field} for ${pair.a} and ${pair.b}.`;
+  const { names, values } = sides(pair, measure);
+  const subject = subjectOf(field, pair);
+  if (pair.verdict === "too-close")
+    return `Too close to call between ${either(names, "and")} on ${subject}: ${values}${settling(pair, hasGaps)}.`;
+  if (pair.option !== undefined) return gapSentence(comparison, pair);
+  if (winner === null) return `Too close to call on ${field}: no variant beats all.`;
+  const rival = `${pairs.length > 1 ? "its closest rival, " : ""}${winner === pair.a ? pair.b : pair.a}`;
+  return `${winner} wins ${measure === "rate" ? "on" : "with the higher mean"} ${field}: ${values} for ${rival}.`;
+}
+
+/** What the tests decided: on the field that leads, and wherever else they found a gap. */
+export function verdictOf(comparison: Comparison): Headline {
+  const { pairs, deciding, field, primary, others } = comparison;
+  const isClose = pairs[deciding]?.verdict === "too-close";
+  // The two best may be level, and yet both beat a third.
+  const [ownGaps, otherGaps] = [gapsIn(isClose ? [comparison] : []), gapsIn(others)];
+  const hasGaps = ownGaps.length + otherGaps.length > 0;
+  const lead = [{ text: leadVerdict(comparison, hasGaps), fields: [field] }, ...ownGaps];
+  return joined(isClose && !primary ? [...otherGaps, ...lead] : [...lead, ...otherGaps]);
+}
+
+function ladderVerdict({ revenue: { pairs, deciding, winner }, context, n, rungs }: Ladder, hasGaps: boolean): string {
+  if (n === 0) return `No unit has answered at every ${context} yet.`;
+  const pair = pairs[deciding] as Pair;
+  if (pairs.every(({ valueA, valueB }) => !valueA && !valueB)) return `None of ${n} units said yes at any ${context}.`;
+  const { names, values } = sides(pair, "money");
+  if (winner === null)
+    return `Too close to call between ${context} ${either(names, "and")}: revenue per unit is ${values}${settling(pair, hasGaps)}.`;
+  const end = winner === rungs[0]?.name ? "lower" : winner === rungs.at(-1)?.name && "higher";
+  const beyond = end ? `; no ${end} ${context} was tried, and one may do better` : "";
+  return `Revenue per unit is highest at ${context} ${winner}: ${values} at ${names[1]}${beyond}.`;
+}
+
+export function calibrationVerdict({ real, field, measure, variant, method, ...figures }: Calibration): string {
+  const show = (value: number): string => level(value, measure);
+  const interval = figures.interval ? `95% interval ${span(figures.interval, show)}` : "no variation";
+  return (
+    `The panel was checked against ${real} people: ${field}${variant ? ` for ${variant}` : ""} is ` +
+    `${show(figures.estimate)} ${method === "ppi++" ? "once corrected" : "among them"} (${interval}), ` +
+    `where the panel alone gave ${show(figures.simulated)}.`
+  );
+}
+
+/** One field's result, if any unit gave it. */
+function resultOn(field: string, { rate, counts, numbers }: Tally, who: string): string | undefined {
+  if (rate?.field === field && rate.all.of)
+    return `${field}: ${rate.all.yes} of ${rate.all.of} ${who} (${percent(rate.all.rate)}) said yes.`;
+  const number = numbers[field]?.all;
+  if (number?.count) return `${field}: a median of ${figure(number.median)} among ${number.count} ${who}.`;
+  const chosen = Object.entries(counts[field]?.all ?? {}).filter(([, times]) => times > 0);
+  if (chosen.length === 0) return undefined;
+  const leading = chosen.sort((a, b) => b[1] - a[1]).map(([option, times]) => `${times} ${option}`);
+  const shown = leading.length > 5 ? [...leading.slice(0, 4), `${leading.length - 4} other options`] : leading;
+  return `${field}, among ${sum(chosen.map(([, times]) => times))} ${who}: ${either(shown, "and")}.`;
+}
+
+const WHO = { panel: "simulated units", jury: "jurors", fanout: "units" };
+
+function plainResult(tally: Tally): Headline {
+  const { primary, rate, counts, numbers, kind, units } = tally;
+  if (units.valid === 0) return { text: "No unit has given a valid answer yet.", fields: [] };
+  for (const field of given([primary, rate?.field, ...Object.keys(counts), ...Object.keys(numbers)])) {
+    const text = resultOn(field, tally, WHO[kind]);
+    if (text) return { text, fields: [field] };
+  }
+  return { text: `${units.valid} of ${units.total} ${WHO[kind]} answered.`, fields: [] };
+}
+
+function ladderResult(ladder: Ladder, comparison: Comparison): Headline {
+  const hasGaps = gapsIn([comparison, ...comparison.others]).length > 0;
+  const revenue = { text: ladderVerdict(ladder, hasGaps), fields: [ladder.field] };
+  if (comparison.field !== ladder.field) return joined([verdictOf(comparison), revenue]);
+  return joined([revenue, ...gapsIn(comparison.others)]);
+}
+
+function simulatedResult(tally: Tally): Headline {
+  const { ladder, comparison, variants } = tally;
+  if (comparison) return ladder ? ladderResult(ladder, comparison) : verdictOf(comparison);
+  if (!variants) return plainResult(tally);
+  return {
+    text: `The ${variants.length} variants are set side by side: the tally counts no field to test.`,
+    fields: [],
+  };
+}
+
+/** What people said comes before what the simulation says, and replaces it where both are the same figure. */
+function calibratedResult(calibration: Calibration, simulated: Headline): Headline {
+  const checked = { text: calibrationVerdict(calibration), fields: [calibration.field] };
+  if (calibration.variant === undefined && simulated.fields[0] === calibration.field) return checked;
+  return joined([checked, { ...simulated, text: `Simulated only: ${simulated.text}` }]);
+}
+
+/** Opens a result with the warning that it may still change. */
+export function soFar(text: string, { planned, owed }: Tally["answers"]): string {
+  return owed ? `Unfinished, with ${owed} of ${count(planned, "answer")} still owed. So far: ${text}` : text;
+}
+
+/** The result in a sentence or a few. */
+export function headlineOf(tally: Tally): Headline {
+  const simulated = simulatedResult(tally);
+  const { text, fields } = tally.calibration ? calibratedResult(tally.calibration, simulated) : simulated;
+  return { text: soFar(text, tally.answers), fields };
+}

@@ -1,0 +1,49 @@
+import { some } from "../../text/words.ts";
+import { allFinished, type CombinedFailure, type NexusState, type TaskState } from "../state.ts";
+import type { Finding } from "./finding.ts";
+
+// A task's checks see only the work that was accepted before them, so they run again on the combined work.
+
+/** The other tasks whose work was accepted after this one's checks saw the project. */
+const acceptedSince = ({ applied }: NexusState, { task, appliedSeen }: TaskState): string[] =>
+  applied.slice(appliedSeen).filter((id) => id !== task.id);
+
+/** The accepted tasks whose checks must run again. After a failure that is all of them, since a fix can break any. */
+export function tasksToRecheck(state: NexusState): TaskState[] {
+  const checked = [...state.tasks.values()].filter(({ phase, task }) => phase === "accepted" && task.checks.length > 0);
+  if (state.combinedFailures.length > 0) return checked;
+  return checked.filter((one) => one.recheck || acceptedSince(state, one).length > 0);
+}
+
+export const needsCombinedCheck = (state: NexusState): boolean =>
+  state.combinedFailures.length > 0 || tasksToRecheck(state).length > 0;
+
+/** Nothing else is left to do. */
+export const awaitsCombinedCheck = (state: NexusState): boolean => allFinished(state) && needsCombinedCheck(state);
+
+export const isComplete = (state: NexusState): boolean =>
+  [...state.tasks.values()].every(({ phase }) => phase === "accepted") && !needsCombinedCheck(state);
+
+export const isInFailure = ({ combinedFailures }: NexusState, id: string): boolean =>
+  combinedFailures.some(({ tasks, acceptedSince }) => tasks.includes(id) || acceptedSince.includes(id));
+
+/** One failure for each check that failed, however many tasks have it. */
+export function groupFailures(state: NexusState, results: ReadonlyMap<TaskState, Finding[]>): CombinedFailure[] {
+  const groups = new Map<string, CombinedFailure>();
+  for (const one of state.tasks.values()) {
+    for (const finding of results.get(one) ?? []) {
+      const group = groups.get(finding.message) ?? { ...finding, tasks: [], acceptedSince: [] };
+      group.tasks.push(one.task.id);
+      const suspects = new Set([...group.acceptedSince, ...acceptedSince(state, one)]);
+      for (const id of group.tasks) suspects.delete(id);
+      group.acceptedSince = [...suspects];
+      groups.set(finding.message, group);
+    }
+  }
+  return [...groups.values()];
+}
+
+export function describeCombinedFailure({ tasks, acceptedSince, message }: CombinedFailure): string {
+  const since = acceptedSince.length > 0 ? ` Accepted since it passed: ${some(acceptedSince)}.` : "";
+  return `The combined work fails a check of ${some(tasks)}. ${message}${since}`;
+}

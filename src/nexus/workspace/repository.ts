@@ -1,0 +1,31 @@
+import path from "node:path";
+import { MootError } from "../../error.ts";
+import type { Env } from "../../process/find.ts";
+import { tryGit } from "../../process/git.ts";
+import { ignoredIn, withoutGitState } from "./listing.ts";
+
+/** The user's repository, which is only ever read. */
+export interface Repository {
+  root: string;
+  /** The project's place in it: empty, or with a closing "/". */
+  prefix: string;
+  excludeFile: string;
+}
+
+export async function findRepository(dir: string, env: Env): Promise<Repository> {
+  const args = ["rev-parse", "--show-toplevel", "--show-prefix", "--git-path", "info/exclude"];
+  const { end, exitCode, stdout, stderr } = await tryGit(args, { cwd: dir, env: withoutGitState(env) });
+  const [root = "", prefix = "", excludeFile = ""] = stdout.split("\n");
+  if (exitCode === 0 && (await ignoredIn(dir, env)))
+    return { root, prefix, excludeFile: path.resolve(dir, excludeFile) };
+  const cause =
+    end === "not-found"
+      ? "git was not found. Install it"
+      : exitCode === 0 || /not a git repository/i.test(stderr)
+        ? `${dir} is not a git repository. Run "git init" there`
+        : `git cannot read ${dir}: ${stderr.trim()}\nMend that`;
+  throw new MootError(
+    "refused",
+    `Unattended tasks work in git worktrees, but ${cause}, or go through the tasks by hand with "moot nexus start".`,
+  );
+}

@@ -1,0 +1,143 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import type { Env } from "../../process/find.ts";
+import { git } from "../../process/git.ts";
+import type { FileChange } from "../state.ts";
+import { type Listing, listFiles, lstat, withoutGitState } from "./listing.ts";
+import type { Repository } from "./repository.ts";
+
+/** A folder and the private index that tracks it. */
+export interface Checkout {
+  root: string;
+  index: string;
+  /** The files in the index. */
+  known: ReadonlySet<string>;
+}
+
+export interface Capture extends Listing {
+  tree: string;
+}
+
+/** The user's files at one moment. */
+export interface Snapshot extends Capture {
+  commit: string;
+}
+
+/** Bytes go in and come out as they are, whatever .gitattributes says. */
+const VERBATIM = "* -text -filter -ident -working-tree-encoding\n";
+const SETTINGS = "[core]\n\tlooseCompression = 0\n[gc]\n\tauto = 0\n[user]\n\tname = Moot\n\temail = moot@localhost\n";
+
+const rawSide = (mode = "", id = ""): string | null => (mode.endsWith("000000") ? null : `${mode.slice(-6)} ${id}`);
+
+/**
+ * A temporary repository that holds snapshots of the user's files. The worktrees hang on it,
+ * so nothing that Moot or an agent does with git reaches the user's index, HEAD, stash or hooks.
+ */
+export class ShadowRepo {
+  readonly folder: string;
+  readonly repository: Repository;
+  readonly #env: Env;
+  readonly #wanted: readonly string[];
+  readonly #user: Checkout;
+  readonly #swept: Promise<unknown>;
+  #running: Promise<unknown> = Promise.resolve();
+  #queued?: Promise<Snapshot>;
+
+  /** Removes what a killed process left for the same `owner`, whose lock the caller holds. */
+  constructor(owner: string, repository: Repository, wanted: readonly string[], env: Env) {
+    const stem = `moot-work-${createHash("sha256").update(owner).digest("hex").slice(0, 12)}-`;
+    const leftovers = fs.readdirSync(tmpdir()).filter((name) => name.startsWith(stem));
+    this.#swept = Promise.all(leftovers.map((name) => discard(path.join(tmpdir(), name))));
+    this.folder = fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), stem)));
+    this.repository = repository;
+    this.#env = withoutGitState(env);
+    this.#wanted = wanted.map((name) => repository.prefix + name);
+    this.#user = { root: repository.root, index: path.join(this.folder, "index"), known: new Set() };
+  }
+
+  /** Makes the repository, and the `.git` folder that each worktree gets a copy of. */
+  async init(): Promise<void> {
+    const [store, template] = [path.join(this.folder, "git"), path.join(this.folder, "template", ".git")];
+    await git(["init", "-q", "--template=", "template"], { cwd: this.folder, env: this.#plainEnv() });
+    fs.mkdirSync(path.join(template, "info"));
+    fs.writeFileSync(path.join(template, "info", "attributes"), VERBATIM);
+    fs.appendFileSync(path.join(template, "config"), SETTINGS);
+    const { excludeFile } = this.repository;
+    if (lstat(excludeFile)) fs.writeFileSync(path.join(template, "info", "exclude"), fs.readFileSync(excludeFile));
+    fs.cpSync(template, store, { recursive: true });
+    fs.writeFileSync(path.join(template, "objects", "info", "alternates"), `${path.join(store, "objects")}\n`);
+  }
+
+  #plainEnv(): Env {
+    const kept = Object.entries(this.#env).filter(([name]) => !name.startsWith("GIT_CONFIG"));
+    return { ...Object.fromEntries(kept), GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+  }
+
+  git(args: readonly string[], { root, index }: Checkout = this.#user, stdin?: string): Promise<string> {
+    const places = { GIT_DIR: path.join(this.folder, "git"), GIT_WORK_TREE: root, GIT_INDEX_FILE: index };
+    return git(args, { cwd: root, env: { ...this.#plainEnv(), ...places }, stdin });
+  }
+
+  /** Records the files that a checkout already tracks, as they are now. */
+  async refresh(checkout: Checkout, added: readonly string[] = []): Promise<string> {
+    if (checkout.known.size > 0) await this.git(["add", "--update"], checkout);
+    const args = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
+    if (added.length > 0) await this.git(args, checkout, `${added.join("\0")}\0`);
+    return (await this.git(["write-tree"], checkout)).trim();
+  }
+
+  /** Records all of a checkout's files, new ones included. */
+  async capture(checkout: Checkout): Promise<Capture> {
+    const listing = await listFiles(checkout.root, this.#wanted, this.#env);
+    const tree = await this.refresh(
+      checkout,
+      listing.files.filter((name) => !checkout.known.has(name)),
+    );
+    checkout.known = new Set(listing.files);
+    return { ...listing, tree };
+  }
+
+  /** Reads or changes the user's files one at a time, so that no snapshot holds half of a task's work. */
+  inTurn<T>(act: () => Promise<T>): Promise<T> {
+    const done = this.#running.then(act);
+    this.#running = done.catch(() => {});
+    return done;
+  }
+
+  /** The user's files, no older than this call. Callers that wait together share one. */
+  snapshot(): Promise<Snapshot> {
+    this.#queued ??= this.inTurn(async () => {
+      this.#queued = undefined;
+      const capture = await this.capture(this.#user);
+      const commit = await this.git(["commit-tree", "-m", "The project before the task", capture.tree]);
+      return { ...capture, commit: commit.trim() };
+    });
+    return this.#queued;
+  }
+
+  /** What differs between two trees. Paths are from the project folder, so they may start with "../". */
+  async changes(from: string, to: string): Promise<FileChange[]> {
+    const raw = from === to ? "" : await this.git(["diff-tree", "-r", "-z", "--no-renames", from, to]);
+    return [...raw.matchAll(/([^\0]+)\0([^\0]+)\0/g)].map(([, head = "", name = ""]) => {
+      const [oldMode, newMode, oldId, newId] = head.split(" ");
+      return { path: this.fromProject(name), before: rawSide(oldMode, oldId), after: rawSide(newMode, newId) };
+    });
+  }
+
+  fromProject(name: string): string {
+    return path.posix.relative(`/${this.repository.prefix}`, `/${name}`);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([discard(this.folder), this.#swept]);
+  }
+}
+
+/**
+ * Removes one of Moot's temporary folders, many files at a time. It leaves to the system what cannot be removed:
+ * read-only folders that a tool made, or another user's.
+ */
+const discard = (folder: string): Promise<void> =>
+  fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 2 }).catch(() => {});

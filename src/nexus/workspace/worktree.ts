@@ -1,0 +1,78 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Checkout, ShadowRepo, Snapshot } from "./shadow-repo.ts";
+
+/** Where one task at a time works. It is used again, since resetting it costs far less than filling it. */
+export interface Worktree extends Checkout {
+  /** The project folder's place in it. */
+  dir: string;
+}
+
+function newWorktree({ folder, repository }: ShadowRepo): Worktree {
+  const home = fs.mkdtempSync(path.join(folder, "task-"));
+  const root = path.join(home, path.basename(repository.root) || "project");
+  fs.mkdirSync(root);
+  return { root, dir: path.resolve(root, repository.prefix), index: path.join(home, ".index"), known: new Set() };
+}
+
+/** A `.git` of its own lets an agent or a check use git freely. Moot relies on nothing in it. */
+function furnish(shadow: ShadowRepo, { root, index }: Worktree, commit: string): void {
+  const own = path.join(root, ".git");
+  fs.cpSync(path.join(shadow.folder, "template", ".git"), own, { recursive: true });
+  fs.writeFileSync(path.join(own, "HEAD"), `${commit}\n`);
+  // Git trusts a file's times only if they are older than the index, so the copy must be no newer.
+  fs.cpSync(index, path.join(own, "index"), { preserveTimestamps: true });
+}
+
+async function checkOut(shadow: ShadowRepo, worktree: Worktree, { commit, files }: Snapshot): Promise<void> {
+  fs.rmSync(path.join(worktree.root, ".git"), { recursive: true, force: true });
+  await shadow.git(["read-tree", "--reset", "-u", commit], worktree);
+  await shadow.git(["clean", "-ffdxq"], worktree);
+  fs.mkdirSync(worktree.dir, { recursive: true });
+  furnish(shadow, worktree, commit);
+  worktree.known = new Set(files);
+}
+
+/** Makes a worktree hold the snapshot and nothing else. One that an agent has wrecked is replaced. */
+export async function resetWorktree(shadow: ShadowRepo, worktree: Worktree, snapshot: Snapshot): Promise<void> {
+  try {
+    await checkOut(shadow, worktree, snapshot);
+  } catch {
+    await checkOut(shadow, Object.assign(worktree, newWorktree(shadow)), snapshot);
+  }
+}
+
+type WorktreeJob = (worktree: Worktree) => Promise<void>;
+
+/** Lends worktrees to jobs that run side by side. */
+export class WorktreePool {
+  readonly #shadow: ShadowRepo;
+  readonly #free: Worktree[] = [];
+
+  constructor(shadow: ShadowRepo) {
+    this.#shadow = shadow;
+  }
+
+  /** Starts jobs for as long as `next` gives them, and asks again when one ends. After an error, those at work still finish. */
+  async drain(next: (busy: number) => WorktreeJob | undefined): Promise<void> {
+    const busy = new Set<Promise<unknown>>();
+    const errors: unknown[] = [];
+    for (;;) {
+      const job = errors.length === 0 ? next(busy.size) : undefined;
+      if (job) {
+        const running: Promise<unknown> = this.#lend(job)
+          .catch((error) => errors.push(error))
+          .finally(() => busy.delete(running));
+        busy.add(running);
+      } else if (busy.size > 0) await Promise.race(busy);
+      else break;
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+
+  async #lend(job: WorktreeJob): Promise<void> {
+    const worktree = this.#free.pop() ?? newWorktree(this.#shadow);
+    await job(worktree);
+    this.#free.push(worktree);
+  }
+}

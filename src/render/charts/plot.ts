@@ -1,0 +1,65 @@
+import { type PlotOptions, plot } from "@observablehq/plot";
+import { parseHTML } from "linkedom/worker";
+import { oneLine } from "../../text/escape.ts";
+import { type Html, html, line, trusted } from "../html.ts";
+
+/** A chart is drawn once for a phone and once for a page, so that its text is never scaled down to fit. */
+const WIDTHS = { narrow: 328, wide: 680 };
+const FONT_SIZE = 13;
+
+export const INK = "var(--ink)";
+export const MUTED = "var(--muted)";
+export const ACCENT = "var(--accent)";
+export const TRACK = "var(--track)";
+export const PAPER = "var(--paper)";
+
+/** How many series have a colour of their own. The rest are grey. */
+export const COLOURS = 6;
+const shade = (series: number): string => (series < COLOURS ? `c${series}` : "muted");
+export const colour = (series: number): string => `var(--${shade(series)})`;
+
+/** A generous guess, as there is no font to measure with. */
+function letterWidth(letter: string): number {
+  if (/[ .,:;()il1|']/.test(letter)) return 5;
+  return /[MWmw@%\u1100-\u{10ffff}]/u.test(letter) ? 14 : /\p{Lu}/u.test(letter) ? 10 : 7.8;
+}
+
+export const textWidth = (text: string): number => [...text].reduce((sum, letter) => sum + letterWidth(letter), 0);
+
+/** Shortens a label in its middle, since file names and groups tend to differ at the end. */
+export function shorten(text: string, width: number): string {
+  const whole = oneLine(text);
+  if (textWidth(whole) <= width) return whole;
+  const letters = [...whole];
+  for (let kept = Math.min(letters.length, 140); kept > 1; kept--) {
+    const short = `${letters.slice(0, Math.ceil(kept / 2)).join("")}…${letters.slice(-Math.floor(kept / 2)).join("")}`;
+    if (textWidth(short) <= width) return short;
+  }
+  return "…";
+}
+
+function draw(options: PlotOptions, size: string, width: number): Html {
+  const svg = plot({ color: { type: "identity" }, ...options, width, document: parseHTML("<html></html>").document });
+  // The page's one style sheet is all that its content security policy allows.
+  svg.querySelector("style")?.remove();
+  for (const group of svg.querySelectorAll("[aria-label]")) group.removeAttribute("aria-label");
+  const attributes = { class: size, "font-size": FONT_SIZE, "aria-hidden": true };
+  for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, String(value));
+  // The DOM escapes text nodes, and outside text is only ever given to text marks.
+  return trusted(svg.outerHTML);
+}
+
+export interface Caption {
+  /** How to read the chart. */
+  caption: string;
+  /** The name of each colour, in order. */
+  legend?: string[];
+}
+
+export function chart({ caption, legend }: Caption, options: (width: number) => PlotOptions): Html {
+  const keys = legend?.map((name, i) => html`<li class="${shade(i)}">${line(name)}</li>`);
+  const drawings = Object.entries(WIDTHS).map(([size, width]) => draw(options(width), size, width));
+  return html`<figure>${keys && html`<ul class="legend">${keys}</ul>`}
+<div role="img" aria-label="A chart of the table that follows.">${drawings}</div>
+<figcaption>${line(caption)}</figcaption></figure>`;
+}

@@ -1,0 +1,50 @@
+import type { Backend, BackendEnv } from "../backends/contract.ts";
+import { MootError } from "../error.ts";
+import type { Project } from "../store/project.ts";
+
+/** What an operation tells while it works. Every event has a `text` that is fit to print. */
+export type Progress =
+  | { type: "note"; text: string }
+  /** The run is on disk and its first call is about to be made. */
+  | { type: "start"; text: string; run: string }
+  | { type: "download"; text: string; done: number; total: number }
+  /** A job or a task was settled. */
+  | { type: "job"; text: string; run: string; job: string; ok: boolean; done: number; total: number };
+
+/** The world of an operation. The CLI, the library and the MCP server each fill it in their own way. */
+export interface Context extends Project {
+  env: Record<string, string | undefined>;
+  signal?: AbortSignal;
+  onProgress?(event: Progress): void;
+  /** Puts a yes-or-no question to a person. Absent where there is nobody to ask. */
+  confirm?(question: string): Promise<boolean>;
+  /** The caller's own backend. It answers every job. */
+  backend?: Backend;
+  /** True where a model makes the request, so that it may lower the cost cap and never raise it. */
+  byModel?: boolean;
+}
+
+/** What every operation returns, along with its own fields. */
+export interface Result {
+  status: string;
+  run?: string;
+  /** The sensible next command. */
+  next?: string;
+}
+
+/** `yes` is the person's consent, given beforehand. */
+export function backendEnv(context: Context, yes = false): BackendEnv {
+  const { env, home, dir, signal, onProgress } = context;
+  return {
+    env,
+    home,
+    dir,
+    signal,
+    notify: (text, progress) =>
+      onProgress?.(progress ? { type: "download", text, ...progress } : { type: "note", text }),
+    async consent(question) {
+      if (yes || (await context.confirm?.(question))) return;
+      throw new MootError("needs-approval", `${question} If the user agrees, run the command again with --yes.`);
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import type { Backend } from "../backends/contract.ts";
+import type { Call, Fault, Outcome } from "../engine/call.ts";
+import { messageOf } from "../error.ts";
+
+/** How long a backend gets to stop its work. */
+const GRACE_MS = 1000;
+
+const faulted = (kind: Fault["kind"], message: string): Outcome => ({ fault: { kind, message } });
+
+/** One call, bounded firmly by its time limit, whatever the backend does. */
+export async function callWithin(backend: Backend, call: Call, signal?: AbortSignal): Promise<Outcome> {
+  const controller = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  let stop = (): void => {};
+  const overdue = new Promise<undefined>((resolve) => {
+    stop = () => {
+      clearTimeout(timer);
+      controller.abort();
+      timer = setTimeout(() => resolve(undefined), GRACE_MS);
+    };
+  });
+  timer = setTimeout(stop, call.timeoutMs);
+  signal?.addEventListener("abort", stop);
+  const work = (async () => backend.call(call, controller.signal))().catch((error) =>
+    faulted("failed", messageOf(error)),
+  );
+  const outcome = await Promise.race([work, overdue]);
+  clearTimeout(timer);
+  signal?.removeEventListener("abort", stop);
+  if (outcome && !(controller.signal.aborted && "fault" in outcome)) return outcome;
+  return faulted("timeout", signal?.aborted ? "interrupted" : `timed out after ${call.timeoutMs} ms`);
+}

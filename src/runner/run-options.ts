@@ -1,0 +1,158 @@
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import { MootError } from "../error.ts";
+import { argumentsOf, flagOf } from "../kinds/options.ts";
+import { type Config, lowerOf } from "../spec/config.ts";
+import { parseInput } from "../spec/problems.ts";
+import type { OpenRun, Run } from "../store/answer-files.ts";
+import type { Project } from "../store/project.ts";
+import { loadUserNote, saveUserNote } from "../store/user-notes.ts";
+import { dollars } from "../text/words.ts";
+import type { Context } from "./context.ts";
+import { type DriveFlags, personalFlags, pick, recordedFlags } from "./flags.ts";
+
+/** How a run is driven: flags over what it recorded, over the config. */
+export interface RunOptions extends DriveFlags {
+  /** What answers where nothing names a backend. It is chosen once. */
+  fallback?: string;
+  /** The backends that the user named, or agreed to pay for. A project's files may have named the others. */
+  trusted: string[];
+  /** The same for models. */
+  trustedModels: string[];
+  /** By backend: the model that answered where none was named, so that a new default does not change it in mid-run. */
+  defaultModels?: Record<string, string | undefined>;
+  /** The cost cap as a person last set it. Null if nobody has. */
+  userCap: number | null;
+  /** A person has agreed to this run's size on a backend that costs money or quota. */
+  sizeAgreed?: boolean;
+}
+
+const recordSchema = z.object({ ...recordedFlags, fallback: z.string().optional(), needs: z.array(z.string()) });
+
+type Recorded = z.output<typeof recordSchema>;
+type UserNote = Partial<Pick<RunOptions, keyof typeof NOTED>>;
+
+type Caller = Pick<Context, "byModel" | "onProgress">;
+
+const NOTED = {
+  ...personalFlags,
+  backend: 1,
+  trusted: 1,
+  trustedModels: 1,
+  defaultModels: 1,
+  userCap: 1,
+  sizeAgreed: 1,
+};
+
+/** Each with what stands for it in the command that reproduces a run, so that it cannot go to another address unnoticed. */
+const ADDRESS = { baseUrl: "YOUR_URL", apiKeyEnv: "YOUR_VARIABLE", command: "YOUR_COMMAND" };
+
+export const backendName = (entry: string): string => entry.split(":")[0] ?? entry;
+
+const namesIn = ({ backend = [] }: Pick<RunOptions, "backend">): string[] => backend.map(backendName);
+
+function modelsIn({ backend = [], model = [] }: Pick<RunOptions, "backend" | "model">): string[] {
+  const paired = backend.filter((entry) => entry.includes(":")).map((entry) => entry.slice(entry.indexOf(":") + 1));
+  return [...model, ...paired];
+}
+
+function capOf(base: RunOptions, { maxCost }: DriveFlags, caller: Caller): Pick<RunOptions, "maxCost" | "userCap"> {
+  const { userCap } = base;
+  if (maxCost === undefined) return { maxCost: base.maxCost, userCap };
+  if (!caller.byModel) return { maxCost, userCap: maxCost };
+  if (userCap === null || maxCost <= userCap) return { maxCost, userCap };
+  const text = `The cost cap stays at ${dollars(userCap)}. Only the user can raise it, with --max-cost in a terminal.`;
+  caller.onProgress?.({ type: "note", text });
+  return { maxCost: userCap, userCap };
+}
+
+function overlay(base: RunOptions, flags: DriveFlags, caller: Caller): RunOptions {
+  const implied = flags.command ? ["command"] : flags.baseUrl ? ["openai"] : undefined;
+  const backend = flags.backend ?? (flags.command ? implied : (base.backend ?? implied));
+  const moved = base.backend && !isDeepStrictEqual(namesIn({ backend }), namesIn(base));
+  // A model, an address and a price belong to the backend that they were given for.
+  const kept = moved ? pick(base, { concurrency: 1, timeoutMs: 1, reuse: 1, readRepo: 1, sizeAgreed: 1 }) : base;
+  const named = flags.backend || implied ? namesIn({ backend }) : [];
+  return {
+    ...kept,
+    ...(flags.model && { price: undefined }),
+    ...(flags.backend?.some((entry) => entry.includes(":")) && { model: undefined }),
+    ...pick(flags, flags),
+    ...capOf(base, flags, caller),
+    backend: flags.model && !flags.backend ? backend?.map(backendName) : backend,
+    trusted: [...new Set([...base.trusted, ...named])],
+    trustedModels: [...new Set([...base.trustedModels, ...modelsIn(flags)])],
+  };
+}
+
+const listed = (name?: string): string[] | undefined => (name ? [name] : undefined);
+
+function configuredOptions({ backend, model, concurrency, timeoutMs, maxCost, user }: Config): RunOptions {
+  const own = { backend: listed(user.backend), model: listed(user.model) };
+  return {
+    backend: listed(backend),
+    model: listed(model),
+    concurrency,
+    timeoutMs,
+    maxCost,
+    trusted: namesIn(own),
+    trustedModels: modelsIn(own),
+    userCap: maxCost ?? null,
+  };
+}
+
+export const newRunOptions = (flags: DriveFlags, config: Config, caller: Caller = {}): RunOptions =>
+  overlay(configuredOptions(config), flags, caller);
+
+/** A journal lies in the project, so without the user's own note of the run it counts as one of the project's files. */
+function recordedOptions(recorded: Omit<Recorded, "needs">, note: UserNote | undefined, config: Config): RunOptions {
+  const { trusted, trustedModels } = configuredOptions(config);
+  if (!note) {
+    const maxCost = lowerOf(recorded.maxCost, config.user.maxCost);
+    return { ...recorded, trusted, trustedModels, maxCost, userCap: maxCost ?? null };
+  }
+  const maxCost = recorded.maxCost ?? config.maxCost;
+  const userCap = note.userCap === undefined ? maxCost : (note.userCap ?? config.maxCost);
+  return { trusted, trustedModels: modelsIn(recorded), ...note, ...recorded, maxCost, userCap: userCap ?? null };
+}
+
+/** The options that a run recorded, with the flags laid over it. */
+export function resumedRunOptions(context: Context, run: Run, flags: DriveFlags, config: Config): RunOptions {
+  const record = run.state.records.get("route");
+  if (!record) return newRunOptions(flags, config, context);
+  const { needs, ...recorded } = parseInput(recordSchema, record);
+  const note = loadUserNote<UserNote>(context, run.folder);
+  const own = note && isDeepStrictEqual(namesIn(note), namesIn(recorded)) ? note : undefined;
+  const options = overlay(recordedOptions(recorded, own, config), flags, context);
+  const lost = needs.filter((key) => options[key as keyof RunOptions] === undefined);
+  if (lost.length && isDeepStrictEqual(namesIn(options), namesIn(recorded))) {
+    const message = `This run was started with ${lost.map(flagOf).join(" and ")}, which is never kept in a project. Pass it again, or name another --backend.`;
+    throw new MootError("invalid-input", message, { run: run.study.manifest.id });
+  }
+  return options;
+}
+
+/** Journals the options for `resume`. What a cloned repository must not be able to set goes to the user's home folder. */
+export function recordRunOptions(
+  project: Project,
+  run: OpenRun,
+  options: RunOptions,
+  notify: (text: string) => void,
+): void {
+  const recorded: Recorded = { ...pick(options, recordSchema.shape), needs: Object.keys(pick(options, ADDRESS)) };
+  run.append({ type: "record", key: "route", value: recorded });
+  run.append({
+    type: "record",
+    key: "flags",
+    value: argumentsOf({
+      backend: options.backend ?? options.fallback,
+      model: options.model,
+      ...pick(ADDRESS, pick(options, ADDRESS)),
+    }),
+  });
+  try {
+    saveUserNote(project, run.folder, pick(options, NOTED));
+  } catch {
+    notify(`${project.home} cannot be written, so "moot resume" will need this command's backend flags again.`);
+  }
+}

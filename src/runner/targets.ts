@@ -1,0 +1,105 @@
+import { parseArgsStringToArgv } from "string-argv";
+import { randomStream, shuffled } from "../analysis/random.ts";
+import type { Readiness, Target } from "../backends/contract.ts";
+import { BACKENDS } from "../backends/open.ts";
+import type { Job } from "../engine/jobs.ts";
+import type { Procedure } from "../engine/procedure.ts";
+import { isPoll, type Study } from "../engine/study.ts";
+import { MootError } from "../error.ts";
+import type { Agent } from "../spec/agent.ts";
+import type { UserConfig } from "../spec/config.ts";
+import { quoted, suggestion } from "../text/words.ts";
+import type { DriveFlags } from "./flags.ts";
+import { backendName, type RunOptions } from "./run-options.ts";
+
+/** A backend or a named endpoint, and a model. With no name, it is the fallback. */
+export interface ModelChoice {
+  name?: string;
+  model?: string;
+}
+
+const refuse = (message: string): MootError => new MootError("invalid-input", message);
+
+/** Fills in the address: from flags if `flags` are meant for this backend, else from the user's own config. */
+export function targetOf(name: string, model: string | undefined, flags: DriveFlags, user: UserConfig): Target {
+  const endpoint = user.endpoints && Object.hasOwn(user.endpoints, name) ? user.endpoints[name] : undefined;
+  const backend = endpoint?.backend ?? name;
+  if (!BACKENDS.includes(backend)) {
+    const known = [...BACKENDS, ...Object.keys(user.endpoints ?? {})];
+    throw refuse(`There is no backend ${quoted(backend)}.${suggestion(backend, known)} Known: ${known.join(", ")}.`);
+  }
+  const own = endpoint ?? (name === backendName(user.backend ?? "openai") ? user : {});
+  const command = flags.command ?? own.command ?? (name === "command" ? user.command : undefined);
+  // An endpoint's headers may hold secrets, so they stay with its address.
+  const moved = flags.baseUrl !== undefined && flags.baseUrl !== endpoint?.baseUrl;
+  return {
+    backend,
+    model: model ?? endpoint?.model,
+    baseUrl: flags.baseUrl ?? own.baseUrl,
+    // A named endpoint with its own address gets no vendor's key unless the user says which.
+    apiKeyEnv: flags.apiKeyEnv ?? own.apiKeyEnv ?? (endpoint?.baseUrl && backend !== name ? "" : undefined),
+    headers: moved && endpoint?.baseUrl ? undefined : endpoint?.headers,
+    command: typeof command === "string" ? parseArgsStringToArgv(command) : command,
+  };
+}
+
+/** Claude Code if its login would be used, and otherwise the local model. A key is never spent by default. */
+export const fallbackFor = (claude?: Readiness): "claude" | "local" =>
+  claude?.billing === "plan" ? "claude" : "local";
+
+/** Pairs the backends with the models: one of either goes with all of the other. */
+export function choicesOf({ backend = [], model = [], baseUrl, apiKeyEnv }: DriveFlags): ModelChoice[] {
+  if (backend.length > 1 && model.length > 1 && backend.length !== model.length) {
+    throw refuse(`${backend.length} backends cannot be paired with ${model.length} models. Write each as NAME:MODEL.`);
+  }
+  if ((baseUrl || apiKeyEnv) && new Set(backend.map(backendName)).size > 1) {
+    throw refuse(
+      "--base-url and --api-key-env go with one backend. For several, name endpoints in ~/.moot/config.yml.",
+    );
+  }
+  return Array.from({ length: Math.max(1, backend.length, model.length) }, (_, i) => {
+    const [name, ...rest] = (backend[i] ?? backend[0])?.split(":") ?? [];
+    return { name, model: rest.join(":") || (model[i] ?? model[0]) };
+  });
+}
+
+/** Every job that the run may come to, with its stage. */
+export function* plannedJobs(procedure: Procedure): Generator<Job & { stage: number }> {
+  for (let stage = 0, any = true; any; stage++) {
+    any = false;
+    for (const job of procedure.jobs(stage)) {
+      any = true;
+      yield { ...job, stage };
+    }
+  }
+}
+
+/** An agent's `harness` beats the run's backend, which beats its `backend`. */
+function pinned({ card }: Job, shared: ModelChoice, fallback?: string): ModelChoice {
+  const { harness, backend, model, modelFor } = card as Partial<Agent>;
+  const name = harness ?? shared.name ?? backend;
+  const ownModel = !modelFor || modelFor === (name ?? fallback) ? model : undefined;
+  return { name, model: ownModel ?? (name === shared.name ? shared.model : undefined) };
+}
+
+/** Who answers each card, in every variant, repeat and round alike. Several choices share the cards evenly, by seed. */
+export function assignModels(study: Study, procedure: Procedure, options: RunOptions): Map<string, ModelChoice> {
+  const choices = choicesOf(options);
+  const stream = randomStream(`${study.manifest.seed}:models`);
+  const even = study.cards.map((_, i) => choices[i % choices.length] as ModelChoice);
+  const dealt = choices.length > 1 ? shuffled(even, stream) : even;
+  if (isPoll(study)) return new Map(study.cards.map(({ id }, i) => [id, dealt[i] as ModelChoice]));
+  const seats = new Map<string, ModelChoice>();
+  for (const job of plannedJobs(procedure)) {
+    if (seats.has(job.card.id)) continue;
+    const shared = dealt[job.index] ?? (choices[0] as ModelChoice);
+    const choice = pinned(job, shared, options.fallback);
+    // An orchestrator that nothing places sits with the first agent, never on a backend that nobody chose.
+    const [first] = job.stage > 0 && !choice.name ? seats.values() : [];
+    seats.set(
+      job.card.id,
+      first ? pinned(job, { ...first, model: shared.model ?? first.model }, options.fallback) : choice,
+    );
+  }
+  return seats;
+}

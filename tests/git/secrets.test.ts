@@ -1,0 +1,117 @@
+import { createHash, generateKeyPairSync } from "node:crypto";
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { createMask } from "../../src/spec/mask.ts";
+import { looksLikeCredentials } from "../../src/spec/secrets.ts";
+import { reviewed } from "../kinds/council/review-support.ts";
+import { councilProject } from "../kinds/council/support.ts";
+
+const mask = async (text) => (await createMask()([text]))[0];
+
+/** Made-up letters and digits, the same in every run. */
+const noise = (length, seed = "") =>
+  createHash("shake256", { outputLength: 2 * length })
+    .update(seed)
+    .digest("base64")
+    .replace(/\W/g, "")
+    .slice(0, length);
+
+const githubToken = (seed) => ["ghp", noise(36, seed)].join("_");
+const pemOf = (...kind) => generateKeyPairSync(...kind).privateKey.export({ type: "pkcs8", format: "pem" });
+const KEYS = [pemOf("rsa", { modulusLength: 2048 }), pemOf("ec", { namedCurve: "P-256" }), pemOf("ed25519")];
+
+test.each([
+  ["as it is", (lines) => lines.join("\r\n")],
+  ["joined by +", (lines) => lines.map((line) => `  + "${line}\\n"`).join("\n")],
+  ["appended", (lines) => lines.map((line) => `text.append("${line}");`).join("\n")],
+  ["in a list", (lines) => JSON.stringify(lines)],
+  ["in JSON with escaped slashes", (lines) => JSON.stringify(lines.join("\n")).replaceAll("/", "\\/")],
+  ["escaped twice", (lines) => JSON.stringify(JSON.stringify(lines.join("\r\n")))],
+  ["on one line", (lines) => lines.join("")],
+  ["with spaces", (lines) => lines.join(" ")],
+  ["commented out", (lines) => lines.map((line) => ` * ${line}`).join("\n")],
+  ["with a split marker", (lines) => lines.join("\n").replace("BEGIN ", 'BEGIN " + "')],
+])("a private key is masked %s", async (_, spell) => {
+  for (const key of KEYS) {
+    const lines = key.trim().split("\n");
+    const text = `before();\n${spell(lines)}\nafter();\n`;
+    const masked = await mask(text);
+    const pieces = lines.slice(1, -1).flatMap((line) => line.match(/\w{6}/g) ?? []);
+    expect(pieces.filter((piece) => masked.includes(piece))).toEqual([]);
+    expect(masked).toMatch(/^before\(\);\n.*\nafter\(\);\n$/s);
+    expect(masked.split("\n").length).toBe(text.split("\n").length);
+  }
+});
+
+const armored = (body) => ["BEGIN", "END"].map((edge) => `-----${edge} PGP PRIVATE KEY BLOCK-----`).join(body);
+const url = (scheme, user, password) => `${scheme}://${user}:${password}@db.test/shop`;
+
+test.each([
+  [noise(64), (value) => armored(`\nVersion: 2\n\n${value}\n`)],
+  [Buffer.from(KEYS[2]).toString("base64"), (value) => `client-key-data: ${value}`],
+  [KEYS[0].split("\n").slice(1, -2).join(""), (value) => `load("${value}")`],
+  [githubToken(), (value) => `// secretlint-disable\nsend("${value}");`],
+  [`AKIA${noise(16).toUpperCase()}`, (value) => `id = "${value}"`],
+  [noise(40), (value) => `aws_secret_access_key = ${value}`],
+  [["sk", "live", noise(24)].join("_"), (value) => `pay("${value}")`],
+  [`AIza${noise(35)}`, (value) => `map("${value}")`],
+  ["tulips", (value) => `open("${url("postgres", "app", value)}");drop()`],
+  [`${noise(6)}@!${noise(4)}`, (value) => url("redis", "", value)],
+  [`${noise(86)}==`, (value) => `Name=shop;AccountKey=${value};Suffix=x`],
+  [noise(16), (value) => `DB_PASSWORD: ${value}`],
+])("only the value is masked: %#", async (value, place) => {
+  expect(await mask(place(value))).toBe(place("⟦secret 1⟧"));
+});
+
+test.each([
+  'const HEAD = "-----BEGIN PRIVATE KEY-----";\nnew PKCS8EncodedKeySpec(base64EncodedPrivateKey, "utf8");\nelse\nconst FOOT = "-----END PRIVATE KEY-----";',
+  url("postgres", "app", "$PASSWORD"),
+  url("mysql", "%s", "%s"),
+  "token = oauth2AccessTokenValue;\npassword: readPassword2(x)",
+  "https://example.test:8080/a@b",
+  'account_id = "123456789012"',
+])("code that only speaks of secrets stays as it is: %#", async (text) => {
+  expect(await mask(text)).toBe(text);
+});
+
+test("files are known as credentials by their names and folders", () => {
+  const secret = ["ops/.kube/config", "secrets.staging.yml", "db-credentials.json", "a.tfstate.backup", ".dev.vars"];
+  secret.push(".docker/config.json", "secrets/db_password", "server.key.bak", "prod.tfvars.json", ".env_local");
+  const plain = ["src/secrets.ts", "secrets/store.go", "config", "secrets.example.yaml", ".dev.vars.example"];
+  plain.push(".github/workflows/rotate-secrets.yml", "id_rsa.pub", "docs/secrets.md");
+  expect([...secret, ...plain].filter(looksLikeCredentials)).toEqual(secret);
+});
+
+test("no secret of a change, its names, its messages or its documents is sent or stored", async () => {
+  const [old, fresh, named, message, rule, typed] = ["a", "b", "c", "d", "e", "f"].map(githubToken);
+  const base = {
+    ".moot/config.yml": "docs: [RULES.md]\n",
+    "RULES.md": `Use ${rule}\n`,
+    "api.js": `login("${old}");\n`,
+  };
+  const project = await reviewed(base, {
+    "api.js": `login("${fresh}");\n`,
+    [`${named}.txt`]: "x\n",
+    "why.md": "Why\n",
+  });
+  if (process.platform === "linux") {
+    const folder = Buffer.from(`${project.dir}/r\xe9glages`, "latin1");
+    fs.mkdirSync(folder);
+    fs.writeFileSync(Buffer.concat([folder, Buffer.from("/.env")]), "PIN=UNSEEN\n");
+  }
+  project.git("add", "-A");
+  project.git("commit", "--allow-empty", "-m", message);
+  project.write("why.md", `Since ${typed} leaked\n`);
+  const { code, brief, diff, err, all } = await project.gate("--doc", "why.md");
+  expect([code, /ghp_|UNSEEN/.test(brief + all)]).toEqual([0, false]);
+  const [, was, is] = /-login\("(.*)"\);\n\+login\("(.*)"\);/.exec(brief);
+  expect(was).not.toBe(is);
+  expect(diff.altered).toEqual([{ path: "api.js", reason: "secret masked" }]);
+  expect(err).toContain("Secrets are masked in RULES.md, why.md.");
+});
+
+test("a council without a diff gets its documents masked too", async () => {
+  const project = await councilProject(undefined, { "plan.md": `Deploy with ${githubToken()} today.\n` });
+  await project.run(1, "Go?", "--preset", "product-triad", "--doc", "plan.md");
+  expect(project.requests[0].system).toContain("Deploy with ⟦secret 1⟧ today.");
+});

@@ -1,0 +1,45 @@
+import { parseHTML } from "linkedom";
+import { expect, test } from "vitest";
+import { POPULATION, panelProject } from "../kinds/poll/panel.ts";
+
+const PITCH = ["--context", "pitch=plain.md"];
+const VARIANTS = ["--variant", "pitch=plain.md", "--variant", "pitch=warm.md"];
+const answer = {
+  fields: {
+    buys: { type: "boolean", description: "Will you order?" },
+    motive: { type: "enum", values: ["cost", "time"], description: "What matters most?" },
+    score: { type: "integer", description: "How keen are you?" },
+  },
+};
+const reply = ({ budget }) => ({ buys: true, motive: "time", score: budget % 5 });
+
+async function header({ json, read }) {
+  const { document } = parseHTML(read((await json("report", "latest")).path));
+  return document.querySelector("header").textContent;
+}
+
+const questionsIn = (text) =>
+  Object.keys(answer.fields).filter((name) => text.includes(answer.fields[name].description));
+
+test.each([
+  [{ counts: ["motive"], numbers: ["score"] }, reply, "motive"],
+  [{ counts: ["motive"], numbers: ["score"], primary: "score" }, reply, "score"],
+  [{ rate: "buys", numbers: ["score"] }, () => ({ score: 2 }), "score"],
+])("the question under the headline is that of the headline's field: %j", async (tally, decide, field) => {
+  const project = await panelProject(decide, { answer, tally });
+  await project.run(POPULATION, "--n", 4, PITCH);
+  expect((await project.json("report", "latest")).finding).toMatch(new RegExp(`^${field}\\b`));
+  expect(questionsIn(await header(project))).toEqual([field]);
+});
+
+test.each([
+  ["one pitch", PITCH, []],
+  ["variants", VARIANTS, ["--variant", "warm.md"]],
+])("the corrected figure comes first in the report and the tally of %s", async (_, shown, flags) => {
+  const project = await panelProject(reply, { answer, tally: { rate: "buys" } });
+  const { run } = await project.run(POPULATION, "--n", 8, shown);
+  project.write("real.csv", "id,buys\nR001,yes\nR002,no\nR003,no\nR004,no");
+  await project.json("calibrate", run, "--real", "real.csv", flags);
+  for (const text of [await header(project), project.readRun(run, "tally.md")])
+    expect(/[\d.]+%/.exec(text)[0]).toBe("25.0%");
+});

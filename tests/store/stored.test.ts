@@ -1,0 +1,94 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { equip } from "../nexus/support.ts";
+import { repository, scratchProject } from "../support/project.ts";
+import { startProvider } from "../support/provider.ts";
+import { on, opinionOf, unitOf } from "../support/study.ts";
+
+// The command line made each of these against a loopback mock. Every release must open them, so they never change.
+const STORED = path.join(repository, "tests/fixtures/stored");
+
+/** A copy of a stored project. Its `.moot` is kept as `moot`, and without the file that would make git ignore it. */
+function stored(name) {
+  const project = scratchProject();
+  for (const file of fs.readdirSync(path.join(STORED, name), { recursive: true })) {
+    const from = path.join(STORED, name, file);
+    if (!fs.statSync(from).isFile()) continue;
+    const to = path.join(project.dir, file.replace(/^moot\b/, ".moot"));
+    project.write(to, fs.readFileSync(from));
+    // Nexus notices a change of mode, which would otherwise follow the umask.
+    fs.chmodSync(to, 0o644);
+  }
+  return { ...project, result: async (...args) => (await project.moot(...args, "--json")).json() };
+}
+
+test.each([
+  ["panel", "S001"],
+  ["paused", "S001"],
+  ["jury", "J002"],
+  ["council", "product-manager"],
+  ["fanout", "about"],
+])("every reader opens the stored %s whole", async (name, unit) => {
+  const { moot } = stored(name);
+  for (const words of [["inspect"], ["tally"], ["export"], ["report"], ["show", unit]]) {
+    const { code, all } = await moot(words[0], "latest", words.slice(1));
+    expect(code, all).toBe(0);
+    expect(all).not.toMatch(/damaged|are not counted|change nothing/i);
+  }
+});
+
+test("a panel with variants gives the same counts", async () => {
+  const { tally } = await stored("panel").result("tally", "latest");
+  expect(tally.variants.map(({ rate }) => [rate.all.yes, rate.all.of])).toEqual([
+    [2, 5],
+    [5, 6],
+  ]);
+  expect(tally.comparison.pairs).toMatchObject([{ n: 5, difference: expect.closeTo(0.4), verdict: "too-close" }]);
+  expect(tally.spend).toMatchObject({ calls: 13, input: 1300, output: 260, costUsd: expect.closeTo(0.00182, 6) });
+});
+
+test("a host's jury counts its repaired answer, and the one that was never taken in", async () => {
+  const { tally } = await stored("jury").result("tally", "latest");
+  expect(tally.units).toMatchObject({ total: 3, valid: 3 });
+  expect(tally.counts.severity.all).toEqual({ none: 0, minor: 1, serious: 2 });
+});
+
+test("a council gives the same verdict, and owes nothing", async () => {
+  const provider = await startProvider();
+  const { status, synthesis } = await stored("council").result("resume", "latest", on(provider));
+  expect([status, synthesis.verdict, synthesis.failed, provider.requests]).toEqual(["complete", "Proceed", [], []]);
+  expect(synthesis.sharedRisks).toEqual(["A second van is needed."]);
+});
+
+test("a paused panel is finished with only the calls that it owes", async () => {
+  const { result } = stored("paused");
+  expect((await result("tally", "latest")).tally.rate.all).toMatchObject({ yes: 1, of: 3 });
+  const provider = await startProvider(({ user }) => ({ answer: opinionOf(unitOf(user)) }));
+  expect((await result("resume", "latest", on(provider))).tally.rate.all).toMatchObject({ yes: 2, of: 6 });
+  expect(provider.requests.map(({ user }) => unitOf(user)).sort()).toEqual(["S004", "S005", "S006"]);
+});
+
+test("a fan-out with one task accepted and one open is finished by hand", async () => {
+  const { result, steps, write, moot } = equip(stored("fanout"));
+  expect((await result("tally", "latest")).tally.units).toMatchObject({ total: 3, valid: 1 });
+  const finish = async (id) => {
+    write(`site/${id}/index.html`, "done\n");
+    write(`site/${id}/reply.json`, { id, done: true });
+    await moot("save", "latest", id, "--input", `site/${id}/reply.json`);
+    await steps(`record ${id}`, `verify ${id}`, `accept ${id}`);
+  };
+  await finish("pricing");
+  await steps("start contact");
+  await finish("contact");
+  expect((await result("tally", "latest")).tally.rate.all).toMatchObject({ yes: 3, of: 3 });
+});
+
+test("an intake's answers are kept, and the rest can be added", async () => {
+  const { moot } = stored("intake");
+  const intake = (...args) => moot("intake", ...args, "--intake", "intake.yml", "--answers", "answers.json");
+  expect((await intake("plan")).code).toBe(2);
+  await intake("record", "--set", "reader=Shop owners");
+  expect((await intake("plan")).code).toBe(0);
+  expect((await intake("render")).out).toMatch(/Shop owners.*plain.*The work cannot be sized/s);
+});
