@@ -21,7 +21,7 @@ export const variance = (values: readonly number[]): number => covariance(values
 /** Drops the noise of binary fractions, by which 0.3 - 0.1 and 0.4 - 0.2 would differ. */
 export const tidied = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(12)));
 
-export interface Summary {
+export interface NumberSummary {
   count: number;
   median: number | null;
   mean: number | null;
@@ -29,7 +29,7 @@ export interface Summary {
   max: number | null;
 }
 
-export function summary(values: readonly number[]): Summary {
+export function summary(values: readonly number[]): NumberSummary {
   const count = values.length;
   if (count === 0) return { count, median: null, mean: null, min: null, max: null };
   const sorted = Float64Array.from(values).sort();

@@ -109,7 +109,7 @@ const couplesOf = (sides: readonly VariantScores[]): [VariantScores, VariantScor
   );
 
 /** One field's answers to each variant. */
-export interface Contest {
+export interface FieldScores {
   sides: readonly VariantScores[];
   measure: Measure;
 }
@@ -118,7 +118,7 @@ export interface Contest {
  * Tests every pair of sides in each contest: exact McNemar for a rate and paired t for a mean.
  * Holm's correction runs across them all.
  */
-export function testContests(contests: readonly Contest[]): Pair[][] {
+export function testFields(contests: readonly FieldScores[]): Pair[][] {
   const tests = sum(contests.map(({ sides }) => couplesOf(sides).length));
   const tested = contests.map(({ sides, measure }) => couplesOf(sides).map(([a, b]) => testPair(a, b, measure, tests)));
   const adjusted = holm(tested.flat().map(({ unadjustedP }) => unadjustedP));
@@ -133,7 +133,7 @@ export function testContests(contests: readonly Contest[]): Pair[][] {
 }
 
 export const testPairs = (sides: readonly VariantScores[], measure: Measure): Pair[] =>
-  testContests([{ sides, measure }]).flat();
+  testFields([{ sides, measure }]).flat();
 
 /** The surest gap, and of equally sure ones the widest. */
 export function clearestOf(pairs: readonly Pair[]): Pair | undefined {

@@ -4,7 +4,7 @@ import { type Bounds, meanReach, rateReach, type Sample } from "./score.ts";
 /** Fitting the weight leaves n - 2 degrees of freedom. */
 export const MIN_REAL_ANSWERS = 3;
 
-export interface Twins {
+export interface CalibrationData {
   /** The real answers, and the simulated ones of the same people in the same order. */
   real: readonly number[];
   simulated: readonly number[];
@@ -42,7 +42,11 @@ const widthOf = (interval: Interval | null): number => (interval ? interval[1] -
  * Prediction-powered inference (PPI++), with a score interval. The textbook interval takes the panel's errors to be
  * no larger than those seen, and so is far too narrow whenever a small sample happens to hold none.
  */
-export function correct({ real, simulated, others }: Twins, isRate: boolean, declared: Bounds = {}): Corrected {
+export function correct(
+  { real, simulated, others }: CalibrationData,
+  isRate: boolean,
+  declared: Bounds = {},
+): Corrected {
   const [n, rest] = [real.length, others.length];
   const panel = simulated.concat(others);
   const panelVariance = variance(panel);

@@ -1,13 +1,13 @@
 import type { Interval } from "./describe.ts";
 import { coinChance, normalTail, zCritical } from "./distributions.ts";
 
-export interface Count {
+export interface YesCount {
   yes: number;
   of: number;
 }
 
 /** Wilson's score interval. Neither count need be whole. */
-export function wilson({ yes, of }: Count, z = zCritical()): Interval {
+export function wilson({ yes, of }: YesCount, z = zCritical()): Interval {
   const rate = yes / of;
   const pull = (z * z) / of;
   const centre = (rate + pull / 2) / (1 + pull);
@@ -16,7 +16,7 @@ export function wilson({ yes, of }: Count, z = zCritical()): Interval {
 }
 
 /** A rate, times `price` where there is one. */
-type Scaled = Count & { price?: number };
+type Scaled = YesCount & { price?: number };
 
 /** Newcombe's interval for the first rate minus the second. `phi` is their correlation: 0 for separate panels. */
 export function rateDifference(first: Scaled, second: Scaled, { phi = 0, z = zCritical() } = {}): Interval {

@@ -5,7 +5,7 @@ import type { Config } from "../spec/config.ts";
 import { parseProfile } from "../spec/profile.ts";
 import { loadInput, type Project } from "../store/project.ts";
 import { count } from "../text/words.ts";
-import { findAgent, findPreset, survey } from "./find.ts";
+import { findAgent, findPreset, listCatalog } from "./find.ts";
 import type { CatalogName } from "./search-paths.ts";
 
 export interface DoctorCheck {
@@ -40,7 +40,7 @@ const TRIALS: Record<CatalogName, (project: Project, name: string) => string[]> 
 };
 
 export function checkCatalog(project: Project, area: CatalogName): DoctorCheck[] {
-  const entries = survey(project, area, ({ name }) => ({ warnings: TRIALS[area](project, name) }));
+  const entries = listCatalog(project, area, ({ name }) => ({ warnings: TRIALS[area](project, name) }));
   const findings = entries.flatMap(({ name, problem, warnings = [] }): DoctorCheck[] => {
     if (problem) return [{ area, name, state: "fail", detail: problem }];
     return warnings.map((detail) => ({ area, name, state: "warn", detail }));

@@ -133,7 +133,7 @@ export interface Origin {
 }
 
 /** Each name once, in order, with what `describe` makes of the file that wins. */
-export function survey<T>(
+export function listCatalog<T>(
   project: Project,
   kind: CatalogName,
   describe: (entry: CatalogEntry) => T,

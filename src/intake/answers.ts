@@ -46,7 +46,7 @@ function noSuchQuestion(id: string, questions: Map<string, Question>): string {
 }
 
 /** Where stored answers no longer fit the questions, as after an edit to either file. */
-export function* misfits(intake: Intake, answers: Answers): Generator<Problem> {
+export function* storedAnswerProblems(intake: Intake, answers: Answers): Generator<Problem> {
   const questions = byId(intake);
   for (const [id, answer] of Object.entries(answers)) {
     const question = questions.get(id);

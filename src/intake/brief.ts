@@ -1,7 +1,7 @@
 import { type Answers, type Intake, type Question, questionsOf, type Value } from "../spec/intake.ts";
 import { digest } from "../text/digest.ts";
 import { inert, markdownText } from "../text/escape.ts";
-import { describeStanding, mustHavesFirst, riskOf, standingOf } from "./standing.ts";
+import { describeProgress, mustHavesFirst, progressOf, riskOf } from "./progress.ts";
 
 /** The lines of a brief but its second, the mark. An editor's line endings and trailing spaces change nothing. */
 const contentOf = (text: string): string =>
@@ -60,7 +60,7 @@ function openQuestions(intake: Intake, answers: Answers): string {
 /** The questions and what was recorded for them, and nothing else. */
 export function renderIntakeBrief(intake: Intake, answers: Answers): string {
   const parts = [
-    `Status: ${describeStanding(standingOf(intake, answers))}.`,
+    `Status: ${describeProgress(progressOf(intake, answers))}.`,
     ...intake.sections.flatMap(({ title, questions }) => [
       `## ${markdownText(title)}`,
       ...questions.flatMap((question) => questionParts(question, answers)),

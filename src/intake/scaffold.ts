@@ -33,7 +33,7 @@ export function fillYaml(template: string, values: Record<string, unknown>, head
 }
 
 /** The question is the title, and the prompt of the first answer field. */
-export const asking = (id: string, question: string): Record<string, string> => ({
+export const questionValues = (id: string, question: string): Record<string, string> => ({
   id,
   title: question,
   "answer.fields.reason.description": `${question} Answer, and say why in a sentence or two.`,

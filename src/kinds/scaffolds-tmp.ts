@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { findAgent } from "../catalog/find.ts";
 import { MootError } from "../error.ts";
-import { agentName, asking, draftedProfile, fillYaml, unitsFor } from "../intake/scaffold.ts";
+import { agentName, draftedProfile, fillYaml, questionValues, unitsFor } from "../intake/scaffold.ts";
 import type { Context } from "../runner/context.ts";
 import { decisionWords, rosterSchema } from "../spec/council.ts";
 import { parseInput } from "../spec/problems.ts";
@@ -82,12 +82,17 @@ const panel: Builder = (wishes, context, drafted) => {
     ? `${file} is model-drafted, by ${drafted.by}. Its groups and shares are guesses: read it before you run it.`
     : `${file} has placeholder groups. Put in what you know of your audience.`;
   const rest = { files: { [file]: profile, ...pitch.files }, run: { profile: file, ...pitch.run, n } };
-  return poll("panel", name, { ...asking(name, question), ...grouping }, { ...rest, notes: [...pitch.notes, note] });
+  return poll(
+    "panel",
+    name,
+    { ...questionValues(name, question), ...grouping },
+    { ...rest, notes: [...pitch.notes, note] },
+  );
 };
 
 const jury: Builder = (wishes, context) => {
   const { name, question, lenses } = wishes;
-  const values = { ...asking(name, question), "units.list": lenses.map((lens) => ({ lens })) };
+  const values = { ...questionValues(name, question), "units.list": lenses.map((lens) => ({ lens })) };
   return poll("jury", name, values, pitchOf(wishes, context));
 };
 

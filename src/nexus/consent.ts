@@ -37,10 +37,10 @@ function sealOf({ folder }: Nexus): string {
   return `${ino}.${ctimeNs}`;
 }
 
-export const isSealed = (nexus: Nexus): boolean => nexus.state.seal === sealOf(nexus);
+export const hasConsent = (nexus: Nexus): boolean => nexus.state.seal === sealOf(nexus);
 
 export async function requireConsent(nexus: OpenNexus, consent: Consent): Promise<void> {
-  if (isSealed(nexus)) return;
+  if (hasConsent(nexus)) return;
   await askConsent(nexus.plan, consent);
   for (const { task, phase, staged } of nexus.state.tasks.values()) {
     const reason = "Its work was staged in another copy of the project.";

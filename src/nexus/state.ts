@@ -138,7 +138,7 @@ export const ignoredFolder = (task: string, attempt: number): string => `${task}
 export const changedPaths = ({ staged, changed }: TaskState): string[] =>
   staged?.map(({ path }) => path) ?? [...changed.keys()];
 
-export const holders = ({ tasks }: NexusState): TaskState[] => [...tasks.values()].filter(({ holding }) => holding);
+export const openTasks = ({ tasks }: NexusState): TaskState[] => [...tasks.values()].filter(({ holding }) => holding);
 
 export const allFinished = ({ tasks }: NexusState): boolean =>
   [...tasks.values()].every(({ phase }) => phase === "accepted" || phase === "cancelled");
@@ -220,7 +220,7 @@ function attribute(state: NexusState, open: TaskState[], change: FileChange, che
 }
 
 function observe(state: NexusState, changes: readonly FileChange[], checking: boolean): void {
-  const open = holders(state);
+  const open = openTasks(state);
   for (const change of changes) {
     const key = `${change.before} ${change.after}`;
     if (state.latest.get(change.path) !== key) attribute(state, open, change, checking);
@@ -250,7 +250,7 @@ export function applyNexusEvent(state: NexusState, entry: NexusEvent & { at?: st
   else if (entry.type === "kept") for (const path of entry.paths) keep(state, path);
   else if (entry.type === "combined") noteCombined(state, entry.failures);
   else {
-    if (entry.type === "started" && state.latest.size > 0 && holders(state).length === 0) state.latest.clear();
+    if (entry.type === "started" && state.latest.size > 0 && openTasks(state).length === 0) state.latest.clear();
     const one = state.tasks.get(entry.task);
     if (one) Object.assign(one, afterStep(state, one, entry));
     if (entry.type === "accepted" && entry.changed) state.applied.push(entry.task);

@@ -43,13 +43,14 @@ const folderOf = ({ dir }: Project, ...parts: string[]): string => path.join(dir
 
 export const hasNexus = (project: Project, id: string): boolean => fs.existsSync(folderOf(project, id, MANIFEST));
 
-export const madeAt = (project: Project, id: string): number => fs.statSync(folderOf(project, id, MANIFEST)).mtimeMs;
+export const nexusCreatedAt = (project: Project, id: string): number =>
+  fs.statSync(folderOf(project, id, MANIFEST)).mtimeMs;
 
 /** Oldest first. */
 export function nexusIds(project: Project): string[] {
   return listFolder(folderOf(project))
     .filter((id) => !id.startsWith(".") && hasNexus(project, id))
-    .sort((a, b) => madeAt(project, a) - madeAt(project, b));
+    .sort((a, b) => nexusCreatedAt(project, a) - nexusCreatedAt(project, b));
 }
 
 /** The run that an id, a unique prefix or `latest` names. */

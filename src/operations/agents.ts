@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { findAgent, loadAgent, type Origin, survey } from "../catalog/find.ts";
+import { findAgent, listCatalog, loadAgent, type Origin } from "../catalog/find.ts";
 import type { Context, Result } from "../runner/context.ts";
 import type { Agent } from "../spec/agent.ts";
 import { parseInput } from "../spec/problems.ts";
@@ -15,7 +15,7 @@ export interface AgentsResult extends Result {
 /** Lists the council roles, each with where it came from and what it overrides. A broken one has a `problem`. */
 export async function agents(input: z.input<typeof agentsInput>, context: Context): Promise<AgentsResult> {
   const { name } = parseInput(agentsInput, input);
-  const all = survey(context, "agents", (entry) => {
+  const all = listCatalog(context, "agents", (entry) => {
     const { agent, warnings } = loadAgent(context, entry);
     const { persona: _, prompt: __, ...summary } = agent;
     return { ...summary, warnings };

@@ -2,10 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { MootError } from "../error.ts";
-import { type AnswerChange, applyChanges, misfits } from "../intake/answers.ts";
+import { type AnswerChange, applyChanges, storedAnswerProblems } from "../intake/answers.ts";
 import { isReplaceable, renderIntakeBrief } from "../intake/brief.ts";
 import { hasComments, yamlWithComments } from "../intake/comments.ts";
-import { type IntakeProgress, standingOf } from "../intake/standing.ts";
+import { type IntakeProgress, progressOf } from "../intake/progress.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseSource, refuseIn } from "../spec/document.ts";
 import {
@@ -92,7 +92,7 @@ function load(plain: Context, files: Files): { intake: Intake; answers: Answers 
   const intake = parseIntake(loadInput(context, files.intake));
   const { source } = keptFile(context, files.answers);
   const { answers } = parseAnswers(intake, source);
-  refuseIn(source, [...misfits(intake, answers)]);
+  refuseIn(source, [...storedAnswerProblems(intake, answers)]);
   return { intake, answers };
 }
 
@@ -118,7 +118,7 @@ export async function intakeCheck(
 export async function intakePlan(input: z.input<typeof intakePlanInput>, context: Context): Promise<IntakeResult> {
   const files = parseInput(intakePlanInput, input);
   const { intake, answers } = load(context, files);
-  const standing = standingOf(intake, answers);
+  const standing = progressOf(intake, answers);
   return { status: standing.ready ? "ready" : "not-ready", ...standing, next: nextFor(standing, files) };
 }
 
@@ -151,9 +151,9 @@ export async function intakeRecord(input: z.input<typeof intakeRecordInput>, pla
     const { file, source } = keptFile(context, options.answers);
     const stored = parseAnswers(intake, source);
     const answers = applyChanges(intake, stored.answers, changes);
-    refuseIn(source, [...misfits(intake, answers)]);
+    refuseIn(source, [...storedAnswerProblems(intake, answers)]);
     writeAtomic(file, renderAnswers({ ...stored, answers }, source), { durable: true });
-    const standing = standingOf(intake, answers);
+    const standing = progressOf(intake, answers);
     return { status: "recorded", ...standing, next: nextFor(standing, options) };
   } finally {
     release();
@@ -167,7 +167,7 @@ export async function intakeRender(
 ): Promise<IntakeRenderResult> {
   const { out, ...files } = parseInput(intakeRenderInput, input);
   const { intake, answers } = load(context, files);
-  const standing = standingOf(intake, answers);
+  const standing = progressOf(intake, answers);
   const result = { status: "rendered", ...standing, brief: renderIntakeBrief(intake, answers) } as const;
   if (!out || out === "-") return result;
   const { file, source } = keptFile(context, out);

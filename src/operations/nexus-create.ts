@@ -3,7 +3,7 @@ import * as z from "zod";
 import { MootError, refuseProblems } from "../error.ts";
 import { fanoutOf, publishAll } from "../kinds/fanout/tasks.ts";
 import { pinScripts } from "../nexus/checks/commands.ts";
-import { waysOut } from "../nexus/checks/links.ts";
+import { escapingLinks } from "../nexus/checks/links.ts";
 import { askConsent, type Consent, requireConsent } from "../nexus/consent.ts";
 import { hasNexus, loadNexus, type Nexus, saveNexus, withNexus } from "../nexus/store.ts";
 import type { Context } from "../runner/context.ts";
@@ -41,7 +41,7 @@ function refuseReplacing({ id, state }: Nexus): void {
 
 /** Checks a plan against the project's files, and gives the content of its check scripts. */
 export function vetPlan({ dir }: Context, plan: Plan): Record<string, string> {
-  refuseProblems(plan.tasks.flatMap((task) => waysOut(dir, task, [])).map(({ message }) => message));
+  refuseProblems(plan.tasks.flatMap((task) => escapingLinks(dir, task, [])).map(({ message }) => message));
   return pinScripts(dir, plan);
 }
 

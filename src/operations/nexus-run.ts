@@ -9,7 +9,7 @@ import { runPrograms } from "../kinds/fanout/work.ts";
 import { procedureOf } from "../kinds/index.ts";
 import { proposalOf } from "../kinds/proposal.ts";
 import { isComplete } from "../nexus/checks/combined.ts";
-import { findNexus, hasNexus, loadNexus, madeAt, nexusIds } from "../nexus/store.ts";
+import { findNexus, hasNexus, loadNexus, nexusCreatedAt, nexusIds } from "../nexus/store.ts";
 import { findRepository } from "../nexus/workspace/repository.ts";
 import type { Context } from "../runner/context.ts";
 import type { ForecastResult } from "../runner/drive.ts";
@@ -41,7 +41,7 @@ function resolve(context: Context, typed: string): string {
   if (runIds(context).length === 0) return findNexus(context, typed);
   const { study } = readRun(context, typed, { peek: true });
   const { kind, createdAt } = study.manifest;
-  if (last && known && (kind !== "fanout" || Date.parse(createdAt) < madeAt(context, last))) return last;
+  if (last && known && (kind !== "fanout" || Date.parse(createdAt) < nexusCreatedAt(context, last))) return last;
   return fanoutOf(study).manifest.id;
 }
 

@@ -56,7 +56,7 @@ async function step(
     const { fanout } = nexus.plan;
     const answer = () => (fanout ? answerOnFile(readRun(context, id, { peek: true }), one.task.id) : { findings: [] });
     if (fanout) tell = () => withRun(context, id, (run) => publishAll(run, loadNexus(context, id).state));
-    await take({ nexus, one, dir, env, signal, answer });
+    await take({ nexus, taskState: one, dir, env, signal, answer });
     const task = viewOf(nexus, one, Date.now());
     const next = nextCommand(nexus, one.phase === "cancelled" ? undefined : one);
     const combinedFailures = allFinished(nexus.state) ? nexus.state.combinedFailures : [];

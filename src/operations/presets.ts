@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { findAgent, loadPreset, type Origin, survey } from "../catalog/find.ts";
+import { findAgent, listCatalog, loadPreset, type Origin } from "../catalog/find.ts";
 import type { CatalogEntry } from "../catalog/search-paths.ts";
 import { together } from "../error.ts";
 import type { Context, Result } from "../runner/context.ts";
@@ -29,6 +29,6 @@ function summarize(context: Context, entry: CatalogEntry): Summary {
 /** Lists the presets, each with where it came from and what it overrides. A broken one has a `problem`. */
 export async function presets(input: z.input<typeof presetsInput>, context: Context): Promise<PresetsResult> {
   parseInput(presetsInput, input);
-  const all = survey(context, "presets", (entry) => summarize(context, entry));
+  const all = listCatalog(context, "presets", (entry) => summarize(context, entry));
   return { status: "ok", presets: all, next: 'moot run 2 "YOUR QUESTION" --preset product-triad' };
 }

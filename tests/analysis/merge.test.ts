@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { merger, THRESHOLD, voices } from "../../src/analysis/merge/merge.ts";
+import { agentsOf, merger, THRESHOLD } from "../../src/analysis/merge/merge.ts";
 
 // Six topics, each with four roles' answers written by a model. Which risks are the same is model-labelled.
 const topics = JSON.parse(fs.readFileSync(new URL("../fixtures/councils.json", import.meta.url), "utf8"));
@@ -67,7 +67,7 @@ test.each([
   ["ข้อมูลลูกค้าอาจสูญหายระหว่างการย้ายระบบ", "การย้ายระบบทำให้ข้อมูลลูกค้าสูญหาย"],
   ["🔥🔥", "🔥🔥"],
 ])("merges: %s | %s", (...texts) => {
-  expect(merge(said(...texts)).map(voices)).toEqual([texts.map((_, i) => `agent-${i}`)]);
+  expect(merge(said(...texts)).map(agentsOf)).toEqual([texts.map((_, i) => `agent-${i}`)]);
 });
 
 test.each([
@@ -153,7 +153,7 @@ test("an agent that repeats itself is one voice", () => {
     risk(1, "data loss in migration."),
     risk(2, "The migration may lose data"),
   ]);
-  expect(points.map(voices)).toEqual([["a"]]);
+  expect(points.map(agentsOf)).toEqual([["a"]]);
 });
 
 test("every statement ends up in exactly one point, under words that somebody used", () => {

@@ -137,7 +137,7 @@ export function merger(threshold = THRESHOLD): Merge {
     const plain = cosines(nodes.map(({ wording }) => wording));
     const upper = plain.map((row, i) => row.map((cosine, j) => (i < j ? likeness(node(i), node(j), cosine) : 1)));
     const scores = upper.map((row, i) => row.map((score, j) => (i > j ? (upper[j]?.[i] as number) : score)));
-    const agents = nodes.map(({ said }) => voices({ raisedBy: said }));
+    const agents = nodes.map(({ said }) => agentsOf({ raisedBy: said }));
     return cluster(scores, agents, threshold).map((members) => {
       const pull = (i: number): number =>
         members.reduce((sum, j) => sum + (scores[i]?.[j] ?? 0) * node(j).said.length, 0);
@@ -149,6 +149,6 @@ export function merger(threshold = THRESHOLD): Merge {
 }
 
 /** The different agents behind a point. */
-export const voices = ({ raisedBy }: Pick<Point, "raisedBy">): string[] => [
+export const agentsOf = ({ raisedBy }: Pick<Point, "raisedBy">): string[] => [
   ...new Set(raisedBy.map(({ agent }) => agent)),
 ];

@@ -1,4 +1,4 @@
-import { describeStanding } from "../../intake/standing.ts";
+import { describeProgress } from "../../intake/progress.ts";
 import { type IntakeResult, intakeCheck, intakePlan, intakeRecord, intakeRender } from "../../operations/intake.ts";
 import { type SkillCopy, skillInstall } from "../../operations/skill.ts";
 import { heading, list, paragraph, renderTerminal } from "../../render/doc.ts";
@@ -22,7 +22,7 @@ function describe(result: IntakeResult): string {
   const { intake, pack, ready, counts, openMustHaves, questions, unknown } = result;
   const batch = `${ready ? "Optional, to ask" : "To ask"} next (${questions.length} of ${counts.open} open):`;
   return renderTerminal([
-    paragraph(`${intake}${pack ? ` (${pack})` : ""}: ${describeStanding(result)}`),
+    paragraph(`${intake}${pack ? ` (${pack})` : ""}: ${describeProgress(result)}`),
     ...(ready ? [] : [paragraph(`Must-haves still open: ${openMustHaves.join(", ")}`)]),
     ...(questions.length ? [heading(2, batch), list(questions.map(describeQuestion))] : []),
     ...unknown.map(({ id, risk }) => paragraph(`Unknown: ${id}${risk ? ` — risk: ${risk}` : ""}`)),

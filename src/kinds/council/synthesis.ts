@@ -1,4 +1,4 @@
-import { type Merge, merger, type Point, voices } from "../../analysis/merge/merge.ts";
+import { agentsOf, type Merge, merger, type Point } from "../../analysis/merge/merge.ts";
 import { isUnfinished } from "../../engine/procedure.ts";
 import { isSettled, reasonOf, type State } from "../../engine/state.ts";
 import { stanceKey } from "../../spec/council.ts";
@@ -97,11 +97,11 @@ const byConfidence = (votes: readonly Vote[]): Vote[] => votes.toSorted((a, b) =
 
 function pointsOf(votes: readonly Vote[], field: "reasoning" | "objections" | "risks", merge: Merge): Point[] {
   const statements = votes.flatMap(({ agent, round, [field]: texts }) => texts.map((text) => ({ agent, round, text })));
-  return merge(statements).sort((a, b) => voices(b).length - voices(a).length);
+  return merge(statements).sort((a, b) => agentsOf(b).length - agentsOf(a).length);
 }
 
 const textsOf = (points: readonly Point[]): string[] => points.map(({ text }) => text);
-const sharedOf = (points: readonly Point[]): string[] => textsOf(points.filter((point) => voices(point).length > 1));
+const sharedOf = (points: readonly Point[]): string[] => textsOf(points.filter((point) => agentsOf(point).length > 1));
 
 const movesOf = (votes: readonly Vote[]): Move[] =>
   votes.flatMap(({ agent, round, stance: to, changesFromPriorRound, recommendation }) => {

@@ -1,4 +1,4 @@
-import { type Point, voices } from "../../analysis/merge/merge.ts";
+import { agentsOf, type Point } from "../../analysis/merge/merge.ts";
 import { type Block, heading, list, notice, paragraph, table } from "../../render/doc.ts";
 import { clip, count, either } from "../../text/words.ts";
 import { changeNotices, unreadFiles } from "./change.ts";
@@ -86,10 +86,10 @@ function attributed(points: readonly Point[], lastRound: number): Block {
     const round = Math.max(...raisedBy.map((one) => one.round));
     return round < lastRound ? `; last raised in round ${round}` : "";
   };
-  return list(points.map((point) => `${point.text} (${voices(point).join(", ")}${dated(point)})`));
+  return list(points.map((point) => `${point.text} (${agentsOf(point).join(", ")}${dated(point)})`));
 }
 
-const isShared = (point: Point): boolean => voices(point).length > 1;
+const isShared = (point: Point): boolean => agentsOf(point).length > 1;
 
 /** Agents that cast one vote may mean different things by it, so each speaks for itself. */
 function positionBlocks({ agent, stance, recommendation, reasoning }: Position): Block[] {
@@ -168,7 +168,7 @@ function otherWordings(kind: string, { text, raisedBy }: Point): string[][] {
   const wordings = new Set(raisedBy.map((one) => one.text.trim()));
   wordings.delete(text);
   return [...wordings].map((wording) => {
-    const by = voices({ raisedBy: raisedBy.filter((one) => one.text.trim() === wording) });
+    const by = agentsOf({ raisedBy: raisedBy.filter((one) => one.text.trim() === wording) });
     return [wording, by.join(", "), `${kind}: ${clip(text, 50)}`];
   });
 }

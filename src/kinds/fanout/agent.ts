@@ -1,7 +1,7 @@
 import type { Job } from "../../engine/jobs.ts";
 import { commandLine } from "../../nexus/checks/commands.ts";
 import type { Finding } from "../../nexus/checks/finding.ts";
-import type { Ask, TaskRequest } from "../../nexus/tasks/attempt.ts";
+import type { TaskRequest, TaskWorker } from "../../nexus/tasks/attempt.ts";
 import { termsOf } from "../../nexus/view.ts";
 import { ask } from "../../runner/ask.ts";
 import { callFor } from "../../runner/calls.ts";
@@ -36,7 +36,7 @@ function rulesOf({ task, findings }: TaskRequest): string {
 }
 
 /** Asks through the engine, with its retries and its costCap. A call is journaled for what it cost, not as an answer. */
-export function agentOn(session: RunSession, { jobs, timeoutMs, reports }: AgentSettings): Ask {
+export function agentOn(session: RunSession, { jobs, timeoutMs, reports }: AgentSettings): TaskWorker {
   const { run, clientOf, paused } = session;
   return async (assignment) => {
     const job = jobs.get(assignment.task.id) as Job;

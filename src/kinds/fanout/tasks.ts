@@ -8,9 +8,9 @@ import { UNDER_WAY } from "../../engine/state.ts";
 import { isPoll, type Poll, type Study } from "../../engine/study.ts";
 import { MootError } from "../../error.ts";
 import { describeCombinedFailure, tasksToRecheck } from "../../nexus/checks/combined.ts";
-import { type Finding, inWords } from "../../nexus/checks/finding.ts";
+import type { TaskAnswer } from "../../nexus/checks/finding.ts";
+import { describeFindings, type Finding } from "../../nexus/checks/finding.ts";
 import { allFinished, changedPaths, type NexusState, type TaskState } from "../../nexus/state.ts";
-import type { Answered } from "../../nexus/tasks/by-hand.ts";
 import { describeReplaced } from "../../nexus/view.ts";
 import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../../spec/nexus-plan.ts";
 import type { OpenRun, Run } from "../../store/answer-files.ts";
@@ -56,7 +56,7 @@ export function deniedField(study: Study, answer?: Answer): string | undefined {
 }
 
 /** The built-in check of a task that is done by hand. */
-export function answerOnFile(run: Run, unit: string): Answered {
+export function answerOnFile(run: Run, unit: string): TaskAnswer {
   const job = jobsByUnit(run).get(unit) as Job;
   const file = answerPath(run, job.id);
   if (!fs.existsSync(file)) return { findings: [{ message: `There is no answer yet. Write it to ${file}` }] };
@@ -73,7 +73,7 @@ function reasonAgainst(one: TaskState): string | undefined {
   if (phase === "cancelled") return "cancelled";
   if (outcome !== "completed") return `not accepted: recorded as ${outcome}${summary ? ` (${summary})` : ""}`;
   const kept = patch ? ` Its work is kept in ${patch}` : "";
-  return phase === "rejected" ? `not accepted: ${inWords(findings)}${kept}` : interruption;
+  return phase === "rejected" ? `not accepted: ${describeFindings(findings)}${kept}` : interruption;
 }
 
 /** Brings the fan-out's record of a unit in line with its task, so that a tally counts accepted work only. */

@@ -3,12 +3,12 @@ import type { Poll } from "../../engine/study.ts";
 import { refuseProblems } from "../../error.ts";
 import { isComplete } from "../../nexus/checks/combined.ts";
 import { commandsOf } from "../../nexus/checks/commands.ts";
-import { inWords } from "../../nexus/checks/finding.ts";
-import { askConsent, isSealed, requireConsent } from "../../nexus/consent.ts";
+import { describeFindings } from "../../nexus/checks/finding.ts";
+import { askConsent, hasConsent, requireConsent } from "../../nexus/consent.ts";
 import type { TaskState } from "../../nexus/state.ts";
 import { hasNexus, loadNexus, type OpenNexus, withNexus } from "../../nexus/store.ts";
-import type { Ask } from "../../nexus/tasks/attempt.ts";
-import { executionOn } from "../../nexus/tasks/execution.ts";
+import type { TaskWorker } from "../../nexus/tasks/attempt.ts";
+import { programWorker } from "../../nexus/tasks/execution.ts";
 import { nextCommand, PHASE_WORDS } from "../../nexus/tasks/order.ts";
 import { needsAttempt, recover, refuseOpenTasks, runTasks } from "../../nexus/tasks/unattended.ts";
 import { findRepository, type Repository } from "../../nexus/workspace/repository.ts";
@@ -46,14 +46,14 @@ async function workThrough(
     const job = jobs.get(one.task.id) as Job;
     publish(run, job, one);
     if (one.phase !== "rejected" || !needsAttempt(one)) onSettled(job);
-    else onProgress?.({ type: "note", text: `${job.id} gets another attempt: ${inWords(one.findings)}` });
+    else onProgress?.({ type: "note", text: `${job.id} gets another attempt: ${describeFindings(one.findings)}` });
   };
   const calls = clients.reduce((sum, { maxConcurrency }) => sum + maxConcurrency, 0);
-  const width = nexus.plan.fanout && options.concurrency ? calls : Math.min(calls, nexus.plan.maxParallel);
+  const concurrency = nexus.plan.fanout && options.concurrency ? calls : Math.min(calls, nexus.plan.maxParallel);
   const { timeoutMs } = options;
   const agent = agentOn(session, { jobs, timeoutMs, reports: !nexus.plan.fanout });
-  const program = executionOn({ env, signal, timeoutMs });
-  const ask: Ask = (assignment) => (assignment.task.execution ? program(assignment) : agent(assignment));
+  const program = programWorker({ env, signal, timeoutMs });
+  const ask: TaskWorker = (assignment) => (assignment.task.execution ? program(assignment) : agent(assignment));
   const onCombinedCheck = (): void => {
     publishAll(run, nexus.state);
     onProgress?.({ type: "note", text: COMBINED_NOTE });
@@ -62,7 +62,17 @@ async function workThrough(
   publishAll(run, nexus.state);
   try {
     const isPaused = (): boolean => paused.aborted;
-    await runTasks(nexus, { repository, ask, width, env, signal, paused: isPaused, pause, onAttempt, onCombinedCheck });
+    await runTasks(nexus, {
+      repository,
+      ask,
+      concurrency,
+      env,
+      signal,
+      paused: isPaused,
+      pause,
+      onAttempt,
+      onCombinedCheck,
+    });
   } finally {
     publishAll(run, nexus.state);
   }
@@ -82,8 +92,8 @@ export async function runPrograms(id: string, flags: DriveFlags, context: Contex
     const pauseReason = (): string | undefined => (signal?.aborted ? "Interrupted." : reason);
     await runTasks(nexus, {
       repository,
-      ask: executionOn({ env, signal, timeoutMs: flags.timeoutMs }),
-      width: Math.min(flags.concurrency ?? nexus.plan.maxParallel, nexus.plan.maxParallel),
+      ask: programWorker({ env, signal, timeoutMs: flags.timeoutMs }),
+      concurrency: Math.min(flags.concurrency ?? nexus.plan.maxParallel, nexus.plan.maxParallel),
       env,
       signal,
       paused: () => pauseReason() !== undefined,
@@ -106,7 +116,7 @@ export async function prepareFanout(study: Poll, options: RunOptions, context: C
   if (begun) refuseOpenTasks(begun);
   else vetPlan(context, plan);
   refuseMissingPrograms(plan, context);
-  const asked = !(begun && isSealed(begun));
+  const asked = !(begun && hasConsent(begun));
   if (asked) await askConsent(plan, consentOf(context, options.approved));
   return async (session): Promise<string | undefined> => {
     // What a host's sub-agents have already answered is not done again.

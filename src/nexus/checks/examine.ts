@@ -1,11 +1,11 @@
 import path from "node:path";
 import type { Env } from "../../process/find.ts";
 import type { Task } from "../../spec/nexus-plan.ts";
-import type { Answered } from "../tasks/by-hand.ts";
 import { lstat } from "../workspace/listing.ts";
 import { checkEnvironment, runCommand, scriptPrint } from "./commands.ts";
-import { type Finding, naming } from "./finding.ts";
-import { linksMadeOut } from "./links.ts";
+import type { TaskAnswer } from "./finding.ts";
+import { type Finding, findingAbout } from "./finding.ts";
+import { newEscapingLinks } from "./links.ts";
 
 /** Where work is judged: the project itself, or its place in a worktree. */
 export interface CheckFolder {
@@ -23,7 +23,7 @@ export interface Work {
 
 export function alteredScripts(dir: string, scripts: Record<string, string>): Finding[] {
   const altered = Object.keys(scripts).filter((name) => (scriptPrint(dir, name) ?? "") !== scripts[name]);
-  return naming(
+  return findingAbout(
     altered,
     (list) =>
       `A resource or check script was altered after the run was created: ${list}. Restore it, or begin a new run.`,
@@ -38,20 +38,20 @@ export function examine(
 ): Finding[] {
   const missing = task.artifacts.filter((name) => !lstat(path.join(dir, name)));
   return [
-    ...naming(outOfScopeChanges, (list) => `Changed outside the scope (${task.scope.join(", ")}): ${list}.`).map(
+    ...findingAbout(outOfScopeChanges, (list) => `Changed outside the scope (${task.scope.join(", ")}): ${list}.`).map(
       (finding) => ({
         ...finding,
         stray: true,
       }),
     ),
     ...alteredScripts(dir, scripts),
-    ...linksMadeOut(dir, task, changed),
-    ...naming(missing, (list) => `An artifact is missing: ${list}.`),
+    ...newEscapingLinks(dir, task, changed),
+    ...findingAbout(missing, (list) => `An artifact is missing: ${list}.`),
   ];
 }
 
 /** A task that changed nothing, and answers no where the tally counts, was not done. */
-export function notDone({ deniedField }: Answered, changed: number): Finding[] {
+export function notDone({ deniedField }: TaskAnswer, changed: number): Finding[] {
   if (!deniedField || changed > 0) return [];
   return [{ message: `Not done: no file was changed, and "${deniedField}" is false in the answer.` }];
 }

@@ -3,13 +3,12 @@ import type { Env } from "../../process/find.ts";
 import type { Task } from "../../spec/nexus-plan.ts";
 import { runCommand, setupEnvironment } from "../checks/commands.ts";
 import { alteredScripts, runChecks } from "../checks/examine.ts";
-import type { Finding } from "../checks/finding.ts";
-import { waysOut } from "../checks/links.ts";
+import type { Finding, TaskAnswer } from "../checks/finding.ts";
+import { escapingLinks } from "../checks/links.ts";
 import type { Step, TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import type { ShadowRepo } from "../workspace/shadow-repo.ts";
 import { resetWorktree, type Worktree } from "../workspace/worktree.ts";
-import type { Answered } from "./by-hand.ts";
 import { collect, interruption, judge, type WorktreeAttempt } from "./verdict.ts";
 
 /** One request for a task's work. */
@@ -23,12 +22,12 @@ export interface TaskRequest {
 }
 
 /** Puts an agent to work. A `fault` means that no reply came. */
-export type Ask = (assignment: TaskRequest) => Promise<Answered | { fault: string }>;
+export type TaskWorker = (assignment: TaskRequest) => Promise<TaskAnswer | { fault: string }>;
 
 export interface TaskContext {
   nexus: OpenNexus;
   shadow: ShadowRepo;
-  ask: Ask;
+  ask: TaskWorker;
   env: Env;
   signal?: AbortSignal;
 }
@@ -39,7 +38,7 @@ async function prepare(context: TaskContext, worktree: Worktree, one: TaskState)
   const snapshot = await shadow.snapshot();
   const { prefix } = shadow.repository;
   const files = snapshot.files.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
-  const [obstacle] = [...alteredScripts(nexus.dir, nexus.scripts), ...waysOut(nexus.dir, one.task, files)];
+  const [obstacle] = [...alteredScripts(nexus.dir, nexus.scripts), ...escapingLinks(nexus.dir, one.task, files)];
   if (obstacle) throw new MootError("refused", obstacle.message);
   await resetWorktree(shadow, worktree, snapshot);
   const { dir } = worktree;

@@ -4,7 +4,7 @@ import type { Env } from "../../process/find.ts";
 import { runProcess } from "../../process/run.ts";
 import { type Execution, executionCommand, inputFiles } from "../../spec/nexus-plan.ts";
 import { checkEnvironment, failureOf, OUTPUT_BYTES } from "../checks/commands.ts";
-import type { Ask } from "./attempt.ts";
+import type { TaskWorker } from "./attempt.ts";
 
 const TIMEOUT_MS = 3_600_000;
 
@@ -16,7 +16,7 @@ function inputOf(dir: string, execution: Execution): string {
 }
 
 /** Has a task's own program do its work, in place of an agent. Like a check, it gets no key. */
-export function executionOn(settings: { env: Env; signal?: AbortSignal; timeoutMs?: number }): Ask {
+export function programWorker(settings: { env: Env; signal?: AbortSignal; timeoutMs?: number }): TaskWorker {
   return async ({ task, dir }) => {
     const execution = task.execution as Execution;
     const { adapter, outputLimitBytes } = execution;

@@ -2,7 +2,7 @@ import { MootError } from "../../error.ts";
 import type { Plan } from "../../spec/nexus-plan.ts";
 import { count, quoted, some, suggestion } from "../../text/words.ts";
 import { tasksToRecheck } from "../checks/combined.ts";
-import { inWords } from "../checks/finding.ts";
+import { describeFindings } from "../checks/finding.ts";
 import type { NexusState, Phase, TaskState } from "../state.ts";
 
 export type Verb = "start" | "record" | "verify" | "accept" | "retry" | "cancel";
@@ -96,7 +96,8 @@ function standing({ phase, outcome, findings, unattended }: TaskState): string {
 }
 
 function obstacle(nexus: NexusRun, one: TaskState, verb: Verb): string | undefined {
-  if (!verbsOf(one).includes(verb)) return `${standing(one)}. ${verb === "accept" ? inWords(one.findings) : ""}`.trim();
+  if (!verbsOf(one).includes(verb))
+    return `${standing(one)}. ${verb === "accept" ? describeFindings(one.findings) : ""}`.trim();
   if (verb !== "start" || !blocker(nexus, one)) return undefined;
   const first = awaited(nexus, one).map(({ task }) => task.id);
   if (first.length > 0) return `it depends on ${some(first)}, which must be accepted first.`;

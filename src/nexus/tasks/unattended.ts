@@ -4,21 +4,21 @@ import { paragraphs, some } from "../../text/words.ts";
 import { groupFailures, needsCombinedCheck, tasksToRecheck } from "../checks/combined.ts";
 import type { Finding } from "../checks/finding.ts";
 import { type RepeatedFailure, RepeatedFailures } from "../checks/repeated-failures.ts";
-import { holders, type TaskState } from "../state.ts";
+import { openTasks, type TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import type { Repository } from "../workspace/repository.ts";
 import { ShadowRepo } from "../workspace/shadow-repo.ts";
 import { claimedPaths } from "../workspace/watch.ts";
 import { type Worktree, WorktreePool } from "../workspace/worktree.ts";
-import { type Ask, attempt, checkProject, type TaskContext } from "./attempt.ts";
+import { attempt, checkProject, type TaskContext, type TaskWorker } from "./attempt.ts";
 import { awaited, hasAttemptLeft, type NexusRun, nextCommand } from "./order.ts";
 import { deliver, interruption } from "./verdict.ts";
 
 export interface UnattendedSettings {
   repository: Repository;
-  ask: Ask;
+  ask: TaskWorker;
   /** How many tasks may be at work at once. */
-  width: number;
+  concurrency: number;
   env: Env;
   signal?: AbortSignal;
   /** True once no further attempt should start. */
@@ -35,7 +35,7 @@ export const needsAttempt = (one: TaskState): boolean =>
 
 /** Applied work would be charged to a task that is open in the project itself. */
 export function refuseOpenTasks(nexus: NexusRun): void {
-  const open = holders(nexus.state);
+  const open = openTasks(nexus.state);
   if (open.length === 0) return;
   const advice = `Accept or cancel what was started by hand first: ${some(open.map(({ task }) => task.id))}. After "cancel" and "retry", a task can run unattended.`;
   throw new MootError(
@@ -112,7 +112,7 @@ async function schedule(context: TaskContext, shift: UnattendedSettings, pool: W
   };
   await pool.drain((busy) => {
     const suspects = repeated.suspects();
-    const width = suspects.length > 0 ? 1 : shift.width;
+    const width = suspects.length > 0 ? 1 : shift.concurrency;
     const next = waiting.find(isFree);
     if (!next || busy >= width || shift.paused()) return undefined;
     const persistent = suspects.find(({ persists }) => persists);
@@ -129,7 +129,7 @@ async function checkCombined(context: TaskContext, shift: UnattendedSettings, po
   const results = new Map<TaskState, Finding[]>();
   shift.onCombinedCheck();
   await pool.drain((busy) => {
-    const one = busy < shift.width && !shift.paused() ? waiting.shift() : undefined;
+    const one = busy < shift.concurrency && !shift.paused() ? waiting.shift() : undefined;
     return one && (async (worktree) => void results.set(one, await checkProject(context, worktree, one)));
   });
   if (!shift.paused()) nexus.append({ type: "combined", failures: groupFailures(nexus.state, results) });

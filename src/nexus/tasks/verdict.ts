@@ -2,7 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { inScope, type Task } from "../../spec/nexus-plan.ts";
 import { type CheckFolder, examine, notDone, runChecks } from "../checks/examine.ts";
-import { type Finding, naming } from "../checks/finding.ts";
+import type { TaskAnswer } from "../checks/finding.ts";
+import { type Finding, findingAbout } from "../checks/finding.ts";
 import { changedPaths, type FileChange, ignoredFolder, type Replaced, type Step, type TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import { GENERATED } from "../workspace/listing.ts";
@@ -11,7 +12,6 @@ import { applyStaged, stage } from "../workspace/staging.ts";
 import { uncommittedAmong } from "../workspace/uncommitted.ts";
 import { writeUndoPatch } from "../workspace/undo.ts";
 import type { Worktree } from "../workspace/worktree.ts";
-import type { Answered } from "./by-hand.ts";
 
 /** An attempt in its worktree. */
 export interface WorktreeAttempt extends CheckFolder {
@@ -87,7 +87,7 @@ async function replacedBy(
 }
 
 /** Verifies an agent's work, and stages it if it passes. No check runs on work that has strayed. */
-export async function judge(trial: WorktreeAttempt, answered: Answered): Promise<Step> {
+export async function judge(trial: WorktreeAttempt, answered: TaskAnswer): Promise<Step> {
   const { reply, by } = answered;
   const { nexus, shadow, one, base, dir, signal } = trial;
   const { patch, ...work } = await collect(trial);
@@ -100,7 +100,7 @@ export async function judge(trial: WorktreeAttempt, answered: Answered): Promise
   const faults = inspect(trial, changes);
   const findings = [...(faults.length > 0 ? faults : await runChecks(trial, one.task)), ...unanswered];
   if (findings.length > 0)
-    findings.push(...naming(ignored, (list) => `Git ignores ${list}, so that is neither checked nor applied.`));
+    findings.push(...findingAbout(ignored, (list) => `Git ignores ${list}, so that is neither checked nor applied.`));
   if (findings.length > 0) return signal?.aborted ? interruption(one, "Interrupted.", patch) : rejected(findings);
   const staged = await deliverable(trial, work, changes);
   const spoiled = inspect(trial, staged);
@@ -124,7 +124,7 @@ export function deliver(nexus: OpenNexus, one: TaskState): void {
   const task = one.task.id;
   if (fs.existsSync(staging)) {
     const conflicts = applyStaged(staging, nexus.dir, one.staged ?? []);
-    const findings = naming(
+    const findings = findingAbout(
       conflicts,
       (list) =>
         `Not applied, since you changed these files meanwhile: ${list}. A file that git ignores can be in the way too.`,

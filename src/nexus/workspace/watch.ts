@@ -5,7 +5,7 @@ import type { Env } from "../../process/find.ts";
 import type { Plan } from "../../spec/nexus-plan.ts";
 import { looksLikeCredentials } from "../../spec/secrets.ts";
 import { writeAtomic } from "../../store/files.ts";
-import { type FileChange, holders } from "../state.ts";
+import { type FileChange, openTasks } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { listFiles, lstat } from "./listing.ts";
@@ -26,7 +26,7 @@ function loadSeen({ folder, state }: OpenNexus): Seen {
   try {
     return new Map(JSON.parse(fs.readFileSync(file, "utf8")));
   } catch (cause) {
-    if (holders(state).length === 0) return new Map();
+    if (openTasks(state).length === 0) return new Map();
     const advice = "so changes to the project cannot be told. Cancel the open tasks, then retry them.";
     throw new MootError("damaged", `${file} is missing or damaged, ${advice}`, { cause });
   }
@@ -54,7 +54,7 @@ function differences(earlier: Seen, now: Seen): FileChange[] {
 
 /** Journals what changed in the project since it was last looked at, if a task was open meanwhile. */
 export async function observe(nexus: OpenNexus, env: Env, checking?: boolean): Promise<FileChange[]> {
-  const watching = holders(nexus.state).length > 0;
+  const watching = openTasks(nexus.state).length > 0;
   const earlier = loadSeen(nexus);
   const { files, ignored } = await listFiles(nexus.dir, [...claimedPaths(nexus.plan), ".git/hooks"], env);
   const names = [...files, ...ignored.filter(looksLikeCredentials), ...(watching ? earlier.keys() : [])];

@@ -1,7 +1,7 @@
 import { type Interval, mean, sum, tidied } from "../../../analysis/describe.ts";
 import { meanInterval } from "../../../analysis/means.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
-import { correct, type Twins } from "../../../analysis/ppi.ts";
+import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
 import { wilson } from "../../../analysis/rates.ts";
 import type { Poll } from "../../../engine/study.ts";
 import type { RealAnswer } from "../real-answers.ts";
@@ -54,7 +54,7 @@ const estimateOf = (values: number[], measure: Measure): Estimate => ({
  * A skipped unit predicts the panel's mean. Any prediction keeps the correction valid; dropping the person would not.
  * So does every person beside cards dealt from a profile, and the panel then has no weight.
  */
-function twinsOf({ cards, manifest }: Poll, scores: Scores, { answers }: RealAnswers): Twins {
+function twinsOf({ cards, manifest }: Poll, scores: Scores, { answers }: RealAnswers): CalibrationData {
   const typical = mean(given(scores));
   const real = answers.map(({ value }) => value);
   if (!manifest.population) return { real, simulated: real.map(() => typical), others: given(scores) };

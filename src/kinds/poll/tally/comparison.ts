@@ -1,6 +1,6 @@
 import { mean, tidied } from "../../../analysis/describe.ts";
 import type { Scores } from "../../../analysis/pairs.ts";
-import { completePairs, type Pair, testContests, type VariantScores } from "../../../analysis/pairs.ts";
+import { completePairs, type Pair, testFields, type VariantScores } from "../../../analysis/pairs.ts";
 import { type Ranking, rankOptions, rankSides } from "../../../analysis/ranking.ts";
 import type { Definition } from "../definition.ts";
 import { mixedCards, scoresOf, type VariantAnswers } from "./answers.ts";
@@ -94,9 +94,9 @@ export function comparisonOf(
   });
   if (!lead) return undefined;
   const answered = rest.filter(({ sides }) => sides.some(({ scores }) => scores.some((one) => one !== undefined)));
-  const [amongAll = [], ...otherPairs] = testContests([lead, ...answered]);
+  const [amongAll = [], ...otherPairs] = testFields([lead, ...answered]);
   const primary = hasPrimary(definition);
-  const pairs = primary ? testContests([lead]).flat() : amongAll;
+  const pairs = primary ? testFields([lead]).flat() : amongAll;
   const ranking = pairs[0]?.option === undefined ? rankSides(lead.sides, pairs) : rankOptions(pairs);
   const deciding = pairs[ranking.deciding] as Pair;
   const sides = lead.sides.filter(({ option }) => option === deciding.option);

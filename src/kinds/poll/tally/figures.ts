@@ -1,6 +1,6 @@
-import { type Interval, type Summary, sum, summary } from "../../../analysis/describe.ts";
+import { type Interval, type NumberSummary, sum, summary } from "../../../analysis/describe.ts";
 import type { Scores } from "../../../analysis/pairs.ts";
-import { type Count, wilson } from "../../../analysis/rates.ts";
+import { wilson, type YesCount } from "../../../analysis/rates.ts";
 import type { Card } from "../../../spec/card.ts";
 import type { Definition } from "../definition.ts";
 import { given, scoresOf, type VariantAnswers } from "./answers.ts";
@@ -13,7 +13,7 @@ export interface Frame {
   groupings: Grouping[];
 }
 
-export interface Rate extends Count {
+export interface Rate extends YesCount {
   /** Null where nobody answered. */
   rate: number | null;
   /** Wilson's, for panels only: jurors are not a sample. It is the simulation's own noise and says nothing of people. */
@@ -37,7 +37,7 @@ export interface Figures {
   rate: (Split<Rate> & { field: string }) | null;
   counts: Record<string, Split<Record<string, number>>>;
   quotes: Record<string, Split<Quote[]> & { keep: number }>;
-  numbers: Record<string, Split<Summary>>;
+  numbers: Record<string, Split<NumberSummary>>;
 }
 
 export function rateOf(scores: Scores, isSample: boolean): Rate {

@@ -2,7 +2,7 @@ import { mean, sum } from "../../../analysis/describe.ts";
 import { ALPHA, zCritical } from "../../../analysis/distributions.ts";
 import { separateT } from "../../../analysis/means.ts";
 import { pairsAmong } from "../../../analysis/power.ts";
-import { type Count, rateDifference } from "../../../analysis/rates.ts";
+import { rateDifference, type YesCount } from "../../../analysis/rates.ts";
 import { respondentName } from "../../../engine/provenance.ts";
 import type { Respondent } from "../../../engine/state.ts";
 import { figure } from "../../../text/words.ts";
@@ -43,7 +43,7 @@ function disagreements({ definition }: Frame, shares: ByModel, models: ModelFigu
   );
   const { numbers } = definition.tally;
   const alpha = ALPHA / (pairsAmong(models.length) * variants * Math.max(1, topics.size + numbers.length));
-  const share = ({ yes, of }: Count): number => yes / of;
+  const share = ({ yes, of }: YesCount): number => yes / of;
   const onRates = [...topics].flatMap(([topic, list]) => {
     const [low, high] = [list.sort((a, b) => share(a) - share(b))[0], list.at(-1)];
     if (!low || !high || rateDifference(high, low, { z: zCritical(alpha) })[0] <= 0) return [];

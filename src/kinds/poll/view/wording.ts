@@ -1,6 +1,6 @@
 import type { Interval } from "../../../analysis/describe.ts";
 import type { Pair } from "../../../analysis/pairs.ts";
-import type { Count } from "../../../analysis/rates.ts";
+import type { YesCount } from "../../../analysis/rates.ts";
 import { type Block, paragraph, table } from "../../../render/doc.ts";
 import { clip, either, figure, money, percent } from "../../../text/words.ts";
 import type { Groups } from "../tally/groups.ts";
@@ -12,7 +12,7 @@ const ROWS_SHOWN = 60;
 export const TARGET_NOT_SENT =
   "The profile's target is printed as the audience, but no brief holds it. To send it, put {{target}} in the template.";
 
-export const outOf = ({ yes, of }: Count): string => `${yes} of ${of} (${percent(of ? yes / of : null)})`;
+export const outOf = ({ yes, of }: YesCount): string => `${yes} of ${of} (${percent(of ? yes / of : null)})`;
 
 const STYLES = { rate: percent, mean: figure, money };
 

@@ -21,7 +21,7 @@ export function riskOf({ id, risk_if_unknown: risk }: Question, answers: Answers
   return risk ?? ((answer?.status === "unknown" && answer.risk) || undefined);
 }
 
-export function standingOf(intake: Intake, answers: Answers): IntakeProgress {
+export function progressOf(intake: Intake, answers: Answers): IntakeProgress {
   const all = mustHavesFirst(questionsOf(intake));
   const having = (status?: string): Question[] => all.filter(({ id }) => answers[id]?.status === status);
   const open = having(undefined);
@@ -43,5 +43,5 @@ export function standingOf(intake: Intake, answers: Answers): IntakeProgress {
   };
 }
 
-export const describeStanding = ({ ready, counts }: IntakeProgress): string =>
+export const describeProgress = ({ ready, counts }: IntakeProgress): string =>
   `${ready ? "ready" : "not ready"} — ${counts.answered} answered, ${counts.defaulted} defaulted, ${counts.unknown} unknown`;
