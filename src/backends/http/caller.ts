@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Outcome } from "../../engine/call.ts";
 import type { Backend } from "../contract.ts";
-import { combine, EVERYTHING } from "./allowance.ts";
+import { type Allowance, combine, EVERYTHING } from "./allowance.ts";
+import { causeOf, isAboutBody } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { faultOf, rejectionOf, strayFault } from "./faults.ts";
 import { alternatives } from "./learn.ts";
@@ -37,23 +38,39 @@ async function exchange(
   }
 }
 
+const blamesSetup = (rejection: Rejection): boolean =>
+  isAboutBody(rejection) && ["request", "format"].includes(causeOf(rejection));
+
 /**
  * Makes calls, and learns from refusals what the server takes. A refused request is sent again with less in it,
  * and what brought a reply is where later calls start. No call waits for another to learn.
  */
 export function openCaller(protocol: Protocol, endpoint: Endpoint): Backend["call"] {
   let learned = EVERYTHING;
+  let hasAnswered = false;
+  let takesSchema = false;
+
+  function learn(allowance: Allowance): void {
+    hasAnswered = true;
+    const withSchema = !allowance.refused.includes("schema");
+    takesSchema ||= withSchema;
+    // A filter may pass a brief at the second try. That must not cost the other calls their schema.
+    if (withSchema || !takesSchema) learned = combine(learned, allowance);
+  }
+
   return async (call, signal) => {
     for (let allowance = learned; ; ) {
       const request = protocol.requestOf(call, allowance);
       const { outcome, rejection } = await exchange(protocol, endpoint, request, signal);
-      if (!("fault" in outcome)) learned = combine(learned, allowance);
+      if (!("fault" in outcome)) learn(allowance);
       if (!rejection) return outcome;
       const next = alternatives(allowance, rejection, call).find(
         (alternative) => !isDeepStrictEqual(protocol.requestOf(call, alternative), request),
       );
-      if (!next) return outcome;
-      allowance = combine(learned, next);
+      if (next) allowance = combine(learned, next);
+      // An earlier reply shows that the model and the address are right, whatever the refusal's words suggest.
+      else if (hasAnswered && blamesSetup(rejection)) return { fault: faultOf(rejection, endpoint, "unknown") };
+      else return outcome;
     }
   };
 }

@@ -16,7 +16,10 @@ export type Cause =
   | "workspace"
   | "key"
   | "format"
-  | "request";
+  /** The model or the address is wrong. */
+  | "request"
+  /** A bad request whose wording is not known. It may concern this brief alone. */
+  | "unknown";
 
 /** The fields in which providers explain an error. */
 interface Explanation {
@@ -35,7 +38,10 @@ const RATE_LIMITED = /rate[_ -]?limit|too many requests|in_flight_budget/i;
 const OVERLOADED = /overloaded|high demand|(at|over) capacity|capacity[_ ]exceeded|(server|service) is (too )?busy/i;
 const BAD_GENERATION = /failed_generation|json_validate_failed|output_parse_failed/;
 const BAD_KEY = /api[_ -]?key/i;
-const FLAGGED = /flagged|moderation|content[_ ](filter|policy|management)|invalid_prompt/i;
+const FLAGGED =
+  /flagged|moderation|content[_ ](filter|policy|management|exists risk)|invalid_prompt|data_?inspection_?failed/i;
+const BAD_MODEL =
+  /(unknown|invalid|unsupported|no such|not a valid)[_ ]model(?! (in|out)put)|model[_ ](name|id|parameter|is required)|model.{0,80}(not.?found|not exist|decommissioned)|"model"[,\]]/i;
 const UNTRUSTED = /certificate|self.signed|wrong version number/i;
 export const ABOUT_FORMAT =
   /json[_ ](schema|object|mode)|response[_ ]?(format|schema|mime)|output_config|structured.output|guided|grammar|\bschema\b|handle the requested parameters/i;
@@ -81,6 +87,9 @@ export function statusOf({ status = 0, body }: Rejection): number {
   return Number(code) >= 400 && Number(code) < 600 ? Number(code) : (STATUS_OF_TYPE[String(type)] ?? 500);
 }
 
+/** The statuses with which a server objects to what a request holds. */
+export const isAboutBody = (rejection: Rejection): boolean => [400, 422, 451].includes(statusOf(rejection));
+
 export function causeOf(rejection: Rejection): Cause {
   const { body, headers } = rejection;
   if (rejection.status === undefined) return UNTRUSTED.test(body) ? "untrusted" : "unreachable";
@@ -98,5 +107,6 @@ export function causeOf(rejection: Rejection): Cause {
   if (FLAGGED.test(words)) return "filter";
   if (words.includes("anthropic-workspace-id")) return "workspace";
   if (status === 401 || status === 403 || BAD_KEY.test(words)) return "key";
-  return ABOUT_FORMAT.test(words) ? "format" : "request";
+  if (ABOUT_FORMAT.test(words)) return "format";
+  return isAboutBody(rejection) && !BAD_MODEL.test(words) ? "unknown" : "request";
 }

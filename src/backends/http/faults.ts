@@ -12,6 +12,7 @@ const KINDS: Record<Cause, Fault["kind"]> = {
   server: "passing",
   length: "failed",
   filter: "failed",
+  unknown: "failed",
   untrusted: "fatal",
   spent: "fatal",
   redirect: "fatal",
@@ -30,6 +31,8 @@ const FIXES: Partial<Record<Cause, string>> = {
   redirect: "Moot follows no redirect. If you trust the new address, give it as --base-url.",
   proxy: "The proxy wants a login. Give it in HTTPS_PROXY.",
   filter: "The provider's filter refused this brief.",
+  unknown:
+    "The server may object to what this brief holds. If it answers no call at all, check --model and --base-url.",
   format: "It rejects the answer's JSON schema. Use a model and a server version with structured output (json_schema).",
 };
 
@@ -100,9 +103,8 @@ function fixFor(cause: Cause, { status }: Rejection, endpoint: Endpoint): string
   return FIXES[cause];
 }
 
-export function faultOf(rejection: Rejection, endpoint: Endpoint): Fault {
+export function faultOf(rejection: Rejection, endpoint: Endpoint, cause = causeOf(rejection)): Fault {
   const { status, body, headers } = rejection;
-  const cause = causeOf(rejection);
   const kind = KINDS[cause];
   const fix = fixFor(cause, rejection, endpoint);
   const words = quote(headers?.location ? `moved to ${headers.location}` : body, endpoint);

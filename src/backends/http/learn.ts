@@ -4,7 +4,7 @@ import { ABOUT_FORMAT, type Cause, causeOf, statusOf, wordsOf } from "./causes.t
 import type { Rejection } from "./transport.ts";
 
 /** The causes that another request could avoid. */
-const AVOIDABLE: Cause[] = ["length", "format", "request", "server"];
+const AVOIDABLE: Cause[] = ["length", "format", "request", "unknown", "server"];
 
 /** The words by which servers refuse each feature. The first row that fits and changes the request is tried. */
 const REFUSALS: [Feature, RegExp][] = [

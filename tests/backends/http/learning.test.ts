@@ -162,9 +162,51 @@ test("calls in flight together learn the same, and none gives up more than it mu
 
 test("a guess that brought no reply is forgotten", async () => {
   const { send, last } = await strictServer((_body, { user }) => user === "odd" && refusal("Bad request"));
-  expect((await send({ brief: { shared: "", own: "odd" } })).fault.kind).toBe("fatal");
+  expect((await send({ brief: { shared: "", own: "odd" } })).fault.kind).toBe("failed");
   await send();
   expect(hasSchema(last())).toBe(true);
+});
+
+test("a brief that passes at the second try does not cost the others their schema", async () => {
+  const { send, last } = await strictServer((body, { user }) => user === "odd" && hasSchema(body) && refusal("No"));
+  await send();
+  expect(await send({ brief: { shared: "", own: "odd" } })).toHaveProperty("text");
+  await send();
+  expect(hasSchema(last())).toBe(true);
+});
+
+test.each([
+  [refusal("The model found a banned term, or one that does not exist"), "failed"],
+  [refusal("Misguided content"), "failed"],
+  [refusal("Unknown model", 404), "fatal"],
+  [refusal("Your credit balance is too low"), "fatal"],
+  [refusal("API key expired"), "fatal"],
+])("once the server has answered, %j is %s", async (reply, kind) => {
+  const { send } = await strictServer((_body, { user }) => user === "odd" && reply);
+  await send();
+  expect((await send({ brief: { shared: "", own: "odd" } })).fault.kind).toBe(kind);
+});
+
+describe("a panel that meets a 400 in unknown words", () => {
+  async function runPanel(reply) {
+    const { url } = await startProvider(reply);
+    const project = scratchProject({ "pitch.md": "A kettle that sings." });
+    const study = ["--preset", "buyer-panel", "--context", "pitch=pitch.md", "--n", 20, "--concurrency", 1];
+    return (await project.moot("run", study, "--json", "--base-url", url)).json();
+  }
+
+  test("loses only the card concerned, even if that is the first", async () => {
+    let first = "";
+    const { tally } = await runPanel(({ user }) => {
+      first ||= user;
+      return user === first ? refusal("Not on this topic") : {};
+    });
+    expect(tally.units.valid).toBe(19);
+  });
+
+  test("pauses if no call is answered", async () => {
+    expect((await runPanel(() => refusal("Not on this topic"))).status).toBe("paused");
+  });
 });
 
 test.each([
