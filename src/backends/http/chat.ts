@@ -1,43 +1,12 @@
 import OpenAI from "openai";
 import type { Metered, Outcome, Reply } from "../../engine/call.ts";
 import { parseJson } from "./causes.ts";
+import { type Charges, type Choice, type Completion, joinStream, type Message } from "./chat-completion.ts";
 import { chatRequest } from "./chat-request.ts";
-import { joinStream } from "./chat-stream.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { finishFault, innerFault, strayFault } from "./faults.ts";
 import { type OpenProtocol, usageOf } from "./protocol.ts";
 import { clientOptions } from "./transport.ts";
-
-interface Message {
-  content?: string | { type?: string; text?: string }[] | null;
-  refusal?: string | null;
-  reasoning_content?: string | null;
-  reasoning?: string | null;
-}
-
-interface Choice {
-  error?: unknown;
-  finish_reason?: string | null;
-  message?: Message;
-  delta?: Message;
-  /** Azure's verdict for each category. */
-  content_filter_results?: Record<string, { filtered?: boolean } | null>;
-}
-
-/** What OpenRouter adds to the usage. */
-interface Charges {
-  cost?: number;
-  is_byok?: boolean;
-  cost_details?: { upstream_inference_cost?: number | null };
-}
-
-/** A completion as compatible servers send it: any part may be missing, and an error may sit at two depths. */
-export interface Completion {
-  model?: string;
-  error?: unknown;
-  choices?: Choice[];
-  usage?: Partial<OpenAI.CompletionUsage> & Charges;
-}
 
 const STOPS: [RegExp, Reply["stop"]][] = [
   [/length|max_tokens|context_window/i, "truncated"],

@@ -1,5 +1,36 @@
+import type OpenAI from "openai";
 import { parseJson } from "./causes.ts";
-import type { Completion } from "./chat.ts";
+
+export interface Message {
+  content?: string | { type?: string; text?: string }[] | null;
+  refusal?: string | null;
+  reasoning_content?: string | null;
+  reasoning?: string | null;
+}
+
+export interface Choice {
+  error?: unknown;
+  finish_reason?: string | null;
+  message?: Message;
+  delta?: Message;
+  /** Azure's verdict for each category. */
+  content_filter_results?: Record<string, { filtered?: boolean } | null>;
+}
+
+/** What OpenRouter adds to the usage. */
+export interface Charges {
+  cost?: number;
+  is_byok?: boolean;
+  cost_details?: { upstream_inference_cost?: number | null };
+}
+
+/** A completion as compatible servers send it: any part may be missing, and an error may sit at two depths. */
+export interface Completion {
+  model?: string;
+  error?: unknown;
+  choices?: Choice[];
+  usage?: Partial<OpenAI.CompletionUsage> & Charges;
+}
 
 /** The completion that a stream of events adds up to, for gateways that stream whatever they are asked. */
 export function joinStream(text: string): Completion | undefined {
