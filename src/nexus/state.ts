@@ -46,8 +46,15 @@ export type Step = { task: string } & (
       replaced?: Replaced;
       recheck?: boolean;
     }
-  /** `final` means that another attempt would not help. */
-  | { type: "rejected"; findings: Finding[]; patch?: string; final?: boolean; outcome?: AttemptOutcome }
+  /** `final` means that another attempt would not help. `paths` are the files that it changed in its worktree. */
+  | {
+      type: "rejected";
+      findings: Finding[];
+      paths?: string[];
+      patch?: string;
+      final?: boolean;
+      outcome?: AttemptOutcome;
+    }
   /** An unattended attempt ended without a reply, so it does not count. */
   | { type: "interrupted"; reason: string; patch?: string }
   /** `changed` means that it changed a file, which may affect the other tasks' checks. */
@@ -80,6 +87,8 @@ export interface TaskState {
   summary?: string;
   findings: Finding[];
   final?: boolean;
+  /** The files that the last rejected attempt changed in its worktree. */
+  rejectedPaths?: string[];
   interruption?: string;
   reply?: string;
   by?: Respondent;
@@ -181,7 +190,7 @@ function afterStep(state: NexusState, one: TaskState, step: Step & { at?: string
     }
     case "rejected": {
       const { findings, final, outcome = one.outcome } = step;
-      return { phase: "rejected", findings, final, outcome, patch: step.patch ?? patch };
+      return { phase: "rejected", findings, final, outcome, rejectedPaths: step.paths, patch: step.patch ?? patch };
     }
     case "accepted":
       return { phase: "accepted", holding: false, replaced: step.replaced ?? one.replaced };

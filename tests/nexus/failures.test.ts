@@ -29,6 +29,29 @@ test("a check that no worktree can pass pauses the run with its output, and no t
   expect([resumed.code, resumed.json().tally.units.valid]).toEqual([0, IDS.length]);
 });
 
+test("a check that passes only while there is no work pauses the run, whatever the agents name their files", async () => {
+  const project = checkedFanout(
+    'if (fs.existsSync("specs/" + process.env.MOOT_TASK)) { console.log("FAIL", ...fs.readdirSync("specs/" + process.env.MOOT_TASK)); require("./tools/runner.cjs"); }',
+    {
+      "units.json": { schemaVersion: 1, units: IDS.map((id) => ({ id, scope: [`${id}.txt`, `specs/${id}`] })) },
+      ".gitignore": "tools\n",
+      "tools/runner.cjs": "",
+    },
+  );
+  const ran = await project.run('put("specs/" + id + "/spec_" + id.toUpperCase(), "text")');
+  expect(ran.json()).toMatchObject({ status: "paused", reason: expect.stringMatching(/runner\.cjs.*"setup"/s) });
+  expect(new Set(project.calls()).size).toBe(5);
+  project.write(".gitignore", "");
+  const resumed = await project.moot("resume", "latest", "--json");
+  expect([resumed.code, resumed.json().tally.units.valid]).toEqual([0, IDS.length]);
+});
+
+test("like failures of a check that some work has passed do not pause the run", async () => {
+  const project = checkedFanout('if (text === "rude") { console.log("mind the tone"); process.exit(1); }');
+  const ran = await project.run('put(id + ".txt", id === "ash" ? "kind" : "rude")');
+  expect(ran.json()).toMatchObject({ status: "incomplete", tally: { units: { valid: 1 } } });
+});
+
 test("like failures that a second attempt fixes do not pause the run", async () => {
   const project = checkedFanout('if (text !== "signed") { console.log("SIGN-IT"); process.exit(1); }');
   const agent = project.agent('put(id + ".txt", prompt.includes("SIGN-IT") ? "signed" : "draft")');

@@ -1,10 +1,12 @@
 import type { Task } from "../../spec/nexus-plan.ts";
-import type { TaskState } from "../state.ts";
+import { changedPaths, type TaskState } from "../state.ts";
 import { hasAttemptLeft } from "../tasks/order.ts";
 import type { Finding } from "./finding.ts";
 
 const TASKS_TO_SUSPECT = 3;
-/** Long output has lost its beginning, at a place that varies. */
+/** A check that passes without the agents' work may be their fault, so it takes more tasks to pause the run. */
+const TASKS_TO_PAUSE = 5;
+/** Only the last words are compared, since long output is cut at a place that varies. */
 const COMPARED_WORDS = 60;
 
 /** A check that has failed in one way, with no pass in between. */
@@ -13,6 +15,8 @@ export interface RepeatedFailure {
   tasks: Set<TaskState>;
   /** An agent that was shown the failure did not get past it, or had no second attempt. */
   persists: boolean;
+  /** Whether the check fails before any agent has worked. Undefined until that is tried. */
+  failsUntouched?: boolean;
 }
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -20,52 +24,60 @@ const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 const ownWords = ({ id, scope, checks }: Task): string[] =>
   wordsOf([id, ...scope, ...checks.flatMap(({ args }) => args)].join(" "));
 
+const hasCheck = ({ checks }: Task, { check }: Finding): boolean => checks.some(({ id }) => id === check);
+
+export const shouldPause = ({ failsUntouched, tasks }: RepeatedFailure): boolean =>
+  failsUntouched === true || (failsUntouched === false && tasks.size >= TASKS_TO_PAUSE);
+
 /** Notices a check that fails alike whatever the task, before every call is spent on it. */
 export class RepeatedFailures {
+  readonly #tasks: readonly TaskState[];
   readonly #taskWords: ReadonlySet<string>;
   readonly #failures = new Map<string, RepeatedFailure>();
-  readonly #dismissed = new Set<string>();
 
-  constructor(tasks: readonly Task[]) {
-    this.#taskWords = new Set(tasks.flatMap(ownWords));
+  constructor(tasks: readonly TaskState[]) {
+    this.#tasks = tasks;
+    this.#taskWords = new Set(tasks.flatMap(({ task }) => ownWords(task)));
   }
 
-  /** The output without what differs from task to task: paths, numbers and the tasks' own names. */
-  #keyOf({ output = "" }: Finding): string {
+  /** The check and its output, without what differs between tasks: paths, numbers, and names of tasks and their files. */
+  #keyOf({ check, output = "" }: Finding, { rejectedPaths = [] }: TaskState): string {
+    const fileWords = new Set(rejectedPaths.flatMap(wordsOf));
     const withoutPaths = output.split(/\s/).filter((part) => !/[\\/]/.test(part));
-    const words = wordsOf(withoutPaths.join(" ")).filter((word) => !/\d/.test(word) && !this.#taskWords.has(word));
-    return words.slice(-COMPARED_WORDS).join(" ");
+    const varies = (word: string): boolean => /\d/.test(word) || this.#taskWords.has(word) || fileWords.has(word);
+    const words = wordsOf(withoutPaths.join(" ")).filter((word) => !varies(word));
+    return [check, ...words.slice(-COMPARED_WORDS)].join(" ");
   }
 
-  /** Takes in how a task's attempt ended. */
-  record(one: TaskState): void {
-    if (one.phase === "accepted") this.#forgetChecksOf(one.task);
-    if (one.phase !== "rejected") return;
-    for (const finding of one.findings.filter(({ check }) => check)) {
-      const key = this.#keyOf(finding);
-      if (this.#dismissed.has(key)) continue;
+  /** Notes how a task's attempt ended. */
+  record(taskState: TaskState): void {
+    if (taskState.phase === "accepted") this.#forgetChecksOf(taskState.task);
+    if (taskState.phase !== "rejected") return;
+    for (const finding of taskState.findings.filter(({ check }) => check)) {
+      const key = this.#keyOf(finding, taskState);
       const failure = this.#failures.get(key) ?? { finding, tasks: new Set(), persists: false };
-      failure.persists ||= failure.tasks.has(one) || !hasAttemptLeft(one) || !one.task.idempotent;
-      failure.tasks.add(one);
+      failure.persists ||= failure.tasks.has(taskState) || !hasAttemptLeft(taskState) || !taskState.task.idempotent;
+      failure.tasks.add(taskState);
       this.#failures.set(key, failure);
     }
   }
 
-  #forgetChecksOf({ checks }: Task): void {
-    for (const [key, { finding }] of this.#failures) {
-      if (checks.some(({ id }) => id === finding.check)) this.#failures.delete(key);
+  #forgetChecksOf(task: Task): void {
+    for (const [key, failure] of this.#failures) {
+      if (hasCheck(task, failure.finding) && !this.#isAgentsFault(failure)) this.#failures.delete(key);
     }
   }
 
-  /** The failures that enough tasks share. */
-  suspects(): RepeatedFailure[] {
-    return [...this.#failures.values()].filter(({ tasks }) => tasks.size >= TASKS_TO_SUSPECT);
+  /** The check passes both on the untouched project and on some task's changes, so it can be passed. */
+  #isAgentsFault({ finding, failsUntouched }: RepeatedFailure): boolean {
+    if (failsUntouched !== false) return false;
+    const passed = this.#tasks.filter(({ phase, task }) => phase === "accepted" && hasCheck(task, finding));
+    return passed.some((taskState) => changedPaths(taskState).length > 0);
   }
 
-  /** For a failure that proves to be the agents' doing. */
-  dismiss({ finding }: RepeatedFailure): void {
-    const key = this.#keyOf(finding);
-    this.#dismissed.add(key);
-    this.#failures.delete(key);
+  /** The failures that enough tasks share, and that may not be the agents' fault. */
+  suspects(): RepeatedFailure[] {
+    const shared = [...this.#failures.values()].filter(({ tasks }) => tasks.size >= TASKS_TO_SUSPECT);
+    return shared.filter((failure) => !this.#isAgentsFault(failure));
   }
 }

@@ -3,7 +3,7 @@ import type { Env } from "../../process/find.ts";
 import { paragraphs, some } from "../../text/words.ts";
 import { groupFailures, needsCombinedCheck, tasksToRecheck } from "../checks/combined.ts";
 import type { Finding } from "../checks/finding.ts";
-import { type RepeatedFailure, RepeatedFailures } from "../checks/repeated-failures.ts";
+import { type RepeatedFailure, RepeatedFailures, shouldPause } from "../checks/repeated-failures.ts";
 import { openTasks, type TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import type { Repository } from "../workspace/repository.ts";
@@ -67,21 +67,18 @@ async function work(context: TaskContext, worktree: Worktree, one: TaskState): P
 const WORKTREE_ADVICE =
   'A worktree has none of the files that git ignores, such as node_modules. If the check needs them, add a "setup" command that installs them, and begin a new run. For any other cause, fix it and resume.';
 
-function pauseReason({ finding, tasks }: RepeatedFailure): string {
+function pauseReason({ finding, tasks, failsUntouched }: RepeatedFailure): string {
   const names = some([...tasks].map(({ task }) => task.id));
-  const cause = `A check failed in the same way for ${names}, and it fails without their work too. ${finding.message}`;
+  const evidence = failsUntouched ? "it fails without their work too" : "no task's work has passed it";
+  const cause = `A check failed in the same way for ${names}, and ${evidence}. ${finding.message}`;
   return paragraphs(cause, finding.output, WORKTREE_ADVICE);
 }
 
-/** Whether the check also fails before any agent has worked. If it passes there, the agents broke it. */
-async function failsUntouched(
-  context: TaskContext,
-  worktree: Worktree,
-  { finding, tasks }: RepeatedFailure,
-): Promise<boolean> {
-  const [one] = tasks;
-  const findings = await checkProject(context, worktree, one as TaskState);
-  return findings.some(({ check }) => check === finding.check);
+/** Finds out whether the check also fails before any agent has worked. */
+async function tryUntouched(context: TaskContext, worktree: Worktree, failure: RepeatedFailure): Promise<void> {
+  const [first] = failure.tasks;
+  const findings = await checkProject(context, worktree, first as TaskState);
+  failure.failsUntouched = findings.some(({ check }) => check === failure.finding.check);
 }
 
 /** Pauses the run. The failure was not the tasks' fault, so each gets another attempt when it goes on. */
@@ -98,7 +95,7 @@ async function schedule(context: TaskContext, shift: UnattendedSettings, pool: W
   const { nexus } = context;
   // Untried tasks go first, so that the same few cannot pause every resume.
   const waiting = [...nexus.state.tasks.values()].filter(needsAttempt).sort((a, b) => a.attempts - b.attempts);
-  const repeated = new RepeatedFailures(nexus.plan.tasks);
+  const repeated = new RepeatedFailures([...nexus.state.tasks.values()]);
   const isFree = (one: TaskState): boolean => awaited(nexus, one).length === 0;
   const attemptTask = async (one: TaskState, worktree: Worktree): Promise<void> => {
     await work(context, worktree, one);
@@ -106,17 +103,18 @@ async function schedule(context: TaskContext, shift: UnattendedSettings, pool: W
     repeated.record(one);
     if (one.phase === "rejected" && needsAttempt(one)) waiting.unshift(one);
   };
-  const examine = async (failure: RepeatedFailure, worktree: Worktree): Promise<void> => {
-    if (await failsUntouched(context, worktree, failure)) pauseOn(failure, context, shift);
-    else repeated.dismiss(failure);
-  };
   await pool.drain((busy) => {
     const suspects = repeated.suspects();
     const width = suspects.length > 0 ? 1 : shift.concurrency;
     const next = waiting.find(isFree);
     if (!next || busy >= width || shift.paused()) return undefined;
-    const persistent = suspects.find(({ persists }) => persists);
-    if (persistent) return (worktree) => examine(persistent, worktree);
+    const proven = suspects.find(shouldPause);
+    if (proven) {
+      pauseOn(proven, context, shift);
+      return undefined;
+    }
+    const untried = suspects.find(({ persists, failsUntouched }) => persists && failsUntouched === undefined);
+    if (untried) return (worktree) => tryUntouched(context, worktree, untried);
     waiting.splice(waiting.indexOf(next), 1);
     return (worktree) => attemptTask(next, worktree);
   });

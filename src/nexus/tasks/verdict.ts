@@ -91,8 +91,9 @@ export async function judge(trial: WorktreeAttempt, answered: TaskAnswer): Promi
   const { reply, by } = answered;
   const { nexus, shadow, one, base, dir, signal } = trial;
   const { patch, ...work } = await collect(trial);
-  const rejected = (findings: Finding[]): Step => ({ type: "rejected", task: one.task.id, findings, patch });
   const changes = await shadow.changes(base.tree, work.tree);
+  const paths = pathsOf(changes);
+  const rejected = (findings: Finding[]): Step => ({ type: "rejected", task: one.task.id, findings, paths, patch });
   const ignored = setAsideIgnored(trial, work);
   const unanswered = [...answered.findings, ...notDone(answered, changes.length)];
   if (answered.blocked)
