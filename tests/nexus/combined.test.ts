@@ -102,3 +102,16 @@ test("in a copied project, accept runs no check without consent", async () => {
   expect((await copy.nexus("verify", "about")).code).toBe(2);
   expect((await copy.nexus("verify", "about", "--approved")).code).toBe(1);
 });
+
+test("failures are grouped by the check's id and command, however each run of it ended", async () => {
+  const checked = (id, ...args) => task(id, { scope: `site/${id}`, checks: [nodeCheck("check.cjs", ...args)] });
+  const last = task("contact", { scope: "site/contact", dependsOn: ["about", "faq", "terms"] });
+  const project = nexusProject({
+    ...planWith([checked("about"), checked("faq"), checked("terms", "strict"), last]),
+    "check.cjs": 'if (require("fs").existsSync("site/contact")) process.exit(process.env.MOOT_TASK.length);',
+  });
+  project.commit();
+  await project.steps("create --plan plan.json --approved");
+  const ran = await project.nexus("run", project.agent(WRITE_PAGE, REPORT), "--json");
+  expect(ran.json().combinedFailures.map(({ tasks }) => tasks)).toEqual([["about", "faq"], ["terms"]]);
+});

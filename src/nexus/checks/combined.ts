@@ -1,3 +1,4 @@
+import type { Task } from "../../spec/nexus-plan.ts";
 import { some } from "../../text/words.ts";
 import { allFinished, type CombinedFailure, type NexusState, type TaskState } from "../state.ts";
 import type { Finding } from "./finding.ts";
@@ -27,17 +28,24 @@ export const isComplete = (state: NexusState): boolean =>
 export const isInFailure = ({ combinedFailures }: NexusState, id: string): boolean =>
   combinedFailures.some(({ tasks, acceptedSince }) => tasks.includes(id) || acceptedSince.includes(id));
 
+/** Two tasks share a check if its id and its command are the same. A finding without a check is about its paths. */
+function failureKey({ checks }: Task, finding: Finding): string {
+  const check = checks.find(({ id }) => id === finding.check);
+  return JSON.stringify(check ? [check.id, check.command, check.args, check.cwd ?? "."] : finding.paths);
+}
+
 /** One failure for each check that failed, however many tasks have it. */
 export function groupFailures(state: NexusState, results: ReadonlyMap<TaskState, Finding[]>): CombinedFailure[] {
   const groups = new Map<string, CombinedFailure>();
   for (const one of state.tasks.values()) {
     for (const finding of results.get(one) ?? []) {
-      const group = groups.get(finding.message) ?? { ...finding, tasks: [], acceptedSince: [] };
+      const key = failureKey(one.task, finding);
+      const group = groups.get(key) ?? { ...finding, tasks: [], acceptedSince: [] };
       group.tasks.push(one.task.id);
       const suspects = new Set([...group.acceptedSince, ...acceptedSince(state, one)]);
       for (const id of group.tasks) suspects.delete(id);
       group.acceptedSince = [...suspects];
-      groups.set(finding.message, group);
+      groups.set(key, group);
     }
   }
   return [...groups.values()];
