@@ -83,13 +83,19 @@ async function judgeLarge(call: GitCall, file: Candidate, sizeOf: SizeOf, maxByt
   return [];
 }
 
+interface FileDiff {
+  file: Candidate;
+  hunks: string;
+  altered: Altered["reason"][];
+}
+
 /** Secrets are masked in whole files before they are compared, since a hunk can show a key without its markers. */
 async function readGroup(
   call: GitCall,
   group: Candidate[],
   mask: Mask,
   maxBytes: number,
-): Promise<Reading | undefined> {
+): Promise<{ diffs: FileDiff[]; leftOut: LeftOut[] } | undefined> {
   const blobs = await loadBlobs(call, blobIds(group));
   const bytesOf = ({ id }: Version): Buffer => blobs.get(id) ?? Buffer.alloc(0);
   const verdicts = group.map((file) => judgeContent(file, bytesOf));
@@ -98,13 +104,18 @@ async function readGroup(
   const pairs = files.map((_, i) => [texts[2 * i] ?? "", texts[2 * i + 1] ?? ""] as const);
   const hunks = await diffTexts(call, pairs, maxBytes);
   if (!hunks) return undefined;
-  const altered = files.flatMap(({ file, sides }, i) => {
-    const reasons = new Set(sides.flatMap((side) => side.altered));
-    if (hasMask(hunks[i] ?? "")) reasons.add("secret masked");
-    return [...reasons].map((reason) => ({ path: pathOf(file), reason }));
-  });
-  const shown = files.map(({ file }, i) => ({ path: pathOf(file), patch: renderPatch(file, hunks[i] ?? "") }));
-  return { shown, leftOut: verdicts.flat(), altered };
+  const diffs = files.map(({ file, sides }, i) => ({
+    file,
+    hunks: hunks[i] ?? "",
+    altered: sides.flatMap((side) => side.altered),
+  }));
+  return { diffs, leftOut: verdicts.flat() };
+}
+
+function alterationsOf({ file, hunks, altered }: FileDiff): Altered[] {
+  const reasons = new Set(altered);
+  if (hasMask(hunks)) reasons.add("secret masked");
+  return [...reasons].map((reason) => ({ path: pathOf(file), reason }));
 }
 
 /** The changed files that their names do not rule out. A name can hold a secret too, so these are masked. */
@@ -136,17 +147,19 @@ export async function readChange(call: GitCall, request: ChangeRequest, mask = c
     if (verdict.length) leftOut.push(...verdict);
     else files.push(file);
   }
-  const parts: Reading[] = [];
+  const diffs: FileDiff[] = [];
   let bytes = 0;
   for (const group of inGroups(files, sizeOf)) {
-    const part = await readGroup(call, group, mask, maxBytes);
-    for (const { patch } of part?.shown ?? []) bytes += Buffer.byteLength(patch);
-    if (!part || bytes > maxBytes) throw tooLarge(files, sizeOf, `${maxBytes / MIB} MiB`);
-    parts.push(part);
+    const read = await readGroup(call, group, mask, maxBytes);
+    for (const diff of read?.diffs ?? []) {
+      diffs.push(diff);
+      bytes += Buffer.byteLength(renderPatch(diff.file, diff.hunks));
+    }
+    if (!read || bytes > maxBytes) throw tooLarge(files, sizeOf, `${maxBytes / MIB} MiB`);
+    for (const file of read.leftOut) leftOut.push(file);
   }
-  return {
-    shown: parts.flatMap((part) => part.shown),
-    leftOut: leftOut.concat(parts.flatMap((part) => part.leftOut)),
-    altered: parts.flatMap((part) => part.altered),
-  };
+  // A later group may have shown that a value in an earlier one is secret.
+  for (const diff of diffs) diff.hunks = mask.repeats(diff.hunks);
+  const shown = diffs.map(({ file, hunks }) => ({ path: pathOf(file), patch: renderPatch(file, hunks) }));
+  return { shown, leftOut, altered: diffs.flatMap(alterationsOf) };
 }

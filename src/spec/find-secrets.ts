@@ -6,11 +6,13 @@ export interface Found {
   value: string;
 }
 
-/** A name splits into words. Random text splits into short pieces, many of them digits or without a vowel. */
-function looksRandom(value: string): boolean {
-  const words = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
-  const odd = words.filter((word) => !/[aeiouy]/i.test(word));
-  return value.length < 3.5 * words.length && odd.length >= 2;
+/** Random text changes between capitals, small letters and digits more often than a name does. */
+export function looksRandom(value: string): boolean {
+  const runs = value.match(/[A-Za-z\d]+/g) ?? [];
+  const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+  const withoutVowel = pieces.filter((piece) => !/[aeiouy]/i.test(piece));
+  const changes = pieces.length - runs.length;
+  return changes >= Math.max(3, runs.join("").length / 5) && withoutVowel.length >= 2;
 }
 
 // A key's first marker, PuTTY's header, or the first bytes of an RSA key that has no marker.
@@ -50,10 +52,42 @@ export function findPrivateKeys(text: string): Found[] {
   });
 }
 
+const SECRET_NAME =
+  /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|bearer|identified by)/gi;
+/** How many characters may stand between a name and its value. */
+const NEAR = 60;
+/** A value is on its name's line, or on the next if the line is left open or the next starts with `value`. */
+const NAME_TO_VALUE = /^[^\n]*(?:[=:(,>|\\[-]\s*|\n\W*(?:value|default|string)\W+)?["'`]?$/i;
+
+function followsSecretName(text: string, start: number): boolean {
+  const before = text
+    .slice(Math.max(0, start - 4 * NEAR), start)
+    .replace(/[ \t]+/g, " ")
+    .slice(-NEAR);
+  return [...before.matchAll(SECRET_NAME)].some(({ index, 0: name }) => {
+    const between = before.slice(index + name.length);
+    const wordGoesOn = /[A-Z]$/.test(name) ? /^[A-Z]/i : /^[a-z]/;
+    return !wordGoesOn.test(between) && NAME_TO_VALUE.test(between);
+  });
+}
+
+/** An address, a template, a number or a pinned version. A reviewer must see these, so only a part of one may be masked. */
+const NOT_ONE_VALUE = /:\/\/|\$\{|@tcp\(|@[\da-f]{40}$|^sha\d+[-:]|^-?0x\w{1,20}$|[;&?]\w{3,}=./;
+
+function isNamedSecret(value: string, text: string, start: number): boolean {
+  if (!looksRandom(value) || NOT_ONE_VALUE.test(value) || !followsSecretName(text, start)) return false;
+  // What is neither quoted nor assigned may be a name in code, such as xmlKeyDataPtr.
+  const isQuotedOrAssigned = /(["'`>-]|[:=] ?)$/.test(text.slice(Math.max(0, start - 2), start));
+  const words = value.match(/[A-Z][a-z]{2,}/g)?.filter((word) => /[aeiouy]/i.test(word)) ?? [];
+  return isQuotedOrAssigned || words.join("").length < value.length / 2;
+}
+
 /** What secretlint does not look for. The value is the first group, and ends the match. */
-const VALUE_RULES: { pattern: RegExp; holds?(value: string): boolean }[] = [
+const VALUE_RULES: { pattern: RegExp; holds?(value: string, text: string, start: number): boolean }[] = [
   // The password of a URL, unless it is a variable.
   { pattern: /:\/\/[^\s:/"'`]{0,256}:(?![$*]|%[sd(]|%\w+%@)([^\s/"'`<>{}]{3,256})(?=@[\w[$-{])/g },
+  // The password of a MySQL address in Go.
+  { pattern: /\w:(?![$%])([^\s:"'`{}]{3,256})(?=@(?:tcp|unix)\()/g },
   // Stripe, Google, OpenRouter and Anthropic's OAuth.
   {
     pattern: /\b([sr]k_live_\w{16,256}|whsec_\w{24,256}|AIza[\w-]{35}|GOCSPX-[\w-]{28}|sk-(?:or|ant)-[\w-]{40,256})/g,
@@ -65,19 +99,21 @@ const VALUE_RULES: { pattern: RegExp; holds?(value: string): boolean }[] = [
     pattern: /\b(LS0tLS1CRUdJTi[A-Za-z0-9+/=]{40,65536})/g,
     holds: (value) => Buffer.from(value.slice(0, 64), "base64").includes("PRIVATE KEY"),
   },
-  // Random text that is given to a telling name.
+  // The private fields of a JSON Web Key.
   {
-    pattern:
-      /(?:passw(?:or)?d|pwd|secret|token|(?:api|access|account|secret|private)[_-]?key)["']?[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40}["'`]?([\w+/~!@#%^*-]{12,512}={0,2})(?=["'`;,&\s]|$)/gi,
-    holds: (value) => /[a-z]/i.test(value) && looksRandom(value),
+    pattern: /\b(?:[dpqk]|d[pq]|qi)\\?["']?\s{0,9}(?:=>|[:=])\s{0,40}\\?["']?([\w+/-]{22,4096})/g,
+    holds: (_, text, start) => /\bkty\b/.test(text.slice(Math.max(0, start - 8000), start + 8000)),
   },
+  // Random text after a name such as `password`, in any syntax. Between quotes it may hold any sign.
+  { pattern: /["'`]([^\s"'`\\]{12,512})(?=\\?["'`])/g, holds: isNamedSecret },
+  { pattern: /(?!(?<=:)-)([\w+/~!@#$%^*-]{12,4096}={0,2})/g, holds: isNamedSecret },
 ];
 
 export const findValues = (text: string): Found[] =>
   VALUE_RULES.flatMap(({ pattern, holds = () => true }) =>
     [...text.matchAll(pattern)]
       .map(({ index, 0: match, 1: value = "" }) => ({ start: index + match.length - value.length, value }))
-      .filter(({ value }) => holds(value)),
+      .filter(({ value, start }) => holds(value, text, start)),
   );
 
 // With `filter-comments`, a comment in the text turns the scan off. The others report more than the value.

@@ -59,6 +59,19 @@ test.each([
   [`${noise(6)}@!${noise(4)}`, (value) => url("redis", "", value)],
   [`${noise(86)}==`, (value) => `Name=shop;AccountKey=${value};Suffix=x`],
   [noise(16), (value) => `DB_PASSWORD: ${value}`],
+  [noise(20), (value) => `let signingKey: &'static str = "${value}";`],
+  [noise(20), (value) => JSON.stringify([`hub.login(token="${value}")\n`])],
+  [noise(20), (value) => `ENV.fetch("MAIL_PASS", "${value}")`],
+  [noise(20), (value) => `SECRET=\${SECRET:-${value}} ./serve`],
+  [noise(20), (value) => `val apiToken =\r\n${" ".repeat(70)}"${value}"`],
+  [noise(20), (value) => `{ "name": "SMTP_PASSWORD",\n  "value": "${value}" }`],
+  [noise(20), (value) => `<Passphrase>${value}</Passphrase>`],
+  [noise(20), (value) => `ALTER USER shop IDENTIFIED BY '${value}';`],
+  [noise(32), (value) => `psql --password ${value} --host db`],
+  [noise(20), (value) => `get("https://maps.test/tiles?key=${value}&zoom=3")`],
+  [noise(20), (value) => `headers.set("Authorization", "Basic ${value}")`],
+  ["tulips", (value) => `connect("shop:${value}@tcp(db)/orders")`],
+  [`(${noise(9)}$;<${noise(9, "b")}.`, (value) => `SECRET_KEY = '${value}'`],
 ])("only the value is masked: %#", async (value, place) => {
   expect(await mask(place(value))).toBe(place("⟦secret 1⟧"));
 });
@@ -70,8 +83,37 @@ test.each([
   "token = oauth2AccessTokenValue;\npassword: readPassword2(x)",
   "https://example.test:8080/a@b",
   'account_id = "123456789012"',
+  `uses: tools/create-token@${createHash("sha1").digest("hex")}`,
+  `token = read();\nchecksum = "${noise(20)}";`,
+  `tokenizer = load("${noise(20)}")`,
+  "#define KEY_FLAG 0x0000a0b1UL\ntypedef Key xmlKeyDataPtr;",
+  `{ "d": "${noise(30)}" }`,
 ])("code that only speaks of secrets stays as it is: %#", async (text) => {
   expect(await mask(text)).toBe(text);
+});
+
+test.each([["rsa", { modulusLength: 2048 }], ["ed25519"]])("a %s key in JWK form is masked", async (...kind) => {
+  const { kty, crv, n, e, x, ...hidden } = generateKeyPairSync(...kind).privateKey.export({ format: "jwk" });
+  const text = JSON.stringify({ ...hidden, kty, crv, n, e, x }, null, 1);
+  for (const masked of [await mask(text), await mask(JSON.stringify(text))]) {
+    expect(Object.values(hidden).filter((value) => masked.includes(value))).toEqual([]);
+    expect(masked).toContain(kty);
+  }
+});
+
+test("a secret is masked wherever it recurs in a change, unless it is an ordinary word", async () => {
+  const table = "1,2,3,4,5,6,7,8,9\n".repeat(150_000);
+  const project = await reviewed(
+    { "m.csv": table },
+    {
+      "a.js": `open("x%20${noise(20)}", "postgres");\n`,
+      "m.csv": `${table}last\n`,
+      "z.js": `password = "${noise(20)}";\nopen("${url("postgres", "app", "postgres")}");\n`,
+    },
+  );
+  const { brief, diff } = await project.gate();
+  expect(brief).toMatch(/open\("x%20⟦secret \d⟧", "postgres"\)/);
+  expect(diff.altered.map(({ path }) => path)).toEqual(["a.js", "z.js"]);
 });
 
 test("files are known as credentials by their names and folders", () => {
