@@ -32,7 +32,7 @@ export async function loadBlobs(call: GitCall, names: readonly string[]): Promis
   return blobs;
 }
 
-const START_BYTES = 8192;
+export const START_BYTES = 8192;
 
 /** The first bytes of a file that may be too large to read. */
 export async function loadStart(call: GitCall, id: string): Promise<Buffer> {

@@ -15,13 +15,15 @@ const SOURCE_FILE = extensions(`
   [cm]?[jt]sx? vue svelte py rb php pl lua r sh bash zsh fish envrc ps[dm]?1 bat cmd vbs
   [ch] cc [ch]pp cs go rs java kts? scala groovy gradle swift mm? dart exs? erl clj hs nix tf sql html?`);
 
+const BUILD_FILE = /(^|\/)((gnu)?make|docker|container|just|proc)file$|(^|\/)(requirements\.txt|package\.json)$/i;
+
 export const isLockFile = (path: string): boolean => LOCK_FILE.test(path);
 
 /** Pictures, fonts, sound, documents, archives and data. Any other binary file may be a program. */
 export const isDataFile = (path: string): boolean => DATA_FILE.test(path);
 
 export const isSourceFile = (path: string): boolean =>
-  SOURCE_FILE.test(path) || /(^|\/)(bin|scripts)\/[^./]+$/.test(path);
+  SOURCE_FILE.test(path) || BUILD_FILE.test(path) || /(^|\/)(bin|scripts)\/[^./]+$/.test(path);
 
 /** As in .gitignore: a glob with no slash before its end matches at any depth, and a folder takes its contents. */
 export function globMatcher(globs: readonly string[]): (path: string) => boolean {

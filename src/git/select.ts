@@ -1,5 +1,6 @@
 import type { LeftOut } from "../spec/change.ts";
-import { looksLikeCredentials } from "../spec/secrets.ts";
+import { isCredentialsFormat, looksLikeCredentials } from "../spec/secrets.ts";
+import { START_BYTES } from "./blobs.ts";
 import { type ChangedFile, isSubmodule, pathOf, type Version, versionsOf } from "./list.ts";
 import { isDataFile, isLockFile, isSourceFile } from "./names.ts";
 import { decodeText, isBinary, isNotebook, type Readable, withoutPlots } from "./text.ts";
@@ -55,9 +56,20 @@ export function selectByName(
 /** A script's first line, or a call outside a comment. Settings have neither. */
 const CODE = /^#!|(?:^|\n)[^#\n]{0,200}[\w$]\([^\n)]{0,200}[)\n]/;
 
+const COMMENT_OR_SECTION = /^(#(?!!).*|---|\[[\w. -]+\]|)$/;
+const SETTING = /^"?[\w.-]+"? ?[:=] ?[^\s[|>]\S*$/;
+
+/** One lone value, or only `name: value` with no space in a value and no nesting. Tasks and templates need more. */
+function isFlatSettings(text: string): boolean {
+  const entries = text.trimStart().startsWith("{") ? text.split(/[\n{},]/) : text.split("\n");
+  const lines = entries.map((line) => line.trim()).filter((line) => !COMMENT_OR_SECTION.test(line));
+  return /^[\w+/=.~-]*$/.test(text.trim()) || lines.every((line) => SETTING.test(line) && !/\{\{|\$\(/.test(line));
+}
+
 function mayBeCode(version: Version, bytes: Buffer): boolean {
   if (isSourceFile(version.path) || isExecutable(version)) return true;
-  return !isBinary(bytes, false) && CODE.test(decodeText(bytes).text);
+  if (isCredentialsFormat(version.path)) return !isBinary(bytes, false) && CODE.test(decodeText(bytes).text);
+  return bytes.length >= START_BYTES || !isFlatSettings(decodeText(bytes).text);
 }
 
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";

@@ -43,6 +43,12 @@ test("of the files left out, only those that may be code count as unread", async
     ".env.js": "module.exports = { pin: 1 };\n",
     "bin/secrets": "vault read app\n",
     "tools/credentials": "#!/bin/sh\nvault read app\n",
+    "secrets/Dockerfile": "FROM=x\n",
+    "secrets/rotate": "vault write app\n",
+    "secrets/action.yml": "runs:\n  using: node20\n",
+    "play/credentials.yml": "- command: reboot\n",
+    "helm/secret.yaml": "pin: {{.Values.pin}}\n",
+    "long/secrets.yml": `${"a: 1\n".repeat(1_000_000)}- command: reboot\n`,
     "loader.key": 'require("./other");\n',
     "padded.js": Buffer.concat([Buffer.from("start(); //"), binary()]),
     "unmarked.ps1": Buffer.from("Remove-Item C:\\\r\n", "utf16le"),
@@ -50,7 +56,16 @@ test("of the files left out, only those that may be code count as unread", async
     "setup.png": Buffer.concat([Buffer.from("#!/bin/sh\n"), binary()]),
     "stored.js": "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n",
   };
-  const harmless = { ".env": "# Set it (twice).\nPIN=1\n", "icon.png": binary(), "Cargo.lock": "x\n" };
+  const harmless = {
+    ".env": "# Set it (twice).\nPIN=1\n",
+    "icon.png": binary(),
+    "Cargo.lock": "x\n",
+    "secrets.prod.yaml": "# Ours\npin: 1\n",
+    "secrets.json": '{"pin": "1", "puk": "2"}',
+    "secrets/pin": "1234\n",
+    ".aws/credentials": "[default]\npin = 1\n",
+    ".kube/config": "users:\n- name: a\n",
+  };
   const project = await reviewed({ "gone.so": binary() }, { ...unread, ...harmless });
   project.git("rm", "gone.so");
   project.commit();
