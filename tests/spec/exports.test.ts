@@ -46,6 +46,12 @@ describe("only people are read, and the other rows are named", () => {
     ",41.33,",
     "Yhteensä,124,43",
     "Total,124,$43\nMean,41,$14\nMax,53,$25",
+    "Max,53,25",
+    "Min,30,8",
+    "N,3,3",
+    "Count,3,3",
+    "SD,11.5,9.3",
+    "Std. Deviation,12,9",
     "Min,30,8\nMax,53,25",
     "Total,124,43\nExported on Friday",
   ])("a closing %j", (closing) => {
@@ -56,6 +62,9 @@ describe("only people are read, and the other rows are named", () => {
 
   test.each([
     ["a person named Max", `${PEOPLE}Max,28,12`, 4],
+    ["a Max who gives the top mark", "name,age\nIda,5\nJon,5\nKim,5\nLea,2\nMo,3\nMax,5", 6],
+    ["a Max who is as young as the youngest", `${PEOPLE}Max,30,8`, 4],
+    ["a third person whose figures are sums", "name,age,pets\nIda,19,2\nJon,23,3\nKim,42,5", 3],
     ["a person of average age", "name,age\nIda,30\nJon,50\n,40", 3],
     ["a figure that is the sum by chance", "name,age\nIda,20\nJon,22\nKim,42", 3],
     ["a last value of Average", "income,age\nAverage,30\nHigh,41\nAverage,53", 3],

@@ -7,9 +7,11 @@ const TOTALS =
   "(grand |overall )?tota(l|ls|le|les|al|ux|lt)( g[eé]n[eé]rale?)?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|somme|somma|suma|soma|summa|razem|итого|всего|合計|合计|総計|总计|합계";
 const AVERAGES =
   "averages?|avg|mean|median|durchschnitt|mittelwert|moyenne|promedio|m[eé]dia|gemiddelde?|średnia|среднее|平均值?|평균";
-const LABEL = new RegExp(`^(${TOTALS}|${AVERAGES})[.:]?( ?\\(.*\\))?:?$`, "iu");
-/** These may be a person's name, so they count only beside another summary. */
-const WEAK_LABEL = /^(min(imum)?|max(imum)?|count|n|sd|std\.? ?dev\.?)[.:]?$/i;
+const STATISTICS =
+  "minimum|maximum|count|anzahl|variance|st(d|andard)?\\.? ?(dev(iation)?|err(or)?)|std|standardabweichung|[eé]cart[ -]type";
+const LABEL = new RegExp(`^(${TOTALS}|${AVERAGES}|${STATISTICS})[.:]?( ?\\(.*\\))?:?$`, "iu");
+/** These may be a name, an initial or a state, so they count only beside another summary or with fitting figures. */
+const WEAK_LABEL = /^(min|max|n|s\.?d|se|mode|range)[.:]?$/i;
 const SUBTOTAL = /^(sub-?total|sous-total|zwischensumme):?$/i;
 /** A number, perhaps with a currency, or the error that a spreadsheet gives for the average of a text. */
 const FIGURE = /^(\P{L}+|#[A-Z/0!?]+|[A-Z]{3} ?[\d.,]+|[\d., ]+[A-Z]{3})$/u;
@@ -24,36 +26,71 @@ function hasLabel(pattern: RegExp, { cells }: Row, above: readonly Row[]): boole
   return !above.some((row) => row.cells[column] === label);
 }
 
-/** Whether a cell is the sum or the mean of those above, to the digits that it shows. */
-function arithmeticOf(cell: string, column: readonly string[]): { fits: boolean; unlikeAValue: boolean } {
-  const numbers = column.map(numberIn).filter((number) => !Number.isNaN(number));
-  const sum = numbers.reduce((total, number) => total + number, 0);
+const figureColumns = ({ cells }: Row): number[] => [...cells.keys()].filter((i) => !Number.isNaN(numberIn(cells[i])));
+
+const numbersAt = (rows: readonly Row[], column: number): number[] =>
+  rows.map(({ cells }) => numberIn(cells[column])).filter((number) => !Number.isNaN(number));
+
+/** Whether a cell is this value, to the digits that it shows. */
+function shows(cell: string, value: number): boolean {
   const decimals = cell.split(/[.,]/)[1]?.length ?? 0;
-  const shows = (value: number): boolean => Math.abs(numberIn(cell) - value) <= 0.5 * 10 ** -decimals + 1e-6;
-  const isSum = shows(sum);
-  const isMean = shows(sum / numbers.length);
-  // The third of the running numbers 1, 2, 3 is no sum.
-  const isLargeSum = isSum && numbers.every((number) => Math.abs(sum - number) > 1);
-  const isFractionalMean = isMean && !Number.isInteger(numberIn(cell)) && numbers.every(Number.isInteger);
-  return { fits: isSum || isMean, unlikeAValue: isLargeSum || isFractionalMean };
+  return Math.abs(numberIn(cell) - value) <= 0.5 * 10 ** -decimals + 1e-6;
 }
 
-/** Sums or means with no label, or with one in any language. One figure can fit by chance, so it needs a second sign. */
-function addsUp({ cells }: Row, above: readonly Row[]): boolean {
-  const figures = [...cells.keys()].filter((i) => !Number.isNaN(numberIn(cells[i])));
+const isFractionAmongWholes = (cell: string, numbers: readonly number[]): boolean =>
+  !Number.isInteger(numberIn(cell)) && numbers.every(Number.isInteger);
+
+/** How a cell matches the numbers above it. A "weak" match is one that a person's own value often gives by chance. */
+type Match = "none" | "weak" | "strong";
+
+function matchSumOrMean(cell: string, numbers: readonly number[]): Match {
+  const sum = numbers.reduce((total, number) => total + number, 0);
+  const isSum = shows(cell, sum);
+  const isMean = shows(cell, sum / numbers.length);
+  // The third of the running numbers 1, 2, 3 is no sum.
+  if (isSum && numbers.every((number) => Math.abs(sum - number) > 1)) return "strong";
+  if (isMean && isFractionAmongWholes(cell, numbers)) return "strong";
+  return isSum || isMean ? "weak" : "none";
+}
+
+function matchStatistic(label: string, cell: string, numbers: readonly number[]): Match {
+  if (isFractionAmongWholes(cell, numbers) && !/^m(in|ax)/i.test(label)) return "strong";
+  const value = statisticOf(label, numbers);
+  if (!shows(cell, value)) return "none";
+  // On a scale from 1 to 5, many people hold the highest value.
+  return numbers.filter((number) => number === value).length > 2 ? "weak" : "strong";
+}
+
+function statisticOf(label: string, numbers: readonly number[]): number {
+  if (/^min/i.test(label)) return numbers.reduce((a, b) => Math.min(a, b), Infinity);
+  if (/^max/i.test(label)) return numbers.reduce((a, b) => Math.max(a, b), -Infinity);
+  if (/^n/i.test(label)) return numbers.length;
+  const mean = numbers.reduce((total, number) => total + number, 0) / numbers.length;
+  return Math.sqrt(numbers.reduce((total, number) => total + (number - mean) ** 2, 0) / (numbers.length - 1));
+}
+
+/** A label such as "Max", with figures that bear it out. */
+function isStatistic(row: Row, above: readonly Row[]): boolean {
+  if (!hasLabel(WEAK_LABEL, row, above)) return false;
+  const label = row.cells.find(Boolean) as string;
+  const matches = figureColumns(row).map((i) => matchStatistic(label, row.cells[i] as string, numbersAt(above, i)));
+  return above.length * matches.length > 4 && matches.includes("strong") && !matches.includes("none");
+}
+
+/** Sums or means with no label, or with one in any language. The fewer the rows, the more evidence it takes. */
+function addsUp(row: Row, above: readonly Row[]): boolean {
+  const { cells } = row;
+  const figures = figureColumns(row);
   const labels = cells.filter(Boolean).length - figures.length;
   if (labels > 1 || above.length < 2) return false;
-  const columnAt = (i: number): string[] => above.map((row) => row.cells[i] ?? "");
-  let signs = 0;
-  for (const i of figures) {
-    const { fits, unlikeAValue } = arithmeticOf(cells[i] as string, columnAt(i));
-    if (!fits) return false;
-    if (unlikeAValue) signs += 1;
-  }
-  if (signs !== 1) return signs > 1;
-  const hasGap = cells.some((cell, i) => !cell && columnAt(i).every(Boolean));
-  const hasLongColumn = columnAt(figures[0] as number).filter(numberIn).length > 3;
-  return figures.length > 1 || [hasGap, hasLongColumn, labels === 0].filter(Boolean).length > 1;
+  const matches = figures.map((i) => matchSumOrMean(cells[i] as string, numbersAt(above, i)));
+  const strong = matches.filter((match) => match === "strong").length;
+  if (strong === 0 || matches.includes("none")) return false;
+  const hasGap = cells.some((cell, i) => !cell && above.every((other) => other.cells[i]));
+  const isLong = numbersAt(above, figures[0] as number).filter(Boolean).length > 3;
+  const hasMoreEvidence = figures.length > 1 || labels === 0;
+  if (hasGap) return isLong || hasMoreEvidence;
+  return strong > 1 ? above.length > 2 : isLong && hasMoreEvidence;
 }
 
 function isFootnote({ cells }: Row): boolean {
@@ -68,7 +105,8 @@ export function summaryRows(rows: readonly Row[]): Row[] {
   const rest = rows.slice(0, end).filter((row) => !subtotals.has(row));
   for (let start = Math.max(1, rest.length - CLOSING_ROWS); start < rest.length; start++) {
     const above = rest.slice(0, start);
-    const isSummary = (row: Row): boolean => hasLabel(LABEL, row, above) || addsUp(row, above);
+    const isSummary = (row: Row): boolean =>
+      hasLabel(LABEL, row, above) || isStatistic(row, above) || addsUp(row, above);
     const closing = rest.slice(start);
     const isWeak = (row: Row): boolean => hasLabel(WEAK_LABEL, row, above);
     const opens = isSummary(closing[0] as Row) || closing.slice(0, 2).filter(isWeak).length === 2;

@@ -39,7 +39,7 @@ function withoutLayout(name: string, grid: Grid): Grid {
   leaveOut("the header again", rows.filter(isHeader));
   const { count, names } = subheaders(grid.header.cells, rows);
   leaveOut("part of the header", rows.slice(0, count));
-  leaveOut("a total or an average", summaryRows(rows));
+  leaveOut("a total or another summary", summaryRows(rows));
   return { ...grid, header: { ...grid.header, cells: names }, rows, notes, hasLayout: true };
 }
 
