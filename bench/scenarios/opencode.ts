@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { CliSession } from "../../src/backends/agents/harness.ts";
+import type { CliSession } from "../../src/backends/agents/cli.ts";
 import { agentName } from "../../src/backends/agents/opencode-config.ts";
 import { v1 } from "../../src/backends/agents/opencode-v1.ts";
 import { withAgents } from "../agents.ts";
@@ -14,7 +14,7 @@ const ANSWER = { reason: "I would want to try it for a month before paying.", bu
 
 /** `opencode run` for each unit, with the lean settings that Moot gives its server. */
 function processPerUnit(stage: Stage, units: number): Promise<Measured> {
-  const session = { env: stage.env, home: stage.home, folder: () => stage.folder("opencode") };
+  const session = { env: stage.env, home: stage.home, makeFolder: () => stage.folder("opencode") };
   stage.write("briefs.txt", Array.from({ length: units }, (_, n) => `Buyer ${n}, would you pay? ${PITCH}`).join("\n"));
   const each = ["opencode", "run", "--pure", "--title", "unit", "--agent", agentName("none")];
   const pool = ["xargs", "--arg-file=briefs.txt", "--delimiter=\\n", "--max-args=1", `--max-procs=${CONCURRENCY}`];

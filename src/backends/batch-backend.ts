@@ -12,7 +12,7 @@ export interface Batch {
   ticket?: string;
 }
 
-/** `unsure` says that the parcel may have arrived in spite of the fault. */
+/** `unsure` says that the batch may have arrived in spite of the fault. */
 export type Receipt = { ticket: string } | { fault: Fault; unsure: boolean };
 
 export type Tracking =
@@ -32,14 +32,14 @@ export type Receive = (index: number, outcome: Outcome) => void;
 
 /** Carries calls to a place where they outlive this process: a provider's batch API, or a queue. */
 export interface BatchBackend extends Omit<Backend, "call" | "expect" | "concurrency"> {
-  /** The most that one parcel holds, and the most calls that should be under way at once. */
+  /** The most that one batch holds, and the most calls that should be under way at once. */
   limits: { calls: number; bytes: number; underWay: number };
   /** How often to look for outcomes. Absent where they take hours, so that the process leaves and comes back. */
   pollMs?: number;
   bytesOf(call: Call): number;
-  submit(parcel: Batch, calls: Call[], signal: AbortSignal): Promise<Receipt>;
-  /** Hands over what has come so far. It finds a parcel that has no ticket by its id. */
-  collect(parcel: Batch, receive: Receive, signal: AbortSignal): Promise<Tracking>;
+  submit(batch: Batch, calls: Call[], signal: AbortSignal): Promise<Receipt>;
+  /** Hands over what has come so far. It finds a batch that has no ticket by its id. */
+  collect(batch: Batch, receive: Receive, signal: AbortSignal): Promise<Tracking>;
 }
 
 /** A batchBackend in a backend's place, so that it is priced and forecast like one. */
@@ -53,10 +53,10 @@ export const batchBackendOf = (backend: Backend): BatchBackend | undefined =>
   (backend as { batchBackend?: BatchBackend }).batchBackend;
 
 /** What a call is called on its way. */
-export const labelOf = (parcel: Pick<Batch, "id">, index: number): string => `${parcel.id}-${index}`;
+export const labelOf = (batch: Pick<Batch, "id">, index: number): string => `${batch.id}-${index}`;
 
-/** The place in this parcel of the call with that label, or nothing for another parcel's. */
-export function indexOf(parcel: Batch, label: unknown): number | undefined {
-  const index = Number(String(label).slice(parcel.id.length + 1));
-  return label === labelOf(parcel, index) && index >= 0 && index < parcel.size ? index : undefined;
+/** The place in this batch of the call with that label, or nothing for another batch's. */
+export function indexOf(batch: Batch, label: unknown): number | undefined {
+  const index = Number(String(label).slice(batch.id.length + 1));
+  return label === labelOf(batch, index) && index >= 0 && index < batch.size ? index : undefined;
 }

@@ -1,6 +1,6 @@
 import { MootError } from "../error.ts";
 import type { Env } from "./find.ts";
-import { type Ran, runProcess } from "./run.ts";
+import { type ProcessResult, runProcess } from "./run.ts";
 
 export interface GitCall {
   cwd: string;
@@ -15,13 +15,13 @@ export interface GitCall {
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 /** Runs git without a pager, a hook, a file monitor or a refresh of the index. However it ends, that is the result. */
-export function tryGit(args: readonly string[], call: GitCall): Promise<Ran> {
+export function tryGit(args: readonly string[], call: GitCall): Promise<ProcessResult> {
   const quiet = ["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"];
   return runProcess({ maxOutputBytes: MAX_OUTPUT_BYTES, ...call, command: "git", args: [...quiet, ...args] });
 }
 
 /** Why a git command did not succeed, in git's own words. */
-export function gitFailure(args: readonly string[], { end, stderr }: Ran): MootError {
+export function gitFailure(args: readonly string[], { end, stderr }: ProcessResult): MootError {
   if (end === "not-found") return new MootError("not-found", "git was not found. Install it, or put it on PATH.");
   const command = args.find((arg, i) => arg !== "-c" && args[i - 1] !== "-c");
   const reason = end === "overflow" ? "its output is too large" : stderr.trim() || end;

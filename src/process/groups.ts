@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process";
 import path from "node:path";
 import type { Writable } from "node:stream";
-import { afterDeath } from "./watchdog.ts";
+import { startWatchdog } from "./watchdog.ts";
 
 /** Where there are process groups, each child leads its own, so one signal reaches all that it started. */
-export const GROUPS = process.platform !== "win32";
+export const HAS_GROUPS = process.platform !== "win32";
 
 /** Reads `ps`, and prints the groups that were started from the `live` ones, at any depth. */
-const OFFSHOOTS = `BEGIN { for (i = split(live, given); i; i--) ours[-given[i]] }
+const FIND_DESCENDANTS = `BEGIN { for (i = split(live, given); i; i--) ours[-given[i]] }
 { parent[$1] = $2; group[$1] = $3 }
 END { do { more = 0
   for (pid in parent) if (group[pid] > 1 && !(group[pid] in ours) && group[parent[pid]] in ours) {
@@ -15,24 +15,24 @@ END { do { more = 0
 } while (more) }`;
 
 /** Ends the groups on the last line of its input. The pause is enough for a program to remove a lock file. */
-const REAPER = `while read -r line; do live=$line; done
+const KILL_GROUPS = `while read -r line; do live=$line; done
 [ -n "$live" ] || exit
 live="$live $(command -p ps -A -o pid= -o ppid= -o pgid= | command -p awk -v live="$live" "$1")"
 kill -s TERM -- $live; command -p sleep 0.3; kill -s KILL -- $live`;
 
-const startReaper = (): Writable | undefined => afterDeath(REAPER, OFFSHOOTS);
+const startGroupKiller = (): Writable | undefined => startWatchdog(KILL_GROUPS, FIND_DESCENDANTS);
 
 const live = new Set<number>();
 let watchdog: Writable | undefined;
 
 function tellWatchdog(): void {
-  if (!watchdog?.writable) watchdog = startReaper();
+  if (!watchdog?.writable) watchdog = startGroupKiller();
   watchdog?.write(`${[...live].map((pid) => -pid).join(" ")}\n`);
 }
 
 /** Ends a child and all its descendants, politely at first. */
 export function stopTree(pid: number): void {
-  if (GROUPS) return void startReaper()?.end(`${-pid}\n`);
+  if (HAS_GROUPS) return void startGroupKiller()?.end(`${-pid}\n`);
   const taskkill = path.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
   spawn(taskkill, ["/pid", String(pid), "/t", "/f"], { stdio: "ignore", windowsHide: true }).on("error", () => {});
 }
@@ -46,7 +46,7 @@ export function adoptGroup(pid: number): void {
 /** Kills what a finished child left behind. */
 export function releaseGroup(pid: number): void {
   try {
-    if (GROUPS) process.kill(-pid, "SIGKILL");
+    if (HAS_GROUPS) process.kill(-pid, "SIGKILL");
   } catch {
     // The group is already empty.
   }

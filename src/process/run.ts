@@ -3,9 +3,9 @@ import type { Readable } from "node:stream";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { type Env, findProgram } from "./find.ts";
-import { adoptGroup, GROUPS, releaseGroup, stopTree } from "./groups.ts";
+import { adoptGroup, HAS_GROUPS, releaseGroup, stopTree } from "./groups.ts";
 
-export interface Launch {
+export interface ProcessOptions {
   command: string;
   args: readonly string[];
   cwd: string;
@@ -18,13 +18,13 @@ export interface Launch {
   onStdout?(chunk: Buffer): void;
 }
 
-export interface Feed {
+export interface ProcessInput {
   stdin?: string | Uint8Array;
   timeoutMs?: number;
   signal?: AbortSignal;
 }
 
-export interface Ran {
+export interface ProcessResult {
   /** `failed` means that it could not be started, and `stderr` says why. */
   end: "exited" | "killed" | "timeout" | "aborted" | "overflow" | "not-found" | "failed";
   /** Null unless `end` is `exited`. */
@@ -35,11 +35,11 @@ export interface Ran {
 }
 
 /** A program that is running and waiting for its input. */
-export interface Started {
-  done: Promise<Ran>;
+export interface RunningProcess {
+  done: Promise<ProcessResult>;
   /** Sends the input and starts the clock. */
-  finish(feed: Feed): Promise<Ran>;
-  stop(): Promise<Ran>;
+  finish(feed: ProcessInput): Promise<ProcessResult>;
+  stop(): Promise<ProcessResult>;
 }
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
@@ -48,11 +48,11 @@ const LAST_RESORT_MS = 2000;
 const DRAIN_MS = 50;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-function ran(end: Ran["end"], exitCode: number | null, stdoutBytes: Buffer, stderr: string): Ran {
+function ran(end: ProcessResult["end"], exitCode: number | null, stdoutBytes: Buffer, stderr: string): ProcessResult {
   return { end, exitCode, stdout: stdoutBytes.toString(), stderr, stdoutBytes };
 }
 
-function unstarted(done: Promise<Ran>): Started {
+function unstarted(done: Promise<ProcessResult>): RunningProcess {
   return { done, finish: () => done, stop: () => done };
 }
 
@@ -70,12 +70,19 @@ function collect(stream: Readable, limit: number, onOverflow: () => void): () =>
 }
 
 /** Starts a program without a shell. Neither it nor its process group outlives `done`, or this process. */
-export function startProcess(launch: Launch): Started {
+export function startProcess(launch: ProcessOptions): RunningProcess {
   const { args, cwd, env, maxOutputBytes = MAX_OUTPUT_BYTES } = launch;
-  const never = (end: Ran["end"], why: string): Ran => ran(end, null, Buffer.alloc(0), why);
+  const never = (end: ProcessResult["end"], why: string): ProcessResult => ran(end, null, Buffer.alloc(0), why);
   const program = findProgram(launch.command, env, cwd);
   if (!program) return unstarted(Promise.resolve(never("not-found", `${launch.command} was not found`)));
-  const child = execa(program, args, { cwd, env, extendEnv: false, detached: GROUPS, buffer: false, reject: false });
+  const child = execa(program, args, {
+    cwd,
+    env,
+    extendEnv: false,
+    detached: HAS_GROUPS,
+    buffer: false,
+    reject: false,
+  });
   const { pid } = child;
   if (pid === undefined) return unstarted(child.then((result) => never("failed", result.originalMessage ?? "")));
   adoptGroup(pid);
@@ -83,8 +90,8 @@ export function startProcess(launch: Launch): Started {
   const exited = new AbortController();
   const after = (ms: number, act: () => void): void =>
     void sleep(Math.min(ms, LONGEST_TIMER_MS), undefined, { signal: exited.signal }).then(act, () => {});
-  let stopped: Ran["end"] | undefined;
-  const stop = (why: Ran["end"]): void => {
+  let stopped: ProcessResult["end"] | undefined;
+  const stop = (why: ProcessResult["end"]): void => {
     if (stopped || exited.signal.aborted) return;
     stopped = why;
     stopTree(pid);
@@ -123,4 +130,5 @@ export function startProcess(launch: Launch): Started {
 }
 
 /** Runs a program to its end. Every way of ending is a result, never an exception. */
-export const runProcess = (spec: Launch & Feed): Promise<Ran> => startProcess(spec).finish(spec);
+export const runProcess = (spec: ProcessOptions & ProcessInput): Promise<ProcessResult> =>
+  startProcess(spec).finish(spec);

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { afterDeath } from "./watchdog.ts";
+import { startWatchdog } from "./watchdog.ts";
 
 export interface Scratch {
   path: string;
@@ -11,7 +11,7 @@ export interface Scratch {
 export function scratchFolder(parent: string): Scratch {
   fs.mkdirSync(parent, { recursive: true });
   const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(parent, "moot-")));
-  const watchdog = afterDeath('read -r done && exit; command -p sleep 1; command -p rm -rf -- "$1"', folder);
+  const watchdog = startWatchdog('read -r done && exit; command -p sleep 1; command -p rm -rf -- "$1"', folder);
   return {
     path: folder,
     remove() {

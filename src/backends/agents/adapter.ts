@@ -2,13 +2,13 @@ import { MootError } from "../../error.ts";
 import { findProgram } from "../../process/find.ts";
 import { either } from "../../text/words.ts";
 import type { Adapter, Backend, BackendEnv, Readiness, Target } from "../contract.ts";
-import { lastWords } from "./faults.ts";
-import type { Harness, Installed } from "./harness.ts";
-import { ask } from "./per-call.ts";
+import type { AgentCli, InstalledCli } from "./cli.ts";
+import { describeExit } from "./faults.ts";
+import { runCli } from "./per-call.ts";
 import { openSession } from "./session.ts";
 import { neededVersion, versionIn } from "./version.ts";
 
-const HARNESSES: Record<string, { program?: string; load(): Promise<Harness> }> = {
+const CLIS: Record<string, { program?: string; load(): Promise<AgentCli> }> = {
   claude: { program: "claude", load: async () => (await import("./claude.ts")).claude },
   codex: { program: "codex", load: async () => (await import("./codex.ts")).codex },
   opencode: { program: "opencode", load: async () => (await import("./opencode.ts")).opencode },
@@ -19,9 +19,9 @@ const TIMEOUT_MS = 300_000;
 const FRESH_MS = 5000;
 
 interface Examined {
-  harness: Harness;
+  harness: AgentCli;
   login: Readiness;
-  installed?: Installed;
+  installed?: InstalledCli;
 }
 
 /** What running the program shows. */
@@ -30,12 +30,12 @@ interface Inspection {
   version?: string;
 }
 
-async function inspect(harness: Harness, installed: Installed): Promise<Inspection> {
+async function inspect(harness: AgentCli, installed: InstalledCli): Promise<Inspection> {
   const { versions } = harness;
   if (!versions) return { login: await harness.login(installed) };
-  const ran = await ask(installed, ["--version"]);
+  const ran = await runCli(installed, ["--version"]);
   if (ran.exitCode !== 0 && harness.loginFromSettings) {
-    const detail = `it does not start: ${lastWords(ran, installed.env)}`;
+    const detail = `it does not start: ${describeExit(ran, installed.env)}`;
     return { login: { ready: false, detail, fix: harness.install } };
   }
   const version = versionIn(ran.stdout);
@@ -55,7 +55,7 @@ async function inspect(harness: Harness, installed: Installed): Promise<Inspecti
 /** What was just seen, so that opening the backend that a probe chose starts no further process. */
 const recent = new WeakMap<object, { key: string; at: number; inspection: Inspection }>();
 
-async function inspectOnce(harness: Harness, installed: Installed, reuse: boolean): Promise<Inspection> {
+async function inspectOnce(harness: AgentCli, installed: InstalledCli, reuse: boolean): Promise<Inspection> {
   const key = JSON.stringify([installed.program, installed.env, harness.loginFromSettings && installed.target.model]);
   const seen = recent.get(harness);
   const fresh = seen?.key === key && Date.now() - seen.at < FRESH_MS;
@@ -66,8 +66,8 @@ async function inspectOnce(harness: Harness, installed: Installed, reuse: boolea
 }
 
 async function examine(target: Target, backendEnv: BackendEnv, reuse: boolean): Promise<Examined> {
-  const entry = HARNESSES[target.backend];
-  if (!entry) throw new MootError("backend", `"${target.backend}" is not ${either(Object.keys(HARNESSES))}.`);
+  const entry = CLIS[target.backend];
+  if (!entry) throw new MootError("backend", `"${target.backend}" is not ${either(Object.keys(CLIS))}.`);
   const harness = await entry.load();
   const unready = (detail: string, fix?: string): Examined => ({ harness, login: { ready: false, detail, fix } });
   if (target.baseUrl) return unready("it takes no base URL; set one in the program's own settings");

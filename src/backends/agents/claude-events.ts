@@ -1,10 +1,10 @@
 import type { Metered, Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
+import { jsonLines } from "./cli.ts";
 import { type Advice, diagnose, quote } from "./faults.ts";
-import { jsonLines } from "./harness.ts";
 
 /** The lines of `--output-format stream-json` that matter: each `assistant` message, each `rate_limit_event`, and the `result`. */
-interface Event {
+interface ClaudeEvent {
   type: string;
   error?: string;
   message?: { model?: string; content?: { type: string; text?: string; name?: string; input?: unknown }[] };
@@ -21,7 +21,7 @@ interface Event {
   usage?: Partial<Record<`${"input" | "output" | "cache_read_input" | "cache_creation_input"}_tokens`, number>>;
 }
 
-function meter({ usage = {}, total_cost_usd: costUsd }: Event, model: string | undefined): Metered {
+function meteredOf({ usage = {}, total_cost_usd: costUsd }: ClaudeEvent, model: string | undefined): Metered {
   const { cache_read_input_tokens: cacheRead = 0, cache_creation_input_tokens: cacheWrite = 0 } = usage;
   const input = (usage.input_tokens ?? 0) + cacheRead + cacheWrite;
   return input
@@ -30,10 +30,11 @@ function meter({ usage = {}, total_cost_usd: costUsd }: Event, model: string | u
 }
 
 /** Extra usage is billed: past the subscription's limit, or for a model that the subscription does not include. */
-const isOverage = ({ rate_limit_info: info }: Event): boolean => Boolean(info?.isUsingOverage || info?.overageInUse);
+const isOverage = ({ rate_limit_info: info }: ClaudeEvent): boolean =>
+  Boolean(info?.isUsingOverage || info?.overageInUse);
 
 /** An answer that Claude Code rejected is still the reply: Moot validates and repairs it. */
-function replyText(result: Event, turns: Event[]): string {
+function replyText(result: ClaudeEvent, turns: ClaudeEvent[]): string {
   const blocks = turns.flatMap((turn) => turn.message?.content ?? []);
   const structured = result.structured_output ?? blocks.findLast((block) => block.name === "StructuredOutput")?.input;
   if (structured !== undefined) return JSON.stringify(structured);
@@ -42,11 +43,11 @@ function replyText(result: Event, turns: Event[]): string {
 }
 
 export function readClaude(stdout: string, advice: Advice, env: Env): Outcome | undefined {
-  const events = jsonLines<Event>(stdout);
+  const events = jsonLines<ClaudeEvent>(stdout);
   const result = events.findLast((event) => event.type === "result");
   if (!result) return undefined;
   const turns = events.filter((event) => event.type === "assistant" && !event.error);
-  const metered = meter(result, turns.at(-1)?.message?.model);
+  const metered = meteredOf(result, turns.at(-1)?.message?.model);
   if (events.some(isOverage)) metered.overage = true;
   const reply = { ...metered, text: replyText(result, turns) };
   if (result.stop_reason === "refusal") return { ...reply, stop: "refused" };

@@ -2,18 +2,18 @@ import path from "node:path";
 import type { Env } from "../../process/find.ts";
 import type { Readiness } from "../contract.ts";
 import { readClaude } from "./claude-events.ts";
-import { type Advice, lastWords } from "./faults.ts";
 import {
   type Access,
+  type AgentCli,
   accessOf,
-  type Harness,
-  type Installed,
+  type InstalledCli,
   KEY_FILES,
   pick,
   systemPrompt,
   withoutVariables,
-} from "./harness.ts";
-import { ask, processPerCall } from "./per-call.ts";
+} from "./cli.ts";
+import { type Advice, describeExit } from "./faults.ts";
+import { processPerCall, runCli } from "./per-call.ts";
 import { loadSettings } from "./settings.ts";
 
 const INSTALL = "npm install -g @anthropic-ai/claude-code";
@@ -56,7 +56,7 @@ interface Settings {
   permissions?: { deny?: string[] };
 }
 
-function userSetup({ env, home }: Installed): { env: Env; settings: Settings } {
+function userSetup({ env, home }: InstalledCli): { env: Env; settings: Settings } {
   const file = path.join(env.CLAUDE_CONFIG_DIR || path.join(home, ".claude"), "settings.json");
   const settings = loadSettings<Settings>(file, JSON.parse);
   const added = Object.fromEntries(Object.entries(settings.env ?? {}).map(([name, value]) => [name, String(value)]));
@@ -90,7 +90,7 @@ function describeLogin(status: Status, env: Env): Readiness {
   return { ready: true, billing: "plan", detail: `logged in with a ${subscriptionType ?? "Claude"} subscription` };
 }
 
-export const claude: Harness = {
+export const claude: AgentCli = {
   install: INSTALL,
   versions: { oldest: ["2.1.259"], update: "claude update" },
   provider: "anthropic",
@@ -99,12 +99,12 @@ export const claude: Harness = {
   async login(installed) {
     const { env, settings } = userSetup(installed);
     // A key hides a subscription login, both here and in a call.
-    const ran = await ask(installed, ["--setting-sources", "", "auth", "status"], withoutVariables(env, API_KEY));
+    const ran = await runCli(installed, ["--setting-sources", "", "auth", "status"], withoutVariables(env, API_KEY));
     try {
       const status: Status = JSON.parse(ran.stdout);
       return settings.apiKeyHelper ? paid("apiKeyHelper") : describeLogin(status, env);
     } catch {
-      return { ready: false, detail: `too old or broken: ${lastWords(ran, env)}`, fix: INSTALL };
+      return { ready: false, detail: `too old or broken: ${describeExit(ran, env)}`, fix: INSTALL };
     }
   },
 
@@ -112,15 +112,15 @@ export const claude: Harness = {
     const setup = userSetup(session);
     const env = session.billing === "plan" ? withoutVariables(setup.env, API_KEY) : setup.env;
     const { model } = session.target;
-    const settings = session.file(JSON.stringify(setup.settings));
+    const settings = session.writeFile(JSON.stringify(setup.settings));
     return processPerCall(session, {
       advice: ADVICE,
       env,
-      patient: true,
+      canStartEarly: true,
       args: (call) => [
         ...LEAN,
         ...TOOLS[accessOf(call)],
-        ...["--settings", settings, "--system-prompt-file", session.file(systemPrompt(call))],
+        ...["--settings", settings, "--system-prompt-file", session.writeFile(systemPrompt(call))],
         ...["--json-schema", JSON.stringify(call.schema)],
         ...(model ? [`--model=${model}`] : []),
       ],

@@ -1,9 +1,9 @@
 import type { Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
+import { jsonLines } from "./cli.ts";
 import { type Advice, diagnose, quote } from "./faults.ts";
-import { jsonLines } from "./harness.ts";
 
-interface Event {
+interface CodexEvent {
   type: string;
   item?: { type: string; text?: string };
   error?: { message: string };
@@ -11,7 +11,7 @@ interface Event {
 }
 
 export function readCodex(stdout: string, advice: Advice, env: Env): Outcome | undefined {
-  const events = jsonLines<Event>(stdout);
+  const events = jsonLines<CodexEvent>(stdout);
   const end = events.findLast((event) => event.type === "turn.completed" || event.type === "turn.failed");
   if (!end) return undefined;
   const text = events.findLast((event) => event.item?.type === "agent_message")?.item?.text ?? "";
@@ -20,7 +20,7 @@ export function readCodex(stdout: string, advice: Advice, env: Env): Outcome | u
     if (/reason: max_output_tokens/.test(message)) return { text, stop: "truncated" };
     if (/reason: content_filter/.test(message)) return { text, stop: "refused" };
     // A rejected request comes as the server's JSON.
-    return { fault: diagnose(advice, quote(jsonLines<Event>(message)[0]?.error?.message ?? message, env)) };
+    return { fault: diagnose(advice, quote(jsonLines<CodexEvent>(message)[0]?.error?.message ?? message, env)) };
   }
   const { input_tokens: input, output_tokens: output = 0, ...cache } = end.usage ?? {};
   if (!input) return { text };

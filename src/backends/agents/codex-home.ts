@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parse, stringify } from "smol-toml";
-import { type CliSession, type Installed, pick } from "./harness.ts";
+import { type CliSession, type InstalledCli, pick } from "./cli.ts";
 import { loadSettings } from "./settings.ts";
 
 interface Provider {
@@ -9,13 +9,13 @@ interface Provider {
   requires_openai_auth?: boolean;
 }
 
-interface Config {
+interface CodexConfig {
   model?: string;
   model_provider?: string;
   model_providers?: Record<string, Provider>;
   openai_base_url?: string;
   profile?: string;
-  profiles?: Record<string, Config>;
+  profiles?: Record<string, CodexConfig>;
 }
 
 /** The user's settings that say how to reach a model. Instructions, MCP servers, hooks and trust stay behind. */
@@ -55,15 +55,15 @@ const LEAN = {
   features: Object.fromEntries(FEATURES_OFF.map((name) => [name, false])),
 };
 
-export const userHome = ({ env, home }: Installed): string => env.CODEX_HOME || path.join(home, ".codex");
+export const userHome = ({ env, home }: InstalledCli): string => env.CODEX_HOME || path.join(home, ".codex");
 
-export function userConfig(installed: Installed): Config {
-  const config = loadSettings<Config>(path.join(userHome(installed), "config.toml"), parse);
+export function userConfig(installed: InstalledCli): CodexConfig {
+  const config = loadSettings<CodexConfig>(path.join(userHome(installed), "config.toml"), parse);
   return { ...config, ...config.profiles?.[config.profile ?? ""] };
 }
 
 /** The retries of the built-in provider cannot be set, so a copy of it takes its place. */
-function providerOf(config: Config, { env }: CliSession): object {
+function providerOf(config: CodexConfig, { env }: CliSession): object {
   const id = config.model_provider ?? "openai";
   const own = config.model_providers?.[id];
   if (id !== "openai") return own ? { model_providers: { [id]: { ...own, ...NO_RETRIES } } } : {};
@@ -81,8 +81,8 @@ function providerOf(config: Config, { env }: CliSession): object {
  * No flag keeps Codex from sending the AGENTS.md of its home, so it gets a home of its own. The login is a link, and a
  * refreshed token reaches the user's file. It lies in the user's Codex folder, since the sandbox refuses a temporary one.
  */
-export function privateHome(session: CliSession, config: Config): string {
-  const home = session.folder(path.join(userHome(session), "tmp"));
+export function privateHome(session: CliSession, config: CodexConfig): string {
+  const home = session.makeFolder(path.join(userHome(session), "tmp"));
   const link = process.platform === "win32" ? fs.linkSync : fs.symlinkSync;
   for (const name of ["auth.json", ".env"]) {
     const file = path.resolve(userHome(session), name);

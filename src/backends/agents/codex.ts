@@ -2,20 +2,20 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Env } from "../../process/find.ts";
 import type { Readiness } from "../contract.ts";
-import { readCodex } from "./codex-events.ts";
-import { privateHome, userConfig, userHome } from "./codex-home.ts";
-import { type Advice, lastWords } from "./faults.ts";
 import {
   type Access,
+  type AgentCli,
   accessOf,
   type CliSession,
-  type Harness,
-  type Installed,
+  type InstalledCli,
   jsonLines,
   systemPrompt,
   withoutVariables,
-} from "./harness.ts";
-import { ask, processPerCall } from "./per-call.ts";
+} from "./cli.ts";
+import { readCodex } from "./codex-events.ts";
+import { privateHome, userConfig, userHome } from "./codex-home.ts";
+import { type Advice, describeExit } from "./faults.ts";
+import { processPerCall, runCli } from "./per-call.ts";
 
 const INSTALL = "npm install -g @openai/codex";
 const ADVICE: Advice = { name: "codex", login: "codex login", update: INSTALL };
@@ -41,13 +41,13 @@ const NO_TOOLS = {
 
 /** Some tools belong to a model's entry in Codex's catalog, and no flag removes them. An edited catalog does. */
 async function toollessCatalog(session: CliSession, env: Env): Promise<string[]> {
-  const [catalog] = jsonLines<{ models?: object[] }>((await ask(session, ["debug", "models"], env)).stdout);
+  const [catalog] = jsonLines<{ models?: object[] }>((await runCli(session, ["debug", "models"], env)).stdout);
   if (!catalog?.models?.length) return [];
   const models = catalog.models.map((model) => ({ ...model, ...NO_TOOLS }));
-  return set("model_catalog_json", session.file(JSON.stringify({ ...catalog, models })));
+  return set("model_catalog_json", session.writeFile(JSON.stringify({ ...catalog, models })));
 }
 
-function ownProviderLogin(installed: Installed): Readiness | undefined {
+function ownProviderLogin(installed: InstalledCli): Readiness | undefined {
   const { model_provider: id = "openai", model_providers } = userConfig(installed);
   const { env_key: key, requires_openai_auth } = model_providers?.[id] ?? {};
   if (id === "openai" || requires_openai_auth) return undefined;
@@ -56,7 +56,7 @@ function ownProviderLogin(installed: Installed): Readiness | undefined {
   return { ready: true, billing: key ? "tokens" : undefined, detail: `uses the provider "${id}"` };
 }
 
-function openaiLogin(installed: Installed, loggedIn: boolean, status: string): Readiness {
+function openaiLogin(installed: InstalledCli, loggedIn: boolean, status: string): Readiness {
   const stored = loggedIn && fs.existsSync(path.join(userHome(installed), "auth.json"));
   if (stored && /using ChatGPT/.test(status)) return { ready: true, billing: "plan", detail: "logged in with ChatGPT" };
   if (stored || installed.env.CODEX_API_KEY)
@@ -66,7 +66,7 @@ function openaiLogin(installed: Installed, loggedIn: boolean, status: string): R
   return { ready: false, detail, fix: "codex login -c cli_auth_credentials_store=file" };
 }
 
-export const codex: Harness = {
+export const codex: AgentCli = {
   install: INSTALL,
   versions: { oldest: ["0.147.0"], update: INSTALL },
   provider: "openai",
@@ -74,11 +74,15 @@ export const codex: Harness = {
   async login(installed) {
     const ownProvider = ownProviderLogin(installed);
     const stored = fs.existsSync(path.join(userHome(installed), "auth.json"));
-    const ran = await ask(installed, ["login", "status", ...(stored ? set("cli_auth_credentials_store", "file") : [])]);
+    const ran = await runCli(installed, [
+      "login",
+      "status",
+      ...(stored ? set("cli_auth_credentials_store", "file") : []),
+    ]);
     const status = ran.stderr + ran.stdout;
     const loggedIn = ran.exitCode === 0;
     if (loggedIn || /not logged in/i.test(status)) return ownProvider ?? openaiLogin(installed, loggedIn, status);
-    return { ready: false, detail: `too old or broken: ${lastWords(ran, installed.env)}`, fix: INSTALL };
+    return { ready: false, detail: `too old or broken: ${describeExit(ran, installed.env)}`, fix: INSTALL };
   },
 
   async start(session) {
@@ -92,13 +96,13 @@ export const codex: Harness = {
     return processPerCall(session, {
       advice: ADVICE,
       env,
-      patient: true,
+      canStartEarly: true,
       args: (call) => [
         ...LEAN,
         ...TOOLS[accessOf(call)],
         ...(call.workspace ? [] : catalog),
-        ...set("model_instructions_file", session.file(systemPrompt(call))),
-        ...["--output-schema", session.file(JSON.stringify(call.schema))],
+        ...set("model_instructions_file", session.writeFile(systemPrompt(call))),
+        ...["--output-schema", session.writeFile(JSON.stringify(call.schema))],
         ...(model ? [`--model=${model}`] : []),
         "-",
       ],

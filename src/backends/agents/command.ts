@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Harness } from "./harness.ts";
+import type { AgentCli } from "./cli.ts";
 import { processPerCall } from "./per-call.ts";
 
 /** The program does not run in the project folder, so `node agent.js` needs the full path of its script. */
@@ -10,7 +10,7 @@ function anchored(word: string, dir: string): string {
 }
 
 /** Any program that reads a prompt on stdin and writes its reply to stdout. */
-export const command: Harness = {
+export const command: AgentCli = {
   login: async ({ program }) => ({ ready: true, detail: `runs ${program}` }),
   async start(session) {
     const { target, env, dir } = session;

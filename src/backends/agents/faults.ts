@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Fault } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
-import type { Ran } from "../../process/run.ts";
+import type { ProcessResult } from "../../process/run.ts";
 import { clip } from "../../text/words.ts";
 
 /** How to put each kind of trouble right, for one CLI. */
@@ -24,7 +24,7 @@ export function quote(text: string, env: Env): string {
 }
 
 /** The first match decides. CLIs give little but words, so the status is matched as one of them. */
-const TROUBLES: [RegExp, Fault["kind"], ((advice: Advice) => string)?][] = [
+const KNOWN_ERRORS: [RegExp, Fault["kind"], ((advice: Advice) => string)?][] = [
   [
     /usage_limit|hit your .{0,30}limit|usage limit (is |has been )?(reached|exceeded)|insufficient.(quota|balance|credits)|quota exceeded|credit balance|out of credits|billing_error|status:? 402/i,
     "fatal",
@@ -59,12 +59,12 @@ const TROUBLES: [RegExp, Fault["kind"], ((advice: Advice) => string)?][] = [
 
 /** `codes` are read like the message, but not shown. */
 export function diagnose(advice: Advice, message: string, codes = ""): Fault {
-  const [, kind = "failed", fix] = TROUBLES.find(([pattern]) => pattern.test(`${codes} ${message}`)) ?? [];
+  const [, kind = "failed", fix] = KNOWN_ERRORS.find(([pattern]) => pattern.test(`${codes} ${message}`)) ?? [];
   return { kind, message: `${advice.name} failed: ${message}.${fix ? ` ${fix(advice)}` : ""}` };
 }
 
 /** What a program that gave no result had to say: its last words, where the cause usually is. */
-export function lastWords(ran: Ran, env: Env): string {
+export function describeExit(ran: ProcessResult, env: Env): string {
   const said = (ran.stderr.trim() || ran.stdout.trim()).split("\n").slice(-6).join("\n");
   const how = ran.end === "exited" ? `exit code ${ran.exitCode}` : ran.end;
   return said ? `${quote(said, env)} (${how})` : `${how}, with no message`;
@@ -76,7 +76,7 @@ export const stoppedFault = ({ name }: Advice): Fault => ({
 });
 
 /** The fault of a process that ended without a result. */
-export function processFault(advice: Advice, ran: Ran, env: Env): Fault {
+export function processFault(advice: Advice, ran: ProcessResult, env: Env): Fault {
   const { name } = advice;
   switch (ran.end) {
     case "timeout":
@@ -88,6 +88,6 @@ export function processFault(advice: Advice, ran: Ran, env: Env): Fault {
     case "failed":
       return { kind: "fatal", message: `${name} could not be started: ${quote(ran.stderr, env)}. Run moot doctor.` };
     default:
-      return diagnose(advice, lastWords(ran, env));
+      return diagnose(advice, describeExit(ran, env));
   }
 }

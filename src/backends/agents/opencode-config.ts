@@ -3,7 +3,7 @@ import path from "node:path";
 import JSON5 from "json5";
 import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
-import { type Access, type CliSession, type Installed, KEY_FILES, pick, withoutVariables } from "./harness.ts";
+import { type Access, type CliSession, type InstalledCli, KEY_FILES, pick, withoutVariables } from "./cli.ts";
 import { loadSettings, parseSettings } from "./settings.ts";
 
 export interface OpenCodeConfig {
@@ -44,7 +44,7 @@ const parseIn = (folder: string) => (text: string) =>
   );
 
 /** The user's own settings, in OpenCode's order. A project's are never read. */
-export function userConfig({ env, home }: Installed): OpenCodeConfig {
+export function userConfig({ env, home }: InstalledCli): OpenCodeConfig {
   const global = path.join(env.XDG_CONFIG_HOME || path.join(home, ".config"), "opencode");
   const inFolder = (folder?: string): string[] =>
     folder ? ["opencode.json", "opencode.jsonc"].map((name) => path.join(folder, name)) : [];
@@ -58,7 +58,7 @@ export function userConfig({ env, home }: Installed): OpenCodeConfig {
 }
 
 /** The run's model, or else the user's default. */
-export function chosenModel(installed: Installed): string | undefined {
+export function chosenModel(installed: InstalledCli): string | undefined {
   const model = installed.target.model ?? userConfig(installed).model;
   if (typeof model !== "object") return model;
   const name = `${model.providerID}/${model.model}`;
@@ -77,7 +77,7 @@ export function parseModel(model: string | undefined): { providerID: string; mod
 
 /** OpenCode installs its plugin kit from npm into any config folder that does not seem to have it. */
 function emptyConfigHome(session: CliSession): string {
-  const home = session.folder();
+  const home = session.makeFolder();
   const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
   fs.mkdirSync(path.join(home, "opencode", "node_modules"), { recursive: true });
   fs.writeFileSync(path.join(home, "opencode", "package-lock.json"), JSON.stringify(lock));

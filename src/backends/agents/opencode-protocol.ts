@@ -1,7 +1,7 @@
 import type { Call, Metered, Outcome } from "../../engine/call.ts";
+import type { CliSession, InstalledCli } from "./cli.ts";
 import type { Advice } from "./faults.ts";
-import type { CliSession, Installed } from "./harness.ts";
-import type { Denial } from "./opencode-limits.ts";
+import type { Denial } from "./opencode-denials.ts";
 import type { Api, ServerLaunch } from "./opencode-server.ts";
 
 export const ADVICE: Advice = { name: "opencode", login: "opencode auth login", update: "opencode upgrade" };
@@ -26,7 +26,7 @@ export type Logins = Partial<Record<string, { type: string }>>;
 
 /** What differs between OpenCode 1 and 2: how the server starts, where logins are kept, and the server's API. */
 export interface OpenCodeProtocol {
-  logins(installed: Installed): Promise<Logins>;
+  logins(installed: InstalledCli): Promise<Logins>;
   launch(session: CliSession): ServerLaunch;
   /** Gives the id of a new conversation. */
   begin(api: Api, denials: Denial[], call: Call, session: CliSession): Promise<string>;
@@ -45,7 +45,7 @@ export interface Totals {
 }
 
 /** OpenCode writes zero for a count or a price that it does not know. */
-export function meter({ tokens, cost }: Totals): Metered {
+export function meteredOf({ tokens, cost }: Totals): Metered {
   const input = tokens ? tokens.input + tokens.cache.read + tokens.cache.write : 0;
   if (!tokens || !input) return {};
   const usage = {

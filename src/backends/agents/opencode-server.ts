@@ -5,8 +5,8 @@ import { text } from "node:stream/consumers";
 import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
 import { startProcess } from "../../process/run.ts";
-import { lastWords } from "./faults.ts";
-import type { CliSession } from "./harness.ts";
+import type { CliSession } from "./cli.ts";
+import { describeExit } from "./faults.ts";
 
 /** One request. It throws unless the server answers with success. */
 export type Api = <T>(route: `${"GET" | "POST" | "PUT" | "DELETE"} /${string}`, body?: object) => Promise<T>;
@@ -44,8 +44,8 @@ export function startServer(session: CliSession, { args, env, folderParameter }:
   const { done, stop } = startProcess({
     command: session.program,
     args: ["serve", ...args, "--hostname", "127.0.0.1", "--port", "0"],
-    cwd: session.empty,
-    env: { ...env, PWD: session.empty, OPENCODE_SERVER_PASSWORD: password },
+    cwd: session.emptyDir,
+    env: { ...env, PWD: session.emptyDir, OPENCODE_SERVER_PASSWORD: password },
     overflow: "keep-end",
     maxOutputBytes: 65_536,
     onStdout(chunk) {
@@ -58,7 +58,7 @@ export function startServer(session: CliSession, { args, env, folderParameter }:
     announce = resolve;
     void done.then((ran) => {
       server.alive = false;
-      reject(new MootError("backend", `opencode did not start: ${lastWords(ran, env)}. Run moot doctor.`));
+      reject(new MootError("backend", `opencode did not start: ${describeExit(ran, env)}. Run moot doctor.`));
     });
   });
   const server: Server = {

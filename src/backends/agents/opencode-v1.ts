@@ -3,15 +3,15 @@ import type { Outcome } from "../../engine/call.ts";
 import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
 import { suggestion } from "../../text/words.ts";
+import { accessOf, systemPrompt } from "./cli.ts";
 import { diagnose, quote } from "./faults.ts";
-import { accessOf, systemPrompt } from "./harness.ts";
 import { agentName, chosenModel, isolatedEnv, parseModel } from "./opencode-config.ts";
 import {
   ADVICE,
   type Conversation,
   type Logins,
   type MessagePart,
-  meter,
+  meteredOf,
   type OpenCodeProtocol,
   STOPS,
   type Totals,
@@ -19,7 +19,7 @@ import {
 } from "./opencode-protocol.ts";
 import { loadSettings } from "./settings.ts";
 
-interface Message {
+interface V1Message {
   info: {
     providerID: string;
     modelID: string;
@@ -32,8 +32,8 @@ interface Message {
 
 type Statuses = Record<string, { type: string; message: string; next: number }>;
 
-function read({ info, parts }: Message, totals: Totals, env: Env): Outcome {
-  const metered = { model: `${info.providerID}/${info.modelID}`, ...meter(totals) };
+function read({ info, parts }: V1Message, totals: Totals, env: Env): Outcome {
+  const metered = { model: `${info.providerID}/${info.modelID}`, ...meteredOf(totals) };
   if (info.structured !== undefined) return { ...metered, text: JSON.stringify(info.structured) };
   const reply = { ...metered, text: textOf(parts) };
   const stop = STOPS[info.finish ?? ""];
@@ -74,7 +74,7 @@ export const v1: OpenCodeProtocol = {
 
   async converse(conversation) {
     const { api, id, call, session } = conversation;
-    const message = await api<Message>(`POST /session/${id}/message`, {
+    const message = await api<V1Message>(`POST /session/${id}/message`, {
       agent: agentName(accessOf(call)),
       model: parseModel(session.target.model),
       system: systemPrompt(call),

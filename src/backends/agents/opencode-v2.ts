@@ -1,22 +1,22 @@
 import type { Outcome } from "../../engine/call.ts";
 import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
-import { diagnose, lastWords, quote } from "./faults.ts";
-import { accessOf, pick, systemPrompt } from "./harness.ts";
+import { accessOf, pick, systemPrompt } from "./cli.ts";
+import { describeExit, diagnose, quote } from "./faults.ts";
 import { agentName, chosenModel, isolatedEnv, parseModel, userConfig } from "./opencode-config.ts";
 import {
   ADVICE,
   type Conversation,
   type MessagePart,
-  meter,
+  meteredOf,
   type OpenCodeProtocol,
   STOPS,
   type Totals,
   textOf,
 } from "./opencode-protocol.ts";
-import { ask } from "./per-call.ts";
+import { runCli } from "./per-call.ts";
 
-interface Failure {
+interface V2Error {
   type: string;
   message: string;
   status?: number;
@@ -24,14 +24,14 @@ interface Failure {
 }
 
 /** The messages that matter: an `assistant` for each step, and an `idle` when the work has ended. */
-interface Message {
+interface V2Message {
   type: string;
   model?: { providerID: string; id: string };
   content?: MessagePart[];
   finish?: string;
   outcome?: string;
-  error?: Failure;
-  retry?: { at: number; error: Failure };
+  error?: V2Error;
+  retry?: { at: number; error: V2Error };
 }
 
 interface Credential {
@@ -50,19 +50,19 @@ const OFF = ["tool.skill", "tools", "config.instruction", "config.mcp", "config.
 /** The most that the server takes as one addition to the system prompt. */
 const MAX_ENTRY_BYTES = 262_144;
 
-const codesOf = ({ type, status, response }: Failure): string =>
+const codesOf = ({ type, status, response }: V2Error): string =>
   `${type} status ${status} ${/"code":\s*"\w+"/.exec(response?.body ?? "") ?? ""}`;
 
 /** The last few, oldest first. */
-async function latestMessages({ api, id }: Conversation): Promise<Message[]> {
-  const { data } = await api<{ data: Message[] }>(`GET /api/session/${id}/message?order=desc&limit=10`);
+async function latestMessages({ api, id }: Conversation): Promise<V2Message[]> {
+  const { data } = await api<{ data: V2Message[] }>(`GET /api/session/${id}/message?order=desc&limit=10`);
   return data.reverse();
 }
 
-function read(messages: Message[], totals: Totals, env: Env): Outcome {
+function read(messages: V2Message[], totals: Totals, env: Env): Outcome {
   const steps = messages.filter(({ type }) => type === "assistant");
   const last = steps.at(-1);
-  const metered = { model: last?.model && `${last.model.providerID}/${last.model.id}`, ...meter(totals) };
+  const metered = { model: last?.model && `${last.model.providerID}/${last.model.id}`, ...meteredOf(totals) };
   // OpenCode asks a model that was cut off to go on, so a reply can span several steps.
   const replySteps = steps.slice(steps.findLastIndex(({ finish }) => finish === "tool-calls") + 1);
   const reply = { ...metered, text: replySteps.map(({ content = [] }) => textOf(content)).join("") };
@@ -78,12 +78,12 @@ function read(messages: Message[], totals: Totals, env: Env): Outcome {
 export const v2: OpenCodeProtocol = {
   async logins(installed) {
     // Without --standalone, this would leave OpenCode's background service running.
-    const ran = await ask(installed, ["auth", "export", "--standalone"]);
+    const ran = await runCli(installed, ["auth", "export", "--standalone"]);
     try {
       const active = (JSON.parse(ran.stdout) as Credential[]).filter((credential) => credential.active);
       return Object.fromEntries(active.map(({ integrationID, value }) => [integrationID, { type: value.type }]));
     } catch {
-      const said = lastWords({ ...ran, stdout: "" }, installed.env);
+      const said = describeExit({ ...ran, stdout: "" }, installed.env);
       throw new MootError("backend", `OpenCode could not list its logins: ${said}. Try: opencode auth list`);
     }
   },
@@ -108,7 +108,7 @@ export const v2: OpenCodeProtocol = {
       agent: agentName(accessOf(call)),
       model: model && { providerID: model.providerID, id: model.modelID, variant },
       permissions: denials.map(({ tool, pattern }) => ({ action: tool, resource: pattern, effect: "deny" })),
-      location: { directory: call.workspace?.dir ?? session.empty },
+      location: { directory: call.workspace?.dir ?? session.emptyDir },
     });
     return data.id;
   },

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Call, Outcome } from "../../engine/call.ts";
 import { MootError, messageOf } from "../../error.ts";
 import { some } from "../../text/words.ts";
+import type { AgentCli, CliSession, InstalledCli } from "./cli.ts";
 import { diagnose, quote, stoppedFault } from "./faults.ts";
-import type { CliSession, Harness, Installed } from "./harness.ts";
 import { chosenModel, parseModel, userConfig } from "./opencode-config.ts";
-import { type Denial, denialsIn } from "./opencode-limits.ts";
+import { type Denial, denialsIn } from "./opencode-denials.ts";
 import { ADVICE, type Conversation, type OpenCodeProtocol } from "./opencode-protocol.ts";
 import { type Server, startServer } from "./opencode-server.ts";
 import { v1 } from "./opencode-v1.ts";
@@ -17,7 +17,7 @@ const CLEANUP_MS = 3000;
 /** The providers whose browser login is a subscription. Others, such as OpenCode's own, bill it by the token. */
 const SUBSCRIPTIONS = ["openai", "github-copilot", "gitlab", "xai"];
 
-const protocolOf = ({ version = "1" }: Installed): OpenCodeProtocol => (majorOf(version) < 2 ? v1 : v2);
+const protocolOf = ({ version = "1" }: InstalledCli): OpenCodeProtocol => (majorOf(version) < 2 ? v1 : v2);
 
 /** OpenCode's retries cannot be turned off, so a call ends when it schedules one. */
 async function firstRetry(conversation: Conversation, signal: AbortSignal): Promise<Outcome> {
@@ -41,7 +41,7 @@ async function answer(
   signal: AbortSignal,
 ): Promise<Outcome> {
   const protocol = protocolOf(session);
-  const dir = call.workspace?.dir ?? session.empty;
+  const dir = call.workspace?.dir ?? session.emptyDir;
   const api = await server.connect(dir, signal);
   const conversation = { api, call, session, id: await protocol.begin(api, denials, call, session) };
   try {
@@ -55,7 +55,7 @@ async function answer(
   }
 }
 
-export const opencode: Harness = {
+export const opencode: AgentCli = {
   install: "npm install -g @opencode/cli",
   loginFromSettings: true,
   versions: { oldest: ["1.14.34", "2.1.2"], update: "opencode upgrade" },

@@ -1,20 +1,20 @@
 import { tmpdir } from "node:os";
 import type { Call, Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
-import { type Ran, runProcess, type Started, startProcess } from "../../process/run.ts";
+import { type ProcessResult, type RunningProcess, runProcess, startProcess } from "../../process/run.ts";
+import type { CliSession, Driver, InstalledCli } from "./cli.ts";
 import { type Advice, processFault } from "./faults.ts";
-import type { CliSession, Driver, Installed } from "./harness.ts";
 
 /** How one process answers one call. */
-export interface Recipe {
+export interface CallProcess {
   advice: Advice;
   env: Env;
   args(call: Call): string[];
   stdin(call: Call): string;
   /** Nothing where the program ended without a result. */
-  read(ran: Ran): Outcome | undefined;
+  read(ran: ProcessResult): Outcome | undefined;
   /** True if it waits quietly for its input, so that it can be started ahead. */
-  patient?: boolean;
+  canStartEarly?: boolean;
 }
 
 const MAX_SPARES = 10;
@@ -22,24 +22,28 @@ const SPARE_DELAY_MS = 800;
 const PROBE_TIMEOUT_MS = 15_000;
 
 /** Puts a short question to a CLI, away from the project and its settings. */
-export const ask = ({ program, env, signal }: Installed, args: string[], overrides: Env = env): Promise<Ran> =>
+export const runCli = (
+  { program, env, signal }: InstalledCli,
+  args: string[],
+  overrides: Env = env,
+): Promise<ProcessResult> =>
   runProcess({ command: program, args, cwd: tmpdir(), env: overrides, signal, timeoutMs: PROBE_TIMEOUT_MS });
 
 /** A process for a call that is expected. It starts after a pause, so as not to slow the calls that are starting now. */
 interface Spare {
   key: string;
   timer: NodeJS.Timeout;
-  child?: Started;
+  child?: RunningProcess;
 }
 
-export function processPerCall(session: CliSession, recipe: Recipe): Driver {
-  const running = new Set<Started>();
+export function processPerCall(session: CliSession, recipe: CallProcess): Driver {
+  const running = new Set<RunningProcess>();
   const spares = new Set<Spare>();
 
-  function launchOf(call: Call): { key: string; start(): Started } {
-    const cwd = call.workspace?.dir ?? session.empty;
+  function launchOf(call: Call): { key: string; start(): RunningProcess } {
+    const cwd = call.workspace?.dir ?? session.emptyDir;
     const args = recipe.args(call);
-    const start = (): Started => {
+    const start = (): RunningProcess => {
       const child = startProcess({ command: session.program, args, cwd, env: { ...recipe.env, PWD: cwd } });
       running.add(child);
       void child.done.then(() => running.delete(child));
@@ -49,7 +53,7 @@ export function processPerCall(session: CliSession, recipe: Recipe): Driver {
   }
 
   /** One that has not started yet is left for the call that it was meant for. */
-  function takeSpare(key: string): Started | undefined {
+  function takeSpare(key: string): RunningProcess | undefined {
     const spare = [...spares].find((waiting) => waiting.key === key && waiting.child);
     if (!spare) return undefined;
     spares.delete(spare);
@@ -64,7 +68,7 @@ export function processPerCall(session: CliSession, recipe: Recipe): Driver {
       return (ran.end === "exited" && recipe.read(ran)) || { fault: processFault(recipe.advice, ran, recipe.env) };
     },
     expect(call) {
-      if (!recipe.patient || spares.size >= MAX_SPARES) return;
+      if (!recipe.canStartEarly || spares.size >= MAX_SPARES) return;
       const { key, start } = launchOf(call);
       const spare: Spare = { key, timer: setTimeout(() => Object.assign(spare, { child: start() }), SPARE_DELAY_MS) };
       spares.add(spare);

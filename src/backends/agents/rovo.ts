@@ -3,9 +3,9 @@ import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { parse, stringify } from "yaml";
 import type { Call } from "../../engine/call.ts";
-import { type Advice, lastWords } from "./faults.ts";
-import { type Access, accessOf, type CliSession, type Harness, pick } from "./harness.ts";
-import { ask, processPerCall } from "./per-call.ts";
+import { type Access, type AgentCli, accessOf, type CliSession, pick } from "./cli.ts";
+import { type Advice, describeExit } from "./faults.ts";
+import { processPerCall, runCli } from "./per-call.ts";
 import { loadSettings } from "./settings.ts";
 
 const INSTALL = "install acli from https://developer.atlassian.com/cloud/acli/";
@@ -24,21 +24,21 @@ function configFor(session: CliSession, user: { agent?: { modelId?: string } }, 
     version: 1,
     ...pick(user, ["atlassianBillingSite"]),
     agent: { modelId: session.target.model ?? user.agent?.modelId, additionalSystemPrompt },
-    sessions: { persistenceDir: `${session.empty}-sessions` },
-    mcp: { mcpConfigPath: session.file('{"mcpServers":{}}') },
+    sessions: { persistenceDir: `${session.emptyDir}-sessions` },
+    mcp: { mcpConfigPath: session.writeFile('{"mcpServers":{}}') },
     toolPermissions: { default: "deny", tools, bash: { default: "deny", commands: [] } },
   };
 }
 
 /** Atlassian's Rovo Dev, built from its documentation and never run against the real program. */
-export const rovo: Harness = {
+export const rovo: AgentCli = {
   install: INSTALL,
 
   async login(installed) {
-    const ran = await ask(installed, ["rovodev", "run", "--help"]);
+    const ran = await runCli(installed, ["rovodev", "run", "--help"]);
     if (ran.exitCode === 0)
       return { ready: true, billing: "plan", detail: "installed; its login shows only in a call" };
-    return { ready: false, detail: `Rovo Dev does not start: ${lastWords(ran, installed.env)}`, fix: ADVICE.login };
+    return { ready: false, detail: `Rovo Dev does not start: ${describeExit(ran, installed.env)}`, fix: ADVICE.login };
   },
 
   async start(session) {
@@ -55,7 +55,7 @@ export const rovo: Harness = {
         "rovodev",
         "run",
         "--config-file",
-        session.file(stringify(configFor(session, user, call))),
+        session.writeFile(stringify(configFor(session, user, call))),
         INSTRUCTION,
       ],
       stdin: () => "",

@@ -4,24 +4,24 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { type Scratch, scratchFolder } from "../../process/scratch.ts";
 import type { Readiness } from "../contract.ts";
-import type { CliSession, Installed } from "./harness.ts";
+import type { CliSession, InstalledCli } from "./cli.ts";
 
-export function openSession(installed: Installed, { billing }: Readiness): CliSession & { remove(): void } {
+export function openSession(installed: InstalledCli, { billing }: Readiness): CliSession & { remove(): void } {
   const made: Scratch[] = [];
-  const folder = (parent = installed.env.TMPDIR || tmpdir()): string => {
+  const makeFolder = (parent = installed.env.TMPDIR || tmpdir()): string => {
     const scratch = scratchFolder(parent);
     made.push(scratch);
     return scratch.path;
   };
-  const root = folder();
-  const empty = path.join(root, "empty");
-  fs.mkdirSync(empty);
+  const root = makeFolder();
+  const emptyDir = path.join(root, "empty");
+  fs.mkdirSync(emptyDir);
   return {
     ...installed,
     billing,
-    empty,
-    folder,
-    file(content) {
+    emptyDir,
+    makeFolder,
+    writeFile(content) {
       const file = path.join(root, createHash("sha256").update(content).digest("hex").slice(0, 24));
       if (!fs.existsSync(file)) fs.writeFileSync(file, content);
       return file;

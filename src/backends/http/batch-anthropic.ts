@@ -1,16 +1,16 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Call } from "../../engine/call.ts";
 import { type Batch, indexOf, labelOf } from "../batch-backend.ts";
-import { jsonLines, type OpenBatches, predates } from "./batch-api.ts";
-import { innerFault } from "./faults.ts";
+import { jsonLines, type OpenBatchApi, predates } from "./batch-api.ts";
+import { embeddedFault } from "./faults.ts";
 import { anthropicClient, messagesOutcome, messagesRequest } from "./messages.ts";
 
 type MessageBatch = Anthropic.Messages.MessageBatch;
-type Result = Anthropic.Messages.MessageBatchIndividualResponse;
+type AnthropicResult = Anthropic.Messages.MessageBatchIndividualResponse;
 
 const ROUTE = "/v1/messages/batches";
 
-export const openAnthropicBatches: OpenBatches = (endpoint, transport) => {
+export const openAnthropicBatches: OpenBatchApi = (endpoint, transport) => {
   const client = anthropicClient(endpoint, transport.stream);
   const entryOf = (label: string, call: Call) => ({ custom_id: label, params: messagesRequest(call, endpoint) });
 
@@ -23,7 +23,7 @@ export const openAnthropicBatches: OpenBatches = (endpoint, transport) => {
 
   /** Read from our own base URL: the batch's `results_url` could lead the key elsewhere. */
   const resultsOf = async ({ id }: MessageBatch, signal: AbortSignal) =>
-    jsonLines<Result>(await client.get(`${ROUTE}/${encodeURIComponent(id)}/results`, { signal }).asResponse());
+    jsonLines<AnthropicResult>(await client.get(`${ROUTE}/${encodeURIComponent(id)}/results`, { signal }).asResponse());
 
   async function holds(batch: MessageBatch, parcel: Batch, signal: AbortSignal): Promise<boolean> {
     for await (const { custom_id } of await resultsOf(batch, signal)) return indexOf(parcel, custom_id) !== undefined;
@@ -58,7 +58,7 @@ export const openAnthropicBatches: OpenBatches = (endpoint, transport) => {
         const index = indexOf(parcel, custom_id);
         if (index === undefined || result.type === "expired") continue;
         if (result.type === "succeeded") receive(index, messagesOutcome(result.message, endpoint));
-        else if (result.type === "errored") receive(index, { fault: innerFault(result.error.error, endpoint) });
+        else if (result.type === "errored") receive(index, { fault: embeddedFault(result.error.error, endpoint) });
         else receive(index, { fault: { kind: "fatal", message: `Batch ${batch.id} was cancelled.` } });
       }
       return { state: "ended" };

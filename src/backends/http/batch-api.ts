@@ -4,21 +4,20 @@ import type { Endpoint } from "./endpoint.ts";
 import type { Transport } from "./transport.ts";
 
 /** What differs between the providers' batch APIs. Its methods throw what the SDK throws. */
-export interface Batches {
+export interface BatchApi {
   limits: { calls: number; bytes: number };
   entryOf(label: string, call: Call): object;
   /** Resolves to the batch's id. */
-  create(parcel: Batch, calls: Call[], signal: AbortSignal): Promise<string>;
+  create(batch: Batch, calls: Call[], signal: AbortSignal): Promise<string>;
   collect: BatchBackend["collect"];
 }
 
-export type OpenBatches = (endpoint: Endpoint, transport: Transport) => Batches;
+export type OpenBatchApi = (endpoint: Endpoint, transport: Transport) => BatchApi;
 
 const CLOCK_SLACK_MS = 3_600_000;
 
-/** Whether a batch made at that time is too old to be this parcel, even if this machine's clock is off. */
-export const predates = (createdMs: number, parcel: Batch): boolean =>
-  createdMs < Date.parse(parcel.at) - CLOCK_SLACK_MS;
+/** Whether a batch made at that time is too old to be this batch, even if this machine's clock is off. */
+export const predates = (createdMs: number, batch: Batch): boolean => createdMs < Date.parse(batch.at) - CLOCK_SLACK_MS;
 
 /** A results file, one object at a time. */
 export async function* jsonLines<T>(response: Response): AsyncGenerator<T> {

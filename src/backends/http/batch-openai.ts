@@ -1,14 +1,14 @@
 import OpenAI, { toStreamingFile } from "openai";
 import type { Call, Fault, Outcome } from "../../engine/call.ts";
 import { type Batch, indexOf, labelOf } from "../batch-backend.ts";
-import { jsonLines, type OpenBatches, predates } from "./batch-api.ts";
+import { jsonLines, type OpenBatchApi, predates } from "./batch-api.ts";
 import { chatOutcome } from "./chat.ts";
 import { chatRequest } from "./chat-request.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { faultOf, innerFault } from "./faults.ts";
+import { embeddedFault, faultOf } from "./faults.ts";
 import { clientOptions } from "./transport.ts";
 
-interface Result {
+interface OpenaiResult {
   custom_id: string;
   response?: { status_code: number; body: object } | null;
   error?: { code?: string } | null;
@@ -16,8 +16,8 @@ interface Result {
 
 const ROUTE = "/v1/chat/completions";
 
-function outcomeOf({ response, error }: Result, endpoint: Endpoint): Outcome {
-  if (!response) return { fault: innerFault(error, endpoint) };
+function outcomeOf({ response, error }: OpenaiResult, endpoint: Endpoint): Outcome {
+  if (!response) return { fault: embeddedFault(error, endpoint) };
   if (response.status_code === 200) return chatOutcome(response.body, endpoint);
   return { fault: faultOf({ status: response.status_code, body: JSON.stringify(response.body) }, endpoint) };
 }
@@ -25,10 +25,10 @@ function outcomeOf({ response, error }: Result, endpoint: Endpoint): Outcome {
 /** Why a batch failed its validation. Too many queued tokens is a call to send less at once. */
 function rejection({ errors }: OpenAI.Batch, endpoint: Endpoint): Fault {
   const error = errors?.data?.[0];
-  return innerFault({ ...error, code: error?.code === "token_limit_exceeded" ? 429 : 400 }, endpoint);
+  return embeddedFault({ ...error, code: error?.code === "token_limit_exceeded" ? 429 : 400 }, endpoint);
 }
 
-export const openOpenaiBatches: OpenBatches = (endpoint, transport) => {
+export const openOpenaiBatches: OpenBatchApi = (endpoint, transport) => {
   const client = new OpenAI(clientOptions(endpoint, transport.stream));
   const entryOf = (label: string, call: Call) => ({
     custom_id: label,
@@ -49,9 +49,9 @@ export const openOpenaiBatches: OpenBatches = (endpoint, transport) => {
     return undefined;
   }
 
-  async function* resultsOf(batch: OpenAI.Batch, signal: AbortSignal): AsyncGenerator<Result> {
+  async function* resultsOf(batch: OpenAI.Batch, signal: AbortSignal): AsyncGenerator<OpenaiResult> {
     for (const file of [batch.output_file_id, batch.error_file_id]) {
-      if (file) yield* jsonLines<Result>(await client.files.content(file, { signal }));
+      if (file) yield* jsonLines<OpenaiResult>(await client.files.content(file, { signal }));
     }
   }
 

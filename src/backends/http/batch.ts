@@ -2,12 +2,12 @@ import type { Call } from "../../engine/call.ts";
 import { MootError } from "../../error.ts";
 import type { BatchBackend } from "../batch-backend.ts";
 import type { BackendEnv, Target } from "../contract.ts";
-import type { OpenBatches } from "./batch-api.ts";
+import type { OpenBatchApi } from "./batch-api.ts";
 import { resolveEndpoint, traitsOf } from "./endpoint.ts";
 import { faultOf, rejectionOf } from "./faults.ts";
 import { openTransport } from "./transport.ts";
 
-const BATCH_APIS: Record<string, () => Promise<OpenBatches>> = {
+const BATCH_APIS: Record<string, () => Promise<OpenBatchApi>> = {
   anthropic: async () => (await import("./batch-anthropic.ts")).openAnthropicBatches,
   openai: async () => (await import("./batch-openai.ts")).openOpenaiBatches,
 };
@@ -32,9 +32,9 @@ export async function openBatchBackend(target: Target, { env }: BackendEnv): Pro
     ...traitsOf(endpoint),
     limits: { ...api.limits, underWay: Number.POSITIVE_INFINITY },
     bytesOf: (call) => Buffer.byteLength(lineOf("", call)) + ENVELOPE_BYTES,
-    async submit(parcel, calls, signal) {
+    async submit(batch, calls, signal) {
       try {
-        return { ticket: await api.create(parcel, calls, own(signal)) };
+        return { ticket: await api.create(batch, calls, own(signal)) };
       } catch (error) {
         const rejection = rejectionOf(error);
         if (rejection.status === 404 && !endpoint.official) {
@@ -45,9 +45,9 @@ export async function openBatchBackend(target: Target, { env }: BackendEnv): Pro
         return { fault: faultOf(rejection, endpoint), unsure };
       }
     },
-    async collect(parcel, receive, signal) {
+    async collect(batch, receive, signal) {
       try {
-        return await api.collect(parcel, receive, own(signal));
+        return await api.collect(batch, receive, own(signal));
       } catch (error) {
         const rejection = rejectionOf(error);
         return rejection.status === 404

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Outcome } from "../../engine/call.ts";
 import type { Backend } from "../contract.ts";
-import { type Allowance, combine, EVERYTHING } from "./allowance.ts";
 import { causeOf, isAboutBody } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { faultOf, rejectionOf, strayFault } from "./faults.ts";
+import { faultOf, notAReplyFault, rejectionOf } from "./faults.ts";
 import { alternatives } from "./learn.ts";
 import type { Protocol } from "./protocol.ts";
+import { combine, FULL_SUPPORT, type ServerSupport } from "./server-support.ts";
 import type { Rejection } from "./transport.ts";
 
 interface Exchange {
@@ -24,7 +24,7 @@ async function exchange(
   try {
     const text = String(await protocol.send(request, signal));
     const body = protocol.parse(text);
-    if (!body || typeof body !== "object") return { outcome: { fault: strayFault(text, endpoint) } };
+    if (!body || typeof body !== "object") return { outcome: { fault: notAReplyFault(text, endpoint) } };
     const outcome = protocol.outcomeOf(body);
     const { error } = body as { error?: unknown };
     if (!error || outcome.usage) return { outcome };
@@ -46,28 +46,28 @@ const blamesSetup = (rejection: Rejection): boolean =>
  * and what brought a reply is where later calls start. No call waits for another to learn.
  */
 export function openCaller(protocol: Protocol, endpoint: Endpoint): Backend["call"] {
-  let learned = EVERYTHING;
+  let learned = FULL_SUPPORT;
   let hasAnswered = false;
   let takesSchema = false;
 
-  function learn(allowance: Allowance): void {
+  function learn(support: ServerSupport): void {
     hasAnswered = true;
-    const withSchema = !allowance.refused.includes("schema");
+    const withSchema = !support.refused.includes("schema");
     takesSchema ||= withSchema;
     // A filter may pass a brief at the second try. That must not cost the other calls their schema.
-    if (withSchema || !takesSchema) learned = combine(learned, allowance);
+    if (withSchema || !takesSchema) learned = combine(learned, support);
   }
 
   return async (call, signal) => {
-    for (let allowance = learned; ; ) {
-      const request = protocol.requestOf(call, allowance);
+    for (let support = learned; ; ) {
+      const request = protocol.requestOf(call, support);
       const { outcome, rejection } = await exchange(protocol, endpoint, request, signal);
-      if (!("fault" in outcome)) learn(allowance);
+      if (!("fault" in outcome)) learn(support);
       if (!rejection) return outcome;
-      const next = alternatives(allowance, rejection, call).find(
+      const next = alternatives(support, rejection, call).find(
         (alternative) => !isDeepStrictEqual(protocol.requestOf(call, alternative), request),
       );
-      if (next) allowance = combine(learned, next);
+      if (next) support = combine(learned, next);
       // An earlier reply shows that the model and the address are right, whatever the refusal's words suggest.
       else if (hasAnswered && blamesSetup(rejection)) return { fault: faultOf(rejection, endpoint, "unknown") };
       else return outcome;

@@ -76,7 +76,7 @@ export function explanationOf(body: string): Explanation {
 }
 
 /** All that an error says of itself, on one line. */
-export function wordsOf(body: string): string {
+export function errorText(body: string): string {
   const words = JSON.stringify(parseJson(body) ?? body, (key, value) => (ECHOES.includes(key) ? undefined : value));
   return words.slice(0, LONGEST_EXPLANATION);
 }
@@ -94,7 +94,7 @@ export function causeOf(rejection: Rejection): Cause {
   const { body, headers } = rejection;
   if (rejection.status === undefined) return UNTRUSTED.test(body) ? "untrusted" : "unreachable";
   const status = statusOf(rejection);
-  const words = wordsOf(body);
+  const words = errorText(body);
   if (status < 400) return "redirect";
   if (status === 407) return "proxy";
   if (SPENT.test(words)) return "spent";

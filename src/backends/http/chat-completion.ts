@@ -1,18 +1,18 @@
 import type OpenAI from "openai";
 import { parseJson } from "./causes.ts";
 
-export interface Message {
+export interface ChatMessage {
   content?: string | { type?: string; text?: string }[] | null;
   refusal?: string | null;
   reasoning_content?: string | null;
   reasoning?: string | null;
 }
 
-export interface Choice {
+export interface ChatChoice {
   error?: unknown;
   finish_reason?: string | null;
-  message?: Message;
-  delta?: Message;
+  message?: ChatMessage;
+  delta?: ChatMessage;
   /** Azure's verdict for each category. */
   content_filter_results?: Record<string, { filtered?: boolean } | null>;
 }
@@ -28,7 +28,7 @@ export interface Charges {
 export interface Completion {
   model?: string;
   error?: unknown;
-  choices?: Choice[];
+  choices?: ChatChoice[];
   usage?: Partial<OpenAI.CompletionUsage> & Charges;
 }
 

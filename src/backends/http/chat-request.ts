@@ -1,11 +1,11 @@
 import type { Call } from "../../engine/call.ts";
-import { type Allowance, EVERYTHING, outputLimit } from "./allowance.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { byModel } from "./protocol.ts";
 import { cutSchema, type Dialect, PLAINEST } from "./schema.ts";
+import { FULL_SUPPORT, outputLimit, type ServerSupport } from "./server-support.ts";
 
 /** How one server departs from plain Chat Completions. */
-interface Habits {
+interface ServerOptions {
   dialect: Dialect;
   /** True where the output limit is called `max_completion_tokens`. */
   newLimitName?: boolean;
@@ -31,7 +31,7 @@ const OPENAI_EFFORT: [RegExp, string | undefined][] = [
   [/^(gpt-[5-9]|o\d)/, "low"],
 ];
 
-function openaiHabits(model: string): Habits {
+function openaiOptions(model: string): ServerOptions {
   const explicit = EXPLICIT_CACHE.test(model) ? { mode: "explicit" } : undefined;
   return {
     dialect: HOSTED,
@@ -42,7 +42,7 @@ function openaiHabits(model: string): Habits {
   };
 }
 
-function habitsOf(call: Call, { name, official, model = "" }: Endpoint): Habits {
+function optionsFor(call: Call, { name, official, model = "" }: Endpoint): ServerOptions {
   switch (name) {
     case "openrouter":
       return {
@@ -61,11 +61,11 @@ function habitsOf(call: Call, { name, official, model = "" }: Endpoint): Habits 
     case "ollama":
       return { dialect: SELF_HOSTED, seed: call.seed, effort: "none" };
     default:
-      return official || OPENAI_MODEL.test(model) ? openaiHabits(model) : { dialect: SELF_HOSTED };
+      return official || OPENAI_MODEL.test(model) ? openaiOptions(model) : { dialect: SELF_HOSTED };
   }
 }
 
-function messagesOf({ brief }: Call, marker: Habits["marker"], { refused }: Allowance): object[] {
+function messagesOf({ brief }: Call, marker: ServerOptions["marker"], { refused }: ServerSupport): object[] {
   const { shared, own } = brief;
   if (!shared.trim()) return [{ role: "user", content: own }];
   if (refused.includes("system")) return [{ role: "user", content: `${shared}\n\n${own}` }];
@@ -77,22 +77,22 @@ function messagesOf({ brief }: Call, marker: Habits["marker"], { refused }: Allo
 }
 
 /** The brief describes the answer too, and every reply is checked, so a server may do without any format. */
-function formatOf(call: Call, dialect: Dialect, { refused }: Allowance): object | undefined {
+function formatOf(call: Call, dialect: Dialect, { refused }: ServerSupport): object | undefined {
   if (refused.includes("schema")) return refused.includes("jsonMode") ? undefined : { type: "json_object" };
   const schema = cutSchema(call.schema, refused.includes("bounds") ? PLAINEST : dialect);
   return { type: "json_schema", json_schema: { name: "answer", strict: true, schema } };
 }
 
-export function chatRequest(call: Call, endpoint: Endpoint, allowance: Allowance = EVERYTHING): object {
-  const { dialect, newLimitName = false, effort, seed, fields, cacheFields, marker } = habitsOf(call, endpoint);
-  const { refused } = allowance;
+export function chatRequest(call: Call, endpoint: Endpoint, support: ServerSupport = FULL_SUPPORT): object {
+  const { dialect, newLimitName = false, effort, seed, fields, cacheFields, marker } = optionsFor(call, endpoint);
+  const { refused } = support;
   const useNewName = refused.includes("limitName") ? !newLimitName : newLimitName;
   return {
     // Left out for a server that has one model.
     model: endpoint.model,
-    messages: messagesOf(call, marker, allowance),
-    response_format: formatOf(call, dialect, allowance),
-    [useNewName ? "max_completion_tokens" : "max_tokens"]: outputLimit(call, allowance),
+    messages: messagesOf(call, marker, support),
+    response_format: formatOf(call, dialect, support),
+    [useNewName ? "max_completion_tokens" : "max_tokens"]: outputLimit(call, support),
     reasoning_effort: refused.includes("thinking") ? undefined : effort,
     seed: refused.includes("seed") ? undefined : seed,
     ...(refused.includes("cache") ? {} : cacheFields),

@@ -1,10 +1,10 @@
 import OpenAI from "openai";
 import type { Metered, Outcome, Reply } from "../../engine/call.ts";
 import { parseJson } from "./causes.ts";
-import { type Charges, type Choice, type Completion, joinStream, type Message } from "./chat-completion.ts";
+import { type Charges, type ChatChoice, type ChatMessage, type Completion, joinStream } from "./chat-completion.ts";
 import { chatRequest } from "./chat-request.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { finishFault, innerFault, strayFault } from "./faults.ts";
+import { embeddedFault, finishFault, notAReplyFault } from "./faults.ts";
 import { type OpenProtocol, usageOf } from "./protocol.ts";
 import { clientOptions } from "./transport.ts";
 
@@ -37,19 +37,19 @@ function meteredOf({ model, usage }: Completion, { name }: Endpoint): Metered {
   };
 }
 
-function textOf({ content }: Message): string {
+function textOf({ content }: ChatMessage): string {
   if (!Array.isArray(content)) return String(content ?? "");
   const visible = content.filter((part) => !/think|reason/.test(part.type ?? ""));
   return visible.map((part) => part.text ?? "").join("");
 }
 
 /** Under a schema a thinking model cannot close its reasoning, so LM Studio files the answer there. Prose is no answer. */
-function answerInReasoning({ reasoning_content, reasoning }: Message): string {
+function answerInReasoning({ reasoning_content, reasoning }: ChatMessage): string {
   const text = String(reasoning_content || reasoning || "");
   return text.trimStart().startsWith("{") && parseJson(text) ? text : "";
 }
 
-function filteredFor({ content_filter_results }: Choice): string | undefined {
+function filteredFor({ content_filter_results }: ChatChoice): string | undefined {
   const verdicts = Object.entries(content_filter_results ?? {});
   return verdicts.find(([, verdict]) => verdict?.filtered)?.[0];
 }
@@ -59,8 +59,8 @@ export function chatOutcome(body: unknown, endpoint: Endpoint): Outcome {
   const choice = completion.choices?.[0];
   const metered = meteredOf(completion, endpoint);
   const error = completion.error || choice?.error;
-  if (error) return { ...metered, fault: innerFault(error, endpoint) };
-  if (!choice) return { ...metered, fault: strayFault(body, endpoint) };
+  if (error) return { ...metered, fault: embeddedFault(error, endpoint) };
+  if (!choice) return { ...metered, fault: notAReplyFault(body, endpoint) };
   const message = choice.message ?? {};
   if (message.refusal) return { ...metered, text: message.refusal, stop: "refused" };
   const text = textOf(message);
@@ -75,7 +75,7 @@ export function chatOutcome(body: unknown, endpoint: Endpoint): Outcome {
 export const openChat: OpenProtocol = (endpoint, transport) => {
   const client = new OpenAI(clientOptions(endpoint, transport.fetch));
   return {
-    requestOf: (call, allowance) => chatRequest(call, endpoint, allowance),
+    requestOf: (call, support) => chatRequest(call, endpoint, support),
     // Some gateways stream unless they are told not to.
     send: (request, signal) => client.post("/chat/completions", { body: { ...request, stream: false }, signal }),
     parse: (text) => parseJson(text) ?? joinStream(text),

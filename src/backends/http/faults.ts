@@ -3,7 +3,7 @@ import { messageOf } from "../../error.ts";
 import { clip } from "../../text/words.ts";
 import { type Cause, causeOf, explanationOf } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { Rejected, type Rejection } from "./transport.ts";
+import { type Rejection, RejectionError } from "./transport.ts";
 
 const KINDS: Record<Cause, Fault["kind"]> = {
   busy: "throttled",
@@ -129,17 +129,17 @@ export function finishFault(reason: string, text: string, endpoint: Endpoint): F
 }
 
 /** An error that came with HTTP 200. */
-export const innerFault = (error: unknown, endpoint: Endpoint): Fault =>
+export const embeddedFault = (error: unknown, endpoint: Endpoint): Fault =>
   faultOf({ status: 200, body: JSON.stringify({ error }) }, endpoint);
 
 /** HTTP 200 with something that is neither a reply nor an error, such as a login page. */
-export const strayFault = (body: unknown, endpoint: Endpoint): Fault => ({
+export const notAReplyFault = (body: unknown, endpoint: Endpoint): Fault => ({
   kind: "passing",
   message: `${endpoint.baseUrl} sent no model reply, but: ${quote(typeof body === "string" ? body : JSON.stringify(body), endpoint) || "nothing"}. Check the base URL.`,
 });
 
 /** The rejection behind whatever an SDK threw. */
 export function rejectionOf(error: unknown): Rejection {
-  const rejected = [error, (error as Error).cause].find((link) => link instanceof Rejected);
+  const rejected = [error, (error as Error).cause].find((link) => link instanceof RejectionError);
   return rejected?.rejection ?? { body: messageOf(error) };
 }

@@ -1,6 +1,6 @@
 import type { Call } from "../../engine/call.ts";
-import { type Allowance, type Feature, LEAST_OUTPUT, outputLimit, promptTokens } from "./allowance.ts";
-import { ABOUT_FORMAT, type Cause, causeOf, statusOf, wordsOf } from "./causes.ts";
+import { ABOUT_FORMAT, type Cause, causeOf, errorText, statusOf } from "./causes.ts";
+import { type Feature, MIN_OUTPUT, outputLimit, promptTokens, type ServerSupport } from "./server-support.ts";
 import type { Rejection } from "./transport.ts";
 
 /** The causes that another request could avoid. */
@@ -50,34 +50,34 @@ function roomIn(total: number, words: string, call: Call, sent: number): number 
   return counted ? room : Math.max(room, half);
 }
 
-function lowerOutput(allowance: Allowance, words: string, call: Call): Allowance | undefined {
-  const sent = outputLimit(call, allowance);
+function lowerOutput(support: ServerSupport, words: string, call: Call): ServerSupport | undefined {
+  const sent = outputLimit(call, support);
   const total = numberIn(words, TOTAL);
   if (total) {
     const room = roomIn(total, words, call, sent);
-    return room < LEAST_OUTPUT ? undefined : { ...allowance, mostTotal: room + promptTokens(call) };
+    return room < MIN_OUTPUT ? undefined : { ...support, maxTotal: room + promptTokens(call) };
   }
   const stated = numberIn(words, MOST_OUTPUT) ?? sent;
-  const mostOutput = stated < sent ? stated : Math.floor(sent / 2);
-  return mostOutput < LEAST_OUTPUT ? undefined : { ...allowance, mostOutput };
+  const maxOutput = stated < sent ? stated : Math.floor(sent / 2);
+  return maxOutput < MIN_OUTPUT ? undefined : { ...support, maxOutput };
 }
 
 /**
- * What to try after a refusal, likeliest first. Each asks for less than `allowance`, so trying ends.
- * A wrong guess costs one more refusal, since only an allowance that brings a reply is kept.
+ * What to try after a refusal, likeliest first. Each asks for less than `support`, so trying ends.
+ * A wrong guess costs one more refusal, since only an support that brings a reply is kept.
  */
-export function alternatives(allowance: Allowance, rejection: Rejection, call: Call): Allowance[] {
+export function alternatives(support: ServerSupport, rejection: Rejection, call: Call): ServerSupport[] {
   const cause = causeOf(rejection);
   if (!AVOIDABLE.includes(cause)) return [];
-  const words = wordsOf(rejection.body).replace(/(?<=\d),(?=\d{3}\b)/g, "");
-  const without = (features: Feature[]): Allowance[] =>
+  const words = errorText(rejection.body).replace(/(?<=\d),(?=\d{3}\b)/g, "");
+  const without = (features: Feature[]): ServerSupport[] =>
     features
-      .filter((feature) => !allowance.refused.includes(feature))
-      .map((feature) => ({ ...allowance, refused: [...allowance.refused, feature] }));
+      .filter((feature) => !support.refused.includes(feature))
+      .map((feature) => ({ ...support, refused: [...support.refused, feature] }));
   const named = REFUSALS.filter(([, pattern]) => pattern.test(words)).map(([feature]) => feature);
   const aboutOutput = ABOUT_OUTPUT.test(words);
-  const mayRename = named.includes("limitName") && !allowance.refused.includes("limitName") && cause !== "length";
-  const lowered = aboutOutput && !mayRename && lowerOutput(allowance, words, call);
+  const mayRename = named.includes("limitName") && !support.refused.includes("limitName") && cause !== "length";
+  const lowered = aboutOutput && !mayRename && lowerOutput(support, words, call);
   if (lowered) return [lowered];
   if (cause === "length") return [];
   // Some servers say only that the request is bad. The answer's format is what they most often lack.

@@ -1,11 +1,11 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { Call, Outcome, Reply } from "../../engine/call.ts";
-import { type Allowance, EVERYTHING, outputLimit } from "./allowance.ts";
 import { parseJson } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { finishFault, innerFault, strayFault } from "./faults.ts";
+import { embeddedFault, finishFault, notAReplyFault } from "./faults.ts";
 import { byModel, type OpenProtocol, usageOf } from "./protocol.ts";
 import { countUnions, cutSchema, PLAINEST } from "./schema.ts";
+import { FULL_SUPPORT, outputLimit, type ServerSupport } from "./server-support.ts";
 import { clientOptions } from "./transport.ts";
 
 /** Anthropic refuses a schema with more. The brief then describes the answer alone. */
@@ -26,10 +26,10 @@ const STOPS: Record<string, Reply["stop"]> = {
 export function messagesRequest(
   call: Call,
   { model = "" }: Endpoint,
-  allowance: Allowance = EVERYTHING,
+  support: ServerSupport = FULL_SUPPORT,
 ): Anthropic.MessageCreateParamsNonStreaming {
   const { shared, own } = call.brief;
-  const { refused } = allowance;
+  const { refused } = support;
   const thinking = refused.includes("thinking") ? undefined : byModel(THINKING, model);
   const takesSchema = !refused.includes("schema") && countUnions(call.schema) <= MAX_UNIONS;
   const format = takesSchema ? { type: "json_schema" as const, schema: cutSchema(call.schema, PLAINEST) } : undefined;
@@ -37,7 +37,7 @@ export function messagesRequest(
   const marker = refused.includes("cache") ? undefined : { type: "ephemeral" as const };
   return {
     model,
-    max_tokens: outputLimit(call, allowance),
+    max_tokens: outputLimit(call, support),
     system: shared.trim() ? [{ type: "text", text: shared, cache_control: marker }] : undefined,
     messages: [{ role: "user", content: own }],
     thinking: thinking === "off" ? { type: "disabled" } : undefined,
@@ -47,8 +47,8 @@ export function messagesRequest(
 
 export function messagesOutcome(body: unknown, endpoint: Endpoint): Outcome {
   const message = body as Partial<Anthropic.Message> & { error?: unknown };
-  if (message.error) return { fault: innerFault(message.error, endpoint) };
-  if (!Array.isArray(message.content)) return { fault: strayFault(body, endpoint) };
+  if (message.error) return { fault: embeddedFault(message.error, endpoint) };
+  if (!Array.isArray(message.content)) return { fault: notAReplyFault(body, endpoint) };
   const {
     input_tokens,
     output_tokens,
@@ -77,7 +77,7 @@ export const anthropicClient = (endpoint: Endpoint, fetch: typeof globalThis.fet
 export const openMessages: OpenProtocol = (endpoint, transport) => {
   const client = anthropicClient(endpoint, transport.fetch);
   return {
-    requestOf: (call, allowance) => messagesRequest(call, endpoint, allowance),
+    requestOf: (call, support) => messagesRequest(call, endpoint, support),
     // `messages.create` would print its own warnings about models.
     send: (request, signal) =>
       client.post("/v1/messages", { body: { ...request, stream: false }, fetchOptions: { stop: signal } as object }),

@@ -1,11 +1,11 @@
 import type { Call, Outcome, Usage } from "../../engine/call.ts";
-import type { Allowance } from "./allowance.ts";
 import type { Endpoint } from "./endpoint.ts";
+import type { ServerSupport } from "./server-support.ts";
 import type { Transport } from "./transport.ts";
 
 /** One wire protocol, bound to an endpoint. */
 export interface Protocol {
-  requestOf(call: Call, allowance: Allowance): object;
+  requestOf(call: Call, support: ServerSupport): object;
   /** Resolves to the text of a successful response. */
   send(request: object, signal: AbortSignal): Promise<unknown>;
   /** The body that such a text holds, if any. */
@@ -30,10 +30,15 @@ export const CACHE_MIN_TOKENS: [RegExp, number][] = [
   [/(^|\/)(gpt-\d|o\d)/, 1024],
 ];
 
-type Count = number | null | undefined;
+type TokenCount = number | null | undefined;
 
 /** Counts as a server reported them. Some send zeros for "not counted", and no prompt has no tokens. */
-export function usageOf(input: Count, output: Count, cacheRead: Count, cacheWrite: Count): Usage | undefined {
+export function usageOf(
+  input: TokenCount,
+  output: TokenCount,
+  cacheRead: TokenCount,
+  cacheWrite: TokenCount,
+): Usage | undefined {
   if (!input || !Number.isFinite(input) || typeof output !== "number" || !(output >= 0)) return undefined;
   return { input, output, cacheRead: cacheRead ?? undefined, cacheWrite: cacheWrite ?? undefined };
 }

@@ -12,7 +12,7 @@ export interface Rejection {
 }
 
 /** Carries a rejection through the SDKs, which would drop a body that they do not expect. */
-export class Rejected extends Error {
+export class RejectionError extends Error {
   readonly rejection: Rejection;
 
   constructor(rejection: Rejection) {
@@ -37,7 +37,8 @@ const FORWARDED = ["accept", "content-type", "user-agent", "anthropic-version", 
 const STREAM_IDLE_MS = 300_000;
 const MAX_REPLY_BYTES = 16 * 2 ** 20;
 
-const unreachable = (error: unknown): Rejected => new Rejected({ body: messageOf(error) || `${systemCode(error)}` });
+const unreachable = (error: unknown): RejectionError =>
+  new RejectionError({ body: messageOf(error) || `${systemCode(error)}` });
 
 function readText(response: Readable): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -76,7 +77,7 @@ export async function openTransport(endpoint: Endpoint): Promise<Transport> {
     if (response.status < 300) return response.body;
     // The status holds even if its explanation cannot be read.
     const explanation = await readText(response.body).catch(() => "");
-    throw new Rejected({ status: response.status, headers: response.headers, body: explanation });
+    throw new RejectionError({ status: response.status, headers: response.headers, body: explanation });
   }
 
   return {

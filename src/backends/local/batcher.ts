@@ -10,17 +10,17 @@ export interface Generation {
   signal: AbortSignal;
 }
 
-export interface Written {
+export interface Generated {
   tokens: Token[];
   finished: boolean;
   /** Tokens of the prompt that were not evaluated again. */
   reused: number;
 }
 
-interface Job extends Generation {
+interface PendingGeneration extends Generation {
   /** The room that its sequence must have for a reply. */
   room: number;
-  resolve(written: Written): void;
+  resolve(written: Generated): void;
   reject(error: unknown): void;
 }
 
@@ -29,7 +29,7 @@ interface Slot {
   /** The last prompt that it took, and when. */
   prompt?: Prompt;
   turn: number;
-  work?: { job: Job; stream: AsyncGenerator<Token, void>; tokens: Token[]; reused: number };
+  work?: { job: PendingGeneration; stream: AsyncGenerator<Token, void>; tokens: Token[]; reused: number };
 }
 
 /** Most replies are far shorter than they may be. One that is not starts again, with four times the room. */
@@ -47,7 +47,7 @@ export class Batcher {
   private readonly model: Model;
   private context?: ModelContext;
   private slots: Slot[] = [];
-  private waiting: Job[] = [];
+  private waiting: PendingGeneration[] = [];
   private running?: Promise<void>;
   private turns = 0;
 
@@ -56,7 +56,7 @@ export class Batcher {
   }
 
   /** The promise of an aborted task may never settle. */
-  write(task: Generation): Promise<Written> {
+  write(task: Generation): Promise<Generated> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ ...task, room: Math.min(task.maxTokens, FIRST_ROOM), resolve, reject });
       this.running ??= this.run();
@@ -93,7 +93,7 @@ export class Batcher {
     for (const step of steps) if (step.status === "rejected") throw step.reason;
   }
 
-  private needs({ prompt, room }: Job): number {
+  private needs({ prompt, room }: PendingGeneration): number {
     return Math.min(prompt.tokens.length + room + 1, this.model.trainContextSize);
   }
 
@@ -117,7 +117,7 @@ export class Batcher {
     );
   }
 
-  private async seat(job: Job, slot: Slot): Promise<void> {
+  private async seat(job: PendingGeneration, slot: Slot): Promise<void> {
     const all = this.slots.map(({ sequence }) => sequence);
     const reused = await prefill(slot.sequence, all, job.prompt, job.signal);
     const stream = slot.sequence.evaluate(job.prompt.tokens.slice(-1), job.sampling());

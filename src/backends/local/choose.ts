@@ -9,7 +9,7 @@ export interface HubFile {
   lfs?: { oid: string };
 }
 
-export interface Choice {
+export interface ModelFiles {
   format: "gguf" | "safetensors";
   weights: HubFile[];
   /** What a conversion reads besides the weights. */
@@ -45,7 +45,7 @@ function pickGguf({ repo, file, quant }: HubModel, models: string[]): string {
 }
 
 /** The files of a repository that make up the model. */
-export function chooseFiles(model: HubModel, files: HubFile[]): Choice {
+export function chooseFiles(model: HubModel, files: HubFile[]): ModelFiles {
   const ggufs = files.filter((file) => GGUF.test(file.path));
   if (ggufs.length > 0 || model.file || model.quant) {
     const picked = pickGguf(model, [...new Set(ggufs.map((file) => whole(file.path)))]);

@@ -4,7 +4,7 @@ import { messageOf } from "../../error.ts";
 import type { Backend } from "../contract.ts";
 import { Batcher } from "./batcher.ts";
 import { finishReply, grammarOf, OPENING } from "./grammar.ts";
-import type { Grammar, Loaded } from "./llama.ts";
+import type { Grammar, LoadedModel } from "./llama.ts";
 import { promptMaker } from "./prompt.ts";
 import { MAX_SLOTS } from "./slots.ts";
 
@@ -19,7 +19,7 @@ const ABORTED: Outcome = { fault: { kind: "failed", message: "The call was stopp
 const fatal = (message: string): Outcome => ({ fault: { kind: "fatal", message } });
 
 /** A loaded model as a backend. Closing it unloads the model. */
-export function localBackend({ library, llama, model }: Loaded, name: string): Backend {
+export function localBackend({ library, llama, model }: LoadedModel, name: string): Backend {
   const promptOf = promptMaker(library, model);
   const batcher = new Batcher(model);
   const grammars = new Map<string, Promise<Grammar>>();

@@ -5,7 +5,7 @@ import { HubApiError, listFiles } from "@huggingface/hub";
 import { MootError, messageOf, systemCode } from "../../error.ts";
 import type { BackendEnv } from "../contract.ts";
 import { type Download, fillFolder, megabytes } from "./cache.ts";
-import { type Choice, chooseFiles, type HubFile } from "./choose.ts";
+import { chooseFiles, type HubFile, type ModelFiles } from "./choose.ts";
 import { fetchWith, get } from "./download.ts";
 import type { HubModel } from "./name.ts";
 
@@ -100,7 +100,7 @@ function meter(text: string, total: number, { notify }: BackendEnv): (bytes: num
 
 const sizeOf = (files: HubFile[]): number => files.reduce((sum, file) => sum + file.size, 0);
 
-async function fetchInto(folder: string, model: HubModel, choice: Choice, backendEnv: BackendEnv): Promise<void> {
+async function fetchInto(folder: string, model: HubModel, choice: ModelFiles, backendEnv: BackendEnv): Promise<void> {
   const hub = hubOf(model, backendEnv);
   const onBytes = meter(`Downloading ${model.name}`, sizeOf([...choice.settings, ...choice.weights]), backendEnv);
   const saveAll = async (files: HubFile[]): Promise<string[]> => {

@@ -5,7 +5,7 @@ export interface Library {
   LlamaGrammarEvaluationState: new (options: { model: Model; grammar: Grammar }) => object;
 }
 
-export interface Loaded {
+export interface LoadedModel {
   library: Library;
   llama: Llama;
   model: Model;

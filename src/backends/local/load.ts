@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { MootError, messageOf } from "../../error.ts";
 import type { BackendEnv } from "../contract.ts";
 import { cacheFolder } from "./cache.ts";
-import type { Loaded } from "./llama.ts";
+import type { LoadedModel } from "./llama.ts";
 import { cachedFile, locateModel } from "./name.ts";
 import { loadRuntime, runtimeDownload, runtimeOf } from "./runtime.ts";
 
@@ -21,7 +21,7 @@ export async function provideModel(name: string, backendEnv: BackendEnv): Promis
   return "folder" in model ? cachedFile(model) : model.file;
 }
 
-export async function loadModel(name: string, backendEnv: BackendEnv): Promise<Loaded> {
+export async function loadModel(name: string, backendEnv: BackendEnv): Promise<LoadedModel> {
   const modelPath = await provideModel(name, backendEnv);
   const runtime = runtimeOf(backendEnv);
   let complaint = "";

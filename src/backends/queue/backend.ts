@@ -28,13 +28,13 @@ function outcomeOf({ returnvalue, failedReason }: Job): Outcome {
 }
 
 /** Each outcome leaves the queue only once `receive` has taken it. */
-async function collect(queue: Queue, parcel: Batch, receive: Receive): Promise<Tracking> {
+async function collect(queue: Queue, batch: Batch, receive: Receive): Promise<Tracking> {
   // Counted first: if the queue was idle then, whatever is not among the finished jobs is lost.
   const busy = await queue.getJobCountByTypes("waiting", "active", "delayed");
   const finished = await queue.getRanges(["completed", "failed"], 0, -1, true);
-  const ours = finished.filter((label) => indexOf(parcel, label) !== undefined);
+  const ours = finished.filter((label) => indexOf(batch, label) !== undefined);
   const jobs = (await Promise.all(ours.map((label) => queue.getJob(label)))).filter((job) => job !== undefined);
-  for (const job of jobs) receive(indexOf(parcel, job.id) as number, outcomeOf(job));
+  for (const job of jobs) receive(indexOf(batch, job.id) as number, outcomeOf(job));
   await Promise.all(jobs.map((job) => job.remove()));
   return { state: busy ? "open" : "ended" };
 }
@@ -65,19 +65,19 @@ async function openQueueBackend(target: Target, { env, notify }: BackendEnv): Pr
     limits: { calls: 500, bytes: 32e6, underWay: 2000 },
     pollMs: 100,
     bytesOf: ({ brief }) => Buffer.byteLength(brief.shared) + Buffer.byteLength(brief.own),
-    submit(parcel, calls) {
+    submit(batch, calls) {
       const jobs = calls.map((data, index) => ({
         name: JOB_NAME,
         data,
-        opts: { jobId: labelOf(parcel, index), removeOnComplete: KEEP, removeOnFail: KEEP },
+        opts: { jobId: labelOf(batch, index), removeOnComplete: KEEP, removeOnFail: KEEP },
       }));
       return queue.addBulk(jobs).then(
-        () => ({ ticket: parcel.id }),
+        () => ({ ticket: batch.id }),
         (error) => ({ fault: lost(error), unsure: true }),
       );
     },
-    collect: (parcel, receive) =>
-      collect(queue, parcel, receive).catch((error) => ({ state: "unknown", fault: lost(error) })),
+    collect: (batch, receive) =>
+      collect(queue, batch, receive).catch((error) => ({ state: "unknown", fault: lost(error) })),
     close,
   };
 }

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { refuseProblems } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
-import { type Ran, runProcess } from "../../process/run.ts";
+import { type ProcessResult, runProcess } from "../../process/run.ts";
 import type { CommandSpec } from "../../spec/check.ts";
 import { executionCommand, inScope, type Plan, resourcesOf } from "../../spec/nexus-plan.ts";
 import { shellWord } from "../../text/escape.ts";
@@ -114,7 +114,7 @@ export async function runCommand(
   return failureOf(label, { ...spec, timeoutMs }, ran);
 }
 
-export function failureOf(label: string, spec: CommandSpec, ran: Ran): Finding | undefined {
+export function failureOf(label: string, spec: CommandSpec, ran: ProcessResult): Finding | undefined {
   if (ran.exitCode === 0) return undefined;
   const endings: Partial<Record<typeof ran.end, string>> = {
     exited: `exited with ${ran.exitCode}`,

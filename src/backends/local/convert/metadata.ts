@@ -45,10 +45,10 @@ const tokenizerSchema = z.object({
 
 const chatSchema = z.object({ chat_template: z.string(), add_bos_token: z.boolean().default(false) });
 
-type Entry = { type: Type; value: unknown; subType?: Type };
+type GgufEntry = { type: Type; value: unknown; subType?: Type };
 
 export interface Metadata {
-  entries: Record<string, Entry>;
+  entries: Record<string, GgufEntry>;
   /** The rows of one attention head. */
   headSize: number;
 }
@@ -56,12 +56,15 @@ export interface Metadata {
 const TOKEN_TYPE = { normal: 1, control: 3, added: 4, unused: 5 };
 const MOSTLY_Q8_0 = 7;
 
-const text = (value: string): Entry => ({ type: Type.STRING, value });
-const whole = (value: number): Entry => ({ type: Type.UINT32, value });
-const real = (value: number): Entry => ({ type: Type.FLOAT32, value });
-const list = (subType: Type, value: unknown[]): Entry => ({ type: Type.ARRAY, subType, value });
+const text = (value: string): GgufEntry => ({ type: Type.STRING, value });
+const whole = (value: number): GgufEntry => ({ type: Type.UINT32, value });
+const real = (value: number): GgufEntry => ({ type: Type.FLOAT32, value });
+const list = (subType: Type, value: unknown[]): GgufEntry => ({ type: Type.ARRAY, subType, value });
 
-function vocabulary({ model, added_tokens }: z.output<typeof tokenizerSchema>, length: number): Record<string, Entry> {
+function vocabulary(
+  { model, added_tokens }: z.output<typeof tokenizerSchema>,
+  length: number,
+): Record<string, GgufEntry> {
   const tokens = Array.from({ length }, (_, id) => ({ content: `[PAD${id}]`, type: TOKEN_TYPE.unused }));
   for (const [content, id] of Object.entries(model.vocab)) tokens[id] = { content, type: TOKEN_TYPE.normal };
   for (const { id, content, special } of added_tokens) {
@@ -85,7 +88,7 @@ function vocabulary({ model, added_tokens }: z.output<typeof tokenizerSchema>, l
   };
 }
 
-function architecture(config: z.output<typeof configSchema>, headSize: number): Record<string, Entry> {
+function architecture(config: z.output<typeof configSchema>, headSize: number): Record<string, GgufEntry> {
   return {
     "general.architecture": text("llama"),
     "general.file_type": whole(MOSTLY_Q8_0),

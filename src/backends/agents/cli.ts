@@ -3,7 +3,7 @@ import type { Env } from "../../process/find.ts";
 import type { Backend, BackendEnv, Readiness, Target } from "../contract.ts";
 
 /** A program that was found, and the machine that it is on. */
-export interface Installed extends BackendEnv {
+export interface InstalledCli extends BackendEnv {
   program: string;
   target: Target;
   /** Absent where the program does not say. */
@@ -11,13 +11,13 @@ export interface Installed extends BackendEnv {
 }
 
 /** What one opened backend has to work with. All of it is removed when the backend closes. */
-export interface CliSession extends Installed {
+export interface CliSession extends InstalledCli {
   billing: Backend["billing"];
   /** The working folder of opinion calls. There is one for all, since its path is part of what providers cache. */
-  empty: string;
+  emptyDir: string;
   /** Writes a private file, named after its content, and gives its path. */
-  file(content: string): string;
-  folder(parent?: string): string;
+  writeFile(content: string): string;
+  makeFolder(parent?: string): string;
 }
 
 export interface Driver {
@@ -27,14 +27,14 @@ export interface Driver {
 }
 
 /** One agent CLI. */
-export interface Harness {
+export interface AgentCli {
   /** The command that installs it. */
   install?: string;
   provider?: string;
   /** True only if every reply has its cost. */
   reportsCost?: boolean;
   /** What is stored, not whether the provider still accepts it. It comes before the first call, so it must be quick. */
-  login(installed: Installed): Promise<Readiness>;
+  login(installed: InstalledCli): Promise<Readiness>;
   /** True if `login` goes by settings and the model, and so does not show that the program starts. */
   loginFromSettings?: boolean;
   /** The oldest release that works of each major version, in order, and the command that updates the program. */
