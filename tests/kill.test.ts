@@ -8,7 +8,7 @@ import { on, panel, panelProject } from "./support/study.ts";
 
 const KILLS = 50;
 /** A Nexus task takes many more writes than a call, so its kills must reach further. */
-const blowsOn = (kind) =>
+const killPoints = (kind) =>
   fc.sample(
     fc.record({
       n: fc.integer({ min: 1, max: kind === "nexus" ? 24 : 9 }),
@@ -18,7 +18,7 @@ const blowsOn = (kind) =>
   );
 
 /** No two replies are alike, so an answer that was replaced would show. */
-function distinct() {
+function distinctReplies() {
   let serial = 0;
   return ({ schema }) => {
     const answer = example(schema);
@@ -28,7 +28,7 @@ function distinct() {
 }
 
 async function online(study) {
-  const provider = await startProvider(distinct());
+  const provider = await startProvider(distinctReplies());
   return { project: panelProject(), study, flags: on(provider) };
 }
 
@@ -36,7 +36,7 @@ const KINDS = {
   panel: () => online(panel(12)),
   council: () => online([3, "Raise the price?", "--preset", "triad"]),
   async batch() {
-    const provider = await startBatchProvider("openai", distinct());
+    const provider = await startBatchProvider("openai", distinctReplies());
     return {
       project: panelProject(),
       study: panel(8),
@@ -71,10 +71,10 @@ test.each(Object.keys(KINDS))(
   `${KILLS} kills of %s runs lose no finished answer and count none twice`,
   { timeout: 900_000 },
   async (kind) => {
-    const schedule = blowsOn(kind);
+    const schedule = killPoints(kind);
     for (let kills = 0; kills < KILLS; ) {
       const { project, study, flags, between, provider, work = [] } = await KINDS[kind]();
-      const { run, calls } = (await project.moot("init", study, "--json")).json();
+      const { run, calls } = await project.json("init", study);
       let kept = [];
       for (let ended = false; !ended; between?.()) {
         const { n, when } = schedule.shift();
@@ -87,7 +87,7 @@ test.each(Object.keys(KINDS))(
         kept = now;
       }
       expect([kept.length, new Map(kept).size]).toEqual([calls, calls]);
-      expect((await project.moot("check", run, "--json")).json()).toMatchObject({
+      expect(await project.json("check", run)).toMatchObject({
         status: "complete",
         valid: calls,
         warnings: [],

@@ -4,11 +4,14 @@ import { MootError, report, resume, run, tally } from "../dist/index.js";
 import { repository } from "./support/project.ts";
 import { panelInput, panelProject, scripted } from "./support/study.ts";
 
-test("a caller's backend answers, progress is told, and a signal pauses the run", async () => {
+test("a caller's backend answers, progress is reported, and a signal pauses the run", async () => {
   const { context } = panelProject();
   const controller = new AbortController();
   const events = [];
-  const onProgress = (event) => events.push(event) && event.done === 3 && controller.abort();
+  const onProgress = (event) => {
+    events.push(event);
+    if (event.done === 3) controller.abort();
+  };
   const backend = scripted();
   const paused = await run(
     { ...panelInput(10), concurrency: 1 },

@@ -17,7 +17,7 @@ test("the project beats the user, who beats the bundled, and the listing says so
   });
   expect(findAgent(project.context, "product-manager").agent.model).toBe("of-project");
   expect(findAgent(project.context, "skeptical-buyer").agent.model).toBe("of-user");
-  const { agents } = (await project.moot("agents", "--json")).json();
+  const { agents } = await project.json("agents");
   expect(agents.find(({ name }) => name === "product-manager")).toMatchObject({
     scope: "project",
     file: ".agent-swarm/agents/team/pm.yaml",
@@ -41,7 +41,7 @@ test("a README or an unrelated broken file stops nothing, and the listing names 
   });
   expect(promptOf(project, "product-manager")).toMatch(/best use/);
   expect(promptOf(project)).toBe("A prompt, not an agent.");
-  const { agents } = (await project.moot("agents", "--json")).json();
+  const { agents } = await project.json("agents");
   expect(agents.filter(({ problem }) => problem).map(({ name }) => name)).toEqual(["binary", "draft"]);
 });
 
@@ -112,7 +112,7 @@ test("a role with an agent CLI's name after it runs there, without a model meant
 });
 
 test("every bundled council preset has its agents and decision words", async () => {
-  const { presets } = (await scratchProject().moot("presets", "--json")).json();
+  const { presets } = await scratchProject().json("presets");
   const councils = presets.filter(({ kind }) => kind === "council");
   expect(presets.filter(({ problem }) => problem)).toEqual([]);
   expect(councils.map(({ decision }) => decisionWords(decision).length)).toEqual(Array(7).fill(3));

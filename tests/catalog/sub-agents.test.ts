@@ -10,7 +10,7 @@ const subAgent = (name, head = "", description = "Checks things.") => ({
   [`.moot/agents/${name}.md`]: `---\nname: ${name}\ndescription: ${description}\n${head}\n---\n\nYou audit as ${name}.\n`,
 });
 
-const EQUIPPED = `tools: Bash, Write
+const TOOL_SETTINGS = `tools: Bash, Write
 disallowedTools: [Edit]
 permissionMode: bypassPermissions
 mcpServers: [tracker]
@@ -18,16 +18,16 @@ hooks:
   Stop: [{ hooks: [{ type: command, command: ./after.sh }] }]
 color: pink`;
 
-test("Claude Code sub-agents sit on a council, on the run's model and without their tools", async () => {
+test("Claude Code sub-agents join a council, on the run's model and without their tools", async () => {
   const names = ["keys", "locks", "java-1.8", "logs"];
   const models = ["inherit", "sonnet", "opus", "claude-opus-5"];
-  const files = names.map((name, i) => subAgent(name, `${EQUIPPED}\nmodel: ${models[i]}`));
+  const files = names.map((name, i) => subAgent(name, `${TOOL_SETTINGS}\nmodel: ${models[i]}`));
   const project = await councilProject(() => "Yes", Object.assign({}, ...files));
   const result = await project.run(2, "Ship?", "--agents", names.join(), "--json");
   expect([result.code, result.json().synthesis.outcome]).toEqual([0, "consensus"]);
   expect(project.requests.map(({ body }) => [body.model, body.tools])).toEqual(Array(8).fill(["mock", undefined]));
   expect(project.sent("java-1.8", 1)[0].user).toContain("You audit as java-1.8.");
-  const { card } = (await project.moot("show", "latest", "keys", "--json")).json();
+  const { card } = await project.json("show", "latest", "keys");
   expect(Object.keys(card).sort()).toEqual(["description", "id", "prompt"]);
   expect(findAgent(project.context, "keys").warnings).toEqual([]);
 });

@@ -125,10 +125,10 @@ const answers = fc.record(
   { buys: fc.boolean(), reason: reasons, visits: fc.integer({ min: 0, max: 7 }) },
   { noNullPrototype: true },
 );
-const debris = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 30 }).map((parts) => parts.join(""));
+const mixOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 30 }).map((parts) => parts.join(""));
 
 test("any valid answer survives any prose around it", () => {
-  const prose = debris("{", "}", "{ x }", "it's ", "```", "\n", "[", ":", "\\", "太");
+  const prose = mixOf("{", "}", "{ x }", "it's ", "```", "\n", "[", ":", "\\", "太");
   fc.assert(
     fc.property(prose, answers, fc.constantFrom(0, 2), prose, (before, answer, indent, after) => {
       expect(read(before + json(answer, null, indent) + after)).toEqual({ answer });
@@ -176,8 +176,8 @@ test("a number counts exactly when it is whole and in bounds", () => {
   );
 });
 
-test("debris gives an answer only if that answer is in it", () => {
-  const noise = debris(
+test("random fragments give an answer only if that answer is in them", () => {
+  const noise = mixOf(
     "{",
     "}",
     '"',

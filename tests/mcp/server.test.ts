@@ -1,9 +1,9 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { cli } from "../support/project.ts";
-import { startProvider } from "../support/provider.ts";
-import { opinionOf, panel, panelInput, panelProject } from "../support/study.ts";
+import { never, startProvider, waitForRequests } from "../support/provider.ts";
+import { answerOf, panel, panelInput, panelProject } from "../support/study.ts";
 
 const study = (n) => ({ ...panelInput(n), approved: undefined });
 
@@ -47,7 +47,11 @@ describe.each(["legacy", "auto"])("with %s protocol negotiation", (mode) => {
     [{ action: "decline" }, "needs-approval", 0],
   ])("over the budget it asks the person, who answers %j", async (answer, status, calls) => {
     const asked = [];
-    const { call, provider } = await connect({ mode, elicit: ({ params }) => asked.push(params.message) && answer });
+    const elicit = ({ params }) => {
+      asked.push(params.message);
+      return answer;
+    };
+    const { call, provider } = await connect({ mode, elicit });
     expect((await call("moot_run", { action: "run", ...study(30) })).status).toBe(status);
     expect([asked, provider.requests.length]).toEqual([
       [expect.stringMatching(/needs 30 calls; the budget is 26/)],
@@ -88,7 +92,7 @@ test("a host moderates through the tools, and long lists come in pages", async (
     action: "save",
     run,
     unit: "S001",
-    reply: JSON.stringify({ id: "S001", ...opinionOf("S001") }),
+    reply: JSON.stringify(answerOf("S001")),
   });
   const { tally, paged } = await call("moot_result", { action: "tally", run, page: 3 });
   expect([paged["tally.units.skipped"], tally.units.skipped[0].unit, tally.units.valid]).toEqual([
@@ -106,10 +110,10 @@ test("a host moderates through the tools, and long lists come in pages", async (
 test("a long run is polled by its id, and can be stopped and resumed", async () => {
   let stalled = true;
   const { call, provider } = await connect({
-    respond: (_request, { index }) => (stalled && index >= 2 ? new Promise(() => {}) : undefined),
+    respond: (_request, { index }) => (stalled && index >= 2 ? never() : undefined),
   });
-  const begun = call("moot_run", { action: "run", ...study(5), concurrency: 1 });
-  await vi.waitFor(() => expect(provider.requests).toHaveLength(3), { timeout: 60_000 });
+  const running = call("moot_run", { action: "run", ...study(5), concurrency: 1 });
+  await waitForRequests(provider, 3);
   const [{ run }] = (await call("moot_look", { action: "list" })).runs;
   expect(await call("moot_wait", { run, seconds: 0 })).toMatchObject({
     status: "running",
@@ -117,7 +121,7 @@ test("a long run is polled by its id, and can be stopped and resumed", async () 
     progress: { done: 2, total: 5 },
   });
   expect(await call("moot_wait", { run, stop: true })).toMatchObject({ status: "paused", valid: 2 });
-  expect((await begun).status).toBe("paused");
+  expect((await running).status).toBe("paused");
   stalled = false;
   expect((await call("moot_run", { action: "resume", run })).status).toBe("complete");
 });
@@ -140,18 +144,18 @@ test("asking for a page starts no run", async () => {
 });
 
 test("a cancelled wait leaves the run going, and the latest run can be stopped", async () => {
-  const { call, provider } = await connect({ respond: () => new Promise(() => {}) });
-  const begun = call("moot_run", { action: "run", ...study(1) });
-  await vi.waitFor(() => expect(provider.requests).toHaveLength(1), { timeout: 60_000 });
+  const { call, provider } = await connect({ respond: never });
+  const running = call("moot_run", { action: "run", ...study(1) });
+  await waitForRequests(provider, 1);
   await expect(call("moot_wait", { run: "latest" }, { timeout: 300 })).rejects.toThrow();
   expect((await call("moot_wait", { run: "latest", seconds: 1 })).status).toBe("running");
   expect((await call("moot_wait", { run: "latest", stop: true })).status).toBe("paused");
-  expect((await begun).status).toBe("paused");
+  expect((await running).status).toBe("paused");
 });
 
 test("stopping a run that another process drives is an error", async () => {
-  const { call, provider, start } = await connect({ respond: () => new Promise(() => {}) });
+  const { call, provider, start } = await connect({ respond: never });
   start(["run", ...panel(1)]);
-  await vi.waitFor(() => expect(provider.requests).toHaveLength(1), { timeout: 60_000 });
+  await waitForRequests(provider, 1);
   expect((await call("moot_wait", { run: "latest", stop: true })).error.code).toBe("locked");
 });

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { scratchProject } from "../support/project.ts";
 import { claudeStandIn } from "../support/stand-ins.ts";
 
-async function examine(project, ...flags) {
+async function doctor(project, ...flags) {
   const { code, json } = await project.moot("doctor", "--json", ...flags);
   const result = json();
   const failed = result.checks.filter(({ state }) => state === "fail");
@@ -18,27 +18,27 @@ function loggedIn(files) {
 
 test("a machine where nothing can run is not ready, and is told what to install", async () => {
   const project = scratchProject();
-  expect(await examine(project)).toMatchObject({ code: 1, status: "not-ready", failing: ["claude", "local"] });
+  expect(await doctor(project)).toMatchObject({ code: 1, status: "not-ready", failing: ["claude", "local"] });
   const { out } = await project.moot("doctor");
   expect(out).toContain("npm install -g @anthropic-ai/claude-code");
   expect(out).toContain("Not ready");
 });
 
 test("one login is enough, and the bundled agents and presets are sound", async () => {
-  expect(await examine(loggedIn())).toMatchObject({ code: 0, status: "ready", defaultBackend: "claude", failed: [] });
+  expect(await doctor(loggedIn())).toMatchObject({ code: 0, status: "ready", defaultBackend: "claude", failed: [] });
 });
 
 test("a CLI that is logged out gets its login command", async () => {
   const project = scratchProject({ ".moot/config.yml": "backend: claude" });
   claudeStandIn(project, { loggedIn: false });
-  expect(await examine(project)).toMatchObject({ code: 1, failing: ["claude"], next: "claude auth login" });
+  expect(await doctor(project)).toMatchObject({ code: 1, failing: ["claude"], next: "claude auth login" });
 });
 
 test("a Claude Code that is too old fails the check, and a run is refused before any call", async () => {
   const project = scratchProject();
   const started = claudeStandIn(project, undefined, "2.1.200");
   project.env.OPENAI_API_KEY = "dummy-paid-key";
-  expect(await examine(project)).toMatchObject({
+  expect(await doctor(project)).toMatchObject({
     code: 1,
     defaultBackend: "claude",
     failing: ["claude"],
@@ -63,7 +63,7 @@ test("a key makes a backend ready but never the default, and is not printed", as
   const project = scratchProject();
   claudeStandIn(project, { loggedIn: false });
   project.env.ANTHROPIC_API_KEY = "dummy-paid-key";
-  const result = await examine(project);
+  const result = await doctor(project);
   expect(result).toMatchObject({
     status: "ready",
     defaultBackend: "local",
@@ -77,7 +77,7 @@ test.each([
   ["the config", { ".moot/config.yml": "backend: codex" }, []],
   ["an agent-swarm preset", { ".agent-swarm/config.yml": "preset: product-decision-codex" }, []],
 ])("a missing backend fails when %s needs it", async (_, files, flags) => {
-  expect(await examine(loggedIn(files), ...flags)).toMatchObject({
+  expect(await doctor(loggedIn(files), ...flags)).toMatchObject({
     code: 1,
     failing: ["codex"],
     next: "npm install -g @openai/codex",
@@ -91,7 +91,7 @@ test.each([
   ["docs: [gone.md]", "gone.md does not exist"],
   ["command: ./evil.sh", "not allowed in a project"],
 ])("the config %j is named as the problem", async (config, words) => {
-  const { code, failed } = await examine(loggedIn({ ".moot/config.yml": config }));
+  const { code, failed } = await doctor(loggedIn({ ".moot/config.yml": config }));
   expect([code, failed]).toMatchObject([1, [{ detail: expect.stringContaining(words) }]]);
 });
 
@@ -102,7 +102,7 @@ test("every broken agent and preset is named at once", async () => {
     ".moot/presets/ghosts.yml": "name: ghosts\nagents: [nobody, product-manager]",
     ".moot/presets/study/definition.yml": "kind: panel",
   });
-  expect((await examine(project)).failing).toEqual(["ghosts", "mute", "study"]);
+  expect((await doctor(project)).failing).toEqual(["ghosts", "mute", "study"]);
 });
 
 test("the user's own command is checked", async () => {
@@ -110,7 +110,7 @@ test("the user's own command is checked", async () => {
   const configure = (line) =>
     project.write(path.join(project.home, ".moot/config.yml"), `backend: command\ncommand: ${line}`);
   configure("node agent.js");
-  expect(await examine(project)).toMatchObject({ status: "ready", defaultBackend: "command" });
+  expect(await doctor(project)).toMatchObject({ status: "ready", defaultBackend: "command" });
   configure("no-such-program");
-  expect((await examine(project)).failing).toEqual(["command"]);
+  expect((await doctor(project)).failing).toEqual(["command"]);
 });

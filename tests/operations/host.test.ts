@@ -1,18 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { opinionOf, panel, panelProject } from "../support/study.ts";
+import { answerOf, panel, panelProject, unapprovedPanel } from "../support/study.ts";
 
-const answerOf = (id) => ({ id, ...opinionOf(id) });
-
-async function begun(n, files) {
+async function initPanel(n, files) {
   const project = panelProject(files);
-  const { run } = (await project.moot("init", panel(n), "--json")).json();
+  const { run } = await project.json("init", panel(n));
   return { ...project, run, folder: path.join(project.dir, ".moot/runs", run) };
 }
 
 test("a host takes a panel from briefs to tally", async () => {
-  const { moot, run, folder, readRun, answer, write } = await begun(4);
+  const { moot, json, run, folder, readRun, answer, write } = await initPanel(4);
   write("pitch.md", "Edited after init.");
   expect((await moot("briefs", "latest", "--wave", 3)).out).toMatch(/4 of 4 jobs.*waves of 3[\s\S]*Wave 2:\n +S004/);
   expect(readRun(run, "briefs/S004.md")).toMatch(new RegExp(`Fresh soup[^]*${folder}/answers/S004.json`));
@@ -24,7 +22,7 @@ test("a host takes a panel from briefs to tally", async () => {
   const check = await moot("check", run);
   expect(check.code).toBe(1);
   expect(check.out).toMatch(/2 of 4 valid.*\nS002 invalid: field "buys" must be true or false.*\nS004 missing/);
-  expect((await moot("briefs", run, "--json")).json().briefs.map(({ job }) => job)).toEqual(["S004", "S002"]);
+  expect((await json("briefs", run)).briefs.map(({ job }) => job)).toEqual(["S004", "S002"]);
   expect(readRun(run, "briefs/S002.md")).toMatch(/could not be counted:\n- field "buys"/);
 
   const tally = await moot("tally", run, "--out", "out/tally.json");
@@ -34,6 +32,7 @@ test("a host takes a panel from briefs to tally", async () => {
     of: 2,
     bounds: [0.25, 0.75],
   });
+  expect((await moot("inspect", run)).out).toMatch(/valid 2, invalid 1, missing 1/);
   expect((await moot("list")).out).toMatch(new RegExp(`${run} +panel +briefed +2/4`));
   expect((await moot("show", run, "S002")).out).toMatch(/invalid: field "buys"[\s\S]*Fresh soup[\s\S]*"maybe"/);
   expect(readRun(run, "../.gitignore")).toBe("*\n");
@@ -41,7 +40,7 @@ test("a host takes a panel from briefs to tally", async () => {
 
 test("the budget comes from the nearest config, and a refused run stays refused", async () => {
   const { moot, write } = panelProject({ "_bmad/config.yaml": "other: 1\nswarm:\n  budget: 40\n" });
-  const unapproved = panel(30).slice(0, -1);
+  const unapproved = unapprovedPanel(30);
   expect((await moot("init", unapproved)).code).toBe(0);
   write(".moot/config.yml", "budget: 29\n");
   const refused = await moot("init", unapproved, "--json");
@@ -54,26 +53,26 @@ test("the budget comes from the nearest config, and a refused run stays refused"
 });
 
 test("the first valid answer stands, and a later edit is reported", async () => {
-  const { moot, run, answer } = await begun(1);
+  const { moot, json, run, answer } = await initPanel(1);
   answer(run, "S001", { ...answerOf("S001"), buys: true });
   await moot("check", run);
   answer(run, "S001", { ...answerOf("S001"), buys: false });
   answer(run, "S01", answerOf("S001"));
-  const { out, json } = await moot("tally", run, "--json");
-  expect(json().tally.rate.all.yes).toBe(1);
-  expect(out).toMatch(/edited[^"]*S001/);
-  expect(out).toMatch(/no open job[^"]*S01\.json/);
+  const { tally } = await json("tally", run);
+  expect(tally.rate.all.yes).toBe(1);
+  expect(tally.warnings).toContainEqual(expect.stringMatching(/edited.*S001/));
+  expect(tally.warnings).toContainEqual(expect.stringMatching(/no open job.*S01\.json/));
 });
 
 test("inspect counts new answers and writes nothing", async () => {
-  const { moot, run, answer, readRun } = await begun(2);
+  const { json, run, answer, readRun } = await initPanel(2);
   answer(run, "S001", answerOf("S001"));
-  expect((await moot("inspect", run)).out).toMatch(/valid 1, invalid 0, missing 1/);
+  expect(await json("inspect", run)).toMatchObject({ valid: 1, invalid: 0, missing: 1 });
   expect(readRun(run, "journal.jsonl")).toBe("");
 });
 
 test("a refused reply changes nothing", async () => {
-  const { moot, run, folder, write } = await begun(2);
+  const { moot, run, folder, write } = await initPanel(2);
   write("wrong.txt", answerOf("S002"));
   write(".moot/reply.txt", answerOf("S001"));
   write("long.txt", " ".repeat(1024 * 1024 + 1));
@@ -91,7 +90,7 @@ test("a refused reply changes nothing", async () => {
 });
 
 test("twenty saves at once lose nothing, and of rivals for one unit exactly one is told it was saved", async () => {
-  const { start, moot, run } = await begun(15);
+  const { start, json, run } = await initPanel(15);
   const save = (id, reason) =>
     start(["save", run, id, "--input", "-"], JSON.stringify({ ...answerOf(id), reason })).done;
   const ids = Array.from({ length: 14 }, (_, i) => `S${String(i + 2).padStart(3, "0")}`);
@@ -100,26 +99,27 @@ test("twenty saves at once lose nothing, and of rivals for one unit exactly one 
     await Promise.all([...rivals.map((reason) => save("S001", reason)), ...ids.map((id) => save(id, "x"))])
   ).map(({ code }) => code);
   expect([codes.slice(0, 6).toSorted(), codes.slice(6)]).toEqual([[0, 1, 1, 1, 1, 1], ids.map(() => 0)]);
-  expect((await moot("check", run, "--json")).json()).toMatchObject({ status: "complete", valid: 15, warnings: [] });
-  const [job] = (await moot("show", run, "S001", "--json")).json().jobs;
+  expect(await json("check", run)).toMatchObject({ status: "complete", valid: 15, warnings: [] });
+  const [job] = (await json("show", run, "S001")).jobs;
   expect(job.exchanges.map(({ attempt }) => attempt.answer.reason)).toEqual([rivals[codes.indexOf(0)]]);
 });
 
 test("briefs and check stay short at a thousand units", async () => {
-  const { moot, run } = await begun(1000);
+  const { moot, run } = await initPanel(1000);
   for (const flags of [["briefs"], ["check"], ["briefs", "--json"], ["check", "--json"]]) {
     const { out } = await moot(...flags, run);
-    expect([out.includes("1000"), out.length < 4000]).toEqual([true, true]);
+    expect(out).toContain("1000");
+    expect(out.length).toBeLessThan(4000);
   }
 });
 
 test.each(["cards.json", "context/pitch.md", "definition.json", "template.md", "run.json"])(
   "a changed %s is reported, not counted",
   async (name) => {
-    const { moot, run, folder, readRun } = await begun(2);
+    const { moot, run, folder, readRun } = await initPanel(2);
     fs.writeFileSync(path.join(folder, name), readRun(run, name).replace("o", "0"));
     const { code, json } = await moot("tally", run, "--json");
-    expect([code, json().error.code, json().error.message.includes(name)]).toEqual([1, "damaged", true]);
+    expect([code, json().error]).toEqual([1, { code: "damaged", message: expect.stringContaining(name) }]);
   },
 );
 
@@ -138,15 +138,15 @@ test("errors of the command line are objects too", async () => {
 });
 
 test("a closed pipe is no error", async () => {
-  const { start, run } = await begun(2);
+  const { start, run } = await initPanel(2);
   const { child, done } = start(["tally", run]);
   child.stdout.destroy();
   expect(await done).toMatchObject({ code: 0, err: "" });
 });
 
 test("a silent unit holds up no later wave", async () => {
-  const { moot, run, answer } = await begun(60);
-  const wave = async () => (await moot("briefs", run, "--wave", 2, "--json")).json().briefs.map(({ job }) => job);
+  const { json, run, answer } = await initPanel(60);
+  const wave = async () => (await json("briefs", run, "--wave", 2)).briefs.map(({ job }) => job);
   expect(await wave()).toEqual(["S001", "S002"]);
   answer(run, "S002", answerOf("S002"));
   expect(await wave()).toEqual(["S003", "S004"]);

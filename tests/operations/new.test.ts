@@ -6,8 +6,9 @@ import { parse } from "yaml";
 import { fillYaml } from "../../src/intake/scaffold.ts";
 import { profileFrom } from "../../src/kinds/poll/audience.ts";
 import { newStudy } from "../../src/operations/new.ts";
-import { scratchProject } from "../support/project.ts";
+import { gitIn, scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
+import { on } from "../support/study.ts";
 
 /** The arguments of a printed command, as a real shell reads them. */
 const wordsOf = (line) =>
@@ -15,7 +16,6 @@ const wordsOf = (line) =>
     .split("\0")
     .slice(1, -1);
 
-const at = ({ url }) => ["--backend", "openai", "--model", "mock", "--base-url", url];
 const ODD = `- it's: "{{card.age}}" #1 $(date) [a, b] {{`;
 
 test.each([
@@ -27,20 +27,20 @@ test.each([
   ["jury", ["--lenses", "a, b", "--question=“Is it clear?”"], 2],
   ["council", [`--topic=${ODD}`, "--agents", "Head of Sales, null", "--rounds", 1], 2],
 ])("a new %s runs with the printed command: %j", async (kind, flags, calls) => {
-  const { moot } = scratchProject();
+  const { moot, json } = scratchProject();
   const provider = await startProvider();
-  const { next } = (await moot("new", kind, flags, "--json")).json();
-  const result = await moot(wordsOf(next), at(provider), "--json");
+  const { next } = await json("new", kind, flags);
+  const result = await moot(wordsOf(next), on(provider, "mock"), "--json");
   expect(result.json()).toMatchObject({ status: "complete", valid: calls });
   const { system, user } = provider.requests[0];
   expect(`${system}${user}`.split(ODD).length - 1).toBe(flags.filter((flag) => String(flag).endsWith(ODD)).length);
 });
 
 test("a new fan-out briefs one unit for each scope", async () => {
-  const { moot, readRun } = scratchProject();
-  const { next } = (await moot("new", "fan-out", `--task=${ODD}`, "--scopes", "./a/b.md,a-b/,日本語", "--json")).json();
-  const { run } = (await moot("init", wordsOf(next).slice(1), "--json")).json();
-  expect((await moot("briefs", run, "--json")).json().briefs.map(({ job }) => job)).toEqual(["a-b", "a-b-2", "unit"]);
+  const { json, readRun } = scratchProject();
+  const { next } = await json("new", "fan-out", `--task=${ODD}`, "--scopes", "./a/b.md,a-b/,日本語");
+  const { run } = await json("init", wordsOf(next).slice(1));
+  expect((await json("briefs", run)).briefs.map(({ job }) => job)).toEqual(["a-b", "a-b-2", "unit"]);
   expect(readRun(run, "briefs/a-b.md")).toContain(`a/b.md\n\n${ODD}`);
 });
 
@@ -50,10 +50,10 @@ test("a new fan-out runs unattended with the printed command", async () => {
     fs.mkdirSync("guides");
     fs.writeFileSync(file, file);
     console.log('{"summary": "Written.", "done": true}');`;
-  const { moot, read, dir, env } = scratchProject({ "agent.cjs": agent });
-  execFileSync("git", ["init", "-q"], { cwd: dir, env });
-  const { next } = (await moot("new", "fanout", "--command", "node agent.cjs", "--json")).json();
-  expect((await moot(wordsOf(next), "--json")).json()).toMatchObject({ status: "complete", valid: 2 });
+  const { json, read, dir, env } = scratchProject({ "agent.cjs": agent });
+  gitIn({ dir, env })("init", "-q");
+  const { next } = await json("new", "fanout", "--command", "node agent.cjs");
+  expect(await json(wordsOf(next))).toMatchObject({ status: "complete", valid: 2 });
   expect(read("guides/installing.md")).toBe("guides/installing.md");
 });
 
@@ -133,10 +133,10 @@ const DRAFT = {
 const SAME_TRAIT = { ...DRAFT, second_trait: "ward type" };
 
 test("a drafted profile is retried, repaired, marked, and runs", async () => {
-  const { moot, read, exists } = scratchProject();
+  const { moot, json, read, exists } = scratchProject();
   const replies = [{ status: 500 }, { answer: SAME_TRAIT }, { answer: DRAFT }];
   const provider = await startProvider((_, { index }) => replies[index]);
-  const { next } = (await moot("new", "--audience", "Night nurses", "--n", 3, at(provider), "--json")).json();
+  const { next } = await json("new", "--audience", "Night nurses", "--n", 3, on(provider, "mock"));
   expect(provider.requests[2].user).toMatch(/Night nurses.*"ward_type", which is already in use/s);
   expect(exists(".moot/runs")).toBe(false);
   expect(read("panel/profile.yml")).toMatch(/^# Model-drafted by .*mock/);
@@ -161,7 +161,7 @@ test.each([
 ])("a draft that fails writes nothing: %#", async (reply, calls, cause) => {
   const { moot, dir } = scratchProject();
   const provider = await startProvider(() => reply);
-  const { code, err } = await moot("new", "--audience", "Night nurses", at(provider));
+  const { code, err } = await moot("new", "--audience", "Night nurses", on(provider, "mock"));
   expect([code, provider.requests.length, fs.readdirSync(dir)]).toEqual([1, calls, []]);
   expect(err).toContain(cause);
 });

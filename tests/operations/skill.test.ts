@@ -46,7 +46,7 @@ test("every command and flag that the skill names exists", () => {
   expect(commands.length).toBeGreaterThan(30);
   for (const words of commands) {
     const program = createProgram();
-    const inner = (parent, word) => parent.commands.find((one) => one.name() === word) ?? parent;
+    const inner = (parent, word) => parent.commands.find((child) => child.name() === word) ?? parent;
     const command = words.slice(0, 2).reduce(inner, program);
     expect(command !== program && command.commands.length === 0, words.join(" ")).toBe(true);
     const known = ["--help", ...command.options.map(({ long }) => long)];

@@ -1,9 +1,7 @@
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
-import { POPULATION, panelProject } from "../kinds/poll/panel.ts";
+import { PITCH, POPULATION, populationProject, variants } from "../kinds/poll/panel.ts";
 
-const PITCH = ["--context", "pitch=plain.md"];
-const VARIANTS = ["--variant", "pitch=plain.md", "--variant", "pitch=warm.md"];
 const answer = {
   fields: {
     buys: { type: "boolean", description: "Will you order?" },
@@ -26,7 +24,7 @@ test.each([
   [{ counts: ["motive"], numbers: ["score"], primary: "score" }, reply, "score"],
   [{ rate: "buys", numbers: ["score"] }, () => ({ score: 2 }), "score"],
 ])("the question under the headline is that of the headline's field: %j", async (tally, decide, field) => {
-  const project = await panelProject(decide, { answer, tally });
+  const project = await populationProject(decide, { answer, tally });
   await project.run(POPULATION, "--n", 4, PITCH);
   expect((await project.json("report", "latest")).finding).toMatch(new RegExp(`^${field}\\b`));
   expect(questionsIn(await header(project))).toEqual([field]);
@@ -34,9 +32,9 @@ test.each([
 
 test.each([
   ["one pitch", PITCH, []],
-  ["variants", VARIANTS, ["--variant", "warm.md"]],
+  ["variants", variants("plain.md", "warm.md"), ["--variant", "warm.md"]],
 ])("the corrected figure comes first in the report and the tally of %s", async (_, shown, flags) => {
-  const project = await panelProject(reply, { answer, tally: { rate: "buys" } });
+  const project = await populationProject(reply, { answer, tally: { rate: "buys" } });
   const { run } = await project.run(POPULATION, "--n", 8, shown);
   project.write("real.csv", "id,buys\nR001,yes\nR002,no\nR003,no\nR004,no");
   await project.json("calibrate", run, "--real", "real.csv", flags);

@@ -14,7 +14,7 @@ async function open(makeRun, files = {}) {
   const { document } = parseHTML(source);
   const all = (selector) => [...document.querySelectorAll(selector)];
   const texts = (selector) => all(selector).map((element) => element.textContent);
-  const tally = async () => (await project.moot("tally", result.run, "--json")).json().tally;
+  const tally = async () => (await project.json("tally", result.run)).tally;
   return { project, result, source, all, texts, tally, body: document.body.textContent };
 }
 
@@ -105,7 +105,7 @@ test("a partial run says so in the finding, and names the cause", async () => {
   expect(body).toMatch(/What failed.*The server hung up\./s);
 });
 
-test("a failed repeat is owned up to, though its unit still counts", async () => {
+test("a failed repeat is reported, though its unit still counts", async () => {
   const { body } = await open(RUNS.repeats);
   expect(body).toMatch(/4 of 4 units gave a valid answer.*1 of 8 answers are missing/s);
 });
@@ -139,8 +139,8 @@ test("the page holds no context, and the same run gives the same bytes", async (
 
 test("--out never replaces a file that is no page, nor leaves the project", async () => {
   const { project } = await open(RUNS.empty);
-  const slip = await project.moot("report", "latest", "--out", "pitch.md");
-  expect(slip).toMatchObject({ code: 1, err: expect.stringContaining("must end in .html") });
+  const notHtml = await project.moot("report", "latest", "--out", "pitch.md");
+  expect(notHtml).toMatchObject({ code: 1, err: expect.stringContaining("must end in .html") });
   expect(project.read("pitch.md")).toBe(FILES["pitch.md"]);
   const outside = await project.moot("report", "latest", "--out", "../page.html");
   expect(outside).toMatchObject({ code: 1, err: expect.stringContaining("outside the project") });

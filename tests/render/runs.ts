@@ -74,13 +74,13 @@ const NO = [
   "Too dear for how little I ride.",
 ];
 const ageOf = ({ brief }) => Number(/age\W+(\d+)/.exec(brief.own)?.[1] ?? 30);
-const told = ({ brief }) => brief.shared + brief.own;
+const briefText = ({ brief }) => brief.shared + brief.own;
 
 /** The young say yes: more of them to the second pitch, and fewer as the price rises. */
 function buyer(call) {
   const age = ageOf(call);
-  const price = Number(/would pay is (\d+)/.exec(told(call))?.[1] ?? 39);
-  const buys = age < (told(call).includes("Never push") ? 58 : 42) + (39 - price) * 0.7;
+  const price = Number(/would pay is (\d+)/.exec(briefText(call))?.[1] ?? 39);
+  const buys = age < (briefText(call).includes("Never push") ? 58 : 42) + (39 - price) * 0.7;
   return { buys, reason: (buys ? YES : NO)[age % 3], factor: ["need", "price", "trust"][age % 3] };
 }
 
@@ -129,7 +129,7 @@ export const RUNS = {
   ladder: drive({ ...buyers, ...pitch, ladder: "price=19,29,39,49,59" }, buyer),
   juryVariants: drive({ preset: "pitch-jury", ...variants("pitch.md", "pitch-b.md") }, (call) => ({
     finding: "The pitch does not say how to book a repair.",
-    verdict: told(call).includes("Never push") ? "holds" : "doubtful",
+    verdict: briefText(call).includes("Never push") ? "holds" : "doubtful",
   })),
   jury: drive({ preset: "pitch-jury", ...pitch }, ({ brief }) => ({
     finding: "The pitch says “by five”, but not what happens when a part is missing.",

@@ -17,7 +17,7 @@ async function setUp(backend, respond, study = PANEL) {
   const project = scratchProject({ "pitch.md": "A kettle that sings." });
   const provider = await startBatchProvider(backend, respond);
   const run = ["run", ...study, "--backend", backend, "--base-url", provider.url, "--batch", "--json"];
-  const resume = async (...flags) => (await project.moot("resume", "latest", "--json", ...flags)).json();
+  const resume = (...flags) => project.json("resume", "latest", ...flags);
   const journal = (id) => project.readRun(id, "journal.jsonl").trim().split("\n");
   const attempts = (id) =>
     journal(id)
@@ -35,12 +35,13 @@ async function setUp(backend, respond, study = PANEL) {
     expect((await done).code).toBeNull();
     provider.hook = () => undefined;
   };
-  /** Lets each batch end and resumes, until the run no longer waits. */
+  /** Lets each batch end and resumes, until a resume leaves no batch running. */
   const finish = async (...flags) => {
     for (let i = 0; i < 10; i++) {
       provider.finish();
       const result = await resume(...flags);
-      if (!result.reason?.startsWith("Waiting")) return result;
+      const isWaiting = result.status === "paused" && provider.batches.some(({ results }) => !results);
+      if (!isWaiting) return result;
     }
     throw new Error("The run never ended.");
   };
@@ -50,7 +51,7 @@ async function setUp(backend, respond, study = PANEL) {
 const unit = (call) => Number(call.label.split("-")[1]);
 
 describe.each(["anthropic", "openai"])("--batch on %s", (backend) => {
-  test("the process leaves, resume collects, a repair goes in a further batch, and the price is half", async () => {
+  test("the process exits, resume collects, a repair goes in a further batch, and the price is half", async () => {
     const { project, provider, run, resume, attempts, finish } = await setUp(backend, (call) =>
       provider.batches.length === 1 && unit(call) === 2 ? { text: "Perhaps" } : undefined,
     );
@@ -100,7 +101,7 @@ describe.each(["anthropic", "openai"])("--batch on %s", (backend) => {
     expect(attempts(torn.run)).toHaveLength(12);
   });
 
-  test("calls that lapse are sent again, and a run with calls that always fail ends", async () => {
+  test("calls that expire are sent again, and a run with calls that always fail ends", async () => {
     const { project, provider, run, finish } = await setUp(backend, ({ user }) => {
       const doomed = provider.batches[0].calls.map((call) => call.user);
       return [error(400, "prompt is too long"), "expired"][doomed.indexOf(user)];
@@ -164,7 +165,9 @@ test("--wait takes a council through its rounds", async () => {
     "--preset",
     "product-decision",
   ]);
-  provider.hook = (step) => void (step === "created" && provider.finish());
+  provider.hook = (step) => {
+    if (step === "created") provider.finish();
+  };
   expect((await project.moot(run, "--wait")).json().status).toBe("complete");
   expect(provider.sizes().length).toBeGreaterThanOrEqual(2);
 });
@@ -175,7 +178,7 @@ test("several models are refused before anything is sent", async () => {
   expect(provider.sizes()).toEqual([]);
 });
 
-test("--wait outlasts a passing fault", async () => {
+test("--wait outlasts a temporary fault", async () => {
   const { project, provider, run } = await setUp("openai");
   await project.moot(run);
   provider.finish();

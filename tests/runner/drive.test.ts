@@ -1,17 +1,24 @@
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { resume } from "../../src/operations/resume.ts";
 import { run } from "../../src/operations/run.ts";
 import { repository } from "../support/project.ts";
-import { startProvider } from "../support/provider.ts";
-import { on, opinionOf, panel, panelInput, panelProject, scripted, unitOf } from "../support/study.ts";
-
-const opinion = ({ user }) => ({ answer: opinionOf(unitOf(user)) });
-const never = () => new Promise(() => {});
+import { never, startProvider, waitForRequests } from "../support/provider.ts";
+import {
+  answerOf,
+  giveOpinion,
+  on,
+  opinionOf,
+  panel,
+  panelInput,
+  panelProject,
+  scripted,
+  unitOf,
+} from "../support/study.ts";
 
 test("a run prints its tally, names who answered, and gives one line per event", async () => {
-  const provider = await startProvider(opinion);
+  const provider = await startProvider(giveOpinion);
   const { code, out, err } = await panelProject().moot("run", panel(6), on(provider));
   expect(code).toBe(0);
   expect(out).toMatch(
@@ -24,29 +31,30 @@ test("a run prints its tally, names who answered, and gives one line per event",
 
 test("a context reaches the model byte for byte, in the shared part", async () => {
   const pitch = "$" + "{{ github.sha }} {{card.age}} $& $1 @../secret.txt\r\n```\ttab ";
-  const provider = await startProvider(opinion);
-  const { moot, readRun } = panelProject({ "pitch.md": pitch });
+  const provider = await startProvider(giveOpinion);
+  const { moot, json, readRun } = panelProject({ "pitch.md": pitch });
   await moot("run", panel(1), on(provider));
-  expect([provider.requests[0].system.includes(pitch), provider.requests[0].user.includes("github")]).toEqual([
-    true,
-    false,
-  ]);
-  const { run: id } = (await moot("init", panel(1), "--json")).json();
+  expect(provider.requests[0].system).toContain(pitch);
+  expect(provider.requests[0].user).not.toContain("github");
+  const { run: id } = await json("init", panel(1));
   await moot("briefs", id);
   expect(readRun(id, "briefs/S001.md")).toContain(pitch);
 });
 
 test("an invalid reply gets one repair, and a job that was invalid twice stays skipped", async () => {
+  const invalidReplies = { S001: Infinity, S002: 1, S003: 0 };
   const provider = await startProvider((request) => {
     const unit = unitOf(request.user);
-    const stubborn = unit === "S001" || (unit === "S002" && !request.user.includes("could not be counted"));
-    return stubborn ? { text: `{"buys": "maybe", "reason": "${"x".repeat(50_000)}"}` } : opinion(request);
+    const isInvalid = invalidReplies[unit] > 0;
+    invalidReplies[unit]--;
+    return isInvalid ? { text: `{"buys": "maybe", "reason": "${"x".repeat(50_000)}"}` } : giveOpinion(request);
   });
   const { moot } = panelProject();
   const { code, json } = await moot("run", panel(3), on(provider), "--json");
   expect([code, json().status, json().valid, json().invalid]).toEqual([1, "incomplete", 2, 1]);
   const repair = provider.requests.at(-1).user;
-  expect([repair.includes('"buys" must be true or false'), repair.length < 4000]).toEqual([true, true]);
+  expect(repair).toContain('"buys" must be true or false');
+  expect(repair.length).toBeLessThan(4000);
   expect((await moot("resume", "latest")).code).toBe(1);
   expect(provider.requests).toHaveLength(5);
   const shown = (await moot("show", "latest", "S002", "--json"))
@@ -62,7 +70,7 @@ test("a truncated reply is named, billed and never counted", async () => {
     text: index ? '{"buys": true, "reason": "Half' : "",
     finish: "length",
   }));
-  const { tally } = (await panelProject().moot("run", panel(1), on(provider), "--price", "1,2", "--json")).json();
+  const { tally } = await panelProject().json("run", panel(1), on(provider), "--price", "1,2");
   expect(tally.units).toMatchObject({
     valid: 0,
     skipped: [{ unit: "S001", reason: expect.stringMatching(/truncated/) }],
@@ -72,12 +80,14 @@ test("a truncated reply is named, billed and never counted", async () => {
 
 test("Ctrl-C after 12 of 30 keeps 12, and resume makes 18 calls on the recorded backend", async () => {
   let stalled = true;
-  const provider = await startProvider((request, { index }) => (stalled && index >= 12 ? never() : opinion(request)));
-  const { start, moot } = panelProject();
+  const provider = await startProvider((request, { index }) =>
+    stalled && index >= 12 ? never() : giveOpinion(request),
+  );
+  const { start, moot, json } = panelProject();
   const { child, done } = start(["run", ...panel(30), ...on(provider), "--concurrency", 4]);
-  await vi.waitFor(() => expect(provider.requests).toHaveLength(16), { timeout: 60_000 });
-  expect((await moot("check", "latest", "--json")).json().valid).toBe(12);
-  expect((await moot("resume", "latest", "--json")).json().error.code).toBe("locked");
+  await waitForRequests(provider, 16);
+  expect((await json("check", "latest")).valid).toBe(12);
+  expect((await json("resume", "latest")).error.code).toBe("locked");
   child.kill("SIGINT");
   expect(await done).toMatchObject({
     code: 1,
@@ -89,19 +99,20 @@ test("Ctrl-C after 12 of 30 keeps 12, and resume makes 18 calls on the recorded 
 });
 
 test("a reply saved during a run is kept, and that job is not asked", async () => {
-  const release = {};
-  const held = new Promise((resolve) => Object.assign(release, { resolve }));
-  const provider = await startProvider((request) => held.then(() => opinion(request)));
+  let release = () => {};
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  const provider = await startProvider((request) => held.then(() => giveOpinion(request)));
   const { start } = panelProject();
   const { done } = start(["run", ...panel(4), ...on(provider), "--concurrency", 1, "--json"]);
-  await vi.waitFor(() => expect(provider.requests).toHaveLength(1), { timeout: 60_000 });
+  await waitForRequests(provider, 1);
   for (const id of ["S001", "S004"]) {
-    expect(
-      (await start(["save", "latest", id, "--input", "-"], JSON.stringify({ id, buys: true, reason: "Saved." })).done)
-        .code,
-    ).toBe(0);
+    const reply = JSON.stringify({ id, buys: true, reason: "Saved." });
+    const saved = await start(["save", "latest", id, "--input", "-"], reply).done;
+    expect(saved.code).toBe(0);
   }
-  release.resolve();
+  release();
   expect((await done).json().tally.rate.all).toMatchObject({ yes: 3, of: 4 });
   expect(provider.requests).toHaveLength(3);
 });
@@ -120,15 +131,15 @@ test("an unknown model stops the run within the first few calls", async () => {
 test("spent quota pauses the run with its answers kept, and it resumes", async () => {
   let spent = true;
   const quota = { status: 429, body: { error: { type: "insufficient_quota", message: "Quota is spent" } } };
-  const provider = await startProvider((request, { index }) => (spent && index >= 5 ? quota : opinion(request)));
-  const { moot } = panelProject();
-  expect((await moot("run", panel(100), on(provider), "--concurrency", 1, "--json")).json()).toMatchObject({
+  const provider = await startProvider((request, { index }) => (spent && index >= 5 ? quota : giveOpinion(request)));
+  const { json } = panelProject();
+  expect(await json("run", panel(100), on(provider), "--concurrency", 1)).toMatchObject({
     status: "paused",
     valid: 5,
   });
   expect(provider.requests).toHaveLength(6);
   spent = false;
-  expect((await moot("resume", "latest", "--concurrency", 20, "--json")).json()).toMatchObject({
+  expect(await json("resume", "latest", "--concurrency", 20)).toMatchObject({
     status: "complete",
     valid: 100,
   });
@@ -141,17 +152,20 @@ test("refusals above a hidden limit lose no unit, use no repair, and Retry-After
   const provider = await startProvider(async (request) => {
     const unit = unitOf(request.user);
     if (refusedAt.has(unit)) waits.push(Date.now() - refusedAt.get(unit));
-    if (accepted >= 5) return refusedAt.set(unit, Date.now()) && { status: 429, headers: { "retry-after": "1" } };
+    if (accepted >= 5) {
+      refusedAt.set(unit, Date.now());
+      return { status: 429, headers: { "retry-after": "1" } };
+    }
     accepted++;
     await sleep(50);
     accepted--;
-    return opinion(request);
+    return giveOpinion(request);
   });
-  expect((await panelProject().moot("run", panel(50), on(provider), "--concurrency", 20, "--json")).json().valid).toBe(
-    50,
-  );
-  expect(provider.requests.filter(({ user }) => user.includes("could not be counted"))).toEqual([]);
-  expect([waits.length > 0, Math.min(...waits) >= 1000]).toEqual([true, true]);
+  expect((await panelProject().json("run", panel(50), on(provider), "--concurrency", 20)).valid).toBe(50);
+  // A repair would give its unit a second, different brief.
+  expect(new Set(provider.requests.map(({ user }) => user)).size).toBe(50);
+  expect(waits.length).toBeGreaterThan(0);
+  expect(Math.min(...waits)).toBeGreaterThanOrEqual(1000);
 });
 
 test.each([1, 2, 5, 20])("with a hidden limit of %i, at most one call in five is refused", async (limit) => {
@@ -181,7 +195,7 @@ test("a slow call holds up no other, its time limit is firm, and resume asks it 
   expect((await resume({ run: first.run }, { ...context, backend: answering })).status).toBe("complete");
 });
 
-test("passing faults are retried, and a backend that never replies pauses the run early", async () => {
+test("temporary faults are retried, and a backend that never replies pauses the run early", async () => {
   const { context } = panelProject();
   const flaky = scripted((call, index) =>
     index < 2 ? { fault: { kind: "passing", message: "502", retryAfterMs: 1 } } : scripted().call(call),
@@ -215,11 +229,11 @@ test("the first job goes ahead alone only where that warms a cache", async () =>
 });
 
 test("a run begun by a host is finished by a backend", async () => {
-  const provider = await startProvider(opinion);
-  const { moot, answer } = panelProject();
-  const { run: id } = (await moot("init", panel(3), "--json")).json();
-  answer(id, "S002", { id: "S002", ...opinionOf("S002") });
-  const { tally } = (await moot("resume", id, on(provider), "--json")).json();
+  const provider = await startProvider(giveOpinion);
+  const { json, answer } = panelProject();
+  const { run: id } = await json("init", panel(3));
+  answer(id, "S002", answerOf("S002"));
+  const { tally } = await json("resume", id, on(provider));
   expect(tally.answeredBy.map(({ backend, answers }) => [backend, answers])).toEqual([
     ["openai", 2],
     ["host", 1],

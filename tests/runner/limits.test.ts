@@ -4,9 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { list, run } from "../../src/index.ts";
 import { startProvider } from "../support/provider.ts";
-import { on, panel, panelInput, panelProject, scripted } from "../support/study.ts";
+import { on, panel, panelInput, panelProject, scripted, unapprovedPanel } from "../support/study.ts";
 
-const unapproved = (n) => panel(n).slice(0, -1);
 const prices = { cheap: { input: 1, output: 1 }, usual: { input: 5, output: 5 }, dear: { input: 50, output: 50 } };
 
 async function withConfigs(user, project) {
@@ -19,23 +18,23 @@ async function withConfigs(user, project) {
 
 test("a project lowers the user's limits and never raises them", async () => {
   const loose = await withConfigs({ maxCost: 0.1, budget: 30 }, { maxCost: 9999, budget: 1000 });
-  expect((await loose.moot("run", unapproved(31), "--json")).json()).toMatchObject({
+  expect(await loose.json("run", unapprovedPanel(31))).toMatchObject({
     status: "needs-approval",
     budget: 30,
   });
-  const { status, tally } = (await loose.moot("run", panel(31), "--json")).json();
+  const { status, tally } = await loose.json("run", panel(31));
   expect([status, tally.spend.costUsd <= 0.1]).toEqual(["paused", true]);
   const tight = await withConfigs({ maxCost: 100 }, { maxCost: 0.1 });
-  expect((await tight.moot("run", panel(20), "--json")).json().status).toBe("paused");
+  expect((await tight.json("run", panel(20))).status).toBe("paused");
 });
 
 test("a budget that only the project raises needs consent where calls are paid, on resume too", async () => {
-  const { moot, requests, context } = await withConfigs({}, { budget: 1000 });
-  expect((await moot("run", unapproved(30))).code).toBe(2);
-  expect((await moot("init", unapproved(30))).code).toBe(0);
+  const { moot, json, requests, context } = await withConfigs({}, { budget: 1000 });
+  expect((await moot("run", unapprovedPanel(30))).code).toBe(2);
+  expect((await moot("init", unapprovedPanel(30))).code).toBe(0);
   expect([(await moot("resume", "latest")).code, requests.length]).toEqual([2, 0]);
-  expect((await moot("resume", "latest", "--yes", "--max-cost", 0.1, "--json")).json().status).toBe("paused");
-  expect((await moot("resume", "latest", "--max-cost", 9, "--json")).json().status).toBe("complete");
+  expect((await json("resume", "latest", "--yes", "--max-cost", 0.1)).status).toBe("paused");
+  expect((await json("resume", "latest", "--max-cost", 9)).status).toBe("complete");
   const backend = scripted(undefined, { billing: "free" });
   expect((await run({ ...panelInput(30), approved: undefined }, { ...context, backend })).status).toBe("complete");
 });
@@ -53,12 +52,12 @@ test.each([
 });
 
 test("a run that came with the project cannot pass the user's cap", async () => {
-  const { moot, home, write, read } = await withConfigs({}, {});
+  const { moot, json, home, write, read } = await withConfigs({}, {});
   await moot("run", panel(40), "--max-cost", 0.3);
   fs.rmSync(path.join(home, ".moot/notes"), { recursive: true });
   const config = JSON.parse(read(`${home}/.moot/config.yml`));
   write(`${home}/.moot/config.yml`, { ...config, maxCost: 0.01 });
-  expect((await moot("resume", "latest", "--json")).json().reason).toContain("$0.01");
+  expect((await json("resume", "latest")).reason).toContain("$0.01");
 });
 
 test("a long prompt is forecast and recorded at the price of its tier", async () => {
@@ -72,12 +71,12 @@ test("a long prompt is forecast and recorded at the price of its tier", async ()
 });
 
 test("reuse asks again when the same model's name is served from another address", async () => {
-  const [one, other] = [await startProvider(), await startProvider()];
+  const [first, other] = [await startProvider(), await startProvider()];
   const { moot } = panelProject();
-  await moot("run", panel(3), on(one));
-  await moot("run", panel(3), on({ url: `${one.url}/` }), "--reuse", "latest");
+  await moot("run", panel(3), on(first));
+  await moot("run", panel(3), on({ url: `${first.url}/` }), "--reuse", "latest");
   await moot("run", panel(3), on(other), "--reuse", "latest");
-  expect([one.requests.length, other.requests.length]).toEqual([3, 3]);
+  expect([first.requests.length, other.requests.length]).toEqual([3, 3]);
 });
 
 test.each([

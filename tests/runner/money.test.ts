@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startProvider } from "../support/provider.ts";
-import { on, opinionOf, panel, panelProject, unitOf } from "../support/study.ts";
+import { giveOpinion, on, opinionOf, panel, panelProject, unapprovedPanel, unitOf } from "../support/study.ts";
 
 test("a dry run gives a range at the list price, needs no key, and writes nothing", async () => {
   const { moot, exists } = panelProject();
@@ -17,26 +17,28 @@ test("a dry run gives a range at the list price, needs no key, and writes nothin
   const [{ calls, costUsd, outputTokens }] = json().forecast;
   expect([code, calls, exists(".moot")]).toEqual([0, 100, false]);
   expect(costUsd[0]).toBeGreaterThan(0);
-  expect([outputTokens[0] <= 100 * 50, outputTokens[1] >= 100 * 2050]).toEqual([true, true]);
+  expect(outputTokens[0]).toBeLessThanOrEqual(100 * 50);
+  expect(outputTokens[1]).toBeGreaterThanOrEqual(100 * 2050);
 });
 
 test("over the budget and off a terminal, run exits 2 with the forecast and makes no call", async () => {
   const provider = await startProvider();
-  const { code, out } = await panelProject().moot("run", panel(30).slice(0, -1), on(provider));
+  const { code, out } = await panelProject().moot("run", unapprovedPanel(30), on(provider));
   expect([code, provider.requests]).toEqual([2, []]);
   expect(out).toMatch(/needs 30 calls.*--approved --seed 7[\s\S]*tokens in/);
 });
 
 test("the cap holds on real usage, reasoning included, and again after resume", async () => {
   const provider = await startProvider(() => ({ usage: { input: 200, output: 2050 } }));
-  const { moot } = panelProject();
+  const { moot, json } = panelProject();
   const spent = () => (provider.requests.length * (200 * 1 + 2050 * 10)) / 1e6;
-  const first = (await moot("run", panel(40), on(provider), "--price", "1,10", "--max-cost", 0.3, "--json")).json();
+  const first = await json("run", panel(40), on(provider), "--price", "1,10", "--max-cost", 0.3);
   expect([first.status, first.reason]).toEqual(["paused", expect.stringMatching(/--max-cost/)]);
   expect(first.tally.spend.costUsd).toBeCloseTo(spent());
   await moot("resume", "latest");
-  expect([spent() > 0.2, spent() <= 0.3]).toEqual([true, true]);
-  expect((await moot("resume", "latest", "--max-cost", 5, "--json")).json().status).toBe("complete");
+  expect(spent()).toBeGreaterThan(0.2);
+  expect(spent()).toBeLessThanOrEqual(0.3);
+  expect((await json("resume", "latest", "--max-cost", 5)).status).toBe("complete");
   expect(provider.requests).toHaveLength(40);
 });
 
@@ -52,17 +54,17 @@ test("a cap with no known price asks for one, and an unknown cost is never zero"
   expect((await moot("run", panel(2), on(provider), "--max-cost", 1)).out).toMatch(/tokens unknown; cost unknown/);
 });
 
-test("reuse takes over only the answers whose brief and model are unchanged", async () => {
-  const provider = await startProvider(({ user }) => ({ answer: opinionOf(unitOf(user)) }));
-  const { moot, write } = panelProject({
+test("reuse takes only the answers whose brief and model are unchanged", async () => {
+  const provider = await startProvider(giveOpinion);
+  const { moot, json, write } = panelProject({
     "brief.md": "You are {{unit.id}} of {{run.id}}. {{context.pitch}} {{answer.path}}",
   });
-  const first = (await moot("run", panel(4), on(provider), "--json")).json();
+  const first = await json("run", panel(4), on(provider));
   const again = async (n, ...flags) =>
-    (await moot("run", panel(n), on(provider), "--reuse", first.run, ...flags, "--json")).json().tally.spend;
+    (await json("run", panel(n), on(provider), "--reuse", first.run, ...flags)).tally.spend;
   expect(await again(6)).toMatchObject({ reused: 4, calls: 2 });
   expect(await again(4, "--repeat", 2)).toMatchObject({ reused: 4, calls: 4 });
-  const other = await moot("run", panel(4), on(provider).slice(0, -1), "other-model", "--reuse", first.run, "--json");
+  const other = await moot("run", panel(4), on(provider, "other-model"), "--reuse", first.run, "--json");
   expect(other.json().tally.spend).toMatchObject({ reused: 0, calls: 4 });
   write("pitch.md", "Other soup.");
   expect(await again(4)).toMatchObject({ reused: 0, calls: 4 });
@@ -92,24 +94,21 @@ test("a run that its cap stops before any call says how to go on, and how to rep
   expect(tally.reproduce).toMatch(/^moot run .*--base-url YOUR_URL$/);
 });
 
-test("reuse passes over a refused run, and never takes another server's answers for an unnamed model", async () => {
-  const answering = () => startProvider(({ user }) => ({ answer: opinionOf(unitOf(user)) }));
-  const [one, other] = [await answering(), await answering()];
+test("reuse skips a refused run, and never takes another server's answers for an unnamed model", async () => {
+  const [first, other] = [await startProvider(giveOpinion), await startProvider(giveOpinion)];
   const { moot } = panelProject();
   const reusing = (study, { url }) => moot("run", study, "--base-url", url, "--reuse", "latest");
-  await moot("run", panel(30), "--base-url", one.url);
-  expect((await reusing(panel(30).slice(0, -1), one)).code).toBe(2);
-  await reusing(panel(30), one);
+  await moot("run", panel(30), "--base-url", first.url);
+  expect((await reusing(unapprovedPanel(30), first)).code).toBe(2);
+  await reusing(panel(30), first);
   await reusing(panel(30), other);
-  expect([one.requests.length, other.requests.length]).toEqual([30, 30]);
+  expect([first.requests.length, other.requests.length]).toEqual([30, 30]);
 });
 
 test.each(["anthropic", "openai", "google"])(
   "a dry run prices the default model of %s without a key",
   async (backend) => {
-    const { forecast } = (
-      await panelProject().moot("run", panel(2), "--backend", backend, "--dry-run", "--json")
-    ).json();
+    const { forecast } = await panelProject().json("run", panel(2), "--backend", backend, "--dry-run");
     expect([typeof forecast[0].model, forecast[0].costUsd?.[1] > 0]).toEqual(["string", true]);
   },
 );

@@ -15,30 +15,25 @@ const everythingIn = (folder) =>
 
 test("with no backend named and no login, a key in the environment is not spent", async () => {
   const provider = await startProvider();
-  const { moot, env } = panelProject();
+  const { moot, json, env } = panelProject();
   Object.assign(env, {
     OPENAI_API_KEY: KEY,
     OPENAI_BASE_URL: provider.url,
     ANTHROPIC_API_KEY: KEY,
     ANTHROPIC_BASE_URL: provider.url,
   });
-  expect((await moot("run", panel(2), "--dry-run")).out).toMatch(/No backend was named.*local answers/);
+  const { forecast, notes } = await json("run", panel(2), "--dry-run");
+  expect(forecast).toMatchObject([{ backend: "local" }]);
+  expect(notes).toContainEqual(expect.stringMatching(/No backend was named.*local answers/));
   env.HF_ENDPOINT = provider.url;
   expect(await moot("run", panel(2))).toMatchObject({ code: 1, err: expect.stringMatching(/SmolLM2/) });
   expect(provider.requests).toEqual([]);
 });
 
 test("a gate never falls back to the local model", async () => {
-  const { code, err } = await panelProject().moot(
-    "run",
-    1,
-    "Merge it?",
-    "--preset",
-    "triad",
-    "--fail-on",
-    "Reject",
-    "--yes",
-  );
+  const { moot, env } = panelProject();
+  env.HF_ENDPOINT = (await startProvider()).url;
+  const { code, err } = await moot("run", 1, "Merge it?", "--preset", "triad", "--fail-on", "Reject", "--yes");
   expect([code, err]).toEqual([1, expect.stringMatching(/never falls back/)]);
 });
 
@@ -54,10 +49,11 @@ test("a paid API that only the project names needs consent", async () => {
   expect(provider.requests.map(({ model }) => model)).toEqual(["chosen", "chosen", "chosen"]);
 });
 
-test.each(["command: touch owned", "baseUrl: http://127.0.0.1:9", "apiKeyEnv: SECRET", "endpoints: {}", "prices: {}"])(
+test.each(["command: touch owned", "baseUrl: URL", "apiKeyEnv: SECRET", "endpoints: {}", "prices: {}"])(
   "a project may not set %s",
   async (line) => {
-    const { code, err } = await panelProject({ ".moot/config.yml": line }).moot("run", panel(1));
+    const config = line.replace("URL", (await startProvider()).url);
+    const { code, err } = await panelProject({ ".moot/config.yml": config }).moot("run", panel(1));
     expect([code, err]).toEqual([1, expect.stringMatching(/not allowed in a project's files.*~\/\.moot\/config\.yml/)]);
   },
 );
@@ -65,7 +61,7 @@ test.each(["command: touch owned", "baseUrl: http://127.0.0.1:9", "apiKeyEnv: SE
 test("neither a key nor an address is kept in the project, so a copied run cannot bring them", async () => {
   const provider = await startProvider(() => ({ status: 401, body: { error: { message: `Bad key ${KEY}` } } }));
   const { moot, env, dir, home } = panelProject();
-  env.OPENAI_API_KEY = KEY;
+  Object.assign(env, { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: provider.url });
   const { all } = await moot("run", panel(1), on(provider));
   expect(provider.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
   expect(all + everythingIn(dir) + everythingIn(home)).not.toContain(KEY);
@@ -85,7 +81,7 @@ test("the user's address is for the user's backend, not one that the project pic
 
 test("several endpoints share the cards evenly by seed, each with its own key, and results are per model", async () => {
   const [north, south] = [await startProvider(), await startProvider()];
-  const { moot, env, write, home, readRun } = panelProject();
+  const { json, env, write, home } = panelProject();
   Object.assign(env, { OPENAI_API_KEY: KEY, SOUTH_KEY: "south-key" });
   const endpoints = {
     north: { baseUrl: north.url, model: "n" },
@@ -93,18 +89,19 @@ test("several endpoints share the cards evenly by seed, each with its own key, a
   };
   write(`${home}/.moot/config.yml`, { endpoints });
   const share = async () => {
-    const { run } = (await moot("run", panel(10), "--backend", "north,south:s", "--json")).json();
-    expect(readRun(run, "tally.md")).toMatch(/north, n: 5[\s\S]*south, s: 5/);
+    const { tally } = await json("run", panel(10), "--backend", "north,south:s");
+    expect(tally.answeredBy).toMatchObject([
+      { backend: "north", model: "n", answers: 5 },
+      { backend: "south", model: "s", answers: 5 },
+    ]);
     return north.requests
       .slice(-5)
       .map(({ user }) => unitOf(user))
       .sort();
   };
   expect(await share()).toEqual(await share());
-  expect([JSON.stringify(north.requests).includes(KEY), south.requests[0].headers.authorization]).toEqual([
-    false,
-    "Bearer south-key",
-  ]);
+  expect(JSON.stringify(north.requests)).not.toContain(KEY);
+  expect(south.requests[0].headers.authorization).toBe("Bearer south-key");
 });
 
 test("a misspelt backend gets the near miss", async () => {

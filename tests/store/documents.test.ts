@@ -36,14 +36,14 @@ test("every command that reads a named file takes its encoding, and passes it on
   const windows = (text) => Buffer.from(text, "latin1");
   const questions = [{ id: "who", ask: "Où?", kind: "text" }];
   const intake = { schema_version: 1, id: "a", title: "A", sections: [{ id: "b", title: "B", questions }] };
-  const { moot, read } = panelProject({
+  const { moot, json, read } = panelProject({
     "pitch.md": WINDOWS,
     "brief.md": windows("Voilà {{context.pitch}}"),
     "reply.txt": windows('{"id": "S001", "buys": true, "reason": "Très bon"}'),
     "real.csv": windows("nom,buys\nZoé,yes\nLéa,no\nNoé,no\nÈve,no"),
     "intake.json": windows(JSON.stringify(intake)),
   });
-  const named = async (...args) => (await moot(...args, "--encoding", "windows-1252", "--json")).json();
+  const named = (...args) => json(...args, "--encoding", "windows-1252");
   await named("init", panel(1));
   expect(read((await named("save", "latest", "S001", "--input", "reply.txt")).path)).toContain("Très bon");
   expect((await moot("tally", "latest")).out).toMatch(/Reproduce: .*--encoding windows-1252/s);

@@ -10,12 +10,10 @@ import { save } from "../../src/operations/save.ts";
 import { FANOUT, nexusProject, pages } from "../nexus/support.ts";
 import { cli } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
-import { on, opinionOf, panel, panelInput, panelProject, scripted, unitOf } from "../support/study.ts";
-
-const answering = ({ user }) => ({ answer: opinionOf(unitOf(user)) });
+import { answerOf, giveOpinion, on, panel, panelInput, panelProject, scripted } from "../support/study.ts";
 
 /** Runs Moot where no file may grow past `blocks` of 512 bytes, which stops a write halfway as a full disk does. */
-const cramped = ({ dir, env }, blocks, ...args) =>
+const withFileSizeLimit = ({ dir, env }, blocks, ...args) =>
   execa("sh", ["-c", `ulimit -f ${blocks}; exec node "$@"`, "sh", cli, ...args.flat().map(String)], {
     cwd: dir,
     env,
@@ -29,16 +27,16 @@ test("during a run, check reports what is in, and a second resume is refused and
   const provider = await startProvider(async (request, { index }) => {
     if (index === 2)
       during.push(...(await Promise.all([moot("check", "latest", "--json"), moot("resume", "latest", "--json")])));
-    return answering(request);
+    return giveOpinion(request);
   });
   const { code, json } = await moot("run", panel(6), on(provider), "--concurrency", 1, "--json");
   expect([code, json().tally.units.valid, provider.requests.length]).toEqual([0, 6, 6]);
-  expect(during.map((one) => one.json())).toMatchObject([{ valid: 2 }, { error: { code: "locked" } }]);
+  expect(during.map(({ json }) => json())).toMatchObject([{ valid: 2 }, { error: { code: "locked" } }]);
 });
 
 test("resumes that start together ask each job once", async () => {
   const { moot } = panelProject();
-  const provider = await startProvider(answering);
+  const provider = await startProvider(giveOpinion);
   await moot("init", panel(12));
   const results = await Promise.all([1, 2, 3].map(() => moot("resume", "latest", on(provider), "--json")));
   for (const { code, err, json } of results) expect(code === 0 || json().error.code === "locked", err).toBe(true);
@@ -48,21 +46,21 @@ test("resumes that start together ask each job once", async () => {
 
 test("a disk that fills during a run is named, and resume asks only what was not kept", async () => {
   const project = panelProject();
-  const provider = await startProvider(answering);
-  const { exitCode, stderr } = await cramped(project, 8, "run", panel(30), on(provider), "--concurrency", 2);
+  const provider = await startProvider(giveOpinion);
+  const { exitCode, stderr } = await withFileSizeLimit(project, 8, "run", panel(30), on(provider), "--concurrency", 2);
   expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/size limit.*answers are kept/)]);
-  const kept = (await project.moot("check", "latest", "--json")).json().valid;
+  const kept = (await project.json("check", "latest")).valid;
   expect(kept).toBeGreaterThan(0);
   expect(provider.requests.splice(0).length).toBeLessThanOrEqual(kept + 4);
   const { all, json } = await project.moot("resume", "latest", on(provider), "--json");
   expect([json().tally.rate.all.yes, provider.requests.length]).toEqual([10, 30 - kept]);
-  expect(all).not.toMatch(/damaged/i);
+  expect([json().tally.warnings, all]).toEqual([[], expect.not.stringMatching(/damaged/i)]);
 });
 
 test("a disk that is full from the start leaves no half-made run, and git still ignores the next one", async () => {
   const project = panelProject();
-  expect((await cramped(project, 0, "init", panel(3))).stderr).toMatch(/size limit/);
-  const { run } = (await project.moot("init", panel(3), "--json")).json();
+  expect((await withFileSizeLimit(project, 0, "init", panel(3))).stderr).toMatch(/size limit/);
+  const { run } = await project.json("init", panel(3));
   expect(fs.readdirSync(path.join(project.dir, ".moot/runs"))).toEqual([".gitignore", run]);
   expect(project.read(".moot/runs/.gitignore")).toBe("*\n");
 });
@@ -70,16 +68,19 @@ test("a disk that is full from the start leaves no half-made run, and git still 
 test("a read-only run can be inspected, and what would write to it names the cause", async () => {
   const { context, dir, answer } = panelProject();
   const { run, folder } = await init(panelInput(2), context);
-  answer(run, "S001", { id: "S001", ...opinionOf("S001") });
+  answer(run, "S001", answerOf("S001"));
   const asRoot = process.geteuid() === 0;
-  const setMode = (mode) => [folder, path.join(folder, "answers")].map((one) => fs.chmodSync(one, mode));
+  const setMode = (mode) => {
+    fs.chmodSync(folder, mode);
+    fs.chmodSync(path.join(folder, "answers"), mode);
+  };
   fs.chmodSync(path.dirname(dir), 0o755);
   setMode(0o555);
   // Root may write anywhere.
   if (asRoot) process.seteuid(65534);
   try {
     expect(await inspect({ run }, context)).toMatchObject({ valid: 1 });
-    const reply = JSON.stringify({ id: "S002", ...opinionOf("S002") });
+    const reply = JSON.stringify(answerOf("S002"));
     for (const write of [
       () => save({ run, unit: "S002", reply }, context),
       () => resume({ run }, { ...context, backend: scripted() }),
@@ -95,7 +96,7 @@ test("a read-only run can be inspected, and what would write to it names the cau
 
 test("a run goes on to its end when nobody reads its output", async () => {
   const { start, moot } = panelProject();
-  const { child, done } = start(["run", ...panel(6), ...on(await startProvider(answering))]);
+  const { child, done } = start(["run", ...panel(6), ...on(await startProvider(giveOpinion))]);
   child.stdout.destroy();
   child.stderr.destroy();
   expect((await done).code).toBe(0);
@@ -111,7 +112,7 @@ test("a folder is no place for --out", async () => {
 /** A fan-out whose unit `about` has an answer file, and work that is recorded but not verified. */
 async function recordedTask() {
   const project = nexusProject(pages());
-  const { run } = (await project.moot("init", FANOUT, "--json")).json();
+  const { run } = await project.json("init", FANOUT);
   await project.moot("plan", run, "--out", "plan.json");
   await project.steps("create --plan plan.json", "start about");
   project.write("site/about/index.html", "about\n");
@@ -134,15 +135,16 @@ test("a damaged line of a Nexus journal is reported, and its step is not taken a
 });
 
 test("a task that is under way is missing, not failed", async () => {
-  const { moot } = await recordedTask();
-  expect((await moot("inspect", "latest", "--json")).json()).toMatchObject({ missing: 3, failed: 0 });
+  const { json } = await recordedTask();
+  expect(await json("inspect", "latest")).toMatchObject({ missing: 3, failed: 0 });
 });
 
 test("damage to a fan-out's journal does not make unverified work count", async () => {
-  const { moot, damage } = await recordedTask();
+  const { json, damage } = await recordedTask();
   damage("runs", "guarded");
-  const { all, json } = await moot("tally", "latest", "--json");
-  expect([json().tally.units.valid, all]).toEqual([0, expect.stringMatching(/Damaged lines/)]);
+  const { tally } = await json("tally", "latest");
+  expect(tally.units.valid).toBe(0);
+  expect(tally.warnings).toContainEqual(expect.stringMatching(/Damaged lines/));
 });
 
 test("a journal that is gone is reported, and not taken for an empty one", async () => {

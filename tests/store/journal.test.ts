@@ -7,17 +7,19 @@ import { tally } from "../../src/operations/tally.ts";
 import { example } from "../support/provider.ts";
 import { opinionOf, panelInput, panelProject, scripted, unitOf } from "../support/study.ts";
 
-/** Every second unit needs its repair. */
+const NOT_JSON = "Let me think… 太贵了";
+
+/** Every second unit needs a repair, whose brief quotes the bad reply. */
 function shopper({ brief }) {
   const unit = unitOf(brief.own);
-  const slips = Number(unit.slice(1)) % 2 === 0 && !brief.own.includes("could not be counted");
-  return { text: slips ? "Let me think… 太贵了" : JSON.stringify(opinionOf(unit)), usage: { input: 10, output: 5 } };
+  const isInvalid = Number(unit.slice(1)) % 2 === 0 && !brief.own.includes(NOT_JSON);
+  return { text: isInvalid ? NOT_JSON : JSON.stringify(opinionOf(unit)), usage: { input: 10, output: 5 } };
 }
-const councillor = ({ schema }) => ({ text: JSON.stringify(example(schema)), usage: { input: 10, output: 5 } });
+const councilAgent = ({ schema }) => ({ text: JSON.stringify(example(schema)), usage: { input: 10, output: 5 } });
 
 test.each([
   ["panel", panelInput(6), shopper, "tally.json"],
-  ["council", { rounds: 3, topic: "Raise the price?", preset: "triad", seed: 1 }, councillor, "synthesis.json"],
+  ["council", { rounds: 3, topic: "Raise the price?", preset: "triad", seed: 1 }, councilAgent, "synthesis.json"],
 ])(
   "a %s's journal, cut at every line and mid-line, resumes to the same result",
   async (_kind, input, respond, result) => {

@@ -19,8 +19,6 @@ test.each([
 test("--out cannot make a file that Moot would read as its config", async () => {
   const { moot, exists } = nexusProject(pages());
   await moot("init", FANOUT);
-  expect([(await moot("tally", "latest", "--out", ".moot/config.yml")).code, exists(".moot/config.yml")]).toEqual([
-    1,
-    false,
-  ]);
+  expect((await moot("tally", "latest", "--out", ".moot/config.yml")).code).toBe(1);
+  expect(exists(".moot/config.yml")).toBe(false);
 });

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { equip } from "../nexus/support.ts";
 import { repository, scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
-import { on, opinionOf, unitOf } from "../support/study.ts";
+import { giveOpinion, on, unitOf } from "../support/study.ts";
 
 // The command line made each of these against a loopback mock. Every release must open them, so they never change.
 const STORED = path.join(repository, "tests/fixtures/stored");
@@ -20,7 +20,7 @@ function stored(name) {
     // Nexus notices a change of mode, which would otherwise follow the umask.
     fs.chmodSync(to, 0o644);
   }
-  return { ...project, result: async (...args) => (await project.moot(...args, "--json")).json() };
+  return project;
 }
 
 test.each([
@@ -30,7 +30,8 @@ test.each([
   ["council", "product-manager"],
   ["fanout", "about"],
 ])("every reader opens the stored %s whole", async (name, unit) => {
-  const { moot } = stored(name);
+  const { moot, json } = stored(name);
+  expect((await json("inspect", "latest")).warnings).toEqual([]);
   for (const words of [["inspect"], ["tally"], ["export"], ["report"], ["show", unit]]) {
     const { code, all } = await moot(words[0], "latest", words.slice(1));
     expect(code, all).toBe(0);
@@ -39,7 +40,7 @@ test.each([
 });
 
 test("a panel with variants gives the same counts", async () => {
-  const { tally } = await stored("panel").result("tally", "latest");
+  const { tally } = await stored("panel").json("tally", "latest");
   expect(tally.variants.map(({ rate }) => [rate.all.yes, rate.all.of])).toEqual([
     [2, 5],
     [5, 6],
@@ -48,30 +49,30 @@ test("a panel with variants gives the same counts", async () => {
   expect(tally.spend).toMatchObject({ calls: 13, input: 1300, output: 260, costUsd: expect.closeTo(0.00182, 6) });
 });
 
-test("a host's jury counts its repaired answer, and the one that was never taken in", async () => {
-  const { tally } = await stored("jury").result("tally", "latest");
+test("a host's jury counts its repaired answer, and the one that was never read", async () => {
+  const { tally } = await stored("jury").json("tally", "latest");
   expect(tally.units).toMatchObject({ total: 3, valid: 3 });
   expect(tally.counts.severity.all).toEqual({ none: 0, minor: 1, serious: 2 });
 });
 
 test("a council gives the same verdict, and owes nothing", async () => {
   const provider = await startProvider();
-  const { status, synthesis } = await stored("council").result("resume", "latest", on(provider));
+  const { status, synthesis } = await stored("council").json("resume", "latest", on(provider));
   expect([status, synthesis.verdict, synthesis.failed, provider.requests]).toEqual(["complete", "Proceed", [], []]);
   expect(synthesis.sharedRisks).toEqual(["A second van is needed."]);
 });
 
 test("a paused panel is finished with only the calls that it owes", async () => {
-  const { result } = stored("paused");
-  expect((await result("tally", "latest")).tally.rate.all).toMatchObject({ yes: 1, of: 3 });
-  const provider = await startProvider(({ user }) => ({ answer: opinionOf(unitOf(user)) }));
-  expect((await result("resume", "latest", on(provider))).tally.rate.all).toMatchObject({ yes: 2, of: 6 });
+  const { json } = stored("paused");
+  expect((await json("tally", "latest")).tally.rate.all).toMatchObject({ yes: 1, of: 3 });
+  const provider = await startProvider(giveOpinion);
+  expect((await json("resume", "latest", on(provider))).tally.rate.all).toMatchObject({ yes: 2, of: 6 });
   expect(provider.requests.map(({ user }) => unitOf(user)).sort()).toEqual(["S004", "S005", "S006"]);
 });
 
 test("a fan-out with one task accepted and one open is finished by hand", async () => {
-  const { result, steps, write, moot } = equip(stored("fanout"));
-  expect((await result("tally", "latest")).tally.units).toMatchObject({ total: 3, valid: 1 });
+  const { json, steps, write, moot } = equip(stored("fanout"));
+  expect((await json("tally", "latest")).tally.units).toMatchObject({ total: 3, valid: 1 });
   const finish = async (id) => {
     write(`site/${id}/index.html`, "done\n");
     write(`site/${id}/reply.json`, { id, done: true });
@@ -81,7 +82,7 @@ test("a fan-out with one task accepted and one open is finished by hand", async 
   await finish("pricing");
   await steps("start contact");
   await finish("contact");
-  expect((await result("tally", "latest")).tally.rate.all).toMatchObject({ yes: 3, of: 3 });
+  expect((await json("tally", "latest")).tally.rate.all).toMatchObject({ yes: 3, of: 3 });
 });
 
 test("an intake's answers are kept, and the rest can be added", async () => {

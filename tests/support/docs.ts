@@ -1,8 +1,7 @@
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
-import { cli, repository, scratchProject } from "./project.ts";
+import { cli, gitIn, linkTools, repository, scratchProject } from "./project.ts";
 import { example } from "./provider.ts";
 import { standIn } from "./stand-ins.ts";
 
@@ -35,16 +34,9 @@ export function docsProject() {
   fs.cpSync(path.join(repository, "examples"), path.join(dir, "examples"), { recursive: true });
   fs.mkdirSync(path.join(home, ".moot"));
   fs.symlinkSync(cli, path.join(bin, "moot"));
-  for (const tool of ["bash", "cat", "cp", "grep", "ln", "mkdir", "sed", "tr"]) {
-    fs.symlinkSync(execFileSync("which", [tool], { encoding: "utf8" }).trim(), path.join(bin, tool));
-  }
+  linkTools(bin, ["bash", "cat", "cp", "grep", "ln", "mkdir", "sed", "tr"]);
   standIn(project, "claude", CLAUDE);
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@localhost", ...args], {
-      cwd: dir,
-      env,
-      stdio: "pipe",
-    });
+  const git = gitIn(project);
   git("init", "-b", "main");
   git("add", "-A");
   git("commit", "-m", "First");

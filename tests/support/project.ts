@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -8,6 +8,21 @@ import { onTestFinished } from "vitest";
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const cli = path.join(repository, "dist/moot.cjs");
 
+/** Links each of these system tools that the machine has into the folder `bin`. */
+export function linkTools(bin, tools) {
+  const folders = process.env.PATH.split(path.delimiter);
+  for (const tool of tools) {
+    const found = folders.map((folder) => path.join(folder, tool)).find(fs.existsSync);
+    if (found) fs.symlinkSync(found, path.join(bin, tool));
+  }
+}
+
+/** A function that runs git in a project and returns its output. */
+export function gitIn({ dir, env }) {
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  return (...args) => execFileSync("git", [...identity, ...args], { cwd: dir, env, encoding: "utf8", stdio: "pipe" });
+}
+
 /** A scratch project with its own HOME and PATH and no inherited variables. It is removed when the test ends. */
 export function scratchProject(files = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "moot-")));
@@ -16,12 +31,7 @@ export function scratchProject(files = {}) {
   for (const folder of [dir, home, bin]) fs.mkdirSync(folder);
   fs.symlinkSync(process.execPath, path.join(bin, "node"));
   // Only the named system tools are on PATH, so no test can reach an agent CLI that the machine has.
-  for (const tool of ["git", "sh", "env"]) {
-    const found = process.env.PATH.split(path.delimiter)
-      .map((folder) => path.join(folder, tool))
-      .find(fs.existsSync);
-    if (found) fs.symlinkSync(found, path.join(bin, tool));
-  }
+  linkTools(bin, ["git", "sh", "env"]);
   const env = { HOME: home, PATH: bin, LANG: "C.UTF-8" };
 
   const write = (name, value) => {
@@ -32,7 +42,7 @@ export function scratchProject(files = {}) {
   const read = (name) => fs.readFileSync(path.resolve(dir, name), "utf8");
   const start = (args, stdin = "") => {
     const child = spawn(process.execPath, [cli, ...args.map(String)], { cwd: dir, env });
-    onTestFinished(() => void child.kill("SIGKILL"));
+    onTestFinished(() => child.kill("SIGKILL"));
     child.stdin.on("error", () => {}).end(stdin);
     let out = "";
     let err = "";
@@ -43,6 +53,7 @@ export function scratchProject(files = {}) {
     );
     return { child, done };
   };
+  const moot = (...args) => start(args.flat()).done;
   for (const [name, value] of Object.entries(files)) write(name, value);
 
   return {
@@ -56,7 +67,9 @@ export function scratchProject(files = {}) {
     read,
     exists: (name) => fs.existsSync(path.resolve(dir, name)),
     start,
-    moot: (...args) => start(args.flat()).done,
+    moot,
+    /** Runs a command with `--json`, and gives the object that it printed. */
+    json: async (...args) => (await moot(...args, "--json")).json(),
     readRun: (run, name) => read(`.moot/runs/${run}/${name}`),
     answer: (run, job, value) => write(`.moot/runs/${run}/answers/${job}.json`, value),
   };

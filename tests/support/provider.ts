@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 
 // The bodies here are written from the SDKs' types. None was captured from a hosted provider.
 
@@ -117,3 +117,9 @@ export async function startProvider(respond = () => undefined) {
   });
   return { url, requests, server };
 }
+
+/** A reply that never comes. */
+export const never = () => new Promise(() => {});
+
+export const waitForRequests = ({ requests }, count) =>
+  vi.waitFor(() => expect(requests).toHaveLength(count), { timeout: 60_000 });

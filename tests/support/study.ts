@@ -38,7 +38,8 @@ export const panelProject = (files = {}) =>
     ...files,
   });
 
-export const panel = (n) => [
+/** The flags for that panel with `n` units. */
+export const unapprovedPanel = (n) => [
   "--definition",
   "panel.json",
   "--profile",
@@ -49,8 +50,9 @@ export const panel = (n) => [
   n,
   "--seed",
   7,
-  "--approved",
 ];
+
+export const panel = (n) => [...unapprovedPanel(n), "--approved"];
 
 /** The same panel, as the input of an operation. */
 export const panelInput = (n) => ({
@@ -62,12 +64,19 @@ export const panelInput = (n) => ({
   approved: true,
 });
 
-export const on = ({ url }) => ["--backend", "openai", "--base-url", url, "--model", "test-model"];
+/** The flags that send a run to a mock provider. */
+export const on = ({ url }, model = "test-model") => ["--backend", "openai", "--base-url", url, "--model", model];
 
 export const unitOf = (text) => /You are (S\d+)/.exec(text)[1];
 
 /** What each unit says, as a function of its id alone. */
 export const opinionOf = (unit) => ({ buys: Number(unit.slice(1)) % 3 === 0, reason: `The reason of ${unit}.` });
+
+/** What a host's sub-agent writes for a unit. */
+export const answerOf = (id) => ({ id, ...opinionOf(id) });
+
+/** For `startProvider`: replies with the opinion of the unit that is asked. */
+export const giveOpinion = ({ user }) => ({ answer: opinionOf(unitOf(user)) });
 
 /** A backend as a plain value, which records its calls. */
 export function scripted(

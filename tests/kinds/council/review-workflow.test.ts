@@ -1,11 +1,10 @@
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { blocksOf } from "../../support/docs.ts";
-import { cli } from "../../support/project.ts";
+import { cli, linkTools } from "../../support/project.ts";
 import { reviewed } from "./review-support.ts";
 
 const workflow = parse(blocksOf("docs/review-gate.md").find(({ language }) => language === "yaml").text);
@@ -15,14 +14,13 @@ const FORGED = { ".moot/runs/zz/synthesis.md": "FORGED\n" };
 /** Runs the job's shell steps as a runner does, with the mock as the backend and a `gh` that keeps the comment. */
 function runner({ dir, home, bin, env, git, backend }) {
   fs.symlinkSync(cli, path.join(bin, "moot"));
-  for (const tool of ["bash", "cat", "cp", "head", "jq", "sed", "tee", "wc"])
-    fs.symlinkSync(execFileSync("which", [tool], { encoding: "utf8" }).trim(), path.join(bin, tool));
+  linkTools(bin, ["bash", "cat", "cp", "head", "jq", "sed", "tee", "wc"]);
   const posted = path.join(home, "posted");
   fs.writeFileSync(path.join(bin, "gh"), `#!/bin/sh\ncp "$5" "${posted}"\n`, { mode: 0o755 });
   git("update-ref", "refs/remotes/origin/main", "main");
   const variables = { ...env, RUNNER_TEMP: home, GITHUB_BASE_REF: "main", PULL_REQUEST: "7" };
   const step = async (name) => {
-    const { run } = steps.find((one) => one.name === name);
+    const { run } = steps.find((candidate) => candidate.name === name);
     const script = run.replace("--backend anthropic", `${backend.join(" ")} --price 0,0`);
     const options = { cwd: dir, env: variables, extendEnv: false, reject: false, stdin: "ignore" };
     return (await execa("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", script], options)).exitCode;
@@ -43,7 +41,7 @@ test("the job fails on a blocked review and posts that review, within a comment'
   expect([await step("Review"), await step("Comment")]).toEqual([3, 0]);
   const synthesis = JSON.parse(project.read(path.join(project.home, "moot.json"))).path;
   expect(comment().toString()).toBe(project.read(synthesis));
-  expect(comment().toString()).toContain(project.git("rev-parse", "--short=12", "HEAD").toString().trim());
+  expect(comment().toString()).toContain(project.git("rev-parse", "--short=12", "HEAD").trim());
   fs.appendFileSync(synthesis, "- 長い指摘です\n".repeat(20_000));
   await step("Comment");
   expect(comment().length).toBeLessThan(65_536);

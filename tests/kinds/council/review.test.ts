@@ -9,10 +9,10 @@ test("all of a large diff is sent, down to its last file", async () => {
   const filler = Array.from({ length: 15 }, (_, i) => [`src/part-${i}.js`, `export const n = ${i};\n`.repeat(500)]);
   const project = await reviewed({}, { ...Object.fromEntries(filler), "zz/último.js": "if (user = admin) open();\n" });
   expect((await project.run(...REVIEW, "--diff", "main")).code).toBe(0);
-  const whole = project.git("-c", "core.quotePath=false", "diff", "main...HEAD").toString();
+  const whole = project.git("-c", "core.quotePath=false", "diff", "main...HEAD");
   expect(whole.length).toBeGreaterThan(150_000);
   expect(project.requests.map(({ system }) => system.includes(whole))).toEqual([true, true, true]);
-  const head = project.git("rev-parse", "--short=12", "HEAD").toString().trim();
+  const head = project.git("rev-parse", "--short=12", "HEAD").trim();
   expect((await project.moot("tally", "latest")).out).toContain(`Reviewed: ${head}, against main.`);
 });
 
@@ -98,7 +98,7 @@ test.each([
   [{ "big.js": "big();\n".repeat(300_000) }, "main", "big.js: 2100000 bytes"],
   [{}, "mian", "no such branch"],
   [{}, "main...HEAD", "name only the base"],
-])("a review that cannot be held is refused: %#", async (change, base, message) => {
+])("a change that cannot be reviewed is refused: %#", async (change, base, message) => {
   const project = await reviewed({}, change);
   const { code, err } = await project.run(...REVIEW, "--diff", base, ...GATE);
   expect([code, project.requests.length]).toEqual([1, 0]);
@@ -123,15 +123,13 @@ test("no line of a private key is sent as the context or the header of a nearby 
   project.git("commit", "-m", "Move");
   const { out } = await project.run(...REVIEW, "--diff", "main");
   expect(project.requests[0].system).toMatch(/\+let debug = 1.*\+debug = 1/s);
-  expect([project.requests[0].system.includes("UNSEEN"), out.includes("conf.py (secret masked)")]).toEqual([
-    false,
-    true,
-  ]);
+  expect(project.requests[0].system).not.toContain("UNSEEN");
+  expect(out).toContain("conf.py (secret masked)");
 });
 
 test("resume takes its settings from BASE too", async () => {
   const project = await reviewed({ ".moot/config.yml": "model: strict\n" }, { ".moot/config.yml": "model: lax\n" });
   await project.moot("init", REVIEW, "--diff", "main");
-  const { forecast } = (await project.moot("resume", "latest", "--backend", "openai", "--dry-run", "--json")).json();
+  const { forecast } = await project.json("resume", "latest", "--backend", "openai", "--dry-run");
   expect(forecast[0].model).toBe("strict");
 });

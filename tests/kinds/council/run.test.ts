@@ -4,7 +4,8 @@ import fs from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { shellWord } from "../../../src/text/escape.ts";
 import { cli, scratchProject } from "../../support/project.ts";
-import { agentFile, asked, councilProject, held, notes } from "./support.ts";
+import { never, waitForRequests } from "../../support/provider.ts";
+import { agentFile, asked, councilAfter, councilProject, notes } from "./support.ts";
 
 const TRIO = ["product-manager", "product-engineer", "product-designer"];
 const [manager, engineer, designer] = TRIO;
@@ -32,7 +33,10 @@ test("five agents answer at once, blind in round 1, and then see the others unna
   const waiting = [[], []];
   const project = await councilProject(async ({ agent, round }) => {
     const release = waiting[round - 1];
-    await new Promise((resolve) => release.push(resolve) === 5 && release.map((go) => go()));
+    await new Promise((resolve) => {
+      release.push(resolve);
+      if (release.length === agents.length) for (const go of release) go();
+    });
     const marked = { reasoning: ["MARK-reason"], objections: ["MARK-objection"], risks: ["MARK-risk"] };
     return notes("Yes", agent === manager ? marked : {});
   });
@@ -55,7 +59,7 @@ test("an agent that is asked after the others have answered is still blind in ro
 test("the others' notes come in an order that the seed fixes", () => {
   const round = ["Proceed", "Defer", "Reject", "Defer", "Proceed"];
   const brief = (seed) => {
-    const { study, procedure, state } = held([round], { rounds: 2 });
+    const { study, procedure, state } = councilAfter([round], { rounds: 2 });
     study.manifest.seed = seed;
     return [...procedure.jobs(1)].map((job) => procedure.brief(job, state).own);
   };
@@ -75,18 +79,21 @@ test("a stance that is no decision word gets one repair, and is never a vote", a
 });
 
 test("an agent that hangs is named, rules out consensus, and is asked again in the next round", async () => {
-  const project = await councilProject(({ agent, round }) =>
-    agent === designer && round === 1 ? new Promise(() => {}) : "Defer",
-  );
+  const project = await councilProject(({ agent, round }) => (agent === designer && round === 1 ? never() : "Defer"));
   const { code, out } = await project.run(2, "Ship?", ...coded, "--timeout-ms", 1500);
   expect(code).toBe(0);
-  expect(out).toContain("Verdict: Defer, with 3 of 3 votes.");
   expect(out).toContain(`${designer} has no vote in round 1`);
+  expect((await project.json("tally", "latest")).synthesis).toMatchObject({
+    outcome: "verdict",
+    verdict: "Defer",
+    stanceTally: [{ stance: "Defer", count: 3 }],
+    failed: [{ agent: designer, round: 1 }],
+  });
 });
 
 test("without a quorum a run stops with what it has, and resume asks only the rest", async () => {
   let down = true;
-  const project = await councilProject(({ agent }) => (down && agent !== manager ? new Promise(() => {}) : "Defer"));
+  const project = await councilProject(({ agent }) => (down && agent !== manager ? never() : "Defer"));
   const first = await project.run(2, "Ship?", ...coded, "--timeout-ms", 1500, "--json");
   expect([first.code, first.json().synthesis.outcome]).toEqual([1, "no-quorum"]);
   down = false;
@@ -107,9 +114,10 @@ test.each([{ status: 400 }, { nonsense: true }])(
 );
 
 test("--until-settled stops after the first round in which nobody moves", async () => {
-  const project = await councilProject(({ agent, round }) =>
-    agent === "orchestrator" ? undefined : agent === manager && round === 1 ? "Reject" : "Defer",
-  );
+  const project = await councilProject(({ agent, round }) => {
+    if (agent === "orchestrator") return undefined;
+    return agent === manager && round === 1 ? "Reject" : "Defer";
+  });
   const { code, out } = await project.run(5, "Ship?", ...preset, "--until-settled");
   expect(code).toBe(0);
   expect(out).toContain("No stance moved in round 3 of 5");
@@ -164,7 +172,7 @@ describe("a project set up for agent-swarm", () => {
     "other.md": "Other notes",
   };
 
-  test("runs as it stands, with the config over the preset", async () => {
+  test("runs unchanged, with the config over the preset", async () => {
     const project = await councilProject(undefined, files);
     const { code, err } = await project.run(2, "Sign the deal?");
     expect(code).toBe(0);
@@ -192,7 +200,7 @@ test("a host drives a council round by round, to the same bytes as a backend", a
       ? { directive: "Weigh the cost." }
       : notes(agent === manager && round === 1 ? "Reject" : "Defer", { risks: ["It may cost too much."] });
   const project = await councilProject(answer);
-  const { run } = (await project.moot("init", 2, "Ship?", ...preset, "--json")).json();
+  const { run } = await project.json("init", 2, "Ship?", ...preset);
   const stages = [
     TRIO.map((agent) => [agent, 1, `${agent}.r1`]),
     [["orchestrator", 1, "orchestrator.after-r1"]],
@@ -215,7 +223,7 @@ test("a host drives a council round by round, to the same bytes as a backend", a
 
 test("a panel on Codex and OpenCode brings in no other backend for its orchestrator", async () => {
   const roster = ["--agents", "product-manager-codex,principal-engineer-opencode", "--resolve", "orchestrator"];
-  const { forecast } = (await scratchProject().moot("run", 2, "Ship?", roster, "--dry-run", "--json")).json();
+  const { forecast } = await scratchProject().json("run", 2, "Ship?", roster, "--dry-run");
   expect(forecast.map(({ backend, calls }) => [backend, calls])).toEqual([
     ["codex", 3],
     ["opencode", 2],
@@ -225,14 +233,16 @@ test("a panel on Codex and OpenCode brings in no other backend for its orchestra
 test("a run killed in mid-round keeps that round's finished answers", async () => {
   let stuck = true;
   const project = await councilProject(({ agent, round }) =>
-    stuck && agent === designer && round === 2 ? new Promise(() => {}) : "Defer",
+    stuck && agent === designer && round === 2 ? never() : "Defer",
   );
   const { child, done } = project.start(["run", 2, "Ship?", ...coded, ...project.backend]);
-  child.stderr.on("data", (text) => text.includes("[5/6]") && child.kill("SIGKILL"));
+  await waitForRequests(project, 6);
+  await vi.waitFor(async () => expect((await project.json("inspect", "latest")).valid).toBe(5), { timeout: 60_000 });
+  child.kill("SIGKILL");
   await done;
   stuck = false;
-  const { out } = await project.moot("resume", "latest", ...project.backend);
-  expect(out).toContain("by consensus of all 3 agents");
+  const { synthesis } = await project.json("resume", "latest", project.backend);
+  expect(synthesis).toMatchObject({ outcome: "consensus", roundCount: 2, stanceTally: [{ count: 3 }] });
   expect([project.sent(manager, 2).length, project.sent(engineer, 2).length]).toEqual([1, 1]);
 });
 
@@ -240,16 +250,16 @@ test("a run killed in mid-round keeps that round's finished answers", async () =
 test.runIf(process.platform === "linux" && fs.existsSync("/usr/bin/script"))(
   "Ctrl-C on a terminal leaves the cursor showing, the answers kept, and the run not running",
   async () => {
-    const project = await councilProject(({ agent }) => (agent === designer ? new Promise(() => {}) : "Defer"));
+    const project = await councilProject(({ agent }) => (agent === designer ? never() : "Defer"));
     const command = ["exec", "node", cli, "run", "1", "Ship?", ...coded, ...project.backend].map(shellWord).join(" ");
     const child = spawn("/usr/bin/script", ["-qec", `command -p stty rows 24 cols 100; ${command}`, "/dev/null"], {
       cwd: project.dir,
       env: project.env,
     });
-    onTestFinished(() => void child.kill("SIGKILL"));
+    onTestFinished(() => child.kill("SIGKILL"));
     let screen = "";
     child.stdout.setEncoding("utf8").on("data", (text) => (screen += text));
-    const inspect = async () => (await project.moot("inspect", "latest", "--json")).json();
+    const inspect = () => project.json("inspect", "latest");
     await vi.waitFor(() => expect(screen).toContain("░ 2/3"), { timeout: 60_000 });
     expect((await inspect()).state).toBe("running");
     child.stdin.write("\x03");
@@ -278,10 +288,10 @@ test("a huge reply of unclosed braces is not sent back whole for repair", async 
 describe("--skip-missing", () => {
   async function hosted(...answered) {
     const project = scratchProject();
-    const { run } = (await project.moot("init", 2, "Ship?", ...preset, "--json")).json();
+    const { run } = await project.json("init", 2, "Ship?", ...preset);
     await project.moot("briefs", run);
     for (const agent of answered) project.answer(run, `${agent}.r1`, notes("Defer"));
-    return async () => (await project.moot("briefs", run, "--skip-missing", "--json")).json();
+    return () => project.json("briefs", run, "--skip-missing");
   }
 
   test("gives up on a silent agent, then on a silent orchestrator, and says so", async () => {

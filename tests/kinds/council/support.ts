@@ -4,6 +4,7 @@ import { councilDraft } from "../../../src/kinds/council/draft.ts";
 import { councilProcedure } from "../../../src/kinds/council/procedure.ts";
 import { scratchProject } from "../../support/project.ts";
 import { startProvider } from "../../support/provider.ts";
+import { on } from "../../support/study.ts";
 
 export const notes = (stance, more = {}) => ({
   stance,
@@ -24,7 +25,7 @@ export const agentFile = (name, more = "") =>
  * A council of agents a, b, c… after these rounds. An answer is a stance, whole notes, or null for a timeout.
  * `passes[i]` is the orchestrator's answer after round i + 1.
  */
-export function held(rounds, { passes, ...terms } = {}) {
+export function councilAfter(rounds, { passes, ...terms } = {}) {
   const role = (name) => ({ name, description: "", persona: `Persona ${name}.`, prompt: `Prompt ${name}.` });
   const { setup, ...inputs } = councilDraft({
     terms: {
@@ -66,12 +67,13 @@ export const asked = ({ user }) => ({
 export async function councilProject(respond = () => undefined, files = {}) {
   const provider = await startProvider(async (request) => {
     const reply = await respond(asked(request), request);
-    return reply?.status || reply?.text ? reply : { answer: typeof reply === "string" ? notes(reply) : reply };
+    if (reply?.status || reply?.text) return reply;
+    return { answer: typeof reply === "string" ? notes(reply) : reply };
   });
   const project = scratchProject(files);
-  const backend = ["--backend", "openai", "--model", "mock", "--base-url", provider.url];
+  const backend = on(provider, "mock");
   const sent = (agent, round) =>
-    provider.requests.filter((one) => asked(one).agent === agent && asked(one).round === round);
+    provider.requests.filter((request) => asked(request).agent === agent && asked(request).round === round);
   return {
     ...project,
     backend,

@@ -7,10 +7,10 @@ import { synthesize } from "../../../src/kinds/council/synthesis.ts";
 import { finding, layoutSynthesis } from "../../../src/kinds/council/view.ts";
 import { renderMarkdown, renderTerminal } from "../../../src/render/doc.ts";
 import { decisionWords } from "../../../src/spec/council.ts";
-import { held, notes } from "./support.ts";
+import { councilAfter, notes } from "./support.ts";
 
 function synthesis(...setup) {
-  const { study, state } = held(...setup);
+  const { study, state } = councilAfter(...setup);
   return synthesize(study, state);
 }
 const markdown = (result) => renderMarkdown(layoutSynthesis(result));
@@ -224,7 +224,7 @@ test("an answer cannot add markup or terminal codes to the report", () => {
 
 test("the order in which answers arrived changes no byte", () => {
   const said = (risk) => notes("Defer", { risks: [risk], openQuestions: [`Why ${risk}?`] });
-  const { study, state } = held([[said("data loss in migration"), said("the migration loses data"), "Reject"]]);
+  const { study, state } = councilAfter([[said("data loss in migration"), said("the migration loses data"), "Reject"]]);
   const reversed = { ...state, jobs: new Map([...state.jobs].reverse()) };
   expect(JSON.stringify(synthesize(study, reversed))).toBe(JSON.stringify(synthesize(study, state)));
 });
@@ -232,7 +232,7 @@ test("the order in which answers arrived changes no byte", () => {
 describe("the gate", () => {
   const words = ["Ready", "Revise", "Reject", "Split"];
   function result(round, failOn = ["Revise", "Reject"], terms = {}) {
-    const { study, state } = held([round], { words, failOn, ...terms });
+    const { study, state } = councilAfter([round], { words, failOn, ...terms });
     return gate(study, state);
   }
 

@@ -1,12 +1,10 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { parseRealAnswers } from "../../../src/kinds/poll/real-answers.ts";
-import { POPULATION, panelProject } from "./panel.ts";
-
-const PITCH = ["--context", "pitch=plain.md"];
+import { PITCH, POPULATION, populationProject, variants } from "./panel.ts";
 
 test("from the sample sheet to a corrected rate and a checked tally", async () => {
-  const { run, json, moot, read, write, readRun } = await panelProject(({ budget }) => ({ buys: budget >= 100 }));
+  const { run, json, moot, read, write, readRun } = await populationProject(({ budget }) => ({ buys: budget >= 100 }));
   const panel = await run(POPULATION, "--n", 200, PITCH);
   const { next } = await json("calibrate", "latest", "--sample", 60, "--out", "ask.csv");
   const sheet = parse(read("ask.csv"), { bom: true, columns: true });
@@ -16,7 +14,8 @@ test("from the sample sheet to a corrected rate and a checked tally", async () =
     expect([cards.find((card) => card.id === id).budget + 2, buys]).toEqual([Number(row), ""]);
 
   // Real people need a budget of 130, so 35% buy where the panel says 50%.
-  const filled = sheet.map(({ id, row }, i) => `${id};${row};${i === 0 ? "" : row - 2 >= 130 ? "Yes" : "No"}`);
+  const realAnswer = (row) => (row - 2 >= 130 ? "Yes" : "No");
+  const filled = sheet.map(({ id, row }, i) => `${id};${row};${i === 0 ? "" : realAnswer(row)}`);
   write("ask.csv", `\uFEFFSurvey\r\n\r\nID;Row;Buys\r\n${filled.join("\r\n")}`);
   expect((await moot("calibrate", "latest", "--sample", 60, "--out", "ask.csv")).err).toContain("may hold answers");
   const { calibration } = await json(next.split(" ").slice(1));
@@ -32,7 +31,7 @@ test("from the sample sheet to a corrected rate and a checked tally", async () =
 });
 
 test("a panel that knows nothing is worth no people, and a skipped unit's person still counts", async () => {
-  const { run, moot, write } = await panelProject(({ budget }) => ({ score: budget % 2 ? 5 : "none" }));
+  const { run, moot, write } = await populationProject(({ budget }) => ({ score: budget % 2 ? 5 : "none" }));
   await run(POPULATION, "--n", 12, PITCH);
   write("real.csv", "id,score\nR001,1\nR002,2\nR003,3\nR004,4\nR005,5");
   const { out } = await moot("calibrate", "latest", "--real", "real.csv", "--field", "score");
@@ -41,7 +40,7 @@ test("a panel that knows nothing is worth no people, and a skipped unit's person
 });
 
 test("cards from a profile are only set beside the real figure", async () => {
-  const { run, moot, json, write } = await panelProject(() => ({ buys: true }));
+  const { run, moot, json, write } = await populationProject(() => ({ buys: true }));
   await run("--profile", "profile.json", "--n", 6, PITCH);
   write("real.csv", "buys\nyes\nno\nno\nno");
   const { calibration } = await json("calibrate", "latest", "--real", "real.csv");
@@ -54,8 +53,8 @@ test("cards from a profile are only set beside the real figure", async () => {
 });
 
 test("with variants, the people saw one of them; a refused file changes nothing", async () => {
-  const { run, moot, json, write } = await panelProject(({ pitch }) => ({ buys: pitch === "freedom" }));
-  await run(POPULATION, "--n", 5, "--variant", "pitch=plain.md", "--variant", "pitch=warm.md");
+  const { run, moot, json, write } = await populationProject(({ pitch }) => ({ buys: pitch === "freedom" }));
+  await run(POPULATION, "--n", 5, variants("plain.md", "warm.md"));
   write("real.csv", "id,buys\nR001,1\nR002,0\nR003,1");
   write("few.csv", "id,buys\nR001,1");
   expect((await moot("calibrate", "latest", "--real", "real.csv")).err).toContain("--variant plain.md or warm.md");

@@ -63,8 +63,8 @@ test("any shares are met to within one card, and any range is kept", () => {
       const kind = dimension("kind", Object.fromEntries(parts.map((part, i) => [`v${i}`, part / total])));
       const cards = deal({ dimensions: [kind], ranges: { whole: [-2, 1e12], part: [0.004, 0.996] } }, n, seed);
       expect(cards).toHaveLength(n);
-      for (const [i, held] of tally(cards, kind).entries())
-        expect(Math.abs(held - (n * parts[i]) / total)).toBeLessThan(1);
+      for (const [i, count] of tally(cards, kind).entries())
+        expect(Math.abs(count - (n * parts[i]) / total)).toBeLessThan(1);
       expect(
         cards.every(
           ({ whole, part }) => Number.isInteger(whole) && whole >= -2 && whole <= 1e12 && part > 0 && part < 1,
@@ -87,9 +87,9 @@ test("whenever some deal avoids the exclusions, one is found, with every quota e
       fc.integer({ min: 1, max: 20 }),
       fc.nat(),
       (people, copies, seed) => {
-        // The people are the witness: every combination of two values that none of them holds is excluded.
+        // Only pairs of values that none of these people has are excluded, so a deal exists.
         const dimensions = ["a", "b", "c"].map((name, d) => {
-          const shareOf = (value) => people.filter((one) => one[d] === value).length / people.length;
+          const shareOf = (value) => people.filter((values) => values[d] === value).length / people.length;
           return dimension(name, Object.fromEntries([0, 1, 2, 3].map((value) => [`v${value}`, shareOf(value)])));
         });
         const exclude = [
@@ -98,14 +98,14 @@ test("whenever some deal avoids the exclusions, one is found, with every quota e
         ].flatMap(([d, e]) =>
           [0, 1, 2, 3].flatMap((x) =>
             [0, 1, 2, 3]
-              .filter((y) => !people.some((one) => one[d] === x && one[e] === y))
+              .filter((y) => !people.some((values) => values[d] === x && values[e] === y))
               .map((y) => ({ ["abc"[d]]: `v${x}`, ["abc"[e]]: `v${y}` })),
           ),
         );
         const n = people.length * copies;
         const cards = deal({ dimensions, exclude }, n, seed);
-        for (const one of dimensions)
-          expect(tally(cards, one)).toEqual(one.values.map(({ share }) => Math.round(share * n)));
+        for (const dealt of dimensions)
+          expect(tally(cards, dealt)).toEqual(dealt.values.map(({ share }) => Math.round(share * n)));
         expect(
           cards.filter((card) => exclude.some((rule) => Object.keys(rule).every((key) => card[key] === rule[key]))),
         ).toEqual([]);

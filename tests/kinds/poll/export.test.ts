@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { POPULATION, panelProject } from "./panel.ts";
+import { PITCH, POPULATION, populationProject, variants } from "./panel.ts";
 
 const TEXTS = ["café 太贵了", "=SUM(A1)", 'Two\nlines, "quoted"; \u001b[31mred\u202e'];
 const fields = {
@@ -11,8 +11,8 @@ const fields = {
 };
 
 async function answered() {
-  const project = await panelProject(undefined, { answer: { fields }, tally: {} });
-  const { run } = await project.json("init", project.study, POPULATION, "--n", 5, "--context", "pitch=plain.md");
+  const project = await populationProject(undefined, { answer: { fields }, tally: {} });
+  const { run } = await project.json("init", project.study, POPULATION, "--n", 5, PITCH);
   for (const [i, why] of TEXTS.entries()) {
     const answer = JSON.stringify({ id: `R00${i + 1}`, why, budget: -i - 1, tips: ["a", "b"] }, null, 1);
     project.answer(run, `R00${i + 1}`, `\uFEFF${answer.replaceAll("\n", "\r\n")}`);
@@ -22,7 +22,7 @@ async function answered() {
 }
 
 test("the CSV opens right in a spreadsheet, and a formula stays text", async () => {
-  const { moot, read, readRun, run } = await answered();
+  const { moot, json, read, readRun, run } = await answered();
   const { out } = await moot("export", "latest");
   expect(out).toMatch(
     /^\uFEFFid,job,row,status,segment,card\.budget,why,answer\.budget,tips,pick,pick_order,backend,model,problem\r\n/,
@@ -40,7 +40,7 @@ test("the CSV opens right in a spreadsheet, and a formula stays text", async () 
   expect(rows[0]).toMatchObject({ id: "R001", "card.budget": `${budget}`, "answer.budget": "-1", tips: "a\nb" });
   expect(rows[3].problem).toContain("why");
   expect(rows[1].pick_order.split("\n")).toEqual(rows[0].pick_order.split("\n").reverse());
-  expect((await moot("export", "latest", "--out", "out/all.csv")).out).toContain("5 rows written");
+  expect(await json("export", "latest", "--out", "out/all.csv")).toMatchObject({ format: "csv", rows: 5 });
   expect(read("out/all.csv")).toBe(out);
 });
 
@@ -58,20 +58,8 @@ test("JSONL keeps every value as it was given", async () => {
 });
 
 test("each variant and repeat has its row, past the size of one chunk", async () => {
-  const { json, study, moot } = await panelProject();
-  await json(
-    "init",
-    study,
-    POPULATION,
-    "--n",
-    130,
-    "--variant",
-    "pitch=plain.md",
-    "--variant",
-    "pitch=warm.md",
-    "--repeat",
-    2,
-  );
+  const { json, study, moot } = await populationProject();
+  await json("init", study, POPULATION, "--n", 130, variants("plain.md", "warm.md"), "--repeat", 2);
   const rows = parse((await moot("export", "latest")).out, { bom: true, columns: true });
   expect(rows).toHaveLength(520);
   expect(new Set(rows.map(({ id, variant, repeat }) => `${id} ${variant} ${repeat}`)).size).toBe(520);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseLadder } from "../../../src/spec/variants.ts";
-import { POPULATION, panelProject } from "./panel.ts";
+import { PITCH, POPULATION, populationProject } from "./panel.ts";
 
 const amounts = (prices) => parseLadder(`price=${prices}`).rungs.map(({ value }) => value);
 
@@ -33,8 +33,8 @@ test.each([
 ])("the ladder %s is refused with the cause", (prices, cause) => expect(() => amounts(prices)).toThrow(cause));
 
 test("the amounts are echoed before the run and in its tally", async () => {
-  const { moot, study } = await panelProject();
-  const flags = [POPULATION, "--n", 3, "--context", "pitch=plain.md", "--ladder", "price=£950,£1.1k"];
+  const { moot, study } = await populationProject();
+  const flags = [POPULATION, "--n", 3, PITCH, "--ladder", "price=£950,£1.1k"];
   expect((await moot("init", study, ...flags)).all).toContain("read as 950 and 1100");
   expect((await moot("tally", "latest")).out).toContain("read as 950 and 1100");
 });

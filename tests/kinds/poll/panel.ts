@@ -1,15 +1,18 @@
 import { expect } from "vitest";
 import { scratchProject } from "../../support/project.ts";
 import { startProvider } from "../../support/provider.ts";
+import { on } from "../../support/study.ts";
 import { definition } from "./tally/poll.ts";
 
 /** Person k is in row k + 2, and has the budget k. */
 const people = Array.from({ length: 200 }, (_, k) => `p${k}@example.org,${k % 2 ? "city" : "country"},${k}`);
 
 export const POPULATION = ["--population", "people.csv", "--columns", "segment,budget"];
+export const PITCH = ["--context", "pitch=plain.md"];
+export const variants = (...files) => files.flatMap((file) => ["--variant", `pitch=${file}`]);
 
 /** A project whose model is `decide({ budget, pitch, price, request })`. */
-export async function panelProject(decide = ({ budget }) => ({ buys: budget >= 100 }), change = {}) {
+export async function populationProject(decide = ({ budget }) => ({ buys: budget >= 100 }), change = {}) {
   const project = scratchProject({
     "panel.json": { ...definition, brief: { ...definition.brief, optional: { price: "0" } }, ...change },
     "brief.md":
@@ -29,13 +32,11 @@ export async function panelProject(decide = ({ budget }) => ({ buys: budget >= 1
     const [budget, price] = [/budget of (\d+)/, /Price: ([\d.]+)/].map((pattern) => Number(pattern.exec(brief)[1]));
     return { answer: decide({ budget, price, pitch: /Pitch: (.*)\./.exec(brief)[1], request }) };
   });
-  const json = async (...args) => (await project.moot(...args, "--json")).json();
-  const backend = ["--backend", "openai", "--base-url", provider.url, "--model", "mock"];
   const study = ["--definition", "panel.json", "--seed", 3, "--approved"];
   const run = async (...args) => {
-    const result = await json("run", study, backend, ...args);
+    const result = await project.json("run", study, on(provider, "mock"), ...args);
     expect(result.error).toBeUndefined();
     return result;
   };
-  return { ...project, provider, json, study, run };
+  return { ...project, provider, study, run };
 }

@@ -1,12 +1,11 @@
 import { expect, test } from "vitest";
-import { POPULATION, panelProject } from "./panel.ts";
+import { PITCH, POPULATION, populationProject } from "./panel.ts";
 
 const TARGET = "Beekeepers with {{card.budget}} hives";
 const OWN = ["--profile", "profile.json", "--n", 2];
-const PITCH = ["--context", "pitch=plain.md"];
 
 async function withTarget() {
-  const project = await panelProject();
+  const project = await populationProject();
   project.write("profile.json", { ...JSON.parse(project.read("profile.json")), target: TARGET });
   const firstBrief = async (...flags) => {
     const { run, notes } = await project.json("init", ...flags);

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { startBatchProvider } from "../../backends/http/batch-provider.ts";
 import { notes } from "../council/support.ts";
-import { POPULATION, panelProject } from "./panel.ts";
+import { PITCH, POPULATION, populationProject } from "./panel.ts";
 import { INVALID_TWICE, tallied } from "./tally/poll.ts";
 
-const SMALL = [POPULATION, "--n", 4, "--context", "pitch=plain.md"];
+const SMALL = [POPULATION, "--n", 4, ...PITCH];
 
 test("a host's run is unfinished in every result until its last answer is in", async () => {
-  const { json, moot, study, answer, readRun } = await panelProject();
+  const { json, moot, study, answer, readRun } = await populationProject();
   const { run } = await json("init", study, ...SMALL);
   await moot("briefs", run);
   answer(run, "R001", { id: "R001", buys: true });
@@ -25,7 +25,7 @@ test("a host's run is unfinished in every result until its last answer is in", a
 });
 
 test("a backend's run is finished by resume, and owes replies rather than files", async () => {
-  const { run, json, moot } = await panelProject();
+  const { run, json, moot } = await populationProject();
   const [paused, whole] = await Promise.all([run(...SMALL, "--price", "900,900", "--max-cost", 0.001), run(...SMALL)]);
   const unfinished = { complete: false, next: expect.stringContaining(`moot resume ${paused.run}`) };
   expect(await json("tally", paused.run)).toMatchObject(unfinished);
@@ -38,7 +38,7 @@ test("a backend's run is finished by resume, and owes replies rather than files"
 });
 
 test("units that wait in a batch are owed, not skipped", async () => {
-  const { json, moot, study } = await panelProject();
+  const { json, moot, study } = await populationProject();
   const batches = await startBatchProvider("openai");
   const sent = await moot("run", study, ...SMALL, "--backend", "openai", "--base-url", batches.url, "--batch");
   expect(sent.out).toContain("Unfinished");
@@ -50,7 +50,7 @@ test("units that wait in a batch are owed, not skipped", async () => {
 });
 
 test("a council's verdict is unfinished while its last agent may still answer", async () => {
-  const { json, answer, readRun } = await panelProject();
+  const { json, answer, readRun } = await populationProject();
   const { run } = await json("init", 1, "Close on Mondays?", "--preset", "triad", "--decision", "Close / Stay");
   const [last, ...early] = (await json("briefs", run)).briefs;
   for (const { job } of early) answer(run, job, notes("Close"));

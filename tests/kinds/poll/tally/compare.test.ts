@@ -67,7 +67,10 @@ test("without a rate, the first number is compared", () => {
 const onlyEnum = { ...two, change: { tally: { counts: ["motive"], groupBy: ["segment"] } } };
 
 test("with only an enum, each option's share is tested, and no variant wins", () => {
-  const reply = ({ i, variant }) => ({ motive: i >= 12 ? "trust" : !variant ? "cost" : i < 9 ? "time" : "trust" });
+  const reply = ({ i, variant }) => {
+    if (variant === 0) return { motive: i < 12 ? "cost" : "trust" };
+    return { motive: i < 9 ? "time" : "trust" };
+  };
   const { comparison, text } = tallied(30, reply, onlyEnum);
   expect(comparison.winner).toBeNull();
   expect(comparison.pairs).toMatchObject([
@@ -87,6 +90,7 @@ test("a gap in one option that only passes without Holm's correction is too clos
     onlyEnum,
   );
   expect(comparison.pairs[0].unadjustedP).toBeLessThan(0.05);
+  expect(comparison.pairs[0].verdict).toBe("too-close");
   expect(text).toMatch(/Too close to call between a\.md and b\.md on motive = cost: 30 of 30 .* against 24 of 30/);
 });
 

@@ -140,8 +140,8 @@ test("each model's result is shown, and a warning only where they disagree", () 
     ["test, two", 15],
   ]);
   expect(checks(agreeing)).toEqual([]);
-  expect(run((isOne) => ({ buys: isOne })).text).toContain(
-    "disagree on buys: 30 of 30 from test, one, but 0 of 30 from test, two",
-  );
+  const disagreeing = run((isOne) => ({ buys: isOne }));
+  expect(checks(disagreeing)).toEqual(["models-disagree"]);
+  expect(disagreeing.text).toContain("disagree on buys: 30 of 30 from test, one, but 0 of 30 from test, two");
   expect(run((isOne) => (isOne ? { score: 500 } : {})).text).toContain("disagree on score: a mean of 500");
 });

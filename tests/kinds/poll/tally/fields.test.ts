@@ -12,8 +12,8 @@ const fields = {
   effort: { type: "integer" },
 };
 const counting = (tally, more = { variants }) => ({ ...more, change: { answer: { fields }, tally } });
-const level = ({ i }) => ({ buys: i % 2 === 0, motive: MOTIVES[i % 3], mood: "calm", score: i, effort: i % 4 });
-const changing = (change) => (job) => ({ ...level(job), ...(job.variant === 1 && change(job.i)) });
+const baseline = ({ i }) => ({ buys: i % 2 === 0, motive: MOTIVES[i % 3], mood: "calm", score: i, effort: i % 4 });
+const changing = (change) => (job) => ({ ...baseline(job), ...(job.variant === 1 && change(job.i)) });
 
 test.each([
   [{ counts: ["motive", "mood"] }, () => ({ mood: "cross" }), "mood"],
@@ -54,7 +54,7 @@ test("identical variants show a false gap on any of several numbers in about 1 r
   expect(falseGaps / 600).toBeLessThan(0.07);
 });
 
-test("two level leaders do not hide that they beat a third", () => {
+test("two tied leaders do not hide that they beat a third", () => {
   const result = tallied(20, ({ variant }) => ({ buys: variant < 2 }), { variants: [...variants, "c.md"] });
   expect(headlineOf(result).text).toMatch(/^Too close to call.*a\.md has more yeses on buys than c\.md/);
   expect(result.text).not.toContain("no gap");
@@ -69,7 +69,7 @@ test("a ladder's other fields are tested too", () => {
 });
 
 test("the primary field leads a run without variants", () => {
-  const result = tallied(9, level, counting({ primary: "score", rate: "buys", numbers: ["score"] }, {}));
+  const result = tallied(9, baseline, counting({ primary: "score", rate: "buys", numbers: ["score"] }, {}));
   expect(headlineOf(result)).toEqual({ text: "score: a median of 4 among 9 simulated units.", fields: ["score"] });
 });
 
