@@ -90,6 +90,14 @@ test.each([
   ["Customers could churn.", "Customers could be confused."],
   ["SQL injection in src/login.ts", "Memory leak in src/login.ts"],
   ["🔥🔥", "💸"],
+  ["The upload route skips the permission check.", "The delete route skips the permission check."],
+  ["No rate limit on uploads", "No rate limit on comments"],
+  ["Unescaped HTML in the profile page.", "The invoice page has unescaped HTML."],
+  ["The cart page shows the unescaped title field.", "The order page shows the unescaped address field."],
+  ["Утечка памяти в обработчике входа.", "Утечка памяти в обработчике поиска."],
+  ["Fuite de mémoire dans le module de paiement.", "Fuite de mémoire dans le module de recherche."],
+  ["登录接口存在注入漏洞。", "搜索接口存在注入漏洞。"],
+  ["ログイン画面で顧客データが失われる。", "検索画面で顧客データが失われる。"],
 ])("keeps apart: %s | %s", (...texts) => {
   expect(merge(said(...texts)).map(({ text }) => text)).toEqual(texts);
 });
@@ -118,6 +126,10 @@ test.each([
   ["the $19 plan", "the $190 plan"],
   ["case -1", "case 1"],
   ["购物车.ts", "订单.ts"],
+  ["the billing worker", "the export worker"],
+  ["the signup form", "the signin form"],
+  ["the password reset form", "the contact form"],
+  ["checkout", "onboarding"],
 ])("%s and %s are two points, even beside a wording that names neither", (...things) => {
   const texts = things.map((thing) => `The timeout error is swallowed silently in ${thing} during a retry.`);
   const points = merge(said(...texts, "The timeout error is swallowed silently during a retry."));

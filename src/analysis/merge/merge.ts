@@ -1,4 +1,5 @@
 import { type Specifics, specificsDiffer, specificsOf } from "./specifics.ts";
+import { nameDifferentThings } from "./substitution.ts";
 import { opposed, sharedRoots, type Wording, wordingReader } from "./wording.ts";
 
 /** One thing that one agent said in one round. */
@@ -14,7 +15,7 @@ export interface Point<S extends Statement = Statement> {
   raisedBy: S[];
 }
 
-/** The affinity at which two groups join. tests/council/merge.test.ts derives it, leaving one topic out. */
+/** The affinity at which two groups join. tests/analysis/merge.test.ts derives it, leaving one topic out. */
 export const THRESHOLD = 0.2;
 /** The most that one word in common can be worth. */
 const ONE_WORD = 0.1;
@@ -67,7 +68,7 @@ function likeness(a: Node<Statement>, b: Node<Statement>, cosine: number): numbe
   if (a.said.some((x) => b.said.some((y) => x.agent === y.agent && x.round === y.round))) return -Infinity;
   if (specificsDiffer(a.specifics, b.specifics)) return -Infinity;
   if (cosine <= ONE_WORD) return cosine;
-  if (opposed(a.wording, b.wording)) return -Infinity;
+  if (opposed(a.wording, b.wording) || nameDifferentThings(a.wording, b.wording)) return -Infinity;
   const needed = Math.min(2, a.wording.roots.size, b.wording.roots.size) || 1;
   return sharedRoots(a.wording, b.wording) < needed ? ONE_WORD : cosine;
 }

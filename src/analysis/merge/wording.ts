@@ -1,6 +1,6 @@
 import { FILLER, NEGATING_PREFIX, NEGATORS, SCALES } from "./lexicon.ts";
 
-interface Word {
+export interface Word {
   text: string;
   /** What its other forms share; empty for a word that says nothing of the subject. */
   root: string;
@@ -69,9 +69,12 @@ export function wordingReader(): (text: string) => Wording {
   };
 }
 
-export const sharedRoots = (a: Wording, b: Wording): number => [...a.roots].filter((root) => b.roots.has(root)).length;
+export type Roots = Pick<Wording, "roots">;
 
-const overlap = (a: Wording, b: Wording): number => (2 * sharedRoots(a, b)) / (a.roots.size + b.roots.size);
+export const sharedRoots = (a: Roots, b: Roots): number => [...a.roots].filter((root) => b.roots.has(root)).length;
+
+/** The share of their roots that two statements have in common, from 0 to 1. */
+export const overlap = (a: Roots, b: Roots): number => (2 * sharedRoots(a, b)) / (a.roots.size + b.roots.size);
 
 const uses = ({ counts }: Wording, text: string): number => counts.get(text) ?? 0;
 
