@@ -4,7 +4,7 @@ import { pipeline, type Readable } from "node:stream";
 import tls from "node:tls";
 import zlib from "node:zlib";
 import { getProxyForUrl } from "proxy-from-env";
-import { MootError } from "../error.ts";
+import { backendError } from "./errors.ts";
 
 export interface HttpRequest {
   method?: string;
@@ -22,23 +22,18 @@ export interface HttpResponse {
   body: Readable;
 }
 
-/** Keep-alive connections to one origin. No redirect is followed. */
-export interface Connection {
-  send(url: string | URL, request: HttpRequest): Promise<HttpResponse>;
-  close(): void;
-}
-
-/** The proxy that HTTPS_PROXY, ALL_PROXY and NO_PROXY give this process for an address. Plain HTTP takes none. */
+/** The proxy that HTTPS_PROXY, ALL_PROXY and NO_PROXY give this process for an address. Plain HTTP is never proxied. */
 export const proxyFor = ({ protocol, href }: URL): string | undefined =>
   (protocol === "https:" && getProxyForUrl(href)) || undefined;
+
+const clientFor = ({ protocol }: URL) => (protocol === "https:" ? https : http);
 
 /** A proxy is asked for a tunnel, so it sees no key. */
 async function agentFor(url: URL): Promise<http.Agent> {
   const proxy = proxyFor(url);
-  if (!proxy) return new (url.protocol === "https:" ? https : http).Agent({ keepAlive: true });
+  if (!proxy) return new (clientFor(url).Agent)({ keepAlive: true });
   if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) {
-    throw new MootError(
-      "backend",
+    throw backendError(
       `Moot can use only an HTTP proxy. Set HTTPS_PROXY to one, such as http://proxy:3128, or add ${url.hostname} to NO_PROXY.`,
     );
   }
@@ -85,15 +80,15 @@ function exchange(request: http.ClientRequest, { body, signal, idleMs }: HttpReq
   });
 }
 
-/** Every model call and every download of a model goes through here. */
-export async function openConnection(origin: URL): Promise<Connection> {
-  const client = origin.protocol === "https:" ? https : http;
+/** Keep-alive connections to one origin, for every model call and download. No redirect is followed. */
+export async function openConnection(origin: URL) {
   const agent = await agentFor(origin);
   const options = { agent, ...identityCheck(origin) };
   return {
-    async send(url, request) {
+    async send(url: URL, request: HttpRequest): Promise<HttpResponse> {
       const headers = { "accept-encoding": "identity", ...request.headers };
-      const response = await exchange(client.request(url, { ...options, method: request.method, headers }), request);
+      const outgoing = clientFor(origin).request(url, { ...options, method: request.method, headers });
+      const response = await exchange(outgoing, request);
       return { status: response.statusCode ?? 0, headers: response.headers, body: decompressed(response) };
     },
     close: () => agent.destroy(),

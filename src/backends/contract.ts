@@ -25,7 +25,7 @@ export interface Backend {
   bounded?: boolean;
   /** The shortest shared part that the provider caches, in tokens, where that is known. */
   cacheMinTokens?: number;
-  /** A hint that a call like this one, but for its own part, is coming. A backend may start its process now. */
+  /** A hint that a call that differs from this one only in `brief.own` is coming. A backend may start its process now. */
   expect?(call: Call): void;
   close?(): Promise<void>;
 }
@@ -49,7 +49,7 @@ export interface BackendEnv {
   signal?: AbortSignal;
   /** Returns once the person has agreed, and otherwise throws a `needs-approval` error. */
   consent(question: string): Promise<void>;
-  /** A line of news, with `done` and `total` bytes for a progress bar. */
+  /** A status line, with `done` and `total` bytes for a progress bar. */
   notify(text: string, progress?: { done: number; total: number }): void;
 }
 

@@ -15,8 +15,10 @@ async function adapterOf({ backend }: Target): Promise<Adapter> {
 export const openBackend = async (target: Target, backendEnv: BackendEnv): Promise<Backend> =>
   (await adapterOf(target)).open(target, backendEnv);
 
-export const openBatches = async (target: Target, backendEnv: BackendEnv): Promise<Backend> =>
-  asBackend(await (await import("./http/batch.ts")).openBatchBackend(target, backendEnv));
+export async function openBatches(target: Target, backendEnv: BackendEnv): Promise<Backend> {
+  const { openBatchBackend } = await import("./http/batch.ts");
+  return asBackend(await openBatchBackend(target, backendEnv));
+}
 
 export const probeBackend = async (target: Target, backendEnv: BackendEnv): Promise<Readiness> =>
   (await adapterOf(target)).probe(target, backendEnv);

@@ -25,7 +25,7 @@ const failure = metered.extend({
 /** Checks an outcome that Moot's own code did not make. */
 export const checkOutcome = (data: unknown) => check<Outcome>(Object(data).fault ? failure : reply, data);
 
-/** A caller's own backend. A result of the wrong shape pauses the run, before it can spoil the count or the cost. */
+/** Wraps a library user's backend. A result of the wrong shape pauses the run, before it can spoil the count or the cost. */
 export function checked(backend: Backend): Backend {
   const call: Backend["call"] = async (request, signal) => {
     const { value, problems } = checkOutcome(await backend.call(request, signal));

@@ -16,8 +16,8 @@ function isProgram(file: string): boolean {
 export function findProgram(command: string, env: Env, cwd: string, platform = process.platform): string | undefined {
   const windows = platform === "win32";
   // Windows ignores the case of variable names, but a copy of its environment does not.
-  const variable = (name: string): string | undefined =>
-    env[(windows && Object.keys(env).find((key) => key.toUpperCase() === name)) || name];
+  const keyOf = (name: string) => (windows ? Object.keys(env).find((key) => key.toUpperCase() === name) : name);
+  const variable = (name: string): string | undefined => env[keyOf(name) ?? name];
   const onPath = (variable("PATH") ?? "").split(path.delimiter).filter(Boolean);
   const folders = path.basename(command) === command ? onPath : [cwd];
   const known = windows ? (variable("PATHEXT") ?? ".COM;.EXE;.BAT;.CMD").split(";") : [""];

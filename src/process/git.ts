@@ -14,7 +14,7 @@ export interface GitCall {
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
-/** Runs git without a pager, a hook, a file monitor or a refresh of the index. However it ends, that is the result. */
+/** Runs git without a pager, a hook, a file monitor or a refresh of the index. A failure is returned, not thrown. */
 export function tryGit(args: readonly string[], call: GitCall): Promise<ProcessResult> {
   const quiet = ["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"];
   return runProcess({ maxOutputBytes: MAX_OUTPUT_BYTES, ...call, command: "git", args: [...quiet, ...args] });
@@ -30,9 +30,9 @@ export function gitFailure(args: readonly string[], { end, stderr }: ProcessResu
 
 /** What git printed. Anything but success throws. */
 export async function gitBytes(args: readonly string[], call: GitCall): Promise<Buffer> {
-  const ran = await tryGit(args, call);
-  if (ran.exitCode !== 0) throw gitFailure(args, ran);
-  return ran.stdoutBytes;
+  const result = await tryGit(args, call);
+  if (result.exitCode !== 0) throw gitFailure(args, result);
+  return result.stdoutBytes;
 }
 
 export const git = async (args: readonly string[], call: GitCall): Promise<string> =>

@@ -30,9 +30,12 @@ function tellWatchdog(): void {
   watchdog?.write(`${[...live].map((pid) => -pid).join(" ")}\n`);
 }
 
-/** Ends a child and all its descendants, politely at first. */
+/** Ends a child and all its descendants, with SIGTERM and then SIGKILL. */
 export function stopTree(pid: number): void {
-  if (HAS_GROUPS) return void startGroupKiller()?.end(`${-pid}\n`);
+  if (HAS_GROUPS) {
+    startGroupKiller()?.end(`${-pid}\n`);
+    return;
+  }
   const taskkill = path.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
   spawn(taskkill, ["/pid", String(pid), "/t", "/f"], { stdio: "ignore", windowsHide: true }).on("error", () => {});
 }

@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { type Env, findProgram } from "./find.ts";
 import { adoptGroup, HAS_GROUPS, releaseGroup, stopTree } from "./groups.ts";
 
-export interface ProcessOptions {
+interface ProcessOptions {
   command: string;
   args: readonly string[];
   cwd: string;
@@ -18,7 +18,7 @@ export interface ProcessOptions {
   onStdout?(chunk: Buffer): void;
 }
 
-export interface ProcessInput {
+interface ProcessInput {
   stdin?: string | Uint8Array;
   timeoutMs?: number;
   signal?: AbortSignal;
@@ -38,21 +38,22 @@ export interface ProcessResult {
 export interface RunningProcess {
   done: Promise<ProcessResult>;
   /** Sends the input and starts the clock. */
-  finish(feed: ProcessInput): Promise<ProcessResult>;
+  finish(input: ProcessInput): Promise<ProcessResult>;
   stop(): Promise<ProcessResult>;
 }
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
-const LAST_RESORT_MS = 2000;
+const KILL_AFTER_MS = 2000;
 /** How long to go on reading from a pipe that a process outside the group holds open. */
 const DRAIN_MS = 50;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-function ran(end: ProcessResult["end"], exitCode: number | null, stdoutBytes: Buffer, stderr: string): ProcessResult {
-  return { end, exitCode, stdout: stdoutBytes.toString(), stderr, stdoutBytes };
+function resultOf(end: ProcessResult["end"], exitCode: number | null, stdout: Buffer, stderr: string): ProcessResult {
+  return { end, exitCode, stdout: stdout.toString(), stderr, stdoutBytes: stdout };
 }
 
-function unstarted(done: Promise<ProcessResult>): RunningProcess {
+function notStarted(end: "not-found" | "failed", reason: Promise<string>): RunningProcess {
+  const done = reason.then((stderr) => resultOf(end, null, Buffer.alloc(0), stderr));
   return { done, finish: () => done, stop: () => done };
 }
 
@@ -70,48 +71,45 @@ function collect(stream: Readable, limit: number, onOverflow: () => void): () =>
 }
 
 /** Starts a program without a shell. Neither it nor its process group outlives `done`, or this process. */
-export function startProcess(launch: ProcessOptions): RunningProcess {
-  const { args, cwd, env, maxOutputBytes = MAX_OUTPUT_BYTES } = launch;
-  const never = (end: ProcessResult["end"], why: string): ProcessResult => ran(end, null, Buffer.alloc(0), why);
-  const program = findProgram(launch.command, env, cwd);
-  if (!program) return unstarted(Promise.resolve(never("not-found", `${launch.command} was not found`)));
-  const child = execa(program, args, {
-    cwd,
-    env,
-    extendEnv: false,
-    detached: HAS_GROUPS,
-    buffer: false,
-    reject: false,
-  });
+export function startProcess(options: ProcessOptions): RunningProcess {
+  const { args, cwd, env, maxOutputBytes = MAX_OUTPUT_BYTES } = options;
+  const program = findProgram(options.command, env, cwd);
+  if (!program) return notStarted("not-found", Promise.resolve(`${options.command} was not found`));
+  const settings = { cwd, env, extendEnv: false, detached: HAS_GROUPS, buffer: false, reject: false } as const;
+  const child = execa(program, args, settings);
   const { pid } = child;
-  if (pid === undefined) return unstarted(child.then((result) => never("failed", result.originalMessage ?? "")));
+  if (pid === undefined) {
+    const reason = child.then((result) => result.originalMessage ?? "");
+    return notStarted("failed", reason);
+  }
   adoptGroup(pid);
 
   const exited = new AbortController();
-  const after = (ms: number, act: () => void): void =>
-    void sleep(Math.min(ms, LONGEST_TIMER_MS), undefined, { signal: exited.signal }).then(act, () => {});
+  const after = (ms: number, act: () => void) =>
+    sleep(Math.min(ms, LONGEST_TIMER_MS), undefined, { signal: exited.signal }).then(act, () => {});
   let stopped: ProcessResult["end"] | undefined;
   const stop = (why: ProcessResult["end"]): void => {
     if (stopped || exited.signal.aborted) return;
     stopped = why;
     stopTree(pid);
-    after(LAST_RESORT_MS, () => child.kill("SIGKILL"));
+    after(KILL_AFTER_MS, () => child.kill("SIGKILL"));
   };
   const overflow = (): void => {
-    if (launch.overflow === "keep-end") return;
+    if (options.overflow === "keep-end") return;
     stop("overflow");
     stopped ??= "overflow";
   };
   const stdout = collect(child.stdout, maxOutputBytes, overflow);
   const stderr = collect(child.stderr, maxOutputBytes, overflow);
-  if (launch.onStdout) child.stdout.on("data", launch.onStdout);
+  if (options.onStdout) child.stdout.on("data", options.onStdout);
 
   const done = new Promise<number | null>((resolve) => child.once("exit", resolve)).then(async (code) => {
     exited.abort();
     releaseGroup(pid);
     await Promise.race([child, sleep(DRAIN_MS, undefined, { ref: false }).then(() => setImmediate())]);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
-    return ran(stopped ?? (code === null ? "killed" : "exited"), stopped ? null : code, stdout(), stderr().toString());
+    const end = stopped ?? (code === null ? "killed" : "exited");
+    return resultOf(end, stopped ? null : code, stdout(), stderr().toString());
   });
 
   return {
@@ -130,5 +128,5 @@ export function startProcess(launch: ProcessOptions): RunningProcess {
 }
 
 /** Runs a program to its end. Every way of ending is a result, never an exception. */
-export const runProcess = (spec: ProcessOptions & ProcessInput): Promise<ProcessResult> =>
-  startProcess(spec).finish(spec);
+export const runProcess = (options: ProcessOptions & ProcessInput): Promise<ProcessResult> =>
+  startProcess(options).finish(options);

@@ -7,7 +7,7 @@ export interface Scratch {
   remove(): void;
 }
 
-/** A private folder for what children need. It is removed even if this process is killed, once they are gone. */
+/** A private folder for child processes. It is removed even if this process is killed, once they are gone. */
 export function scratchFolder(parent: string): Scratch {
   fs.mkdirSync(parent, { recursive: true });
   const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(parent, "moot-")));

@@ -3,7 +3,7 @@ import type { Writable } from "node:stream";
 
 /**
  * Starts a shell script that reads from the returned pipe. The pipe closes however this process ends, kill -9
- * included, which is the script's cue to clean up. Windows has no such shell, and ends children with their parent.
+ * included, and the script then cleans up. Windows has no such shell, and ends children with their parent.
  */
 export function startWatchdog(script: string, ...args: string[]): Writable | undefined {
   if (process.platform === "win32") return undefined;

@@ -1,7 +1,7 @@
-import { MootError } from "../../error.ts";
 import { findProgram } from "../../process/find.ts";
 import { either } from "../../text/words.ts";
 import type { Adapter, Backend, BackendEnv, Readiness, Target } from "../contract.ts";
+import { backendError, notReady } from "../errors.ts";
 import type { AgentCli, InstalledCli } from "./cli.ts";
 import { describeExit } from "./faults.ts";
 import { runCli } from "./per-call.ts";
@@ -18,28 +18,22 @@ const CLIS: Record<string, { program?: string; load(): Promise<AgentCli> }> = {
 const TIMEOUT_MS = 300_000;
 const FRESH_MS = 5000;
 
-interface Examined {
-  harness: AgentCli;
-  login: Readiness;
-  installed?: InstalledCli;
-}
-
 /** What running the program shows. */
 interface Inspection {
   login: Readiness;
   version?: string;
 }
 
-async function inspect(harness: AgentCli, installed: InstalledCli): Promise<Inspection> {
-  const { versions } = harness;
-  if (!versions) return { login: await harness.login(installed) };
-  const ran = await runCli(installed, ["--version"]);
-  if (ran.exitCode !== 0 && harness.loginFromSettings) {
-    const detail = `it does not start: ${describeExit(ran, installed.env)}`;
-    return { login: { ready: false, detail, fix: harness.install } };
+async function inspect(cli: AgentCli, installed: InstalledCli): Promise<Inspection> {
+  const { versions } = cli;
+  if (!versions) return { login: await cli.login(installed) };
+  const result = await runCli(installed, ["--version"]);
+  if (result.exitCode !== 0 && cli.loginFromSettings) {
+    const detail = `it does not start: ${describeExit(result, installed.env)}`;
+    return { login: { ready: false, detail, fix: cli.install } };
   }
-  const version = versionIn(ran.stdout);
-  const pendingLogin = harness.login({ ...installed, version });
+  const version = versionIn(result.stdout);
+  const pendingLogin = cli.login({ ...installed, version });
   if (!version) return { login: await pendingLogin };
   const needed = neededVersion(version, versions.oldest);
   if (!needed) {
@@ -52,42 +46,44 @@ async function inspect(harness: AgentCli, installed: InstalledCli): Promise<Insp
   return { version, login: { ready: false, billing, detail, fix: versions.update } };
 }
 
-/** What was just seen, so that opening the backend that a probe chose starts no further process. */
+/** The latest inspection of each CLI, so that opening the backend that a probe chose starts no further process. */
 const recent = new WeakMap<object, { key: string; at: number; inspection: Inspection }>();
 
-async function inspectOnce(harness: AgentCli, installed: InstalledCli, reuse: boolean): Promise<Inspection> {
-  const key = JSON.stringify([installed.program, installed.env, harness.loginFromSettings && installed.target.model]);
-  const seen = recent.get(harness);
+async function inspectOnce(cli: AgentCli, installed: InstalledCli, reuse: boolean): Promise<Inspection> {
+  const key = JSON.stringify([installed.program, installed.env, cli.loginFromSettings && installed.target.model]);
+  const seen = recent.get(cli);
   const fresh = seen?.key === key && Date.now() - seen.at < FRESH_MS;
   if (reuse && fresh && seen.inspection.login.ready) return seen.inspection;
-  const inspection = await inspect(harness, installed);
-  recent.set(harness, { key, at: Date.now(), inspection });
+  const inspection = await inspect(cli, installed);
+  recent.set(cli, { key, at: Date.now(), inspection });
   return inspection;
 }
 
-async function examine(target: Target, backendEnv: BackendEnv, reuse: boolean): Promise<Examined> {
+/** Finds the program, and checks its version and login. */
+async function examine(target: Target, backendEnv: BackendEnv, reuse: boolean) {
   const entry = CLIS[target.backend];
-  if (!entry) throw new MootError("backend", `"${target.backend}" is not ${either(Object.keys(CLIS))}.`);
-  const harness = await entry.load();
-  const unready = (detail: string, fix?: string): Examined => ({ harness, login: { ready: false, detail, fix } });
+  if (!entry) throw backendError(`"${target.backend}" is not ${either(Object.keys(CLIS))}.`);
+  const cli = await entry.load();
+  const unready = (detail: string, fix?: string) => ({ login: { ready: false, detail, fix }, found: undefined });
   if (target.baseUrl) return unready("it takes no base URL; set one in the program's own settings");
   const name = entry.program ?? target.command?.[0];
   if (!name) return unready("no program is named", 'moot run --backend command --command "PROGRAM ARGS" …');
   const program = findProgram(name, backendEnv.env, backendEnv.dir);
-  if (!program) return unready(`${name} was not found, or cannot be run`, harness.install);
+  if (!program) return unready(`${name} was not found, or cannot be run`, cli.install);
   const installed = { ...backendEnv, program, target };
-  const { login, version } = await inspectOnce(harness, installed, reuse);
-  return { harness, login, installed: { ...installed, version } };
+  const { login, version } = await inspectOnce(cli, installed, reuse);
+  return { login, found: { cli, installed: { ...installed, version } } };
 }
 
 async function open(target: Target, backendEnv: BackendEnv): Promise<Backend> {
-  const { harness, login, installed } = await examine(target, backendEnv, true);
-  if (!installed || !login.ready) {
+  const { login, found } = await examine(target, backendEnv, true);
+  if (!found || !login.ready) {
     const fix = login.fix ? `Fix it with: ${login.fix}` : "Correct that, or choose another --backend.";
-    throw new MootError("backend", `The ${target.backend} backend cannot run: ${login.detail}. ${fix}`);
+    throw backendError(`The ${target.backend} backend cannot run: ${login.detail}. ${fix}`);
   }
+  const { cli, installed } = found;
   const session = openSession(installed, login);
-  const driver = await harness.start(session).catch((error) => {
+  const driver = await cli.start(session).catch((error) => {
     session.remove();
     throw error;
   });
@@ -99,20 +95,14 @@ async function open(target: Target, backendEnv: BackendEnv): Promise<Backend> {
     timeoutMs: TIMEOUT_MS,
     tools: true,
     billing: login.billing,
-    provider: harness.provider,
-    reportsCost: harness.reportsCost,
+    provider: cli.provider,
+    reportsCost: cli.reportsCost,
     close: () => driver.close().finally(session.remove),
   };
 }
 
-async function probe(target: Target, backendEnv: BackendEnv): Promise<Readiness> {
-  try {
-    return (await examine(target, backendEnv, false)).login;
-  } catch (error) {
-    if (error instanceof MootError) return { ready: false, detail: error.message };
-    throw error;
-  }
-}
+const probe: Adapter["probe"] = (target, backendEnv) =>
+  examine(target, backendEnv, false).then(({ login }) => login, notReady);
 
 /** Coding-agent CLIs, and any other program that reads a prompt. */
 export const agents: Adapter = { open, probe };

@@ -1,6 +1,6 @@
 import type { Metered, Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
-import { jsonLines } from "./cli.ts";
+import { jsonLines } from "../json.ts";
 import { type Advice, diagnose, quote } from "./faults.ts";
 
 /** The lines of `--output-format stream-json` that matter: each `assistant` message, each `rate_limit_event`, and the `result`. */
@@ -24,9 +24,8 @@ interface ClaudeEvent {
 function meteredOf({ usage = {}, total_cost_usd: costUsd }: ClaudeEvent, model: string | undefined): Metered {
   const { cache_read_input_tokens: cacheRead = 0, cache_creation_input_tokens: cacheWrite = 0 } = usage;
   const input = (usage.input_tokens ?? 0) + cacheRead + cacheWrite;
-  return input
-    ? { model, costUsd, usage: { input, output: usage.output_tokens ?? 0, cacheRead, cacheWrite } }
-    : { model };
+  if (!input) return { model };
+  return { model, costUsd, usage: { input, output: usage.output_tokens ?? 0, cacheRead, cacheWrite } };
 }
 
 /** Extra usage is billed: past the subscription's limit, or for a model that the subscription does not include. */
@@ -34,11 +33,11 @@ const isOverage = ({ rate_limit_info: info }: ClaudeEvent): boolean =>
   Boolean(info?.isUsingOverage || info?.overageInUse);
 
 /** An answer that Claude Code rejected is still the reply: Moot validates and repairs it. */
-function replyText(result: ClaudeEvent, turns: ClaudeEvent[]): string {
-  const blocks = turns.flatMap((turn) => turn.message?.content ?? []);
+function replyText(result: ClaudeEvent, messages: ClaudeEvent[]): string {
+  const blocks = messages.flatMap((event) => event.message?.content ?? []);
   const structured = result.structured_output ?? blocks.findLast((block) => block.name === "StructuredOutput")?.input;
   if (structured !== undefined) return JSON.stringify(structured);
-  // A model that answers in text is reminded of the tool, so its answer need not be its last words.
+  // A model that answers in text is reminded of the tool, so its answer need not be its last message.
   return blocks.flatMap((block) => block.text ?? []).join("\n\n") || (result.result ?? "");
 }
 
@@ -46,10 +45,10 @@ export function readClaude(stdout: string, advice: Advice, env: Env): Outcome | 
   const events = jsonLines<ClaudeEvent>(stdout);
   const result = events.findLast((event) => event.type === "result");
   if (!result) return undefined;
-  const turns = events.filter((event) => event.type === "assistant" && !event.error);
-  const metered = meteredOf(result, turns.at(-1)?.message?.model);
+  const messages = events.filter((event) => event.type === "assistant" && !event.error);
+  const metered = meteredOf(result, messages.at(-1)?.message?.model);
   if (events.some(isOverage)) metered.overage = true;
-  const reply = { ...metered, text: replyText(result, turns) };
+  const reply = { ...metered, text: replyText(result, messages) };
   if (result.stop_reason === "refusal") return { ...reply, stop: "refused" };
   if (result.api_error === "max_output_tokens") return { ...reply, stop: "truncated" };
   if (!result.is_error || result.subtype === "error_max_structured_output_retries") return reply;

@@ -2,25 +2,16 @@ import path from "node:path";
 import type { Env } from "../../process/find.ts";
 import type { Readiness } from "../contract.ts";
 import { readClaude } from "./claude-events.ts";
-import {
-  type Access,
-  type AgentCli,
-  accessOf,
-  type InstalledCli,
-  KEY_FILES,
-  pick,
-  systemPrompt,
-  withoutVariables,
-} from "./cli.ts";
+import { type Access, type AgentCli, accessOf, type InstalledCli, systemPrompt } from "./cli.ts";
 import { type Advice, describeExit } from "./faults.ts";
 import { processPerCall, runCli } from "./per-call.ts";
-import { loadSettings } from "./settings.ts";
+import { KEY_FILES, loadSettings, pick, withoutVariables } from "./settings.ts";
 
 const INSTALL = "npm install -g @anthropic-ai/claude-code";
 const ADVICE: Advice = { name: "claude", login: "claude auth login", update: "claude update" };
 
 // `--bare` would be leaner still, but it ignores a subscription login.
-const LEAN = [
+const BASE_ARGS = [
   ...["--print", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
   ...["--safe-mode", "--restricted", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence"],
 ];
@@ -50,15 +41,15 @@ const CARRIED = [
 const PARENT_SESSION = /^(CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SIMPLE))$/;
 const API_KEY = /^ANTHROPIC_API_KEY$/;
 
-interface Settings {
+interface ClaudeSettings {
   env?: Env;
   apiKeyHelper?: string;
   permissions?: { deny?: string[] };
 }
 
-function userSetup({ env, home }: InstalledCli): { env: Env; settings: Settings } {
+function userSetup({ env, home }: InstalledCli): { env: Env; settings: ClaudeSettings } {
   const file = path.join(env.CLAUDE_CONFIG_DIR || path.join(home, ".claude"), "settings.json");
-  const settings = loadSettings<Settings>(file, JSON.parse);
+  const settings = loadSettings<ClaudeSettings>(file, JSON.parse);
   const added = Object.fromEntries(Object.entries(settings.env ?? {}).map(([name, value]) => [name, String(value)]));
   const deny = [...(settings.permissions?.deny ?? []), ...KEY_FILES.map((name) => `Read(**/${name})`)];
   return {
@@ -67,7 +58,7 @@ function userSetup({ env, home }: InstalledCli): { env: Env; settings: Settings 
   };
 }
 
-interface Status {
+interface AuthStatus {
   loggedIn: boolean;
   authMethod: string;
   apiProvider: string;
@@ -77,13 +68,10 @@ interface Status {
 
 const paid = (by: string): Readiness => ({ ready: true, billing: "tokens", detail: `paid per token, through ${by}` });
 
-function describeLogin(status: Status, env: Env): Readiness {
+function describeLogin(status: AuthStatus, env: Env): Readiness {
   const { loggedIn, authMethod, apiProvider, apiKeySource, subscriptionType } = status;
-  if (!loggedIn) {
-    return env.ANTHROPIC_API_KEY
-      ? paid("ANTHROPIC_API_KEY")
-      : { ready: false, detail: "not logged in", fix: ADVICE.login };
-  }
+  if (!loggedIn && env.ANTHROPIC_API_KEY) return paid("ANTHROPIC_API_KEY");
+  if (!loggedIn) return { ready: false, detail: "not logged in", fix: ADVICE.login };
   if (apiProvider !== "firstParty") return paid(apiProvider);
   if (env.ANTHROPIC_AUTH_TOKEN) return paid("ANTHROPIC_AUTH_TOKEN");
   if (apiKeySource || !["claude.ai", "oauth_token"].includes(authMethod)) return paid(apiKeySource ?? authMethod);
@@ -99,12 +87,12 @@ export const claude: AgentCli = {
   async login(installed) {
     const { env, settings } = userSetup(installed);
     // A key hides a subscription login, both here and in a call.
-    const ran = await runCli(installed, ["--setting-sources", "", "auth", "status"], withoutVariables(env, API_KEY));
+    const result = await runCli(installed, ["--setting-sources", "", "auth", "status"], withoutVariables(env, API_KEY));
     try {
-      const status: Status = JSON.parse(ran.stdout);
+      const status: AuthStatus = JSON.parse(result.stdout);
       return settings.apiKeyHelper ? paid("apiKeyHelper") : describeLogin(status, env);
     } catch {
-      return { ready: false, detail: `too old or broken: ${describeExit(ran, env)}`, fix: INSTALL };
+      return { ready: false, detail: `too old or broken: ${describeExit(result, env)}`, fix: INSTALL };
     }
   },
 
@@ -118,7 +106,7 @@ export const claude: AgentCli = {
       env,
       canStartEarly: true,
       args: (call) => [
-        ...LEAN,
+        ...BASE_ARGS,
         ...TOOLS[accessOf(call)],
         ...["--settings", settings, "--system-prompt-file", session.writeFile(systemPrompt(call))],
         ...["--json-schema", JSON.stringify(call.schema)],
@@ -129,7 +117,7 @@ export const claude: AgentCli = {
         const content = /^\s*\//.test(own) ? `Your task:\n${own}` : own;
         return `${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`;
       },
-      read: (ran) => readClaude(ran.stdout, ADVICE, env),
+      read: (result) => readClaude(result.stdout, ADVICE, env),
     });
   },
 };

@@ -1,5 +1,4 @@
-import type { Call, Outcome } from "../../engine/call.ts";
-import type { Env } from "../../process/find.ts";
+import type { Call } from "../../engine/call.ts";
 import type { Backend, BackendEnv, Readiness, Target } from "../contract.ts";
 
 /** A program that was found, and the machine that it is on. */
@@ -10,21 +9,17 @@ export interface InstalledCli extends BackendEnv {
   version?: string;
 }
 
-/** What one opened backend has to work with. All of it is removed when the backend closes. */
+/** The scratch files of one opened backend. All are removed when the backend closes. */
 export interface CliSession extends InstalledCli {
   billing: Backend["billing"];
-  /** The working folder of opinion calls. There is one for all, since its path is part of what providers cache. */
+  /** The working folder of calls without a workspace. It is shared, since providers cache its path with the prompt. */
   emptyDir: string;
   /** Writes a private file, named after its content, and gives its path. */
   writeFile(content: string): string;
   makeFolder(parent?: string): string;
 }
 
-export interface Driver {
-  call(call: Call, signal: AbortSignal): Promise<Outcome>;
-  expect?(call: Call): void;
-  close(): Promise<void>;
-}
+export type Driver = Pick<Backend, "call" | "expect"> & { close(): Promise<void> };
 
 /** One agent CLI. */
 export interface AgentCli {
@@ -33,7 +28,7 @@ export interface AgentCli {
   provider?: string;
   /** True only if every reply has its cost. */
   reportsCost?: boolean;
-  /** What is stored, not whether the provider still accepts it. It comes before the first call, so it must be quick. */
+  /** Reads the stored login without trying it. It runs before the first call, so it must be quick. */
   login(installed: InstalledCli): Promise<Readiness>;
   /** True if `login` goes by settings and the model, and so does not show that the program starts. */
   loginFromSettings?: boolean;
@@ -44,28 +39,8 @@ export interface AgentCli {
 
 export type Access = "none" | "read" | "write";
 
-/** Where projects keep their keys. An agent with file tools is not let in. */
-export const KEY_FILES = [".env", ".env.local", ".env.*.local", ".env.production"];
-
 export const accessOf = (call: Call): Access => call.workspace?.access ?? "none";
 
 /** An empty system prompt would bring back the CLI's own, which is long and about coding. */
 export const systemPrompt = (call: Call): string =>
   call.brief.shared.trim() ? call.brief.shared : "Do what the message asks.";
-
-export const withoutVariables = (env: Env, names: RegExp): Env =>
-  Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)));
-
-export const pick = <T extends object>(settings: T, keys: readonly string[]): Partial<T> =>
-  Object.fromEntries(Object.entries(settings).filter(([key]) => keys.includes(key))) as Partial<T>;
-
-/** The JSON objects in a program's output, one to a line. Other lines are noise. */
-export function jsonLines<T>(text: string): T[] {
-  return text.split("\n").flatMap((line) => {
-    try {
-      return line.startsWith("{") ? [JSON.parse(line) as T] : [];
-    } catch {
-      return [];
-    }
-  });
-}

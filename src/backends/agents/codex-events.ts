@@ -1,6 +1,6 @@
 import type { Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
-import { jsonLines } from "./cli.ts";
+import { jsonLines } from "../json.ts";
 import { type Advice, diagnose, quote } from "./faults.ts";
 
 interface CodexEvent {
@@ -24,8 +24,6 @@ export function readCodex(stdout: string, advice: Advice, env: Env): Outcome | u
   }
   const { input_tokens: input, output_tokens: output = 0, ...cache } = end.usage ?? {};
   if (!input) return { text };
-  return {
-    text,
-    usage: { input, output, cacheRead: cache.cached_input_tokens, cacheWrite: cache.cache_write_input_tokens },
-  };
+  const usage = { input, output, cacheRead: cache.cached_input_tokens, cacheWrite: cache.cache_write_input_tokens };
+  return { text, usage };
 }

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parse, stringify } from "smol-toml";
-import { type CliSession, type InstalledCli, pick } from "./cli.ts";
-import { loadSettings } from "./settings.ts";
+import type { CliSession, InstalledCli } from "./cli.ts";
+import { loadSettings, pick } from "./settings.ts";
 
 interface Provider {
   env_key?: string;
@@ -18,7 +18,7 @@ interface CodexConfig {
   profiles?: Record<string, CodexConfig>;
 }
 
-/** The user's settings that say how to reach a model. Instructions, MCP servers, hooks and trust stay behind. */
+/** The user's settings that say how to reach a model. Instructions, MCP servers, hooks and trust are left out. */
 const CARRIED = [
   "model",
   "model_reasoning_effort",
@@ -29,20 +29,11 @@ const CARRIED = [
 ];
 const NO_RETRIES = { request_max_retries: 0, stream_max_retries: 0 };
 const FEATURES_OFF = [
-  ...[
-    "apps",
-    "plugins",
-    "hooks",
-    "goals",
-    "memories",
-    "image_generation",
-    "view_image",
-    "sleep_tool",
-    "shell_snapshot",
-  ],
+  ...["apps", "plugins", "hooks", "goals", "memories"],
+  ...["image_generation", "view_image", "sleep_tool", "shell_snapshot"],
   ...["unbounded_connection_retries", "enable_request_compression", "incremental_tools"],
 ];
-const LEAN = {
+const BASE_CONFIG = {
   approval_policy: "never",
   web_search: "disabled",
   project_doc_max_bytes: 0,
@@ -89,7 +80,12 @@ export function privateHome(session: CliSession, config: CodexConfig): string {
     if (fs.existsSync(file)) link(file, path.join(home, name));
   }
   const shell_environment_policy = { ignore_default_excludes: false, set: { HOME: session.home } };
-  const settings = { ...pick(config, CARRIED), ...providerOf(config, session), ...LEAN, shell_environment_policy };
+  const settings = {
+    ...pick(config, CARRIED),
+    ...providerOf(config, session),
+    ...BASE_CONFIG,
+    shell_environment_policy,
+  };
   fs.writeFileSync(path.join(home, "config.toml"), stringify(settings));
   return home;
 }

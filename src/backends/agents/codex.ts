@@ -2,32 +2,25 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Env } from "../../process/find.ts";
 import type { Readiness } from "../contract.ts";
-import {
-  type Access,
-  type AgentCli,
-  accessOf,
-  type CliSession,
-  type InstalledCli,
-  jsonLines,
-  systemPrompt,
-  withoutVariables,
-} from "./cli.ts";
+import { jsonLines } from "../json.ts";
+import { type Access, type AgentCli, accessOf, type CliSession, type InstalledCli, systemPrompt } from "./cli.ts";
 import { readCodex } from "./codex-events.ts";
 import { privateHome, userConfig, userHome } from "./codex-home.ts";
 import { type Advice, describeExit } from "./faults.ts";
 import { processPerCall, runCli } from "./per-call.ts";
+import { withoutVariables } from "./settings.ts";
 
 const INSTALL = "npm install -g @openai/codex";
 const ADVICE: Advice = { name: "codex", login: "codex login", update: INSTALL };
-const LEAN = ["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules"];
+const BASE_ARGS = ["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules"];
 const API_KEY = /^CODEX_API_KEY$/;
 
-const set = (key: string, value: string | boolean): string[] => ["-c", `${key}=${JSON.stringify(value)}`];
+const override = (key: string, value: string | boolean): string[] => ["-c", `${key}=${JSON.stringify(value)}`];
 
 const TOOLS: Record<Access, string[]> = {
   none: [
-    ...["--sandbox", "read-only", ...set("features.shell_tool", false)],
-    ...[...set("include_permissions_instructions", false), ...set("include_environment_context", false)],
+    ...["--sandbox", "read-only", ...override("features.shell_tool", false)],
+    ...[...override("include_permissions_instructions", false), ...override("include_environment_context", false)],
   ],
   read: ["--sandbox", "read-only"],
   write: ["--sandbox", "workspace-write"],
@@ -41,11 +34,14 @@ const NO_TOOLS = {
 
 /** Some tools belong to a model's entry in Codex's catalog, and no flag removes them. An edited catalog does. */
 async function toollessCatalog(session: CliSession, env: Env): Promise<string[]> {
-  const [catalog] = jsonLines<{ models?: object[] }>((await runCli(session, ["debug", "models"], env)).stdout);
+  const { stdout } = await runCli(session, ["debug", "models"], env);
+  const [catalog] = jsonLines<{ models?: object[] }>(stdout);
   if (!catalog?.models?.length) return [];
   const models = catalog.models.map((model) => ({ ...model, ...NO_TOOLS }));
-  return set("model_catalog_json", session.writeFile(JSON.stringify({ ...catalog, models })));
+  return override("model_catalog_json", session.writeFile(JSON.stringify({ ...catalog, models })));
 }
+
+const hasAuthFile = (installed: InstalledCli): boolean => fs.existsSync(path.join(userHome(installed), "auth.json"));
 
 function ownProviderLogin(installed: InstalledCli): Readiness | undefined {
   const { model_provider: id = "openai", model_providers } = userConfig(installed);
@@ -57,7 +53,7 @@ function ownProviderLogin(installed: InstalledCli): Readiness | undefined {
 }
 
 function openaiLogin(installed: InstalledCli, loggedIn: boolean, status: string): Readiness {
-  const stored = loggedIn && fs.existsSync(path.join(userHome(installed), "auth.json"));
+  const stored = loggedIn && hasAuthFile(installed);
   if (stored && /using ChatGPT/.test(status)) return { ready: true, billing: "plan", detail: "logged in with ChatGPT" };
   if (stored || installed.env.CODEX_API_KEY)
     return { ready: true, billing: "tokens", detail: "paid per token, through an API key" };
@@ -73,16 +69,12 @@ export const codex: AgentCli = {
 
   async login(installed) {
     const ownProvider = ownProviderLogin(installed);
-    const stored = fs.existsSync(path.join(userHome(installed), "auth.json"));
-    const ran = await runCli(installed, [
-      "login",
-      "status",
-      ...(stored ? set("cli_auth_credentials_store", "file") : []),
-    ]);
-    const status = ran.stderr + ran.stdout;
-    const loggedIn = ran.exitCode === 0;
+    const store = hasAuthFile(installed) ? override("cli_auth_credentials_store", "file") : [];
+    const result = await runCli(installed, ["login", "status", ...store]);
+    const status = result.stderr + result.stdout;
+    const loggedIn = result.exitCode === 0;
     if (loggedIn || /not logged in/i.test(status)) return ownProvider ?? openaiLogin(installed, loggedIn, status);
-    return { ready: false, detail: `too old or broken: ${describeExit(ran, installed.env)}`, fix: INSTALL };
+    return { ready: false, detail: `too old or broken: ${describeExit(result, installed.env)}`, fix: INSTALL };
   },
 
   async start(session) {
@@ -98,17 +90,17 @@ export const codex: AgentCli = {
       env,
       canStartEarly: true,
       args: (call) => [
-        ...LEAN,
+        ...BASE_ARGS,
         ...TOOLS[accessOf(call)],
         ...(call.workspace ? [] : catalog),
-        ...set("model_instructions_file", session.writeFile(systemPrompt(call))),
+        ...override("model_instructions_file", session.writeFile(systemPrompt(call))),
         ...["--output-schema", session.writeFile(JSON.stringify(call.schema))],
         ...(model ? [`--model=${model}`] : []),
         "-",
       ],
       stdin: (call) => call.brief.own,
-      read(ran) {
-        const outcome = readCodex(ran.stdout, ADVICE, env);
+      read(result) {
+        const outcome = readCodex(result.stdout, ADVICE, env);
         return outcome && { model, ...outcome };
       },
     });

@@ -1,18 +1,18 @@
 import fs from "node:fs";
 import path from "node:path";
 import JSON5 from "json5";
-import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
-import { type Access, type CliSession, type InstalledCli, KEY_FILES, pick, withoutVariables } from "./cli.ts";
-import { loadSettings, parseSettings } from "./settings.ts";
+import { backendError } from "../errors.ts";
+import type { Access, CliSession, InstalledCli } from "./cli.ts";
+import { KEY_FILES, loadSettings, parseSettings, pick, withoutVariables } from "./settings.ts";
 
-export interface OpenCodeConfig {
+interface OpenCodeConfig {
   model?: string | { providerID: string; model: string; variant?: string };
   provider?: Record<string, object>;
   providers?: Record<string, object>;
 }
 
-/** The user's settings that say how to reach a model. Instructions, agents, plugins and MCP servers stay behind. */
+/** The user's settings that say how to reach a model. Instructions, agents, plugins and MCP servers are left out. */
 const CARRIED = ["model", "provider", "enabled_providers", "disabled_providers"];
 const ANSWER = { "*": "deny", StructuredOutput: "allow" };
 const READ = {
@@ -69,10 +69,7 @@ export function parseModel(model: string | undefined): { providerID: string; mod
   if (model === undefined) return undefined;
   const [, providerID, modelID] = /^([^/]+)\/(.+)$/.exec(model) ?? [];
   if (providerID && modelID) return { providerID, modelID };
-  throw new MootError(
-    "backend",
-    `OpenCode names a model as provider/model, not "${model}". List them with: opencode models`,
-  );
+  throw backendError(`OpenCode names a model as provider/model, not "${model}". List them with: opencode models`);
 }
 
 /** OpenCode installs its plugin kit from npm into any config folder that does not seem to have it. */
@@ -91,12 +88,12 @@ export function isolatedEnv(session: CliSession, settings: object = {}): Env {
     agentName(access as Access),
     { mode: "primary", prompt, permission },
   ]);
-  const lean = { agent: Object.fromEntries(agents), snapshot: false, share: "disabled", formatter: false, lsp: false };
+  const base = { agent: Object.fromEntries(agents), snapshot: false, share: "disabled", formatter: false, lsp: false };
   const home = emptyConfigHome(session);
   return {
     ...withoutVariables(session.env, /^OPENCODE_(CONFIG|PERMISSION|PASSWORD|AUTO_SHARE|SERVER_)/),
     ...Object.fromEntries(OFF.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
-    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...pick(userConfig(session), CARRIED), ...lean, ...settings }),
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...pick(userConfig(session), CARRIED), ...base, ...settings }),
     XDG_CONFIG_HOME: home,
     // Hides ~/.opencode, and leaves HOME for the providers that keep credentials there.
     OPENCODE_TEST_HOME: home,

@@ -1,7 +1,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import picomatch from "picomatch";
-import { KEY_FILES } from "./cli.ts";
+import { KEY_FILES } from "./settings.ts";
 
 /** A use of a tool that one conversation is denied. */
 export interface Denial {
@@ -33,8 +33,8 @@ async function forbiddenNames(folder: string, root: string): Promise<string[]> {
 }
 
 /**
- * OpenCode judges a path by its spelling, so it follows any link. Its `grep` can be limited only by the text that is
- * sought, not by file, so it is withheld where there is a file that must stay closed.
+ * OpenCode judges a path without resolving it, so it follows any link. Its `grep` can be limited only by the text that is
+ * sought, not by file, so it is withheld where there is a file that must not be read.
  */
 export async function denialsIn(dir: string): Promise<Denial[]> {
   const names = new Set(await forbiddenNames(dir, await fs.realpath(dir)));

@@ -1,4 +1,4 @@
-import type { Call, Metered, Outcome } from "../../engine/call.ts";
+import type { Call, Outcome } from "../../engine/call.ts";
 import type { CliSession, InstalledCli } from "./cli.ts";
 import type { Advice } from "./faults.ts";
 import type { Denial } from "./opencode-denials.ts";
@@ -22,7 +22,7 @@ export interface Retry {
 }
 
 /** The kind of each stored login, by provider. */
-export type Logins = Partial<Record<string, { type: string }>>;
+type Logins = Partial<Record<string, { type: string }>>;
 
 /** What differs between OpenCode 1 and 2: how the server starts, where logins are kept, and the server's API. */
 export interface OpenCodeProtocol {
@@ -37,32 +37,3 @@ export interface OpenCodeProtocol {
   /** Frees what the server holds for the folder. */
   release(api: Api): Promise<unknown>;
 }
-
-/** The totals of a conversation, over all its steps. */
-export interface Totals {
-  cost?: number;
-  tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
-}
-
-/** OpenCode writes zero for a count or a price that it does not know. */
-export function meteredOf({ tokens, cost }: Totals): Metered {
-  const input = tokens ? tokens.input + tokens.cache.read + tokens.cache.write : 0;
-  if (!tokens || !input) return {};
-  const usage = {
-    input,
-    output: tokens.output + tokens.reasoning,
-    cacheRead: tokens.cache.read,
-    cacheWrite: tokens.cache.write,
-  };
-  return cost ? { usage, costUsd: cost } : { usage };
-}
-
-export interface MessagePart {
-  type: string;
-  text?: string;
-}
-
-export const textOf = (parts: MessagePart[]): string =>
-  parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
-
-export const STOPS: Record<string, "truncated" | "refused"> = { length: "truncated", "content-filter": "refused" };

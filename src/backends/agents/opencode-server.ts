@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { addAbortListener, once } from "node:events";
 import { type IncomingMessage, type RequestOptions, request } from "node:http";
 import { text } from "node:stream/consumers";
-import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
 import { startProcess } from "../../process/run.ts";
+import { backendError } from "../errors.ts";
 import type { CliSession } from "./cli.ts";
 import { describeExit } from "./faults.ts";
 
@@ -19,7 +19,7 @@ export interface ServerLaunch {
 }
 
 export interface Server {
-  /** Waits for the server to listen, and gives requests about the agent that works in `dir`. */
+  /** Waits for the server to listen, and returns a client for the agent that works in `dir`. */
   connect(dir: string, signal: AbortSignal): Promise<Api>;
   alive: boolean;
   stop(): Promise<unknown>;
@@ -31,9 +31,8 @@ async function send(url: URL, options: RequestOptions, body?: object): Promise<s
   sent.on("error", () => {}).end(JSON.stringify(body));
   const [response] = (await once(sent, "response")) as [IncomingMessage];
   const reply = await text(response);
-  if (response.statusCode !== 200 && response.statusCode !== 204)
-    throw new Error(reply || `status ${response.statusCode}`);
-  return reply;
+  if (response.statusCode === 200 || response.statusCode === 204) return reply;
+  throw new Error(reply || `status ${response.statusCode}`);
 }
 
 /** `opencode serve` on loopback, behind a password that only this process knows. */
@@ -56,9 +55,9 @@ export function startServer(session: CliSession, { args, env, folderParameter }:
   });
   const listening = new Promise<string>((resolve, reject) => {
     announce = resolve;
-    void done.then((ran) => {
+    void done.then((result) => {
       server.alive = false;
-      reject(new MootError("backend", `opencode did not start: ${describeExit(ran, env)}. Run moot doctor.`));
+      reject(backendError(`opencode did not start: ${describeExit(result, env)}. Run moot doctor.`));
     });
   });
   const server: Server = {

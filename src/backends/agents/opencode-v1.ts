@@ -1,22 +1,13 @@
 import path from "node:path";
 import type { Outcome } from "../../engine/call.ts";
-import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
 import { suggestion } from "../../text/words.ts";
+import { backendError } from "../errors.ts";
 import { accessOf, systemPrompt } from "./cli.ts";
 import { diagnose, quote } from "./faults.ts";
 import { agentName, chosenModel, isolatedEnv, parseModel } from "./opencode-config.ts";
-import {
-  ADVICE,
-  type Conversation,
-  type Logins,
-  type MessagePart,
-  meteredOf,
-  type OpenCodeProtocol,
-  STOPS,
-  type Totals,
-  textOf,
-} from "./opencode-protocol.ts";
+import { ADVICE, type Conversation, type OpenCodeProtocol } from "./opencode-protocol.ts";
+import { type MessagePart, outcomeOf, type Totals, textOf } from "./opencode-reply.ts";
 import { loadSettings } from "./settings.ts";
 
 interface V1Message {
@@ -33,32 +24,30 @@ interface V1Message {
 type Statuses = Record<string, { type: string; message: string; next: number }>;
 
 function read({ info, parts }: V1Message, totals: Totals, env: Env): Outcome {
-  const metered = { model: `${info.providerID}/${info.modelID}`, ...meteredOf(totals) };
-  if (info.structured !== undefined) return { ...metered, text: JSON.stringify(info.structured) };
-  const reply = { ...metered, text: textOf(parts) };
-  const stop = STOPS[info.finish ?? ""];
-  if (stop) return { ...reply, stop };
-  if (!info.error || info.error.name === "StructuredOutputError") return reply;
+  const model = `${info.providerID}/${info.modelID}`;
+  if (info.structured !== undefined) return outcomeOf({ model, text: JSON.stringify(info.structured) }, totals);
+  const reply = { model, text: textOf(parts), finish: info.finish };
+  if (!info.error || info.error.name === "StructuredOutputError") return outcomeOf(reply, totals);
   const { name, data } = info.error;
   const fault = diagnose(ADVICE, quote(data?.message ?? name, env), `${name} status ${data?.statusCode}`);
-  return { ...metered, fault };
+  return outcomeOf(reply, totals, fault);
 }
 
-/** The server calls an unknown model an unexpected error, so that is looked into. */
-async function explain(error: unknown, { api, session }: Conversation): Promise<never> {
+/** The server reports an unknown model as an unexpected error, so the list of models is checked. */
+async function explainError(error: unknown, { api, session }: Conversation): Promise<never> {
   const { providers } = await api<{ providers: { id: string; models: object }[] }>("GET /config/providers");
   const known = providers.flatMap(({ id, models }) => Object.keys(models).map((model) => `${id}/${model}`));
   const wanted = chosenModel(session);
   if (wanted ? known.includes(wanted) : known.length) throw error;
   const problem = wanted ? `has no model "${wanted}".${suggestion(wanted, known)}` : "has no model.";
-  throw new MootError("backend", `OpenCode ${problem} See opencode models, or log in with: ${ADVICE.login}`);
+  throw backendError(`OpenCode ${problem} See opencode models, or log in with: ${ADVICE.login}`);
 }
 
 /** OpenCode 1, the package `opencode-ai`. */
 export const v1: OpenCodeProtocol = {
   async logins({ env, home }) {
     const data = env.XDG_DATA_HOME || path.join(home, ".local", "share");
-    return loadSettings<Logins>(path.join(data, "opencode", "auth.json"), JSON.parse);
+    return loadSettings(path.join(data, "opencode", "auth.json"), JSON.parse);
   },
 
   launch: (session) => ({
@@ -80,7 +69,7 @@ export const v1: OpenCodeProtocol = {
       system: systemPrompt(call),
       parts: [{ type: "text", text: call.brief.own }],
       format: { type: "json_schema", schema: call.schema, retryCount: 0 },
-    }).catch((error) => explain(error, conversation));
+    }).catch((error) => explainError(error, conversation));
     return read(message, await api<Totals>(`GET /session/${id}`), session.env);
   },
 

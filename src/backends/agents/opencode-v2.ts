@@ -1,20 +1,13 @@
 import type { Outcome } from "../../engine/call.ts";
-import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
-import { accessOf, pick, systemPrompt } from "./cli.ts";
+import { backendError } from "../errors.ts";
+import { accessOf, systemPrompt } from "./cli.ts";
 import { describeExit, diagnose, quote } from "./faults.ts";
 import { agentName, chosenModel, isolatedEnv, parseModel, userConfig } from "./opencode-config.ts";
-import {
-  ADVICE,
-  type Conversation,
-  type MessagePart,
-  meteredOf,
-  type OpenCodeProtocol,
-  STOPS,
-  type Totals,
-  textOf,
-} from "./opencode-protocol.ts";
+import { ADVICE, type Conversation, type OpenCodeProtocol } from "./opencode-protocol.ts";
+import { type MessagePart, outcomeOf, type Totals, textOf } from "./opencode-reply.ts";
 import { runCli } from "./per-call.ts";
+import { pick } from "./settings.ts";
 
 interface V2Error {
   type: string;
@@ -62,29 +55,28 @@ async function latestMessages({ api, id }: Conversation): Promise<V2Message[]> {
 function read(messages: V2Message[], totals: Totals, env: Env): Outcome {
   const steps = messages.filter(({ type }) => type === "assistant");
   const last = steps.at(-1);
-  const metered = { model: last?.model && `${last.model.providerID}/${last.model.id}`, ...meteredOf(totals) };
+  const model = last?.model && `${last.model.providerID}/${last.model.id}`;
   // OpenCode asks a model that was cut off to go on, so a reply can span several steps.
   const replySteps = steps.slice(steps.findLastIndex(({ finish }) => finish === "tool-calls") + 1);
-  const reply = { ...metered, text: replySteps.map(({ content = [] }) => textOf(content)).join("") };
-  const stop = STOPS[last?.finish ?? ""];
-  if (stop) return { ...reply, stop };
+  const text = replySteps.map(({ content = [] }) => textOf(content)).join("");
+  const reply = { model, text, finish: last?.finish };
   const end = messages.findLast(({ type }) => type === "idle");
-  if (end?.outcome === "succeeded") return reply;
+  if (end?.outcome === "succeeded") return outcomeOf(reply, totals);
   const error = end?.error ?? { type: "unknown", message: "it stopped before it answered" };
-  return { ...metered, fault: diagnose(ADVICE, quote(error.message, env), codesOf(error)) };
+  return outcomeOf(reply, totals, diagnose(ADVICE, quote(error.message, env), codesOf(error)));
 }
 
-/** OpenCode 2, the package `@opencode/cli`. It has no structured output, so the brief alone gives the answer's form. */
+/** OpenCode 2, the package `@opencode/cli`. It has no structured output, so the brief alone describes the answer. */
 export const v2: OpenCodeProtocol = {
   async logins(installed) {
     // Without --standalone, this would leave OpenCode's background service running.
-    const ran = await runCli(installed, ["auth", "export", "--standalone"]);
+    const result = await runCli(installed, ["auth", "export", "--standalone"]);
     try {
-      const active = (JSON.parse(ran.stdout) as Credential[]).filter((credential) => credential.active);
+      const active = (JSON.parse(result.stdout) as Credential[]).filter((credential) => credential.active);
       return Object.fromEntries(active.map(({ integrationID, value }) => [integrationID, { type: value.type }]));
     } catch {
-      const said = describeExit({ ...ran, stdout: "" }, installed.env);
-      throw new MootError("backend", `OpenCode could not list its logins: ${said}. Try: opencode auth list`);
+      const reason = describeExit({ ...result, stdout: "" }, installed.env);
+      throw backendError(`OpenCode could not list its logins: ${reason}. Try: opencode auth list`);
     }
   },
 

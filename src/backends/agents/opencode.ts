@@ -33,13 +33,7 @@ async function firstRetry(conversation: Conversation, signal: AbortSignal): Prom
 }
 
 /** Each call is a new conversation, which is deleted afterwards. */
-async function answer(
-  server: Server,
-  session: CliSession,
-  call: Call,
-  denials: Denial[],
-  signal: AbortSignal,
-): Promise<Outcome> {
+async function answer(server: Server, session: CliSession, call: Call, denials: Denial[], signal: AbortSignal) {
   const protocol = protocolOf(session);
   const dir = call.workspace?.dir ?? session.emptyDir;
   const api = await server.connect(dir, signal);
@@ -48,10 +42,12 @@ async function answer(
     return await Promise.race([protocol.converse(conversation), firstRetry(conversation, signal)]);
   } finally {
     const cleanup = await server.connect(dir, AbortSignal.timeout(CLEANUP_MS));
-    await protocol
-      .end({ ...conversation, api: cleanup })
-      .then(() => call.workspace?.access === "write" && protocol.release(cleanup))
-      .catch(() => {});
+    try {
+      await protocol.end({ ...conversation, api: cleanup });
+      if (call.workspace?.access === "write") await protocol.release(cleanup);
+    } catch {
+      // A failed cleanup does not change the call's outcome.
+    }
   }
 }
 
@@ -85,22 +81,24 @@ export const opencode: AgentCli = {
       return denials;
     }
     return {
-      async call(call, outer) {
-        const over = new AbortController();
+      async call(call, signal) {
+        const finished = new AbortController();
         try {
           const denials = await denialsFor(call);
-          outer.throwIfAborted();
+          signal.throwIfAborted();
           if (!server?.alive) server = startServer(session, launch);
-          return await answer(server, session, call, denials, AbortSignal.any([outer, over.signal]));
+          return await answer(server, session, call, denials, AbortSignal.any([signal, finished.signal]));
         } catch (error) {
-          if (outer.aborted) return { fault: stoppedFault(ADVICE) };
+          if (signal.aborted) return { fault: stoppedFault(ADVICE) };
           if (error instanceof MootError) return { fault: { kind: "fatal", message: error.message } };
           return { fault: diagnose(ADVICE, quote(messageOf(error), launch.env)) };
         } finally {
-          over.abort();
+          finished.abort();
         }
       },
-      close: async () => void (await server?.stop()),
+      async close() {
+        await server?.stop();
+      },
     };
   },
 };

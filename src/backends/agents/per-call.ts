@@ -6,13 +6,13 @@ import type { CliSession, Driver, InstalledCli } from "./cli.ts";
 import { type Advice, processFault } from "./faults.ts";
 
 /** How one process answers one call. */
-export interface CallProcess {
+interface CallProcess {
   advice: Advice;
   env: Env;
   args(call: Call): string[];
   stdin(call: Call): string;
   /** Nothing where the program ended without a result. */
-  read(ran: ProcessResult): Outcome | undefined;
+  read(result: ProcessResult): Outcome | undefined;
   /** True if it waits quietly for its input, so that it can be started ahead. */
   canStartEarly?: boolean;
 }
@@ -21,13 +21,9 @@ const MAX_SPARES = 10;
 const SPARE_DELAY_MS = 800;
 const PROBE_TIMEOUT_MS = 15_000;
 
-/** Puts a short question to a CLI, away from the project and its settings. */
-export const runCli = (
-  { program, env, signal }: InstalledCli,
-  args: string[],
-  overrides: Env = env,
-): Promise<ProcessResult> =>
-  runProcess({ command: program, args, cwd: tmpdir(), env: overrides, signal, timeoutMs: PROBE_TIMEOUT_MS });
+/** Runs a short command of a CLI, away from the project and its settings. */
+export const runCli = (cli: InstalledCli, args: string[], env = cli.env): Promise<ProcessResult> =>
+  runProcess({ command: cli.program, args, cwd: tmpdir(), env, signal: cli.signal, timeoutMs: PROBE_TIMEOUT_MS });
 
 /** A process for a call that is expected. It starts after a pause, so as not to slow the calls that are starting now. */
 interface Spare {
@@ -36,15 +32,15 @@ interface Spare {
   child?: RunningProcess;
 }
 
-export function processPerCall(session: CliSession, recipe: CallProcess): Driver {
+export function processPerCall(session: CliSession, spec: CallProcess): Driver {
   const running = new Set<RunningProcess>();
   const spares = new Set<Spare>();
 
   function launchOf(call: Call): { key: string; start(): RunningProcess } {
     const cwd = call.workspace?.dir ?? session.emptyDir;
-    const args = recipe.args(call);
+    const args = spec.args(call);
     const start = (): RunningProcess => {
-      const child = startProcess({ command: session.program, args, cwd, env: { ...recipe.env, PWD: cwd } });
+      const child = startProcess({ command: session.program, args, cwd, env: { ...spec.env, PWD: cwd } });
       running.add(child);
       void child.done.then(() => running.delete(child));
       return child;
@@ -52,7 +48,7 @@ export function processPerCall(session: CliSession, recipe: CallProcess): Driver
     return { key: JSON.stringify([cwd, args]), start };
   }
 
-  /** One that has not started yet is left for the call that it was meant for. */
+  /** A spare that has not started yet is left for the call that it was meant for. */
   function takeSpare(key: string): RunningProcess | undefined {
     const spare = [...spares].find((waiting) => waiting.key === key && waiting.child);
     if (!spare) return undefined;
@@ -63,14 +59,19 @@ export function processPerCall(session: CliSession, recipe: CallProcess): Driver
   return {
     async call(call, signal) {
       const { key, start } = launchOf(call);
-      const feed = { stdin: recipe.stdin(call), timeoutMs: call.timeoutMs, signal };
-      const ran = await (takeSpare(key) ?? start()).finish(feed);
-      return (ran.end === "exited" && recipe.read(ran)) || { fault: processFault(recipe.advice, ran, recipe.env) };
+      const stdin = spec.stdin(call);
+      const child = takeSpare(key) ?? start();
+      const result = await child.finish({ stdin, timeoutMs: call.timeoutMs, signal });
+      const outcome = result.end === "exited" ? spec.read(result) : undefined;
+      return outcome ?? { fault: processFault(spec.advice, result, spec.env) };
     },
     expect(call) {
-      if (!recipe.canStartEarly || spares.size >= MAX_SPARES) return;
+      if (!spec.canStartEarly || spares.size >= MAX_SPARES) return;
       const { key, start } = launchOf(call);
-      const spare: Spare = { key, timer: setTimeout(() => Object.assign(spare, { child: start() }), SPARE_DELAY_MS) };
+      const timer = setTimeout(() => {
+        spare.child = start();
+      }, SPARE_DELAY_MS);
+      const spare: Spare = { key, timer };
       spares.add(spare);
     },
     async close() {

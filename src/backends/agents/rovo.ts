@@ -3,10 +3,10 @@ import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { parse, stringify } from "yaml";
 import type { Call } from "../../engine/call.ts";
-import { type Access, type AgentCli, accessOf, type CliSession, pick } from "./cli.ts";
+import { type Access, type AgentCli, accessOf, type CliSession } from "./cli.ts";
 import { type Advice, describeExit } from "./faults.ts";
 import { processPerCall, runCli } from "./per-call.ts";
-import { loadSettings } from "./settings.ts";
+import { loadSettings, pick } from "./settings.ts";
 
 const INSTALL = "install acli from https://developer.atlassian.com/cloud/acli/";
 const ADVICE: Advice = { name: "rovo", login: "acli rovodev auth login", update: INSTALL };
@@ -35,10 +35,14 @@ export const rovo: AgentCli = {
   install: INSTALL,
 
   async login(installed) {
-    const ran = await runCli(installed, ["rovodev", "run", "--help"]);
-    if (ran.exitCode === 0)
+    const result = await runCli(installed, ["rovodev", "run", "--help"]);
+    if (result.exitCode === 0)
       return { ready: true, billing: "plan", detail: "installed; its login shows only in a call" };
-    return { ready: false, detail: `Rovo Dev does not start: ${describeExit(ran, installed.env)}`, fix: ADVICE.login };
+    return {
+      ready: false,
+      detail: `Rovo Dev does not start: ${describeExit(result, installed.env)}`,
+      fix: ADVICE.login,
+    };
   },
 
   async start(session) {
@@ -48,18 +52,13 @@ export const rovo: AgentCli = {
       await session.consent(`Rovo Dev adds ${memory} to every call, and Moot cannot stop it. Go on?`);
     }
     const user = loadSettings(path.join(folder, "config.yml"), parse);
+    const writeConfig = (call: Call): string => session.writeFile(stringify(configFor(session, user, call)));
     return processPerCall(session, {
       advice: ADVICE,
       env: session.env,
-      args: (call) => [
-        "rovodev",
-        "run",
-        "--config-file",
-        session.writeFile(stringify(configFor(session, user, call))),
-        INSTRUCTION,
-      ],
+      args: (call) => ["rovodev", "run", "--config-file", writeConfig(call), INSTRUCTION],
       stdin: () => "",
-      read: (ran) => (ran.exitCode === 0 ? { text: stripVTControlCharacters(ran.stdout) } : undefined),
+      read: (result) => (result.exitCode === 0 ? { text: stripVTControlCharacters(result.stdout) } : undefined),
     });
   },
 };

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { type Scratch, scratchFolder } from "../../process/scratch.ts";
+import { sha256 } from "../../text/digest.ts";
 import type { Readiness } from "../contract.ts";
 import type { CliSession, InstalledCli } from "./cli.ts";
 
@@ -22,7 +22,7 @@ export function openSession(installed: InstalledCli, { billing }: Readiness): Cl
     emptyDir,
     makeFolder,
     writeFile(content) {
-      const file = path.join(root, createHash("sha256").update(content).digest("hex").slice(0, 24));
+      const file = path.join(root, sha256(content).slice(0, 24));
       if (!fs.existsSync(file)) fs.writeFileSync(file, content);
       return file;
     },

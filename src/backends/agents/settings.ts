@@ -1,5 +1,9 @@
 import fs from "node:fs";
-import { MootError } from "../../error.ts";
+import type { Env } from "../../process/find.ts";
+import { backendError } from "../errors.ts";
+
+/** Where projects keep their keys. An agent with file tools may not read them. */
+export const KEY_FILES = [".env", ".env.local", ".env.*.local", ".env.production"];
 
 type Parse = (text: string) => unknown;
 
@@ -10,12 +14,15 @@ export function parseSettings<T extends object>(name: string, text: string, pars
   } catch (error) {
     // The parser's message quotes the text around the fault, which may hold a key.
     const { line, lineNumber = line } = error as { line?: number; lineNumber?: number };
-    throw new MootError(
-      "backend",
-      `${name} has a syntax error${lineNumber ? ` on line ${lineNumber}` : ""}. Correct it.`,
-    );
+    throw backendError(`${name} has a syntax error${lineNumber ? ` on line ${lineNumber}` : ""}. Correct it.`);
   }
 }
 
 export const loadSettings = <T extends object>(file: string, parse: Parse): Partial<T> =>
   fs.existsSync(file) ? parseSettings<T>(file, new TextDecoder().decode(fs.readFileSync(file)), parse) : {};
+
+export const withoutVariables = (env: Env, names: RegExp): Env =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)));
+
+export const pick = <T extends object>(settings: T, keys: readonly string[]): Partial<T> =>
+  Object.fromEntries(Object.entries(settings).filter(([key]) => keys.includes(key))) as Partial<T>;

@@ -1,27 +1,23 @@
-import { MootError } from "../../error.ts";
 import type { Adapter, Backend, BackendEnv, Readiness, Target } from "../contract.ts";
+import { notReady } from "../errors.ts";
+import { parseJson } from "../json.ts";
 import { openCaller } from "./caller.ts";
-import { parseJson } from "./causes.ts";
 import { type Endpoint, MissingKey, resolveEndpoint, traitsOf } from "./endpoint.ts";
 import { faultOf, rejectionOf } from "./faults.ts";
 import { guardOllama } from "./ollama.ts";
-import { byModel, CACHE_MIN_TOKENS, type OpenProtocol } from "./protocol.ts";
+import { CACHE_MIN_TOKENS, firstMatch } from "./protocol.ts";
 import { openTransport } from "./transport.ts";
 
-const PROTOCOLS: Record<Endpoint["vendor"]["protocol"], () => Promise<OpenProtocol>> = {
-  chat: async () => (await import("./chat.ts")).openChat,
-  messages: async () => (await import("./messages.ts")).openMessages,
-};
 const PROBE_MS = 3000;
 
 async function open(target: Target, { env }: BackendEnv): Promise<Backend> {
   const endpoint = resolveEndpoint(target, env);
   const transport = await openTransport(endpoint);
-  const protocol = (await PROTOCOLS[endpoint.vendor.protocol]())(endpoint, transport);
+  const { openProtocol } = await (endpoint.vendor.protocol === "chat" ? import("./chat.ts") : import("./messages.ts"));
   const backend: Backend = {
     ...traitsOf(endpoint),
-    cacheMinTokens: byModel(CACHE_MIN_TOKENS, endpoint.model),
-    call: openCaller(protocol, endpoint),
+    cacheMinTokens: firstMatch(CACHE_MIN_TOKENS, endpoint.model),
+    call: openCaller(openProtocol(endpoint, transport), endpoint),
     close: async () => transport.close(),
   };
   return endpoint.name === "ollama" ? guardOllama(backend) : backend;
@@ -53,9 +49,7 @@ async function probe(target: Target, { env }: BackendEnv): Promise<Readiness> {
     if (!endpoint.official || endpoint.name === "ollama") return await probeServer(endpoint);
     return { ready: true, detail: `${endpoint.keyEnv} is set; the key was not tried.` };
   } catch (error) {
-    if (!(error instanceof MootError)) throw error;
-    const fix = error instanceof MissingKey ? `export ${error.variable}=YOUR_KEY` : undefined;
-    return { ready: false, detail: error.message, fix };
+    return notReady(error, error instanceof MissingKey ? `export ${error.variable}=YOUR_KEY` : undefined);
   }
 }
 

@@ -1,7 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Call } from "../../engine/call.ts";
 import { type Batch, indexOf, labelOf } from "../batch-backend.ts";
-import { jsonLines, type OpenBatchApi, predates } from "./batch-api.ts";
+import { type OpenBatchApi, predates, readResults } from "./batch-api.ts";
 import { embeddedFault } from "./faults.ts";
 import { anthropicClient, messagesOutcome, messagesRequest } from "./messages.ts";
 
@@ -14,30 +14,31 @@ export const openAnthropicBatches: OpenBatchApi = (endpoint, transport) => {
   const client = anthropicClient(endpoint, transport.stream);
   const entryOf = (label: string, call: Call) => ({ custom_id: label, params: messagesRequest(call, endpoint) });
 
-  async function* bodyOf(parcel: Batch, calls: Call[]): AsyncGenerator<Buffer> {
+  async function* bodyOf(batch: Batch, calls: Call[]): AsyncGenerator<Buffer> {
     for (const [index, call] of calls.entries()) {
-      yield Buffer.from((index ? "," : '{"requests":[') + JSON.stringify(entryOf(labelOf(parcel, index), call)));
+      yield Buffer.from((index ? "," : '{"requests":[') + JSON.stringify(entryOf(labelOf(batch, index), call)));
     }
     yield Buffer.from("]}");
   }
 
   /** Read from our own base URL: the batch's `results_url` could lead the key elsewhere. */
-  const resultsOf = async ({ id }: MessageBatch, signal: AbortSignal) =>
-    jsonLines<AnthropicResult>(await client.get(`${ROUTE}/${encodeURIComponent(id)}/results`, { signal }).asResponse());
+  async function* resultsOf({ id }: MessageBatch, signal: AbortSignal): AsyncGenerator<AnthropicResult> {
+    yield* readResults(await client.get(`${ROUTE}/${encodeURIComponent(id)}/results`, { signal }).asResponse());
+  }
 
-  async function holds(batch: MessageBatch, parcel: Batch, signal: AbortSignal): Promise<boolean> {
-    for await (const { custom_id } of await resultsOf(batch, signal)) return indexOf(parcel, custom_id) !== undefined;
+  async function holds(remote: MessageBatch, batch: Batch, signal: AbortSignal): Promise<boolean> {
+    for await (const { custom_id } of resultsOf(remote, signal)) return indexOf(batch, custom_id) !== undefined;
     return false;
   }
 
-  /** A batch has no name of ours, and only its results tell whose it is. One that still runs may be the one. */
-  async function find(parcel: Batch, signal: AbortSignal): Promise<MessageBatch | undefined> {
+  /** Anthropic takes no metadata, so only a batch's results identify it. Until then, any of the right size may be ours. */
+  async function find(batch: Batch, signal: AbortSignal): Promise<MessageBatch | undefined> {
     let running: MessageBatch | undefined;
-    for await (const batch of client.messages.batches.list({ limit: 100 }, { signal })) {
-      if (predates(Date.parse(batch.created_at), parcel)) break;
-      if (Object.values(batch.request_counts).reduce((sum, n) => sum + n) !== parcel.size) continue;
-      if (batch.processing_status !== "ended") running = batch;
-      else if (await holds(batch, parcel, signal)) return batch;
+    for await (const remote of client.messages.batches.list({ limit: 100 }, { signal })) {
+      if (predates(Date.parse(remote.created_at), batch)) break;
+      if (Object.values(remote.request_counts).reduce((sum, n) => sum + n) !== batch.size) continue;
+      if (remote.processing_status !== "ended") running = remote;
+      else if (await holds(remote, batch, signal)) return remote;
     }
     return running;
   }
@@ -45,21 +46,21 @@ export const openAnthropicBatches: OpenBatchApi = (endpoint, transport) => {
   return {
     limits: { calls: 100_000, bytes: 256e6 },
     entryOf,
-    async create(parcel, calls, signal) {
+    async create(batch, calls, signal) {
       const headers = { "content-type": "application/json" };
-      return (await client.post<MessageBatch>(ROUTE, { body: bodyOf(parcel, calls), headers, signal })).id;
+      return (await client.post<MessageBatch>(ROUTE, { body: bodyOf(batch, calls), headers, signal })).id;
     },
-    async collect(parcel, receive, signal) {
-      const { ticket } = parcel;
-      const batch = await (ticket ? client.messages.batches.retrieve(ticket, {}, { signal }) : find(parcel, signal));
-      if (!batch) return { state: "missing" };
-      if (batch.processing_status !== "ended") return { state: "open" };
-      for await (const { custom_id, result } of await resultsOf(batch, signal)) {
-        const index = indexOf(parcel, custom_id);
+    async collect(batch, receive, signal) {
+      const { ticket } = batch;
+      const remote = await (ticket ? client.messages.batches.retrieve(ticket, {}, { signal }) : find(batch, signal));
+      if (!remote) return { state: "missing" };
+      if (remote.processing_status !== "ended") return { state: "open" };
+      for await (const { custom_id, result } of resultsOf(remote, signal)) {
+        const index = indexOf(batch, custom_id);
         if (index === undefined || result.type === "expired") continue;
         if (result.type === "succeeded") receive(index, messagesOutcome(result.message, endpoint));
         else if (result.type === "errored") receive(index, { fault: embeddedFault(result.error.error, endpoint) });
-        else receive(index, { fault: { kind: "fatal", message: `Batch ${batch.id} was cancelled.` } });
+        else receive(index, { fault: { kind: "fatal", message: `Batch ${remote.id} was cancelled.` } });
       }
       return { state: "ended" };
     },

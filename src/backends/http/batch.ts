@@ -1,7 +1,6 @@
-import type { Call } from "../../engine/call.ts";
-import { MootError } from "../../error.ts";
 import type { BatchBackend } from "../batch-backend.ts";
 import type { BackendEnv, Target } from "../contract.ts";
+import { backendError } from "../errors.ts";
 import type { OpenBatchApi } from "./batch-api.ts";
 import { resolveEndpoint, traitsOf } from "./endpoint.ts";
 import { faultOf, rejectionOf } from "./faults.ts";
@@ -18,23 +17,22 @@ const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|certificate/i;
 const ENVELOPE_BYTES = 100;
 
 /** OpenAI's SDK never removes its listeners, so it does not get the run's own signal. */
-const own = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal]);
+const copyOf = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal]);
 
 /** A provider's batch API: half the price, and answers within a day. */
 export async function openBatchBackend(target: Target, { env }: BackendEnv): Promise<BatchBackend> {
   const load = BATCH_APIS[target.backend];
-  if (!load) throw new MootError("backend", `--batch works with --backend anthropic or openai, not ${target.backend}.`);
+  if (!load) throw backendError(`--batch works with --backend anthropic or openai, not ${target.backend}.`);
   const endpoint = resolveEndpoint(target, env);
   const transport = await openTransport(endpoint);
   const api = (await load())(endpoint, transport);
-  const lineOf = (label: string, call: Call): string => JSON.stringify(api.entryOf(label, call));
   return {
     ...traitsOf(endpoint),
     limits: { ...api.limits, underWay: Number.POSITIVE_INFINITY },
-    bytesOf: (call) => Buffer.byteLength(lineOf("", call)) + ENVELOPE_BYTES,
+    bytesOf: (call) => Buffer.byteLength(JSON.stringify(api.entryOf("", call))) + ENVELOPE_BYTES,
     async submit(batch, calls, signal) {
       try {
-        return { ticket: await api.create(batch, calls, own(signal)) };
+        return { ticket: await api.create(batch, calls, copyOf(signal)) };
       } catch (error) {
         const rejection = rejectionOf(error);
         if (rejection.status === 404 && !endpoint.official) {
@@ -47,12 +45,11 @@ export async function openBatchBackend(target: Target, { env }: BackendEnv): Pro
     },
     async collect(batch, receive, signal) {
       try {
-        return await api.collect(batch, receive, own(signal));
+        return await api.collect(batch, receive, copyOf(signal));
       } catch (error) {
         const rejection = rejectionOf(error);
-        return rejection.status === 404
-          ? { state: "missing" }
-          : { state: "unknown", fault: faultOf(rejection, endpoint) };
+        if (rejection.status === 404) return { state: "missing" };
+        return { state: "unknown", fault: faultOf(rejection, endpoint) };
       }
     },
     close: async () => transport.close(),

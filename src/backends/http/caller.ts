@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Outcome } from "../../engine/call.ts";
+import type { Call, Outcome } from "../../engine/call.ts";
 import type { Backend } from "../contract.ts";
 import { causeOf, isAboutBody } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -8,35 +8,6 @@ import { alternatives } from "./learn.ts";
 import type { Protocol } from "./protocol.ts";
 import { combine, FULL_SUPPORT, type ServerSupport } from "./server-support.ts";
 import type { Rejection } from "./transport.ts";
-
-interface Exchange {
-  outcome: Outcome;
-  /** Set where the server refused the request, and so billed nothing. */
-  rejection?: Rejection;
-}
-
-async function exchange(
-  protocol: Protocol,
-  endpoint: Endpoint,
-  request: object,
-  signal: AbortSignal,
-): Promise<Exchange> {
-  try {
-    const text = String(await protocol.send(request, signal));
-    const body = protocol.parse(text);
-    if (!body || typeof body !== "object") return { outcome: { fault: notAReplyFault(text, endpoint) } };
-    const outcome = protocol.outcomeOf(body);
-    const { error } = body as { error?: unknown };
-    if (!error || outcome.usage) return { outcome };
-    return { outcome, rejection: { status: 200, body: JSON.stringify({ error }) } };
-  } catch (error) {
-    if (signal.aborted) {
-      return { outcome: { fault: { kind: "timeout", message: `No reply from ${endpoint.baseUrl} in time.` } } };
-    }
-    const rejection = rejectionOf(error);
-    return { outcome: { fault: faultOf(rejection, endpoint) }, rejection };
-  }
-}
 
 const blamesSetup = (rejection: Rejection): boolean =>
   isAboutBody(rejection) && ["request", "format"].includes(causeOf(rejection));
@@ -58,19 +29,37 @@ export function openCaller(protocol: Protocol, endpoint: Endpoint): Backend["cal
     if (withSchema || !takesSchema) learned = combine(learned, support);
   }
 
-  return async (call, signal) => {
-    for (let support = learned; ; ) {
-      const request = protocol.requestOf(call, support);
-      const { outcome, rejection } = await exchange(protocol, endpoint, request, signal);
-      if (!("fault" in outcome)) learn(support);
-      if (!rejection) return outcome;
-      const next = alternatives(support, rejection, call).find(
-        (alternative) => !isDeepStrictEqual(protocol.requestOf(call, alternative), request),
-      );
-      if (next) support = combine(learned, next);
-      // An earlier reply shows that the model and the address are right, whatever the refusal's words suggest.
-      else if (hasAnswered && blamesSetup(rejection)) return { fault: faultOf(rejection, endpoint, "unknown") };
-      else return outcome;
+  /** Sends one request. `rejection` is set where the server refused it, and so billed nothing. */
+  async function send(request: object, signal: AbortSignal): Promise<{ outcome: Outcome; rejection?: Rejection }> {
+    try {
+      const text = String(await protocol.send(request, signal));
+      const body = protocol.parse(text);
+      if (!body || typeof body !== "object") return { outcome: { fault: notAReplyFault(text, endpoint) } };
+      const outcome = protocol.outcomeOf(body);
+      const { error } = body as { error?: unknown };
+      if (!error || outcome.usage) return { outcome };
+      return { outcome, rejection: { status: 200, body: JSON.stringify({ error }) } };
+    } catch (error) {
+      if (signal.aborted) {
+        return { outcome: { fault: { kind: "timeout", message: `No reply from ${endpoint.baseUrl} in time.` } } };
+      }
+      const rejection = rejectionOf(error);
+      return { outcome: { fault: faultOf(rejection, endpoint) }, rejection };
     }
-  };
+  }
+
+  async function attempt(call: Call, signal: AbortSignal, support: ServerSupport): Promise<Outcome> {
+    const request = protocol.requestOf(call, support);
+    const { outcome, rejection } = await send(request, signal);
+    if (!("fault" in outcome)) learn(support);
+    if (!rejection) return outcome;
+    const changesRequest = (other: ServerSupport) => !isDeepStrictEqual(protocol.requestOf(call, other), request);
+    const next = alternatives(support, rejection, call).find(changesRequest);
+    if (next) return attempt(call, signal, combine(learned, next));
+    // An earlier reply shows that the model and the address are right, whatever the refusal's words suggest.
+    if (hasAnswered && blamesSetup(rejection)) return { fault: faultOf(rejection, endpoint, "unknown") };
+    return outcome;
+  }
+
+  return (call, signal) => attempt(call, signal, learned);
 }

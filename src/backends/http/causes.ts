@@ -1,25 +1,29 @@
+import { parseJson } from "../json.ts";
 import type { Rejection } from "./transport.ts";
 
-/** Why a server sent no reply. */
-export type Cause =
-  | "unreachable"
-  | "untrusted"
-  | "busy"
-  | "spent"
-  | "length"
+/** Why a server may send no reply, and the kind of fault that each cause is. */
+export const FAULT_KINDS = {
+  busy: "throttled",
+  unreachable: "passing",
   /** The server checked what its model wrote, and dropped it. */
-  | "generation"
-  | "server"
-  | "redirect"
-  | "proxy"
-  | "filter"
-  | "workspace"
-  | "key"
-  | "format"
-  /** The model or the address is wrong. */
-  | "request"
+  generation: "passing",
+  server: "passing",
+  length: "failed",
+  filter: "failed",
   /** A bad request whose wording is not known. It may concern this brief alone. */
-  | "unknown";
+  unknown: "failed",
+  untrusted: "fatal",
+  spent: "fatal",
+  redirect: "fatal",
+  proxy: "fatal",
+  workspace: "fatal",
+  key: "fatal",
+  format: "fatal",
+  /** The model or the address is wrong. */
+  request: "fatal",
+} as const;
+
+export type Cause = keyof typeof FAULT_KINDS;
 
 /** The fields in which providers explain an error. */
 interface Explanation {
@@ -61,21 +65,13 @@ const STATUS_OF_TYPE: Record<string, number> = {
   overloaded_error: 529,
 };
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function explanationOf(body: string): Explanation {
   const [parsed] = [parseJson(body)].flat() as ({ error?: Explanation | string } & Explanation)[];
   const error = parsed?.error ?? parsed ?? body;
   return typeof error === "object" ? error : { message: error };
 }
 
-/** All that an error says of itself, on one line. */
+/** An error's body on one line, without what it repeats of the request or the reply. */
 export function errorText(body: string): string {
   const words = JSON.stringify(parseJson(body) ?? body, (key, value) => (ECHOES.includes(key) ? undefined : value));
   return words.slice(0, LONGEST_EXPLANATION);

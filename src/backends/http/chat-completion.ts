@@ -1,5 +1,5 @@
 import type OpenAI from "openai";
-import { parseJson } from "./causes.ts";
+import { parseJson } from "../json.ts";
 
 export interface ChatMessage {
   content?: string | { type?: string; text?: string }[] | null;

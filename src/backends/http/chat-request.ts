@@ -1,6 +1,6 @@
 import type { Call } from "../../engine/call.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { byModel } from "./protocol.ts";
+import { firstMatch } from "./protocol.ts";
 import { cutSchema, type Dialect, PLAINEST } from "./schema.ts";
 import { FULL_SUPPORT, outputLimit, type ServerSupport } from "./server-support.ts";
 
@@ -13,7 +13,7 @@ interface ServerOptions {
   seed?: number;
   /** Further fields of the request. */
   fields?: Record<string, unknown>;
-  /** Those that steer the cache. */
+  /** Fields that control the cache. */
   cacheFields?: Record<string, unknown>;
   /** What marks the end of the shared part for the cache. */
   marker?: Record<string, unknown>;
@@ -36,7 +36,7 @@ function openaiOptions(model: string): ServerOptions {
   return {
     dialect: HOSTED,
     newLimitName: true,
-    effort: byModel(OPENAI_EFFORT, model),
+    effort: firstMatch(OPENAI_EFFORT, model),
     cacheFields: { prompt_cache_options: explicit },
     marker: explicit && { prompt_cache_breakpoint: explicit },
   };
@@ -83,7 +83,7 @@ function formatOf(call: Call, dialect: Dialect, { refused }: ServerSupport): obj
   return { type: "json_schema", json_schema: { name: "answer", strict: true, schema } };
 }
 
-export function chatRequest(call: Call, endpoint: Endpoint, support: ServerSupport = FULL_SUPPORT): object {
+export function chatRequest(call: Call, endpoint: Endpoint, support = FULL_SUPPORT): object {
   const { dialect, newLimitName = false, effort, seed, fields, cacheFields, marker } = optionsFor(call, endpoint);
   const { refused } = support;
   const useNewName = refused.includes("limitName") ? !newLimitName : newLimitName;

@@ -1,11 +1,11 @@
 import OpenAI from "openai";
 import type { Metered, Outcome, Reply } from "../../engine/call.ts";
-import { parseJson } from "./causes.ts";
+import { parseJson } from "../json.ts";
 import { type Charges, type ChatChoice, type ChatMessage, type Completion, joinStream } from "./chat-completion.ts";
 import { chatRequest } from "./chat-request.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { embeddedFault, finishFault, notAReplyFault } from "./faults.ts";
-import { type OpenProtocol, usageOf } from "./protocol.ts";
+import { firstMatch, type OpenProtocol, usageOf } from "./protocol.ts";
 import { clientOptions } from "./transport.ts";
 
 const STOPS: [RegExp, Reply["stop"]][] = [
@@ -22,12 +22,8 @@ function chargedUsd({ cost, is_byok, cost_details }: Charges): number | undefine
 }
 
 function meteredOf({ model, usage }: Completion, { name }: Endpoint): Metered {
-  const {
-    prompt_tokens: input,
-    completion_tokens: visible,
-    total_tokens: total,
-    prompt_tokens_details: cache,
-  } = usage ?? {};
+  const { prompt_tokens: input, completion_tokens: visible, total_tokens: total } = usage ?? {};
+  const cache = usage?.prompt_tokens_details;
   // Some servers count reasoning in the total alone.
   const output = total && input ? Math.max(visible ?? 0, total - input) : visible;
   return {
@@ -43,7 +39,7 @@ function textOf({ content }: ChatMessage): string {
   return visible.map((part) => part.text ?? "").join("");
 }
 
-/** Under a schema a thinking model cannot close its reasoning, so LM Studio files the answer there. Prose is no answer. */
+/** Under a schema a thinking model cannot end its reasoning, so LM Studio returns the JSON answer as reasoning. */
 function answerInReasoning({ reasoning_content, reasoning }: ChatMessage): string {
   const text = String(reasoning_content || reasoning || "");
   return text.trimStart().startsWith("{") && parseJson(text) ? text : "";
@@ -65,14 +61,14 @@ export function chatOutcome(body: unknown, endpoint: Endpoint): Outcome {
   if (message.refusal) return { ...metered, text: message.refusal, stop: "refused" };
   const text = textOf(message);
   const finish = String(choice.finish_reason ?? "");
-  const stop = STOPS.find(([pattern]) => pattern.test(finish))?.[1];
+  const stop = firstMatch(STOPS, finish);
   if (stop) return { ...metered, text, stop, category: filteredFor(choice) };
   const fault = finishFault(finish, text, endpoint);
   if (fault) return { ...metered, fault };
   return { ...metered, text: text.trim() ? text : answerInReasoning(message) };
 }
 
-export const openChat: OpenProtocol = (endpoint, transport) => {
+export const openProtocol: OpenProtocol = (endpoint, transport) => {
   const client = new OpenAI(clientOptions(endpoint, transport.fetch));
   return {
     requestOf: (call, support) => chatRequest(call, endpoint, support),

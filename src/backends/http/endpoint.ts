@@ -1,9 +1,9 @@
 import { MootError } from "../../error.ts";
+import type { Env } from "../../process/find.ts";
 import { either } from "../../text/words.ts";
-import type { Backend, BackendEnv, Target } from "../contract.ts";
+import type { Backend, Target } from "../contract.ts";
+import { backendError } from "../errors.ts";
 import { isVendor, VENDORS, type Vendor, type VendorName } from "./vendors.ts";
-
-type Env = BackendEnv["env"];
 
 /** Where calls go, and as whom. */
 export interface Endpoint {
@@ -33,45 +33,39 @@ export class MissingKey extends MootError {
 
 /** Takes an address as people paste it: with a closing slash, or with the route that the SDK adds by itself. */
 function parseBaseUrl(text: string, name: VendorName): Pick<Endpoint, "baseUrl" | "apiVersion"> {
+  const { baseUrl: example, protocol } = VENDORS[name];
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // The text is never quoted, since it may hold a password.
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new MootError(
-      "backend",
-      `The base URL for ${name} must start with http:// or https://, as in ${VENDORS[name].baseUrl}.`,
-    );
+    throw backendError(`The base URL for ${name} must start with http:// or https://, as in ${example}.`);
   }
   const apiVersion = url.searchParams.get("api-version") || undefined;
   url.searchParams.delete("api-version");
   if (url.username || url.password || url.search) {
-    throw new MootError(
-      "backend",
+    throw backendError(
       `The base URL for ${name} holds a password or a query other than api-version. Give the plain address, and put the key in a variable.`,
     );
   }
-  const route = VENDORS[name].protocol === "messages" ? /(\/v1(\/messages)?)?\/*$/ : /(\/chat\/completions)?\/*$/;
+  const route = protocol === "messages" ? /(\/v1(\/messages)?)?\/*$/ : /(\/chat\/completions)?\/*$/;
   const path = url.pathname.replace(route, "");
-  const usualPath = VENDORS[name].protocol === "chat" ? "/v1" : "";
+  const usualPath = protocol === "chat" ? "/v1" : "";
   return { baseUrl: url.origin + (path || usualPath), apiVersion };
 }
 
-/** An empty `apiKeyEnv` says that the endpoint takes no key, so that the vendor's own stays home. */
+/** An empty `apiKeyEnv` says that the endpoint takes no key, so that the vendor's own is not sent there. */
 function keyOf(target: Target, vendor: Vendor, required: boolean, env: Env): Pick<Endpoint, "key" | "keyEnv"> {
   const names = target.apiKeyEnv === undefined ? vendor.keyEnv : [target.apiKeyEnv].filter(Boolean);
   const keyEnv = names.find((name) => env[name]?.trim()) ?? names[0];
   if (!keyEnv) return {};
   if (!/^[A-Za-z_]\w*$/.test(keyEnv)) {
-    throw new MootError(
-      "backend",
-      "apiKeyEnv takes the name of a variable, such as MY_API_KEY, and never the key itself.",
-    );
+    throw backendError("apiKeyEnv takes the name of a variable, such as MY_API_KEY, and never the key itself.");
   }
   const key = env[keyEnv]?.trim() || undefined;
   if (!key && (required || target.apiKeyEnv)) {
     throw new MissingKey(`The ${target.backend} backend needs a key. Set ${either(names)}.`, keyEnv);
   }
   if (key && /[^!-~]/.test(key)) {
-    throw new MootError("backend", `${keyEnv} holds a space or a character that no key has. Copy the key again.`);
+    throw backendError(`${keyEnv} holds a space or a character that no key has. Copy the key again.`);
   }
   return { key, keyEnv };
 }
@@ -82,15 +76,12 @@ function modelOf(target: Target, name: VendorName, official: boolean): string | 
   const vendor: Vendor = VENDORS[name];
   const model = target.model ?? vendor.defaultModel;
   if (model || !official) return model;
-  throw new MootError("backend", `The ${name} backend needs a model. Name one with --model; ${vendor.models}.`);
+  throw backendError(`The ${name} backend needs a model. Name one with --model; ${vendor.models}.`);
 }
 
 /** The key, the headers that go with the vendor's own key, and those of the user's config. */
-function headersOf(
-  { vendor, key, keyEnv = "", apiVersion }: Omit<Endpoint, "headers">,
-  target: Target,
-  env: Env,
-): Endpoint["headers"] {
+function headersOf(endpoint: Omit<Endpoint, "headers">, target: Target, env: Env): Endpoint["headers"] {
+  const { vendor, key, keyEnv = "", apiVersion } = endpoint;
   const headers: Endpoint["headers"] = key ? { authorization: `Bearer ${key}` } : {};
   // Azure's versioned routes read a key from here. An Entra token, which has dots, is a bearer token only.
   if (key && apiVersion && !key.includes(".")) headers["api-key"] = key;
@@ -99,7 +90,7 @@ function headersOf(
     const value = env[variable]?.trim();
     if (!value) continue;
     if (/[^ -~]/.test(value)) {
-      throw new MootError("backend", `${variable} holds a character that no id has. Copy the id again.`);
+      throw backendError(`${variable} holds a character that no id has. Copy the id again.`);
     }
     headers[header] = value;
   }
@@ -109,7 +100,7 @@ function headersOf(
 
 export function resolveEndpoint(target: Target, env: Env): Endpoint {
   const name = target.backend;
-  if (!isVendor(name)) throw new MootError("backend", `${name} is no model API. Use ${either(Object.keys(VENDORS))}.`);
+  if (!isVendor(name)) throw backendError(`${name} is no model API. Use ${either(Object.keys(VENDORS))}.`);
   const vendor: Vendor = VENDORS[name];
   const given = target.baseUrl ?? (vendor.baseUrlEnv && env[vendor.baseUrlEnv]?.trim());
   const { baseUrl, apiVersion } = parseBaseUrl(given || vendor.baseUrl, name);

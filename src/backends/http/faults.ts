@@ -1,27 +1,9 @@
 import type { Fault } from "../../engine/call.ts";
 import { messageOf } from "../../error.ts";
 import { clip } from "../../text/words.ts";
-import { type Cause, causeOf, explanationOf } from "./causes.ts";
+import { type Cause, causeOf, explanationOf, FAULT_KINDS } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { type Rejection, RejectionError } from "./transport.ts";
-
-const KINDS: Record<Cause, Fault["kind"]> = {
-  busy: "throttled",
-  unreachable: "passing",
-  generation: "passing",
-  server: "passing",
-  length: "failed",
-  filter: "failed",
-  unknown: "failed",
-  untrusted: "fatal",
-  spent: "fatal",
-  redirect: "fatal",
-  proxy: "fatal",
-  workspace: "fatal",
-  key: "fatal",
-  format: "fatal",
-  request: "fatal",
-};
 
 const FIXES: Partial<Record<Cause, string>> = {
   unreachable: "Check the address, and that the server is running.",
@@ -46,13 +28,9 @@ function quote(body: string, { key, headers }: Endpoint): string {
   const values = Object.values(headers).flatMap((value) => value.split(" "));
   const secrets = [...(key ? [key] : []), ...values.filter((value) => value.length >= SHORTEST_SECRET)];
   const hidden = secrets.reduce((text, secret) => text.replaceAll(secret, "[key]"), words);
-  return clip(
-    clip(hidden, 2000)
-      .replace(/[\w-]+\*{3,}[\w-]*/g, "[key]")
-      .replace(/\s+/g, " ")
-      .trim(),
-    300,
-  ).replace(/\.$/, "");
+  const withoutMasked = clip(hidden, 2000).replace(/[\w-]+\*{3,}[\w-]*/g, "[key]");
+  const line = withoutMasked.replace(/\s+/g, " ").trim();
+  return clip(line, 300).replace(/\.$/, "");
 }
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
@@ -93,11 +71,10 @@ function requestFix(status: number | undefined, { model, official, vendor, baseU
   return official ? `${check}; ${vendor.models}.` : `${check}, and check the base URL.`;
 }
 
-/** What the user can do. */
 function fixFor(cause: Cause, { status }: Rejection, endpoint: Endpoint): string | undefined {
   const { keyEnv = "the variable that apiKeyEnv names", key } = endpoint;
-  if (cause === "key")
-    return key ? `Check the key in ${keyEnv}, and that it may use this model.` : `Put a key in ${keyEnv}.`;
+  if (cause === "key" && key) return `Check the key in ${keyEnv}, and that it may use this model.`;
+  if (cause === "key") return `Put a key in ${keyEnv}.`;
   if (cause === "workspace") return workspaceFix(endpoint);
   if (cause === "request") return requestFix(status, endpoint);
   return FIXES[cause];
@@ -105,7 +82,7 @@ function fixFor(cause: Cause, { status }: Rejection, endpoint: Endpoint): string
 
 export function faultOf(rejection: Rejection, endpoint: Endpoint, cause = causeOf(rejection)): Fault {
   const { status, body, headers } = rejection;
-  const kind = KINDS[cause];
+  const kind = FAULT_KINDS[cause];
   const fix = fixFor(cause, rejection, endpoint);
   const words = quote(headers?.location ? `moved to ${headers.location}` : body, endpoint);
   if (status === undefined) return { kind, message: `No reply from ${endpoint.baseUrl}: ${words}. ${fix}` };
@@ -116,7 +93,7 @@ export function faultOf(rejection: Rejection, endpoint: Endpoint, cause = causeO
   return wait === undefined ? { kind, message } : { kind, message, retryAfterMs: wait };
 }
 
-/** Finish reasons are each server's own. These words mean that the model did not get to answer. */
+/** Each server has its own finish reasons. These words mean that the model did not get to answer. */
 const BROKEN_FINISH =
   /error|fail|abort|cancel|interrupt|timeout|timed.out|insufficient|overload|busy|unavailable|rate.?limit|throttl/i;
 
@@ -133,10 +110,10 @@ export const embeddedFault = (error: unknown, endpoint: Endpoint): Fault =>
   faultOf({ status: 200, body: JSON.stringify({ error }) }, endpoint);
 
 /** HTTP 200 with something that is neither a reply nor an error, such as a login page. */
-export const notAReplyFault = (body: unknown, endpoint: Endpoint): Fault => ({
-  kind: "passing",
-  message: `${endpoint.baseUrl} sent no model reply, but: ${quote(typeof body === "string" ? body : JSON.stringify(body), endpoint) || "nothing"}. Check the base URL.`,
-});
+export function notAReplyFault(body: unknown, endpoint: Endpoint): Fault {
+  const words = quote(typeof body === "string" ? body : JSON.stringify(body), endpoint) || "nothing";
+  return { kind: "passing", message: `${endpoint.baseUrl} sent no model reply, but: ${words}. Check the base URL.` };
+}
 
 /** The rejection behind whatever an SDK threw. */
 export function rejectionOf(error: unknown): Rejection {

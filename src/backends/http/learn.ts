@@ -6,19 +6,18 @@ import type { Rejection } from "./transport.ts";
 /** The causes that another request could avoid. */
 const AVOIDABLE: Cause[] = ["length", "format", "request", "unknown", "server"];
 
+const LIMIT_NAME =
+  /^(?=.*max_(completion_)?tokens)(?=.*(unsupported.param|not supported|unrecognized|unknown (field|name|param)|extra_forbidden|not permitted|instead))/i;
+const SYSTEM_ROLE =
+  /system.{0,3}(role|message|prompt|instruction)|role\b.{0,40}\bsystem|developer instruction|must alternate/i;
+
 /** The words by which servers refuse each feature. The first row that fits and changes the request is tried. */
 const REFUSALS: [Feature, RegExp][] = [
-  [
-    "limitName",
-    /^(?=.*max_(completion_)?tokens)(?=.*(unsupported.param|not supported|unrecognized|unknown (field|name|param)|extra_forbidden|not permitted|instead))/i,
-  ],
+  ["limitName", LIMIT_NAME],
   ["thinking", /reasoning[_. ](effort|value)|thinking|\beffort\b/i],
   ["cache", /prompt_cache|cache_control|session_id|content\b.{0,40}\bstring/i],
   ["seed", /\bseed\b/i],
-  [
-    "system",
-    /system.{0,3}(role|message|prompt|instruction)|role\b.{0,40}\bsystem|developer instruction|must alternate/i,
-  ],
+  ["system", SYSTEM_ROLE],
   ["bounds", /(min|max)_?(Length|Items)|['"`](minimum|maximum)\b|grammar|type.{0,20}\b(array|list)\b/i],
   ["schema", ABOUT_FORMAT],
   ["jsonMode", ABOUT_FORMAT],
@@ -64,7 +63,7 @@ function lowerOutput(support: ServerSupport, words: string, call: Call): ServerS
 
 /**
  * What to try after a refusal, likeliest first. Each asks for less than `support`, so trying ends.
- * A wrong guess costs one more refusal, since only an support that brings a reply is kept.
+ * A wrong guess costs one more refusal, since only what brings a reply is kept.
  */
 export function alternatives(support: ServerSupport, rejection: Rejection, call: Call): ServerSupport[] {
   const cause = causeOf(rejection);

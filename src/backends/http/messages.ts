@@ -1,11 +1,11 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { Call, Outcome, Reply } from "../../engine/call.ts";
-import { parseJson } from "./causes.ts";
+import { parseJson } from "../json.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { embeddedFault, finishFault, notAReplyFault } from "./faults.ts";
-import { byModel, type OpenProtocol, usageOf } from "./protocol.ts";
+import { firstMatch, type OpenProtocol, usageOf } from "./protocol.ts";
 import { countUnions, cutSchema, PLAINEST } from "./schema.ts";
-import { FULL_SUPPORT, outputLimit, type ServerSupport } from "./server-support.ts";
+import { FULL_SUPPORT, outputLimit } from "./server-support.ts";
 import { clientOptions } from "./transport.ts";
 
 /** Anthropic refuses a schema with more. The brief then describes the answer alone. */
@@ -26,11 +26,11 @@ const STOPS: Record<string, Reply["stop"]> = {
 export function messagesRequest(
   call: Call,
   { model = "" }: Endpoint,
-  support: ServerSupport = FULL_SUPPORT,
+  support = FULL_SUPPORT,
 ): Anthropic.MessageCreateParamsNonStreaming {
   const { shared, own } = call.brief;
   const { refused } = support;
-  const thinking = refused.includes("thinking") ? undefined : byModel(THINKING, model);
+  const thinking = refused.includes("thinking") ? undefined : firstMatch(THINKING, model);
   const takesSchema = !refused.includes("schema") && countUnions(call.schema) <= MAX_UNIONS;
   const format = takesSchema ? { type: "json_schema" as const, schema: cutSchema(call.schema, PLAINEST) } : undefined;
   const effort = thinking === "low" ? "low" : undefined;
@@ -49,14 +49,11 @@ export function messagesOutcome(body: unknown, endpoint: Endpoint): Outcome {
   const message = body as Partial<Anthropic.Message> & { error?: unknown };
   if (message.error) return { fault: embeddedFault(message.error, endpoint) };
   if (!Array.isArray(message.content)) return { fault: notAReplyFault(body, endpoint) };
-  const {
-    input_tokens,
-    output_tokens,
-    cache_read_input_tokens: read,
-    cache_creation_input_tokens: written,
-  } = message.usage ?? {};
-  const input = Number(input_tokens) + (read ?? 0) + (written ?? 0);
-  const metered = { model: message.model, usage: usageOf(input, output_tokens, read, written) };
+  const { usage } = message;
+  const cacheRead = usage?.cache_read_input_tokens;
+  const cacheWrite = usage?.cache_creation_input_tokens;
+  const input = Number(usage?.input_tokens) + (cacheRead ?? 0) + (cacheWrite ?? 0);
+  const metered = { model: message.model, usage: usageOf(input, usage?.output_tokens, cacheRead, cacheWrite) };
   if (message.stop_reason === "schema_enforcement_failed") {
     return { ...metered, fault: { kind: "passing", message: "Anthropic could not hold the reply to the schema." } };
   }
@@ -74,7 +71,7 @@ export function messagesOutcome(body: unknown, endpoint: Endpoint): Outcome {
 export const anthropicClient = (endpoint: Endpoint, fetch: typeof globalThis.fetch): Anthropic =>
   new Anthropic({ ...clientOptions(endpoint, fetch), openTelemetry: false });
 
-export const openMessages: OpenProtocol = (endpoint, transport) => {
+export const openProtocol: OpenProtocol = (endpoint, transport) => {
   const client = anthropicClient(endpoint, transport.fetch);
   return {
     requestOf: (call, support) => messagesRequest(call, endpoint, support),

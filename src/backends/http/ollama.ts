@@ -1,18 +1,18 @@
 import type { Call, Outcome } from "../../engine/call.ts";
 import type { Backend } from "../contract.ts";
+import { briefBytes } from "./server-support.ts";
 
 const SMALLEST_CUT = 250;
 const MOST_BYTES_PER_TOKEN = 6;
 
 /** Ollama cuts a long prompt to its context, or to half of it, and contexts are mostly powers of two. */
-function looksCut({ brief }: Call, tokens: number): boolean {
+function looksCut(call: Call, tokens: number): boolean {
   const nearPower = Math.abs(tokens - 2 ** Math.round(Math.log2(tokens))) <= 4;
-  const bytes = Buffer.byteLength(brief.shared) + Buffer.byteLength(brief.own);
-  return tokens >= SMALLEST_CUT && (nearPower || bytes / tokens > MOST_BYTES_PER_TOKEN);
+  return tokens >= SMALLEST_CUT && (nearPower || briefBytes(call) / tokens > MOST_BYTES_PER_TOKEN);
 }
 
 /** Ollama answers a prompt that it has cut as if it were whole. The proof is that a longer one counts no more tokens. */
-async function callWhole(backend: Backend, call: Call, signal: AbortSignal): Promise<Outcome> {
+async function callUnlessCut(backend: Backend, call: Call, signal: AbortSignal): Promise<Outcome> {
   const outcome = await backend.call(call, signal);
   const { model, usage } = outcome;
   if ("fault" in outcome || !usage || !looksCut(call, usage.input)) return outcome;
@@ -26,8 +26,8 @@ async function callWhole(backend: Backend, call: Call, signal: AbortSignal): Pro
 
 export const guardOllama = (backend: Backend): Backend => ({
   ...backend,
-  // It queues what it cannot serve and never pushes back, so a ramp would only run calls out of time.
+  // It queues what it cannot serve and never throttles, so more calls at once would only time out.
   concurrency: 4,
   timeoutMs: 600_000,
-  call: (call, signal) => callWhole(backend, call, signal),
+  call: (call, signal) => callUnlessCut(backend, call, signal),
 });

@@ -15,9 +15,9 @@ export interface Protocol {
 
 export type OpenProtocol = (endpoint: Endpoint, transport: Transport) => Protocol;
 
-/** The value of the first row whose pattern fits the model's name. */
-export const byModel = <T>(rows: [RegExp, T][], model = ""): T | undefined =>
-  rows.find(([pattern]) => pattern.test(model))?.[1];
+/** The value of the first row whose pattern matches. */
+export const firstMatch = <T>(rows: [RegExp, T][], text = ""): T | undefined =>
+  rows.find(([pattern]) => pattern.test(text))?.[1];
 
 /** The shortest prefix that each family caches. */
 export const CACHE_MIN_TOKENS: [RegExp, number][] = [
@@ -30,15 +30,10 @@ export const CACHE_MIN_TOKENS: [RegExp, number][] = [
   [/(^|\/)(gpt-\d|o\d)/, 1024],
 ];
 
-type TokenCount = number | null | undefined;
+type Tokens = number | null | undefined;
 
-/** Counts as a server reported them. Some send zeros for "not counted", and no prompt has no tokens. */
-export function usageOf(
-  input: TokenCount,
-  output: TokenCount,
-  cacheRead: TokenCount,
-  cacheWrite: TokenCount,
-): Usage | undefined {
+/** Counts as a server reported them. Some send zeros for "not counted", so an input of zero means unknown. */
+export function usageOf(input: Tokens, output: Tokens, cacheRead: Tokens, cacheWrite: Tokens): Usage | undefined {
   if (!input || !Number.isFinite(input) || typeof output !== "number" || !(output >= 0)) return undefined;
   return { input, output, cacheRead: cacheRead ?? undefined, cacheWrite: cacheWrite ?? undefined };
 }

@@ -10,8 +10,6 @@ export interface Dialect {
   anyOf: boolean;
 }
 
-export type WireSchema = Record<string, unknown>;
-
 /** What every provider with structured output takes. */
 export const PLAINEST: Dialect = { bounds: false, longestString: 0, anyOf: true };
 
@@ -25,7 +23,7 @@ function scale({ type, minimum, maximum }: JsonSchema): number[] | undefined {
   return length > 0 && length <= LONGEST_SCALE ? Array.from({ length }, (_, i) => first + i) : undefined;
 }
 
-export function cutSchema(schema: JsonSchema, dialect: Dialect): WireSchema {
+export function cutSchema(schema: JsonSchema, dialect: Dialect): Record<string, unknown> {
   if (dialect.anyOf && Array.isArray(schema.type)) {
     const values = schema.enum?.filter((value) => value !== null);
     const branch = (type: string) =>

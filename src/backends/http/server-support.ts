@@ -17,9 +17,10 @@ export const FULL_SUPPORT: ServerSupport = { refused: [], maxOutput: Infinity, m
 /** Hardly any answer fits in fewer tokens. */
 export const MIN_OUTPUT = 128;
 
+export const briefBytes = ({ brief }: Call): number => Buffer.byteLength(brief.shared) + Buffer.byteLength(brief.own);
+
 /** A rough count, since the server's tokenizer is unknown. */
-export const promptTokens = ({ brief }: Call): number =>
-  Math.ceil((Buffer.byteLength(brief.shared) + Buffer.byteLength(brief.own)) / 4);
+export const promptTokens = (call: Call): number => Math.ceil(briefBytes(call) / 4);
 
 export function outputLimit(call: Call, { maxOutput, maxTotal }: ServerSupport): number {
   const limit = Math.min(call.maxOutputTokens, maxOutput);

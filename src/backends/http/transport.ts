@@ -29,10 +29,10 @@ export interface Transport {
   close(): void;
 }
 
-/** `stop` stands for `signal`, which Anthropic's SDK ties into weak maps that double a long run's memory. */
+/** `stop` replaces `signal`, which Anthropic's SDK keeps in weak maps that double a long run's memory. */
 type Init = RequestInit & { stop?: AbortSignal };
 
-/** The SDKs also take headers from the process's environment. Only these leave. */
+/** The SDKs also take headers from the process's environment. Only these are sent. */
 const FORWARDED = ["accept", "content-type", "user-agent", "anthropic-version", "anthropic-beta"];
 const STREAM_IDLE_MS = 300_000;
 const MAX_REPLY_BYTES = 16 * 2 ** 20;

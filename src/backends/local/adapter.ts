@@ -22,9 +22,7 @@ function readiness(name: string, backendEnv: BackendEnv): Readiness {
 
 /** A model that runs inside this process, on llama.cpp. */
 export const local: Adapter = {
-  async open({ model = DEFAULT_MODEL }, backendEnv) {
-    return localBackend(await loadModel(model, backendEnv), model);
-  },
+  open: async ({ model = DEFAULT_MODEL }, backendEnv) => localBackend(await loadModel(model, backendEnv), model),
   async probe({ model = DEFAULT_MODEL }, backendEnv) {
     try {
       return readiness(model, backendEnv);

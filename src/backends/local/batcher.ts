@@ -2,15 +2,15 @@ import type { Model, ModelContext, Sequence, Token } from "./llama.ts";
 import type { Prompt } from "./prompt.ts";
 import { holdsShared, openContext, prefill } from "./slots.ts";
 
-export interface Generation {
+interface Generation {
   prompt: Prompt;
   maxTokens: number;
-  /** Fresh sampling options, grammar state included, for one pass at the task. */
+  /** Fresh sampling options, grammar state included, for one try at the reply. */
   sampling(): object;
   signal: AbortSignal;
 }
 
-export interface Generated {
+interface Generated {
   tokens: Token[];
   finished: boolean;
   /** Tokens of the prompt that were not evaluated again. */
@@ -26,9 +26,9 @@ interface PendingGeneration extends Generation {
 
 interface Slot {
   sequence: Sequence;
-  /** The last prompt that it took, and when. */
+  /** The last prompt that it took. */
   prompt?: Prompt;
-  turn: number;
+  lastUsed: number;
   work?: { job: PendingGeneration; stream: AsyncGenerator<Token, void>; tokens: Token[]; reused: number };
 }
 
@@ -36,8 +36,8 @@ interface Slot {
 const FIRST_ROOM = 384;
 const HEADROOM = 1.1;
 
-/** Models in one process take turns, since each uses every core. */
-let cores: Promise<void> | undefined;
+/** Models in one process run one step at a time, since each uses every core. */
+let latestStep = Promise.resolve();
 
 /**
  * Owns the model's context and advances every reply by one token at a time, in slot order: llama.cpp evaluates
@@ -49,7 +49,7 @@ export class Batcher {
   private slots: Slot[] = [];
   private waiting: PendingGeneration[] = [];
   private running?: Promise<void>;
-  private turns = 0;
+  private uses = 0;
 
   constructor(model: Model) {
     this.model = model;
@@ -71,8 +71,8 @@ export class Batcher {
 
   private async run(): Promise<void> {
     do {
-      cores = Promise.resolve(cores).then(() => this.advance().catch((error) => this.fail(error)));
-      await cores;
+      latestStep = latestStep.then(() => this.advance().catch((error) => this.fail(error)));
+      await latestStep;
     } while (this.waiting.length > 0 || this.slots.some((slot) => slot.work));
     this.running = undefined;
   }
@@ -80,20 +80,20 @@ export class Batcher {
   private async advance(): Promise<void> {
     this.waiting = this.waiting.filter((job) => !job.signal.aborted);
     for (let job = this.waiting[0]; job; job = this.waiting[0]) {
-      if (this.needs(job) > (this.context?.contextSize ?? 0)) {
+      if (this.tokensNeeded(job) > (this.context?.contextSize ?? 0)) {
         if (this.slots.some((slot) => slot.work)) break;
-        await this.resize(Math.max(...this.waiting.map((each) => this.needs(each))));
+        await this.resize(Math.max(...this.waiting.map((each) => this.tokensNeeded(each))));
       }
       const slot = this.freeSlot(job.prompt);
       if (!slot) break;
-      if (!job.signal.aborted) await this.seat(job, slot);
+      if (!job.signal.aborted) await this.start(job, slot);
       this.waiting.shift();
     }
     const steps = await Promise.allSettled(this.slots.map((slot) => this.step(slot)));
     for (const step of steps) if (step.status === "rejected") throw step.reason;
   }
 
-  private needs({ prompt, room }: PendingGeneration): number {
+  private tokensNeeded({ prompt, room }: PendingGeneration): number {
     return Math.min(prompt.tokens.length + room + 1, this.model.trainContextSize);
   }
 
@@ -101,27 +101,29 @@ export class Batcher {
     await this.release();
     const context = await openContext(this.model, Math.min(Math.ceil(tokens * HEADROOM), this.model.trainContextSize));
     this.context = context;
-    this.slots = Array.from({ length: context.totalSequences }, () => ({ sequence: context.getSequence(), turn: 0 }));
+    const sequences = Array.from({ length: context.totalSequences }, () => context.getSequence());
+    this.slots = sequences.map((sequence) => ({ sequence, lastUsed: 0 }));
   }
 
-  /** One that has the shared part already; else one whose own is kept elsewhere too; else the longest unused. */
+  /** Prefers a slot that has the shared part, then one whose shared part another slot has too, then the longest unused. */
   private freeSlot(prompt: Prompt): Slot | undefined {
     const free = this.slots.filter((slot) => !slot.work);
-    const spare = (slot: Slot): boolean =>
+    const isRedundant = (slot: Slot): boolean =>
       !slot.prompt ||
       this.slots.some((other) => other !== slot && slot.prompt && holdsShared(other.sequence, slot.prompt));
     return (
       free.find((slot) => holdsShared(slot.sequence, prompt)) ??
-      free.find(spare) ??
-      free.sort((a, b) => a.turn - b.turn)[0]
+      free.find(isRedundant) ??
+      free.sort((a, b) => a.lastUsed - b.lastUsed)[0]
     );
   }
 
-  private async seat(job: PendingGeneration, slot: Slot): Promise<void> {
+  private async start(job: PendingGeneration, slot: Slot): Promise<void> {
     const all = this.slots.map(({ sequence }) => sequence);
     const reused = await prefill(slot.sequence, all, job.prompt, job.signal);
     const stream = slot.sequence.evaluate(job.prompt.tokens.slice(-1), job.sampling());
-    Object.assign(slot, { prompt: job.prompt, turn: ++this.turns, work: { job, stream, tokens: [], reused } });
+    this.uses += 1;
+    Object.assign(slot, { prompt: job.prompt, lastUsed: this.uses, work: { job, stream, tokens: [], reused } });
   }
 
   private async step(slot: Slot): Promise<void> {
@@ -130,13 +132,17 @@ export class Batcher {
     const size = this.context?.contextSize ?? 0;
     // One token more, and the library would make room by dropping the start of the brief.
     const full = slot.sequence.nextTokenIndex >= size - 1;
-    const next = job.signal.aborted || full || tokens.length >= job.maxTokens ? undefined : await stream.next();
-    if (next && !next.done) return void tokens.push(next.value);
+    const mustStop = job.signal.aborted || full || tokens.length >= job.maxTokens;
+    const next = mustStop ? undefined : await stream.next();
+    if (next && !next.done) {
+      tokens.push(next.value);
+      return;
+    }
     await stream.return();
     slot.work = undefined;
     if (full && tokens.length < job.maxTokens && size < this.model.trainContextSize) {
       this.waiting.push({ ...job, room: Math.min(job.maxTokens, tokens.length * 4) });
-    } else job.resolve({ tokens, reused, finished: next !== undefined });
+    } else job.resolve({ tokens, reused, finished: !mustStop });
   }
 
   private async fail(error: unknown): Promise<void> {

@@ -31,7 +31,7 @@ function isRunning(pid: number): boolean {
 }
 
 /** Removes what killed downloads left. A process in another container looks dead, so its work must look old too. */
-function sweep(parent: string): void {
+function removeAbandoned(parent: string): void {
   for (const name of fs.readdirSync(parent)) {
     const pid = /^\.partial-(\d+)-/.exec(name)?.[1];
     const changed = fs.statSync(path.join(parent, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -41,11 +41,11 @@ function sweep(parent: string): void {
   }
 }
 
-/** Fills a folder under another name and then renames it, so a folder that exists is whole. Of two at once, the first stands. */
+/** Fills a folder under another name and then renames it, so a folder that exists is whole. If two race, the first wins. */
 export async function fillFolder(folder: string, fill: (partial: string) => Promise<void>): Promise<void> {
   const parent = path.dirname(folder);
   fs.mkdirSync(parent, { recursive: true });
-  sweep(parent);
+  removeAbandoned(parent);
   const partial = fs.mkdtempSync(path.join(parent, `.partial-${process.pid}-`));
   try {
     await fill(partial);

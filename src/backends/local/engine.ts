@@ -8,15 +8,17 @@ import type { Grammar, LoadedModel } from "./llama.ts";
 import { promptMaker } from "./prompt.ts";
 import { MAX_SLOTS } from "./slots.ts";
 
-/** Varied enough for a panel, without the long tail in which small models lose the thread. */
+/** Varied enough for a panel, without the long tail in which small models become incoherent. */
 export const SAMPLING = { temperature: 0.8, topK: 40, topP: 1, minP: 0.05 };
 /** The least room for a reply that is worth starting with. */
 const SHORTEST_REPLY = 64;
-/** A call's time includes waiting its turn, and a large model on a laptop's CPU is slow. */
+/** A call's time includes waiting for a slot, and a large model on a laptop's CPU is slow. */
 const TIMEOUT_MS = 60 * 60_000;
 
 const ABORTED: Outcome = { fault: { kind: "failed", message: "The call was stopped." } };
 const fatal = (message: string): Outcome => ({ fault: { kind: "fatal", message } });
+const crashed = (name: string, error: unknown): Outcome =>
+  fatal(`${name} could not run: ${messageOf(error)}. If memory is short, use a smaller model or shorter contexts.`);
 
 /** A loaded model as a backend. Closing it unloads the model. */
 export function localBackend({ library, llama, model }: LoadedModel, name: string): Backend {
@@ -45,12 +47,8 @@ export function localBackend({ library, llama, model }: LoadedModel, name: strin
       seed: (call.seed >>> 0) % 0xffffffff,
       grammarEvaluationState: new library.LlamaGrammarEvaluationState({ model, grammar }),
     });
-    const { tokens, finished, reused } = await batcher.write({
-      prompt,
-      sampling,
-      signal,
-      maxTokens: call.maxOutputTokens,
-    });
+    const maxTokens = call.maxOutputTokens;
+    const { tokens, finished, reused } = await batcher.write({ prompt, sampling, signal, maxTokens });
     const metered = { model: name, usage: { input, output: tokens.length, cacheRead: reused } };
     const written = model.detokenize(tokens);
     if (!finished) return { ...metered, text: OPENING + written, stop: "truncated" };
@@ -65,13 +63,7 @@ export function localBackend({ library, llama, model }: LoadedModel, name: strin
     stops.add(stop);
     const outcome = await new Promise<Outcome>((resolve) => {
       stop.signal.onabort = () => resolve(ABORTED);
-      answer(request, stop.signal).then(resolve, (error) =>
-        resolve(
-          fatal(
-            `${name} could not run: ${messageOf(error)}. If memory is short, use a smaller model or shorter contexts.`,
-          ),
-        ),
-      );
+      answer(request, stop.signal).then(resolve, (error) => resolve(crashed(name, error)));
     });
     stops.delete(stop);
     listener[Symbol.dispose]();
@@ -84,13 +76,13 @@ export function localBackend({ library, llama, model }: LoadedModel, name: strin
     await llama.dispose();
   }
 
-  // More calls than slots, so that a slot that comes free is never left out of a batch.
   return {
     name: "local",
     model: name,
     billing: "free",
     // It reads a shared part once, however many calls come together.
     cacheMinTokens: Number.POSITIVE_INFINITY,
+    // More calls than slots, so that a slot that comes free is never left out of a batch.
     concurrency: MAX_SLOTS + 4,
     timeoutMs: TIMEOUT_MS,
     call,

@@ -1,12 +1,12 @@
 import type { JsonSchema } from "../../engine/call.ts";
 import { numberRule } from "./numbers.ts";
 
-/** Every reply begins so. The prompt ends with it, which also steers a thinking model straight to its answer. */
+/** Every reply begins with this. The prompt ends with it, which also steers a thinking model straight to its answer. */
 export const OPENING = '{"';
 /** llama.cpp refuses a repetition that expands to 2,000 rules or more. */
 const LONGEST_TEXT = 2000;
 const MOST_ITEMS = 100;
-/** Prose may run a little over and is then cut, since a model that is squeezed against the limit writes scraps. */
+/** Prose may run a little over and is then cut, since a model that is forced to stop at the limit writes fragments. */
 const SHORTEST_PROSE = 40;
 const OVERRUN = 16;
 
@@ -86,9 +86,8 @@ function endTexts(value: unknown, schema: JsonSchema | undefined): unknown {
   if (typeof value === "string") return endText(value, schema);
   if (Array.isArray(value)) return value.map((item) => endTexts(item, schema.items));
   if (typeof value !== "object") return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, endTexts(item, schema.properties?.[key])]),
-  );
+  const fields = Object.entries(value).map(([key, item]) => [key, endTexts(item, schema.properties?.[key])]);
+  return Object.fromEntries(fields);
 }
 
 /** The reply, from all that the model wrote under `grammarOf(schema)`. */

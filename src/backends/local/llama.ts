@@ -56,6 +56,6 @@ export interface Sequence {
   _copyStateFromOtherSequence(other: Sequence, upToTokenIndex: number): Promise<boolean>;
 }
 
-export interface ChatWrapper {
+interface ChatWrapper {
   generateContextState(options: { chatHistory: object[] }): { contextText: { tokenize(tokenizer: unknown): Token[] } };
 }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
-import { MootError, messageOf } from "../../error.ts";
+import { messageOf } from "../../error.ts";
 import type { BackendEnv } from "../contract.ts";
+import { backendError } from "../errors.ts";
 import { cacheFolder } from "./cache.ts";
 import type { LoadedModel } from "./llama.ts";
 import { cachedFile, locateModel } from "./name.ts";
@@ -24,9 +25,9 @@ export async function provideModel(name: string, backendEnv: BackendEnv): Promis
 export async function loadModel(name: string, backendEnv: BackendEnv): Promise<LoadedModel> {
   const modelPath = await provideModel(name, backendEnv);
   const runtime = runtimeOf(backendEnv);
-  let complaint = "";
+  let firstLogLine = "";
   const { library, llama } = await loadRuntime(runtime, backendEnv.env, (line) => {
-    complaint ||= line.trim();
+    firstLogLine ||= line.trim();
   });
   if (runtime.gpu !== "off" && !llama.gpu)
     backendEnv.notify(`The ${runtime.gpu} build does not work here, so the model runs on the CPU.`);
@@ -36,6 +37,6 @@ export async function loadModel(name: string, backendEnv: BackendEnv): Promise<L
     await llama.dispose();
     backendEnv.signal?.throwIfAborted();
     const fix = "If the file is damaged, fetch it again; if memory is short, use a smaller model.";
-    throw new MootError("backend", `${modelPath} does not load: ${complaint || messageOf(cause)}. ${fix}`, { cause });
+    throw backendError(`${modelPath} does not load: ${firstLogLine || messageOf(cause)}. ${fix}`, { cause });
   }
 }

@@ -1,30 +1,29 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { MootError } from "../../error.ts";
+import type { Env } from "../../process/find.ts";
 import { either, quoted } from "../../text/words.ts";
-import type { BackendEnv } from "../contract.ts";
+import { backendError } from "../errors.ts";
 
-type Env = BackendEnv["env"];
 export type Gpu = "metal" | "cuda" | "vulkan" | "off";
 
 const GPUS: Gpu[] = ["cuda", "vulkan", "off"];
 const LIBRARIES = ["/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib", "/usr/local/cuda/lib64"];
 
-const holds = (folders: string[], name: RegExp): boolean =>
+const hasFile = (folders: string[], name: RegExp): boolean =>
   folders.some((folder) => fs.existsSync(folder) && fs.readdirSync(folder).some((entry) => name.test(entry)));
 
-/** The CUDA build needs the toolkit's libraries as well as a driver; with a driver alone, Vulkan serves. */
+/** The CUDA build needs the toolkit's libraries as well as a driver; with a driver alone, Vulkan is used. */
 function detectGpu(env: Env): Gpu {
   if (process.arch !== "x64") return "off";
   if (process.platform === "win32") {
     const system = [path.join(env.SystemRoot ?? "C:\\Windows", "System32")];
-    if (env.CUDA_PATH && holds(system, /^nvcuda\.dll$/i)) return "cuda";
-    return holds(system, /^vulkan-1\.dll$/i) ? "vulkan" : "off";
+    if (env.CUDA_PATH && hasFile(system, /^nvcuda\.dll$/i)) return "cuda";
+    return hasFile(system, /^vulkan-1\.dll$/i) ? "vulkan" : "off";
   }
-  const nvidia = holds(["/dev"], /^(nvidiactl|dxg)$/);
-  if (nvidia && holds(LIBRARIES, /^libcublas\.so/)) return "cuda";
-  return (nvidia || holds(["/dev/dri"], /^renderD/)) && holds(LIBRARIES, /^libvulkan\.so/) ? "vulkan" : "off";
+  const nvidia = hasFile(["/dev"], /^(nvidiactl|dxg)$/);
+  if (nvidia && hasFile(LIBRARIES, /^libcublas\.so/)) return "cuda";
+  return (nvidia || hasFile(["/dev/dri"], /^renderD/)) && hasFile(LIBRARIES, /^libvulkan\.so/) ? "vulkan" : "off";
 }
 
 export function gpuOf(env: Env): Gpu {
@@ -33,27 +32,21 @@ export function gpuOf(env: Env): Gpu {
   if (!env.MOOT_LOCAL_GPU) return detectGpu(env);
   const gpu = GPUS.find((name) => name === env.MOOT_LOCAL_GPU?.toLowerCase());
   if (gpu) return gpu;
-  throw new MootError(
-    "backend",
-    `MOOT_LOCAL_GPU is ${quoted(env.MOOT_LOCAL_GPU)}. Set it to ${either(GPUS)}, or unset it.`,
-  );
+  throw backendError(`MOOT_LOCAL_GPU is ${quoted(env.MOOT_LOCAL_GPU)}. Set it to ${either(GPUS)}, or unset it.`);
 }
 
 /** A container's share of the cores, which Node 20 does not count. */
-function quota(): number {
+function cpuQuota(): number {
   const file = "/sys/fs/cgroup/cpu.max";
   const [allowed, period] = fs.existsSync(file) ? fs.readFileSync(file, "utf8").split(" ") : [];
   return Math.ceil(Number(allowed) / Number(period)) || Infinity;
 }
 
-/** llama.cpp's threads spin while they wait for each other, so one more than there are cores is ruinous. */
+/** llama.cpp's threads spin while they wait for each other, so one more than there are cores makes it far slower. */
 export function threadsOf(env: Env, physicalCores: number): number {
   const asked = env.MOOT_LOCAL_THREADS;
   if (asked && !/^[1-9]\d*$/.test(asked)) {
-    throw new MootError(
-      "backend",
-      `MOOT_LOCAL_THREADS is ${quoted(asked)}. Set it to a whole number above 0, or unset it.`,
-    );
+    throw backendError(`MOOT_LOCAL_THREADS is ${quoted(asked)}. Set it to a whole number above 0, or unset it.`);
   }
-  return Math.max(1, Math.min(Number(asked || physicalCores), os.availableParallelism(), quota()));
+  return Math.max(1, Math.min(Number(asked || physicalCores), os.availableParallelism(), cpuQuota()));
 }

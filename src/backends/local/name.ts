@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { MootError } from "../../error.ts";
 import { quoted } from "../../text/words.ts";
 import type { BackendEnv } from "../contract.ts";
+import { backendError } from "../errors.ts";
 import { cacheFolder } from "./cache.ts";
 
 export const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
@@ -29,24 +29,16 @@ function ggufFile(file: string, name: string): { file: string } {
   fs.readSync(descriptor, magic);
   fs.closeSync(descriptor);
   if (magic.toString() === "GGUF") return { file };
-  throw new MootError("backend", `${name} is not a GGUF file. Give --model a .gguf file or a Hugging Face name.`);
+  throw backendError(`${name} is not a GGUF file. Give --model a .gguf file or a Hugging Face name.`);
 }
 
 /** What `--model` means: a file if there is one, and otherwise a name on Hugging Face. */
-export function locateModel(
-  name: string,
-  backendEnv: Pick<BackendEnv, "env" | "home" | "dir">,
-): { file: string } | HubModel {
-  const file = path.resolve(
-    backendEnv.dir,
-    name.replace(/^~(?=[\\/])/, () => backendEnv.home),
-  );
+export function locateModel(name: string, backendEnv: BackendEnv): { file: string } | HubModel {
+  const expanded = name.replace(/^~(?=[\\/])/, () => backendEnv.home);
+  const file = path.resolve(backendEnv.dir, expanded);
   // Windows logs in to a share's host merely to look for a file, and the name may come from a cloned project.
   if (file.startsWith("\\\\") && path.parse(file).root !== path.parse(backendEnv.dir).root) {
-    throw new MootError(
-      "backend",
-      `${quoted(name)} is on a network share. Map the share to a drive, or copy the file.`,
-    );
+    throw backendError(`${quoted(name)} is on a network share. Map the share to a drive, or copy the file.`);
   }
   if (fs.existsSync(file) && fs.statSync(file).isFile()) return ggufFile(file, name);
   const bare = HUB_PREFIX.test(name)
@@ -54,8 +46,8 @@ export function locateModel(
     : name;
   const [, repo, quant, inRepo] = (bare.length <= LONGEST_NAME && HUB_NAME.exec(bare)) || [];
   if (!repo || repo.endsWith(".gguf")) {
-    const forms = `Give --model the path of a .gguf file, or a name such as ${DEFAULT_MODEL}, OWNER/REPO:QUANT or OWNER/REPO/FILE.gguf.`;
-    throw new MootError("backend", `The model ${quoted(name)} is neither a file nor a Hugging Face name. ${forms}`);
+    const fix = `Give --model the path of a .gguf file, or a name such as ${DEFAULT_MODEL}, OWNER/REPO:QUANT or OWNER/REPO/FILE.gguf.`;
+    throw backendError(`The model ${quoted(name)} is neither a file nor a Hugging Face name. ${fix}`);
   }
   const folder = path.join(cacheFolder(backendEnv), "models", bare.replaceAll("/", "+").replace(":", "@"));
   return { name: bare, repo, quant, file: inRepo, folder };
@@ -63,10 +55,8 @@ export function locateModel(
 
 /** The file to load from a fetched model's folder: its only one, or the first of its parts. */
 export function cachedFile({ folder }: HubModel): string {
-  const [first] = fs
-    .readdirSync(folder)
-    .filter((name) => /^[^.].*\.gguf$/.test(name))
-    .sort();
-  if (!first) throw new MootError("backend", `${folder} has lost its model. Delete the folder to download it again.`);
+  const models = fs.readdirSync(folder).filter((name) => /^[^.].*\.gguf$/.test(name));
+  const [first] = models.sort();
+  if (!first) throw backendError(`${folder} has lost its model. Delete the folder to download it again.`);
   return path.join(folder, first);
 }

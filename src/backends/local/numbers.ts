@@ -46,13 +46,10 @@ export function numberRule(integer: boolean, minimum?: number, maximum?: number)
   const low = Math.max(minimum ?? Math.min(0, maximum ?? 0) - FAR, -Number.MAX_SAFE_INTEGER);
   const high = Math.min(maximum ?? Math.max(0, low) + FAR, Number.MAX_SAFE_INTEGER);
   const choices = signed(low, high, 0);
-  for (
-    let decimals = 1;
-    !integer && decimals <= (choices.length < 10 && high - low < 0.1 ? MAX_DECIMALS : 2);
-    decimals++
-  ) {
+  const maxDecimals = (): number => (choices.length < 10 && high - low < 0.1 ? MAX_DECIMALS : 2);
+  for (let decimals = 1; !integer && decimals <= maxDecimals(); decimals++) {
     choices.push(...signed(low, high, decimals));
   }
-  // Bounds that nothing fits are the validator's to report.
+  // If no number fits the bounds, the validator reports it.
   return `(${choices.join(" | ") || '"0"'})`;
 }

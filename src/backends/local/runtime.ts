@@ -5,8 +5,9 @@ import { pathToFileURL } from "node:url";
 import { MootError, messageOf } from "../../error.ts";
 import { findProgram } from "../../process/find.ts";
 import type { BackendEnv } from "../contract.ts";
+import { backendError } from "../errors.ts";
 import { cacheFolder, type Download, fillFolder } from "./cache.ts";
-import type { Library, Llama } from "./llama.ts";
+import type { Library } from "./llama.ts";
 import { type Gpu, gpuOf, threadsOf } from "./machine.ts";
 
 const NPM_REGISTRY = "https://registry.npmjs.org";
@@ -37,7 +38,7 @@ const NPM_FLAGS = [
   "--loglevel=error",
 ];
 
-export interface Runtime {
+interface Runtime {
   folder: string;
   packages: string[];
   gpu: Gpu;
@@ -46,8 +47,7 @@ export interface Runtime {
 export function runtimeOf(backendEnv: Pick<BackendEnv, "env" | "home">): Runtime {
   const machine = `${process.platform}-${process.arch}`;
   const build = BUILDS[machine];
-  if (!build)
-    throw new MootError("backend", `llama.cpp has no build for ${machine}. Name another backend with --backend.`);
+  if (!build) throw backendError(`llama.cpp has no build for ${machine}. Name another backend with --backend.`);
   const gpu = gpuOf(backendEnv.env);
   const { suffixes } = GPU_BUILDS[gpu];
   const names = ["node-llama-cpp", ...["", ...suffixes].map((suffix) => `@node-llama-cpp/${build}${suffix}`)];
@@ -63,48 +63,37 @@ function npmCommand({ env, home }: BackendEnv): [string, ...string[]] {
   if (script) return [process.execPath, script];
   const program = findProgram("npm", env, home);
   if (program) return [program];
-  throw new MootError("backend", "The local model's runtime is installed with npm, which is not on PATH. Install npm.");
+  throw backendError("The local model's runtime is installed with npm, which is not on PATH. Install npm.");
 }
 
 export function runtimeDownload({ folder, packages, gpu }: Runtime, backendEnv: BackendEnv): Download {
   const { env, signal } = backendEnv;
-  const [command, ...before] = npmCommand(backendEnv);
+  const [command, ...npmArgs] = npmCommand(backendEnv);
   const description = `node-llama-cpp ${VERSION} for ${gpu === "off" ? "the CPU" : gpu} (about ${GPU_BUILDS[gpu].size}, from npm)`;
   const install = async (cwd: string): Promise<void> => {
     backendEnv.notify(`Installing ${description}.`);
     fs.writeFileSync(path.join(cwd, "package.json"), '{ "private": true }\n');
     const { runProcess } = await import("../../process/run.ts");
-    const args = [...before, "install", "--prefix", cwd, ...NPM_FLAGS, ...packages];
+    const args = [...npmArgs, "install", "--prefix", cwd, ...NPM_FLAGS, ...packages];
     const { proxyFor } = await import("../connection.ts");
     // npm reads HTTPS_PROXY and NO_PROXY by itself, but not ALL_PROXY.
     const proxy = env.HTTPS_PROXY || proxyFor(new URL(NPM_REGISTRY));
-    const ran = await runProcess({ command, args, cwd, env: { ...env, HTTPS_PROXY: proxy }, signal });
+    const result = await runProcess({ command, args, cwd, env: { ...env, HTTPS_PROXY: proxy }, signal });
     signal?.throwIfAborted();
-    if (ran.exitCode === 0 && fs.existsSync(path.join(cwd, "node_modules/node-llama-cpp"))) return;
-    const said = ran.stderr.trim().split("\n").slice(0, 6).join("\n");
-    throw new MootError(
-      "backend",
-      `npm could not install node-llama-cpp. Check the connection and run again.\n${said}`,
-    );
+    if (result.exitCode === 0 && fs.existsSync(path.join(cwd, "node_modules/node-llama-cpp"))) return;
+    const firstLines = result.stderr.trim().split("\n").slice(0, 6).join("\n");
+    throw backendError(`npm could not install node-llama-cpp. Check the connection and run again.\n${firstLines}`);
   };
   return { description, fetch: () => fillFolder(folder, install) };
 }
 
 /** Starts llama.cpp, on the CPU if the GPU build does not work here. Its log goes to `log` and nowhere else. */
-export async function loadRuntime(
-  { folder, gpu }: Runtime,
-  env: BackendEnv["env"],
-  log: (line: string) => void,
-): Promise<{ library: Library; llama: Llama }> {
+export async function loadRuntime({ folder, gpu }: Runtime, env: BackendEnv["env"], log: (line: string) => void) {
   try {
     const entry = createRequire(path.join(folder, "package.json")).resolve("node-llama-cpp");
     const library: Library = await import(pathToFileURL(entry).href);
-    const quiet = {
-      progressLogs: false,
-      debug: false,
-      logLevel: "error",
-      logger: (_: string, line: string) => log(line),
-    };
+    const logger = (_level: string, line: string) => log(line);
+    const quiet = { progressLogs: false, debug: false, logLevel: "error", logger };
     const start = (on: string | false) => library.getLlama({ ...quiet, gpu: on, build: "never", skipDownload: true });
     const llama = await (gpu === "off" ? start(false) : start(gpu).catch(() => start(false)));
     llama.maxThreads = threadsOf(env, llama.cpuMathCores);
@@ -112,6 +101,6 @@ export async function loadRuntime(
   } catch (cause) {
     if (cause instanceof MootError) throw cause;
     const fix = `Delete ${folder} to install it afresh. On Linux it needs glibc.`;
-    throw new MootError("backend", `llama.cpp does not start: ${messageOf(cause)}\n${fix}`, { cause });
+    throw backendError(`llama.cpp does not start: ${messageOf(cause)}\n${fix}`, { cause });
   }
 }

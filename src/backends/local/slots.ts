@@ -3,7 +3,7 @@ import type { Model, ModelContext, Sequence } from "./llama.ts";
 import type { Prompt } from "./prompt.ts";
 
 export const MAX_SLOTS = 8;
-/** Tokens evaluated between two looks at the abort signal. */
+/** Tokens evaluated between two checks of the abort signal. */
 const BATCH = 256;
 const MEMORY_SHARE = 1 / 4;
 /** A copy costs about as much as evaluating a few tokens. */
@@ -22,10 +22,11 @@ export async function openContext(model: Model, contextSize: number, sequences =
   return needs.cpuRam > memory * MEMORY_SHARE ? fewer() : model.createContext(shape).catch(fewer);
 }
 
-const held = (sequence: Sequence, { tokens }: Prompt): number =>
+const matchingTokens = (sequence: Sequence, { tokens }: Prompt): number =>
   sequence.compareContextTokens(tokens).firstDifferentIndex;
 
-export const holdsShared = (sequence: Sequence, prompt: Prompt): boolean => held(sequence, prompt) >= prompt.shared;
+export const holdsShared = (sequence: Sequence, prompt: Prompt): boolean =>
+  matchingTokens(sequence, prompt) >= prompt.shared;
 
 async function evaluateTo(end: number, sequence: Sequence, { tokens }: Prompt, signal: AbortSignal): Promise<void> {
   while (sequence.nextTokenIndex < end && !signal.aborted) {
@@ -38,16 +39,13 @@ async function evaluateTo(end: number, sequence: Sequence, { tokens }: Prompt, s
  * Brings a sequence to the last token but one of a prompt, starting from whichever sequence has most of it.
  * Returns how many tokens did not have to be evaluated.
  */
-export async function prefill(
-  sequence: Sequence,
-  all: Sequence[],
-  prompt: Prompt,
-  signal: AbortSignal,
-): Promise<number> {
-  const source = all.reduce((best, other) => (held(other, prompt) > held(best, prompt) ? other : best), sequence);
-  if (held(source, prompt) >= held(sequence, prompt) + WORTH_COPYING) {
+export async function prefill(sequence: Sequence, all: Sequence[], prompt: Prompt, signal: AbortSignal) {
+  const matching = (other: Sequence): number => matchingTokens(other, prompt);
+  const source = all.reduce((best, other) => (matching(other) > matching(best) ? other : best), sequence);
+  if (matching(source) >= matching(sequence) + WORTH_COPYING) {
     await sequence.clearHistory();
-    if (!(await sequence._copyStateFromOtherSequence(source, held(source, prompt)))) await sequence.clearHistory();
+    const copied = await sequence._copyStateFromOtherSequence(source, matching(source));
+    if (!copied) await sequence.clearHistory();
   }
   const last = prompt.tokens.length - 1;
   await sequence.adaptStateToTokens(prompt.tokens.slice(0, last), false);

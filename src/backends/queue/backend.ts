@@ -1,19 +1,12 @@
 import type { Job, Queue } from "bullmq";
 import type { Fault, Outcome } from "../../engine/call.ts";
-import { MootError, messageOf } from "../../error.ts";
-import {
-  asBackend,
-  type Batch,
-  type BatchBackend,
-  indexOf,
-  labelOf,
-  type Receive,
-  type Tracking,
-} from "../batch-backend.ts";
-import type { Adapter, BackendEnv, Readiness, Target } from "../contract.ts";
+import { messageOf } from "../../error.ts";
+import { asBackend, type Batch, indexOf, labelOf, type Receive, type Tracking } from "../batch-backend.ts";
+import type { Adapter, Backend, BackendEnv, Readiness, Target } from "../contract.ts";
+import { notReady } from "../errors.ts";
+import { briefBytes } from "../http/server-support.ts";
 import { checkOutcome } from "../outcome.ts";
-import { connect, QUEUE_NAME } from "./connection.ts";
-import { JOB_NAME } from "./messages.ts";
+import { connect, JOB_NAME, QUEUE_NAME } from "./connection.ts";
 
 /** An answer that no run collects is dropped after a week. */
 const KEEP = { age: 7 * 24 * 3600 };
@@ -22,7 +15,7 @@ const NO_WORKER = "No worker is connected. Start one on any machine: moot worker
 function outcomeOf({ returnvalue, failedReason }: Job): Outcome {
   const reason = failedReason ?? "its reply is in an unknown format. Use the same version of Moot on every machine";
   const { value } = checkOutcome(returnvalue);
-  // A worker keeps a fatal fault to itself, since the others may be sound.
+  // One worker's fatal fault must not pause the run, since the others may work.
   if (value && !("fault" in value && value.fault.kind === "fatal")) return value;
   return { fault: { kind: "failed", message: `A worker gave up: ${reason}.` } };
 }
@@ -49,7 +42,7 @@ async function openQueue(target: Target, env: BackendEnv["env"]) {
 }
 
 /** Hands calls to whichever workers listen on a Redis or Valkey server. Leases and redelivery are BullMQ's. */
-async function openQueueBackend(target: Target, { env, notify }: BackendEnv): Promise<BatchBackend> {
+async function open(target: Target, { env, notify }: BackendEnv): Promise<Backend> {
   const { queue, address, close } = await openQueue(target, env);
   if (target.model) notify(`Each worker uses its own model, so "${target.model}" has no effect.`);
   if ((await queue.getWorkersCount()) === 0) notify(NO_WORKER);
@@ -57,14 +50,14 @@ async function openQueueBackend(target: Target, { env, notify }: BackendEnv): Pr
     kind: "passing",
     message: `Lost the queue at ${address}: ${messageOf(error)}`,
   });
-  return {
+  return asBackend({
     name: "queue",
     address,
     timeoutMs: 600_000,
     // Each job carries its whole brief, so only a window of them waits in the server's memory.
     limits: { calls: 500, bytes: 32e6, underWay: 2000 },
     pollMs: 100,
-    bytesOf: ({ brief }) => Buffer.byteLength(brief.shared) + Buffer.byteLength(brief.own),
+    bytesOf: briefBytes,
     submit(batch, calls) {
       const jobs = calls.map((data, index) => ({
         name: JOB_NAME,
@@ -79,7 +72,7 @@ async function openQueueBackend(target: Target, { env, notify }: BackendEnv): Pr
     collect: (batch, receive) =>
       collect(queue, batch, receive).catch((error) => ({ state: "unknown", fault: lost(error) })),
     close,
-  };
+  });
 }
 
 async function probe(target: Target, { env }: BackendEnv): Promise<Readiness> {
@@ -89,12 +82,8 @@ async function probe(target: Target, { env }: BackendEnv): Promise<Readiness> {
     if (workers) return { ready: true, detail: `Workers at ${address}: ${workers}.` };
     return { ready: false, detail: `No worker is connected to ${address}.`, fix: `moot worker --queue ${address}` };
   } catch (error) {
-    if (!(error instanceof MootError)) throw error;
-    return { ready: false, detail: error.message };
+    return notReady(error);
   }
 }
 
-export const queue: Adapter = {
-  open: async (target, backendEnv) => asBackend(await openQueueBackend(target, backendEnv)),
-  probe,
-};
+export const queue: Adapter = { open, probe };

@@ -3,9 +3,6 @@ import type { Call, JsonSchema } from "../../engine/call.ts";
 
 // Whoever can reach the server can write to the queue, so both ends check what they take from it.
 
-/** The job's name in BullMQ, which is also the version of its format. */
-export const JOB_NAME = "call-1";
-
 const schema: z.ZodType<JsonSchema> = z.lazy(() =>
   z.object({
     type: z.union([z.string(), z.array(z.string())]),

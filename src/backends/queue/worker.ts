@@ -3,8 +3,8 @@ import type { Job } from "bullmq";
 import type { Call, Outcome } from "../../engine/call.ts";
 import type { BackendEnv } from "../contract.ts";
 import { announceModel, claimCard } from "./cards.ts";
-import { connect, QUEUE_NAME } from "./connection.ts";
-import { JOB_NAME, queuedCall } from "./messages.ts";
+import { connect, JOB_NAME, QUEUE_NAME } from "./connection.ts";
+import { queuedCall } from "./messages.ts";
 
 /** A dead worker's jobs go to the others within about twenty seconds. A job that three workers died on is given up. */
 const LEASES = { lockDuration: 15_000, stalledInterval: 5000, maxStalledCount: 2 };
@@ -23,8 +23,8 @@ export interface Worker {
 
 export interface QueueConnection {
   address: string;
-  /** Answers jobs until the shift's signal fires. */
-  work(shift: Worker): Promise<void>;
+  /** Answers jobs until the worker's signal fires. */
+  work(worker: Worker): Promise<void>;
   close(): void;
 }
 
@@ -33,7 +33,7 @@ export async function connectWorker(url: string | undefined, { env, notify }: Ba
   redis.on("ready", () => notify(`The queue at ${address} is back.`));
   redis.once("reconnecting", () => notify(`Lost the queue at ${address}. Waiting for it.`));
 
-  async function process({ answer, model }: Worker, job: Job, token?: string): Promise<Outcome> {
+  async function handle({ answer, model }: Worker, job: Job, token?: string): Promise<Outcome> {
     const call = job.name === JOB_NAME && queuedCall.safeParse(job.data).data;
     if (!call) throw new Error("the job is not a brief and a schema in this version's format");
     if (!(await claimCard(redis, call, model))) {
@@ -46,16 +46,16 @@ export async function connectWorker(url: string | undefined, { env, notify }: Ba
     throw new bullmq.WaitingError();
   }
 
-  async function work(shift: Worker): Promise<void> {
-    const { concurrency, signal } = shift;
-    const withdraw = await announceModel(redis, shift.model);
+  async function work(worker: Worker): Promise<void> {
+    const { concurrency, signal } = worker;
+    const withdraw = await announceModel(redis, worker.model);
     const options = { connection: redis, concurrency, ...LEASES };
-    const worker = new bullmq.Worker(QUEUE_NAME, (job, token) => process(shift, job, token), options);
+    const consumer = new bullmq.Worker(QUEUE_NAME, (job, token) => handle(worker, job, token), options);
     // BullMQ reconnects and retries by itself.
-    worker.on("error", () => {});
+    consumer.on("error", () => {});
     if (!signal.aborted) await once(signal, "abort");
     withdraw();
-    await worker.close(redis.status !== "ready");
+    await consumer.close(redis.status !== "ready");
   }
 
   return { address, work, close: () => redis.disconnect() };

@@ -15,9 +15,9 @@ describe.each(["anthropic", "openai"])("%s", (backend) => {
     });
     const batchBackend = await openBatchBackend({ backend, baseUrl: provider.url }, around());
     onTestFinished(() => batchBackend.close());
-    const collect = async (parcel) => {
+    const collect = async (batch) => {
       const outcomes = {};
-      const { state } = await batchBackend.collect(parcel, (index, outcome) => (outcomes[index] = outcome), signal);
+      const { state } = await batchBackend.collect(batch, (index, outcome) => (outcomes[index] = outcome), signal);
       return { state, outcomes };
     };
     return { provider, batchBackend, collect };
@@ -26,19 +26,19 @@ describe.each(["anthropic", "openai"])("%s", (backend) => {
   test("outcomes come back to their places, and a call that lapsed has none", async () => {
     const { provider, batchBackend, collect } = await setUp();
     const text = "太贵了\u2028".repeat(30_000);
-    const parcel = {
+    const batch = {
       ...batchOf("p"),
       ...(await batchBackend.submit(batchOf("p"), callsOf(text, "long", "late"), signal)),
     };
-    expect(await collect(parcel)).toEqual({ state: "open", outcomes: {} });
+    expect(await collect(batch)).toEqual({ state: "open", outcomes: {} });
     provider.finish();
-    expect(await collect(parcel)).toEqual({
+    expect(await collect(batch)).toEqual({
       state: "ended",
       outcomes: { 0: expect.objectContaining({ text }), 1: { fault: expect.objectContaining({ kind: "failed" }) } },
     });
   });
 
-  test("a parcel without its ticket is told from another of the same size", async () => {
+  test("a batch without its remote id is told from another of the same size", async () => {
     const { provider, batchBackend, collect } = await setUp();
     await batchBackend.submit(batchOf("mine"), callsOf("a", "b", "c"), signal);
     await batchBackend.submit(batchOf("other"), callsOf("x", "y", "z"), signal);
@@ -51,7 +51,7 @@ describe.each(["anthropic", "openai"])("%s", (backend) => {
   test.each([
     [401, false],
     [500, true],
-  ])("after %i, whether the parcel may have arrived is %s", async (status, unsure) => {
+  ])("after %i, whether the batch may have arrived is %s", async (status, unsure) => {
     const { provider, batchBackend } = await setUp();
     provider.hook = () => ({ status, body: {} });
     expect(await batchBackend.submit(batchOf("p"), callsOf("a", "b", "c"), signal)).toMatchObject({ unsure });

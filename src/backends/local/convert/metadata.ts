@@ -2,7 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { GGUFValueType as Type } from "@huggingface/gguf";
 import { z } from "zod";
-import { MootError } from "../../../error.ts";
+import type { MootError } from "../../../error.ts";
+import { backendError } from "../../errors.ts";
 
 const size = z.int().positive();
 
@@ -57,8 +58,8 @@ const TOKEN_TYPE = { normal: 1, control: 3, added: 4, unused: 5 };
 const MOSTLY_Q8_0 = 7;
 
 const text = (value: string): GgufEntry => ({ type: Type.STRING, value });
-const whole = (value: number): GgufEntry => ({ type: Type.UINT32, value });
-const real = (value: number): GgufEntry => ({ type: Type.FLOAT32, value });
+const uint32 = (value: number): GgufEntry => ({ type: Type.UINT32, value });
+const float32 = (value: number): GgufEntry => ({ type: Type.FLOAT32, value });
 const list = (subType: Type, value: unknown[]): GgufEntry => ({ type: Type.ARRAY, subType, value });
 
 function vocabulary(
@@ -70,49 +71,42 @@ function vocabulary(
   for (const { id, content, special } of added_tokens) {
     tokens[id] = { content, type: special ? TOKEN_TYPE.control : TOKEN_TYPE.added };
   }
+  const contents = tokens.map((token) => token.content);
+  const types = tokens.map((token) => token.type);
+  const merges = model.merges.map((merge) => [merge].flat().join(" "));
   return {
     "tokenizer.ggml.model": text("gpt2"),
     "tokenizer.ggml.pre": text("smollm"),
-    "tokenizer.ggml.tokens": list(
-      Type.STRING,
-      tokens.map((token) => token.content),
-    ),
-    "tokenizer.ggml.token_type": list(
-      Type.INT32,
-      tokens.map((token) => token.type),
-    ),
-    "tokenizer.ggml.merges": list(
-      Type.STRING,
-      model.merges.map((merge) => [merge].flat().join(" ")),
-    ),
+    "tokenizer.ggml.tokens": list(Type.STRING, contents),
+    "tokenizer.ggml.token_type": list(Type.INT32, types),
+    "tokenizer.ggml.merges": list(Type.STRING, merges),
   };
 }
 
 function architecture(config: z.output<typeof configSchema>, headSize: number): Record<string, GgufEntry> {
   return {
     "general.architecture": text("llama"),
-    "general.file_type": whole(MOSTLY_Q8_0),
-    "general.quantization_version": whole(2),
-    "llama.block_count": whole(config.num_hidden_layers),
-    "llama.context_length": whole(config.max_position_embeddings),
-    "llama.embedding_length": whole(config.hidden_size),
-    "llama.feed_forward_length": whole(config.intermediate_size),
-    "llama.vocab_size": whole(config.vocab_size),
-    "llama.attention.head_count": whole(config.num_attention_heads),
-    "llama.attention.head_count_kv": whole(config.num_key_value_heads ?? config.num_attention_heads),
-    "llama.attention.key_length": whole(headSize),
-    "llama.attention.value_length": whole(headSize),
-    "llama.attention.layer_norm_rms_epsilon": real(config.rms_norm_eps),
-    "llama.rope.dimension_count": whole(headSize),
-    "llama.rope.freq_base": real(config.rope_theta),
-    "tokenizer.ggml.bos_token_id": whole(config.bos_token_id),
-    "tokenizer.ggml.eos_token_id": whole(config.eos_token_id),
+    "general.file_type": uint32(MOSTLY_Q8_0),
+    "general.quantization_version": uint32(2),
+    "llama.block_count": uint32(config.num_hidden_layers),
+    "llama.context_length": uint32(config.max_position_embeddings),
+    "llama.embedding_length": uint32(config.hidden_size),
+    "llama.feed_forward_length": uint32(config.intermediate_size),
+    "llama.vocab_size": uint32(config.vocab_size),
+    "llama.attention.head_count": uint32(config.num_attention_heads),
+    "llama.attention.head_count_kv": uint32(config.num_key_value_heads ?? config.num_attention_heads),
+    "llama.attention.key_length": uint32(headSize),
+    "llama.attention.value_length": uint32(headSize),
+    "llama.attention.layer_norm_rms_epsilon": float32(config.rms_norm_eps),
+    "llama.rope.dimension_count": uint32(headSize),
+    "llama.rope.freq_base": float32(config.rope_theta),
+    "tokenizer.ggml.bos_token_id": uint32(config.bos_token_id),
+    "tokenizer.ggml.eos_token_id": uint32(config.eos_token_id),
   };
 }
 
 export const unconvertible = (why: string): MootError =>
-  new MootError(
-    "backend",
+  backendError(
     `This model has no GGUF file, and Moot converts only Llama chat models built like SmolLM2: ${why}. Name a GGUF build of it.`,
   );
 

@@ -15,22 +15,20 @@ export interface Tensor {
   rows?: number;
 }
 
-const NAMES = new Map(
-  Object.entries({
-    "model.embed_tokens": "token_embd",
-    "model.norm": "output_norm",
-    lm_head: "output",
-    input_layernorm: "attn_norm",
-    post_attention_layernorm: "ffn_norm",
-    "self_attn.q_proj": "attn_q",
-    "self_attn.k_proj": "attn_k",
-    "self_attn.v_proj": "attn_v",
-    "self_attn.o_proj": "attn_output",
-    "mlp.gate_proj": "ffn_gate",
-    "mlp.up_proj": "ffn_up",
-    "mlp.down_proj": "ffn_down",
-  }),
-);
+const NAMES: Record<string, string> = {
+  "model.embed_tokens": "token_embd",
+  "model.norm": "output_norm",
+  lm_head: "output",
+  input_layernorm: "attn_norm",
+  post_attention_layernorm: "ffn_norm",
+  "self_attn.q_proj": "attn_q",
+  "self_attn.k_proj": "attn_k",
+  "self_attn.v_proj": "attn_v",
+  "self_attn.o_proj": "attn_output",
+  "mlp.gate_proj": "ffn_gate",
+  "mlp.up_proj": "ffn_up",
+  "mlp.down_proj": "ffn_down",
+};
 /** Not weights: notes, and a table that llama.cpp works out itself. */
 const IGNORED = /^__metadata__$|\.inv_freq$/;
 
@@ -57,9 +55,9 @@ export async function loadTensors(file: string): Promise<Tensor[]> {
     if (IGNORED.test(key)) return [];
     const [, layer, part = ""] = /^(?:model\.layers\.(\d+)\.)?(.*)\.weight$/.exec(key) ?? [];
     const entry = entrySchema.safeParse(value).data;
-    if (!entry || !NAMES.has(part)) throw unconvertible(`its tensor ${quoted(key)} is of another kind`);
+    if (!entry || !Object.hasOwn(NAMES, part)) throw unconvertible(`its tensor ${quoted(key)} is of another kind`);
     const [first, second] = entry.shape;
-    const name = `${layer ? `blk.${layer}.` : ""}${NAMES.get(part)}.weight`;
+    const name = `${layer ? `blk.${layer}.` : ""}${NAMES[part]}.weight`;
     const start = 8 + length + entry.data_offsets[0];
     return [{ name, file, start, dtype: entry.dtype, columns: second ?? first, rows: second && first }];
   });

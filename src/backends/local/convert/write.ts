@@ -26,14 +26,9 @@ function header(metadata: Metadata, tensors: Tensor[]): Uint8Array {
     const { name, columns, rows } = tensor;
     const shape = rows ? [columns, rows] : [columns];
     const type = rows ? GGMLQuantizationType.Q8_0 : GGMLQuantizationType.F32;
-    parts.push(
-      uint64(name.length),
-      Buffer.from(name),
-      uint32(shape.length),
-      ...shape.map(uint64),
-      uint32(type),
-      uint64(offset),
-    );
+    parts.push(uint64(name.length), Buffer.from(name));
+    parts.push(uint32(shape.length), ...shape.map(uint64));
+    parts.push(uint32(type), uint64(offset));
     offset += storedSize(tensor) + padding(storedSize(tensor)).length;
   }
   const bytes = Buffer.concat(parts);
@@ -54,7 +49,7 @@ async function* data(tensor: Tensor, headSize: number, onBytes: (count: number) 
   yield padding(storedSize(tensor));
 }
 
-/** Writes Llama safetensors as one GGUF file, with its matrices in Q8_0. `onBytes` hears of each piece read. */
+/** Writes Llama safetensors as one GGUF file, with its matrices in Q8_0. `onBytes` gets the size of each piece read. */
 export async function convert(
   files: string[],
   metadata: Metadata,
