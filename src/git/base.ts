@@ -9,9 +9,10 @@ async function fetchCommand(call: GitCall, base: string, shallow: boolean): Prom
   const named = remotes.find((remote) => ref.startsWith(`${remote}/`));
   const branch = named ? ref.slice(named.length + 1) : ref;
   const refspec = named ? `+refs/heads/${branch}:refs/remotes/${ref}` : `${branch}:${branch}`;
-  const wanted = /^(HEAD|@|)$/.test(ref) ? [] : [/^[0-9a-f]{40,}$/.test(ref) ? ref : refspec];
   const remote = named ?? remotes.find((name) => name === "origin") ?? remotes[0] ?? "origin";
-  return ["git", "fetch", ...(shallow ? ["--unshallow"] : []), remote, ...wanted].map(shellWord).join(" ");
+  const words = shallow ? ["git", "fetch", "--unshallow", remote] : ["git", "fetch", remote];
+  if (!/^(HEAD|@|)$/.test(ref)) words.push(/^[0-9a-f]{40,}$/.test(ref) ? ref : refspec);
+  return words.map(shellWord).join(" ");
 }
 
 /** BASE as a commit that shares history with HEAD. */

@@ -5,17 +5,11 @@ const linesOf = (names: readonly string[]): string => names.map((name) => `${nam
 
 /** The size of each object, without reading it. */
 export async function loadSizes(call: GitCall, ids: readonly string[]): Promise<Map<string, number>> {
-  const listing = await git(["cat-file", "--batch-check=%(objectname) %(objectsize)"], {
-    ...call,
-    stdin: linesOf(ids),
-  });
-  const rows = listing
-    .split("\n")
-    .filter(Boolean)
-    .map((line) => line.split(" "));
-  const missing = rows.find(([, size]) => size === "missing");
-  if (missing) throw new MootError("system", `The git object ${missing[0]} is missing. Run: git fetch --refetch`);
-  return new Map(rows.map(([id = "", size]) => [id, Number(size)]));
+  const args = ["cat-file", "--batch-check=%(objectname) %(objectsize)"];
+  const listing = await git(args, { ...call, stdin: linesOf(ids) });
+  const missing = /^(\w+) missing$/m.exec(listing)?.[1];
+  if (missing) throw new MootError("system", `The git object ${missing} is missing. Run: git fetch --refetch`);
+  return new Map(Array.from(listing.matchAll(/(\w+) (\d+)\n/g), ([, id = "", size]) => [id, Number(size)]));
 }
 
 /** Each file that exists, by its object id or `COMMIT:PATH`. No filter or attribute applies. */
@@ -37,10 +31,7 @@ export const START_BYTES = 8192;
 /** The first bytes of a file that may be too large to read. */
 export async function loadStart(call: GitCall, id: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
-  await tryGit(["cat-file", "blob", id], {
-    ...call,
-    maxOutputBytes: START_BYTES,
-    onStdout: (chunk) => chunks.push(chunk),
-  });
+  const onStdout = (chunk: Buffer) => chunks.push(chunk);
+  await tryGit(["cat-file", "blob", id], { ...call, maxOutputBytes: START_BYTES, onStdout });
   return Buffer.concat(chunks).subarray(0, START_BYTES);
 }

@@ -13,40 +13,34 @@ export interface Version {
 export interface ChangedFile {
   before?: Version;
   after?: Version;
-  /** The line's status letter and score, such as `M` or `R087`. */
+  /** Git's status letter and score, such as `M` or `R087`. */
   status: string;
 }
 
-/** Two commits or trees. */
-export interface TreePair {
-  from: string;
-  to: string;
-}
-
 export const versionsOf = ({ before, after }: ChangedFile): Version[] =>
-  [before, after].filter((one) => one !== undefined);
+  [before, after].filter((version) => version !== undefined);
 export const pathOf = ({ before, after }: ChangedFile): string => (after ?? before)?.path ?? "";
+export const isExecutable = ({ mode }: Version): boolean => mode === "100755";
 export const isSubmodule = ({ mode }: Version): boolean => mode === "160000";
 
 const DIFF_TREE = ["diff-tree", "-r", "--ignore-submodules=none"];
-const EVERYTHING = [":(top)"];
 
-const fieldsOf = (output: Buffer): string[] =>
-  output
-    .toString("latin1")
-    .split("\0")
-    .slice(0, -1)
-    .map((field) => escapeBytes(Buffer.from(field, "latin1")));
+/** Runs a git command that ends each field of its output with a NUL. */
+async function gitFields(args: readonly string[], call: GitCall): Promise<string[]> {
+  const fields = (await gitBytes(args, call)).toString("latin1").split("\0");
+  return fields.slice(0, -1).map((field) => escapeBytes(Buffer.from(field, "latin1")));
+}
 
 const versionOf = (path: string, mode = "", id = ""): Version | undefined =>
   mode === "000000" ? undefined : { path, mode, id };
 
 /** Every changed file, with renames and copies paired. */
-export async function listChanges(call: GitCall, { from, to }: TreePair): Promise<ChangedFile[]> {
-  // Counting lines makes a partial clone fetch all changed files at once. The threshold spares git from reading them.
-  await git(["-c", "core.bigFileThreshold=1", ...DIFF_TREE, "--shortstat", from, to, "--", ...EVERYTHING], call);
-  const raw = [...DIFF_TREE, "--raw", "-z", "--no-abbrev", "--find-copies", "-l1000", from, to, "--", ...EVERYTHING];
-  const fields = fieldsOf(await gitBytes(raw, call)).values();
+export async function listChanges(call: GitCall, from: string, to: string): Promise<ChangedFile[]> {
+  const everything = [from, to, "--", ":(top)"];
+  // Counting lines makes a partial clone fetch all changed files at once. The threshold keeps git from reading them.
+  await git(["-c", "core.bigFileThreshold=1", ...DIFF_TREE, "--shortstat", ...everything], call);
+  const raw = [...DIFF_TREE, "--raw", "-z", "--no-abbrev", "--find-copies", "-l1000", ...everything];
+  const fields = (await gitFields(raw, call)).values();
   const entries: ChangedFile[] = [];
   for (const line of fields) {
     const [oldMode, newMode, oldId, newId, status = ""] = line.slice(1).split(" ");
@@ -58,24 +52,13 @@ export async function listChanges(call: GitCall, { from, to }: TreePair): Promis
 }
 
 /** The changed paths that these pathspecs name. */
-export async function listPaths(
-  call: GitCall,
-  { from, to }: TreePair,
-  pathspecs: readonly string[],
-): Promise<string[]> {
-  return fieldsOf(await gitBytes([...DIFF_TREE, "--name-only", "-z", from, to, "--", ...pathspecs], call));
-}
+export const listPaths = (call: GitCall, from: string, to: string, pathspecs: readonly string[]): Promise<string[]> =>
+  gitFields([...DIFF_TREE, "--name-only", "-z", from, to, "--", ...pathspecs], call);
 
 /** Files that are edited, staged or untracked. */
 export async function listUncommitted(call: GitCall, pathspecs: readonly string[]): Promise<string[]> {
   if ((await git(["rev-parse", "--is-inside-work-tree"], call)).trim() !== "true") return [];
-  const status = [
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--untracked-files=normal",
-    "--ignore-submodules=dirty",
-  ];
-  return fieldsOf(await gitBytes([...status, "--", ...pathspecs], call)).map((line) => line.slice(3));
+  const options = ["--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty"];
+  const lines = await gitFields(["status", "--porcelain", "-z", ...options, "--", ...pathspecs], call);
+  return lines.map((line) => line.slice(3));
 }

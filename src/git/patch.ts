@@ -1,6 +1,6 @@
 import type { ChangedFile } from "./list.ts";
 
-/** A name that could pass for more than a name is quoted, with escapes. */
+/** A name with quotes or control characters is escaped, so that it cannot pass for lines of the patch. */
 const quote = (name: string): string => (/["\\\p{Cc}]/u.test(name) ? JSON.stringify(name) : name);
 
 function modeLines({ before, after }: ChangedFile): string[] {
@@ -29,7 +29,6 @@ export function renderPatch(entry: ChangedFile, hunks: string): string {
   const a = quote(`a/${(before ?? after)?.path}`);
   const b = quote(`b/${(after ?? before)?.path}`);
   const names = hunks ? [`--- ${before ? a : "/dev/null"}`, `+++ ${after ? b : "/dev/null"}`] : [];
-  return [`diff --git ${a} ${b}`, ...modeLines(entry), ...moveLines(entry), ...indexLines(entry), ...names, hunks].join(
-    "\n",
-  );
+  const details = [...modeLines(entry), ...moveLines(entry), ...indexLines(entry)];
+  return [`diff --git ${a} ${b}`, ...details, ...names, hunks].join("\n");
 }

@@ -1,18 +1,21 @@
 import { MootError } from "../error.ts";
 import type { GitCall } from "../process/git.ts";
-import type { Altered, LeftOut, Shown } from "../spec/change.ts";
+import type { Altered, LeftOut } from "../spec/change.ts";
 import { createMask, hasMask, type Mask } from "../spec/mask.ts";
 import { MIB } from "../spec/source.ts";
 import { some } from "../text/words.ts";
 import { loadBlobs, loadSizes, loadStart } from "./blobs.ts";
-import { isSubmodule, listChanges, listPaths, pathOf, type TreePair, type Version, versionsOf } from "./list.ts";
-import { globMatcher } from "./names.ts";
+import { isExecutable, isSubmodule, listChanges, listPaths, pathOf, type Version, versionsOf } from "./list.ts";
+import { globMatcher, isLockFile } from "./names.ts";
 import { renderPatch } from "./patch.ts";
 import { diffTexts, generatedAt } from "./scratch.ts";
-import { type Candidate, judgeContent, readSides, selectByName } from "./select.ts";
+import { type BytesOf, type Candidate, judgeContent, readSides, selectByName } from "./select.ts";
 import { isNotebook } from "./text.ts";
 
-export interface ChangeRequest extends TreePair {
+export interface ChangeRequest {
+  /** The two commits that are compared. */
+  from: string;
+  to: string;
   /** The commit whose `.gitattributes` say what is generated. The change must have no say in it. */
   base: string;
   /** Pathspecs. With none, the whole change is read. */
@@ -21,13 +24,6 @@ export interface ChangeRequest extends TreePair {
   exclude: readonly string[];
   /** The most that the patches may hold together. */
   maxBytes: number;
-}
-
-/** Every changed file within the pathspecs is either shown or left out. */
-export interface Reading {
-  shown: Shown[];
-  leftOut: LeftOut[];
-  altered: Altered[];
 }
 
 /** Files are read in groups of about this size, so that a huge change is refused before most of it is read. */
@@ -40,16 +36,18 @@ const blobIds = (files: readonly Candidate[]): string[] => [
   ...new Set(files.flatMap(versionsOf).flatMap((version) => (isSubmodule(version) ? [] : version.id))),
 ];
 
+function lookUpIn(blobs: Map<string, Buffer>): BytesOf {
+  return ({ id }) => blobs.get(id) ?? Buffer.alloc(0);
+}
+
 function tooLarge(files: readonly Candidate[], sizeOf: SizeOf, limit: string): MootError {
   const largest = files
     .map((file) => ({ path: pathOf(file), bytes: Math.max(sizeOf(file.before), sizeOf(file.after)) }))
     .sort((a, b) => b.bytes - a.bytes)
     .map(({ path, bytes }) => `${path}: ${bytes} bytes`);
-  return new MootError(
-    "invalid-input",
-    `The diff is too large (${some(largest, 5)}); the limit is ${limit}, and nothing is ever cut. ` +
-      "Leave files out with --exclude GLOB, or review one part at a time with -- PATH.",
-  );
+  const problem = `The diff is too large (${some(largest, 5)}); the limit is ${limit}, and nothing is ever cut.`;
+  const advice = "Leave files out with --exclude GLOB, or review one part at a time with -- PATH.";
+  return new MootError("invalid-input", `${problem} ${advice}`);
 }
 
 function inGroups(files: readonly Candidate[], sizeOf: SizeOf): Candidate[][] {
@@ -67,13 +65,13 @@ function inGroups(files: readonly Candidate[], sizeOf: SizeOf): Candidate[][] {
   return groups;
 }
 
-/** Judges a large file by its first bytes and its size, which spares reading most such files. */
+/** Judges a large file by its first bytes and its size, so that most such files are never read. */
 async function judgeLarge(call: GitCall, file: Candidate, sizeOf: SizeOf, maxBytes: number): Promise<LeftOut[]> {
   const [before, after] = [sizeOf(file.before), sizeOf(file.after)];
   if (before + after <= GROUP_BYTES) return [];
   const starts = new Map<string, Buffer>();
   for (const id of blobIds([file])) starts.set(id, await loadStart(call, id));
-  const leftOut = judgeContent(file, ({ id }) => starts.get(id) ?? Buffer.alloc(0));
+  const leftOut = judgeContent(file, lookUpIn(starts));
   if (leftOut.length || file.before?.id === file.after?.id) return leftOut;
   // UTF-16 may halve when it is decoded, and a notebook may be nearly all plots.
   const mustOverflow = Math.abs(after - before) / 2 > maxBytes && !isNotebook(pathOf(file));
@@ -90,26 +88,15 @@ interface FileDiff {
 }
 
 /** Secrets are masked in whole files before they are compared, since a hunk can show a key without its markers. */
-async function readGroup(
-  call: GitCall,
-  group: Candidate[],
-  mask: Mask,
-  maxBytes: number,
-): Promise<{ diffs: FileDiff[]; leftOut: LeftOut[] } | undefined> {
-  const blobs = await loadBlobs(call, blobIds(group));
-  const bytesOf = ({ id }: Version): Buffer => blobs.get(id) ?? Buffer.alloc(0);
-  const verdicts = group.map((file) => judgeContent(file, bytesOf));
-  const files = group.filter((_, i) => !verdicts[i]?.length).map((file) => ({ file, sides: readSides(file, bytesOf) }));
-  const texts = await mask(files.flatMap(({ sides }) => sides.map(({ text }) => text)));
+async function diffFiles(call: GitCall, files: Candidate[], bytesOf: BytesOf, mask: Mask, maxBytes: number) {
+  const sides = files.map((file) => readSides(file, bytesOf));
+  const texts = await mask(sides.flat().map(({ text }) => text));
   const pairs = files.map((_, i) => [texts[2 * i] ?? "", texts[2 * i + 1] ?? ""] as const);
-  const hunks = await diffTexts(call, pairs, maxBytes);
-  if (!hunks) return undefined;
-  const diffs = files.map(({ file, sides }, i) => ({
-    file,
-    hunks: hunks[i] ?? "",
-    altered: sides.flatMap((side) => side.altered),
-  }));
-  return { diffs, leftOut: verdicts.flat() };
+  const allHunks = await diffTexts(call, pairs, maxBytes);
+  return allHunks?.map((hunks, i): FileDiff => {
+    const altered = sides[i]?.flatMap((side) => side.altered) ?? [];
+    return { file: files[i] as Candidate, hunks, altered };
+  });
 }
 
 function alterationsOf({ file, hunks, altered }: FileDiff): Altered[] {
@@ -120,14 +107,17 @@ function alterationsOf({ file, hunks, altered }: FileDiff): Altered[] {
 
 /** The changed files that their names do not rule out. A name can hold a secret too, so these are masked. */
 async function select(call: GitCall, request: ChangeRequest, mask: Mask) {
-  const entries = await listChanges(call, request);
+  const { from, to } = request;
+  const entries = await listChanges(call, from, to);
   const paths = entries.flatMap(versionsOf).map(({ path }) => path);
-  const wanted = new Set(request.paths.length ? await listPaths(call, request, request.paths) : paths);
+  const wanted = new Set(request.paths.length ? await listPaths(call, from, to, request.paths) : paths);
   const generated = await generatedAt(call, request.base, [...wanted]);
-  const { candidates, leftOut } = selectByName(entries, {
-    isWanted: (path) => wanted.has(path),
-    isExcluded: globMatcher(request.exclude),
-    isGenerated: (path) => generated.has(path),
+  const isExcluded = globMatcher(request.exclude);
+  const { candidates, leftOut } = selectByName(entries, (version) => {
+    if (!wanted.has(version.path)) return "unwanted";
+    if (isExcluded(version.path)) return "excluded";
+    if (generated.has(version.path)) return "generated";
+    return isLockFile(version.path) && !isExecutable(version) ? "lock file" : undefined;
   });
   const named = [...candidates.flatMap(versionsOf), ...leftOut];
   const masked = await mask(named.map(({ path }) => path));
@@ -135,8 +125,8 @@ async function select(call: GitCall, request: ChangeRequest, mask: Mask) {
   return { candidates, leftOut };
 }
 
-/** Decides what of a change a model is sent. It depends on the objects alone, never on git's settings. */
-export async function readChange(call: GitCall, request: ChangeRequest, mask = createMask()): Promise<Reading> {
+/** Sorts each changed file within the pathspecs into shown or left out. Git's settings have no effect on it. */
+export async function readChange(call: GitCall, request: ChangeRequest, mask = createMask()) {
   const { maxBytes } = request;
   const { candidates, leftOut } = await select(call, request, mask);
   const sizes = await loadSizes(call, blobIds(candidates));
@@ -147,16 +137,17 @@ export async function readChange(call: GitCall, request: ChangeRequest, mask = c
     if (verdict.length) leftOut.push(...verdict);
     else files.push(file);
   }
-  const diffs: FileDiff[] = [];
+  let diffs: FileDiff[] = [];
   let bytes = 0;
   for (const group of inGroups(files, sizeOf)) {
-    const read = await readGroup(call, group, mask, maxBytes);
-    for (const diff of read?.diffs ?? []) {
-      diffs.push(diff);
-      bytes += Buffer.byteLength(renderPatch(diff.file, diff.hunks));
-    }
-    if (!read || bytes > maxBytes) throw tooLarge(files, sizeOf, `${maxBytes / MIB} MiB`);
-    for (const file of read.leftOut) leftOut.push(file);
+    const bytesOf = lookUpIn(await loadBlobs(call, blobIds(group)));
+    const verdicts = group.map((file) => judgeContent(file, bytesOf));
+    for (const file of verdicts.flat()) leftOut.push(file);
+    const readable = group.filter((_, i) => !verdicts[i]?.length);
+    const added = await diffFiles(call, readable, bytesOf, mask, maxBytes);
+    for (const { file, hunks } of added ?? []) bytes += Buffer.byteLength(renderPatch(file, hunks));
+    if (!added || bytes > maxBytes) throw tooLarge(files, sizeOf, `${maxBytes / MIB} MiB`);
+    diffs = diffs.concat(added);
   }
   // A later group may have shown that a value in an earlier one is secret.
   for (const diff of diffs) diff.hunks = mask.repeats(diff.hunks);

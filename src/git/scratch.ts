@@ -4,7 +4,7 @@ import path from "node:path";
 import { type GitCall, git, gitFailure, tryGit } from "../process/git.ts";
 import { loadBlobs } from "./blobs.ts";
 
-/** Lends an empty repository in which git has no setting or attribute of the system, the user or the project. */
+/** Runs `use` in an empty repository, where git has no setting or attribute of the system, the user or the project. */
 async function withScratch<T>(call: GitCall, use: (scratch: GitCall) => Promise<T>): Promise<T> {
   const cwd = fs.mkdtempSync(path.join(tmpdir(), "moot-git-"));
   const kept = Object.entries(call.env).filter(([name]) => !/^(GIT_|XDG_CONFIG_HOME$)/i.test(name));
@@ -24,7 +24,7 @@ function write({ cwd }: GitCall, name: string, content: string | Buffer): void {
   fs.writeFileSync(path.join(cwd, name), content);
 }
 
-/** The `.gitattributes` files that could speak of a path. */
+/** The `.gitattributes` files that can apply to a path. */
 const attributeFiles = (file: string): string[] =>
   file.split("/").map((_, depth, parts) => [...parts.slice(0, depth), ".gitattributes"].join("/"));
 
@@ -45,7 +45,7 @@ export async function generatedAt(call: GitCall, commit: string, paths: readonly
   });
 }
 
-/** The hunks that turn each first text into its second. Nothing, if they pass `maxBytes`. */
+/** The hunks that turn each first text into its second. Undefined if they exceed `maxBytes`. */
 export function diffTexts(
   call: GitCall,
   pairs: readonly (readonly [string, string])[],
@@ -63,9 +63,9 @@ export function diffTexts(
     // Git exits 1 where the texts differ.
     if (ran.exitCode !== 0 && (ran.exitCode !== 1 || !ran.stdout)) throw gitFailure(diff, ran);
     const hunks = pairs.map(() => "");
-    for (const part of ran.stdout.split(/(?<=\n)(?=diff --git )/).filter(Boolean)) {
-      const i = Number(/\d+/.exec(part)?.[0]);
-      hunks[i] = part.slice(part.indexOf("\n@@ ") + 1);
+    for (const patch of ran.stdout.split(/(?<=\n)(?=diff --git )/).filter(Boolean)) {
+      const i = Number(/\d+/.exec(patch)?.[0]);
+      hunks[i] = patch.slice(patch.indexOf("\n@@ ") + 1);
     }
     return hunks;
   });

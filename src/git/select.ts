@@ -1,16 +1,14 @@
 import type { LeftOut } from "../spec/change.ts";
 import { isCredentialsFormat, looksLikeCredentials } from "../spec/secrets.ts";
 import { START_BYTES } from "./blobs.ts";
-import { type ChangedFile, isSubmodule, pathOf, type Version, versionsOf } from "./list.ts";
-import { isDataFile, isLockFile, isSourceFile } from "./names.ts";
-import { decodeText, isBinary, isNotebook, type Readable, withoutPlots } from "./text.ts";
+import { type ChangedFile, isExecutable, isSubmodule, pathOf, type Version, versionsOf } from "./list.ts";
+import { isDataFile, isSourceFile } from "./names.ts";
+import { type DecodedText, decodeText, isBinary, isNotebook, withoutPlots } from "./text.ts";
 
-/** What the user and the base commit say of a path. */
-export interface Choices {
-  isWanted(path: string): boolean;
-  isExcluded(path: string): boolean;
-  isGenerated(path: string): boolean;
-}
+/** Why a file is skipped, where its name and mode decide that. An "unwanted" one lies outside the pathspecs. */
+export type SkipReason = (version: Version) => LeftOut["reason"] | "unwanted" | undefined;
+
+export type BytesOf = (version: Version) => Buffer;
 
 /** A changed file that has to be read before it can be judged. */
 export interface Candidate extends ChangedFile {
@@ -18,34 +16,22 @@ export interface Candidate extends ChangedFile {
   isCredentials: boolean;
 }
 
-const isExecutable = ({ mode }: Version): boolean => mode === "100755";
-
-function skipReason(version: Version, choices: Choices): LeftOut["reason"] | "unwanted" | undefined {
-  if (!choices.isWanted(version.path)) return "unwanted";
-  if (choices.isExcluded(version.path)) return "excluded";
-  if (choices.isGenerated(version.path)) return "generated";
-  return isLockFile(version.path) && !isExecutable(version) ? "lock file" : undefined;
-}
-
 /** A move into or out of what is skipped becomes a deletion and an addition, so that the other half is read whole. */
-function separate(entry: ChangedFile, choices: Choices): ChangedFile[] {
+function separate(entry: ChangedFile, skipReason: SkipReason): ChangedFile[] {
   const { before, after, status } = entry;
-  if (!before || !after || skipReason(before, choices) === skipReason(after, choices)) return [entry];
+  if (!before || !after || skipReason(before) === skipReason(after)) return [entry];
   const added = { after, status: "A" };
   return status.startsWith("C") ? [added] : [{ before, status: "D" }, added];
 }
 
 /** Sorts the changed files by their names alone. */
-export function selectByName(
-  entries: readonly ChangedFile[],
-  choices: Choices,
-): { candidates: Candidate[]; leftOut: LeftOut[] } {
+export function selectByName(entries: readonly ChangedFile[], skipReason: SkipReason) {
   const candidates: Candidate[] = [];
   const leftOut: LeftOut[] = [];
   for (const whole of entries) {
     const isCredentials = versionsOf(whole).some(({ path }) => looksLikeCredentials(path));
-    for (const entry of separate(whole, choices)) {
-      const reason = skipReason((entry.after ?? entry.before) as Version, choices);
+    for (const entry of separate(whole, skipReason)) {
+      const reason = skipReason((entry.after ?? entry.before) as Version);
       if (!reason) candidates.push({ ...entry, isCredentials });
       else if (reason !== "unwanted") leftOut.push({ path: pathOf(entry), reason });
     }
@@ -74,34 +60,34 @@ function mayBeCode(version: Version, bytes: Buffer): boolean {
 
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 
-/** Why a file is not shown, under each of its names; nothing if it is shown. `bytesOf` may give just the start of a large file. */
-export function judgeContent(file: Candidate, bytesOf: (version: Version) => Buffer): LeftOut[] {
+/** Why a file is left out, under each of its names. Empty if it is shown. The start of a large file is enough. */
+export function judgeContent(file: Candidate, bytesOf: BytesOf): LeftOut[] {
   const { before, after } = file;
   const path = pathOf(file);
-  const leave = (reason: LeftOut["reason"], unread?: boolean): LeftOut[] => {
+  const leaveOut = (reason: LeftOut["reason"], unread?: boolean): LeftOut[] => {
     const oldName = before && file.status.startsWith("R") ? [{ path: before.path, reason }] : [];
     return [...oldName, unread ? { path, reason, unread } : { path, reason }];
   };
   const versions = versionsOf(file).filter((version) => !isSubmodule(version));
   if (file.isCredentials && versions.length)
-    return leave("looks like credentials", after && mayBeCode(after, bytesOf(after)));
+    return leaveOut("looks like credentials", after && mayBeCode(after, bytesOf(after)));
   const startsWith = (text: string): boolean => !!after && bytesOf(after).toString("latin1", 0, text.length) === text;
-  if (startsWith(LFS_POINTER)) return leave("binary", isSourceFile(path));
+  if (startsWith(LFS_POINTER)) return leaveOut("binary", isSourceFile(path));
   if (!versions.some((version) => isBinary(bytesOf(version), isDataFile(version.path)))) return [];
   const isData = isDataFile(path) && !startsWith("#!");
-  return leave("binary", after && !isData);
+  return leaveOut("binary", after && !isData);
 }
 
 /** A submodule reads as the commit that it points to. */
-function readableOf(version: Version | undefined, bytesOf: (version: Version) => Buffer): Readable {
+function decodeVersion(version: Version | undefined, bytesOf: BytesOf): DecodedText {
   if (!version) return { text: "", altered: [] };
   if (isSubmodule(version)) return { text: `Subproject commit ${version.id}\n`, altered: [] };
-  const readable = decodeText(bytesOf(version));
-  return isNotebook(version.path) ? withoutPlots(readable) : readable;
+  const decoded = decodeText(bytesOf(version));
+  return isNotebook(version.path) ? withoutPlots(decoded) : decoded;
 }
 
 /** A shown file's text before and after. Both are empty where only its name or mode changed. */
-export function readSides({ before, after }: ChangedFile, bytesOf: (version: Version) => Buffer): Readable[] {
+export function readSides({ before, after }: ChangedFile, bytesOf: BytesOf): DecodedText[] {
   const isSame = before?.id === after?.id;
-  return [before, after].map((version) => readableOf(isSame ? undefined : version, bytesOf));
+  return [before, after].map((version) => decodeVersion(isSame ? undefined : version, bytesOf));
 }

@@ -12,10 +12,3 @@ export interface Altered {
   path: string;
   reason: "secret masked" | "not UTF-8" | "control bytes" | "UTF-16" | "plots left out";
 }
-
-/** One file of a change, as a model may read it. */
-export interface Shown {
-  path: string;
-  /** In git's format. */
-  patch: string;
-}
