@@ -22,7 +22,7 @@ export const agentSchema = z.strictObject({
   model: z.string().min(1).optional(),
 });
 
-export type AgentFile = z.infer<typeof agentSchema>;
+type AgentFile = z.infer<typeof agentSchema>;
 
 /** An agent with its prompt read. */
 export type Agent = Omit<AgentFile, "prompt" | "$schema"> & {
@@ -50,32 +50,28 @@ const SUB_AGENT_KEYS = [
 
 const CLAUDE_CODE_ALIAS = /^(?:sonnet|opus|haiku|fable|opusplan|best)(?:\[1m\])?$/i;
 
-/** An agent's model, where a sub-agent's words for one must not reach a backend that does not know them. */
+/** An agent's model. A name that only Claude Code knows is marked, so that it reaches no other backend. */
 export function modelOf({ model, persona, harness, backend }: AgentFile): Pick<Agent, "model" | "modelFor"> {
   if (!model || /^inherit$/i.test(model)) return { model: undefined };
   const mayBeOnClaudeCode = !harness && (backend ?? "claude") === "claude";
-  const isSubAgentsId = persona === undefined && model.startsWith("claude-");
-  return mayBeOnClaudeCode && (CLAUDE_CODE_ALIAS.test(model) || isSubAgentsId)
-    ? { model, modelFor: "claude" }
-    : { model };
+  const isClaudeCodeName = CLAUDE_CODE_ALIAS.test(model) || (persona === undefined && model.startsWith("claude-"));
+  return mayBeOnClaudeCode && isClaudeCodeName ? { model, modelFor: "claude" } : { model };
 }
 
 const isMarkdown = ({ name }: Source): boolean => /\.md$/i.test(name);
 
 const FRONT_MATTER = /^(\s*---[ \t]*\n.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)(.*)$/s;
 
-/** A description on one line, without quotes. Sub-agents' often hold ": " or " #", which YAML would take for syntax. */
+/** An unquoted one-line description with ": " or " #". Sub-agents often have one, and YAML would misread it. */
 const BARE_DESCRIPTION = /^description: +(?![\s"'>|#])(?=.*(?:: | #\S))(.+)$(?!\n[ \t]+\S)/m;
-
-const withQuotedDescription = (yaml: string): string =>
-  yaml.replace(BARE_DESCRIPTION, (_, text) => `description: ${JSON.stringify(text)}`);
 
 /** The YAML of an agent file and, in Markdown, the body below it. Markdown without front matter has neither. */
 export function agentParts(source: Source): { head: Source; body: string } | undefined {
   if (!isMarkdown(source)) return { head: source, body: "" };
   const [, text, body = ""] = FRONT_MATTER.exec(source.text.replace(/\r\n?/g, "\n")) ?? [];
   if (text === undefined) return undefined;
-  return { head: { name: source.name, text: withQuotedDescription(text) }, body: body.trim() };
+  const yaml = text.replace(BARE_DESCRIPTION, (_, description) => `description: ${JSON.stringify(description)}`);
+  return { head: { name: source.name, text: yaml }, body: body.trim() };
 }
 
 function agentData(source: Source): { head: Source; data: unknown } {

@@ -3,7 +3,7 @@ import { quoted } from "../text/words.ts";
 
 export type CardValue = string | number | boolean | string[];
 
-/** Who answers. Its id is the unit id that users see. */
+/** Who answers. Users see its id as the unit id. */
 export interface Card {
   id: string;
   [field: string]: CardValue;

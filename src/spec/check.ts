@@ -10,10 +10,6 @@ export const commandSchema = z.strictObject({
   timeoutMs: z.int().min(1).max(3_600_000).optional(),
 });
 
-export const checkSchema = z.strictObject({
-  id: plainName,
-  ...commandSchema.shape,
-});
+export const checkSchema = z.strictObject({ id: plainName, ...commandSchema.shape });
 
 export type CommandSpec = z.infer<typeof commandSchema>;
-export type Check = z.infer<typeof checkSchema>;

@@ -34,8 +34,8 @@ const projectKeys = {
   maxCost: dollars,
 };
 
-/** What could run code, redirect a key or defeat a cost cap. */
-const routeKeys = {
+/** Keys that could run code, redirect a key or defeat a cost cap. */
+const connectionKeys = {
   baseUrl: text,
   apiKeyEnv: z.string().regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable, never the key itself"),
   command: z.union([text, z.array(text).min(1)], "must be a command line, or a list of its words"),
@@ -49,34 +49,28 @@ const headers = z.record(
 const endpoint = z.strictObject({
   backend: text.default("openai"),
   model: text.optional(),
-  ...z.object(routeKeys).partial().shape,
+  ...z.object(connectionKeys).partial().shape,
   headers: headers.optional().describe("Further HTTP headers for every call to this endpoint."),
 });
 
-const userKeys = { ...routeKeys, endpoints: z.record(text, endpoint), prices: z.record(text, priceSchema) };
+const userKeys = { ...connectionKeys, endpoints: z.record(text, endpoint), prices: z.record(text, priceSchema) };
 
 const userOnly = z.never("is not allowed in a project's files. Move it to ~/.moot/config.yml, or pass it as a flag");
 
 export const userConfigSchema = z.strictObject({ ...projectKeys, ...userKeys }).partial();
 
-export const projectConfigSchema = z
-  .strictObject({
-    ...projectKeys,
-    ...(Object.fromEntries(Object.keys(userKeys).map((key) => [key, userOnly])) as object),
-  })
-  .partial();
+const refusedKeys: object = Object.fromEntries(Object.keys(userKeys).map((key) => [key, userOnly]));
+
+export const projectConfigSchema = z.strictObject({ ...projectKeys, ...refusedKeys }).partial();
 
 export const agentSwarmConfigSchema = z.strictObject(councilKeys).partial();
 
-export const bmadConfigSchema = z.object({
-  swarm: z
-    .strictObject({ budget: size, wave: size, media_credits: z.literal("ask") })
-    .partial()
-    .nullish(),
-});
+const bmadSwarm = z.strictObject({ budget: size, wave: size, media_credits: z.literal("ask") }).partial();
+
+export const bmadConfigSchema = z.object({ swarm: bmadSwarm.nullish() });
 
 export type UserConfig = z.infer<typeof userConfigSchema>;
-export type ProjectConfig = z.infer<typeof projectConfigSchema>;
+type ProjectConfig = z.infer<typeof projectConfigSchema>;
 export type Price = z.infer<typeof priceSchema>;
 
 /** The config files, merged. */

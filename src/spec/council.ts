@@ -1,9 +1,7 @@
 import * as z from "zod";
 import { quoted } from "../text/words.ts";
 
-export const MAX_ROUNDS = 5;
-
-export const roundsSchema = z.int().min(1).max(MAX_ROUNDS);
+export const roundsSchema = z.int().min(1).max(5);
 
 /** Agent names, in lower case and without repeats. */
 export const rosterSchema = z
@@ -51,7 +49,8 @@ export function decisionWords(decision = ""): string[] {
   const spaced = /\s[/|]\s/.test(list);
   const words = list.split(spaced ? /\s[/|]|[/|]\s/ : /[/|／]/).map((word) => word.trim().replace(/[.。]$/, ""));
   const isWord = (word: string): boolean => !/[?？\n]/.test(word) && word.split(/\s+/).length <= (spaced ? 8 : 2);
-  const seen = new Set<string>();
-  const distinct = words.filter((word) => word && !seen.has(stanceKey(word)) && seen.add(stanceKey(word)));
+  const byKey = new Map<string, string>();
+  for (const word of words) if (word && !byKey.has(stanceKey(word))) byKey.set(stanceKey(word), word);
+  const distinct = [...byKey.values()];
   return distinct.length >= 2 && distinct.every(isWord) ? distinct : [];
 }

@@ -96,19 +96,19 @@ function valueSchema({ kind, choices, min, max }: Question): z.ZodType {
   }
 }
 
-/** Why a value does not answer a question. Each reads on from the name of its place. */
+/** Why a value does not answer a question. Each message follows the name of its place. */
 export const valueProblems = (question: Question, given: unknown): string[] =>
   (check(valueSchema(question), given).problems ?? []).map(({ message }) => message);
 
 /** Each rule that is broken, as the key that it concerns and what is wrong with it. */
 function* brokenRules(question: Question): Generator<[keyof Question, string]> {
   const { kind, choices, min, max, must_have: mustHave, default: proposed } = question;
-  const only = (kinds: string[]): string => `is for a question of kind ${either(kinds)}. Remove it.`;
+  const onlyFor = (kinds: string[]): string => `is for a question of kind ${either(kinds)}. Remove it.`;
   if (kind === "choice" && !choices) yield ["choices", "is missing: a choice needs its list."];
-  if (choices && kind !== "choice" && kind !== "list") yield ["choices", only(["choice", "list"])];
+  if (choices && kind !== "choice" && kind !== "list") yield ["choices", onlyFor(["choice", "list"])];
   if (choices && new Set(choices.map(String)).size < choices.length) yield ["choices", "must not list a value twice."];
   if ((min ?? max) !== undefined && (kind === "choice" || kind === "boolean"))
-    yield [min === undefined ? "max" : "min", only(["number", "text", "list"])];
+    yield [min === undefined ? "max" : "min", onlyFor(["number", "text", "list"])];
   if ((min ?? -Infinity) > (max ?? Infinity)) yield ["min", `is above max (${max}). Swap them.`];
   if (mustHave && !question.risk_if_unknown)
     yield ["risk_if_unknown", "is missing: a must-have says what goes wrong without an answer."];

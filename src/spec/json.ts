@@ -3,7 +3,7 @@ import { quoted } from "../text/words.ts";
 import type { Source } from "./source.ts";
 import { CAUSES, MAX_DEPTH, refusal, type SyntaxProblem } from "./syntax.ts";
 
-const STRAYS: [RegExp, string][] = [
+const FOREIGN_CHARACTERS: [RegExp, string][] = [
   [/`/, CAUSES.fence],
   [/[“”„‘’']/, 'JSON takes only straight double quotes ("). Replace these'],
   [/[/#]/, "JSON takes no comments. Remove them"],
@@ -25,7 +25,7 @@ function keyOf(literal: string): string {
   }
 }
 
-/** What `JSON.parse` would settle silently, spend much memory on, or refuse without a place. Linear in time. */
+/** Finds repeated keys, deep nesting and foreign characters, which `JSON.parse` handles badly. Linear in time. */
 export function findSyntaxProblem(text: string): (SyntaxProblem & { repeatedKey?: string }) | undefined {
   const marks = /[^\w \t\r\n,.+-]/g;
   const open: (Set<string> | undefined)[] = [];
@@ -41,11 +41,12 @@ export function findSyntaxProblem(text: string): (SyntaxProblem & { repeatedKey?
       keys?.add(key);
       literal = "";
     } else if (mark === "{" || mark === "[") {
-      if (open.push(mark === "{" ? new Set() : undefined) > MAX_DEPTH) return { at, cause: CAUSES.deep };
+      open.push(mark === "{" ? new Set() : undefined);
+      if (open.length > MAX_DEPTH) return { at, cause: CAUSES.deep };
     } else if (mark === "}" || mark === "]") {
       open.pop();
     } else {
-      const known = STRAYS.find(([pattern]) => pattern.test(mark))?.[1];
+      const known = FOREIGN_CHARACTERS.find(([pattern]) => pattern.test(mark))?.[1];
       return { at, cause: known ?? `${quoted(mark)} stands outside any quotes. Check the quotes up to this line` };
     }
   }

@@ -58,7 +58,7 @@ const taskFields = z.strictObject({
   authorizations: sentences.optional().describe("What the user has allowed. Its agent is told."),
   resources,
   execution: executionSchema.optional().describe("A program that does the work, in place of an agent."),
-  /** In place of the plan's. */
+  /** Replaces the plan's setup. */
   setup: commandSchema.optional(),
   dependsOn: z.preprocess(oneOrMore, z.array(taskId)).default([]),
   maxAttempts: z.int().min(1).max(10).default(2),
@@ -72,7 +72,7 @@ const taskSchema = taskFields.transform((task) => ({ ...task, idempotent: task.i
 export const planSchema = z.strictObject({
   schemaVersion: z.literal(1).default(1),
   id: plainName,
-  /** The fan-out that the plan was exported from. Each task is one of its units, and owes a valid answer. */
+  /** The fan-out that the plan was exported from. Each task is one of its units, and must give a valid answer. */
   fanout: matching(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u, "the id of a run").optional(),
   maxParallel: z.int().min(1).max(MAX_PARALLEL).default(4),
   setup: commandSchema.optional(),
@@ -96,11 +96,9 @@ export function executionCommand(execution: Execution): CommandSpec {
   const model = execution.model ? ["--model", execution.model] : [];
   const unattended = ["--json", "--skip-git-repo-check", "--ignore-user-config", "-c", 'approval_policy="never"'];
   // The other tasks' worktrees lie in the temporary folder, which Codex could otherwise write to.
-  const closed = ["slash_tmp", "tmpdir_env_var"].flatMap((name) => [
-    "-c",
-    `sandbox_workspace_write.exclude_${name}=true`,
-  ]);
-  return { command, cwd, args: ["exec", ...unattended, "--sandbox", execution.sandbox, ...closed, ...model, "-"] };
+  const noTemp = (name: string): string[] => ["-c", `sandbox_workspace_write.exclude_${name}=true`];
+  const sandbox = ["--sandbox", execution.sandbox, ...noTemp("slash_tmp"), ...noTemp("tmpdir_env_var")];
+  return { command, cwd, args: ["exec", ...unattended, ...sandbox, ...model, "-"] };
 }
 
 /** Every file that a task declares as a fixed input. */
@@ -111,14 +109,6 @@ export function resourcesOf({ resources = [], checks, execution }: Task): string
 }
 
 export const inScope = ({ scope }: Task, file: string): boolean => scope.some((folder) => within(file, folder));
-
-function scopeProblems(tasks: readonly Task[]): Problem[] {
-  const claims = tasks.flatMap(({ id, scope }, i) => scope.map((path) => ({ owner: id, path, i })));
-  return overlaps(claims).map(({ inner, outer }) => ({
-    path: ["tasks", inner.i, "scope"],
-    message: `has ${inner.path}, which overlaps ${outer.path} of task ${outer.owner}. Give each path one owner.`,
-  }));
-}
 
 function* taskProblems({ tasks, fanout }: Plan): Generator<Problem> {
   const ids = tasks.map(({ id }) => id);
@@ -134,28 +124,30 @@ function* taskProblems({ tasks, fanout }: Plan): Generator<Problem> {
     if (fanout && task.execution)
       yield at("execution", "cannot give the answer that a fan-out's unit owes. Remove it.");
   }
-  yield* scopeProblems(tasks);
+  const claims = tasks.flatMap(({ id, scope }, i) => scope.map((path) => ({ owner: id, path, i })));
+  for (const { inner, outer } of overlaps(claims)) {
+    const message = `has ${inner.path}, which overlaps ${outer.path} of task ${outer.owner}. Give each path one owner.`;
+    yield { path: ["tasks", inner.i, "scope"], message };
+  }
   yield* cycleProblems(tasks);
 }
 
 function cycleProblems(tasks: readonly Task[]): Problem[] {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const cleared = new Set<string>();
-  const trail = new Set<string>();
-  const cycleFrom = (id: string): boolean => {
+  const trail: string[] = [];
+  // Once this finds a cycle, `trail` holds the way into it and around it.
+  const leadsToCycle = (id: string): boolean => {
     if (cleared.has(id)) return false;
-    if (trail.has(id)) {
-      cycle = [...[...trail].slice([...trail].indexOf(id)), id];
-      return true;
-    }
-    trail.add(id);
-    if (byId.get(id)?.dependsOn.some(cycleFrom)) return true;
-    trail.delete(id);
+    const isRepeat = trail.includes(id);
+    trail.push(id);
+    if (isRepeat || byId.get(id)?.dependsOn.some(leadsToCycle)) return true;
+    trail.pop();
     cleared.add(id);
     return false;
   };
-  let cycle: string[] = [];
-  const i = tasks.findIndex(({ id }) => cycleFrom(id));
+  const i = tasks.findIndex(({ id }) => leadsToCycle(id));
+  const cycle = trail.slice(trail.indexOf(trail.at(-1) ?? ""));
   const message = `goes round in a circle: ${cycle.join(" needs ")}. Remove one of these.`;
   return i < 0 ? [] : [{ path: ["tasks", i, "dependsOn"], message }];
 }
@@ -177,11 +169,8 @@ function fillArguments(args: readonly string[], card: Card): string[] {
 }
 
 /** A fan-out's unit as a task. */
-export function taskFor(
-  card: Card,
-  objective: string,
-  { checks = [], setup }: Partial<Pick<Task, "checks" | "setup">>,
-): Task {
+export function taskFor(card: Card, objective: string, shared: Partial<Pick<Task, "checks" | "setup">>): Task {
+  const { checks = [], setup } = shared;
   const filled = (spec: CommandSpec): CommandSpec => ({ ...spec, args: fillArguments(spec.args, card) });
   const commands = { checks: checks.map(filled), ...(setup && { setup: filled(setup) }) };
   const { value, problems = [] } = check(taskSchema, { id: card.id, objective, scope: card.scope, ...commands });

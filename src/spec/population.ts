@@ -8,7 +8,7 @@ import { leftOut, type Row } from "./table/grid.ts";
 import { parseTable, type Table, type TableSource } from "./table/table.ts";
 
 /** Real people, column by column. Nothing outside the chosen columns is kept. */
-export interface Population {
+interface Population {
   /** Each person's row, as a spreadsheet numbers it. */
   rows: number[];
   columns: { field: string; values: CardValue[] }[];
@@ -21,26 +21,24 @@ function nameProblems({ names, positions }: Table, fields: readonly string[]): s
     const start = `--columns names ${quoted(names[i])}`;
     if (positions.indexOf(positions[i] as number) < i) return `${start} twice.`;
     if (RESERVED_FIELDS.includes(field)) return `${start}, which Moot keeps for itself. Leave it out, or rename it.`;
-    const fault = fieldName.safeParse(field).error?.issues[0]?.message;
-    return fault ? `${start}, but a card field ${fault}. Rename the column.` : [];
+    const problem = fieldName.safeParse(field).error?.issues[0]?.message;
+    return problem ? `${start}, but a card field ${problem}. Rename the column.` : [];
   });
 }
 
 /** A footnote would otherwise be dealt as a person. It fills only the first column, with words that no full row has there. */
 function refuseFootnotes(name: string, rows: readonly Row[], width: number): void {
   if (width <= 2) return;
-  const isLone = ({ cells }: Row): boolean => cells.findLastIndex(Boolean) === 0;
-  const values = new Set(rows.filter((row) => !isLone(row)).map(({ cells }) => cells[0]));
+  const hasOnlyFirstCell = ({ cells }: Row): boolean => cells.findLastIndex(Boolean) === 0;
+  const values = new Set(rows.filter((row) => !hasOnlyFirstCell(row)).map(({ cells }) => cells[0]));
   const isProse = (cell = ""): boolean => /\p{L}/u.test(cell) && !values.has(cell);
-  refuseProblems(
-    rows
-      .filter((row) => isLone(row) && isProse(row.cells[0]))
-      .map(({ number, cells }) => `${name}: row ${number} holds only ${quoted(cells[0])}. Fill it in, or delete it.`),
-  );
+  const footnotes = rows.filter((row) => hasOnlyFirstCell(row) && isProse(row.cells[0]));
+  const problemOf = ({ number, cells }: Row) => `row ${number} holds only ${quoted(cells[0])}`;
+  refuseProblems(footnotes.map((row) => `${name}: ${problemOf(row)}. Fill it in, or delete it.`));
 }
 
 /** "Pro" and "pro" are one group, under the spelling that comes first. */
-function oneSpelling(cells: string[]): string[] {
+function unifySpelling(cells: string[]): string[] {
   const first = new Map(cells.toReversed().map((cell) => [cell.toLowerCase(), cell]));
   return cells.map((cell) => first.get(cell.toLowerCase()) ?? cell);
 }
@@ -63,7 +61,7 @@ export function parsePopulation(source: TableSource, columns: readonly string[])
     rows: people.map(({ number }) => number),
     columns: positions.map((position, i) => ({
       field: fields[i] as string,
-      values: typedColumn(oneSpelling(people.map(({ cells }) => cells[position] ?? "")), delimiter),
+      values: typedColumn(unifySpelling(people.map(({ cells }) => cells[position] ?? "")), delimiter),
     })),
     notes: [...table.notes, ...leftOut(source.name, blank, "blank in every chosen column"), ...renamed],
   };

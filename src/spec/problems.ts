@@ -15,7 +15,7 @@ const TYPE_NAMES: Record<string, string> = {
   record: "an object",
 };
 
-function bound(issue: Issue, word: string, limit: unknown): string {
+function outOfRange(issue: Issue, word: string, limit: unknown): string {
   const { input } = issue;
   if (typeof input === "string") return `must have ${word} ${limit} characters, not ${input.length}`;
   if (Array.isArray(input)) return `must have ${word} ${limit} entries, not ${input.length}`;
@@ -37,14 +37,9 @@ function typingAdvice(expected: string, input: unknown): string {
   return ". Write it as in 0.5 or 1200, with no quotes, unit or percent sign";
 }
 
-function choice(values: readonly unknown[], input: unknown): string {
-  const hint =
-    typeof input === "string"
-      ? suggestion(
-          input,
-          values.filter((value) => typeof value === "string"),
-        )
-      : "";
+function notOneOf(values: readonly unknown[], input: unknown): string {
+  const words = values.filter((value) => typeof value === "string");
+  const hint = typeof input === "string" ? suggestion(input, words) : "";
   return mismatch(either(values.map(quoted)), input) + (hint && `.${hint}`);
 }
 
@@ -57,26 +52,25 @@ function unknownKeys(issue: Issue, keys: string[]): string {
     .join("\n");
 }
 
-/** Zod's findings in plain words. Each reads on from the name of the place: `must be text, not 3`. */
+/** Zod's findings in plain words. Each follows the name of its place: `must be text, not 3`. */
 function explain(issue: Issue): string | undefined {
+  const { input } = issue;
   switch (issue.code) {
     case "invalid_type":
-      return (
-        mismatch(TYPE_NAMES[issue.expected] ?? issue.expected, issue.input) + typingAdvice(issue.expected, issue.input)
-      );
+      return mismatch(TYPE_NAMES[issue.expected] ?? issue.expected, input) + typingAdvice(issue.expected, input);
     case "too_small":
-      return bound(issue, issue.inclusive === false ? "more than" : "at least", issue.minimum);
+      return outOfRange(issue, issue.inclusive === false ? "more than" : "at least", issue.minimum);
     case "too_big":
-      return bound(issue, issue.inclusive === false ? "less than" : "at most", issue.maximum);
+      return outOfRange(issue, issue.inclusive === false ? "less than" : "at most", issue.maximum);
     case "invalid_value":
-      return choice(issue.values, issue.input);
+      return notOneOf(issue.values, input);
     case "unrecognized_keys":
       return unknownKeys(issue, issue.keys);
     case "invalid_key":
       return issue.issues[0]?.message;
     case "invalid_union": {
       const { options, discriminator } = issue as { options?: unknown[]; discriminator?: string };
-      return options && discriminator ? choice(options, Object(issue.input)[discriminator]) : undefined;
+      return options && discriminator ? notOneOf(options, Object(input)[discriminator]) : undefined;
     }
     default:
       return undefined;
@@ -88,7 +82,7 @@ export interface Problem {
   message: string;
 }
 
-export type Checked<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
+type Checked<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
 
 export function check<T>(schema: z.ZodType<T>, data: unknown): Checked<T> {
   const result = schema.safeParse(data, { error: explain });

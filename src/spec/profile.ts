@@ -53,7 +53,7 @@ export type Profile = z.infer<typeof profileSchema>;
 export type Dimension = Profile["dimensions"][number];
 export type Range = z.infer<typeof range>;
 
-/** The parts that the rules across fields read, forgiving the rest, so that one slip does not hide other problems. */
+/** A lenient schema for the rules across fields, so that one mistake does not hide the others. */
 const keys = z.record(z.string(), z.unknown()).transform(Object.keys).catch([]);
 const text = z.string().optional().catch(undefined);
 const listOf = <T extends z.ZodType>(entry: T) => z.array(entry).max(1000).catch([]);

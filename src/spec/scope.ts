@@ -7,7 +7,7 @@ const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 /** Paths that are one file on macOS or Windows have the same key. */
 export const pathKey = (path: string): string => path.normalize("NFC").toLowerCase();
 
-function pathFault(path: string): string | undefined {
+function pathProblem(path: string): string | undefined {
   const parts = path.split("/");
   if (/^([\\/]|[a-z]:)/i.test(path)) return "must be relative, not absolute";
   if (path.includes("\\")) return 'must use "/" between folders';
@@ -24,13 +24,13 @@ export const portablePath = z
   .string()
   .max(500)
   .superRefine((path, context) => {
-    const fault = pathFault(path);
-    if (fault) context.addIssue({ code: "custom", message: `${fault}: got ${quoted(path)}` });
+    const problem = pathProblem(path);
+    if (problem) context.addIssue({ code: "custom", message: `${problem}: got ${quoted(path)}` });
   });
 
 export const within = (path: string, scope: string): boolean => `${pathKey(path)}/`.startsWith(`${pathKey(scope)}/`);
 
-export interface Claim {
+interface Claim {
   owner: string;
   path: string;
 }

@@ -1,10 +1,12 @@
+import { MootError } from "../error.ts";
+
 /** A user's file, already read. `name` is how messages refer to it. */
 export interface Source {
   name: string;
   text: string;
   /** Where `text` is a piece of the file: the line that it starts on. */
   firstLine?: number;
-  /** In another tool's file, the one key that Moot reads. How the rest is written is not its concern. */
+  /** In another tool's file, the only key that Moot reads and checks. */
   part?: string;
 }
 
@@ -12,3 +14,5 @@ export const MIB = 1024 * 1024;
 export const MAX_FILE_BYTES = 16 * MIB;
 export const MAX_REPLY_BYTES = MIB;
 export const MAX_UNITS = 100_000;
+
+export const invalidInput = (message: string): MootError => new MootError("invalid-input", message);

@@ -41,23 +41,19 @@ function* crossProblems(data: { units?: unknown }): Generator<Problem> {
   );
   for (const { inner, outer } of overlaps(claims)) {
     const other = `${quoted(outer.path)} of unit ${outer.owner}`;
-    yield {
-      path: ["units", inner.at, "scope"],
-      message: `${quoted(inner.path)} overlaps ${other}. No scope may contain another.`,
-    };
+    const message = `${quoted(inner.path)} overlaps ${other}. No scope may contain another.`;
+    yield { path: ["units", inner.at, "scope"], message };
   }
 }
-
-const unitList = z.array(unitSchema).min(1).max(MAX_UNITS);
 
 /** The units of a fan-out. */
 export const unitsSchema = z.strictObject({
   $schema: z.string().optional(),
   schemaVersion: z.literal(1),
-  units: unitList,
+  units: z.array(unitSchema).min(1).max(MAX_UNITS),
 });
 
-function tableUnits(source: TableSource): { units: z.infer<typeof unitList>; notes: string[] } {
+function tableUnits(source: TableSource): { units: z.infer<typeof unitSchema>[]; notes: string[] } {
   const { header, rows, positions, delimiter, notes } = parseTable(source, ["id", "scope"]);
   if (rows.length > MAX_UNITS || header.findLastIndex(Boolean) >= MAX_COLUMNS)
     refuseProblems([`${source.name} may hold ${MAX_UNITS} units and ${MAX_COLUMNS} columns at most. Split it.`]);
@@ -78,9 +74,8 @@ function tableUnits(source: TableSource): { units: z.infer<typeof unitList>; not
   const { value, problems = [] } = check(unitsSchema, { schemaVersion: 1, units });
   const place = ([, at, ...rest]: Problem["path"]): string =>
     at === undefined ? "the list of units" : `row ${rows[Number(at)]?.number}: ${placeOf(rest.slice(0, 1))}`;
-  refuseProblems(
-    [...problems, ...crossProblems({ units })].map(({ path, message }) => `${source.name}: ${place(path)} ${message}`),
-  );
+  const all = [...problems, ...crossProblems({ units })];
+  refuseProblems(all.map(({ path, message }) => `${source.name}: ${place(path)} ${message}`));
   return { units: value?.units ?? [], notes };
 }
 

@@ -1,7 +1,7 @@
 import { Composer, type CST, type Document, isScalar, Lexer, Parser, type Scalar, visit, type YAMLError } from "yaml";
-import { MootError, messageOf, withoutStacks } from "../error.ts";
+import { messageOf, withoutStacks } from "../error.ts";
 import { quoted } from "../text/words.ts";
-import { MIB, type Source } from "./source.ts";
+import { invalidInput, MIB, type Source } from "./source.ts";
 import { CAUSES, MAX_DEPTH, refusal, type SyntaxProblem } from "./syntax.ts";
 
 /** The parser needs some hundred times a file's size in memory, so larger files must be JSON or CSV. */
@@ -9,10 +9,12 @@ export const MAX_YAML_CHARACTERS = MIB;
 const MAX_ALIASES = 1000;
 
 const CURLY = "curly quotes do not quote in YAML. Use straight ones, around the curly ones if those belong to the text";
+const FLOW_ADVICE = "Inside { }, put quotes around a text that holds a comma, and a space after each colon";
+const SECOND_DOCUMENT = '"---" starts a second document. Delete that line';
 const ALIASES = `it has too many aliases. Use an anchor less than 100 times, and ${MAX_ALIASES} aliases in all`;
 
 /** The usual reasons why a file does not parse. The parser's own message names a symptom, often on another line. */
-const SLIPS: [RegExp, string][] = [
+const COMMON_MISTAKES: [RegExp, string][] = [
   [/^```/m, CAUSES.fence],
   [/^ *\t/m, "it is indented with a tab. Indent with spaces"],
   [/^[ -]*(?:[\w$-]+:)?[\u00a0\u202f]/m, CAUSES.space],
@@ -29,7 +31,7 @@ const ADVICE: Partial<Record<YAMLError["code"], string>> = {
 /** The file's documents, unchecked. Parsing stops at once where the nesting gets too deep. */
 export function parseDocuments(source: Source): Document.Parsed[] {
   if (source.text.length > MAX_YAML_CHARACTERS)
-    throw new MootError("invalid-input", `${source.name}: a YAML file may hold 1 MiB at most. Save it as JSON.`);
+    throw invalidInput(`${source.name}: a YAML file may hold 1 MiB at most. Save it as JSON.`);
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   for (const lexeme of new Lexer().lex(source.text)) {
@@ -41,11 +43,12 @@ export function parseDocuments(source: Source): Document.Parsed[] {
   return withoutStacks(() => [...composer.compose([...tokens, ...parser.end()], true, source.text.length)]);
 }
 
-function syntaxFlaw(text: string, { pos: [at], code, message }: YAMLError): SyntaxProblem {
-  const lines = { from: text.lastIndexOf("\n", at - 1) + 1, to: /^(?:.*\n?){2}/.exec(text.slice(at))?.[0].length ?? 0 };
-  for (const [pattern, cause] of SLIPS) {
-    const found = text.slice(lines.from, at + lines.to).search(pattern);
-    if (found >= 0) return { at: lines.from + found, cause };
+function explainError(text: string, { pos: [at], code, message }: YAMLError): SyntaxProblem {
+  const lineStart = text.lastIndexOf("\n", at - 1) + 1;
+  const nextLineEnd = at + (/^(?:.*\n?){2}/.exec(text.slice(at))?.[0].length ?? 0);
+  for (const [pattern, cause] of COMMON_MISTAKES) {
+    const found = text.slice(lineStart, nextLineEnd).search(pattern);
+    if (found >= 0) return { at: lineStart + found, cause };
   }
   return { at, cause: `${message}. ${ADVICE[code] ?? QUOTE_IT}` };
 }
@@ -61,18 +64,20 @@ function misreading(text: string, { source = "", range }: Scalar): string | unde
 }
 
 /** The first thing that parses, but would be read wrongly or slowly. */
-function silentFlaw({ text, part }: Source, document: Document): SyntaxProblem | undefined {
-  let flaw: SyntaxProblem | undefined;
+function findSilentProblem({ text, part }: Source, document: Document): SyntaxProblem | undefined {
+  let problem: SyntaxProblem | undefined;
   let aliases = 0;
   const anchored = new Map<string, Scalar>();
   const note = ({ range }: Pick<Scalar, "range">, cause?: string): void => {
-    if (cause && !(flaw && Number(flaw.at) <= Number(range?.[0]))) flaw = { at: range?.[0], cause };
+    const hasEarlier = problem && Number(problem.at) <= Number(range?.[0]);
+    if (cause && !hasEarlier) problem = { at: range?.[0], cause };
   };
   visit(document, {
     Pair: (_, { key }, above) => (part && above.length === 2 && String(key) !== part ? visit.SKIP : undefined),
     Alias(_, node) {
       anchored.delete(node.source);
-      note(node, ++aliases > MAX_ALIASES ? ALIASES : undefined);
+      aliases += 1;
+      if (aliases > MAX_ALIASES) note(node, ALIASES);
     },
     Scalar(_, node) {
       if (node.type !== "PLAIN") return;
@@ -88,18 +93,14 @@ function silentFlaw({ text, part }: Source, document: Document): SyntaxProblem |
         }
         const name = String(key.source);
         if (keys.has(name) && name !== "<<") note(key, CAUSES.repeated(name));
-        if (node.flow && value === null)
-          note(
-            key,
-            `${quoted(name)} has no value. Inside { }, put quotes around a text that holds a comma, and a space after each colon`,
-          );
+        if (node.flow && value === null) note(key, `${quoted(name)} has no value. ${FLOW_ADVICE}`);
         keys.add(name);
       }
     },
   });
   for (const [name, node] of anchored)
     note(node, `&${name} is taken for an anchor, and left out. Put quotes around the text`);
-  return flaw;
+  return problem;
 }
 
 /** The data as YAML types it, and, if that differs, with each number such as 007 or 1.10 as the text that was written. */
@@ -107,12 +108,10 @@ export function readYaml(source: Source): { typed: unknown; written?: unknown } 
   const [document, ...others] = parseDocuments(source) as [Document.Parsed, ...Document.Parsed[]];
   const second = others.find(({ contents }) => !isScalar(contents) || contents.value !== null);
   const error = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
-  const flaw = error
-    ? syntaxFlaw(source.text, error)
-    : second
-      ? { at: second.range[0], cause: '"---" starts a second document. Delete that line' }
-      : silentFlaw(source, document);
-  if (flaw) throw refusal(source, "YAML", flaw);
+  if (error) throw refusal(source, "YAML", explainError(source.text, error));
+  if (second) throw refusal(source, "YAML", { at: second.range[0], cause: SECOND_DOCUMENT });
+  const problem = findSilentProblem(source, document);
+  if (problem) throw refusal(source, "YAML", problem);
   try {
     const typed = document.toJS();
     let differs = false;

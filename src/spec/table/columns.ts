@@ -22,7 +22,7 @@ export const fieldOf = (header: string): string =>
     .replaceAll(" ", "_");
 
 /** Keeps the start and the end, since the questions of a matrix differ only at the end. */
-function shortened(field: string, length: number): string {
+function shorten(field: string, length: number): string {
   const letters = [...field];
   if (letters.length <= length) return field;
   const start = letters.slice(0, length - 26).join("");
@@ -37,21 +37,21 @@ export function fieldsOf(headers: readonly string[]): string[] {
     const whole = fieldOf(header)
       .replace(/^[_-]+/, "")
       .replace(/^\p{N}/u, "q$&");
-    let field = shortened(whole, MAX_FIELD_LENGTH);
-    for (let n = 2; taken.has(field); n++) field = `${shortened(whole, MAX_FIELD_LENGTH - 4)}_${n}`;
+    let field = shorten(whole, MAX_FIELD_LENGTH);
+    for (let n = 2; taken.has(field); n++) field = `${shorten(whole, MAX_FIELD_LENGTH - 4)}_${n}`;
     taken.add(field);
     return field;
   });
 }
 
 /** The wanted names, with neighbours joined where together they name one of the headers. */
-function rejoined(wanted: readonly string[], keys: ReadonlySet<string>): string[] {
+function rejoin(wanted: readonly string[], keys: ReadonlySet<string>): string[] {
   const parts = wanted.map(columnKey);
-  const isOneName = (run: string[]): boolean => keys.has(run.join("")) && !run.every((part) => keys.has(part));
+  const isSingleName = (run: string[]): boolean => keys.has(run.join("")) && !run.every((part) => keys.has(part));
   const names: string[] = [];
   for (let at = 0; at < wanted.length; ) {
     let end = Math.min(wanted.length, at + MAX_PARTS);
-    while (end > at + 1 && !isOneName(parts.slice(at, end))) end -= 1;
+    while (end > at + 1 && !isSingleName(parts.slice(at, end))) end -= 1;
     names.push(wanted.slice(at, end).join(", "));
     at = end;
   }
@@ -60,7 +60,7 @@ function rejoined(wanted: readonly string[], keys: ReadonlySet<string>): string[
 
 export function countMissing({ cells }: Row, wanted: readonly string[]): number {
   const keys = new Set(cells.map(columnKey));
-  return rejoined(wanted, keys).filter((name) => !keys.has(columnKey(name))).length;
+  return rejoin(wanted, keys).filter((name) => !keys.has(columnKey(name))).length;
 }
 
 /** The header is the row that names the most wanted columns. Of equals, a wide one comes before a title, then the first. */
@@ -81,25 +81,22 @@ function positionsOf(header: readonly string[], name: string): number[] {
   return header.flatMap((cell, i) => (cell && columnKey(cell) === columnKey(name) ? [i] : []));
 }
 
-function columnProblems(header: readonly string[], name: string, matches: number): string[] {
-  if (matches === 1) return [];
-  if (matches > 1) return [`has ${matches} columns named ${quoted(name)}. Rename all but one.`];
+function missingColumn(header: readonly string[], name: string): string {
   const known = header.filter(Boolean);
-  const parts = known.filter((cell) => cell.startsWith(name)).map((cell) => JSON.stringify(cell));
-  if (parts.length > 0) return [`has no column ${quoted(name)}. These start like it: ${some(parts)}.`];
+  const similar = known.filter((cell) => cell.startsWith(name)).map((cell) => JSON.stringify(cell));
+  if (similar.length > 0) return `has no column ${quoted(name)}. These start like it: ${some(similar)}.`;
   const hint = suggestion(name, known) || ` Its header has: ${some(known.map(quoted), 20) || "nothing"}.`;
-  return [`has no column ${quoted(name)}.${hint}`];
+  return `has no column ${quoted(name)}.${hint}`;
 }
 
 /** Each wanted column's name, as it was asked for, and its position. */
-export function findColumns(
-  file: string,
-  header: readonly string[],
-  wanted: readonly string[],
-): { names: string[]; positions: number[] } {
-  const names = rejoined(wanted, new Set(header.map(columnKey)));
-  const matches = names.map((name) => positionsOf(header, name));
-  const problems = names.flatMap((name, i) => columnProblems(header, name, matches[i]?.length ?? 0));
-  refuseProblems(problems.map((problem) => `${file} ${problem}`));
-  return { names, positions: matches.flat() };
+export function findColumns(file: string, header: readonly string[], wanted: readonly string[]) {
+  const names = rejoin(wanted, new Set(header.map(columnKey)));
+  const problems = names.flatMap((name) => {
+    const { length } = positionsOf(header, name);
+    if (length > 1) return `${file} has ${length} columns named ${quoted(name)}. Rename all but one.`;
+    return length === 0 ? `${file} ${missingColumn(header, name)}` : [];
+  });
+  refuseProblems(problems);
+  return { names, positions: names.flatMap((name) => positionsOf(header, name)) };
 }

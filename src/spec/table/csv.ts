@@ -5,7 +5,7 @@ import type { Source } from "../source.ts";
 import { HEADER_SEARCH_ROWS, likeliestHeader } from "./columns.ts";
 import { type Grid, isFilled, MAX_ROWS, type Row, refuseOversize, tidy, titlesAndBlanks } from "./grid.ts";
 
-/** A lone column is read with the first, so that its decimal commas stay whole. */
+/** A file of one column is read with the first of these, so that its decimal commas are not split. */
 const DELIMITERS = [";", ",", "\t", "|"];
 const LENIENT: Options = {
   relax_column_count: true,
@@ -62,26 +62,19 @@ function withoutBlankEnd(text: string): { text: string; blankRows: number } {
   return { text: text.slice(0, end) + rest, blankRows: blank.length };
 }
 
-/** Whether the lines of a quoted cell have the delimiters of whole rows, as when a stray quote ran on to the next one. */
-function holdsRows(cell: string, column: number, width: number, delimiter: string, separator: RegExp): boolean {
-  if (width < 2 || !/[\r\n]/.test(cell)) return false;
-  if (delimiter === "\t") return cell.includes("\t");
-  const counts = cell.split(/[\r\n]+/).map((line) => line.split(separator).length - 1);
-  const [first = 0, last = 0] = [counts[0], counts.at(-1)];
-  return first >= width - 1 - column && last >= column && counts.slice(1, -1).every((count) => count >= width - 1);
-}
-
-function refuseStrayQuotes(
-  name: string,
-  rows: readonly Row[],
-  width: number,
-  delimiter: string,
-  spaced: boolean,
-): void {
+/** Refuses a quoted cell whose lines have the delimiters of whole rows: its quote was probably never closed. */
+function refuseUnclosedQuotes(name: string, rows: readonly Row[], width: number, delimiter: string, spaced: boolean) {
   // In prose a space follows a comma, and between cells it does not, unless the header shows that it does.
   const separator = new RegExp(`[${delimiter}]${spaced ? "" : "(?! )"}`);
+  const holdsRows = (cell: string, column: number): boolean => {
+    if (width < 2 || !/[\r\n]/.test(cell)) return false;
+    if (delimiter === "\t") return cell.includes("\t");
+    const counts = cell.split(/[\r\n]+/).map((line) => line.split(separator).length - 1);
+    const [first = 0, last = 0] = [counts[0], counts.at(-1)];
+    return first >= width - 1 - column && last >= column && counts.slice(1, -1).every((count) => count >= width - 1);
+  };
   const problems = rows.flatMap(({ number, cells }) => {
-    const cell = cells.find((cell, column) => holdsRows(cell, column, width, delimiter, separator));
+    const cell = cells.find(holdsRows);
     if (!cell) return [];
     const start = quoted(cell.split(/[\r\n]/)[0]);
     return `${name}: row ${number}: the quote before ${start} takes in the rows below it. Delete that quote. If the cell is right as it is, save the table as .xlsx.`;
@@ -103,7 +96,7 @@ export function readCsv(source: Source, wanted: readonly string[]): Grid {
   const header = rows.shift() ?? found;
   const headerLine = text.split(/\r\n|\n|\r/, found.line).at(-1) ?? "";
   const spaced = headerLine.split(`${delimiter} `).length >= header.cells.length;
-  refuseStrayQuotes(name, rows, header.cells.findLastIndex(Boolean) + 1, delimiter, spaced);
+  refuseUnclosedQuotes(name, rows, header.cells.findLastIndex(Boolean) + 1, delimiter, spaced);
   const last = found.number + records.length - 1 + blankRows;
   return { header, rows, delimiter, notes: titlesAndBlanks(name, header, rows, last) };
 }

@@ -1,5 +1,5 @@
-import { MootError } from "../../error.ts";
 import { count, some } from "../../text/words.ts";
+import { invalidInput } from "../source.ts";
 
 export const MAX_ROWS = 1_000_000;
 const MAX_CELLS = 20_000_000;
@@ -10,12 +10,12 @@ export interface Row {
   cells: string[];
 }
 
-/** A header and all that stands below it, whatever the file's format. */
+/** A header and the rows below it, whatever the file's format. */
 export interface Grid {
   header: Row;
   /** The rows that are not blank. */
   rows: Row[];
-  /** What separates the cells, in a format that has such a mark. */
+  /** What separates the cells, in CSV and TSV. */
   delimiter?: string;
   /** A sheet, unlike JSON, can hold rows that are no data: titles, totals and footnotes. */
   hasLayout?: boolean;
@@ -28,11 +28,10 @@ export const tidy = (cell: string): string => cell.trim().replaceAll("\r\n", "\n
 export const isFilled = ({ cells }: Row): boolean => cells.some(Boolean);
 
 export function refuseOversize(name: string, rows: number, columns: number): void {
-  if (rows > MAX_ROWS)
-    throw new MootError("invalid-input", `${name} has more than ${MAX_ROWS} rows. Use a sample of them.`);
+  if (rows > MAX_ROWS) throw invalidInput(`${name} has more than ${MAX_ROWS} rows. Use a sample of them.`);
   if (rows * columns <= MAX_CELLS) return;
   const size = `${count(rows, "row")} and ${count(columns, "column")}; the limit is ${MAX_CELLS} cells`;
-  throw new MootError("invalid-input", `${name} spans ${size}. Delete the rows or columns that you do not need.`);
+  throw invalidInput(`${name} spans ${size}. Delete the rows or columns that you do not need.`);
 }
 
 /** Says which rows were left out, and why. `numbers` must ascend. */

@@ -1,10 +1,9 @@
-import { MootError } from "../../error.ts";
 import { either, quoted } from "../../text/words.ts";
 import { readJson } from "../json.ts";
-import type { Source } from "../source.ts";
+import { invalidInput, type Source } from "../source.ts";
 import { type Grid, isFilled, leftOut, refuseOversize, tidy } from "./grid.ts";
 
-interface Entry {
+interface NumberedValue {
   number: number;
   value: unknown;
 }
@@ -23,22 +22,22 @@ function readExactly(source: Source): unknown {
 }
 
 /** The file's list, which may be the one list of objects in an object, as in {"people": […]}. */
-function listed(source: Source): Entry[] {
+function readList(source: Source): NumberedValue[] {
   const data = readExactly(source);
   const lists = Object.entries(isObject(data) ? data : { data }).filter(
     ([, value]) => Array.isArray(value) && (value === data || value.some(isObject)),
   );
   if (lists.length > 1) {
     const names = lists.map(([key]) => quoted(key));
-    throw new MootError("invalid-input", `${source.name} has several lists: ${either(names, "and")}. Keep one.`);
+    throw invalidInput(`${source.name} has several lists: ${either(names, "and")}. Keep one.`);
   }
   const list = lists[0]?.[1] as unknown[] | undefined;
-  if (!list) throw new MootError("invalid-input", `${source.name} is JSON, but holds no list of rows. ${SHAPE}.`);
+  if (!list) throw invalidInput(`${source.name} is JSON, but holds no list of rows. ${SHAPE}.`);
   refuseOversize(source.name, list.length, 1);
   return list.map((value, i) => ({ number: i + 1, value }));
 }
 
-function oneOnEachLine({ name, text }: Source): Entry[] {
+function readLines({ name, text }: Source): NumberedValue[] {
   const lines = text.split(/\r\n|\n|\r/);
   const numbers = [...lines.keys()].filter((i) => lines[i]?.trim());
   refuseOversize(name, numbers.length, 1);
@@ -63,26 +62,20 @@ export const isJsonLines = ({ name, text }: Source): boolean =>
 
 /** Reads JSON or JSON Lines. Each key that any record has is a column. */
 export function readRecords(source: Source): Grid {
-  const entries = isJsonLines(source) ? oneOnEachLine(source) : listed(source);
+  const { name } = source;
+  const entries = isJsonLines(source) ? readLines(source) : readList(source);
   const positions = new Map<string, number>();
   const rows = entries.map(({ number, value }) => {
-    if (!isObject(value))
-      throw new MootError(
-        "invalid-input",
-        `${source.name}: row ${number} is ${quoted(value)}, not an object. ${SHAPE}.`,
-      );
+    if (!isObject(value)) throw invalidInput(`${name}: row ${number} is ${quoted(value)}, not an object. ${SHAPE}.`);
     const cells: string[] = [];
     for (const [column, cell] of cellsOf(value)) {
       if (!positions.has(column)) positions.set(column, positions.size);
       cells[positions.get(column) as number] = cell;
     }
-    refuseOversize(source.name, entries.length, positions.size);
+    refuseOversize(name, entries.length, positions.size);
     return { number, cells: Array.from(cells, (cell) => cell ?? "") };
   });
   const blank = rows.filter((row) => !isFilled(row)).map(({ number }) => number);
-  return {
-    header: { number: 0, cells: [...positions.keys()] },
-    rows: rows.filter(isFilled),
-    notes: leftOut(source.name, blank, "blank"),
-  };
+  const header = { number: 0, cells: [...positions.keys()] };
+  return { header, rows: rows.filter(isFilled), notes: leftOut(name, blank, "blank") };
 }

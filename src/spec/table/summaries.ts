@@ -26,6 +26,8 @@ function hasLabel(pattern: RegExp, { cells }: Row, above: readonly Row[]): boole
   return !above.some((row) => row.cells[column] === label);
 }
 
+const sumOf = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
+
 const figureColumns = ({ cells }: Row): number[] => [...cells.keys()].filter((i) => !Number.isNaN(numberIn(cells[i])));
 
 const numbersAt = (rows: readonly Row[], column: number): number[] =>
@@ -44,7 +46,7 @@ const isFractionAmongWholes = (cell: string, numbers: readonly number[]): boolea
 type Match = "none" | "weak" | "strong";
 
 function matchSumOrMean(cell: string, numbers: readonly number[]): Match {
-  const sum = numbers.reduce((total, number) => total + number, 0);
+  const sum = sumOf(numbers);
   const isSum = shows(cell, sum);
   const isMean = shows(cell, sum / numbers.length);
   // The third of the running numbers 1, 2, 3 is no sum.
@@ -65,8 +67,8 @@ function statisticOf(label: string, numbers: readonly number[]): number {
   if (/^min/i.test(label)) return numbers.reduce((a, b) => Math.min(a, b), Infinity);
   if (/^max/i.test(label)) return numbers.reduce((a, b) => Math.max(a, b), -Infinity);
   if (/^n/i.test(label)) return numbers.length;
-  const mean = numbers.reduce((total, number) => total + number, 0) / numbers.length;
-  return Math.sqrt(numbers.reduce((total, number) => total + (number - mean) ** 2, 0) / (numbers.length - 1));
+  const mean = sumOf(numbers) / numbers.length;
+  return Math.sqrt(sumOf(numbers.map((number) => (number - mean) ** 2)) / (numbers.length - 1));
 }
 
 /** A label such as "Max", with figures that bear it out. */

@@ -22,7 +22,7 @@ export interface Table extends Omit<Grid, "header"> {
 const isJson = ({ name, text }: Source): boolean =>
   /\.(json|jsonl|ndjson)$/i.test(name) || /^\s*(\[\s*)?\{\s*"/.test(text);
 
-/** Takes out the rows that were written for a reader's eye, and says which. */
+/** Takes out the rows that are not data, and names them in the notes. */
 function withoutLayout(name: string, grid: Grid): Grid {
   const notes = [...grid.notes];
   let { rows } = grid;
@@ -50,7 +50,7 @@ function gridOf(source: TableSource, wanted: readonly string[]): Grid {
   return isJson(source) ? readRecords(source) : withoutLayout(source.name, readCsv(source, wanted));
 }
 
-/** With a cell too many or too few, the others may stand under the wrong header, and nothing shows which. */
+/** With a cell too many or too few, the others may be under the wrong header, and nothing shows which. */
 function refuseRagged(name: string, { header, rows, positions }: Table, delimiter: string): void {
   const width = header.findLastIndex(Boolean) + 1;
   const isLong = ({ cells }: Row): boolean => cells.findLastIndex(Boolean) >= width;

@@ -6,14 +6,14 @@ import { isFilled, refuseOversize, tidy } from "./grid.ts";
 import type { Workbook } from "./workbook.ts";
 
 const MAX_UNPACKED_BYTES = 128 * MIB;
-/** A sheet may format its rows down to this one, though they hold nothing. */
+/** The last row of a sheet. Empty rows down to it may be listed for their formatting. */
 const LAST_ROW = 2 ** 20;
-/** A piece unpacks to at most a thousand times its size, which bounds how far the limit is passed. */
+/** A piece unpacks to at most a thousand times its size, so the limit is never exceeded by much. */
 const PIECE_BYTES = 16 * 1024;
 /** The opening tag of a row, or of a cell that has content. */
 const ADDRESS = /<(?:\w+:)?(?:c|row)\s(?:[^<>]{0,200}?\s)?r=["']([A-Z]*)(\d+)["'][^<>]{0,400}(?<!\/)>/g;
 
-/** The XML files of an archive, each in pieces. A size that the archive declares can refuse it, but is not trusted. */
+/** The XML files of an archive, each in pieces. Both the declared and the real size are held to the limit. */
 function unpackXml(name: string, bytes: Uint8Array): Uint8Array[][] {
   const files: Uint8Array[][] = [];
   const size = { declared: 0, unpacked: 0 };
