@@ -18,11 +18,9 @@ export async function askConsent(plan: Plan, { approved, confirm, notify }: Cons
   const inputs = plan.tasks.flatMap(({ execution }) =>
     execution ? [`${execution.command} reads on stdin: ${inputFiles(execution).join(", ")}`] : [],
   );
-  const lines = [...new Set([...commandsOf(plan).map(commandLine), ...inputs])]
-    .map((line) => `  ${oneLine(line)}\n`)
-    .join("");
-  if (!lines) return;
-  const shown = `This plan runs these commands on your machine:\n${lines}`;
+  const lines = [...new Set([...commandsOf(plan).map(commandLine), ...inputs])];
+  if (lines.length === 0) return;
+  const shown = `This plan runs these commands on your machine:\n${lines.map((line) => `  ${oneLine(line)}\n`).join("")}`;
   if (approved) return notify(shown.trimEnd());
   if (await confirm?.(`${shown}Allow them?`)) return;
   throw new MootError("needs-approval", `${shown}If the user agrees, run the command again with --approved.`);

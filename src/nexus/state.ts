@@ -32,20 +32,22 @@ export interface CombinedFailure extends Finding {
   acceptedSince: string[];
 }
 
+interface VerifiedWork {
+  reply?: string;
+  by?: Respondent;
+  /** Changes from a worktree that wait to be applied, and the files that git's ignore rules left out of them. */
+  staged?: FileChange[];
+  ignored?: string[];
+  patch?: string;
+  replaced?: Replaced;
+  /** Its checks relied on what `setup` installed, which its agent could have altered unseen. */
+  recheck?: boolean;
+}
+
 export type Step = { task: string } & (
   | { type: "started"; unattended?: boolean; saved?: SavedScope }
   | { type: "recorded"; outcome: AttemptOutcome; summary?: string }
-  /** `staged` is work from a worktree that waits to be applied; `ignored` is what git's ignore rules left out of it. */
-  | {
-      type: "verified";
-      reply?: string;
-      by?: Respondent;
-      staged?: FileChange[];
-      ignored?: string[];
-      patch?: string;
-      replaced?: Replaced;
-      recheck?: boolean;
-    }
+  | ({ type: "verified" } & VerifiedWork)
   /** `final` means that another attempt would not help. `paths` are the files that it changed in its worktree. */
   | {
       type: "rejected";
@@ -74,14 +76,14 @@ export type NexusEvent =
 
 export type Phase = "ready" | "started" | "recorded" | "verified" | "rejected" | "accepted" | "cancelled";
 
-export interface TaskState {
+export interface TaskState extends VerifiedWork {
   task: Task;
   phase: Phase;
   attempts: number;
   /** The latest attempt was made in a worktree. */
   unattended: boolean;
   /** It may write to its scope in the project itself: from `start` until `accept` or `cancel`. */
-  holding: boolean;
+  isOpen: boolean;
   startedAt?: string;
   outcome?: AttemptOutcome;
   summary?: string;
@@ -90,15 +92,7 @@ export interface TaskState {
   /** The files that the last rejected attempt changed in its worktree. */
   rejectedPaths?: string[];
   interruption?: string;
-  reply?: string;
-  by?: Respondent;
-  staged?: FileChange[];
-  ignored?: string[];
-  patch?: string;
   saved?: SavedScope;
-  replaced?: Replaced;
-  /** Its checks relied on what `setup` installed, which its agent could have altered unseen. */
-  recheck?: boolean;
   /** How much of the run's `applied` its checks have seen. */
   appliedSeen: number;
   /** By path, what a file was before this task changed it. */
@@ -109,6 +103,7 @@ export interface TaskState {
 
 export interface NexusState {
   tasks: Map<string, TaskState>;
+  /** Identifies the copy of the manifest that the user consented to. */
   seal?: string;
   /** The accepted tasks that changed a file, in order. */
   applied: string[];
@@ -116,103 +111,85 @@ export interface NexusState {
   /** Files that checks write. A later check may write them again. */
   byproducts: Set<string>;
   /** The latest change seen at each path. A command that is killed and repeated sees it twice. */
-  latest: Map<string, string>;
+  lastChanges: Map<string, string>;
 }
 
 export function emptyNexusState({ tasks }: Plan): NexusState {
-  const fresh = (task: Task): TaskState => ({
+  const untried = (task: Task): TaskState => ({
     task,
     phase: "ready",
     attempts: 0,
     unattended: false,
-    holding: false,
+    isOpen: false,
     appliedSeen: 0,
     findings: [],
     changed: new Map(),
     outOfScopeChanges: new Map(),
   });
-  return {
-    tasks: new Map(tasks.map((task) => [task.id, fresh(task)])),
-    applied: [],
-    combinedFailures: [],
-    byproducts: new Set(),
-    latest: new Map(),
-  };
+  const byId = new Map(tasks.map((task) => [task.id, untried(task)]));
+  return { tasks: byId, applied: [], combinedFailures: [], byproducts: new Set(), lastChanges: new Map() };
 }
 
-/** Where, in the run's folder, an attempt's files that git ignores are kept. */
-export const ignoredFolder = (task: string, attempt: number): string => `${task}-attempt-${attempt}.ignored`;
+/** The name of a file or folder, in the run's folder, that belongs to one attempt. */
+export const attemptFile = (task: string, attempt: number, ending: string): string =>
+  `${task}-attempt-${attempt}.${ending}`;
 
 /** The files that a task changed, in a worktree or by hand. */
 export const changedPaths = ({ staged, changed }: TaskState): string[] =>
   staged?.map(({ path }) => path) ?? [...changed.keys()];
 
-export const openTasks = ({ tasks }: NexusState): TaskState[] => [...tasks.values()].filter(({ holding }) => holding);
+export const openTasks = ({ tasks }: NexusState): TaskState[] => [...tasks.values()].filter(({ isOpen }) => isOpen);
 
-export const allFinished = ({ tasks }: NexusState): boolean =>
-  [...tasks.values()].every(({ phase }) => phase === "accepted" || phase === "cancelled");
+export const isFinished = ({ phase }: TaskState): boolean => phase === "accepted" || phase === "cancelled";
 
-function afterStep(state: NexusState, one: TaskState, step: Step & { at?: string }): Partial<TaskState> {
-  const { attempts, patch } = one;
+export const allFinished = ({ tasks }: NexusState): boolean => [...tasks.values()].every(isFinished);
+
+function afterStep(state: NexusState, before: TaskState, step: Step & { at?: string }): Partial<TaskState> {
+  const { attempts, patch } = before;
   switch (step.type) {
     case "started": {
       const { unattended = false, at: startedAt } = step;
       const cleared = { outcome: undefined, summary: undefined, interruption: undefined, staged: undefined };
-      const found = { saved: one.holding ? one.saved : step.saved, appliedSeen: state.applied.length };
-      return {
-        ...cleared,
-        ...found,
-        phase: "started",
-        attempts: attempts + 1,
-        unattended,
-        holding: !unattended,
-        startedAt,
-      };
+      const baseline = { saved: before.isOpen ? before.saved : step.saved, appliedSeen: state.applied.length };
+      const attempt = { attempts: attempts + 1, unattended, isOpen: !unattended, startedAt };
+      return { phase: "started", ...cleared, ...baseline, ...attempt };
     }
     case "recorded":
       return { phase: "recorded", outcome: step.outcome, summary: step.summary, findings: [] };
     case "verified": {
       const { reply, by, staged, ignored, replaced, recheck } = step;
+      const work = { reply, by, staged, ignored, replaced, recheck, patch: step.patch };
       // A worktree holds the project as it was at the start.
-      const appliedSeen = one.unattended ? one.appliedSeen : state.applied.length;
-      return {
-        phase: "verified",
-        findings: [],
-        reply,
-        by,
-        staged,
-        ignored,
-        replaced,
-        recheck,
-        appliedSeen,
-        patch: step.patch,
-      };
+      const appliedSeen = before.unattended ? before.appliedSeen : state.applied.length;
+      return { phase: "verified", findings: [], appliedSeen, ...work };
     }
     case "rejected": {
-      const { findings, final, outcome = one.outcome } = step;
+      const { findings, final, outcome = before.outcome } = step;
       return { phase: "rejected", findings, final, outcome, rejectedPaths: step.paths, patch: step.patch ?? patch };
     }
     case "accepted":
-      return { phase: "accepted", holding: false, replaced: step.replaced ?? one.replaced };
+      return { phase: "accepted", isOpen: false, replaced: step.replaced ?? before.replaced };
     case "interrupted":
       return { phase: "ready", attempts: attempts - 1, interruption: step.reason, patch: step.patch ?? patch };
     case "retried":
       return { phase: "ready" };
     default:
-      return { phase: step.type, holding: false };
+      return { phase: step.type, isOpen: false };
   }
 }
 
-/** Notes a change against a task. A verification holds only for the content that it saw. */
-function charge(one: TaskState, originals: Map<string, string | null>, { path, before, after }: FileChange): void {
+/** Notes a change in one of a task's lists. A task that was verified must then be verified again. */
+function noteChange(taskState: TaskState, list: "changed" | "outOfScopeChanges", change: FileChange): void {
+  const { path, before, after } = change;
+  const originals = taskState[list];
   if (!originals.has(path)) originals.set(path, before);
   if (originals.get(path) === after) originals.delete(path);
-  if (one.phase !== "verified") return;
-  one.phase = "recorded";
-  one.findings = [{ message: `${path} changed after the task was verified.`, paths: [path] }];
+  if (taskState.phase !== "verified") return;
+  taskState.phase = "recorded";
+  taskState.findings = [{ message: `${path} changed after the task was verified.`, paths: [path] }];
 }
 
-/** The open tasks cannot change between two commands, so each change is put down to exactly those. */
+/** A change belongs to the open task whose scope holds it. Outside their scopes, it counts against every open task. */
 function attribute(state: NexusState, open: TaskState[], change: FileChange, checking: boolean): void {
   const { path, before, after } = change;
   const all = [...state.tasks.values()];
@@ -220,48 +197,56 @@ function attribute(state: NexusState, open: TaskState[], change: FileChange, che
   if (byproduct) state.byproducts.add(path);
   const owner = open.find(({ task }) => inScope(task, path));
   const undone = all.some(({ outOfScopeChanges }) => outOfScopeChanges.get(path) === after);
-  if (undone) for (const { outOfScopeChanges } of all) outOfScopeChanges.delete(path);
-  if (owner) charge(owner, owner.changed, change);
+  if (undone) excuse(state, path);
+  if (owner) noteChange(owner, "changed", change);
   if (owner || undone) return;
   // A check's own output is nobody's fault, but an agent that is still at work may have written it instead.
-  const excused = byproduct && !all.some(({ task }) => inScope(task, path));
-  for (const one of open) if (!excused || one.phase === "started") charge(one, one.outOfScopeChanges, change);
+  const isCheckOutput = byproduct && !all.some(({ task }) => inScope(task, path));
+  const suspects = isCheckOutput ? open.filter(({ phase }) => phase === "started") : open;
+  for (const suspect of suspects) noteChange(suspect, "outOfScopeChanges", change);
 }
 
-function observe(state: NexusState, changes: readonly FileChange[], checking: boolean): void {
+function excuse({ tasks }: NexusState, path: string): void {
+  for (const { outOfScopeChanges } of tasks.values()) outOfScopeChanges.delete(path);
+}
+
+function noteObserved(state: NexusState, changes: readonly FileChange[], checking: boolean): void {
   const open = openTasks(state);
   for (const change of changes) {
     const key = `${change.before} ${change.after}`;
-    if (state.latest.get(change.path) !== key) attribute(state, open, change, checking);
-    state.latest.set(change.path, key);
+    if (state.lastChanges.get(change.path) !== key) attribute(state, open, change, checking);
+    state.lastChanges.set(change.path, key);
   }
 }
 
-function keep(state: NexusState, path: string): void {
-  state.byproducts.add(path);
-  for (const { outOfScopeChanges } of state.tasks.values()) outOfScopeChanges.delete(path);
+function noteKept(state: NexusState, paths: readonly string[]): void {
+  for (const path of paths) {
+    state.byproducts.add(path);
+    excuse(state, path);
+  }
 }
 
 function noteCombined(state: NexusState, failures: CombinedFailure[]): void {
   state.combinedFailures = failures;
   if (failures.length > 0) return;
-  for (const one of state.tasks.values()) {
-    if (one.phase !== "accepted") continue;
-    one.appliedSeen = state.applied.length;
-    one.recheck = false;
+  for (const taskState of state.tasks.values()) {
+    if (taskState.phase !== "accepted") continue;
+    taskState.appliedSeen = state.applied.length;
+    taskState.recheck = false;
   }
 }
 
 /** Updates the state in place. */
 export function applyNexusEvent(state: NexusState, entry: NexusEvent & { at?: string }): void {
   if (entry.type === "approved") state.seal = entry.seal;
-  else if (entry.type === "observed") observe(state, entry.changes, entry.checking === true);
-  else if (entry.type === "kept") for (const path of entry.paths) keep(state, path);
+  else if (entry.type === "observed") noteObserved(state, entry.changes, entry.checking === true);
+  else if (entry.type === "kept") noteKept(state, entry.paths);
   else if (entry.type === "combined") noteCombined(state, entry.failures);
   else {
-    if (entry.type === "started" && state.latest.size > 0 && openTasks(state).length === 0) state.latest.clear();
-    const one = state.tasks.get(entry.task);
-    if (one) Object.assign(one, afterStep(state, one, entry));
+    if (entry.type === "started" && state.lastChanges.size > 0 && openTasks(state).length === 0)
+      state.lastChanges.clear();
+    const taskState = state.tasks.get(entry.task);
+    if (taskState) Object.assign(taskState, afterStep(state, taskState, entry));
     if (entry.type === "accepted" && entry.changed) state.applied.push(entry.task);
   }
 }

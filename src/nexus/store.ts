@@ -67,7 +67,7 @@ export function findNexus(project: Project, typed: string): string {
   );
 }
 
-/** The manifest is written in one step, and until it is there the folder is no run. */
+/** The manifest is written atomically, since it is what makes the folder a run. */
 export function saveNexus(project: Project, id: string, plan: Plan, scripts: Record<string, string>): void {
   const folder = path.join(stateFolder(project, "nexus"), id);
   refuseLinks(folder);
@@ -100,8 +100,8 @@ export const isDriven = ({ folder, state }: Nexus): boolean =>
 export async function withNexus<T>(project: Project, id: string, work: (nexus: OpenNexus) => Promise<T>): Promise<T> {
   const folder = path.join(stateFolder(project, "nexus"), id);
   refuseLinks(folder);
-  const patient = lockHolder(folder) !== undefined && !isDriven(loadNexus(project, id));
-  const release = await lock(folder, patient ? CHECKS_WAIT_MS : undefined);
+  const shouldWait = lockHolder(folder) !== undefined && !isDriven(loadNexus(project, id));
+  const release = await lock(folder, shouldWait ? CHECKS_WAIT_MS : undefined);
   try {
     const nexus = loadNexus(project, id);
     const writer = openJournal(path.join(folder, JOURNAL), nexus.journal);

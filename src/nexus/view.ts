@@ -4,9 +4,11 @@ import { shellWord } from "../text/escape.ts";
 import { clip, count, some } from "../text/words.ts";
 import { describeCombinedFailure } from "./checks/combined.ts";
 import type { Finding } from "./checks/finding.ts";
-import type { AttemptOutcome, CombinedFailure, Phase, Replaced, TaskState } from "./state.ts";
-import { changedPaths, ignoredFolder } from "./state.ts";
+import type { Phase, Replaced, TaskState } from "./state.ts";
+import { type AttemptOutcome, attemptFile, type CombinedFailure, changedPaths } from "./state.ts";
 import { awaited, type NexusRun, PHASE_WORDS } from "./tasks/order.ts";
+
+const LISTED_TASKS = 50;
 
 /** A task as results show it. */
 export interface TaskView {
@@ -50,26 +52,31 @@ export const describeReplaced = (task: string, { paths, undo }: Replaced): strin
   `${task} replaced your uncommitted version of ${some(paths)}. To undo the task and get it back: git apply ${shellWord(undo)}`;
 
 const COMBINED_ADVICE =
-  'The work is in your files. Fix them, or reopen one of these tasks with "moot nexus retry RUN TASK". The next command checks again.';
+  'The work is in your files. Fix them, or reopen taskState of these tasks with "moot nexus retry RUN TASK". The next command checks again.';
+
+const layoutProblem = (message: string, output?: string): Block[] =>
+  output ? [notice(message), verbatim(output)] : [notice(message)];
 
 export function layoutCombined(failures: readonly CombinedFailure[]): Block[] {
   if (failures.length === 0) return [];
-  const blocks = failures
-    .slice(0, LISTED_TASKS)
-    .flatMap((failure) => [
-      notice(describeCombinedFailure(failure)),
-      ...(failure.output ? [verbatim(failure.output)] : []),
-    ]);
+  const listed = failures.slice(0, LISTED_TASKS);
+  const blocks = listed.flatMap((failure) => layoutProblem(describeCombinedFailure(failure), failure.output));
   return [...blocks, paragraph(COMBINED_ADVICE)];
 }
 
-export function viewOf(nexus: NexusRun, one: TaskState, now: number): TaskView {
-  const { task, phase, attempts, outcome, summary, interruption, startedAt = "", patch } = one;
-  const passed = phase === "verified" || phase === "accepted";
+function verificationOf(phase: Phase): TaskView["verification"] {
+  if (phase === "verified" || phase === "accepted") return "passed";
+  return phase === "rejected" ? "failed" : "pending";
+}
+
+export function viewOf(nexus: NexusRun, taskState: TaskState, now: number): TaskView {
+  const { task, phase, attempts, outcome, summary, interruption, startedAt = "", patch } = taskState;
+  const findings = [...taskState.findings];
+  if (interruption) findings.push({ message: `The last attempt ended early: ${interruption}` });
   return {
     id: task.id,
     status: phase,
-    verification: passed ? "passed" : phase === "rejected" ? "failed" : "pending",
+    verification: verificationOf(phase),
     acceptance: phase === "accepted" ? phase : "pending",
     objective: task.objective,
     terms: termsOf(task),
@@ -78,16 +85,13 @@ export function viewOf(nexus: NexusRun, one: TaskState, now: number): TaskView {
     maxAttempts: task.maxAttempts,
     outcome,
     summary,
-    waitsFor: awaited(nexus, one).map((other) => other.task.id),
+    waitsFor: awaited(nexus, taskState).map((other) => other.task.id),
     overdue: phase === "started" && now > Date.parse(startedAt) + (task.deadlineMs ?? Number.POSITIVE_INFINITY),
-    changed: changedPaths(one),
-    ignored: one.ignored ?? [],
-    findings: [
-      ...one.findings,
-      ...(interruption ? [{ message: `The last attempt ended early: ${interruption}` }] : []),
-    ],
+    changed: changedPaths(taskState),
+    ignored: taskState.ignored ?? [],
+    findings,
     patch,
-    replaced: phase === "accepted" ? one.replaced : undefined,
+    replaced: phase === "accepted" ? taskState.replaced : undefined,
   };
 }
 
@@ -103,7 +107,7 @@ function taskLine(view: TaskView): string {
     waitsFor.length > 0 && `waits for ${some(waitsFor, 3)}`,
     view.verification === "passed" && (changed.length > 0 ? `changed ${some(changed, 3)}` : "changed no file"),
     ignored.length > 0 &&
-      `left out as ignored by git: ${some(ignored, 3)} (kept in ${ignoredFolder(id, attempts)}, in the run's folder under .moot/nexus)`,
+      `left out as ignored by git: ${some(ignored, 3)} (kept in ${attemptFile(id, attempts, "ignored")}, in the run's folder under .moot/nexus)`,
   ];
   return `${id}: ${facts.filter(Boolean).join("; ")}`;
 }
@@ -111,19 +115,11 @@ function taskLine(view: TaskView): string {
 function layoutFindings({ id, status, findings, patch, replaced }: TaskView): Block[] {
   if (replaced) return [notice(describeReplaced(id, replaced))];
   if (status === "accepted" || findings.length === 0) return [];
-  return [
-    ...findings.flatMap(({ message, output }) => [notice(`${id}: ${message}`), ...(output ? [verbatim(output)] : [])]),
-    ...(patch
-      ? [
-          paragraph(
-            `The work of ${id} is kept in ${patch}; "git apply" takes it, with --reject where your own edits clash.`,
-          ),
-        ]
-      : []),
-  ];
+  const blocks = findings.flatMap(({ message, output }) => layoutProblem(`${id}: ${message}`, output));
+  if (!patch) return blocks;
+  const kept = `The work of ${id} is kept in ${patch}; "git apply" takes it, with --reject where your own edits clash.`;
+  return [...blocks, paragraph(kept)];
 }
-
-const LISTED_TASKS = 50;
 
 /** A line for each task, and then what is wrong. In a long run, the tasks with findings go first. */
 export function layoutRun(run: string, views: readonly TaskView[], failures: readonly CombinedFailure[]): Block[] {
@@ -133,29 +129,23 @@ export function layoutRun(run: string, views: readonly TaskView[], failures: rea
   };
   const listed =
     views.length > LISTED_TASKS ? views.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, LISTED_TASKS) : views;
-  const rest = views.length - listed.length;
-  const more = rest > 0 ? [`… and ${rest} more; --json lists them all.`] : [];
+  const lines = listed.map(taskLine);
+  if (views.length > LISTED_TASKS) lines.push(`… and ${views.length - LISTED_TASKS} more; --json lists them all.`);
   const accepted = views.filter(({ status }) => status === "accepted").length;
   const but = failures.length > 0 ? ", but the combined work fails its checks" : "";
   const title = heading(1, `${run}: ${accepted} of ${count(views.length, "task")} accepted${but}.`);
-  return [
-    title,
-    list([...listed.map(taskLine), ...more]),
-    ...listed.flatMap(layoutFindings),
-    ...layoutCombined(failures),
-  ];
+  return [title, list(lines), ...listed.flatMap(layoutFindings), ...layoutCombined(failures)];
 }
 
-const STRAY_ADVICE = "Moot reverts nothing. Undo such a change, or if it is the user's own, verify with --keep PATH.";
+const SCOPE_ADVICE = "Moot reverts nothing. Undo such a change, or if it is the user's own, verify with --keep PATH.";
 
 /** One task after a step that was taken by hand. */
 export function layoutStep(view: TaskView): Block[] {
-  const { status, scope, objective, terms, findings } = view;
-  const assignment =
-    status === "started"
-      ? [verbatim([objective, ...terms, `Apart from an answer file, write only in: ${scope.join(", ")}`].join("\n"))]
-      : [];
-  const advice =
-    status === "rejected" && !view.patch && findings.some(({ stray }) => stray) ? [paragraph(STRAY_ADVICE)] : [];
-  return [paragraph(taskLine(view)), ...assignment, ...layoutFindings(view), ...advice];
+  const { status, scope, objective, terms, findings, patch } = view;
+  const assignment = [objective, ...terms, `Apart from an answer file, write only in: ${scope.join(", ")}`];
+  const blocks = [paragraph(taskLine(view))];
+  if (status === "started") blocks.push(verbatim(assignment.join("\n")));
+  blocks.push(...layoutFindings(view));
+  if (status === "rejected" && !patch && findings.some(({ stray }) => stray)) blocks.push(paragraph(SCOPE_ADVICE));
+  return blocks;
 }

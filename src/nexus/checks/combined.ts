@@ -13,13 +13,13 @@ const acceptedSince = ({ applied }: NexusState, { task, appliedSeen }: TaskState
 export function tasksToRecheck(state: NexusState): TaskState[] {
   const checked = [...state.tasks.values()].filter(({ phase, task }) => phase === "accepted" && task.checks.length > 0);
   if (state.combinedFailures.length > 0) return checked;
-  return checked.filter((one) => one.recheck || acceptedSince(state, one).length > 0);
+  return checked.filter((taskState) => taskState.recheck || acceptedSince(state, taskState).length > 0);
 }
 
 export const needsCombinedCheck = (state: NexusState): boolean =>
   state.combinedFailures.length > 0 || tasksToRecheck(state).length > 0;
 
-/** Nothing else is left to do. */
+/** Whether the combined check is all that is left to do. */
 export const awaitsCombinedCheck = (state: NexusState): boolean => allFinished(state) && needsCombinedCheck(state);
 
 export const isComplete = (state: NexusState): boolean =>
@@ -37,12 +37,12 @@ function failureKey({ checks }: Task, finding: Finding): string {
 /** One failure for each check that failed, however many tasks have it. */
 export function groupFailures(state: NexusState, results: ReadonlyMap<TaskState, Finding[]>): CombinedFailure[] {
   const groups = new Map<string, CombinedFailure>();
-  for (const one of state.tasks.values()) {
-    for (const finding of results.get(one) ?? []) {
-      const key = failureKey(one.task, finding);
+  for (const taskState of state.tasks.values()) {
+    for (const finding of results.get(taskState) ?? []) {
+      const key = failureKey(taskState.task, finding);
       const group = groups.get(key) ?? { ...finding, tasks: [], acceptedSince: [] };
-      group.tasks.push(one.task.id);
-      const suspects = new Set([...group.acceptedSince, ...acceptedSince(state, one)]);
+      group.tasks.push(taskState.task.id);
+      const suspects = new Set([...group.acceptedSince, ...acceptedSince(state, taskState)]);
       for (const id of group.tasks) suspects.delete(id);
       group.acceptedSince = [...suspects];
       groups.set(key, group);

@@ -6,7 +6,7 @@ import { type ProcessResult, runProcess } from "../../process/run.ts";
 import type { CommandSpec } from "../../spec/check.ts";
 import { executionCommand, inScope, type Plan, resourcesOf } from "../../spec/nexus-plan.ts";
 import { shellWord } from "../../text/escape.ts";
-import { fingerprint } from "../workspace/fingerprint.ts";
+import { contentId } from "../workspace/fingerprint.ts";
 import { lstat, withoutGitState } from "../workspace/listing.ts";
 import type { Finding } from "./finding.ts";
 import { linksAlong } from "./links.ts";
@@ -15,10 +15,9 @@ const TIMEOUT_MS = 600_000;
 export const OUTPUT_BYTES = 4000;
 const INTERPRETER = /^(node|tsx|bun|python[\d.]*|ruby|perl|php|(ba|z|da)?sh|pwsh)(\.exe)?$/;
 /** Programs that take their commands from a file that no argument names. */
-const RECIPES = new Map([
-  ...["npm", "pnpm", "yarn"].map((name): [string, string] => [name, "package.json"]),
-  ["make", "Makefile"],
-]);
+const COMMAND_FILES = new Map(
+  Object.entries({ npm: "package.json", pnpm: "package.json", yarn: "package.json", make: "Makefile" }),
+);
 /** `setup` installs these afresh in each worktree. */
 const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;
 /** A check runs code that an agent wrote, so it gets what finds the tools and no key. */
@@ -51,63 +50,71 @@ function projectPath(dir: string, { cwd = "." }: CommandSpec, word: string): str
 /** The file that a command runs, where that can be told. */
 function programOf(dir: string, spec: CommandSpec): string | undefined {
   const { command, args } = spec;
-  const word = INTERPRETER.test(path.basename(command)) ? args[0] : command.includes("/") ? command : undefined;
+  const ownPath = command.includes("/") ? command : undefined;
+  const word = INTERPRETER.test(path.basename(command)) ? args[0] : ownPath;
   return word && !word.startsWith("-") ? projectPath(dir, spec, word) : undefined;
 }
 
 /** The project's files, outside every scope, that a command names. */
 function scriptsOf(dir: string, plan: Plan, spec: CommandSpec): string[] {
-  const words = [
-    spec.command,
-    RECIPES.get(spec.command) ?? "",
-    ...spec.args.map((word) => word.replace(/^--\S+?=/, "")),
-  ];
-  return words
+  const args = spec.args.map((word) => word.replace(/^--\S+?=/, ""));
+  return [spec.command, COMMAND_FILES.get(spec.command) ?? "", ...args]
     .map((word) => projectPath(dir, spec, word))
     .filter((name) => !/^\.\.(\/|$)/.test(name) && !INSTALLED.test(name))
     .filter((name) => lstat(path.join(dir, name))?.isDirectory() === false)
     .filter((name) => !plan.tasks.some((task) => inScope(task, name)));
 }
 
-/** A script's content, through any link. */
-export function scriptPrint(dir: string, name: string): string | undefined {
+/** The hash of a script's content, through any link. Empty if there is no such file. */
+export function scriptHash(dir: string, name: string): string {
   const file = path.join(dir, name);
-  return fs.existsSync(file) ? fingerprint(fs.realpathSync(file))?.split(" ")[1] : undefined;
+  if (!fs.existsSync(file)) return "";
+  return contentId(fs.realpathSync(file)) ?? "";
+}
+
+/** No task may be able to rewrite what judges it. */
+function scopeProblem({ tasks }: Plan, name: string | undefined, subject: string): string | undefined {
+  const owner = tasks.find((task) => name && inScope(task, name));
+  return owner && `${subject} lies in the scope of ${owner.id}, which could rewrite it. Move it out of every scope.`;
+}
+
+function scriptProblem(dir: string, plan: Plan, spec: CommandSpec): string | undefined {
+  const program = programOf(dir, spec);
+  return scopeProblem(plan, program, `The script ${program} of "${commandLine(spec)}"`);
 }
 
 function resourceProblem(dir: string, plan: Plan, name: string): string | undefined {
-  const owner = plan.tasks.find((task) => inScope(task, name));
-  if (owner)
-    return `The resource ${name} lies in the scope of ${owner.id}, which could rewrite it. Move it out of every scope.`;
-  if (linksAlong(dir, name).length > 0) return `The resource ${name} is reached through a link. Use its real path.`;
-  if (!lstat(path.join(dir, name))?.isFile())
-    return `The resource ${name} is not a file. Create it, or remove it from the plan.`;
+  const subject = `The resource ${name}`;
+  const rewritable = scopeProblem(plan, name, subject);
+  if (rewritable) return rewritable;
+  if (linksAlong(dir, name).length > 0) return `${subject} is reached through a link. Use its real path.`;
+  if (!lstat(path.join(dir, name))?.isFile()) return `${subject} is not a file. Create it, or remove it from the plan.`;
   return undefined;
 }
 
-/** By path, the content of each resource, and of each script that the plan's commands use. No task may be its own judge. */
+/** By path, the hash of each resource, and of each script that the plan's commands use. */
 export function pinScripts(dir: string, plan: Plan): Record<string, string> {
   const commands = [...new Map(commandsOf(plan).map((spec) => [commandLine(spec), spec])).values()];
-  refuseProblems(
-    commands.flatMap((spec) => {
-      const program = programOf(dir, spec);
-      const owner = plan.tasks.find((task) => program && inScope(task, program));
-      const advice = `lies in the scope of ${owner?.id}, which could rewrite it. Move it out of every scope.`;
-      return owner ? [`The script ${program} of "${commandLine(spec)}" ${advice}`] : [];
-    }),
-  );
+  refuseProblems(commands.flatMap((spec) => scriptProblem(dir, plan, spec) ?? []));
   const resources = [...new Set(plan.tasks.flatMap(resourcesOf))];
   refuseProblems(resources.flatMap((name) => resourceProblem(dir, plan, name) ?? []));
   const scripts = new Set([...commands.flatMap((spec) => scriptsOf(dir, plan, spec)), ...resources]);
-  return Object.fromEntries([...scripts].map((name) => [name, scriptPrint(dir, name) ?? ""]));
+  return Object.fromEntries([...scripts].map((name) => [name, scriptHash(dir, name)]));
+}
+
+export interface CommandContext {
+  dir: string;
+  env: Env;
+  signal?: AbortSignal;
 }
 
 /** Runs a command in a project folder, without a shell. A finding if it fails. */
 export async function runCommand(
   label: string,
   spec: CommandSpec,
-  { dir, env, signal }: { dir: string; env: Env; signal?: AbortSignal },
+  context: CommandContext,
 ): Promise<Finding | undefined> {
+  const { dir, env, signal } = context;
   const { command, args, timeoutMs = TIMEOUT_MS } = spec;
   const limits = { timeoutMs, maxOutputBytes: OUTPUT_BYTES, overflow: "keep-end" } as const;
   const ran = await runProcess({ command, args, cwd: path.join(dir, spec.cwd ?? "."), env, signal, ...limits });
@@ -123,9 +130,7 @@ export function failureOf(label: string, spec: CommandSpec, ran: ProcessResult):
     killed: "was killed",
     aborted: "was interrupted",
   };
-  const output = [ran.stdout, ran.stderr]
-    .map((text) => text.trim().slice(-OUTPUT_BYTES))
-    .filter(Boolean)
-    .join("\n");
+  const tails = [ran.stdout, ran.stderr].map((text) => text.trim().slice(-OUTPUT_BYTES));
+  const output = tails.filter(Boolean).join("\n");
   return { message: `${label} failed: ${commandLine(spec)} ${endings[ran.end] ?? "could not start"}.`, output };
 }

@@ -12,7 +12,7 @@ export interface Finding {
   check?: string;
 }
 
-/** A task's answer as it stands, and what is wrong with it. A hand-written plan's tasks owe none. */
+/** A task's answer so far, and what is wrong with it. A hand-written plan's tasks need none. */
 export interface TaskAnswer {
   reply?: string;
   by?: Respondent;
@@ -25,9 +25,9 @@ export interface TaskAnswer {
 
 const SHOWN_PATHS = 20;
 
-/** No finding if there is no path. */
-export const findingAbout = (paths: string[], words: (list: string) => string): Finding[] =>
-  paths.length > 0 ? [{ message: words(some(paths, SHOWN_PATHS)), paths }] : [];
+/** One finding that lists these paths, or none if there are no paths. */
+export const findingAbout = (paths: string[], describe: (list: string) => string): Finding[] =>
+  paths.length > 0 ? [{ message: describe(some(paths, SHOWN_PATHS)), paths }] : [];
 
 export const describeFindings = (findings: readonly Finding[]): string =>
   findings.map(({ message }) => message).join(" ");

@@ -13,14 +13,16 @@ const isLinkAt = (dir: string, name: string): boolean => lstat(path.join(dir, na
 function destination(dir: string, name: string): string | undefined {
   const reached: string[] = [];
   const ahead = name.split("/");
-  for (let hops = 0, part = ahead.shift(); part !== undefined; part = ahead.shift()) {
+  let hops = 0;
+  for (let part = ahead.shift(); part !== undefined; part = ahead.shift()) {
     if (part === ".." && reached.pop() === undefined) return undefined;
     if (["", ".", ".."].includes(part)) continue;
     const here = [...reached, part].join("/");
     if (!isLinkAt(dir, here)) reached.push(part);
     else {
       const target = fs.readlinkSync(path.join(dir, here));
-      if (path.isAbsolute(target) || ++hops > MAX_HOPS) return undefined;
+      hops++;
+      if (path.isAbsolute(target) || hops > MAX_HOPS) return undefined;
       ahead.unshift(...target.split(path.sep));
     }
   }
@@ -31,17 +33,15 @@ function destination(dir: string, name: string): string | undefined {
 export const linksAlong = (dir: string, name: string): string[] => lineage(name).filter((part) => isLinkAt(dir, part));
 
 /**
- * The ways out of a task's scope that are there before it starts. A link to another of the project's files
+ * The links that lead out of a task's scope before it starts. A link to another of the project's files
  * is let through, since a write to it shows as a change outside the scope.
  */
 export function escapingLinks(dir: string, task: Task, files: readonly string[]): Finding[] {
   const leaves = (name: string): boolean => !portablePath.safeParse(destination(dir, name)).success;
   const inside = files.filter((name) => inScope(task, name) && isLinkAt(dir, name) && leaves(name));
   const links = new Set([...task.scope.flatMap((name) => linksAlong(dir, name)), ...inside]);
-  return findingAbout(
-    [...links],
-    (list) => `The scope of ${task.id} has a way out through a link: ${list}. Use real paths.`,
-  );
+  const cause = `The scope of ${task.id} has a way out through a link`;
+  return findingAbout([...links], (list) => `${cause}: ${list}. Use real paths.`);
 }
 
 /** The links that a task made or changed and that lead out of its scope. */

@@ -9,7 +9,7 @@ import type { Step, TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import type { ShadowRepo } from "../workspace/shadow-repo.ts";
 import { resetWorktree, type Worktree } from "../workspace/worktree.ts";
-import { collect, interruption, judge, type WorktreeAttempt } from "./verdict.ts";
+import { captureWork, interruption, judge, type WorktreeAttempt } from "./verdict.ts";
 
 /** One request for a task's work. */
 export interface TaskRequest {
@@ -22,7 +22,7 @@ export interface TaskRequest {
 }
 
 /** Puts an agent to work. A `fault` means that no reply came. */
-export type TaskWorker = (assignment: TaskRequest) => Promise<TaskAnswer | { fault: string }>;
+export type TaskWorker = (request: TaskRequest) => Promise<TaskAnswer | { fault: string }>;
 
 export interface TaskContext {
   nexus: OpenNexus;
@@ -32,34 +32,37 @@ export interface TaskContext {
   signal?: AbortSignal;
 }
 
-/** A fault here is the project's and not the agent's, so it stops the run. */
-async function prepare(context: TaskContext, worktree: Worktree, one: TaskState): Promise<WorktreeAttempt> {
-  const { nexus, shadow, env, signal } = context;
+/** Fills the worktree and runs `setup`. A failure here is not the agent's fault, so it stops the run. */
+async function prepare(run: TaskContext, worktree: Worktree, taskState: TaskState): Promise<WorktreeAttempt> {
+  const { nexus, shadow, env, signal } = run;
   const snapshot = await shadow.snapshot();
   const { prefix } = shadow.repository;
   const files = snapshot.files.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
-  const [obstacle] = [...alteredScripts(nexus.dir, nexus.scripts), ...escapingLinks(nexus.dir, one.task, files)];
+  const [obstacle] = [...alteredScripts(nexus.dir, nexus.scripts), ...escapingLinks(nexus.dir, taskState.task, files)];
   if (obstacle) throw new MootError("refused", obstacle.message);
   await resetWorktree(shadow, worktree, snapshot);
   const { dir } = worktree;
-  const setup = one.task.setup ?? nexus.plan.setup;
+  const setup = taskState.task.setup ?? nexus.plan.setup;
   const failure = setup && (await runCommand("The setup", setup, { dir, env: setupEnvironment(env), signal }));
   if (failure) throw new MootError("refused", `${failure.message}\n${failure.output}`.trim());
-  return { ...context, dir, worktree, one, snapshot, base: setup ? await shadow.capture(worktree) : snapshot };
+  const base = setup ? await shadow.capture(worktree) : snapshot;
+  return { ...run, dir, worktree, taskState, snapshot, base };
 }
 
 /** Runs a task's checks on the project as it stands, in a worktree that no agent has touched. */
-export async function checkProject(context: TaskContext, worktree: Worktree, one: TaskState): Promise<Finding[]> {
-  return runChecks(await prepare(context, worktree, one), one.task);
+export async function checkProject(run: TaskContext, worktree: Worktree, taskState: TaskState): Promise<Finding[]> {
+  return runChecks(await prepare(run, worktree, taskState), taskState.task);
 }
 
 /** One attempt in a worktree, up to its verdict. The user's files are not touched. */
-export async function attempt(context: TaskContext, worktree: Worktree, one: TaskState): Promise<Step> {
-  let trial = await prepare(context, worktree, one);
+export async function runAttempt(run: TaskContext, worktree: Worktree, taskState: TaskState): Promise<Step> {
+  let attempt = await prepare(run, worktree, taskState);
   const restart = async (): Promise<string> => {
-    trial = await prepare(context, worktree, one);
-    return trial.dir;
+    attempt = await prepare(run, worktree, taskState);
+    return attempt.dir;
   };
-  const answered = await context.ask({ task: one.task, findings: one.findings, dir: trial.dir, restart });
-  return "fault" in answered ? interruption(one, answered.fault, (await collect(trial)).patch) : judge(trial, answered);
+  const answer = await run.ask({ task: taskState.task, findings: taskState.findings, dir: attempt.dir, restart });
+  if (!("fault" in answer)) return judge(attempt, answer);
+  const { patch } = await captureWork(attempt);
+  return interruption(taskState, answer.fault, patch);
 }

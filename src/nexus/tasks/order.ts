@@ -3,9 +3,9 @@ import type { Plan } from "../../spec/nexus-plan.ts";
 import { count, quoted, some, suggestion } from "../../text/words.ts";
 import { tasksToRecheck } from "../checks/combined.ts";
 import { describeFindings } from "../checks/finding.ts";
-import type { NexusState, Phase, TaskState } from "../state.ts";
+import { isFinished, type NexusState, type Phase, type TaskState } from "../state.ts";
 
-export type Verb = "start" | "record" | "verify" | "accept" | "retry" | "cancel";
+type Verb = "start" | "record" | "verify" | "accept" | "retry" | "cancel";
 
 /** A Nexus run, as far as the order of its steps goes. */
 export interface NexusRun {
@@ -25,8 +25,8 @@ export const PHASE_WORDS: Record<Phase, string> = {
 };
 
 export function taskOf({ id, state }: NexusRun, name: string): TaskState {
-  const one = state.tasks.get(name);
-  if (one) return one;
+  const taskState = state.tasks.get(name);
+  if (taskState) return taskState;
   const names = [...state.tasks.keys()];
   const hint = suggestion(name, names) || ` Its tasks: ${some(names)}.`;
   throw new MootError("not-found", `${id} has no task ${quoted(name)}.${hint}`);
@@ -38,11 +38,8 @@ export const awaited = (nexus: NexusRun, { task }: TaskState): TaskState[] =>
 
 export const hasAttemptLeft = ({ attempts, task }: TaskState): boolean => attempts < task.maxAttempts;
 
-const running = ({ state }: NexusRun): TaskState[] =>
-  [...state.tasks.values()].filter(({ phase }) => phase === "started");
-
 /** What a task's phase allows. The first is the step forward. */
-function verbsOf({ phase, outcome, unattended }: TaskState): Verb[] {
+function allowedVerbs({ phase, outcome, unattended }: TaskState): Verb[] {
   const checkable = outcome === "completed" && !unattended;
   switch (phase) {
     case "ready":
@@ -62,10 +59,11 @@ function verbsOf({ phase, outcome, unattended }: TaskState): Verb[] {
 }
 
 /** The task that must move before this one can start. */
-function blocker(nexus: NexusRun, one: TaskState): TaskState | undefined {
-  if (one.phase !== "ready") return undefined;
-  const busy = running(nexus);
-  return awaited(nexus, one)[0] ?? (busy.length >= nexus.plan.maxParallel ? busy[0] : undefined);
+function blocker(nexus: NexusRun, taskState: TaskState): TaskState | undefined {
+  if (taskState.phase !== "ready") return undefined;
+  const busy = [...nexus.state.tasks.values()].filter(({ phase }) => phase === "started");
+  const holdsSlot = busy.length >= nexus.plan.maxParallel ? busy[0] : undefined;
+  return awaited(nexus, taskState)[0] ?? holdsSlot;
 }
 
 /** What follows once no task is open. */
@@ -76,37 +74,39 @@ function lastCommand({ id, plan, state }: NexusRun): string {
 }
 
 /** The command that moves this task on; for a finished task, or with none given, the one that moves the run on. */
-export function nextCommand(nexus: NexusRun, one?: TaskState): string {
-  const open = ({ phase }: TaskState): boolean => phase !== "accepted" && phase !== "cancelled";
-  let subject = one && one.phase !== "accepted" ? one : [...nexus.state.tasks.values()].find(open);
+export function nextCommand(nexus: NexusRun, taskState?: TaskState): string {
+  const unfinished = [...nexus.state.tasks.values()].find((other) => !isFinished(other));
+  let subject = taskState && taskState.phase !== "accepted" ? taskState : unfinished;
   if (!subject) return lastCommand(nexus);
   for (let other = blocker(nexus, subject); other; other = blocker(nexus, subject)) subject = other;
   if (subject.unattended && ["ready", "started", "verified"].includes(subject.phase))
     return `moot nexus run ${nexus.id}`;
-  const [verb] = verbsOf(subject);
+  const [verb] = allowedVerbs(subject);
   const extra = verb === "retry" && !hasAttemptLeft(subject) ? " --extra" : "";
   return `moot nexus ${verb} ${nexus.id} ${subject.task.id}${extra}`;
 }
 
-function standing({ phase, outcome, findings, unattended }: TaskState): string {
+function describePhase({ phase, outcome, findings, unattended }: TaskState): string {
   if (phase === "started" && !unattended) return "it is started, and its outcome is not recorded";
   if (phase !== "recorded") return `it is ${PHASE_WORDS[phase]}`;
   if (outcome !== "completed") return `it is recorded as ${outcome}`;
   return findings.length > 0 ? "it must be verified again" : "it is recorded and not verified";
 }
 
-function obstacle(nexus: NexusRun, one: TaskState, verb: Verb): string | undefined {
-  if (!verbsOf(one).includes(verb))
-    return `${standing(one)}. ${verb === "accept" ? describeFindings(one.findings) : ""}`.trim();
-  if (verb !== "start" || !blocker(nexus, one)) return undefined;
-  const first = awaited(nexus, one).map(({ task }) => task.id);
+function reasonToRefuse(nexus: NexusRun, taskState: TaskState, verb: Verb): string | undefined {
+  const findings = verb === "accept" ? describeFindings(taskState.findings) : "";
+  if (!allowedVerbs(taskState).includes(verb)) return `${describePhase(taskState)}. ${findings}`.trim();
+  if (verb !== "start" || !blocker(nexus, taskState)) return undefined;
+  const first = awaited(nexus, taskState).map(({ task }) => task.id);
   if (first.length > 0) return `it depends on ${some(first)}, which must be accepted first.`;
   return `maxParallel allows ${count(nexus.plan.maxParallel, "task")} at a time.`;
 }
 
 /** Refuses a step that is out of order, and names the right one. */
-export function requireOrder(nexus: NexusRun, one: TaskState, verb: Verb): void {
-  const reason = obstacle(nexus, one, verb);
-  if (!reason) return;
-  throw new MootError("refused", `Cannot ${verb} ${one.task.id}: ${reason}\nNext: ${nextCommand(nexus, one)}`);
+export function requireOrder(nexus: NexusRun, taskState: TaskState, verb: Verb): void {
+  const reason = reasonToRefuse(nexus, taskState, verb);
+  if (reason) throw refusal(`Cannot ${verb} ${taskState.task.id}: ${reason}`, nextCommand(nexus, taskState));
 }
+
+export const refusal = (reason: string, next: string): MootError =>
+  new MootError("refused", `${reason}\nNext: ${next}`);

@@ -34,10 +34,15 @@ export function fingerprint(file: string, stat = lstat(file)): string | null {
   }
 }
 
-export const isLink = (print: string | null): boolean => print?.startsWith("12") === true;
+export const contentId = (file: string): string | undefined => fingerprint(file)?.split(" ")[1];
 
-export const isExecutable = (print: string | null): boolean => (Number.parseInt(print ?? "0", 8) & 0o100) !== 0;
+export const isLink = (fingerprint: string | null): boolean => fingerprint?.startsWith("12") === true;
+
+export const isExecutable = (fingerprint: string | null): boolean =>
+  (Number.parseInt(fingerprint ?? "0", 8) & 0o100) !== 0;
 
 /** Of a mode, git keeps only whether the file is a link or executable. */
-export const asGitSees = (print: string | null): string | null =>
-  print?.replace(/^\d+/, isLink(print) ? "120000" : isExecutable(print) ? "100755" : "100644") ?? null;
+export function asGitSees(fingerprint: string | null): string | null {
+  const fileMode = isExecutable(fingerprint) ? "100755" : "100644";
+  return fingerprint?.replace(/^\d+/, isLink(fingerprint) ? "120000" : fileMode) ?? null;
+}

@@ -31,20 +31,26 @@ export async function ignoredIn(cwd: string, env: Env): Promise<string[] | undef
 export const lineage = (file: string): string[] =>
   file.split("/").map((_, depth, parts) => parts.slice(0, depth + 1).join("/"));
 
+export const parentsOf = (file: string): string[] => lineage(file).slice(0, -1);
+
 export function lstat(file: string): fs.Stats | undefined {
   try {
     return fs.lstatSync(file, { throwIfNoEntry: false });
   } catch {
-    // A file stands where a folder of the path was, or the folder is closed to us.
+    // A file stands where a folder of the path was, or the folder cannot be read.
     return undefined;
   }
 }
+
+/** Whether each folder on the way to a path is there, and is no link. */
+export const hasRealParents = (root: string, name: string): boolean =>
+  parentsOf(name).every((parent) => lstat(path.join(root, parent))?.isDirectory());
 
 function entriesOf(folder: string): fs.Dirent[] {
   try {
     return fs.readdirSync(folder, { withFileTypes: true });
   } catch {
-    // It is closed to us, or an agent has just removed it.
+    // It cannot be read, or an agent has just removed it.
     return [];
   }
 }
@@ -60,8 +66,9 @@ export async function listFiles(root: string, wanted: readonly string[], env: En
   const skipped = new Set<string>();
   const visit = async (folder: string): Promise<void> => {
     const entries = entriesOf(path.join(root, folder));
-    const nested = folder && entries.some(({ name }) => name === ".git");
-    for (const name of (nested && (await ignoredIn(path.join(root, folder), env))) || []) byRule.add(folder + name);
+    const isNestedRepository = folder !== "" && entries.some(({ name }) => name === ".git");
+    const nestedRules = isNestedRepository ? await ignoredIn(path.join(root, folder), env) : [];
+    for (const name of nestedRules ?? []) byRule.add(folder + name);
     for (const entry of entries) {
       const name = folder + entry.name;
       if (byRule.has(name) || STATE.test(name) || (!rules && GENERATED.test(name))) skipped.add(name);
@@ -71,10 +78,10 @@ export async function listFiles(root: string, wanted: readonly string[], env: En
   };
   await visit("");
   for (const name of wanted.filter((name) => lineage(name).some((part) => skipped.has(part)))) {
-    const stats = lineage(name).map((part) => lstat(path.join(root, part)));
-    if (!stats.slice(0, -1).every((stat) => stat?.isDirectory())) continue;
-    if (stats.at(-1)?.isDirectory()) await visit(`${name}/`);
-    else if (stats.at(-1)) files.push(name);
+    if (!hasRealParents(root, name)) continue;
+    const stat = lstat(path.join(root, name));
+    if (stat?.isDirectory()) await visit(`${name}/`);
+    else if (stat) files.push(name);
     skipped.delete(name);
   }
   return { files: [...new Set(files)], ignored: [...skipped].filter((name) => !STATE.test(name)) };

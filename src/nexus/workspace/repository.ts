@@ -18,14 +18,11 @@ export async function findRepository(dir: string, env: Env): Promise<Repository>
   const [root = "", prefix = "", excludeFile = ""] = stdout.split("\n");
   if (exitCode === 0 && (await ignoredIn(dir, env)))
     return { root, prefix, excludeFile: path.resolve(dir, excludeFile) };
-  const cause =
-    end === "not-found"
-      ? "git was not found. Install it"
-      : exitCode === 0 || /not a git repository/i.test(stderr)
-        ? `${dir} is not a git repository. Run "git init" there`
-        : `git cannot read ${dir}: ${stderr.trim()}\nMend that`;
-  throw new MootError(
-    "refused",
-    `Unattended tasks work in git worktrees, but ${cause}, or go through the tasks by hand with "moot nexus start".`,
-  );
+  const advice = 'or go through the tasks by hand with "moot nexus start".';
+  const refusal = (cause: string): MootError =>
+    new MootError("refused", `Unattended tasks work in git worktrees, but ${cause}, ${advice}`);
+  if (end === "not-found") throw refusal("git was not found. Install it");
+  const isOutside = exitCode === 0 || /not a git repository/i.test(stderr);
+  if (isOutside) throw refusal(`${dir} is not a git repository. Run "git init" there`);
+  throw refusal(`git cannot read ${dir}: ${stderr.trim()}\nMend that`);
 }

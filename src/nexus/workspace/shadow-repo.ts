@@ -29,10 +29,10 @@ export interface Snapshot extends Capture {
 const VERBATIM = "* -text -filter -ident -working-tree-encoding\n";
 const SETTINGS = "[core]\n\tlooseCompression = 0\n[gc]\n\tauto = 0\n[user]\n\tname = Moot\n\temail = moot@localhost\n";
 
-const rawSide = (mode = "", id = ""): string | null => (mode.endsWith("000000") ? null : `${mode.slice(-6)} ${id}`);
+const sideOf = (mode = "", id = ""): string | null => (mode.endsWith("000000") ? null : `${mode.slice(-6)} ${id}`);
 
 /**
- * A temporary repository that holds snapshots of the user's files. The worktrees hang on it,
+ * A temporary repository that holds snapshots of the user's files. The worktrees belong to it,
  * so nothing that Moot or an agent does with git reaches the user's index, HEAD, stash or hooks.
  */
 export class ShadowRepo {
@@ -41,7 +41,7 @@ export class ShadowRepo {
   readonly #env: Env;
   readonly #wanted: readonly string[];
   readonly #user: Checkout;
-  readonly #swept: Promise<unknown>;
+  readonly #leftoversRemoved: Promise<unknown>;
   #running: Promise<unknown> = Promise.resolve();
   #queued?: Promise<Snapshot>;
 
@@ -49,7 +49,7 @@ export class ShadowRepo {
   constructor(owner: string, repository: Repository, wanted: readonly string[], env: Env) {
     const stem = `moot-work-${createHash("sha256").update(owner).digest("hex").slice(0, 12)}-`;
     const leftovers = fs.readdirSync(tmpdir()).filter((name) => name.startsWith(stem));
-    this.#swept = Promise.all(leftovers.map((name) => discard(path.join(tmpdir(), name))));
+    this.#leftoversRemoved = Promise.all(leftovers.map((name) => discard(path.join(tmpdir(), name))));
     this.folder = fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), stem)));
     this.repository = repository;
     this.#env = withoutGitState(env);
@@ -91,16 +91,14 @@ export class ShadowRepo {
   /** Records all of a checkout's files, new ones included. */
   async capture(checkout: Checkout): Promise<Capture> {
     const listing = await listFiles(checkout.root, this.#wanted, this.#env);
-    const tree = await this.refresh(
-      checkout,
-      listing.files.filter((name) => !checkout.known.has(name)),
-    );
+    const added = listing.files.filter((name) => !checkout.known.has(name));
+    const tree = await this.refresh(checkout, added);
     checkout.known = new Set(listing.files);
     return { ...listing, tree };
   }
 
   /** Reads or changes the user's files one at a time, so that no snapshot holds half of a task's work. */
-  inTurn<T>(act: () => Promise<T>): Promise<T> {
+  exclusively<T>(act: () => Promise<T>): Promise<T> {
     const done = this.#running.then(act);
     this.#running = done.catch(() => {});
     return done;
@@ -108,7 +106,7 @@ export class ShadowRepo {
 
   /** The user's files, no older than this call. Callers that wait together share one. */
   snapshot(): Promise<Snapshot> {
-    this.#queued ??= this.inTurn(async () => {
+    this.#queued ??= this.exclusively(async () => {
       this.#queued = undefined;
       const capture = await this.capture(this.#user);
       const commit = await this.git(["commit-tree", "-m", "The project before the task", capture.tree]);
@@ -122,7 +120,7 @@ export class ShadowRepo {
     const raw = from === to ? "" : await this.git(["diff-tree", "-r", "-z", "--no-renames", from, to]);
     return [...raw.matchAll(/([^\0]+)\0([^\0]+)\0/g)].map(([, head = "", name = ""]) => {
       const [oldMode, newMode, oldId, newId] = head.split(" ");
-      return { path: this.fromProject(name), before: rawSide(oldMode, oldId), after: rawSide(newMode, newId) };
+      return { path: this.fromProject(name), before: sideOf(oldMode, oldId), after: sideOf(newMode, newId) };
     });
   }
 
@@ -131,7 +129,7 @@ export class ShadowRepo {
   }
 
   async close(): Promise<void> {
-    await Promise.all([discard(this.folder), this.#swept]);
+    await Promise.all([discard(this.folder), this.#leftoversRemoved]);
   }
 }
 

@@ -3,29 +3,29 @@ import path from "node:path";
 import { rename } from "../../disk/rename.ts";
 import type { FileChange } from "../state.ts";
 import { asGitSees, fingerprint, isExecutable, isLink } from "./fingerprint.ts";
-import { lineage, lstat } from "./listing.ts";
+import { lstat, parentsOf } from "./listing.ts";
 
 // Verified work waits in a folder of numbered files, and each change is applied by one rename: a new file moves out
 // of that folder, and a deleted one moves in. So the folder tells what is still to do, whenever the process died.
 
 interface Pending extends FileChange {
-  slot: string;
+  stagedFile: string;
 }
 
 export function stage(staging: string, worktree: string, changes: readonly FileChange[]): void {
   fs.rmSync(staging, { recursive: true, force: true });
   fs.mkdirSync(staging);
   for (const [i, { path: name, after }] of changes.entries()) {
-    const [from, slot] = [path.join(worktree, name), path.join(staging, String(i))];
-    if (isLink(after)) fs.symlinkSync(fs.readlinkSync(from), slot);
-    else if (after) fs.copyFileSync(from, slot, fs.constants.COPYFILE_FICLONE);
+    const [from, stagedFile] = [path.join(worktree, name), path.join(staging, String(i))];
+    if (isLink(after)) fs.symlinkSync(fs.readlinkSync(from), stagedFile);
+    else if (after) fs.copyFileSync(from, stagedFile, fs.constants.COPYFILE_FICLONE);
   }
 }
 
 function pendingOf(staging: string, changes: readonly FileChange[]): Pending[] {
   return changes
-    .map((change, i) => ({ ...change, slot: path.join(staging, String(i)) }))
-    .filter(({ after, slot }) => (lstat(slot) !== undefined) === (after !== null));
+    .map((change, i) => ({ ...change, stagedFile: path.join(staging, String(i)) }))
+    .filter(({ after, stagedFile }) => (lstat(stagedFile) !== undefined) === (after !== null));
 }
 
 function filesBelow(dir: string, name: string): string[] {
@@ -35,40 +35,35 @@ function filesBelow(dir: string, name: string): string[] {
 
 /** Whether something of the user's is in the way: an edit, a file or link where a folder must be, or the reverse. */
 function collides(dir: string, { path: name, before, after }: FileChange, deleted: ReadonlySet<string>): boolean {
-  const isOther = (part: string): boolean => lstat(path.join(dir, part))?.isDirectory() === false;
-  const obstacle = lineage(name).slice(0, -1).find(isOther);
+  const isNoFolder = (part: string): boolean => lstat(path.join(dir, part))?.isDirectory() === false;
+  const obstacle = parentsOf(name).find(isNoFolder);
   if (obstacle) return !deleted.has(obstacle);
   const now = asGitSees(fingerprint(path.join(dir, name)));
   if (now !== before && now !== after) return true;
-  return (
-    now === null &&
-    lstat(path.join(dir, name)) !== undefined &&
-    filesBelow(dir, name).some((file) => !deleted.has(file))
-  );
+  const isFolder = now === null && lstat(path.join(dir, name)) !== undefined;
+  return isFolder && filesBelow(dir, name).some((file) => !deleted.has(file));
 }
 
-function remove(dir: string, { path: name, slot }: Pending): void {
-  if (lstat(path.join(dir, name))) rename(path.join(dir, name), slot);
-  for (const parent of lineage(name).slice(0, -1).reverse()) {
+function remove(dir: string, { path: name, stagedFile }: Pending): void {
+  if (lstat(path.join(dir, name))) rename(path.join(dir, name), stagedFile);
+  for (const parent of parentsOf(name).reverse()) {
     const folder = path.join(dir, parent);
     if (lstat(folder) && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
   }
 }
 
-function place(dir: string, { path: name, slot, before, after }: Pending): void {
+function place(dir: string, { path: name, stagedFile, before, after }: Pending): void {
   const file = path.join(dir, name);
   const present = lstat(file);
   // Only empty folders can be left in it by now.
   if (present?.isDirectory()) fs.rmSync(file, { recursive: true });
   if (present?.isFile() && !isLink(after)) {
     const executeBits = isExecutable(after) ? (present.mode & 0o444) >> 2 : 0;
-    fs.chmodSync(
-      slot,
-      isExecutable(before) === isExecutable(after) ? present.mode : (present.mode & 0o666) | executeBits,
-    );
+    const keepsMode = isExecutable(before) === isExecutable(after);
+    fs.chmodSync(stagedFile, keepsMode ? present.mode : (present.mode & 0o666) | executeBits);
   }
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  rename(slot, file);
+  rename(stagedFile, file);
 }
 
 /** Applies what is still staged. If the user has changed any of those files, it applies none and names them. */

@@ -1,8 +1,8 @@
 import path from "node:path";
 import type { Env } from "../../process/find.ts";
 import { tryGit } from "../../process/git.ts";
-import { fingerprint } from "./fingerprint.ts";
-import { lineage, lstat, withoutGitState } from "./listing.ts";
+import { contentId } from "./fingerprint.ts";
+import { lstat, parentsOf, withoutGitState } from "./listing.ts";
 
 /** By path, the id of each file below a folder in the last commit. Empty where there is no commit. */
 async function committedIds(cwd: string, env: Env): Promise<Map<string, string>> {
@@ -22,7 +22,7 @@ async function convertedIds(cwd: string, names: readonly string[], env: Env): Pr
 /** `git status` would miss ignored files, and those that the index is told to skip. */
 async function differingFromCommit(cwd: string, names: readonly string[], env: Env): Promise<string[]> {
   const committed = await committedIds(cwd, env);
-  const differing = names.filter((name) => fingerprint(path.join(cwd, name))?.split(" ")[1] !== committed.get(name));
+  const differing = names.filter((name) => contentId(path.join(cwd, name)) !== committed.get(name));
   const edited = differing.filter((name) => committed.has(name) && lstat(path.join(cwd, name))?.isFile());
   const converted = await convertedIds(cwd, edited, env);
   return differing.filter((name) => !converted.has(name) || converted.get(name) !== committed.get(name));
@@ -30,8 +30,7 @@ async function differingFromCommit(cwd: string, names: readonly string[], env: E
 
 /** The nested repository that holds a file, with a closing "/". Empty if there is none. */
 function nestedRepository(dir: string, name: string): string {
-  const folders = lineage(name).slice(0, -1);
-  const nested = folders.findLast((folder) => lstat(path.join(dir, folder, ".git")));
+  const nested = parentsOf(name).findLast((folder) => lstat(path.join(dir, folder, ".git")));
   return nested ? `${nested}/` : "";
 }
 

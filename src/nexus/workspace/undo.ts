@@ -2,40 +2,42 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Env } from "../../process/find.ts";
 import { inScope } from "../../spec/nexus-plan.ts";
-import type { Replaced, SavedScope, TaskState } from "../state.ts";
+import { attemptFile, type Replaced, type SavedScope, type TaskState } from "../state.ts";
 import type { Nexus } from "../store.ts";
-import { ignoredIn, lineage, lstat } from "./listing.ts";
+import { hasRealParents, ignoredIn, lstat } from "./listing.ts";
 import { findRepository } from "./repository.ts";
 import { ShadowRepo } from "./shadow-repo.ts";
 import { uncommittedAmong } from "./uncommitted.ts";
 
-/** The files that a task changed, and the folders that hold them as they were and as it left them. */
-interface Sides {
-  paths: readonly string[];
-  before: string;
-  after: string;
-}
-
-function holdsFile(root: string, name: string): boolean {
-  const stats = lineage(name).map((part) => lstat(path.join(root, part)));
-  return stats.pop()?.isDirectory() === false && stats.every((stat) => stat?.isDirectory());
+interface PatchContext {
+  nexus: Nexus;
+  shadow: ShadowRepo;
+  taskState: TaskState;
 }
 
 function treeOf(shadow: ShadowRepo, root: string, paths: readonly string[]): Promise<string> {
   const index = path.join(fs.mkdtempSync(path.join(shadow.folder, "undo-")), "index");
-  const present = paths.filter((name) => holdsFile(root, name));
+  const isFile = (name: string): boolean => lstat(path.join(root, name))?.isDirectory() === false;
+  const present = paths.filter((name) => hasRealParents(root, name) && isFile(name));
   return shadow.refresh({ root, index, known: new Set() }, present);
 }
 
-/** Writes the patch that takes a task's work back, and gives its path in the project. */
-export async function writeUndoPatch(nexus: Nexus, shadow: ShadowRepo, one: TaskState, sides: Sides): Promise<string> {
-  const file = path.join(nexus.folder, `${one.task.id}-attempt-${one.attempts}.undo.patch`);
-  const from = await treeOf(shadow, sides.after, sides.paths);
-  const to = await treeOf(shadow, sides.before, sides.paths);
-  const { prefix } = shadow.repository;
-  const prefixes = [`--src-prefix=a/${prefix}`, `--dst-prefix=b/${prefix}`];
-  await shadow.git(["diff-tree", "-r", "--patch", "--binary", ...prefixes, `--output=${file}`, from, to]);
+/** Writes a patch for the task's attempt into the run's folder, and gives its path in the project. */
+export async function writePatch(context: PatchContext, ending: string, diffArgs: string[]): Promise<string> {
+  const { nexus, shadow, taskState } = context;
+  const file = path.join(nexus.folder, attemptFile(taskState.task.id, taskState.attempts, ending));
+  await shadow.git(["diff-tree", "-r", "--patch", "--binary", `--output=${file}`, ...diffArgs]);
   return path.relative(nexus.dir, file).replaceAll(path.sep, "/");
+}
+
+type Folders = Record<"before" | "after", string>;
+
+/** Writes the patch that takes these files back from their state in one folder to that in another. */
+export async function writeUndoPatch(context: PatchContext, paths: string[], folders: Folders): Promise<string> {
+  const from = await treeOf(context.shadow, folders.after, paths);
+  const to = await treeOf(context.shadow, folders.before, paths);
+  const { prefix } = context.shadow.repository;
+  return writePatch(context, "undo.patch", [`--src-prefix=a/${prefix}`, `--dst-prefix=b/${prefix}`, from, to]);
 }
 
 /** Work by hand overwrites the project's own files, so a scope with uncommitted ones is copied first. */
@@ -61,11 +63,11 @@ export async function saveScope(
 
 /** The number may come from a journal that was shipped with the project. */
 const savedFolder = ({ folder }: Nexus, task: string, attempt: number): string =>
-  path.join(folder, `${task}-attempt-${Number(attempt)}.before`);
+  path.join(folder, attemptFile(task, Number(attempt), "before"));
 
 /** The uncommitted files that work by hand has changed, with the patch that restores them. */
-export async function replacedByHand(nexus: Nexus, one: TaskState, env: Env): Promise<Replaced | undefined> {
-  const { task, saved, changed } = one;
+export async function replacedByHand(nexus: Nexus, taskState: TaskState, env: Env): Promise<Replaced | undefined> {
+  const { task, saved, changed } = taskState;
   const paths = saved?.uncommitted.filter((name) => changed.has(name)) ?? [];
   if (!saved || paths.length === 0) return undefined;
   const before = savedFolder(nexus, task.id, saved.attempt);
@@ -73,8 +75,8 @@ export async function replacedByHand(nexus: Nexus, one: TaskState, env: Env): Pr
   const shadow = new ShadowRepo(nexus.folder, await findRepository(nexus.dir, env), [], env);
   try {
     await shadow.init();
-    const sides = { paths: [...changed.keys()], before, after: nexus.dir };
-    return { paths, undo: await writeUndoPatch(nexus, shadow, one, sides) };
+    const undo = await writeUndoPatch({ nexus, shadow, taskState }, [...changed.keys()], { before, after: nexus.dir });
+    return { paths, undo };
   } finally {
     await shadow.close();
   }

@@ -11,7 +11,7 @@ import { fingerprint } from "./fingerprint.ts";
 import { listFiles, lstat } from "./listing.ts";
 
 /** By path: a fingerprint, and the times and size that it holds for. */
-type Seen = Map<string, [print: string, stamp: string]>;
+type Seen = Map<string, [fingerprint: string, stamp: string]>;
 
 const SEEN = "seen.json";
 /** A file this fresh can change again within one tick of a coarse clock, so its stamp proves nothing. */
@@ -40,8 +40,8 @@ function scan(dir: string, names: Iterable<string>, earlier: Seen): Seen {
     const stat = lstat(file);
     const stamp = stat && stat.ctimeMs < settled ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : "";
     const [known, knownStamp] = earlier.get(name) ?? [];
-    const print = stamp && stamp === knownStamp ? known : fingerprint(file, stat);
-    if (print) seen.set(name, [print, stamp]);
+    const current = stamp && stamp === knownStamp ? known : fingerprint(file, stat);
+    if (current) seen.set(name, [current, stamp]);
   }
   return seen;
 }

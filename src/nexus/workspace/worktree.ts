@@ -16,7 +16,7 @@ function newWorktree({ folder, repository }: ShadowRepo): Worktree {
 }
 
 /** A `.git` of its own lets an agent or a check use git freely. Moot relies on nothing in it. */
-function furnish(shadow: ShadowRepo, { root, index }: Worktree, commit: string): void {
+function addGitFolder(shadow: ShadowRepo, { root, index }: Worktree, commit: string): void {
   const own = path.join(root, ".git");
   fs.cpSync(path.join(shadow.folder, "template", ".git"), own, { recursive: true });
   fs.writeFileSync(path.join(own, "HEAD"), `${commit}\n`);
@@ -29,7 +29,7 @@ async function checkOut(shadow: ShadowRepo, worktree: Worktree, { commit, files 
   await shadow.git(["read-tree", "--reset", "-u", commit], worktree);
   await shadow.git(["clean", "-ffdxq"], worktree);
   fs.mkdirSync(worktree.dir, { recursive: true });
-  furnish(shadow, worktree, commit);
+  addGitFolder(shadow, worktree, commit);
   worktree.known = new Set(files);
 }
 
@@ -38,11 +38,12 @@ export async function resetWorktree(shadow: ShadowRepo, worktree: Worktree, snap
   try {
     await checkOut(shadow, worktree, snapshot);
   } catch {
-    await checkOut(shadow, Object.assign(worktree, newWorktree(shadow)), snapshot);
+    Object.assign(worktree, newWorktree(shadow));
+    await checkOut(shadow, worktree, snapshot);
   }
 }
 
-type WorktreeJob = (worktree: Worktree) => Promise<void>;
+type WorktreeJob = (worktree: Worktree) => Promise<unknown>;
 
 /** Lends worktrees to jobs that run side by side. */
 export class WorktreePool {
