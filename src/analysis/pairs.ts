@@ -5,7 +5,7 @@ import { meanInterval, pairedT } from "./means.ts";
 import { type Effect, unitsNeeded } from "./power.ts";
 import { equalRevenue, mcNemar, pairedRateDifference } from "./rates.ts";
 
-/** One field for each card, with yes as 1 and no as 0. A gap is a card that did not say, which is not a no. */
+/** One field for each card, with yes as 1 and no as 0. Undefined is a card that did not say, which is not a no. */
 export type Scores = (number | undefined)[];
 
 export type Measure = "rate" | "mean";
@@ -88,6 +88,7 @@ function testPair(a: VariantScores, b: VariantScores, measure: Measure, tests: n
   const { effect, ...tested } =
     measure === "rate" ? testRates(xs, ys, [priceA, priceB], seen) : testMeans(differences, seen.gap);
   const isGap = Math.abs(seen.gap) > 1e-9 * seen.sd;
+  const difference = isGap ? seen.gap : 0;
   return {
     a: a.name,
     b: b.name,
@@ -95,7 +96,7 @@ function testPair(a: VariantScores, b: VariantScores, measure: Measure, tests: n
     n,
     valueA: n ? tidied(priceA * mean(xs)) : null,
     valueB: n ? tidied(priceB * mean(ys)) : null,
-    difference: n ? (isGap ? seen.gap : 0) : null,
+    difference: n ? difference : null,
     ...tested,
     forA: differences.filter((d) => d < 0).length,
     forB: differences.filter((d) => d > 0).length,
@@ -103,37 +104,33 @@ function testPair(a: VariantScores, b: VariantScores, measure: Measure, tests: n
   };
 }
 
-const couplesOf = (sides: readonly VariantScores[]): [VariantScores, VariantScores][] =>
-  sides.flatMap((a, i) =>
-    sides.slice(i + 1).flatMap((b): [VariantScores, VariantScores][] => (a.option === b.option ? [[a, b]] : [])),
-  );
+function pairings(sides: readonly VariantScores[]): { a: VariantScores; b: VariantScores }[] {
+  const all = sides.flatMap((a, i) => sides.slice(i + 1).map((b) => ({ a, b })));
+  return all.filter(({ a, b }) => a.option === b.option);
+}
 
 /** One field's answers to each variant. */
-export interface FieldScores {
+interface FieldScores {
   sides: readonly VariantScores[];
   measure: Measure;
 }
 
 /**
- * Tests every pair of sides in each contest: exact McNemar for a rate and paired t for a mean.
+ * Tests every pair of sides in each field: exact McNemar for a rate and paired t for a mean.
  * Holm's correction runs across them all.
  */
-export function testFields(contests: readonly FieldScores[]): Pair[][] {
-  const tests = sum(contests.map(({ sides }) => couplesOf(sides).length));
-  const tested = contests.map(({ sides, measure }) => couplesOf(sides).map(([a, b]) => testPair(a, b, measure, tests)));
+export function testFields(fields: readonly FieldScores[]): Pair[][] {
+  const tests = sum(fields.map(({ sides }) => pairings(sides).length));
+  const tested = fields.map(({ sides, measure }) => pairings(sides).map(({ a, b }) => testPair(a, b, measure, tests)));
   const adjusted = holm(tested.flat().map(({ unadjustedP }) => unadjustedP));
-  let place = 0;
   return tested.map((pairs) =>
     pairs.map((pair): Pair => {
-      const p = adjusted[place++] as number;
+      const p = adjusted.shift() as number;
       if (!(p <= ALPHA)) return { ...pair, p, verdict: "too-close" };
       return { ...pair, p, verdict: (pair.difference ?? 0) > 0 ? "b" : "a", unitsToSettle: null };
     }),
   );
 }
-
-export const testPairs = (sides: readonly VariantScores[], measure: Measure): Pair[] =>
-  testFields([{ sides, measure }]).flat();
 
 /** The surest gap, and of equally sure ones the widest. */
 export function clearestOf(pairs: readonly Pair[]): Pair | undefined {

@@ -1,5 +1,5 @@
 import { covariance, type Interval, mean, variance } from "./describe.ts";
-import { type Bounds, meanReach, rateReach, type Sample } from "./score.ts";
+import { type Bounds, meanMargins, rateMargins, type Sample } from "./score.ts";
 
 /** Fitting the weight leaves n - 2 degrees of freedom. */
 export const MIN_REAL_ANSWERS = 3;
@@ -27,9 +27,9 @@ export interface Corrected {
 /** The interval around an estimate: the error of the residuals' mean, and that of the panel's mean of `rest` units. */
 function intervalOf(estimate: number, sample: Sample, rest: number, isRate: boolean, bounds: Bounds): Interval | null {
   const { weight, panelVariance } = sample;
-  const reach = isRate ? rateReach(sample) : meanReach(sample, bounds);
-  const panelError = weight && reach.critical * weight * Math.sqrt(panelVariance / rest);
-  const [down, up] = [Math.hypot(reach.down, panelError), Math.hypot(reach.up, panelError)];
+  const margins = isRate ? rateMargins(sample) : meanMargins(sample, bounds);
+  const panelError = weight && margins.critical * weight * Math.sqrt(panelVariance / rest);
+  const [down, up] = [Math.hypot(margins.down, panelError), Math.hypot(margins.up, panelError)];
   return down + up > 0 ? [within(bounds, estimate - down), within(bounds, estimate + up)] : null;
 }
 

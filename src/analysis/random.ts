@@ -16,7 +16,8 @@ export function randomStream(seed: number | string): RandomStream {
   let offset = 0;
   const word = (): number => {
     if (offset === digest.length) {
-      digest = createHash("sha256").update(`${seed}:${block++}`).digest();
+      digest = createHash("sha256").update(`${seed}:${block}`).digest();
+      block++;
       offset = 0;
     }
     offset += 4;

@@ -1,5 +1,5 @@
 import { sum } from "./describe.ts";
-import { clearestOf, gapSize, type Measure, type Pair, testPairs, type VariantScores } from "./pairs.ts";
+import { clearestOf, gapSize, type Measure, type Pair, testFields, type VariantScores } from "./pairs.ts";
 
 export interface Ranking {
   pairs: Pair[];
@@ -10,10 +10,10 @@ export interface Ranking {
 }
 
 export const rank = (sides: readonly VariantScores[], measure: Measure): Ranking =>
-  rankSides(sides, testPairs(sides, measure));
+  rankSides(sides, testFields([{ sides, measure }]).flat());
 
 export function rankSides(sides: readonly VariantScores[], pairs: Pair[]): Ranking {
-  const standings = sides.map(({ name }) => {
+  const records = sides.map(({ name }) => {
     const own = pairs.filter(({ a, b }) => a === name || b === name);
     const leads = own.map(({ b, difference }) => (b === name ? 1 : -1) * (difference ?? 0));
     const won = own.filter((pair) => pair.verdict !== "too-close" && pair[pair.verdict] === name);
@@ -22,16 +22,13 @@ export function rankSides(sides: readonly VariantScores[], pairs: Pair[]): Ranki
     // A winner's closest rival is the runner-up, whichever gap was the surest.
     const closest = hardest ?? (own.toSorted((x, y) => gapSize(x) - gapSize(y))[0] as Pair);
     const lost = rivals.filter(({ verdict }) => verdict !== "too-close").length;
-    return { name, closest, lost, unbeaten: rivals.length, lead: sum(leads) };
+    return { name, closest, lost, notWon: rivals.length, lead: sum(leads) };
   });
-  const [leader] = standings.sort(
-    (x, y) => x.lost - y.lost || Number(x.unbeaten > 0) - Number(y.unbeaten > 0) || y.lead - x.lead,
+  const [leader] = records.sort(
+    (x, y) => x.lost - y.lost || Number(x.notWon > 0) - Number(y.notWon > 0) || y.lead - x.lead,
   );
-  return {
-    pairs,
-    winner: leader?.unbeaten === 0 ? leader.name : null,
-    deciding: pairs.indexOf(leader?.closest as Pair),
-  };
+  const winner = leader?.notWon === 0 ? leader.name : null;
+  return { pairs, winner, deciding: pairs.indexOf(leader?.closest as Pair) };
 }
 
 /** Nothing says that one option is better than another, so no variant wins: the clearest gap in a share decides. */

@@ -28,7 +28,7 @@ export function rateDifference(first: Scaled, second: Scaled, { phi = 0, z = zCr
 }
 
 /** How the same cards answered twice: yes both times, to one version only, or to neither. */
-export interface PairedCounts {
+interface PairedCounts {
   both: number;
   onlyA: number;
   onlyB: number;
@@ -40,7 +40,8 @@ export function pairedRateDifference({ both, onlyA, onlyB, neither }: PairedCoun
   const of = both + onlyA + onlyB + neither;
   const cross = both * neither - onlyA * onlyB;
   const margins = (both + onlyA) * (onlyB + neither) * (both + onlyB) * (onlyA + neither);
-  const phi = margins === 0 ? 0 : (cross > 0 ? Math.max(0, cross - of / 2) : cross) / Math.sqrt(margins);
+  const corrected = cross > 0 ? Math.max(0, cross - of / 2) : cross;
+  const phi = margins === 0 ? 0 : corrected / Math.sqrt(margins);
   return rateDifference({ yes: both + onlyB, of, price: priceB }, { yes: both + onlyA, of, price: priceA }, { phi });
 }
 
@@ -55,7 +56,7 @@ export function mcNemar(oneWay: number, otherWay: number): number {
 /**
  * Whether two prices bring in the same: the score test for a ratio of paired rates (Tang, Tang and Chan 2003), with
  * a continuity term. `sd` is that of a card's difference in spending if they do. A t-test would take the spread from
- * the cards seen, and so crown the higher price whenever a small panel happens to lose nobody to it.
+ * the cards seen, and so favour the higher price whenever a small panel happens to lose nobody to it.
  */
 export function equalRevenue(counts: PairedCounts, priceA: number, priceB: number): { p: number; sd: number } {
   const { both, onlyA, onlyB, neither } = counts;

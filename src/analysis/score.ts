@@ -14,7 +14,7 @@ const BASE_SLOPE = 0.8;
 const MISSED_SKEW = 1.5;
 /** A scale that ends within this many standard deviations has less room for a tail, and both of those shrink. */
 const LONG_TAIL = 5;
-/** How far a twin may be wrong although none was seen to be: in standard deviations, plus some for a skewed panel. */
+/** How far a simulated answer may be wrong although none was seen to be: in standard deviations, plus some for a skewed panel. */
 const MISSED_ERROR = { spread: 1.7, skew: 0.7 };
 /** With no more than this many answers, and this share, apart from the rest, the sample says little of the spread. */
 const FEW_APART = { answers: 5, share: 0.25 };
@@ -27,7 +27,7 @@ export interface Bounds {
 
 export interface Sample {
   real: readonly number[];
-  /** Each real answer, less `weight` times its twin's. */
+  /** Each real answer, less `weight` times the same person's simulated one. */
   residuals: readonly number[];
   /** Every simulated answer, and their variance. */
   panel: readonly number[];
@@ -36,21 +36,21 @@ export interface Sample {
 }
 
 /** How far the limits lie below and above the residuals' mean, and the critical value behind them. */
-export interface Reach {
+interface Margins {
   down: number;
   up: number;
   critical: number;
 }
 
 /** The distance d to a limit, from size·d² = spread + slope·d. */
-const reachAt = (size: number, spread: number, slope: number): number =>
+const marginAt = (size: number, spread: number, slope: number): number =>
   (slope + Math.sqrt(slope ** 2 + 4 * size * spread)) / (2 * size);
 
 /** Wilson's upper limit for the share of something that n people never showed. */
 const missedShare = (n: number, critical: number): number => critical ** 2 / (n + critical ** 2);
 
 /** The skewness times the standard deviation: the slope that the values themselves show. */
-function leanOf(values: readonly number[]): number {
+function skewSlope(values: readonly number[]): number {
   const centre = mean(values);
   let [squares, cubes] = [0, 0];
   for (const value of values) {
@@ -78,7 +78,7 @@ function scoreLimit(offsets: readonly number[], farthest: number, pull: number):
 }
 
 /** With no weight on the panel, these are Wilson's limits and the continuity term. */
-export function rateReach({ residuals, weight }: Sample): Reach {
+export function rateMargins({ residuals, weight }: Sample): Margins {
   const [n, centre, critical] = [residuals.length, mean(residuals), zCritical()];
   // Fitting a weight costs a degree of freedom.
   const pull = critical ** 2 / (weight ? n - 1 : n);
@@ -86,7 +86,7 @@ export function rateReach({ residuals, weight }: Sample): Reach {
     const offsets = residuals.map((residual) => sign * (residual - centre));
     return scoreLimit(offsets, sign * (farthest - centre), pull) + CONTINUITY / n;
   };
-  // The farthest residuals are a no whose twin says yes, and a yes whose twin says no.
+  // The farthest residuals are a real no that was simulated as yes, and the reverse.
   return { down: toward(-1, -weight), up: toward(1, 1), critical };
 }
 
@@ -97,23 +97,23 @@ function isNearlyConstant(values: readonly number[]): boolean {
 }
 
 /** For a mean, whose answers may have any shape. */
-export function meanReach({ real, residuals, panel, panelVariance, weight }: Sample, bounds: Bounds): Reach {
+export function meanMargins({ real, residuals, panel, panelVariance, weight }: Sample, bounds: Bounds): Margins {
   const [n, critical] = [real.length, tCritical(real.length - 2)];
-  const [centre, spread, lean] = [mean(real), variance(residuals), leanOf(residuals)];
+  const [centre, spread, skew] = [mean(real), variance(residuals), skewSlope(residuals)];
   const sd = Math.sqrt(spread);
   const tailLength = LONG_TAIL * Math.sqrt(variance(real));
-  const panelLean = weight && Math.abs(leanOf(panel));
-  const missedError = weight * (MISSED_ERROR.spread * Math.sqrt(panelVariance) + MISSED_ERROR.skew * panelLean);
+  const panelSkew = weight && Math.abs(skewSlope(panel));
+  const missedError = weight * (MISSED_ERROR.spread * Math.sqrt(panelVariance) + MISSED_ERROR.skew * panelSkew);
   const seen = isNearlyConstant(real) ? summary([...real, ...panel]) : undefined;
   const toward = (sign: number, end: keyof Bounds): number => {
-    const ownLean = sign * lean;
+    const ownSkew = sign * skew;
     const room = sign * ((bounds[end] ?? sign * Infinity) - centre);
     const openness = room > 0 ? Math.min(1, room / tailLength) : 0;
-    const missedTail = openness * (BASE_SLOPE * sd + MISSED_SKEW * Math.min(ownLean, sd));
-    const slope = Math.max(0, ownLean + missedTail);
+    const missedTail = openness * (BASE_SLOPE * sd + MISSED_SKEW * Math.min(ownSkew, sd));
+    const slope = Math.max(0, ownSkew + missedTail);
     const missedAnswer = seen ? sign * ((bounds[end] ?? seen[end] ?? centre) - centre) : 0;
     const missed = Math.max(missedError, missedAnswer) * missedShare(n, critical);
-    return Math.max(reachAt(n / critical ** 2, spread, slope), missed);
+    return Math.max(marginAt(n / critical ** 2, spread, slope), missed);
   };
   return { down: toward(-1, "min"), up: toward(1, "max"), critical };
 }

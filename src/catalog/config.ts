@@ -24,7 +24,7 @@ function loadFirst<T>(
   schema: z.ZodType<T>,
   { prefix = "", part = "" } = {},
 ): Partial<T> {
-  const name = names.find((one) => fs.existsSync(path.join(folder, one)));
+  const name = names.find((file) => fs.existsSync(path.join(folder, file)));
   if (!name) return {};
   return parseSource({ ...loadFile(path.join(folder, name), prefix + name), part }, z.nullable(schema)) ?? {};
 }

@@ -11,18 +11,18 @@ import { type Project, partsInProject } from "../store/project.ts";
 import { either, quoted, some, suggestion } from "../text/words.ts";
 import { type CatalogEntry, type CatalogName, entriesOf, loadEntry, searchPaths, studyFile } from "./search-paths.ts";
 
-export type FoundPreset =
+type FoundPreset =
   | { kind: "council"; preset: Preset }
   /** A panel or a jury. `definition` and `profile` are its files, read. */
   | { kind: "study"; folder: string; definition: Source; profile?: Source };
 
-export interface FoundAgent {
+interface FoundAgent {
   agent: Agent;
   warnings: string[];
 }
 
 /** What a file gives, or what is wrong with it. */
-function attempt<T>(load: () => T): { value?: T; problem?: string } {
+function tryLoad<T>(load: () => T): { value?: T; problem?: string } {
   try {
     return { value: load() };
   } catch (error) {
@@ -35,11 +35,13 @@ function attempt<T>(load: () => T): { value?: T; problem?: string } {
 const listEntries = (project: Project, kind: CatalogName): CatalogEntry[] =>
   searchPaths(project, kind).flatMap((searchPath) => entriesOf(project, searchPath));
 
-/** The entry that wins, unless one searchPath has the name twice. */
+const namesOf = (entries: CatalogEntry[]): string[] => [...new Set(entries.map(({ name }) => name))].sort();
+
+/** The entry that wins, unless one search path has the name twice. */
 function winner([first, ...rest]: readonly CatalogEntry[]): CatalogEntry | undefined {
-  const twins = rest.filter(({ searchPath }) => searchPath.root === first?.searchPath.root);
-  if (!first || twins.length === 0) return first;
-  const files = [first, ...twins].map(({ label }) => label);
+  const duplicates = rest.filter(({ searchPath }) => searchPath.root === first?.searchPath.root);
+  if (!first || duplicates.length === 0) return first;
+  const files = [first, ...duplicates].map(({ label }) => label);
   throw new MootError("invalid-input", `${either(files, "and")} share the name "${first.name}". Rename all but one.`);
 }
 
@@ -52,7 +54,7 @@ function findEntry(project: Project, kind: CatalogName, name: string): CatalogEn
 }
 
 function notFound(project: Project, kind: CatalogName, name: string): MootError {
-  const known = [...new Set(listEntries(project, kind).map((entry) => entry.name))].sort();
+  const known = namesOf(listEntries(project, kind));
   const advice = `${suggestion(name, known)} Known: ${some(known, 20)}. "moot ${kind}" describes them.`;
   return new MootError("not-found", `There is no ${kind.slice(0, -1)} named ${quoted(name)}.${advice}`);
 }
@@ -76,7 +78,7 @@ export function promptFiles(project: Project): string[] {
   return own
     .flatMap((searchPath) => entriesOf(project, searchPath))
     .flatMap((entry) => {
-      const { value } = attempt(() => parseAgent(loadEntry(entry), true).agent.prompt);
+      const { value } = tryLoad(() => parseAgent(loadEntry(entry), true).agent.prompt);
       return typeof value === "object" ? [promptPath(entry, value.file)] : [];
     });
 }
@@ -126,7 +128,7 @@ export interface Origin {
   name: string;
   scope: CatalogEntry["searchPath"]["scope"];
   file: string;
-  /** The files of the same name that it beats. */
+  /** The files of the same name that it overrides. */
   overrides: string[];
   /** Why it cannot be used. */
   problem?: string;
@@ -139,17 +141,11 @@ export function listCatalog<T>(
   describe: (entry: CatalogEntry) => T,
 ): (Origin & Partial<T>)[] {
   const entries = listEntries(project, kind);
-  return [...new Set(entries.map(({ name }) => name))].sort().map((name) => {
-    const rivals = entries.filter((entry) => entry.name === name);
-    const [{ searchPath, label }, ...beaten] = rivals as [CatalogEntry, ...CatalogEntry[]];
-    const { value = {}, problem } = attempt(() => describe(winner(rivals) as CatalogEntry));
-    return {
-      name,
-      scope: searchPath.scope,
-      file: label,
-      overrides: beaten.map((entry) => entry.label),
-      problem,
-      ...(value as Partial<T>),
-    };
+  return namesOf(entries).map((name) => {
+    const sameName = entries.filter((entry) => entry.name === name);
+    const [{ searchPath, label }, ...overridden] = sameName as [CatalogEntry, ...CatalogEntry[]];
+    const { value = {}, problem } = tryLoad(() => describe(winner(sameName) as CatalogEntry));
+    const overrides = overridden.map((entry) => entry.label);
+    return { name, scope: searchPath.scope, file: label, overrides, problem, ...(value as Partial<T>) };
   });
 }

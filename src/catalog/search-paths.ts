@@ -13,7 +13,7 @@ export const CATALOG_FOLDERS = [".moot", ".agent-swarm", ".swarm"];
 export type CatalogName = "agents" | "presets";
 
 /** One place where agents or presets are kept. */
-export interface SearchPath {
+interface SearchPath {
   kind: CatalogName;
   scope: "project" | "user" | "bundled";
   /** The folder above `agents/` or `presets/`. */
@@ -50,9 +50,8 @@ export function studyFile(folder: string, stem: string): string | undefined {
 /** Files and study folders. Links are followed, but a project's never out of the project, and each folder once. */
 function walk(project: Project, searchPath: SearchPath, place: string, seen = new Set<string>()): string[] {
   if (!fs.existsSync(place) || (searchPath.scope === "project" && !partsInProject(project, place))) return [];
-  if (!fs.statSync(place).isDirectory()) {
-    return (searchPath.kind === "agents" ? /\.(ya?ml|md)$/i : /\.ya?ml$/i).test(place) ? [place] : [];
-  }
+  const ending = searchPath.kind === "agents" ? /\.(ya?ml|md)$/i : /\.ya?ml$/i;
+  if (!fs.statSync(place).isDirectory()) return ending.test(place) ? [place] : [];
   if (searchPath.kind === "presets" && seen.size > 0 && studyFile(place, "definition")) return [place];
   const real = fs.realpathSync.native(place);
   if (seen.has(real)) return [];
@@ -66,7 +65,7 @@ export const loadEntry = (entry: Pick<CatalogEntry, "path" | "label">): Source =
 
 /**
  * The name that a file gives itself. A broken file still answers to its `name:` line or else its file name,
- * so that a broken override is an error and never a silent fall to the agent that it overrides.
+ * so that a broken override is an error and never falls back silently to the agent that it overrides.
  */
 function nameOf(file: string, label: string, wanted?: string): string | undefined {
   const stem = path.parse(file).name.toLowerCase();
@@ -84,12 +83,13 @@ function nameOf(file: string, label: string, wanted?: string): string | undefine
   return /^name:\s*["']?([\w.-]+)/m.exec(text)?.[1]?.toLowerCase() ?? stem;
 }
 
-/** What a searchPath holds; with `wanted`, only under that name, and no file that lacks the word is parsed. */
+/** What a search path holds; with `wanted`, only under that name, and no file that lacks the word is parsed. */
 export function entriesOf(project: Project, searchPath: SearchPath, wanted?: string): CatalogEntry[] {
   return walk(project, searchPath, path.join(searchPath.root, searchPath.kind)).flatMap((file) => {
     const label = [searchPath.label, ...path.relative(searchPath.root, file).split(path.sep)].join("/");
     const isStudy = fs.statSync(file).isDirectory();
     const name = isStudy ? path.basename(file).toLowerCase() : nameOf(file, label, wanted);
-    return name && name === (wanted ?? name) ? [{ name, searchPath, path: file, label, isStudy }] : [];
+    const isWanted = wanted === undefined || name === wanted;
+    return name && isWanted ? [{ name, searchPath, path: file, label, isStudy }] : [];
   });
 }

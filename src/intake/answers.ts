@@ -38,11 +38,18 @@ export function readValue(question: Question, typed: string): Value {
   }
 }
 
-const byId = (intake: Intake): Map<string, Question> => new Map(questionsOf(intake).map((one) => [one.id, one]));
+const byId = (intake: Intake): Map<string, Question> =>
+  new Map(questionsOf(intake).map((question) => [question.id, question]));
 
 function noSuchQuestion(id: string, questions: Map<string, Question>): string {
   const ids = [...questions.keys()];
   return `the intake has no question ${quoted(id)}.${suggestion(id, ids) || ` It has ${some(ids, 30)}.`}`;
+}
+
+function answerProblems(question: Question, answer: Answers[string]): string[] {
+  if (answer.status === "defaulted" && question.default === undefined)
+    return ["is marked as defaulted, but the question has no default."];
+  return answer.status === "unknown" ? [] : valueProblems(question, answer.value);
 }
 
 /** Where stored answers no longer fit the questions, as after an edit to either file. */
@@ -50,13 +57,7 @@ export function* storedAnswerProblems(intake: Intake, answers: Answers): Generat
   const questions = byId(intake);
   for (const [id, answer] of Object.entries(answers)) {
     const question = questions.get(id);
-    const messages = !question
-      ? [`is left over: ${noSuchQuestion(id, questions)}`]
-      : answer.status === "defaulted" && question.default === undefined
-        ? ["is marked as defaulted, but the question has no default."]
-        : answer.status === "unknown"
-          ? []
-          : valueProblems(question, answer.value);
+    const messages = question ? answerProblems(question, answer) : [`is left over: ${noSuchQuestion(id, questions)}`];
     for (const message of messages)
       yield { path: ["answers", id], message: `${message} "moot intake record --reset ${id}" clears it.` };
   }
@@ -83,16 +84,19 @@ export function applyChanges(intake: Intake, before: Answers, changes: readonly 
   const questions = byId(intake);
   const answers = new Map(Object.entries(before));
   const touched = new Set<string>();
-  const apply = (change: AnswerChange): string | undefined => {
+  const problems: string[] = [];
+  for (const change of changes) {
     const { id, verb } = change;
     const question = questions.get(id);
-    if (touched.has(id)) return "it is changed twice in one command. Keep one.";
+    if (touched.has(id)) problems.push(`--${verb} ${id}: it is changed twice in one command. Keep one.`);
+    else if (verb === "reset" && (question || answers.has(id))) answers.delete(id);
+    else {
+      const answer = question ? answerFor(question, change) : noSuchQuestion(id, questions);
+      if (typeof answer === "string") problems.push(`--${verb} ${id}: ${answer}`);
+      else answers.set(id, answer);
+    }
     touched.add(id);
-    if (verb === "reset" && (answers.delete(id) || question)) return undefined;
-    const answer = question ? answerFor(question, change) : noSuchQuestion(id, questions);
-    return typeof answer === "string" ? answer : void answers.set(id, answer);
-  };
-  const problems = changes.map((change) => ({ ...change, problem: apply(change) }));
-  refuseProblems(problems.flatMap(({ verb, id, problem }) => (problem ? `--${verb} ${id}: ${problem}` : [])));
+  }
+  refuseProblems(problems);
   return Object.fromEntries(answers);
 }

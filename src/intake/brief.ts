@@ -3,14 +3,11 @@ import { digest } from "../text/digest.ts";
 import { inert, markdownText } from "../text/escape.ts";
 import { describeProgress, mustHavesFirst, progressOf, riskOf } from "./progress.ts";
 
-/** The lines of a brief but its second, the mark. An editor's line endings and trailing spaces change nothing. */
-const contentOf = (text: string): string =>
-  text
-    .trimEnd()
-    .split("\n")
-    .toSpliced(1, 1)
-    .map((line) => line.trimEnd())
-    .join("\n");
+/** A brief without its second line, the mark. An editor's line endings and trailing spaces change nothing. */
+function contentOf(text: string): string {
+  const lines = text.trimEnd().split("\n").toSpliced(1, 1);
+  return lines.map((line) => line.trimEnd()).join("\n");
+}
 
 const markOf = ({ id }: Intake, text: string): string =>
   `<!-- moot intake ${id}: rendering again replaces this file, unless it was edited. ${digest(contentOf(text))} -->`;
@@ -18,9 +15,8 @@ const markOf = ({ id }: Intake, text: string): string =>
 /** Whether `next` can replace a file with nothing lost: it is this intake's brief as rendered, or it says the same. */
 export function isReplaceable(intake: Intake, text: string, next: string): boolean {
   const mark = text.split("\n", 2)[1]?.trim() ?? "";
-  return (
-    mark === markOf(intake, text) || (/^<!-- moot intake [^>]*-->$/.test(mark) && contentOf(text) === contentOf(next))
-  );
+  if (mark === markOf(intake, text)) return true;
+  return /^<!-- moot intake [^>]*-->$/.test(mark) && contentOf(text) === contentOf(next);
 }
 
 /** Four spaces make every line a code block, in which nothing is markup. */
@@ -39,12 +35,8 @@ const nameOf = ({ id, must_have }: Question): string => markdownText(id) + (must
 
 function questionParts(question: Question, answers: Answers): string[] {
   const feeds = [question.feeds ?? []].flat().join(", ");
-  return [
-    `### ${nameOf(question)}`,
-    markdownText(question.ask),
-    ...answerParts(answers[question.id]),
-    ...(feeds ? [`Feeds: ${markdownText(feeds)}`] : []),
-  ];
+  const parts = [`### ${nameOf(question)}`, markdownText(question.ask), ...answerParts(answers[question.id])];
+  return feeds ? [...parts, `Feeds: ${markdownText(feeds)}`] : parts;
 }
 
 function openQuestions(intake: Intake, answers: Answers): string {

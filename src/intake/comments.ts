@@ -1,6 +1,4 @@
-import { Document, isMap, isNode, isSeq, type Node, parseDocument, visit } from "yaml";
-
-type Commented = Pick<Node, "comment" | "commentBefore">;
+import { Document, isMap, isNode, isSeq, parseDocument, visit } from "yaml";
 
 /** Moves the comments of a node, and of all inside it, to the same places in another. */
 function moveComments(from: unknown, to: unknown): void {
@@ -19,9 +17,13 @@ function moveComments(from: unknown, to: unknown): void {
 }
 
 function commentsIn(document: Document): string[] {
-  const places: Commented[] = [];
-  visit(document, { Node: (_, node) => void places.push(node) });
-  return places.flatMap(({ commentBefore, comment }) => [commentBefore ?? [], comment ?? []].flat());
+  const comments: unknown[] = [];
+  visit(document, {
+    Node(_, { commentBefore, comment }) {
+      comments.push(commentBefore, comment);
+    },
+  });
+  return comments.filter((comment) => typeof comment === "string");
 }
 
 export function hasComments(yaml: string): boolean {

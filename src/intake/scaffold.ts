@@ -1,4 +1,4 @@
-import { isNode, isScalar, parseDocument, visit } from "yaml";
+import { isNode, isScalar, parseDocument, visit, type visitor } from "yaml";
 import { refuseProblems } from "../error.ts";
 import { plainName } from "../spec/card.ts";
 import { check } from "../spec/problems.ts";
@@ -6,6 +6,20 @@ import type { Profile } from "../spec/profile.ts";
 import { overlaps, portablePath } from "../spec/scope.ts";
 import { oneLine } from "../text/escape.ts";
 import { quoted } from "../text/words.ts";
+
+/** An entry of a list, and a short list of words, each take one line. */
+const STYLE: visitor = {
+  Map(key, map) {
+    map.flow = typeof key === "number" && !map.has("values");
+  },
+  Seq(_, seq) {
+    seq.flow = seq.items.every(isScalar) && String(seq).length < 100;
+  },
+  Scalar(_, scalar) {
+    // Unquoted, Moot would take these for a word processor's slips.
+    if (/^[“„‘]|[\u00a0\u202f]/.test(String(scalar.value))) scalar.type = "QUOTE_DOUBLE";
+  },
+};
 
 /**
  * A commented YAML file with some values replaced, each named by its dotted path. The library does the quoting,
@@ -18,14 +32,7 @@ export function fillYaml(template: string, values: Record<string, unknown>, head
     const old = document.getIn(path, true);
     const node = document.createNode(value, { aliasDuplicateObjects: false });
     if (isNode(old)) Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore });
-    visit(node, {
-      // An entry of a list, and a short list of words, each take one line.
-      Map: (key, map) => void Object.assign(map, { flow: typeof key === "number" && !map.has("values") }),
-      Seq: (_, seq) => void Object.assign(seq, { flow: seq.items.every(isScalar) && String(seq).length < 100 }),
-      // Unquoted, Moot would take these for a word processor's slips.
-      Scalar: (_, one) =>
-        void (/^[“„‘]|[\u00a0\u202f]/.test(String(one.value)) && Object.assign(one, { type: "QUOTE_DOUBLE" })),
-    });
+    visit(node, STYLE);
     document.setIn(path, node);
   }
   const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });

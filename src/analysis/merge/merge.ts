@@ -36,13 +36,15 @@ function pieces({ words }: Wording): Map<string, number> {
 
 /** The TF-IDF cosine of every two wordings. */
 function cosines(wordings: readonly Wording[]): number[][] {
-  const holders = new Map<string, [number, number][]>();
+  const byPiece = new Map<string, [wording: number, weight: number][]>();
   for (const [i, wording] of wordings.entries()) {
-    for (const [piece, weight] of pieces(wording))
-      holders.get(piece)?.push([i, weight]) ?? holders.set(piece, [[i, weight]]);
+    for (const [piece, weight] of pieces(wording)) {
+      if (!byPiece.has(piece)) byPiece.set(piece, []);
+      byPiece.get(piece)?.push([i, weight]);
+    }
   }
   const dots = wordings.map(() => wordings.map(() => 0));
-  for (const list of holders.values()) {
+  for (const list of byPiece.values()) {
     const rarity = (Math.log((1 + wordings.length) / (1 + list.length)) + 1) ** 2;
     for (const [i, a] of list) {
       const row = dots[i] as number[];
@@ -56,6 +58,7 @@ function cosines(wordings: readonly Wording[]): number[][] {
   );
 }
 
+/** One wording, and the statements that use it. */
 interface Node<S> {
   wording: Wording;
   specifics: Specifics;
@@ -64,7 +67,7 @@ interface Node<S> {
 
 /** How alike two nodes are; -Infinity keeps them, and any groups that they join, apart. */
 function likeness(a: Node<Statement>, b: Node<Statement>, cosine: number): number {
-  // What one agent lists side by side, it holds to be different.
+  // An agent that lists two statements in one round means them to be different.
   if (a.said.some((x) => b.said.some((y) => x.agent === y.agent && x.round === y.round))) return -Infinity;
   if (specificsDiffer(a.specifics, b.specifics)) return -Infinity;
   if (cosine <= ONE_WORD) return cosine;
@@ -111,12 +114,20 @@ function cluster(scores: readonly number[][], agents: readonly string[][], thres
     kept.members.push(...gone.members);
     kept.agents = [...new Set([...kept.agents, ...gone.agents])];
     for (const other of groups) {
-      kept.sums[other.at] = other.sums[kept.at] = (kept.sums[other.at] as number) + (gone.sums[other.at] as number);
+      const total = (kept.sums[other.at] as number) + (gone.sums[other.at] as number);
+      kept.sums[other.at] = total;
+      other.sums[kept.at] = total;
     }
   }
 }
 
 export type Merge = <S extends Statement>(statements: readonly S[]) => Point<S>[];
+
+/** The text without what never changes its meaning: letter case, spacing and the final stop. */
+function normalized(text: string): string {
+  const spaced = text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+  return spaced.trim().replace(/[.?!。]$/, "");
+}
 
 /** Groups statements that say the same in other words. Points and their statements keep the order given. */
 export function merger(threshold = THRESHOLD): Merge {
@@ -124,27 +135,25 @@ export function merger(threshold = THRESHOLD): Merge {
   return <S extends Statement>(statements: readonly S[]) => {
     const distinct = new Map<string, Node<S>>();
     for (const statement of statements) {
-      const key = statement.text
-        .normalize("NFKC")
-        .toLowerCase()
-        .replace(/\s+/g, " ")
-        .trim()
-        .replace(/[.?!。]$/, "");
-      distinct.get(key)?.said.push(statement) ??
-        distinct.set(key, { wording: read(statement.text), specifics: specificsOf(statement.text), said: [statement] });
+      const { text } = statement;
+      const key = normalized(text);
+      if (!distinct.has(key)) distinct.set(key, { wording: read(text), specifics: specificsOf(text), said: [] });
+      distinct.get(key)?.said.push(statement);
     }
     const nodes = [...distinct.values()];
     const node = (i: number): Node<S> => nodes[i] as Node<S>;
-    const plain = cosines(nodes.map(({ wording }) => wording));
-    const upper = plain.map((row, i) => row.map((cosine, j) => (i < j ? likeness(node(i), node(j), cosine) : 1)));
+    const similarities = cosines(nodes.map(({ wording }) => wording));
+    const upper = similarities.map((row, i) =>
+      row.map((cosine, j) => (i < j ? likeness(node(i), node(j), cosine) : 1)),
+    );
     const scores = upper.map((row, i) => row.map((score, j) => (i > j ? (upper[j]?.[i] as number) : score)));
     const agents = nodes.map(({ said }) => agentsOf({ raisedBy: said }));
     return cluster(scores, agents, threshold).map((members) => {
-      const pull = (i: number): number =>
+      const centrality = (i: number): number =>
         members.reduce((sum, j) => sum + (scores[i]?.[j] ?? 0) * node(j).said.length, 0);
-      const centre = members.reduce((best, i) => (pull(i) > pull(best) + 1e-9 ? i : best));
+      const centre = members.reduce((best, i) => (centrality(i) > centrality(best) + 1e-9 ? i : best));
       const said = new Set(members.flatMap((i) => node(i).said));
-      return { text: (node(centre).said[0] as S).text.trim(), raisedBy: statements.filter((one) => said.has(one)) };
+      return { text: (node(centre).said[0] as S).text.trim(), raisedBy: statements.filter((each) => said.has(each)) };
     });
   };
 }

@@ -1,10 +1,10 @@
 import { NUMBER_WORDS, UNITS } from "./lexicon.ts";
 
 /** The ways to write one thing, the fullest first: `src/login.ts` and `login.ts`; `30 day` and `30`. */
-type Forms = [full: string, ...shorter: string[]];
+type Spellings = [full: string, ...shorter: string[]];
 
 interface Name {
-  forms: Forms;
+  spellings: Spellings;
   /** A path or an identifier. Otherwise only a capital marks it, as in `Stripe`, `GDPR` or any German noun. */
   isCode: boolean;
   /** The words before and after it. */
@@ -14,10 +14,10 @@ interface Name {
 /** The particular things that a statement speaks of, in lower case. */
 export interface Specifics {
   names: Name[];
-  numbers: Forms[];
-  /** The full form of each name and number. */
+  numbers: Spellings[];
+  /** The full spelling of each name and number. */
   full: Set<string>;
-  /** All their forms, and every plain word, since one agent's `limit` may be another's limit. */
+  /** All their spellings, and every plain word, since one agent's `limit` may be another's limit. */
   mentioned: Set<string>;
 }
 
@@ -37,9 +37,9 @@ const CODE = /[./\\#:_\p{Nd}]|^--|\p{Ll}-?\p{Lu}|\p{Lu}{2}\p{Ll}{2}|^\p{Lu}.{2,}
 const NUMERAL = `(?:(?<!\\S)-)?\\p{Nd}+(?:[.,]\\p{Nd}+)*|(?:${NUMBER_WORDS.join("|")})\\b`;
 const NUMBER = new RegExp(`(?<!${LETTER})(${NUMERAL})(?:[ -]?(%|(?:${UNITS.join("|")})(?=s?\\b)))?`, "gu");
 
-function formsOf(token: string): Forms {
+function spellingsOf(token: string): Spellings {
   const parts = token.toLowerCase().split(SEPARATOR).filter(Boolean).slice(-MAX_PARTS);
-  return parts.map((_, i) => parts.slice(i).join(".")) as Forms;
+  return parts.map((_, i) => parts.slice(i).join(".")) as Spellings;
 }
 
 function namesIn(text: string): Name[] {
@@ -52,14 +52,14 @@ function namesIn(text: string): Name[] {
     const hasCapital = /\p{Lu}/u.test(opensSentence ? token.slice(1) : token);
     if (NO_NAME.test(token) || !(isCode || hasCapital)) return [];
     const place = `${tokens[i - 1]?.[0] ?? ""} ${tokens[i + 1]?.[0] ?? ""}`.toLowerCase();
-    return [{ forms: formsOf(token), isCode, place }];
+    return [{ spellings: spellingsOf(token), isCode, place }];
   });
-  // A short form beside the full name would match another file of that name.
-  const shortForms = new Set(names.flatMap(({ forms }) => forms.slice(1)));
-  return names.filter(({ forms }) => !shortForms.has(forms[0]));
+  // A short spelling beside the full name would match another file of that name.
+  const shortSpellings = new Set(names.flatMap(({ spellings }) => spellings.slice(1)));
+  return names.filter(({ spellings }) => !shortSpellings.has(spellings[0]));
 }
 
-function numbersIn(text: string): Forms[] {
+function numbersIn(text: string): Spellings[] {
   return [...text.toLowerCase().matchAll(NUMBER)].map(([, written = "", unit]) => {
     const spelled = NUMBER_WORDS.indexOf(written);
     const value = spelled >= 0 ? String(spelled) : written.replace(/,(?=\d{3}\b)/g, "");
@@ -71,18 +71,18 @@ function numbersIn(text: string): Forms[] {
 export function specificsOf(statement: string): Specifics {
   const text = statement.normalize("NFKC");
   const [names, numbers] = [namesIn(text), numbersIn(text)];
-  const all = [...names.map(({ forms }) => forms), ...numbers];
+  const all = [...names.map(({ spellings }) => spellings), ...numbers];
   const words = text.toLowerCase().match(TOKEN) ?? [];
   return { names, numbers, full: new Set(all.map(([full]) => full)), mentioned: new Set([...all.flat(), ...words]) };
 }
 
 /** A statement that has `login.ts` does not lack `src/login.ts`. One that has `lib/login.ts` does. */
-const lacks = ({ full, mentioned }: Specifics, forms: Forms): boolean =>
-  !mentioned.has(forms[0]) && !forms.some((form) => full.has(form));
+const lacks = ({ full, mentioned }: Specifics, spellings: Spellings): boolean =>
+  !mentioned.has(spellings[0]) && !spellings.some((spelling) => full.has(spelling));
 
-const ownNames = (a: Specifics, b: Specifics): Name[] => a.names.filter(({ forms }) => lacks(b, forms));
+const ownNames = (a: Specifics, b: Specifics): Name[] => a.names.filter(({ spellings }) => lacks(b, spellings));
 
-const hasOwnNumber = (a: Specifics, b: Specifics): boolean => a.numbers.some((forms) => lacks(b, forms));
+const hasOwnNumber = (a: Specifics, b: Specifics): boolean => a.numbers.some((spellings) => lacks(b, spellings));
 
 /**
  * Whether each has a number, or each a path or an identifier, that the other lacks; or they have two names in one place.

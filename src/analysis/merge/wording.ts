@@ -9,7 +9,7 @@ export interface Word {
   ends: number[];
 }
 
-/** A statement, taken apart once. */
+/** A statement, split into words. */
 export interface Wording {
   words: Word[];
   roots: Set<string>;
@@ -24,7 +24,7 @@ const KANA = "\\p{sc=Hiragana}\\p{sc=Katakana}ー";
 const entries = (list: string): string[] => list.trim().split(/\s+/);
 const matcher = (list: string): RegExp => new RegExp(`^(?:${entries(list).join("|").replaceAll("*", ".*")})$`, "u");
 
-/** Overlapping pieces of a run of letters that has no spaces to part it. */
+/** Overlapping pieces of a run of letters that has no spaces between its words. */
 function windows(run: string, size: number): string[] {
   const letters = [...run];
   return Array.from({ length: Math.max(1, letters.length - size + 1) }, (_, i) => letters.slice(i, i + size).join(""));
@@ -53,16 +53,21 @@ export function wordingReader(): (text: string) => Wording {
   const split = splitter();
   const [filler, negator] = [matcher(FILLER), matcher(NEGATORS)];
   const scales = SCALES.map((ends) => ends.map(matcher));
-  const slight = /^(?:\p{sc=Hiragana}+|[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{1,2})$/u;
+  const tooShort = /^(?:\p{sc=Hiragana}+|[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{1,2})$/u;
   const seen = new Map<string, Word>();
   const read = (text: string): Word => {
     const negates = negator.test(text);
-    const root = negates || filler.test(text) || slight.test(text) ? "" : text.slice(0, 4);
-    const ends = scales.flatMap(([up, down], i) => (up?.test(text) ? [i + 1] : down?.test(text) ? [-i - 1] : []));
-    return { text, root, negates, ends };
+    const root = negates || filler.test(text) || tooShort.test(text) ? "" : text.slice(0, 4);
+    const ends = scales.flatMap(([up, down], i) => {
+      if (up?.test(text)) return i + 1;
+      return down?.test(text) ? -i - 1 : [];
+    });
+    const word = { text, root, negates, ends };
+    seen.set(text, word);
+    return word;
   };
   return (text) => {
-    const words = split(text).map((word) => seen.get(word) ?? (seen.set(word, read(word)).get(word) as Word));
+    const words = split(text).map((word) => seen.get(word) ?? read(word));
     const counts = new Map<string, number>();
     for (const word of words) counts.set(word.text, (counts.get(word.text) ?? 0) + 1);
     return { words, counts, roots: new Set(words.map(({ root }) => root).filter(Boolean)) };
@@ -92,14 +97,13 @@ function denies(word: Word, a: Wording, b: Wording): boolean {
   return bare !== word.text && b.words.some(({ text }) => text.startsWith(bare.replace(/ed$/, "")));
 }
 
+const onlyFirstDenies = (a: Wording, b: Wording): boolean =>
+  surplus(a, b).some((word) => denies(word, a, b)) && !surplus(b, a).some((word) => word.negates || denies(word, b, a));
+
 /** Opposite claims in like words: only one of them denies, or they name the two ends of one scale. */
 export function opposed(a: Wording, b: Wording): boolean {
   if (overlap(a, b) < 0.5) return false;
-  const [ours, theirs] = [surplus(a, b), surplus(b, a)];
-  if (ours.some((word) => denies(word, a, b)) && !theirs.some((word) => word.negates || denies(word, b, a)))
-    return true;
-  if (theirs.some((word) => denies(word, b, a)) && !ours.some((word) => word.negates || denies(word, a, b)))
-    return true;
-  const ends = theirs.flatMap((word) => word.ends);
-  return ours.some((word) => word.ends.some((end) => ends.includes(-end)));
+  if (onlyFirstDenies(a, b) || onlyFirstDenies(b, a)) return true;
+  const ends = surplus(b, a).flatMap((word) => word.ends);
+  return surplus(a, b).some((word) => word.ends.some((end) => ends.includes(-end)));
 }
