@@ -26,7 +26,7 @@ function pairsOf(topic, threshold) {
 }
 
 function score(counts) {
-  const [right, merged, same] = counts.reduce((sum, one) => sum.map((n, i) => n + one[i]));
+  const [right, merged, same] = counts.reduce((sum, row) => sum.map((n, i) => n + row[i]));
   return { precision: right / merged, recall: right / same };
 }
 
@@ -133,7 +133,7 @@ test.each([
 ])("%s and %s are two points, even beside a wording that names neither", (...things) => {
   const texts = things.map((thing) => `The timeout error is swallowed silently in ${thing} during a retry.`);
   const points = merge(said(...texts, "The timeout error is swallowed silently during a retry."));
-  const holders = texts.map((text) => points.findIndex(({ raisedBy }) => raisedBy.some((one) => one.text === text)));
+  const holders = texts.map((text) => points.findIndex(({ raisedBy }) => raisedBy.some((each) => each.text === text)));
   expect(holders[0]).not.toBe(holders[1]);
 });
 
@@ -178,9 +178,9 @@ test("every statement ends up in exactly one point, under words that somebody us
     fc.property(fc.array(statement, { maxLength: 15 }), (statements) => {
       const points = merge(statements);
       expect(
-        points.flatMap(({ raisedBy }) => raisedBy.map((one) => statements.indexOf(one))).sort((a, b) => a - b),
+        points.flatMap(({ raisedBy }) => raisedBy.map((each) => statements.indexOf(each))).sort((a, b) => a - b),
       ).toEqual([...statements.keys()]);
-      for (const { text, raisedBy } of points) expect(raisedBy.map((one) => one.text.trim())).toContain(text);
+      for (const { text, raisedBy } of points) expect(raisedBy.map((each) => each.text.trim())).toContain(text);
     }),
   );
 });

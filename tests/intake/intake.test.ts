@@ -102,7 +102,7 @@ test.each([
 test("answers recorded at the same time are all kept", async () => {
   const { moot, stored } = setUp();
   const typed = ["days=2", "dark=yes", "reader=x", "goal=y"];
-  await Promise.all(typed.map((one) => moot("intake", "record", FLAGS, "--set", one)));
+  await Promise.all(typed.map((change) => moot("intake", "record", FLAGS, "--set", change)));
   expect(Object.keys(stored()).sort()).toEqual(["dark", "days", "goal", "reader"]);
 });
 
