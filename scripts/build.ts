@@ -10,10 +10,10 @@ import { packagesIn, renderInventory, renderNotices } from "./bundled.ts";
  * Nothing in them may import() a package that is not bundled, which a script started from bytecode cannot do.
  */
 const GROUPS = {
-  base: /src.(cli.bytecode|failure|runner.open-context)\.ts/,
+  base: /src.(cli.bytecode|failure)\.ts/,
   program: /src.cli.program\.ts/,
   core: /src.(cli.(execute|handlers.host)|operations.tally)\.ts/,
-  tally: /src.kinds.poll.(tally|view).tally\.ts/,
+  tally: /src.kinds.poll.results\.ts/,
   run: /src.cli.handlers.run\.ts/,
   processes: /src.process.run\.ts/,
   openai: /src.backends.http.chat\.ts/,

@@ -1,7 +1,7 @@
 import { MootError } from "./error.ts";
 import { describeFailure } from "./failure.ts";
 import type { Context } from "./runner/context.ts";
-import { openContext } from "./runner/open-context.ts";
+import { openContext } from "./runner/context.ts";
 
 export type { Backend } from "./backends/contract.ts";
 export type { Brief, Call, Fault, JsonSchema, Outcome, Reply, Usage } from "./engine/call.ts";

@@ -1,8 +1,8 @@
 import { describeFailure } from "../failure.ts";
-import { parseDefinition } from "../kinds/poll/definition.ts";
 import type { Agent } from "../spec/agent.ts";
 import type { Config } from "../spec/config.ts";
 import { parseProfile } from "../spec/profile.ts";
+import type { Source } from "../spec/source.ts";
 import { loadInput, type Project } from "../store/project.ts";
 import { count } from "../text/words.ts";
 import { findAgent, findPreset, listCatalog } from "./find.ts";
@@ -25,22 +25,24 @@ export function caught<T>(load: () => T): { value?: T; problem?: string } {
   }
 }
 
-/** Loads an agent or a preset as a run would, and gives its warnings. */
-const TRIALS: Record<CatalogName, (project: Project, name: string) => string[]> = {
-  agents: (project, name) => findAgent(project, name).warnings,
-  presets(project, name) {
-    const found = findPreset(project, name);
-    if (found.kind === "council") for (const agent of found.preset.agents) findAgent(project, agent);
-    else {
-      parseDefinition(found.definition);
-      if (found.profile) parseProfile(found.profile);
-    }
-    return [];
-  },
-};
+type CheckDefinition = (definition: Source) => unknown;
 
-export function checkCatalog(project: Project, area: CatalogName): DoctorCheck[] {
-  const entries = listCatalog(project, area, ({ name }) => ({ warnings: TRIALS[area](project, name) }));
+/** Loads an agent or a preset as a run would, and gives its warnings. */
+function tryLoading(project: Project, area: CatalogName, name: string, checkDefinition: CheckDefinition): string[] {
+  if (area === "agents") return findAgent(project, name).warnings;
+  const found = findPreset(project, name);
+  if (found.kind === "council") for (const agent of found.preset.agents) findAgent(project, agent);
+  else {
+    checkDefinition(found.definition);
+    if (found.profile) parseProfile(found.profile);
+  }
+  return [];
+}
+
+export function checkCatalog(project: Project, area: CatalogName, checkDefinition: CheckDefinition): DoctorCheck[] {
+  const entries = listCatalog(project, area, ({ name }) => ({
+    warnings: tryLoading(project, area, name, checkDefinition),
+  }));
   const findings = entries.flatMap(({ name, problem, warnings = [] }): DoctorCheck[] => {
     if (problem) return [{ area, name, state: "fail", detail: problem }];
     return warnings.map((detail) => ({ area, name, state: "warn", detail }));

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { describeFailure } from "../failure.ts";
-import { openContext } from "../runner/open-context.ts";
+import { openContext } from "../runner/context.ts";
 import { MAX_FILE_BYTES } from "../spec/source.ts";
 import { inert } from "../text/escape.ts";
 import type { Handler, Input, Output } from "./command.ts";

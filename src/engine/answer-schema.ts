@@ -51,8 +51,9 @@ const nullable = (schema: JsonSchema): JsonSchema => ({
   enum: schema.enum && [...schema.enum, null],
 });
 
-/** The form as a provider is given it. It has no `id`, so it is the same for every job. */
-export function jsonSchemaOf({ fields, required }: AnswerSchema): JsonSchema {
+const jsonSchemas = new WeakMap<AnswerSchema, JsonSchema>();
+
+function buildJsonSchema({ fields, required }: AnswerSchema): JsonSchema {
   const properties = Object.entries(fields).map(([name, field]) => {
     const schema = fieldJsonSchema(field);
     return [name, required.includes(name) ? schema : nullable(schema)];
@@ -60,4 +61,11 @@ export function jsonSchemaOf({ fields, required }: AnswerSchema): JsonSchema {
   const schema = { type: "object", properties: Object.fromEntries(properties), required: Object.keys(fields) };
   // The round trip drops the bounds that are undefined.
   return JSON.parse(JSON.stringify({ ...schema, additionalProperties: false }));
+}
+
+/** The schema as a provider is given it. It has no `id`, so it is the same for every job. */
+export function jsonSchemaOf(schema: AnswerSchema): JsonSchema {
+  const json = jsonSchemas.get(schema) ?? buildJsonSchema(schema);
+  jsonSchemas.set(schema, json);
+  return json;
 }

@@ -1,26 +1,22 @@
+import { digest } from "../text/digest.ts";
 import { fenced } from "../text/escape.ts";
 import { paragraphs } from "../text/words.ts";
 import type { Brief } from "./call.ts";
+import type { Respondent } from "./events.ts";
 import { describeFields, optionList } from "./format.ts";
 import { type Job, optionOrder } from "./jobs.ts";
-import type { Procedure } from "./procedure.ts";
-import type { JobState, State } from "./state.ts";
-import type { Study } from "./study.ts";
-
-/** A run as the pure parts see it. */
-export interface RunView {
-  study: Study;
-  procedure: Procedure;
-  state: State;
-}
+import type { RunView } from "./procedure.ts";
+import type { JobState } from "./state.ts";
 
 type Rejected = JobState["rejected"];
 
-function optionsOf({ study, procedure }: RunView, job: Job): Record<string, string[]> {
-  const enums = Object.entries(procedure.answerSchema(job).fields).flatMap(([name, field]) =>
-    field.type === "enum" ? [[name, optionOrder(study.manifest, name, job.index) ?? field.values]] : [],
-  );
-  return Object.fromEntries(enums);
+/** By field: its options, in the order in which this job is shown them. */
+function optionsShown({ study, procedure }: RunView, job: Job): Record<string, string[]> {
+  const entries = Object.entries(procedure.answerSchema(job).fields).flatMap(([name, field]) => {
+    const options = field.type === "enum" && field.values;
+    return options ? [[name, optionOrder(study.manifest, name, job.index) ?? options]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 function repairNote(rejected: Rejected): string {
@@ -35,29 +31,36 @@ function repairNote(rejected: Rejected): string {
 }
 
 /** What a backend is sent. With `rejected`, it is the repair. */
-export function renderBrief(runView: RunView, job: Job, rejected?: Rejected): Brief {
-  const { shared, own } = runView.procedure.brief(job, runView.state);
-  const format = `# Answer format\n\nYour reply is one JSON object with these fields:\n${describeFields(runView.procedure.answerSchema(job))}`;
-  const options = Object.entries(optionsOf(runView, job)).map(
+export function renderBrief(run: RunView, job: Job, rejected?: Rejected): Brief {
+  const { shared, own } = run.procedure.brief(job, run.state);
+  const fields = describeFields(run.procedure.answerSchema(job));
+  const options = Object.entries(optionsShown(run, job)).map(
     ([name, values]) => `Options for "${name}": ${optionList(values)}.`,
   );
   return {
-    shared: paragraphs(shared, format),
+    shared: paragraphs(shared, `# Answer format\n\nYour reply is one JSON object with these fields:\n${fields}`),
     own: paragraphs(own.trimEnd(), options.join("\n"), repairNote(rejected), "Reply with the JSON object alone."),
   };
 }
 
-/** The brief file of a host's sub-agent: its whole instruction, with where to write the answer. */
-export function renderBriefFile(runView: RunView, job: Job, answerPath: string, rejected?: Rejected): string {
-  const { shared, own } = runView.procedure.brief(job, runView.state, answerPath);
-  const form = runView.procedure.answerSchema(job);
-  const id = form.lenient ? "" : `- "id": exactly "${job.card.id}".\n`;
+/** The brief file of a host's sub-agent, which is the two parts joined: its whole instruction, with where to answer. */
+export function renderBriefFile(run: RunView, job: Job, answerPath: string, rejected?: Rejected): Brief {
+  const { shared, own } = run.procedure.brief(job, run.state, answerPath);
+  const schema = run.procedure.answerSchema(job);
+  const id = schema.lenient ? "" : `- "id": exactly "${job.card.id}".\n`;
   const delivery = `Write one JSON object, and nothing else, to the file ${answerPath} with these fields:`;
-  const format = `${delivery}\n${id}${describeFields(form, optionsOf(runView, job))}`;
-  const bounds =
-    runView.study.definition.kind === "fanout"
-      ? "That file is yours to write, whatever your scope. Do not read other briefs or answers."
-      : "Do not read other briefs or answers, or any file that this brief does not name.";
-  const alone = `${bounds} If you cannot write the file, print the object as your reply.`;
-  return `${paragraphs(shared, own, "## Answer format", format, alone, repairNote(rejected))}\n`;
+  const format = `${delivery}\n${id}${describeFields(schema, optionsShown(run, job))}`;
+  const bounds = run.procedure.writesFiles
+    ? "That file is yours to write, whatever your scope. Do not read other briefs or answers."
+    : "Do not read other briefs or answers, or any file that this brief does not name.";
+  const closing = `${bounds} If you cannot write the file, print the object as your reply.`;
+  const rest = paragraphs(own, "## Answer format", format, closing, repairNote(rejected));
+  return { shared: shared && `${shared}\n\n`, own: `${rest}\n` };
+}
+
+/** The same for two jobs, of any runs, that put the same first brief to the same model. */
+export function cacheKeyOf(run: RunView, job: Job, { backend, model }: Respondent): string {
+  const { shared, own } = renderBrief(run, job);
+  const asked = [backend, model, job.card.id, job.repeat, shared, own];
+  return digest(asked.join("\0").replaceAll(run.study.manifest.id, ""));
 }

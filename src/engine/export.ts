@@ -1,45 +1,41 @@
-import { stringify } from "csv-stringify/sync";
+import { renderCsv } from "../render/csv.ts";
 import { inert } from "../text/escape.ts";
 import { storedName } from "./answer-schema.ts";
 import { type Job, optionOrder } from "./jobs.ts";
-import { begunJobs, type Procedure } from "./procedure.ts";
-import { type JobState, reasonOf, type State, statusOf } from "./state.ts";
-import { isPoll, type Study } from "./study.ts";
+import type { RunView } from "./procedure.ts";
+import { begunJobs } from "./procedure.ts";
+import { type JobState, reasonOf, statusOf } from "./state.ts";
 
 const ROWS_PER_CHUNK = 500;
-
-interface Journaled {
-  study: Study;
-  state: State;
-  procedure: Procedure;
-}
 
 /** `origin` opens the name of a column whose own name is taken. */
 type Column = [name: string, read: (job: Job, outcome: JobState | undefined) => unknown, origin?: string];
 
-function jobColumns(study: Study): Column[] {
+function jobColumns({ study, procedure }: RunView): Column[] {
   const { variants, repeat, population } = study.manifest;
   const columns: (Column | false | undefined)[] = [
     ["id", (job) => job.card.id],
     ["job", (job) => job.id],
     variants.length > 1 && ["variant", (job) => variants[job.variant]?.name],
     repeat > 1 && ["repeat", (job) => job.repeat + 1],
-    !isPoll(study) && ["round", (job) => job.round],
+    procedure.nameStage && ["round", (job) => job.round],
     population && ["row", (job) => population.rows[job.index]],
     ["status", (_, outcome) => statusOf(outcome)],
   ];
   return columns.filter((column) => Array.isArray(column));
 }
 
-function columnsOf({ study, state, procedure }: Journaled): Column[] {
-  const [cardFields, answerFields] = [new Set<string>(), new Set<string>()];
+function columnsOf(run: RunView): Column[] {
+  const { study, state, procedure } = run;
+  const cardFields = new Set<string>();
+  const answerFields = new Set<string>();
   for (const card of study.cards) for (const field of Object.keys(card)) if (field !== "id") cardFields.add(field);
-  for (const job of begunJobs(procedure, state)) {
-    const form = procedure.answerSchema(job);
-    for (const field of Object.keys(form.fields)) answerFields.add(storedName(form, field));
+  for (const job of begunJobs(run)) {
+    const schema = procedure.answerSchema(job);
+    for (const field of Object.keys(schema.fields)) answerFields.add(storedName(schema, field));
   }
   const columns: Column[] = [
-    ...jobColumns(study),
+    ...jobColumns(run),
     ...[...cardFields].map((field): Column => [field, ({ card }) => card[field], "card"]),
     ...[...answerFields].map((field): Column => [field, (_, outcome) => outcome?.answer?.[field], "answer"]),
     ...Object.keys(study.manifest.optionOrder).map(
@@ -54,27 +50,8 @@ function columnsOf({ study, state, procedure }: Journaled): Column[] {
   return columns.map(([name, read, origin]) => [origin && isShared(name) ? `${origin}.${name}` : name, read]);
 }
 
-/** A list takes a line for each item. */
-function cellOf(value: unknown): string | number | undefined {
-  if (value === undefined || typeof value === "number") return value;
-  if (Array.isArray(value)) return value.map(cellOf).join("\n");
-  return inert(typeof value === "object" ? JSON.stringify(value) : String(value));
-}
-
-/** Rows that a spreadsheet opens as they are: the BOM tells Excel of UTF-8, and text that looks like a formula stays text. */
-export const renderCsv = (rows: unknown[][], { bom = true } = {}): string =>
-  stringify(
-    rows.map((row) => row.map(cellOf)),
-    {
-      bom,
-      record_delimiter: "windows",
-      quoted_match: /[\n;\t]/,
-      escape_formulas: true,
-    },
-  );
-
 /** One row for each job, in chunks of text, so that no run is too large to export. */
-export function* renderExport(run: Journaled, format: "csv" | "jsonl", onRow: () => void): Generator<string> {
+export function* renderExport(run: RunView, format: "csv" | "jsonl", onRow: () => void): Generator<string> {
   const columns = columnsOf(run);
   const names = columns.map(([name]) => name);
   // What `inert` escapes, it escapes as JSON does, so each value reads back unchanged.
@@ -84,7 +61,7 @@ export function* renderExport(run: Journaled, format: "csv" | "jsonl", onRow: ()
     format === "csv" ? renderCsv(rows, { bom: false }) : rows.map(line).join("");
   if (format === "csv") yield renderCsv([names]);
   const rows: unknown[][] = [];
-  for (const job of begunJobs(run.procedure, run.state)) {
+  for (const job of begunJobs(run)) {
     const outcome = run.state.jobs.get(job.id);
     onRow();
     if (rows.push(columns.map(([, read]) => read(job, outcome))) === ROWS_PER_CHUNK) yield render(rows.splice(0));

@@ -1,5 +1,6 @@
-import { begunJobs, type Procedure } from "./procedure.ts";
-import { type JobStatus, reasonOf, type State, statusOf } from "./state.ts";
+import type { RunView } from "./procedure.ts";
+import { begunJobs } from "./procedure.ts";
+import { type JobStatus, reasonOf, statusOf } from "./state.ts";
 
 export interface Gap {
   job: string;
@@ -11,19 +12,19 @@ export interface Gap {
 /** How the jobs that have begun stand. */
 export interface JobCounts extends Record<JobStatus, number> {
   jobs: number;
-  /** The first few jobs of each standing that have no answer. */
+  /** The first few jobs of each status that have no answer. */
   gaps: Gap[];
 }
 
-export function countJobs(procedure: Procedure, state: State, shown = 0): JobCounts {
+export function countJobs(run: RunView, shown = 0): JobCounts {
   const counts: JobCounts = { jobs: 0, valid: 0, invalid: 0, failed: 0, missing: 0, gaps: [] };
-  for (const { id, card } of begunJobs(procedure, state)) {
-    const job = state.jobs.get(id);
-    const standing = statusOf(job);
+  for (const { id, card } of begunJobs(run)) {
+    const job = run.state.jobs.get(id);
+    const status = statusOf(job);
     counts.jobs += 1;
-    counts[standing] += 1;
-    if (standing !== "valid" && counts[standing] <= shown)
-      counts.gaps.push({ job: id, unit: card.id, standing, reason: reasonOf(job, state) });
+    counts[status] += 1;
+    if (status !== "valid" && counts[status] <= shown)
+      counts.gaps.push({ job: id, unit: card.id, standing: status, reason: reasonOf(job, run.state) });
   }
   return counts;
 }

@@ -1,48 +1,106 @@
+import { MootError } from "../error.ts";
+import { quoted, some, suggestion } from "../text/words.ts";
 import type { AnswerSchema } from "./answer-schema.ts";
 import type { Brief } from "./call.ts";
 import type { Job } from "./jobs.ts";
-import { isOwed, isSettled, type RunEvent, type State } from "./state.ts";
+import type { State } from "./state.ts";
+import { isOwed, isSettled } from "./state.ts";
+import type { Study } from "./study.ts";
+
+/** A backend and model that a job's card asks for itself. */
+export interface ModelWish {
+  /** Beats the run's backend. */
+  harness?: string;
+  /** Applies where the run names no backend. */
+  backend?: string;
+  model?: string;
+  /** The one backend on which `model` applies. */
+  modelFor?: string;
+}
 
 /**
- * All that differs between kinds of run. Jobs come in stages: a poll has one, and a council has one for each round
- * and each orchestrator pass. The last stage never closes, so `resume` can still ask its failed jobs again.
+ * What the engine and the runner need of a run, whatever its kind. Jobs come in stages: a panel has one, and a
+ * council has one for each round. The last stage never closes, so `resume` can still ask its failed jobs again.
  */
 export interface Procedure {
-  /** None past the last stage. */
+  /** Every job that a stage can have. None past the last stage. */
   jobs(stage: number): Iterable<Job>;
   /** Whether the open stage, once settled, gives way to another: there is one, and enough answers came. */
   continues(state: State): boolean;
-  /** Whether the run has its result. For a poll, every job is answered. */
+  /** Whether the run has its result. */
   complete(state: State): boolean;
-  /** True for a job that the run can do without, so that no fault of its own pauses the run. */
-  isOptional?(job: Job): boolean;
   answerSchema(job: Job): AnswerSchema;
   /**
    * What the job is told, before the engine adds the answer format and any repair. It may depend only on the
    * study and on earlier stages. `answerPath` is given for a host's sub-agent.
    */
   brief(job: Job, state: State, answerPath?: string): Brief;
+  /** Given where there are rounds: a stage's name, such as "round 2". */
+  nameStage?(stage: number): string;
+  /** True for a job that the run can do without, so that no fault of its own pauses the run. */
+  isOptional?(job: Job): boolean;
+  /** Given where a card can choose who answers for it. */
+  modelWish?(job: Job): ModelWish;
+  /** By backend: the model to use where none is named. */
+  defaultModels?: Record<string, string>;
+  /** Its result passes or blocks something, so it never falls back to the local model. */
+  isGate?: boolean;
+  /** Its jobs edit the project's files. */
+  writesFiles?: boolean;
 }
 
+/** A run as the pure parts see it. */
+export interface RunView {
+  study: Study;
+  procedure: Procedure;
+  state: State;
+}
+
+type Progressing = Pick<RunView, "procedure" | "state">;
+
 /** The jobs of every stage that has begun. */
-export function* begunJobs(procedure: Procedure, state: State): Generator<Job> {
+export function* begunJobs({ procedure, state }: Progressing): Generator<Job> {
   for (let stage = 0; stage <= state.stage; stage++) yield* procedure.jobs(stage);
 }
 
-/** The planner: what is still to be asked, lazily. */
-export function* owedJobs(procedure: Procedure, state: State): Generator<Job> {
+/** Every job that the run may come to, with its stage. */
+export function* plannedJobs(procedure: Procedure): Generator<Job & { stage: number }> {
+  for (let stage = 0, hasJobs = true; hasJobs; stage++) {
+    hasJobs = false;
+    for (const job of procedure.jobs(stage)) {
+      hasJobs = true;
+      yield { ...job, stage };
+    }
+  }
+}
+
+/** What is still to be asked in the open stage. */
+export function* owedJobs({ procedure, state }: Progressing): Generator<Job> {
   for (const job of procedure.jobs(state.stage)) if (isOwed(state.jobs.get(job.id))) yield job;
 }
 
 /** Whether asking again could still bring the run nearer its result. */
-export const isUnfinished = (procedure: Procedure, state: State): boolean =>
-  !procedure.complete(state) && !owedJobs(procedure, state).next().done;
+export const isUnfinished = (run: Progressing): boolean =>
+  !run.procedure.complete(run.state) && !owedJobs(run).next().done;
 
-export function stageSettled(procedure: Procedure, state: State): boolean {
+export function isStageSettled({ procedure, state }: Progressing): boolean {
   for (const job of procedure.jobs(state.stage)) if (!isSettled(state.jobs.get(job.id))) return false;
   return true;
 }
 
-/** The entry that closes the open stage, if its time has come. */
-export const closing = (procedure: Procedure, state: State): RunEvent | undefined =>
-  procedure.continues(state) && stageSettled(procedure, state) ? { type: "close", stage: state.stage } : undefined;
+/** Whether the open stage is over, and another follows. */
+export const canClose = (run: Progressing): boolean => run.procedure.continues(run.state) && isStageSettled(run);
+
+/** The job with this id, or else every job of the unit with this id. */
+export function findJobs(run: RunView, typed: string): [Job, ...Job[]] {
+  const { study } = run;
+  const jobs: Job[] = [];
+  for (const job of begunJobs(run)) if (job.id === typed || job.card.id === typed) jobs.push(job);
+  const [first, ...rest] = jobs;
+  if (first) return [first, ...rest];
+  const units = study.cards.slice(0, 1000).map(({ id }) => id);
+  const advice = suggestion(typed, units) || ` Its units begin ${some(units.slice(0, 3))}.`;
+  throw new MootError("not-found", `${study.manifest.id} has no unit or open job ${quoted(typed)}.${advice}`, {
+    run: study.manifest.id,
+  });
+}

@@ -1,7 +1,8 @@
 import { type Block, heading, list } from "../render/doc.ts";
 import { shellWord } from "../text/escape.ts";
 import { count, dollars, percent } from "../text/words.ts";
-import type { Respondent, Spend, State } from "./state.ts";
+import type { Respondent } from "./events.ts";
+import type { Spend, State } from "./state.ts";
 import type { Study } from "./study.ts";
 
 /** Where a result came from. Every tally and synthesis carries it. */

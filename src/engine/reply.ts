@@ -10,11 +10,6 @@ import { type Addressee, type ParsedAnswer, validateAnswer } from "./validate.ts
 const MAX_OBJECTS = 1000;
 const FENCED = /^[`~]{3,9} ?\w{0,10}(\s*\{.*[^`~])[`~]{3,9}$/s;
 
-const STOPS = {
-  truncated: "truncated: the reply was cut off at the output limit.",
-  refused: "refused: the model declined to answer.",
-};
-
 const refusalFor = (category: string): string =>
   `refused: the model declined to answer (category: ${clip(String(category), 60)}).`;
 
@@ -39,7 +34,8 @@ function readObject(form: AnswerSchema, json: string, addressee: Addressee): Par
 /** Finds the one answer in a reply. Nothing is patched up, and two different answers are no answer. */
 export function parseReply(form: AnswerSchema, { text, stop, category }: Reply, addressee: Addressee): ParsedAnswer {
   if (stop === "refused" && category) return invalid(refusalFor(category));
-  if (stop) return invalid(STOPS[stop]);
+  if (stop === "refused") return invalid("refused: the model declined to answer.");
+  if (stop) return { problems: ["truncated: the reply was cut off at the output limit."], truncated: true };
   if (text.length > MAX_REPLY_BYTES) return invalid("the reply is longer than 1 MiB.");
   if (!text.trim()) return invalid("empty reply.");
   const objects = scanObjects(text);

@@ -1,65 +1,23 @@
 import { clip } from "../text/words.ts";
 import type { Answer } from "./answer-schema.ts";
 import type { Usage } from "./call.ts";
-
-/** Who replied: a backend and its model, or `host` for an answer file. */
-export interface Respondent {
-  backend: string;
-  model?: string;
-}
-
-/** One call, or one answer file taken in. It has exactly one of `answer`, `problems` and `fault`. */
-export interface Attempt extends Respondent {
-  type: "attempt";
-  job: string;
-  unit: string;
-  variant: number;
-  round: number;
-  repeat: number;
-  at: string;
-  reply?: string;
-  answer?: Answer;
-  problems?: string[];
-  fault?: string;
-  /** With `fault`: the job was not given up, and the call is recorded only because it may have been billed. */
-  retried?: boolean;
-  /** What Nexus added to the brief's own part. Such a call is `retried` too: only a verdict settles its job. */
-  addendum?: string;
-  /** No call, but Nexus's word on the unit's work: its answer if accepted, else a fault. It replaces what stood. */
-  verdict?: boolean;
-  /** With an accepted `verdict`: the unit changed no file. */
-  idle?: true;
-  usage?: Usage;
-  costUsd?: number;
-  /** The call drew on a subscription, so its cost is a list price and not money spent. */
-  subscription?: true;
-  durationMs?: number;
-  /** A digest of the job's first brief and of the model asked for, by which `--reuse` knows it again. */
-  question?: string;
-  /** A digest of the answer file. */
-  file?: string;
-  /** The batch or queue parcel that carried the call. */
-  parcel?: string;
-  /** The run that this answer was taken over from. */
-  reusedFrom?: string;
-}
-
-export type RunEvent =
-  | Attempt
-  /** Ends the open stage. Its jobs take no more answers. */
-  | { type: "close"; stage: number }
-  /** Sets one named fact about the run, such as its backends or a batch's ticket. Null removes it. */
-  | { type: "record"; key: string; value: unknown };
+import type { CallEvent, CallResult, Respondent, RunEvent, Verdict } from "./events.ts";
+import { HOST } from "./events.ts";
 
 export interface JobState {
   answer?: Answer;
   by?: Respondent;
+  /** Nexus accepted the unit's work, which changed no file. */
   idle?: true;
+  /** How many replies were invalid. */
   invalid: number;
   /** The last invalid reply, shortened, for the repair to quote. */
-  rejected?: { reply: string; problems: string[] };
+  rejected?: { reply: string; problems: string[]; truncated?: boolean };
   /** Why the job was last given up, if nothing has come since. */
   fault?: string;
+  /** Nexus has a task under way for it. */
+  hasOpenTask?: true;
+  /** The digest of the answer file that was last read. */
   file?: string;
 }
 
@@ -73,7 +31,7 @@ export interface Spend extends Required<Usage> {
   reused: number;
 }
 
-/** The journal, folded. */
+/** What a run's events add up to. */
 export interface State {
   jobs: Map<string, JobState>;
   /** The open stage, which is also the number of closed ones. */
@@ -87,7 +45,7 @@ export interface State {
 }
 
 const QUOTED_REPLY_MAX = 2000;
-const CHANCES = 2;
+const MAX_INVALID_REPLIES = 2;
 
 export const emptyState = (): State => ({
   jobs: new Map(),
@@ -109,9 +67,7 @@ export const emptyState = (): State => ({
   warnings: [],
 });
 
-function addSpend(spend: Spend, { usage, costUsd, backend, reusedFrom, subscription, verdict }: Attempt): void {
-  if (reusedFrom) spend.reused += 1;
-  if (reusedFrom || verdict || backend === "host") return;
+function addSpend(spend: Spend, { usage, costUsd, subscription }: CallEvent): void {
   spend.calls += 1;
   if (subscription) spend.subscriptionCalls += 1;
   spend.costUsd += costUsd ?? 0;
@@ -120,57 +76,74 @@ function addSpend(spend: Spend, { usage, costUsd, backend, reusedFrom, subscript
   for (const key of ["input", "output", "cacheRead", "cacheWrite"] as const) spend[key] += usage?.[key] ?? 0;
 }
 
-function countAnswer({ respondents }: State, { backend, model }: Respondent): Respondent {
+function countAnswers({ respondents }: State, { backend, model }: Respondent, change: number): Respondent {
   const key = `${backend} ${model}`;
   const respondent = respondents.get(key) ?? { backend, model, answers: 0 };
-  respondents.set(key, respondent);
-  respondent.answers += 1;
+  respondent.answers += change;
+  if (respondent.answers > 0) respondents.set(key, respondent);
+  else respondents.delete(key);
   return respondent;
 }
 
-function withdraw({ jobs, respondents }: State, job: string): void {
-  const by = jobs.get(job)?.by;
-  const key = `${by?.backend} ${by?.model}`;
-  const respondent = respondents.get(key);
-  if (respondent && --respondent.answers === 0) respondents.delete(key);
-  jobs.delete(job);
-}
-
-function applyAttempt(state: State, attempt: Attempt): void {
-  addSpend(state.spend, attempt);
-  if (attempt.verdict) withdraw(state, attempt.job);
-  const { answer, problems, reply = "" } = attempt;
-  const before = state.jobs.get(attempt.job) ?? { invalid: 0 };
-  if (before.answer || attempt.retried) return;
+/** A job's first valid answer stands. */
+function applyResult(state: State, job: string, by: Respondent, result: CallResult, digest?: string): void {
+  const before = state.jobs.get(job) ?? { invalid: 0 };
+  if (before.answer) return;
   const { invalid } = before;
-  const file = attempt.file ?? before.file;
-  if (answer)
-    state.jobs.set(attempt.job, { answer, by: countAnswer(state, attempt), invalid, file, idle: attempt.idle });
-  else if (problems)
-    state.jobs.set(attempt.job, {
-      invalid: invalid + 1,
-      rejected: { reply: clip(reply, QUOTED_REPLY_MAX), problems },
-      file,
-    });
-  else state.jobs.set(attempt.job, { ...before, fault: attempt.fault });
+  const file = digest ?? before.file;
+  if (result.status === "valid") {
+    state.jobs.set(job, { answer: result.answer, by: countAnswers(state, by, 1), invalid, file });
+  } else if (result.status === "invalid") {
+    const rejected = { ...result, reply: clip(result.reply, QUOTED_REPLY_MAX) };
+    state.jobs.set(job, { invalid: invalid + 1, rejected, file });
+  } else if (result.status === "failed") {
+    state.jobs.set(job, { ...before, fault: result.fault, hasOpenTask: undefined });
+  }
 }
 
-/** Updates the state in place, so that a long journal folds in linear time. A job's first answer stands. */
-export function apply(state: State, entry: RunEvent): void {
-  if (entry.type === "attempt") applyAttempt(state, entry);
-  else if (entry.type === "close") state.stage = Math.max(state.stage, entry.stage + 1);
-  else if (entry.value === null) state.records.delete(entry.key);
-  else state.records.set(entry.key, entry.value);
+function applyVerdict(state: State, job: string, by: Respondent, verdict: Verdict): void {
+  const earlier = state.jobs.get(job)?.by;
+  if (earlier) countAnswers(state, earlier, -1);
+  if (verdict.status === "accepted") {
+    state.jobs.set(job, { answer: verdict.answer, by: countAnswers(state, by, 1), invalid: 0, idle: verdict.idle });
+  } else if (verdict.status === "rejected") state.jobs.set(job, { invalid: 0, fault: verdict.reason });
+  else state.jobs.set(job, { invalid: 0, fault: "not accepted yet", hasOpenTask: true });
+}
+
+/** Updates the state in place, so that a long journal is read in linear time. */
+export function apply(state: State, event: RunEvent): void {
+  switch (event.type) {
+    case "call":
+      addSpend(state.spend, event);
+      if (!event.costOnly) applyResult(state, event.job.id, event.by, event.result);
+      break;
+    case "file":
+      applyResult(state, event.job.id, HOST, event.result, event.digest);
+      break;
+    case "skipped":
+      applyResult(state, event.job.id, HOST, { status: "failed", fault: event.reason });
+      break;
+    case "reused":
+      state.spend.reused += 1;
+      applyResult(state, event.job.id, event.by, { status: "valid", reply: event.reply, answer: event.answer });
+      break;
+    case "verdict":
+      applyVerdict(state, event.job.id, event.by, event.verdict);
+      break;
+    case "close":
+      state.stage = Math.max(state.stage, event.stage + 1);
+      break;
+    case "record":
+      if (event.value === null) state.records.delete(event.key);
+      else state.records.set(event.key, event.value);
+  }
 }
 
 export type JobStatus = "valid" | "invalid" | "failed" | "missing";
 
-/** Nexus's word on a task that is under way. It is journaled as a fault, since it replaces whatever stood. */
-export const UNDER_WAY = "not accepted yet";
-
 export function statusOf(job: JobState | undefined): JobStatus {
   if (job?.answer) return "valid";
-  if (job?.fault) return job.fault === UNDER_WAY ? "missing" : "failed";
+  if (job?.fault && !job.hasOpenTask) return "failed";
   return job?.rejected ? "invalid" : "missing";
 }
 
@@ -178,11 +151,13 @@ export function statusOf(job: JobState | undefined): JobStatus {
 export const isSelfDriven = ({ records }: State): boolean => records.has("route");
 
 /** Why a job has no answer. */
-export const reasonOf = (job: JobState | undefined, state?: State): string =>
-  job?.fault ?? job?.rejected?.problems.join(" ") ?? (state && isSelfDriven(state) ? "no reply yet" : "no answer file");
+export function reasonOf(job: JobState | undefined, state?: State): string {
+  const unasked = state && isSelfDriven(state) ? "no reply yet" : "no answer file";
+  return job?.fault ?? job?.rejected?.problems.join(" ") ?? unasked;
+}
 
 /** Still worth asking: no answer, and not invalid twice. */
-export const isOwed = (job: JobState | undefined): boolean => !job?.answer && (job?.invalid ?? 0) < CHANCES;
+export const isOwed = (job: JobState | undefined): boolean => !job?.answer && (job?.invalid ?? 0) < MAX_INVALID_REPLIES;
 
 /** Nothing more is on its way: answered, invalid twice, or given up after faults. */
 export const isSettled = (job: JobState | undefined): boolean => !isOwed(job) || job?.fault !== undefined;

@@ -1,7 +1,4 @@
-import type { Definition } from "../kinds/poll/definition.ts";
 import type { Card } from "../spec/card.ts";
-
-export type KindName = Definition["kind"] | "council";
 
 /** One version of what the units are shown. A plain run has exactly one. */
 export interface Variant {
@@ -49,7 +46,7 @@ export interface Manifest extends Setup {
   /** The version of the run folder's format. */
   format: 1 | typeof FORMAT;
   id: string;
-  kind: KindName;
+  kind: string;
   pack?: string;
   createdAt: string;
   n: number;
@@ -64,7 +61,7 @@ export interface Manifest extends Setup {
 
 /** What the engine needs of any kind's definition. */
 export interface BaseDefinition {
-  kind: KindName;
+  kind: string;
   /** Opens the run id. */
   id: string;
   title: string;
@@ -74,7 +71,7 @@ export interface BaseDefinition {
 
 interface Inputs<D extends BaseDefinition> {
   definition: D;
-  /** Empty for a council. */
+  /** Empty where code writes the briefs. */
   template: string;
   cards: Card[];
   /** Frozen as `context/KEY.md`. */
@@ -93,7 +90,11 @@ export interface Study<D extends BaseDefinition = BaseDefinition> extends Inputs
   manifest: Manifest;
 }
 
-/** A panel, a jury or a fan-out: one template, put to every card. */
-export type Poll = Study<Definition>;
-
-export const isPoll = (study: Study): study is Poll => study.definition.kind !== "council";
+/** The setup of a run that shows one version of its material, once. */
+export const plainSetup = (seed: number | null, calls: number): Setup => ({
+  seed,
+  variants: [{ name: "", files: {}, values: {} }],
+  repeat: 1,
+  calls,
+  optionOrder: {},
+});

@@ -4,7 +4,8 @@ import { quoted } from "../text/words.ts";
 import { type Answer, type AnswerField, type AnswerSchema, storedName } from "./answer-schema.ts";
 import { DEFAULT_LIST_ITEMS, DEFAULT_STRING_MAX, LIST_ITEM_MAX } from "./fields/index.ts";
 
-export type ParsedAnswer = { answer: Answer; problems?: undefined } | { answer?: undefined; problems: string[] };
+export type ParsedAnswer =
+  { answer: Answer; problems?: undefined } | { answer?: undefined; problems: string[]; truncated?: true };
 
 const SHOWN_PROBLEMS = 10;
 

@@ -1,8 +1,34 @@
 import type { Procedure } from "../engine/procedure.ts";
-import { isPoll, type Study } from "../engine/study.ts";
-import type { Council } from "./council/definition.ts";
-import { councilProcedure } from "./council/procedure.ts";
-import { pollProcedure } from "./poll/procedure.ts";
+import type { Study } from "../engine/study.ts";
+import { MootError } from "../error.ts";
+import { createRunStore } from "../store/run.ts";
+import { quoted } from "../text/words.ts";
+import { council } from "./council/index.ts";
+import { fanout } from "./fanout/index.ts";
+import type { BaseSummary, Kind } from "./kind.ts";
+import { jury, panel } from "./poll/index.ts";
 
-export const procedureOf = (study: Study): Procedure =>
-  isPoll(study) ? pollProcedure(study) : councilProcedure(study as Study<Council>);
+/** Every kind of run. Nothing else asks which kind a run is. */
+export const KINDS = { panel, jury, fanout, council };
+
+export type KindName = keyof typeof KINDS;
+
+type AnyKind = (typeof KINDS)[KindName];
+type AllOf<U> = (U extends unknown ? (part: U) => void : never) extends (all: infer I) => void ? I : never;
+
+/** The options of all kinds. */
+export type KindOptions = AllOf<ReturnType<AnyKind["options"]>>;
+
+/** The summary of a run of any kind. */
+export type RunSummary = Partial<AllOf<ReturnType<Awaited<ReturnType<AnyKind["results"]>>["summarize"]>>> & BaseSummary;
+
+export const allKinds = (): Kind[] => Object.values(KINDS) as Kind[];
+
+export function kindOf({ kind }: { kind: string }): Kind {
+  if (Object.hasOwn(KINDS, kind)) return KINDS[kind as KindName] as Kind;
+  throw new MootError("refused", `This Moot knows no kind of run called ${quoted(kind)}. Upgrade Moot to open it.`);
+}
+
+export const procedureOf = (study: Study): Procedure => kindOf(study.manifest).procedure(study);
+
+export const { readRun, withRun } = createRunStore(procedureOf);

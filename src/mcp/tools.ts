@@ -23,7 +23,6 @@ import { save, saveInput } from "../operations/save.ts";
 import { show, showInput } from "../operations/show.ts";
 import { tally, tallyInput } from "../operations/tally.ts";
 import type { Context, Result } from "../runner/context.ts";
-import { personalFlags } from "../runner/flags.ts";
 
 /** An operation checks its own input, so it can be handed whatever a tool call gave. */
 export type Action = [input: z.ZodObject, operation: (input: never, context: Context) => Promise<Result>];
@@ -35,7 +34,7 @@ export interface Tool {
 }
 
 /** What a tool call may never say: that a person agreed, or where a prompt and a key go. */
-const WITHHELD = ["approved", "yes", ...Object.keys(personalFlags)];
+const WITHHELD = ["approved", "yes", "baseUrl", "apiKeyEnv", "command", "price", "readRepo"];
 
 /** The actions that give the same result when they are called again, and so may be called for a further page. */
 export const REPEATABLE = new Set(

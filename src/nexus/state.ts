@@ -1,4 +1,4 @@
-import type { Respondent } from "../engine/state.ts";
+import type { Respondent } from "../engine/events.ts";
 import { inScope, type Plan, type Task } from "../spec/nexus-plan.ts";
 import type { Finding } from "./checks/finding.ts";
 

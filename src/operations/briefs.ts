@@ -1,20 +1,19 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { attemptOf } from "../engine/attempt.ts";
-import { renderBriefFile } from "../engine/briefs.ts";
+import { happensTo } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
-import { closing } from "../engine/procedure.ts";
+import { canClose } from "../engine/procedure.ts";
 import { isOwed, isSettled, reasonOf } from "../engine/state.ts";
 import { MootError } from "../error.ts";
+import { readRun, withRun } from "../kinds/index.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { size } from "../spec/config.ts";
 import { parseInput } from "../spec/problems.ts";
-import type { OpenRun, Run } from "../store/answer-files.ts";
-import { answerPath, isUnderNexus } from "../store/answer-files.ts";
-import { writeAtomic } from "../store/files.ts";
-import { runName } from "../store/next-command.ts";
-import { readRun, withRun } from "../store/run.ts";
+import { answerPath, briefPath, writeBriefFiles } from "../store/answer-files.ts";
+import type { OpenRun, Run } from "../store/open-run.ts";
+import { isUnderNexus } from "../store/open-run.ts";
+import { runName } from "../store/runs.ts";
 import { some } from "../text/words.ts";
 
 export const briefsInput = z.strictObject({
@@ -47,14 +46,6 @@ export interface BriefsResult extends Result {
 const WRITTEN_AHEAD = 1000;
 const LISTED_WHOLE = 50;
 
-export const briefPath = ({ folder }: Run, job: string): string => path.join(folder, "briefs", `${job}.md`);
-
-export function writeBrief(run: Run, job: Job): void {
-  const file = briefPath(run, job.id);
-  const text = renderBriefFile(run, job, answerPath(run, job.id), run.state.jobs.get(job.id)?.rejected);
-  if (!fs.existsSync(file) || fs.readFileSync(file, "utf8") !== text) writeAtomic(file, text);
-}
-
 /**
  * Records that the host gave up on the open jobs, which lets a council's round close without them. A stage that was
  * never handed out is left alone: a late answer can close the one that the host meant.
@@ -62,7 +53,7 @@ export function writeBrief(run: Run, job: Job): void {
 function skipOpen(run: OpenRun): Run {
   const { procedure, state, study } = run;
   const { id, kind } = study.manifest;
-  if (kind !== "council")
+  if (!procedure.nameStage)
     throw new MootError("refused", `--skip-missing is for councils. "moot tally ${id}" counts what a ${kind} has.`);
   const stage = [...procedure.jobs(state.stage)];
   if (!stage.some((job) => state.jobs.has(job.id) || fs.existsSync(briefPath(run, job.id)))) return run;
@@ -75,11 +66,10 @@ function skipOpen(run: OpenRun): Run {
   const open = stage.filter((job) => !isSettled(state.jobs.get(job.id)));
   if (open.length > 0) state.warnings.push(`Gave up on ${some(open.map((job) => job.id))}.`);
   for (const job of open) {
-    const fault = `skipped by the host: ${reasonOf(state.jobs.get(job.id))}`;
-    run.append(attemptOf(job, { at: new Date().toISOString(), backend: "host", fault }));
+    const reason = `skipped by the host: ${reasonOf(state.jobs.get(job.id))}`;
+    run.append({ type: "skipped", ...happensTo(job), reason });
   }
-  const close = closing(procedure, state);
-  if (close) run.append(close);
+  if (canClose(run)) run.append({ type: "close", stage: state.stage });
   return run;
 }
 
@@ -94,7 +84,7 @@ export async function briefs(input: z.input<typeof briefsInput>, context: Contex
   const options = parseInput(briefsInput, input);
   const run = options.skipMissing ? await withRun(context, options.run, skipOpen) : readRun(context, options.run);
   const { procedure, state, study } = run;
-  const { id, kind } = study.manifest;
+  const { id } = study.manifest;
   if (isUnderNexus(run) && !procedure.complete(state)) {
     const why = `The units of ${id} are Nexus tasks, and an answer counts only once its task is accepted.`;
     throw new MootError("refused", `${why}\nNext: moot nexus inspect ${id}`);
@@ -104,7 +94,7 @@ export async function briefs(input: z.input<typeof briefsInput>, context: Contex
   const complete = procedure.complete(state);
   const owed = complete ? [] : inTurn(run, stage);
   fs.mkdirSync(path.join(run.folder, "answers"), { recursive: true });
-  for (const job of owed.slice(0, Math.max(wave, WRITTEN_AHEAD))) writeBrief(run, job);
+  writeBriefFiles(run, owed.slice(0, Math.max(wave, WRITTEN_AHEAD)));
   const listed = owed.slice(0, owed.length <= LISTED_WHOLE ? undefined : wave).map(({ id: job, card }, i) => ({
     job,
     unit: card.id,
@@ -112,12 +102,13 @@ export async function briefs(input: z.input<typeof briefsInput>, context: Contex
     brief: briefPath(run, job),
     answer: answerPath(run, job),
   }));
+  const ending = complete ? "complete" : "incomplete";
   return {
-    status: owed.length ? "briefed" : complete ? "complete" : "incomplete",
+    status: owed.length ? "briefed" : ending,
     run: id,
     jobs: stage.length,
     owed: owed.length,
-    round: kind === "council" ? stage[0]?.round : undefined,
+    round: procedure.nameStage && stage[0]?.round,
     wave,
     waves: Math.ceil(owed.length / wave),
     briefs: listed,

@@ -2,28 +2,30 @@ import fs from "node:fs";
 import * as z from "zod";
 import { MIN_REAL_ANSWERS } from "../analysis/ppi.ts";
 import { randomStream, shuffled } from "../analysis/random.ts";
-import { renderCsv } from "../engine/export.ts";
 import type { Field } from "../engine/fields/index.ts";
-import { isPoll, type Poll, type Study } from "../engine/study.ts";
+import type { Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
+import { conclude } from "../kinds/conclude.ts";
+import { kindOf, readRun, withRun } from "../kinds/index.ts";
+import type { Poll } from "../kinds/poll/definition.ts";
 import { parseRealAnswers } from "../kinds/poll/real-answers.ts";
 import { answersByVariant } from "../kinds/poll/tally/answers.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
 import { testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf } from "../kinds/poll/tally/tally.ts";
 import { calibrationVerdict, soFar } from "../kinds/poll/view/headline.ts";
+import { renderCsv } from "../render/csv.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
-import type { OpenRun } from "../store/answer-files.ts";
 import { loadTable } from "../store/documents.ts";
 import { writeAtomic } from "../store/files.ts";
-import { nextToFinish, runName } from "../store/next-command.ts";
+import { nextToFinish } from "../store/next-command.ts";
+import type { OpenRun } from "../store/open-run.ts";
 import { outputPath } from "../store/project.ts";
-import { readRun, withRun } from "../store/run.ts";
+import { runName } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
 import { count, either, quoted } from "../text/words.ts";
-import { conclude } from "./tally.ts";
 
 export const calibrateInput = z.strictObject({
   run: runName,
@@ -45,7 +47,7 @@ export type CalibrateResult = Result & { run: string } & (
 const refuse = (message: string): MootError => new MootError("invalid-input", message);
 
 function panelOf(study: Study): Poll {
-  if (isPoll(study) && study.definition.kind === "panel") return study;
+  if (kindOf(study.manifest).poll?.isSample) return study as Poll;
   throw refuse(`${study.manifest.id} is a ${study.definition.kind}. Only a panel stands for people: name one.`);
 }
 

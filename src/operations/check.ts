@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
+import { readRun } from "../kinds/index.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
-import { nextForHost, runName } from "../store/next-command.ts";
-import { readRun } from "../store/run.ts";
+import { nextForHost } from "../store/next-command.ts";
+import { runName } from "../store/runs.ts";
 
 export const checkInput = z.strictObject({
   run: runName,
@@ -26,11 +27,11 @@ export async function check(input: z.input<typeof checkInput>, context: Context)
   const { procedure, state, study } = run;
   const complete = procedure.complete(state);
   const begun = (): boolean => [...procedure.jobs(state.stage)].some(({ id }) => state.jobs.get(id)?.answer);
-  const waiting = !complete && study.manifest.kind === "council" && begun();
+  const waiting = !complete && procedure.nameStage && begun();
   return {
     status: complete ? "complete" : "incomplete",
     run: study.manifest.id,
-    ...countJobs(procedure, state, options.all ? Infinity : SHOWN),
+    ...countJobs(run, options.all ? Infinity : SHOWN),
     warnings: state.warnings,
     advice: waiting ? `To go on without a silent agent: moot briefs ${study.manifest.id} --skip-missing` : undefined,
     next: nextForHost(run),

@@ -2,18 +2,20 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { respondentName } from "../engine/provenance.ts";
 import type { State } from "../engine/state.ts";
-import { isPoll, type Poll } from "../engine/study.ts";
 import { MootError } from "../error.ts";
+import { kindOf, readRun } from "../kinds/index.ts";
+import type { Poll } from "../kinds/poll/definition.ts";
 import { answersByVariant, type VariantAnswers } from "../kinds/poll/tally/answers.ts";
 import { type Comparison, comparisonOf } from "../kinds/poll/tally/comparison.ts";
 import { leadingField, type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
 import { optionsOf } from "../kinds/poll/tally/figures.ts";
 import { answersOf, frameOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
+import type { PollTraits } from "../kinds/poll/traits.ts";
 import { soFar, verdictOf } from "../kinds/poll/view/headline.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
-import { nextToFinish, runName } from "../store/next-command.ts";
-import { readRun } from "../store/run.ts";
+import { nextToFinish } from "../store/next-command.ts";
+import { runName } from "../store/runs.ts";
 import { either, quoted } from "../text/words.ts";
 
 export const compareInput = z.strictObject({ a: runName, b: runName });
@@ -34,6 +36,7 @@ export interface CompareResult extends Result, Pick<Tally, "disclosure" | "group
 interface Compared {
   id: string;
   study: Poll;
+  traits: PollTraits;
   state: State;
   /** The command that gets the answers that it still owes. */
   finish?: string;
@@ -43,13 +46,15 @@ const refuse = (message: string): MootError => new MootError("refused", message)
 
 function readCompared(context: Context, typed: string): Compared {
   const run = readRun(context, typed);
-  const { study, state } = run;
-  const { id, variants } = study.manifest;
-  if (!isPoll(study)) throw refuse(`${id} is a council, which has no cards to pair. Read it with: moot tally ${id}`);
+  const { state } = run;
+  const study = run.study as Poll;
+  const { id, kind, variants } = study.manifest;
+  const traits = kindOf(study.manifest).poll;
+  if (!traits) throw refuse(`${id} is a ${kind}, which has no cards to pair. Read it with: moot tally ${id}`);
   if (variants.length > 1) throw refuse(`${id} has variants of its own. They are compared by: moot tally ${id}`);
   if (!leadingField(study.definition))
     throw refuse(`${id} tallies no rate, number or counts, so there is nothing to test. Read the two tallies instead.`);
-  return { id, study, state, finish: nextToFinish(run) };
+  return { id, study, traits, state, finish: nextToFinish(run) };
 }
 
 /** What a run asks under a field's name. */
@@ -114,7 +119,7 @@ export async function compare(input: z.input<typeof compareInput>, context: Cont
   const [a, b] = [readCompared(context, options.a), readCompared(context, options.b)];
   refuseUnlike(a, b);
   const { outcomes, untested } = countedFields(a.study, b.study);
-  const frame = frameOf(a.study);
+  const frame = frameOf(a.study, a.traits);
   const arms = [a, b].map(({ id, study, state }) => ({
     ...(answersByVariant(study, state)[0] as VariantAnswers),
     name: id,

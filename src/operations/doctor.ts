@@ -3,6 +3,7 @@ import type { Readiness } from "../backends/contract.ts";
 import { BACKENDS, probeBackend } from "../backends/open.ts";
 import { caught, checkCatalog, checkConfig, configuredAgents, type DoctorCheck } from "../catalog/checks.ts";
 import { loadConfig } from "../catalog/config.ts";
+import { parseDefinition } from "../kinds/poll/definition.ts";
 import { findProgram } from "../process/find.ts";
 import { backendEnv, type Context, type Result } from "../runner/context.ts";
 import { backendName, newRunOptions, type RunOptions } from "../runner/run-options.ts";
@@ -80,8 +81,8 @@ export async function doctor(input: z.input<typeof doctorInput>, context: Contex
     ...(problem
       ? [{ area: "config", name: "config", state: "fail", detail: problem } as const]
       : checkConfig(context, config)),
-    ...checkCatalog(context, "agents"),
-    ...checkCatalog(context, "presets"),
+    ...checkCatalog(context, "agents", parseDefinition),
+    ...checkCatalog(context, "presets", parseDefinition),
     ...checkBackends(probed, named.length || defaultBackend !== "claude" ? named : ["claude"]),
   ];
   const status = checks.some(({ state }) => state === "fail") ? "not-ready" : "ready";

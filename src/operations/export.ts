@@ -4,11 +4,12 @@ import path from "node:path";
 import * as z from "zod";
 import { rename } from "../disk/rename.ts";
 import { renderExport } from "../engine/export.ts";
+import { readRun } from "../kinds/index.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
-import { nextToFinish, runName } from "../store/next-command.ts";
+import { nextToFinish } from "../store/next-command.ts";
 import { writeOutput } from "../store/outputs.ts";
-import { readRun } from "../store/run.ts";
+import { runName } from "../store/runs.ts";
 
 export const exportInput = z.strictObject({
   run: runName,

@@ -6,14 +6,15 @@ import { isUnfinished } from "../engine/procedure.ts";
 import { type Provenance, provenanceOf } from "../engine/provenance.ts";
 import { isSelfDriven } from "../engine/state.ts";
 import type { Manifest } from "../engine/study.ts";
+import { kindOf, readRun } from "../kinds/index.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
-import type { Run } from "../store/answer-files.ts";
-import { isUnderNexus } from "../store/answer-files.ts";
 import { listFolder } from "../store/files.ts";
 import { lockHolder } from "../store/lock.ts";
-import { nextForHost, runName } from "../store/next-command.ts";
-import { readRun } from "../store/run.ts";
+import { nextForHost } from "../store/next-command.ts";
+import type { Run } from "../store/open-run.ts";
+import { isUnderNexus } from "../store/open-run.ts";
+import { runName } from "../store/runs.ts";
 
 export const inspectInput = z.strictObject({ run: runName });
 
@@ -34,12 +35,14 @@ export interface InspectResult
   warnings: string[];
 }
 
-function stateOf({ folder, procedure, state }: Run, briefed: number): InspectResult["state"] {
+function stateOf(run: Run, briefed: number): InspectResult["state"] {
+  const { folder, study, procedure, state } = run;
   if (lockHolder(folder)) return "running";
-  if (isSelfDriven(state) && isUnfinished(procedure, state)) return "unfinished";
-  const isCounted = ["tally.json", "synthesis.json"].some((name) => fs.existsSync(path.join(folder, name)));
-  if (isCounted && !isUnfinished(procedure, state)) return "tallied";
-  return procedure.complete(state) ? "complete" : briefed ? "briefed" : "created";
+  if (isSelfDriven(state) && isUnfinished(run)) return "unfinished";
+  const isCounted = fs.existsSync(path.join(folder, `${kindOf(study.manifest).resultName}.json`));
+  if (isCounted && !isUnfinished(run)) return "tallied";
+  if (procedure.complete(state)) return "complete";
+  return briefed ? "briefed" : "created";
 }
 
 /** Says how a run stands. It writes nothing. */
@@ -47,7 +50,7 @@ export async function inspect(input: z.input<typeof inspectInput>, context: Cont
   const run = readRun(context, parseInput(inspectInput, input).run, { peek: true });
   const { id, kind, approval, seed, calls, createdAt, n } = run.study.manifest;
   const { title, disclosure } = run.study.definition;
-  const { gaps: _, ...counts } = countJobs(run.procedure, run.state);
+  const { gaps: _, ...counts } = countJobs(run);
   const briefed = listFolder(path.join(run.folder, "briefs")).filter((name) => name.endsWith(".md")).length;
   const state = stateOf(run, briefed);
   const verb = { running: "inspect", unfinished: isUnderNexus(run) ? "nexus inspect" : "resume", tallied: "report" }[

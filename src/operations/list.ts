@@ -11,7 +11,7 @@ export const listInput = z.strictObject({
   offset: z.int().min(0).default(0).describe("How many to pass over."),
 });
 
-export interface RunSummary extends Partial<Pick<InspectResult, "kind" | "title" | "valid" | "calls">> {
+export interface ListedRun extends Partial<Pick<InspectResult, "kind" | "title" | "valid" | "calls">> {
   run: string;
   createdAt: string;
   /** As `inspect` gives it, or why the run does not open: `needs-approval`, `damaged`. */
@@ -21,10 +21,10 @@ export interface RunSummary extends Partial<Pick<InspectResult, "kind" | "title"
 export interface ListResult extends Result {
   status: "listed";
   total: number;
-  runs: RunSummary[];
+  runs: ListedRun[];
 }
 
-async function summarize(context: Context, stamp: { run: string; createdAt: string }): Promise<RunSummary> {
+async function summarize(context: Context, stamp: { run: string; createdAt: string }): Promise<ListedRun> {
   try {
     const { state, kind, title, valid, calls } = await inspect({ run: stamp.run }, context);
     return { ...stamp, state, kind, title, valid, calls };
@@ -39,7 +39,7 @@ export async function list(input: z.input<typeof listInput>, context: Context): 
   const { limit, offset } = parseInput(listInput, input);
   const stamps = runIds(context).map((run) => ({ run, createdAt: createdAt(context, run) }));
   stamps.sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1));
-  const runs: RunSummary[] = [];
+  const runs: ListedRun[] = [];
   for (const stamp of stamps.slice(offset, offset + limit)) runs.push(await summarize(context, stamp));
   return { status: "listed", total: stamps.length, runs, next: runs[0] ? `moot inspect ${runs[0].run}` : "moot new" };
 }

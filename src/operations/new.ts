@@ -1,17 +1,19 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { entriesOf, searchPaths } from "../catalog/search-paths.ts";
-import type { KindName } from "../engine/study.ts";
 import { MootError, refuseProblems } from "../error.ts";
-import { argumentsOf } from "../kinds/options.ts";
-import { BUILDERS, namesFile, type Scaffold, type Wishes } from "../kinds/scaffolds-tmp.ts";
+import { studyOptions } from "../kinds/define.ts";
+import type { KindName } from "../kinds/index.ts";
+import { KINDS, kindOf } from "../kinds/index.ts";
+import type { Scaffolder } from "../kinds/scaffold.ts";
+import { namesFile } from "../kinds/scaffold.ts";
 import type { Context, Result } from "../runner/context.ts";
-import { driveFlags, pick } from "../runner/flags.ts";
+import { backendFlags } from "../runner/flags.ts";
 import { matching } from "../spec/card.ts";
 import { size } from "../spec/config.ts";
 import { roundsSchema } from "../spec/council.ts";
 import { parseIntake, type Question, questionsOf, valueProblems } from "../spec/intake.ts";
+import { argumentsOf, pick } from "../spec/option.ts";
 import { parseInput } from "../spec/problems.ts";
 import { loadDocument } from "../store/documents.ts";
 import { createAtomic, listFolder, loadFile } from "../store/files.ts";
@@ -36,17 +38,18 @@ const answerInput = {
   rounds: roundsSchema.optional(),
 };
 
-const ADDRESS = { backend: true, model: true, baseUrl: true, apiKeyEnv: true, command: true } as const;
-const backendInput = driveFlags.pick({ ...ADDRESS, concurrency: true, timeoutMs: true, yes: true });
+const ADDRESS = { backend: true, model: true, baseUrl: true, apiKeyEnv: true, command: true };
+
+const kindNames = Object.keys(KINDS).filter((kind) => kindOf({ kind }).scaffolder) as KindName[];
 
 export const newInput = z.strictObject({
-  kind: z.enum(["panel", "jury", "fanout", "council"]).default("panel"),
+  kind: z.enum(kindNames).default("panel"),
   name: matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -")
     .optional()
     .describe("The folder, or a council's preset."),
   encoding: encodingInput,
   ...answerInput,
-  ...backendInput.shape,
+  ...backendFlags,
 });
 
 type Options = z.output<typeof newInput>;
@@ -65,10 +68,11 @@ export const newQuestions = (kind = ""): Question[] =>
   questionsOf(parseIntake(loadFile(bundled("scaffolds", kind, "intake.yml"))));
 
 /** The answers that the input gives, checked against the kind's intake. */
-function givenAnswers(options: Options): Partial<Wishes> {
+function givenAnswers(options: Options): Record<string, unknown> {
   const questions = newQuestions(options.kind);
   const namesBackend = Object.keys(pick(options, ADDRESS)).length > 0;
-  const implied = options.kind === "panel" && options.audience && namesBackend ? { draft: true } : {};
+  const canDraft = questions.some(({ id }) => id === "draft");
+  const implied = canDraft && options.audience && namesBackend ? { draft: true } : {};
   const given = { ...implied, ...pick(options, answerInput) };
   refuseProblems(
     Object.entries(given).flatMap(([id, value]) => {
@@ -81,11 +85,10 @@ function givenAnswers(options: Options): Partial<Wishes> {
 }
 
 /** The name asked for, or else the first of `panel`, `panel-2`… that is free. */
-function freeName({ kind, name }: Options, context: Context): string {
-  const isTaken = (one: string): boolean => {
-    if (kind === "council")
-      return searchPaths(context, "presets").some((searchPath) => entriesOf(context, searchPath, one).length);
-    const folder = path.join(context.dir, one);
+function freeName({ kind, name }: Options, scaffolder: Scaffolder, context: Context): string {
+  const isTaken = (candidate: string): boolean => {
+    if (scaffolder.isTaken) return scaffolder.isTaken(candidate, context);
+    const folder = path.join(context.dir, candidate);
     return fs.existsSync(folder) && (!fs.statSync(folder).isDirectory() || listFolder(folder).length > 0);
   };
   if (name && isTaken(name))
@@ -105,21 +108,16 @@ function createAll(context: Context, files: Record<string, string>): void {
   }
 }
 
+export const loadScaffolder = (input: unknown): Promise<Scaffolder> =>
+  kindOf(parseInput(newInput, input)).scaffolder?.() as Promise<Scaffolder>;
+
 /** Checks the input as far as it goes. It calls no model and writes nothing. */
-export function sketchStudy(
-  input: unknown,
-  context: Context,
-): { options: Options; given: Partial<Wishes>; wishes: Wishes; scaffold: Scaffold } {
+export function sketchStudy(input: unknown, scaffolder: Scaffolder, context: Context) {
   const options = parseInput(newInput, input);
   const given = givenAnswers(options);
   const defaults = Object.fromEntries(newQuestions(options.kind).map((question) => [question.id, question.default]));
-  const wishes = { ...defaults, ...given, name: freeName(options, context) } as Wishes;
-  return {
-    options,
-    given,
-    wishes,
-    scaffold: BUILDERS[options.kind](wishes, { ...context, encoding: options.encoding }),
-  };
+  const answers = { ...defaults, ...given, name: freeName(options, scaffolder, context) };
+  return { options, given, answers, scaffold: scaffolder.build(answers, { ...context, encoding: options.encoding }) };
 }
 
 /** Writes a study as short commented files, and gives the command that runs it. */
@@ -128,17 +126,17 @@ export async function newStudy(input: z.input<typeof newInput>, plain: Context):
   const context = { ...plain, encoding };
   // A file that the run would refuse is refused before anything is written.
   for (const typed of [pitch, task]) if (typed && namesFile(typed, context)) await loadDocument(context, typed);
-  const { options, given, wishes, scaffold } = sketchStudy(input, context);
-  const { draft, audience, name } = wishes;
-  if (draft && !given.audience)
+  const scaffolder = await loadScaffolder(input);
+  const { options, given, answers, scaffold } = sketchStudy(input, scaffolder, context);
+  const { name } = answers;
+  if (given.draft && !given.audience)
     throw new MootError("invalid-input", 'A draft needs a sentence to start from: add --audience "Who they are".');
-  const backend = pick(options, backendInput.shape);
-  const drafted =
-    draft && (await (await import("../kinds/poll/draft-profile.ts")).draftProfile(audience, backend, context));
-  const { files, run, notes } = drafted ? BUILDERS.panel(wishes, context, drafted) : scaffold;
+  const backend = pick(options, backendFlags);
+  const drafted = given.draft ? await scaffolder.draft?.(answers, backend, context) : undefined;
+  const { files, run, notes } = drafted ?? scaffold;
   createAll(context, files);
   const command = Array.isArray(backend.command) ? backend.command.map(shellWord).join(" ") : backend.command;
-  const words = argumentsOf({ ...run, encoding, ...backend, command, yes: undefined }).map(shellWord);
+  const words = argumentsOf({ ...run, encoding, ...backend, command, yes: undefined }, studyOptions).map(shellWord);
   const next = `moot run ${words.join(" ")}`;
   return { status: "created", kind: options.kind, name, files: Object.keys(files), notes, next };
 }

@@ -6,23 +6,22 @@ import { MootError } from "../error.ts";
 import { reportingDraft } from "../kinds/fanout/reporting.ts";
 import { fanoutOf } from "../kinds/fanout/tasks.ts";
 import { runPrograms } from "../kinds/fanout/work.ts";
-import { procedureOf } from "../kinds/index.ts";
-import { proposalOf } from "../kinds/proposal.ts";
+import { procedureOf, readRun } from "../kinds/index.ts";
+import { proposalOf, seekApproval } from "../kinds/proposal.ts";
 import { isComplete } from "../nexus/checks/combined.ts";
+import type { NexusResult } from "../nexus/result.ts";
+import { describeNexus } from "../nexus/result.ts";
 import { findNexus, hasNexus, loadNexus, nexusCreatedAt, nexusIds } from "../nexus/store.ts";
 import { findRepository } from "../nexus/workspace/repository.ts";
 import type { Context } from "../runner/context.ts";
-import type { ForecastResult } from "../runner/drive.ts";
 import type { DriveFlags } from "../runner/flags.ts";
+import type { ForecastResult } from "../runner/forecast.ts";
+import { preview } from "../runner/forecast.ts";
 import { newRunOptions } from "../runner/run-options.ts";
 import { parseInput } from "../spec/problems.ts";
 import { freeze } from "../store/frozen.ts";
-import { readRun } from "../store/run.ts";
 import { runFolder, runIds } from "../store/runs.ts";
-import { seekApproval } from "./init.ts";
-import { describeNexus, type NexusResult } from "./nexus-inspect.ts";
 import { resume, resumeInput } from "./resume.ts";
-import { preview } from "./run.ts";
 
 export const nexusRunInput = resumeInput;
 
@@ -39,27 +38,22 @@ function resolve(context: Context, typed: string): string {
   const known = typed === "latest" ? last !== undefined : ids.some((id) => id.startsWith(typed));
   if (known && typed !== "latest") return findNexus(context, typed);
   if (runIds(context).length === 0) return findNexus(context, typed);
-  const { study } = readRun(context, typed, { peek: true });
-  const { kind, createdAt } = study.manifest;
-  if (last && known && (kind !== "fanout" || Date.parse(createdAt) < nexusCreatedAt(context, last))) return last;
-  return fanoutOf(study).manifest.id;
+  const run = readRun(context, typed, { peek: true });
+  const { createdAt } = run.study.manifest;
+  if (last && known && (!run.procedure.writesFiles || Date.parse(createdAt) < nexusCreatedAt(context, last)))
+    return last;
+  return fanoutOf(run).manifest.id;
 }
 
 /** The engine needs a run to keep a hand-written plan's calls, costs and reports in. It takes the same id. */
 async function backPlan(context: Context, id: string, flags: DriveFlags): Promise<ForecastResult | undefined> {
   await findRepository(context.dir, context.env);
   const config = loadConfig(context);
-  const proposal = proposalOf(
-    context,
-    reportingDraft(loadNexus(context, id).plan),
-    { approved: flags.approved },
-    config,
-  );
-  const { study } = proposal;
-  const runView = { study, procedure: procedureOf(study), state: emptyState() };
-  if (flags.dryRun) return preview(runView, newRunOptions(flags, config), config.user, context);
+  const { study } = proposalOf(context, reportingDraft(loadNexus(context, id).plan), config, flags);
+  const run = { study, procedure: procedureOf(study), state: emptyState() };
+  if (flags.dryRun) return preview({ run, options: newRunOptions(flags, config), user: config.user, context });
   const { manifest } = study;
-  await seekApproval(context, proposal, []);
+  await seekApproval(context, study, []);
   if (manifest.approval === "pending") {
     const need = `${id} needs ${manifest.calls} agents and the budget is ${manifest.budget}.`;
     throw new MootError("needs-approval", `${need} If the user agrees, run the command again with --approved.`);

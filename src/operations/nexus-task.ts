@@ -1,6 +1,9 @@
 import * as z from "zod";
 import { answerOnFile, publishAll } from "../kinds/fanout/tasks.ts";
+import { readRun, withRun } from "../kinds/index.ts";
 import { requireConsent } from "../nexus/consent.ts";
+import { consentOf } from "../nexus/create.ts";
+import { warningsOf } from "../nexus/result.ts";
 import { allFinished, type CombinedFailure, OUTCOMES } from "../nexus/state.ts";
 import { findNexus, loadNexus, withNexus } from "../nexus/store.ts";
 import * as byHand from "../nexus/tasks/by-hand.ts";
@@ -8,11 +11,9 @@ import { nextCommand, taskOf } from "../nexus/tasks/order.ts";
 import { type TaskView, viewOf } from "../nexus/view.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
-import { runName } from "../store/next-command.ts";
 import { partsInProject } from "../store/project.ts";
-import { readRun, withRun } from "../store/run.ts";
-import { approved, consentOf } from "./nexus-create.ts";
-import { warningsOf } from "./nexus-inspect.ts";
+import { runName } from "../store/runs.ts";
+import { approved } from "./nexus-create.ts";
 
 export const nexusTaskInput = z.strictObject({ run: runName, task: z.string().min(1).describe("The task's id.") });
 

@@ -1,19 +1,16 @@
 import path from "node:path";
 import * as z from "zod";
 import { provenanceOf } from "../engine/provenance.ts";
-import { isPoll } from "../engine/study.ts";
 import { MootError } from "../error.ts";
-import type { Synthesis } from "../kinds/council/synthesis.ts";
-import type { Content } from "../render/page.ts";
+import { kindOf, readRun } from "../kinds/index.ts";
+import { renderPage } from "../render/page.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
-import type { Run } from "../store/answer-files.ts";
 import { writeAtomic } from "../store/files.ts";
-import { nextToFinish, runName } from "../store/next-command.ts";
+import { nextToFinish } from "../store/next-command.ts";
 import { writeOutput } from "../store/outputs.ts";
-import { readRun } from "../store/run.ts";
+import { runName } from "../store/runs.ts";
 import { shellWord } from "../text/escape.ts";
-import { countRun } from "./tally.ts";
 
 export const reportInput = z.strictObject({
   run: runName,
@@ -31,14 +28,6 @@ export interface ReportResult extends Result {
   finished: boolean;
 }
 
-/** The charting library is loaded here, and by no other operation. */
-async function contentOf(run: Run): Promise<Content> {
-  const { study, state } = run;
-  const { tally, synthesis } = await countRun(run);
-  if (tally && isPoll(study)) return (await import("../kinds/poll/view/report.ts")).pollContent(study, state, tally);
-  return (await import("../kinds/council/report.ts")).councilContent(synthesis as Synthesis);
-}
-
 function openCommand(file: string): string {
   if (process.platform === "win32") return `start "" "${file}"`;
   return `${process.platform === "darwin" ? "open" : "xdg-open"} ${shellWord(file)}`;
@@ -51,10 +40,12 @@ export async function report(input: z.input<typeof reportInput>, context: Contex
     throw new MootError("invalid-input", `--out ${out} must end in .html, as in --out report.html.`);
   const run = readRun(context, typed);
   const { study, state } = run;
-  const [content, { renderPage }] = await Promise.all([contentOf(run), import("../render/page.ts")]);
+  const kind = kindOf(study.manifest);
+  const results = await kind.results();
+  const content = results.report(results.summarize(study, state), study, state);
   const finish = nextToFinish(run);
   const isFinished = !finish;
-  const page = renderPage({ ...content, study, provenance: provenanceOf(study, state), isFinished });
+  const page = renderPage({ ...content, label: kind.label, study, provenance: provenanceOf(study, state), isFinished });
   const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, page));
   return {
     status: "reported",

@@ -1,25 +1,26 @@
+import fs from "node:fs";
 import * as z from "zod";
 import { jsonSchemaOf } from "../engine/answer-schema.ts";
-import { renderBrief, renderBriefFile } from "../engine/briefs.ts";
+import { cacheKeyOf, renderBrief, renderBriefFile } from "../engine/briefs.ts";
 import type { Brief, JsonSchema } from "../engine/call.ts";
+import type { RunEvent } from "../engine/events.ts";
+import { HOST } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
-import {
-  type Attempt,
-  apply,
-  emptyState,
-  isSelfDriven,
-  type JobStatus,
-  type RunEvent,
-  statusOf,
-} from "../engine/state.ts";
+import { findJobs } from "../engine/procedure.ts";
+import type { JobState } from "../engine/state.ts";
+import { apply, emptyState, isSelfDriven, type JobStatus, statusOf } from "../engine/state.ts";
+import { readRun } from "../kinds/index.ts";
 import type { Context, Result } from "../runner/context.ts";
+import type { RunOptions } from "../runner/run-options.ts";
 import type { Card } from "../spec/card.ts";
 import { parseInput } from "../spec/problems.ts";
-import type { Run } from "../store/answer-files.ts";
-import { answerPath } from "../store/answer-files.ts";
-import { readJournal } from "../store/journal.ts";
-import { findJobs, runName } from "../store/next-command.ts";
-import { journalPath, readRun } from "../store/run.ts";
+import { answerPath, briefPath } from "../store/answer-files.ts";
+import type { Attempt } from "../store/lines.ts";
+import { readAttempts } from "../store/lines.ts";
+import type { Run } from "../store/open-run.ts";
+import { runName } from "../store/runs.ts";
+import type { Recipient, SentBrief } from "../store/sent.ts";
+import { readSent } from "../store/sent.ts";
 
 export const showInput = z.strictObject({
   run: runName,
@@ -29,6 +30,8 @@ export const showInput = z.strictObject({
 export interface Exchange {
   /** A host's brief file is all `own`. */
   brief: Brief;
+  /** The run did not store this brief, and it cannot be reproduced for certain. It is given as it would be sent today. */
+  rebuilt?: true;
   /** Absent for a job that has not been asked yet. */
   attempt?: Attempt;
 }
@@ -48,21 +51,53 @@ export interface ShowResult extends Result {
   jobs: ShownJob[];
 }
 
-/** A brief follows from the frozen inputs and the attempts before it, so replaying them gives what was sent. */
-function exchangesOf(run: Run, job: Job, attempts: Attempt[]): Exchange[] {
+type Attempts = ReturnType<typeof readAttempts>;
+
+function briefToday(run: Run, job: Job, to: Recipient, { rejected }: Partial<JobState> = {}): Brief {
+  if (to === "backend") return renderBrief(run, job, rejected);
+  const { shared, own } = renderBriefFile(run, job, answerPath(run, job.id), rejected);
+  return { shared: "", own: shared + own };
+}
+
+/** Whether a brief that was not stored is the one of today: by its file for a host, and else by its cache key. */
+function isReproduced(run: Run, job: Job, event: RunEvent, brief: Brief, isRepair: boolean): boolean {
+  if (event.type === "verdict") return true;
+  if (event.type !== "call" && event.type !== "reused") {
+    const file = briefPath(run, job.id);
+    return fs.existsSync(file) && fs.readFileSync(file, "utf8") === brief.own;
+  }
+  const { backend } = event.by;
+  const asked = (run.state.records.get("route") as Pick<RunOptions, "model"> | undefined)?.model ?? [];
+  const models = [event.by.model, ...asked, undefined];
+  return !isRepair && models.some((model) => cacheKeyOf(run, job, { backend, model }) === event.cacheKey);
+}
+
+function exchangesOf(run: Run, job: Job, attempts: Attempts, sent: SentBrief[]): Exchange[] {
+  if (attempts.length === 0) {
+    const last = sent.at(-1);
+    return [{ brief: last ? briefOf(last) : briefToday(run, job, isSelfDriven(run.state) ? "backend" : "host") }];
+  }
   const replay = emptyState();
-  const briefFor = (backend: string): Brief => {
-    const { rejected } = replay.jobs.get(job.id) ?? {};
-    if (backend !== "host") return renderBrief(run, job, rejected);
-    return { shared: "", own: renderBriefFile(run, job, answerPath(run, job.id), rejected) };
-  };
-  if (attempts.length === 0) return [{ brief: briefFor(isSelfDriven(run.state) ? "backend" : "host") }];
-  return attempts.map((attempt) => {
-    const { shared, own } = briefFor(attempt.backend);
-    apply(replay, attempt);
-    return { brief: { shared, own: own + (attempt.addendum ?? "") }, attempt };
+  return attempts.map(({ attempt, event }) => {
+    const before = replay.jobs.get(job.id);
+    const to = attempt.backend === HOST.backend ? "host" : "backend";
+    const invalid = before?.invalid ?? 0;
+    const stored = sent.findLast(
+      (one) => one.to === to && one.invalid === invalid && (event.type === "reused" || one.at <= attempt.at),
+    );
+    const brief = stored ? briefOf(stored) : briefToday(run, job, to, before);
+    const isTrue = stored || isReproduced(run, job, event, brief, invalid > 0);
+    apply(replay, event);
+    return {
+      brief: { ...brief, own: brief.own + (attempt.addendum ?? "") },
+      rebuilt: isTrue ? undefined : true,
+      attempt,
+    };
   });
 }
+
+const briefOf = ({ to, brief }: SentBrief): Brief =>
+  to === "host" ? { shared: "", own: brief.shared + brief.own } : brief;
 
 /** What one unit was sent, and what came back. */
 export async function show(input: z.input<typeof showInput>, context: Context): Promise<ShowResult> {
@@ -70,23 +105,21 @@ export async function show(input: z.input<typeof showInput>, context: Context): 
   const run = readRun(context, options.run);
   const { id, variants } = run.study.manifest;
   const jobs = findJobs(run, options.unit);
-  const attempts: Attempt[] = [];
-  readJournal<RunEvent>(journalPath(run.folder), (entry) => {
-    if (entry.type !== "attempt" || entry.unit !== jobs[0].card.id) return;
-    // Nexus's verdict on a call's work is shown as that call's outcome.
-    const judged = entry.verdict && attempts.at(-1)?.addendum && attempts.pop();
-    attempts.push(judged ? { ...judged, answer: entry.answer, fault: entry.fault } : entry);
+  const attempts = readAttempts(run.folder, jobs[0].card.id);
+  const sent = readSent(
+    run.folder,
+    jobs.map((job) => job.id),
+  );
+  const shown = jobs.map((job): ShownJob => {
+    const ownAttempts = attempts.filter(({ attempt }) => attempt.job === job.id);
+    const ownSent = sent.filter((brief) => brief.job === job.id);
+    return {
+      job: job.id,
+      variant: variants[job.variant]?.name || undefined,
+      standing: statusOf(run.state.jobs.get(job.id)),
+      schema: ownSent.at(-1)?.schema ?? jsonSchemaOf(run.procedure.answerSchema(job)),
+      exchanges: exchangesOf(run, job, ownAttempts, ownSent),
+    };
   });
-  const shown = jobs.map((job) => ({
-    job: job.id,
-    variant: variants[job.variant]?.name || undefined,
-    standing: statusOf(run.state.jobs.get(job.id)),
-    schema: jsonSchemaOf(run.procedure.answerSchema(job)),
-    exchanges: exchangesOf(
-      run,
-      job,
-      attempts.filter((attempt) => attempt.job === job.id),
-    ),
-  }));
   return { status: "shown", run: id, card: jobs[0].card, jobs: shown, next: `moot tally ${id}` };
 }

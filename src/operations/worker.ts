@@ -7,7 +7,7 @@ import { loadConfig } from "../catalog/config.ts";
 import type { Fault } from "../engine/call.ts";
 import { MootError } from "../error.ts";
 import { backendEnv, type Context, type Result } from "../runner/context.ts";
-import { driveFlags } from "../runner/flags.ts";
+import { backendFlags } from "../runner/flags.ts";
 import { newRunOptions } from "../runner/run-options.ts";
 import { choicesOf, targetOf } from "../runner/targets.ts";
 import { createWorker } from "../runner/worker.ts";
@@ -15,16 +15,7 @@ import { parseInput } from "../spec/problems.ts";
 import { count } from "../text/words.ts";
 
 export const workerInput = z.strictObject({
-  ...driveFlags.pick({
-    backend: true,
-    model: true,
-    baseUrl: true,
-    apiKeyEnv: true,
-    command: true,
-    concurrency: true,
-    timeoutMs: true,
-    yes: true,
-  }).shape,
+  ...backendFlags,
   queue: z.string().min(1).optional().describe("The address of a Redis or Valkey server."),
 });
 

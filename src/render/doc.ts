@@ -71,3 +71,5 @@ export function renderTerminal(blocks: readonly Block[]): string {
     .join("")
     .trimEnd();
 }
+
+export type Doc = Block[];

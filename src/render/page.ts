@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { layoutProvenance, type Provenance, respondentName } from "../engine/provenance.ts";
-import type { KindName, Study } from "../engine/study.ts";
+import type { Study } from "../engine/study.ts";
 import { count } from "../text/words.ts";
 import { heading, list, paragraph, verbatim } from "./doc.ts";
 import { type Html, html, line, type Part, renderPart, trusted } from "./html.ts";
 import { STYLE } from "./style.ts";
 
 /** What one kind of run has to say. */
-export interface Content {
+export interface ReportContent {
   title: string;
   finding: string;
   /** What a reader of the finding must also know. */
@@ -16,23 +16,22 @@ export interface Content {
   failures: Part[];
 }
 
-export interface Report extends Content {
+export interface Report extends ReportContent {
+  label: string;
   study: Study;
   provenance: Provenance;
   /** False while answers are still owed. */
   isFinished: boolean;
 }
 
-const KINDS: Record<KindName, string> = { panel: "Panel", jury: "Jury", fanout: "Fan-out", council: "Council" };
-
 /** The second line of defence, after escaping: nothing loads and nothing runs, but for this one style sheet. */
 const policy = (): string =>
   `default-src 'none'; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; form-action 'none'`;
 
-function renderHeader({ study: { manifest }, title, finding, summary, provenance }: Report): Html {
+function renderHeader({ study: { manifest }, label, title, finding, summary, provenance }: Report): Html {
   const [first, ...others] = provenance.answeredBy;
   const who = others.length ? count(others.length + 1, "model") : first && respondentName(first);
-  const facts = [KINDS[manifest.kind], manifest.createdAt.slice(0, 10), ...(who ? [`answered by ${who}`] : [])];
+  const facts = [label, manifest.createdAt.slice(0, 10), ...(who ? [`answered by ${who}`] : [])];
   return html`<header><p class="facts">${line(facts.join(" · "))}</p><h1>${line(title)}</h1>
 <p class="finding">${line(finding)}</p>${summary.map(renderPart)}</header>`;
 }

@@ -1,14 +1,15 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Call } from "../engine/call.ts";
+import type { CallEvent } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
-import type { Attempt } from "../engine/state.ts";
 import { dollars } from "../text/words.ts";
-import { attemptFor, costOfOutcome, mostCost } from "./calls.ts";
+import { callEvent, mostCost } from "./calls.ts";
 import type { ModelClient } from "./client.ts";
 import type { Pay } from "./cost-cap.ts";
+import { PAY_FREELY } from "./cost-cap.ts";
 import { callWithin } from "./deadline.ts";
-import { countReply, faultIn, LONGEST_WAIT_MS, mayBeBilled, runStopper, triesAgain, waitAfter } from "./next-step.ts";
+import { faultIn, mayBeBilled, takeStep } from "./next-step.ts";
 import type { RunSession } from "./session.ts";
+import { wait } from "./session.ts";
 
 async function reserve(
   { costCap, pause, paused }: RunSession,
@@ -16,56 +17,56 @@ async function reserve(
   call: Call,
 ): Promise<Pay | undefined> {
   if (paused.aborted) return undefined;
-  if (!costCap) return () => {};
-  const most = mostCost(client, call);
-  const pay = await costCap.reserve(most);
+  if (!costCap) return PAY_FREELY;
+  const mostUsd = mostCost(client, call);
+  const pay = await costCap.reserve(mostUsd);
   if (!pay) {
-    const { capUsd, spentUsd } = costCap;
-    pause(
-      `The cost cap of ${dollars(capUsd)} could be passed: up to ${dollars(spentUsd)} is spent, and the next call may cost ${dollars(costCap.needed(most))}. Resume with a higher --max-cost.`,
-    );
+    const cause = `up to ${dollars(costCap.spentUsd)} is spent, and the next call may cost ${dollars(costCap.needed(mostUsd))}`;
+    const message = `The cost cap of ${dollars(costCap.capUsd)} could be passed: ${cause}. Resume with a higher --max-cost.`;
+    pause({ code: "cost-cap", message });
   }
   if (!paused.aborted) return pay;
-  return void pay?.(0);
+  pay?.(0);
+  return undefined;
 }
 
 /**
- * Makes one call for a job, through the window and the costCap, retrying passing faults. The attempt is returned
- * for the caller to journal. Nothing is returned if the run was paused first, and the job then stays owed.
+ * Makes one call for a job, within the limiter and the cost cap, and again after a passing fault. The caller journals
+ * the event. There is none if the run was paused first, and the job then stays owed.
  */
 export async function ask(
   session: RunSession,
   job: Job,
   call: Call,
   beforeRetry?: () => Promise<void>,
-): Promise<Attempt | undefined> {
+): Promise<CallEvent | undefined> {
   const { run, paused, signal } = session;
   const client = session.clientOf(job);
-  for (let tries = 1, seen = client.replies; ; tries++) {
+  let repliesSeen = client.replies;
+  for (let tries = 1; ; tries++) {
     const leave = await client.limiter.enter();
     const pay = await reserve(session, client, call);
-    if (!pay) return void leave("failed");
+    if (!pay) {
+      leave("failed");
+      return undefined;
+    }
     const began = performance.now();
     const outcome = await callWithin(client.backend, call, signal);
-    const attempt = attemptFor(run, job, client, outcome, { durationMs: Math.round(performance.now() - began) });
+    const event = callEvent(run, job, client, outcome);
+    event.durationMs = Math.round(performance.now() - began);
+    pay(mayBeBilled(outcome) ? event.costUsd : 0);
     const fault = faultIn(outcome);
-    const billed = mayBeBilled(outcome);
-    pay(billed ? costOfOutcome(client, outcome) : 0);
-    if (!fault) {
-      countReply(client);
-      leave();
-      return attempt;
+    // A refusal counts as a try only while no other call gets through.
+    if (fault?.kind === "throttled" && client.replies > repliesSeen) {
+      tries = 1;
+      repliesSeen = client.replies;
     }
-    if (fault.kind === "throttled" && client.replies > seen) [tries, seen] = [1, client.replies];
-    const waitMs = waitAfter(fault, tries);
-    const final = !signal?.aborted && (!triesAgain(fault, tries) || waitMs > LONGEST_WAIT_MS);
-    const dispensable = run.procedure.isOptional?.(job);
-    const stopper = final && !dispensable && runStopper(client, fault);
-    if (stopper) session.pause(stopper);
-    leave(fault.kind, waitMs);
-    if (final && (dispensable || !["fatal", "throttled"].includes(fault.kind))) return attempt;
-    if (billed) run.append({ ...attempt, retried: true });
-    await sleep(waitMs, undefined, { signal: paused }).catch(() => {});
+    const step = fault && signal?.aborted ? undefined : takeStep(session, job, outcome, tries);
+    const waitMs = step?.action === "retry" ? step.waitMs : 0;
+    leave(fault?.kind, waitMs);
+    if (step?.action === "record") return event;
+    if (mayBeBilled(outcome)) run.append({ ...event, costOnly: true });
+    await wait(waitMs, paused);
     if (paused.aborted) return undefined;
     await beforeRetry?.();
   }

@@ -1,77 +1,60 @@
-import { type AnswerSchema, jsonSchemaOf } from "../engine/answer-schema.ts";
-import { attemptOf } from "../engine/attempt.ts";
-import { type RunView, renderBrief } from "../engine/briefs.ts";
-import type { Brief, Call, JsonSchema, Outcome } from "../engine/call.ts";
+import { jsonSchemaOf } from "../engine/answer-schema.ts";
+import { cacheKeyOf, renderBrief } from "../engine/briefs.ts";
+import type { Call, Outcome } from "../engine/call.ts";
+import type { CallEvent, CallResult } from "../engine/events.ts";
+import { happensTo, replyResult } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
+import type { RunView } from "../engine/procedure.ts";
 import { parseReply } from "../engine/reply.ts";
-import type { Attempt } from "../engine/state.ts";
 import { costOf, outputLimit, usageRange } from "../engine/tokens.ts";
 import { MAX_REPLY_BYTES } from "../spec/source.ts";
 import { digest } from "../text/digest.ts";
 import { clip } from "../text/words.ts";
 import type { ModelClient } from "./client.ts";
 
-const schemas = new WeakMap<AnswerSchema, JsonSchema>();
-
 /** The next call of a job: its first, or its repair. */
-export function callFor(runView: RunView, job: Job, timeoutMs: number): Call {
-  const { id, seed, calls, n } = runView.study.manifest;
-  const { rejected, invalid = 0 } = runView.state.jobs.get(job.id) ?? {};
-  const form = runView.procedure.answerSchema(job);
-  const schema = schemas.get(form) ?? jsonSchemaOf(form);
-  schemas.set(form, schema);
+export function callFor(run: RunView, job: Job, timeoutMs: number): Call {
+  const { id, seed, calls, n } = run.study.manifest;
+  const { rejected, invalid = 0 } = run.state.jobs.get(job.id) ?? {};
+  const schema = jsonSchemaOf(run.procedure.answerSchema(job));
   return {
     run: id,
     card: calls > n ? job.card.id : undefined,
-    brief: renderBrief(runView, job, rejected),
+    brief: renderBrief(run, job, rejected),
     schema,
-    maxOutputTokens: outputLimit(schema) * (rejected?.problems[0]?.startsWith("truncated") ? 2 : 1),
+    maxOutputTokens: outputLimit(schema) * (rejected?.truncated ? 2 : 1),
     timeoutMs,
     seed: Number.parseInt(digest(`${seed} ${job.id} ${invalid}`).slice(0, 7), 16),
   };
 }
 
-/** What makes two jobs of different runs the same question. */
-export function cacheKeyOf(
-  runView: RunView,
-  job: Job,
-  { backend, place = "" }: ModelClient,
-  first: Brief = renderBrief(runView, job),
-): string {
-  const asked = [backend.name + place, backend.model, job.card.id, job.repeat, first.shared, first.own];
-  return digest(asked.join("\0").replaceAll(runView.study.manifest.id, ""));
-}
+export const cacheKeyFor = (run: RunView, job: Job, { backend, place }: ModelClient): string =>
+  cacheKeyOf(run, job, { backend: backend.name + place, model: backend.model });
 
 export const mostCost = ({ price }: ModelClient, call: Call): number =>
   price ? costOf(usageRange(call)[1], price) : 0;
 
-export const costOfOutcome = ({ price, backend }: ModelClient, { costUsd, usage }: Outcome): number | undefined =>
-  costUsd ?? (backend.billing === "free" ? 0 : usage && price && costOf(usage, price));
+function costOfOutcome({ price, backend }: ModelClient, { costUsd, usage }: Outcome): number | undefined {
+  if (costUsd !== undefined) return costUsd;
+  return backend.billing === "free" ? 0 : usage && price && costOf(usage, price);
+}
 
-/** An outcome as the journal records it: priced, and checked against the job's form. */
-export function attemptFor(
-  runView: RunView,
-  job: Job,
-  client: ModelClient,
-  outcome: Outcome,
-  extra: Partial<Attempt> = {},
-): Attempt {
+function resultOfCall(run: RunView, job: Job, outcome: Outcome): CallResult {
+  if ("fault" in outcome) return { status: "failed", fault: clip(outcome.fault.message, 1000) };
+  const parsed = parseReply(run.procedure.answerSchema(job), outcome, { unit: job.card.id, needsId: false });
+  return replyResult(clip(outcome.text, MAX_REPLY_BYTES), parsed);
+}
+
+/** An outcome as an event: priced, and checked against the job's answer schema. */
+export function callEvent(run: RunView, job: Job, client: ModelClient, outcome: Outcome): CallEvent {
   const { backend } = client;
-  const reading =
-    "fault" in outcome
-      ? { fault: clip(outcome.fault.message, 1000) }
-      : {
-          reply: clip(outcome.text, MAX_REPLY_BYTES),
-          ...parseReply(runView.procedure.answerSchema(job), outcome, { unit: job.card.id, needsId: false }),
-        };
-  return attemptOf(job, {
-    at: new Date().toISOString(),
-    backend: backend.name,
-    model: outcome.model ?? backend.model,
-    ...reading,
+  return {
+    type: "call",
+    ...happensTo(job),
+    by: { backend: backend.name, model: outcome.model ?? backend.model },
+    result: resultOfCall(run, job, outcome),
     usage: outcome.usage,
     costUsd: costOfOutcome(client, outcome),
     subscription: (backend.billing === "plan" && !outcome.overage) || undefined,
-    ...extra,
-  });
+  };
 }

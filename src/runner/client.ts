@@ -5,14 +5,13 @@ import { AdaptiveLimiter } from "./limiter.ts";
 const RAMP = { start: 8, max: 64 };
 const DEFAULT_TIMEOUT_MS = 120_000;
 
-/** One backend and model, with its own window. A run over several models has a client for each. */
+/** One backend and model, with its own limiter. A run over several models has a client for each. */
 export interface ModelClient {
   backend: Backend;
-  /** What tells apart two models of one name: a command, a server's address, or leave to read the project. */
-  place?: string;
+  /** What tells apart two models of one name: a command, a server's address, or permission to read the project. */
+  place: string;
   price?: TieredPrice;
   timeoutMs: number;
-  /** The most calls at once. */
   maxConcurrency: number;
   limiter: AdaptiveLimiter;
   /** By shared part: the call that went ahead of the others. */
@@ -22,25 +21,25 @@ export interface ModelClient {
   failures: number;
 }
 
-export interface ClientSettings {
-  place?: string;
-  price?: TieredPrice;
+interface ClientSettings extends Pick<ModelClient, "place" | "price"> {
   concurrency?: number;
   timeoutMs?: number;
   wave: number;
 }
 
-export function createClient(
-  backend: Backend,
-  { place, price, concurrency, timeoutMs, wave }: ClientSettings,
-): ModelClient {
-  const own = backend.concurrency ?? "ramp";
-  const fixed = concurrency ?? (own === "ramp" ? undefined : own === "wave" ? wave : own);
+/** Nothing where the limiter is to find it. */
+function ownConcurrency({ concurrency = "ramp" }: Backend, wave: number): number | undefined {
+  if (concurrency === "ramp") return undefined;
+  return concurrency === "wave" ? wave : concurrency;
+}
+
+export function createClient(backend: Backend, settings: ClientSettings): ModelClient {
+  const fixed = settings.concurrency ?? ownConcurrency(backend, settings.wave);
   return {
     backend,
-    place,
-    price,
-    timeoutMs: timeoutMs ?? backend.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+    place: settings.place,
+    price: settings.price,
+    timeoutMs: settings.timeoutMs ?? backend.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     maxConcurrency: fixed ?? RAMP.max,
     limiter: new AdaptiveLimiter(fixed ?? RAMP.start, fixed ?? RAMP.max),
     firstCalls: new Map(),

@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import { homedir } from "node:os";
 import type { Backend, BackendEnv } from "../backends/contract.ts";
 import { MootError } from "../error.ts";
 import type { Project } from "../store/project.ts";
@@ -11,7 +13,7 @@ export type Progress =
   /** A job or a task was settled. */
   | { type: "job"; text: string; run: string; job: string; ok: boolean; done: number; total: number };
 
-/** The world of an operation. The CLI, the library and the MCP server each fill it in their own way. */
+/** Where an operation works, and for whom. The CLI, the library and the MCP server each fill it in their own way. */
 export interface Context extends Project {
   env: Record<string, string | undefined>;
   signal?: AbortSignal;
@@ -47,4 +49,12 @@ export function backendEnv(context: Context, yes = false): BackendEnv {
       throw new MootError("needs-approval", `${question} If the user agrees, run the command again with --yes.`);
     },
   };
+}
+
+/** The context of this process, for a project folder. */
+export function openContext(dir = "."): Context {
+  if (!fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new MootError("not-found", `The project folder ${dir} does not exist. Create it, or name another.`);
+  }
+  return { dir: fs.realpathSync.native(dir), home: homedir(), env: process.env };
 }

@@ -10,7 +10,7 @@ export class CostCap {
   #reservedUsd = 0;
   #reservations = 0;
   #dearestUsd = 0;
-  #paid = false;
+  #hasPaid = false;
   readonly #events = new EventEmitter().setMaxListeners(0);
 
   constructor(capUsd: number, spentUsd: number) {
@@ -18,29 +18,46 @@ export class CostCap {
     this.spentUsd = spentUsd;
   }
 
-  /** A call that cost more than its estimate shows that the estimates run low. */
+  get leftUsd(): number {
+    return this.capUsd - this.spentUsd - this.#reservedUsd;
+  }
+
+  /** What a call must set aside. One that cost more than its estimate shows that the estimates run low. */
   needed(mostUsd: number): number {
     return Math.max(mostUsd, this.#dearestUsd);
   }
 
-  /** Waits while calls in flight may still leave room. Gives nothing once the call cannot be afforded. */
-  async reserve(mostUsd: number): Promise<Pay | undefined> {
-    // With no price, only a finished call can tell what the next may cost.
-    const blind = (): boolean => !this.#paid && mostUsd === 0 && this.#reservations > 0;
-    while (blind() || this.spentUsd + this.#reservedUsd + this.needed(mostUsd) > this.capUsd) {
-      if (this.#reservations === 0) return undefined;
-      await once(this.#events, "paid");
-    }
-    const amount = this.needed(mostUsd);
-    this.#reservedUsd += amount;
+  /** Sets money aside for a call that is already under way. */
+  hold(amountUsd: number): Pay {
+    this.#reservedUsd += amountUsd;
     this.#reservations += 1;
-    return (costUsd = amount) => {
+    return (costUsd = amountUsd) => {
       this.#reservations -= 1;
-      this.#reservedUsd = this.#reservations ? this.#reservedUsd - amount : 0;
+      this.#reservedUsd = this.#reservations ? this.#reservedUsd - amountUsd : 0;
       this.spentUsd += costUsd;
-      this.#paid = true;
+      this.#hasPaid = true;
       this.#dearestUsd = Math.max(this.#dearestUsd, costUsd);
       this.#events.emit("paid");
     };
   }
+
+  /** Gives nothing if the call does not fit now. */
+  tryReserve(mostUsd: number): Pay | undefined {
+    const amountUsd = this.needed(mostUsd);
+    return amountUsd > this.leftUsd ? undefined : this.hold(amountUsd);
+  }
+
+  /** Waits while calls in flight may still leave room. Gives nothing once the call cannot be afforded. */
+  async reserve(mostUsd: number): Promise<Pay | undefined> {
+    for (;;) {
+      // With no price, only a finished call can tell what the next may cost.
+      const awaitsFirstCost = !this.#hasPaid && mostUsd === 0 && this.#reservations > 0;
+      const pay = awaitsFirstCost ? undefined : this.tryReserve(mostUsd);
+      if (pay || this.#reservations === 0) return pay;
+      await once(this.#events, "paid");
+    }
+  }
 }
+
+/** For a run without a cap. */
+export const PAY_FREELY: Pay = () => {};

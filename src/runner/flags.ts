@@ -1,45 +1,59 @@
 import * as z from "zod";
 import { concurrency, priceSchema, timeoutMs } from "../spec/config.ts";
+import { grouped, option, someText, toggle } from "../spec/option.ts";
 
-const text = z.string().min(1);
 const names = z.union(
-  [text.transform((name) => [name]), z.array(text).min(1).max(20)],
+  [someText.transform((name) => [name]), z.array(someText).min(1).max(20)],
   "must be a name or a list of names",
 );
+const personOnly = { personOnly: true };
 
-/** What is safe to keep in a run's journal, and to take from a tool call. */
-export const recordedFlags = {
-  backend: names.optional().describe("Who answers: NAME or NAME:MODEL. Several share the cards."),
-  model: names.optional().describe("The model. Several share the cards."),
-  concurrency: concurrency.optional().describe("Calls at once."),
-  timeoutMs: timeoutMs.optional().describe("The time limit of one call."),
-  maxCost: z.number().min(0).optional().describe("Pause before the run costs more than this many US dollars."),
-  reuse: text.optional().describe("Take over this run's answers to unchanged briefs."),
-  batch: z.boolean().optional().describe("Use the provider's batch API."),
-};
-
-/** What only the user may say, and never a project's files or a tool call. */
-export const personalFlags = {
-  baseUrl: text.optional(),
-  apiKeyEnv: z
-    .string()
-    .regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable, never the key itself")
-    .optional(),
-  command: z.union([text, z.array(text).min(1)]).optional(),
-  price: priceSchema.optional(),
-  readRepo: z.boolean().optional(),
-};
-
-export const driveFlags = z.object({
-  ...recordedFlags,
-  ...personalFlags,
-  wait: z.boolean().optional().describe("Stay until a batch has ended."),
-  dryRun: z.boolean().optional().describe("Say what it would take, and stop."),
-  yes: z.boolean().optional().describe("A person has agreed to downloads, and to a paid API that the project names."),
-  approved: z.boolean().optional().describe("A person has agreed to the run's size, and to a fan-out's commands."),
+/** Which backend answers, and where it is. */
+export const backendFlags = grouped("Backend:", {
+  backend: option(
+    names,
+    "<name>",
+    "local, claude, codex, opencode, rovo, command, anthropic, openai, openrouter, google, ollama, queue, or an endpoint of yours; NAME:MODEL and several share the cards",
+    { isList: true },
+  ),
+  model: option(names, "<name>", "the model; several share the cards", { isList: true }),
+  baseUrl: option(someText, "<url>", "the server's address", personOnly),
+  apiKeyEnv: option(
+    z.string().regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable, never the key itself"),
+    "<variable>",
+    "the environment variable that holds its key",
+    personOnly,
+  ),
+  command: option(
+    z.union([someText, z.array(someText).min(1)]),
+    "<line>",
+    "for the command backend: a program that reads a prompt on standard input",
+    personOnly,
+  ),
+  concurrency: option(concurrency, "<calls>", "calls at once (default: up to 64 over HTTP, a wave of agent CLIs)"),
+  timeoutMs: option(timeoutMs, "<ms>", "the time limit of one call"),
+  yes: toggle("agree to a download, or to spending that only the project asks for", personOnly),
 });
 
-export type DriveFlags = z.output<typeof driveFlags>;
+export const approvedFlag = toggle(
+  "the user has agreed to go over the budget (26 calls), and to the commands of a fan-out or plan",
+  personOnly,
+);
 
-export const pick = <T extends object>(from: T, keys: object): Partial<T> =>
-  Object.fromEntries(Object.entries(from).filter(([key, value]) => key in keys && value !== undefined)) as Partial<T>;
+export const driveFlags = {
+  ...backendFlags,
+  readRepo: toggle("let an agent CLI read the project", { ...personOnly, group: "Backend:" }),
+  ...grouped("Money:", {
+    dryRun: toggle("show the calls, tokens and cost, and stop"),
+    maxCost: option(z.number().min(0), "<usd>", "pause before the run can cost more US dollars"),
+    price: option(priceSchema, "<in,out>", "dollars per million tokens, in place of the list price", personOnly),
+    reuse: option(someText, "<run>", "take over that run's answers to unchanged briefs"),
+    batch: toggle("half price through Anthropic's or OpenAI's batch API; resume collects", {
+      negated: "finish a batch run with ordinary calls",
+    }),
+    wait: toggle("with --batch, stay until it has ended"),
+  }),
+  approved: approvedFlag,
+};
+
+export type DriveFlags = z.output<z.ZodObject<typeof driveFlags>>;

@@ -1,15 +1,19 @@
-import type { RunView } from "../engine/briefs.ts";
 import type { Usage } from "../engine/call.ts";
 import type { Job } from "../engine/jobs.ts";
+import type { RunView } from "../engine/procedure.ts";
+import { plannedJobs } from "../engine/procedure.ts";
 import { isOwed } from "../engine/state.ts";
 import { costOf, usageRange } from "../engine/tokens.ts";
 import { count, dollars } from "../text/words.ts";
 import { callFor } from "./calls.ts";
 import type { ModelClient } from "./client.ts";
+import type { Result } from "./context.ts";
 import type { BackendPool } from "./pool.ts";
-import { plannedJobs } from "./targets.ts";
+import { openPool } from "./pool.ts";
+import { estimateReuse } from "./reuse.ts";
+import type { PoolRequest } from "./run-options.ts";
 
-type Range = [low: number, high: number];
+type Bounds = [low: number, high: number];
 
 /** What the calls still owed to one backend and model would take, repairs aside. */
 export interface Forecast {
@@ -17,10 +21,10 @@ export interface Forecast {
   model?: string;
   billing?: "tokens" | "plan" | "free";
   calls: number;
-  inputTokens: Range;
-  outputTokens: Range;
+  inputTokens: Bounds;
+  outputTokens: Bounds;
   /** Absent where the price is unknown. */
-  costUsd?: Range;
+  costUsd?: Bounds;
 }
 
 const SAMPLE_JOBS = 10;
@@ -41,11 +45,11 @@ function forecastClient(
     return [isCached ? low : { ...low, cacheRead: 0 }, { ...high, input: high.input + notes }];
   });
   // Each call is priced by itself, since a long one may fall in a dearer tier than the mean.
-  const total = (measure: (usage: Usage) => number): Range => {
+  const total = (measure: (usage: Usage) => number): Bounds => {
     const sum = (end: 0 | 1): number => ranges.reduce((sum, range) => sum + measure(range[end]), 0);
     return [(sum(0) / sample.length) * calls, (sum(1) / sample.length) * calls];
   };
-  const tokens = (key: "input" | "output"): Range => total((usage) => usage[key]).map(Math.round) as Range;
+  const tokens = (key: "input" | "output"): Bounds => total((usage) => usage[key]).map(Math.round) as Bounds;
   return {
     backend: backend.name,
     model: backend.model,
@@ -58,7 +62,7 @@ function forecastClient(
 }
 
 /** `covered` are the jobs that another run answers. */
-export function forecast(runView: RunView, { clients, clientOf }: BackendPool, covered?: Set<string>): Forecast[] {
+function forecast(runView: RunView, { clients, clientOf }: BackendPool, covered?: Set<string>): Forecast[] {
   const { procedure, state } = runView;
   const owed = new Map(clients.map((client) => [client, { sample: [] as Job[], calls: 0, later: 0 }]));
   const [anyOpen] = procedure.jobs(state.stage);
@@ -76,18 +80,37 @@ export function forecast(runView: RunView, { clients, clientOf }: BackendPool, c
 
 const rounded = (tokens: number): string => Number(tokens.toPrecision(2)).toLocaleString("en-US");
 
-export function describeForecast({
-  backend,
-  model,
-  billing,
-  calls,
-  inputTokens,
-  outputTokens,
-  costUsd,
-}: Forecast): string {
+function describeForecast({ backend, model, billing, calls, inputTokens, outputTokens, costUsd }: Forecast): string {
   const who = `${count(calls, "call")} to ${backend} (${model ?? "its default model"})`;
   if (billing === "free") return `${who}, at no charge.`;
   const tokens = `${inputTokens.map(rounded).join(" to ")} tokens in, ${outputTokens.map(rounded).join(" to ")} out`;
   const cost = costUsd ? costUsd.map(dollars).join(" to ") : "price unknown";
   return `${who}: ${tokens}; ${billing === "plan" ? "drawn from your subscription" : cost}.`;
 }
+
+/** A run that did not start: a dry run, or one over the budget. */
+export interface ForecastResult extends Result {
+  status: "planned" | "needs-approval";
+  calls: number;
+  forecast: Forecast[];
+  notes: string[];
+  message?: string;
+}
+
+export function estimate({ run, options, context }: PoolRequest, pool: BackendPool): ForecastResult {
+  const reuse = options.reuse ? estimateReuse(context, options.reuse, run, pool) : undefined;
+  const forecasts = forecast(run, pool, reuse?.covered);
+  const calls = forecasts.reduce((sum, { calls }) => sum + calls, 0);
+  const notes = [...pool.notes, ...(reuse ? [reuse.note] : []), ...forecasts.map(describeForecast)];
+  return { status: "planned", calls, forecast: forecasts, notes };
+}
+
+/** What a run would take. It makes no call, needs no key and downloads nothing. */
+export async function preview(request: PoolRequest): Promise<ForecastResult> {
+  const pool = await openPool(request, true);
+  await pool.close();
+  return estimate(request, pool);
+}
+
+export const viewForecast = ({ message, notes }: ForecastResult): string =>
+  [message ?? "Dry run: nothing was asked or written.", ...notes].join("\n");

@@ -1,13 +1,13 @@
 import type { Fault } from "../engine/call.ts";
 
-/** Ends a call's stay in the window. `waitMs` goes with a refusal: how long the provider wants to be left alone. */
+/** Says that a call has ended. `waitMs` goes with a refusal: how long the provider wants no calls. */
 export type Leave = (fault?: Fault["kind"], waitMs?: number) => void;
 
 /** Successes between two probes of a known limit, at the least: so at most one call in nine is refused. */
 const PROBE_EVERY = 8;
 
 /**
- * A sliding window that finds a provider's limit. It doubles until a call is refused. The calls still in flight
+ * Finds how many calls a provider takes at once. It doubles them until a call is refused. The calls still in flight
  * at that moment were accepted, so their number is the limit; from there it probes upwards by one now and then.
  * A refusal that fewer calls did not prevent means a limit on rate, and then nothing is sent for as long as asked.
  */
@@ -17,7 +17,7 @@ export class AdaptiveLimiter {
   #inFlight = 0;
   #doubling = true;
   #successes = 0;
-  /** True from a refusal until the window next grows. */
+  /** True from a refusal until the limit next grows. */
   #lowered = false;
   #pausedUntil = 0;
   #open = false;

@@ -1,65 +1,47 @@
 import type { Backend, Target } from "../backends/contract.ts";
-import { isVendor, VENDORS, type Vendor } from "../backends/http/vendors.ts";
-import { DEFAULT_MODEL } from "../backends/local/name.ts";
 import { openBackend, openBatches, probeBackend } from "../backends/open.ts";
 import { checked } from "../backends/outcome.ts";
-import type { RunView } from "../engine/briefs.ts";
 import type { Job } from "../engine/jobs.ts";
 import { MootError } from "../error.ts";
-import { DEFAULT_BUDGET, type UserConfig } from "../spec/config.ts";
-import { batchNotes, chooseWork } from "./batch/choose.ts";
-import { createClient, type ModelClient } from "./client.ts";
-import { backendEnv, type Context } from "./context.ts";
-import { drive } from "./live.ts";
+import { batchNotes } from "./batch/choose.ts";
+import type { ModelClient } from "./client.ts";
+import { createClient } from "./client.ts";
+import { backendEnv } from "./context.ts";
 import { halved, listPrice } from "./prices.ts";
-import { mayCostMore } from "./project-model.ts";
-import { backendName, type RunOptions } from "./run-options.ts";
-import type { RunSession } from "./session.ts";
-import { assignModels, choicesOf, fallbackFor, type ModelChoice, targetOf } from "./targets.ts";
+import type { PoolRequest, RunOptions } from "./run-options.ts";
+import { backendName } from "./run-options.ts";
+import type { UnaskedSpending } from "./spending.ts";
+import { noSpending, noteSpending } from "./spending.ts";
+import type { ModelChoice } from "./targets.ts";
+import { assignModels, defaultModelOf, fallbackFor, targetOf } from "./targets.ts";
 
 /** The backends of a run, open, and which job goes to which. */
 export interface BackendPool {
   clients: ModelClient[];
   clientOf(job: Job): ModelClient;
-  /** Backends that would spend a key which only the project's files asked for. */
-  unasked: string[];
-  /** Models that only the project's files ask for, and that may cost more than the user's own. */
-  dearer: string[];
-  /** How many calls the user lets a run make unasked. There is no limit on calls that cost neither money nor quota. */
-  budget: number;
-  /** How the choice came about, where nobody made it. */
+  /** What the user should hear about who answers. */
   notes: string[];
-  /** Asks what is owed. */
-  work(session: RunSession): Promise<void>;
+  /** What may be spent, although only the project's files asked for it. */
+  unasked: UnaskedSpending;
   close(): Promise<void>;
 }
 
-const PANEL_MODEL_ON_CLAUDE = "sonnet";
-
-async function chooseFallback({ study }: RunView, context: Context): Promise<string> {
+async function chooseFallback({ run, context }: PoolRequest): Promise<string> {
   const fallback = fallbackFor(await probeBackend({ backend: "claude" }, backendEnv(context)));
-  const { failOn } = study.definition as { failOn?: string[] };
-  if (fallback === "claude" || !failOn?.length) return fallback;
+  if (fallback === "claude" || !run.procedure.isGate) return fallback;
   throw new MootError(
     "backend",
     'A --fail-on gate never falls back to the local model. Name a --backend, or log in with "claude auth login".',
   );
 }
 
-function defaultModelOf(backend: string): string | undefined {
-  if (backend === "local") return DEFAULT_MODEL;
-  return isVendor(backend) ? (VENDORS[backend] as Vendor).defaultModel : undefined;
-}
-
-/** The model that a backend has where neither a flag nor the project names one. */
-function usualModel(name: string, { backend }: Target, { address }: Backend, user: UserConfig): string | undefined {
-  const [own] = choicesOf({ backend: [user.backend ?? name], model: user.model ? [user.model] : [] });
-  const configured = (own?.name === name ? own.model : undefined) ?? user.endpoints?.[name]?.model;
-  return configured ?? (address ? undefined : defaultModelOf(backend));
+function fallbackNote({ fallback }: RunOptions): string {
+  const why = fallback === "claude" ? "Claude Code is logged in" : "Claude Code has no subscription login here";
+  return `No backend was named and ${why}, so ${fallback} answers. Choose another with --backend.`;
 }
 
 /** Enough of a backend to price a run that will not start, so that a preview needs no key and downloads nothing. */
-const sketch = ({ backend, model, baseUrl }: Target): Backend => ({
+const closedBackend = ({ backend, model, baseUrl }: Target): Backend => ({
   name: backend,
   address: baseUrl,
   model: model ?? (baseUrl ? undefined : defaultModelOf(backend)),
@@ -68,94 +50,75 @@ const sketch = ({ backend, model, baseUrl }: Target): Backend => ({
   call: () => Promise.reject(new MootError("backend", `${backend} is not open.`)),
 });
 
-async function open(target: Target, options: RunOptions, context: Context, preview: boolean): Promise<Backend> {
-  if (preview && target.backend === "local") return sketch(target);
-  const opening = (options.batch ? openBatches : openBackend)(target, backendEnv(context, options.yes));
-  return preview ? opening.catch(() => sketch(target)) : opening;
+async function openTarget(target: Target, { options, context }: PoolRequest, isPreview: boolean): Promise<Backend> {
+  if (isPreview && target.backend === "local") return closedBackend(target);
+  const open = options.batch ? openBatches : openBackend;
+  const opening = open(target, backendEnv(context, options.yes));
+  return isPreview ? opening.catch(() => closedBackend(target)) : opening;
+}
+
+async function clientOn(backend: Backend, { run, options, user }: PoolRequest, target?: Target): Promise<ModelClient> {
+  const listed = options.price ?? user.prices?.[backend.model ?? ""] ?? (await listPrice(backend));
+  const price = options.batch && listed ? halved(listed) : listed;
+  const place = (target?.command?.join(" ") ?? backend.address ?? "") + (options.readRepo ? " --read-repo" : "");
+  return createClient(backend, { ...options, place, price, wave: run.study.manifest.wave });
+}
+
+/** A caller's own backend answers every job, and stays open. */
+async function poolOn(backend: Backend, request: PoolRequest): Promise<BackendPool> {
+  const client = await clientOn(checked(backend), request);
+  const unasked = noSpending();
+  await noteSpending(unasked, client.backend, request);
+  return { clients: [client], clientOf: () => client, notes: batchNotes(request.run), unasked, close: async () => {} };
 }
 
 /**
- * Opens every backend that the run needs. With `preview` it is only to say what the run would take.
- * It fills in `options.fallback`, so that the choice is made once and recorded.
+ * Opens every backend that the run needs. With `isPreview` it is only to say what the run would take.
+ * It fills in `options.fallback` and `options.defaultModels`, so that each choice is made once and recorded.
  */
-export async function openPool(
-  runView: RunView,
-  options: RunOptions,
-  user: UserConfig,
-  context: Context,
-  preview = false,
-): Promise<BackendPool> {
-  const { study, procedure } = runView;
-  const unnamed = !context.backend && [...assignModels(study, procedure, options).values()].some(({ name }) => !name);
-  if (unnamed) options.fallback ??= await chooseFallback(runView, context);
+export async function openPool(request: PoolRequest, isPreview = false): Promise<BackendPool> {
+  const { run, options, user, context } = request;
+  if (context.backend) return poolOn(context.backend, request);
+  const needsFallback = [...assignModels(run, options).values()].some(({ name }) => !name);
+  if (needsFallback) options.fallback ??= await chooseFallback(request);
   // An agent's model may depend on the fallback.
-  const seats = assignModels(study, procedure, options);
-  const choices = new Set(seats.values());
+  const choices = assignModels(run, options);
   const clients = new Map<string, ModelClient>();
-  const placed = new Map<ModelChoice, ModelClient>();
-  const unasked = new Set<string>();
-  const dearer = new Set<string>();
-  let budget = Number.POSITIVE_INFINITY;
+  const clientByChoice = new Map<ModelChoice | undefined, ModelClient>();
+  const earlierDefaults = options.defaultModels ?? {};
+  const unasked = noSpending();
   const close = async (): Promise<void> => {
-    if (!context.backend) await Promise.all([...clients.values()].map(({ backend }) => backend.close?.()));
+    await Promise.all([...clients.values()].map(({ backend }) => backend.close?.()));
   };
 
-  async function openClient(name: string, model: string | undefined, isChosen: boolean): Promise<ModelClient> {
+  async function openClient(choice: ModelChoice): Promise<ModelClient> {
+    const name = choice.name ?? options.fallback ?? "";
+    const place = `${name} ${options.baseUrl ?? ""}`.trim();
+    const model = choice.model ?? earlierDefaults[place] ?? run.procedure.defaultModels?.[name];
+    const known = clients.get(`${name}:${model}`);
+    if (known) return known;
     const flags = options.backend?.map(backendName).includes(name) ? options : {};
-    const target = context.backend ? undefined : targetOf(name, model, flags, user);
-    const backend = context.backend
-      ? checked(context.backend)
-      : await open(target as Target, options, context, preview);
-    const remote = isVendor(target?.backend ?? "") || target?.backend === "queue";
-    const paid = backend.billing === "tokens" || (!backend.billing && remote);
-    if (paid && target && !options.trusted.includes(name)) unasked.add(name);
-    const isMetered = backend.billing ? backend.billing !== "free" : target && target.backend !== "command";
-    if (isMetered) budget = user.budget ?? DEFAULT_BUDGET;
-    if (isMetered && target && model && isChosen && !options.trustedModels.includes(model)) {
-      if (await mayCostMore(backend, target, usualModel(name, target, backend, user), user)) dearer.add(model);
-    }
-    const listed = options.price ?? user.prices?.[backend.model ?? ""] ?? (await listPrice(backend));
-    const place = (target?.command?.join(" ") ?? backend.address ?? "") + (options.readRepo ? " --read-repo" : "");
-    const price = options.batch && listed ? halved(listed) : listed;
-    return createClient(target ? Object.assign(backend, { name }) : backend, {
-      ...options,
-      place,
-      price,
-      wave: study.manifest.wave,
-    });
+    const target = targetOf(name, model, flags, user);
+    const backend = await openTarget(target, request, isPreview);
+    await noteSpending(unasked, backend, request, { name, target, chosenModel: choice.model });
+    const client = await clientOn(backend, request, target);
+    backend.name = name;
+    clients.set(`${name}:${model}`, client);
+    if (!choice.model) options.defaultModels = { ...options.defaultModels, [place]: backend.model };
+    return client;
   }
 
-  const earlierDefaults = options.defaultModels ?? {};
-  let work: BackendPool["work"];
   try {
-    for (const choice of choices) {
-      const name = choice.name ?? options.fallback ?? "";
-      const usual = name === "claude" && study.definition.kind === "panel" ? PANEL_MODEL_ON_CLAUDE : undefined;
-      const place = `${name} ${options.baseUrl ?? ""}`.trim();
-      const model = choice.model ?? earlierDefaults[place] ?? usual;
-      const key = context.backend ? "" : `${name}:${model}`;
-      if (!clients.has(key)) clients.set(key, await openClient(name, model, choice.model !== undefined));
-      const client = clients.get(key) as ModelClient;
-      placed.set(choice, client);
-      if (!choice.model && !context.backend)
-        options.defaultModels = { ...options.defaultModels, [place]: client.backend.model };
-    }
-    work = preview ? drive : await chooseWork(runView, [...clients.values()], options, context);
+    for (const choice of new Set(choices.values())) clientByChoice.set(choice, await openClient(choice));
   } catch (error) {
     await close();
     throw error;
   }
-  const why = options.fallback === "claude" ? "Claude Code is logged in" : "Claude Code has no subscription login here";
   return {
     clients: [...clients.values()],
-    clientOf: ({ card }) => placed.get(seats.get(card.id) as ModelChoice) as ModelClient,
-    unasked: [...unasked],
-    dearer: [...dearer],
-    budget,
-    notes: unnamed
-      ? [`No backend was named and ${why}, so ${options.fallback} answers. Choose another with --backend.`]
-      : batchNotes(runView),
-    work,
+    clientOf: ({ card }) => clientByChoice.get(choices.get(card.id)) as ModelClient,
+    notes: needsFallback ? [fallbackNote(options)] : batchNotes(run),
+    unasked,
     close,
   };
 }

@@ -1,15 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import type { RunView } from "../engine/procedure.ts";
 import { MootError } from "../error.ts";
-import { argumentsOf, flagOf } from "../kinds/options.ts";
+import type { UserConfig } from "../spec/config.ts";
 import { type Config, lowerOf } from "../spec/config.ts";
+import { argumentsOf, flagName, pick } from "../spec/option.ts";
 import { parseInput } from "../spec/problems.ts";
-import type { OpenRun, Run } from "../store/answer-files.ts";
+import type { OpenRun, Run } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
 import { loadUserNote, saveUserNote } from "../store/user-notes.ts";
 import { dollars } from "../text/words.ts";
 import type { Context } from "./context.ts";
-import { type DriveFlags, personalFlags, pick, recordedFlags } from "./flags.ts";
+import type { DriveFlags } from "./flags.ts";
+import { driveFlags } from "./flags.ts";
 
 /** How a run is driven: flags over what it recorded, over the config. */
 export interface RunOptions extends DriveFlags {
@@ -27,24 +30,24 @@ export interface RunOptions extends DriveFlags {
   sizeAgreed?: boolean;
 }
 
-const recordSchema = z.object({ ...recordedFlags, fallback: z.string().optional(), needs: z.array(z.string()) });
+/** What is safe to keep in a run's journal. */
+const recordSchema = z
+  .object(driveFlags)
+  .pick({ backend: true, model: true, concurrency: true, timeoutMs: true, maxCost: true, reuse: true, batch: true })
+  .extend({ fallback: z.string().optional(), needs: z.array(z.string()) });
 
 type Recorded = z.output<typeof recordSchema>;
 type UserNote = Partial<Pick<RunOptions, keyof typeof NOTED>>;
 
 type Caller = Pick<Context, "byModel" | "onProgress">;
 
+/** What a cloned repository must not be able to set, and so is kept in the user's home folder. */
 const NOTED = {
-  ...personalFlags,
-  backend: 1,
-  trusted: 1,
-  trustedModels: 1,
-  defaultModels: 1,
-  userCap: 1,
-  sizeAgreed: 1,
+  ...{ baseUrl: 1, apiKeyEnv: 1, command: 1, price: 1, readRepo: 1 },
+  ...{ backend: 1, trusted: 1, trustedModels: 1, defaultModels: 1, userCap: 1, sizeAgreed: 1 },
 };
 
-/** Each with what stands for it in the command that reproduces a run, so that it cannot go to another address unnoticed. */
+/** The placeholders for these in the command that reproduces a run, so that it cannot go to another address unnoticed. */
 const ADDRESS = { baseUrl: "YOUR_URL", apiKeyEnv: "YOUR_VARIABLE", command: "YOUR_COMMAND" };
 
 export const backendName = (entry: string): string => entry.split(":")[0] ?? entry;
@@ -66,8 +69,13 @@ function capOf(base: RunOptions, { maxCost }: DriveFlags, caller: Caller): Pick<
   return { maxCost: userCap, userCap };
 }
 
+function impliedBackend({ command, baseUrl }: DriveFlags): string[] | undefined {
+  if (command) return ["command"];
+  return baseUrl ? ["openai"] : undefined;
+}
+
 function overlay(base: RunOptions, flags: DriveFlags, caller: Caller): RunOptions {
-  const implied = flags.command ? ["command"] : flags.baseUrl ? ["openai"] : undefined;
+  const implied = impliedBackend(flags);
   const backend = flags.backend ?? (flags.command ? implied : (base.backend ?? implied));
   const moved = base.backend && !isDeepStrictEqual(namesIn({ backend }), namesIn(base));
   // A model, an address and a price belong to the backend that they were given for.
@@ -126,13 +134,13 @@ export function resumedRunOptions(context: Context, run: Run, flags: DriveFlags,
   const options = overlay(recordedOptions(recorded, own, config), flags, context);
   const lost = needs.filter((key) => options[key as keyof RunOptions] === undefined);
   if (lost.length && isDeepStrictEqual(namesIn(options), namesIn(recorded))) {
-    const message = `This run was started with ${lost.map(flagOf).join(" and ")}, which is never kept in a project. Pass it again, or name another --backend.`;
+    const message = `This run was started with ${lost.map(flagName).join(" and ")}, which is never kept in a project. Pass it again, or name another --backend.`;
     throw new MootError("invalid-input", message, { run: run.study.manifest.id });
   }
   return options;
 }
 
-/** Journals the options for `resume`. What a cloned repository must not be able to set goes to the user's home folder. */
+/** Journals the options for `resume`. */
 export function recordRunOptions(
   project: Project,
   run: OpenRun,
@@ -155,4 +163,12 @@ export function recordRunOptions(
   } catch {
     notify(`${project.home} cannot be written, so "moot resume" will need this command's backend flags again.`);
   }
+}
+
+/** All that is needed to open a run's backends. */
+export interface PoolRequest {
+  run: RunView;
+  options: RunOptions;
+  user: UserConfig;
+  context: Context;
 }

@@ -1,12 +1,13 @@
 import { parseArgsStringToArgv } from "string-argv";
 import { randomStream, shuffled } from "../analysis/random.ts";
 import type { Readiness, Target } from "../backends/contract.ts";
+import type { Vendor } from "../backends/http/vendors.ts";
+import { isVendor, VENDORS } from "../backends/http/vendors.ts";
+import { DEFAULT_MODEL } from "../backends/local/name.ts";
 import { BACKENDS } from "../backends/open.ts";
-import type { Job } from "../engine/jobs.ts";
-import type { Procedure } from "../engine/procedure.ts";
-import { isPoll, type Study } from "../engine/study.ts";
+import type { ModelWish, RunView } from "../engine/procedure.ts";
+import { plannedJobs } from "../engine/procedure.ts";
 import { MootError } from "../error.ts";
-import type { Agent } from "../spec/agent.ts";
 import type { UserConfig } from "../spec/config.ts";
 import { quoted, suggestion } from "../text/words.ts";
 import type { DriveFlags } from "./flags.ts";
@@ -63,43 +64,37 @@ export function choicesOf({ backend = [], model = [], baseUrl, apiKeyEnv }: Driv
   });
 }
 
-/** Every job that the run may come to, with its stage. */
-export function* plannedJobs(procedure: Procedure): Generator<Job & { stage: number }> {
-  for (let stage = 0, any = true; any; stage++) {
-    any = false;
-    for (const job of procedure.jobs(stage)) {
-      any = true;
-      yield { ...job, stage };
-    }
-  }
+export function defaultModelOf(backend: string): string | undefined {
+  if (backend === "local") return DEFAULT_MODEL;
+  return isVendor(backend) ? (VENDORS[backend] as Vendor).defaultModel : undefined;
 }
 
-/** An agent's `harness` beats the run's backend, which beats its `backend`. */
-function pinned({ card }: Job, shared: ModelChoice, fallback?: string): ModelChoice {
-  const { harness, backend, model, modelFor } = card as Partial<Agent>;
+function withWish(
+  { harness, backend, model, modelFor }: ModelWish,
+  shared: ModelChoice,
+  fallback?: string,
+): ModelChoice {
   const name = harness ?? shared.name ?? backend;
   const ownModel = !modelFor || modelFor === (name ?? fallback) ? model : undefined;
   return { name, model: ownModel ?? (name === shared.name ? shared.model : undefined) };
 }
 
-/** Who answers each card, in every variant, repeat and round alike. Several choices share the cards evenly, by seed. */
-export function assignModels(study: Study, procedure: Procedure, options: RunOptions): Map<string, ModelChoice> {
+/** By card: who answers it, in every variant, repeat and round alike. Several choices share the cards evenly, by seed. */
+export function assignModels({ study, procedure }: RunView, options: RunOptions): Map<string, ModelChoice> {
   const choices = choicesOf(options);
-  const stream = randomStream(`${study.manifest.seed}:models`);
   const even = study.cards.map((_, i) => choices[i % choices.length] as ModelChoice);
-  const dealt = choices.length > 1 ? shuffled(even, stream) : even;
-  if (isPoll(study)) return new Map(study.cards.map(({ id }, i) => [id, dealt[i] as ModelChoice]));
-  const seats = new Map<string, ModelChoice>();
+  const dealt = choices.length > 1 ? shuffled(even, randomStream(`${study.manifest.seed}:models`)) : even;
+  if (!procedure.modelWish) return new Map(study.cards.map(({ id }, i) => [id, dealt[i] as ModelChoice]));
+  const assigned = new Map<string, ModelChoice>();
   for (const job of plannedJobs(procedure)) {
-    if (seats.has(job.card.id)) continue;
+    if (assigned.has(job.card.id)) continue;
+    const wish = procedure.modelWish(job);
     const shared = dealt[job.index] ?? (choices[0] as ModelChoice);
-    const choice = pinned(job, shared, options.fallback);
-    // An orchestrator that nothing places sits with the first agent, never on a backend that nobody chose.
-    const [first] = job.stage > 0 && !choice.name ? seats.values() : [];
-    seats.set(
-      job.card.id,
-      first ? pinned(job, { ...first, model: shared.model ?? first.model }, options.fallback) : choice,
-    );
+    const choice = withWish(wish, shared, options.fallback);
+    // A card that joins later goes where the first one went, never to a backend that nobody chose.
+    const [first] = job.stage > 0 && !choice.name ? assigned.values() : [];
+    const beside = first && withWish(wish, { ...first, model: shared.model ?? first.model }, options.fallback);
+    assigned.set(job.card.id, beside ?? choice);
   }
-  return seats;
+  return assigned;
 }

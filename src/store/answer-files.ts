@@ -1,24 +1,19 @@
 import fs from "node:fs";
 import path from "node:path";
-import { attemptOf } from "../engine/attempt.ts";
-import type { RunView } from "../engine/briefs.ts";
+import { jsonSchemaOf } from "../engine/answer-schema.ts";
+import { renderBriefFile } from "../engine/briefs.ts";
+import type { RunEvent } from "../engine/events.ts";
+import { happensTo, replyResult } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
-import { closing } from "../engine/procedure.ts";
+import { canClose } from "../engine/procedure.ts";
 import { parseAnswerFile } from "../engine/reply.ts";
-import type { Attempt, RunEvent } from "../engine/state.ts";
 import { MootError, systemCode } from "../error.ts";
 import { digest } from "../text/digest.ts";
 import { clip, some } from "../text/words.ts";
-import { listFolder, loadFile } from "./files.ts";
-
-export interface Run extends RunView {
-  folder: string;
-}
-
-/** A run that takes entries. `append` also applies them to `state`. */
-export interface OpenRun extends Run {
-  append(entry: RunEvent): void;
-}
+import { listFolder, loadFile, writeAtomic } from "./files.ts";
+import type { Run, WritableRun } from "./open-run.ts";
+import { isUnderNexus } from "./open-run.ts";
+import { openSentLog } from "./sent.ts";
 
 const KEPT_CHARACTERS = 100_000;
 
@@ -36,56 +31,64 @@ export function loadAnswerFile(file: string): { text: string; problem?: string }
   }
 }
 
-/** What a job's answer file amounts to, unless the journal has seen it as it is. */
-function newAttempt(run: Run, job: Job): Attempt | undefined {
+/** What a job's answer file says, unless the journal has seen it as it is. */
+function readAnswerFile(run: Run, job: Job): RunEvent | undefined {
   const { text, problem } = loadAnswerFile(answerPath(run, job.id));
   const file = digest(problem ?? text);
   if (run.state.jobs.get(job.id)?.file === file) return undefined;
-  const reading = problem
+  const parsed = problem
     ? { problems: [problem] }
     : parseAnswerFile(run.procedure.answerSchema(job), text, job.card.id);
-  return attemptOf(job, {
-    at: new Date().toISOString(),
-    backend: "host",
-    reply: clip(text, KEPT_CHARACTERS),
-    file,
-    ...reading,
-  });
+  return { type: "file", ...happensTo(job), digest: file, result: replyResult(clip(text, KEPT_CHARACTERS), parsed) };
 }
 
-/** Under Nexus an answer counts only once its work is accepted, so a file alone is not taken in. */
-export const isUnderNexus = ({ state }: Run): boolean => state.records.has("guarded");
-
 /** Takes in one job's answer file, if it has come since the run was opened. */
-export function ingestAnswerFile(run: OpenRun, job: Job): void {
-  const attempt = !isUnderNexus(run) && fs.existsSync(answerPath(run, job.id)) && newAttempt(run, job);
-  if (attempt) run.append(attempt);
+export function ingestAnswerFile(run: WritableRun, job: Job): void {
+  if (isUnderNexus(run) || !fs.existsSync(answerPath(run, job.id))) return;
+  const event = readAnswerFile(run, job);
+  if (event) run.append(event);
 }
 
 /** Takes in new answer files, closing each stage that they settle, and warns of files that change nothing. */
-export function ingestAnswerFiles(run: OpenRun): void {
+export function ingestAnswerFiles(run: WritableRun): void {
   const { procedure, state } = run;
-  const waiting = new Set(
-    isUnderNexus(run) ? [] : listFolder(path.join(run.folder, "answers")).filter((name) => /^[^.].*\.json$/.test(name)),
-  );
-  const ignored = { edited: [] as string[], late: [] as string[] };
+  const names = isUnderNexus(run) ? [] : listFolder(path.join(run.folder, "answers"));
+  const unread = new Set(names.filter((name) => /^[^.].*\.json$/.test(name)));
+  const edited: string[] = [];
+  const late: string[] = [];
   for (let stage = 0; stage <= state.stage; stage++) {
-    for (const job of waiting.size ? procedure.jobs(stage) : []) {
-      const attempt = waiting.delete(`${job.id}.json`) && newAttempt(run, job);
-      if (!attempt) continue;
-      if (state.jobs.get(job.id)?.answer) ignored.edited.push(job.id);
-      else if (stage < state.stage) ignored.late.push(job.id);
-      else run.append(attempt);
+    for (const job of unread.size ? procedure.jobs(stage) : []) {
+      const event = unread.delete(`${job.id}.json`) && readAnswerFile(run, job);
+      if (!event) continue;
+      if (state.jobs.get(job.id)?.answer) edited.push(job.id);
+      else if (stage < state.stage) late.push(job.id);
+      else run.append(event);
     }
-    const close = stage === state.stage && closing(procedure, state);
-    if (close) run.append(close);
+    if (stage === state.stage && canClose(run)) run.append({ type: "close", stage });
   }
-  const warn = (names: string[], text: string): unknown =>
-    names.length && state.warnings.push(`${text}: ${some(names)}.`);
-  warn(
-    ignored.edited,
-    "The first valid answer stands; these answer files were edited or written after it, and change nothing",
-  );
-  warn(ignored.late, "These answer files came after their round was closed, and are not counted");
-  warn([...waiting], "These files in answers/ belong to no open job, and are not counted");
+  const warnings: [string, string[]][] = [
+    ["The first valid answer stands; these answer files were edited or written after it, and change nothing", edited],
+    ["These answer files came after their round was closed, and are not counted", late],
+    ["These files in answers/ belong to no open job, and are not counted", [...unread]],
+  ];
+  for (const [text, files] of warnings) if (files.length) state.warnings.push(`${text}: ${some(files)}.`);
+}
+
+export const briefPath = ({ folder }: Run, job: string): string => path.join(folder, "briefs", `${job}.md`);
+
+/** Writes the brief files that a host hands to its sub-agents. */
+export function writeBriefFiles(run: Run, jobs: Iterable<Job>): void {
+  const sent = openSentLog(run.folder, run.state);
+  try {
+    for (const job of jobs) {
+      const file = briefPath(run, job.id);
+      const brief = renderBriefFile(run, job, answerPath(run, job.id), run.state.jobs.get(job.id)?.rejected);
+      const text = brief.shared + brief.own;
+      if (fs.existsSync(file) && fs.readFileSync(file, "utf8") === text) continue;
+      sent.keep(job.id, "host", { brief, schema: jsonSchemaOf(run.procedure.answerSchema(job)) });
+      writeAtomic(file, text);
+    }
+  } finally {
+    sent.close();
+  }
 }

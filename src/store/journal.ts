@@ -6,7 +6,7 @@ const SUM = ',"sum":';
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = 1 << 20;
 
-function renderLine(entry: object): string {
+export function renderLine(entry: object): string {
   const body = JSON.stringify(entry).slice(0, -1);
   return `${body}${SUM}${crc32(body)}}\n`;
 }
@@ -71,10 +71,14 @@ export interface JournalWriter<T> {
   close(): void;
 }
 
+export function openToAppend(file: string): number {
+  const { O_WRONLY, O_CREAT, O_APPEND, O_NOFOLLOW } = fs.constants;
+  return fs.openSync(file, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
+}
+
 /** Opens a journal to add to it. The caller holds the folder's lock, and read the journal under that lock. */
 export function openJournal<T extends object>(file: string, read: JournalRead): JournalWriter<T> {
-  const { O_WRONLY, O_CREAT, O_APPEND, O_NOFOLLOW } = fs.constants;
-  const descriptor = fs.openSync(file, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
+  const descriptor = openToAppend(file);
   let end = read.bytes;
   let torn = fs.fstatSync(descriptor).size > end;
   const append = (entry: object): void => {
@@ -88,7 +92,8 @@ export function openJournal<T extends object>(file: string, read: JournalRead): 
   };
   if (read.unterminated) {
     fs.appendFileSync(descriptor, "\n");
-    [end, torn] = [fs.fstatSync(descriptor).size, false];
+    end = fs.fstatSync(descriptor).size;
+    torn = false;
   }
   return {
     append,

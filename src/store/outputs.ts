@@ -5,7 +5,7 @@ import { digest } from "../text/digest.ts";
 import { writeAtomic } from "./files.ts";
 import { outputPath, type Project, stateFolder } from "./project.ts";
 
-const READ_BY_MOOT = /^\.moot.(config\.|agents|presets|nexus|outputs|runs.[^\\/]+.(answers|briefs))/i;
+const READ_BY_MOOT = /^\.moot.(config\.|agents|presets|nexus|outputs|runs.[^\\/]+.(answers|briefs|sent))/i;
 
 /**
  * Has `write` make the file that `--out` names, or else the `usual` one in a run's folder, and gives its path.

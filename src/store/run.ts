@@ -1,20 +1,22 @@
 import fs from "node:fs";
 import path from "node:path";
-import { apply, emptyState, type RunEvent } from "../engine/state.ts";
-import type { Manifest } from "../engine/study.ts";
+import type { RunEvent } from "../engine/events.ts";
+import type { Procedure } from "../engine/procedure.ts";
+import type { State } from "../engine/state.ts";
+import { apply, emptyState } from "../engine/state.ts";
+import type { Manifest, Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
-import { procedureOf } from "../kinds/index.ts";
 import { some } from "../text/words.ts";
-import { ingestAnswerFiles, type OpenRun, type Run } from "./answer-files.ts";
+import { ingestAnswerFiles } from "./answer-files.ts";
 import { loadManifest, loadStudy } from "./frozen.ts";
-import { type JournalRead, openJournal, readJournal } from "./journal.ts";
+import type { JournalRead } from "./journal.ts";
+import { journalPath, openEvents, readEvents } from "./lines.ts";
 import { lock, tryLock } from "./lock.ts";
+import type { OpenRun, Run, WritableRun } from "./open-run.ts";
+import { UNDER_NEXUS } from "./open-run.ts";
 import type { Project } from "./project.ts";
 import { findRun } from "./runs.ts";
-
-export type { OpenRun, Run };
-
-export const journalPath = (folder: string): string => path.join(folder, "journal.jsonl");
+import { openSentLog } from "./sent.ts";
 
 export function approvalNeeded({ id, calls, budget, seed }: Manifest): string {
   const again = `--approved${seed === null ? "" : ` --seed ${seed}`}`;
@@ -28,74 +30,90 @@ function approvedManifest(folder: string): Manifest {
   return manifest;
 }
 
-function fold(folder: string, manifest: Manifest): { run: Run; read: JournalRead } {
-  const study = loadStudy(folder, manifest);
+function loadState(folder: string): { state: State; read: JournalRead } {
   const state = emptyState();
-  const read = readJournal<RunEvent>(journalPath(folder), (entry) => apply(state, entry));
+  const read = readEvents(folder, (event) => apply(state, event));
   if (read.damaged.length)
     state.warnings.push(`Damaged lines of journal.jsonl are not counted: ${some(read.damaged.map(String))}.`);
   if (!fs.existsSync(journalPath(folder)))
     state.warnings.push("journal.jsonl is missing, so only answer files are counted. Restore it, or resume the run.");
   // What was lost may be the line which says that only accepted work counts.
-  if (state.warnings.length && fs.existsSync(path.join(folder, "../../nexus", manifest.id)))
-    state.records.set("guarded", true);
-  return { run: { folder, study, state, procedure: procedureOf(study) }, read };
+  const hasTasks = (): boolean => fs.existsSync(path.join(folder, "../../nexus", path.basename(folder)));
+  if (state.warnings.length && hasTasks()) state.records.set(UNDER_NEXUS, true);
+  return { state, read };
 }
 
-const appending = (run: Run, write: (entry: RunEvent) => void): OpenRun => ({
+const appending = (run: Run, write: (event: RunEvent) => void): WritableRun => ({
   ...run,
-  append(entry) {
-    write(entry);
-    apply(run.state, entry);
+  append(event) {
+    write(event);
+    apply(run.state, event);
   },
 });
 
-function stampOf(folder: string): string {
+function journalStamp(folder: string): string {
   const stat = fs.statSync(journalPath(folder), { throwIfNoEntry: false });
   return `${stat?.size} ${stat?.mtimeMs}`;
 }
 
-/** Journals what a reader took in, unless another process writes or has written. The files stay, so nothing is lost. */
-function keep(folder: string, stamp: string, read: JournalRead, entries: RunEvent[]): void {
+/** Journals the answer files that a reader found, unless another process writes or has written. The files stay. */
+function journalIfIdle(folder: string, stamp: string, read: JournalRead, events: RunEvent[]): void {
   const release = tryLock(folder);
   if (!release) return;
   try {
-    if (stampOf(folder) !== stamp) return;
-    const journal = openJournal<RunEvent>(journalPath(folder), read);
-    entries.forEach(journal.append);
+    if (journalStamp(folder) !== stamp) return;
+    const journal = openEvents(folder, read);
+    events.forEach(journal.append);
     journal.close();
   } finally {
     release();
   }
 }
 
-/** A run as it stands, new answer files included. It never waits for a driver. With `peek` it writes nothing. */
-export function readRun(project: Project, typed: string, { peek = false } = {}): Run {
-  const folder = findRun(project, typed);
-  const stamp = stampOf(folder);
-  const { run, read } = fold(folder, approvedManifest(folder));
-  const entries: RunEvent[] = [];
-  ingestAnswerFiles(appending(run, (entry) => entries.push(entry)));
-  if (entries.length && !peek) keep(folder, stamp, read, entries);
-  return run;
+export interface RunStore {
+  /** A run as it stands, new answer files included. It never waits for a driver. With `peek` it writes nothing. */
+  readRun(project: Project, typed: string, options?: { peek?: boolean }): Run;
+  /** Holds a run's lock for as long as `use` takes. */
+  withRun<T>(project: Project, typed: string, use: (run: OpenRun) => T | Promise<T>): Promise<T>;
 }
 
-/** Holds a run's lock for as long as `use` takes. */
-export async function withRun<T>(project: Project, typed: string, use: (run: OpenRun) => T | Promise<T>): Promise<T> {
-  const folder = findRun(project, typed);
-  const manifest = approvedManifest(folder);
-  const release = await lock(folder);
-  try {
-    const { run, read } = fold(folder, manifest);
-    const journal = openJournal<RunEvent>(journalPath(folder), read);
-    try {
-      const open = appending(run, journal.append);
-      ingestAnswerFiles(open);
-      return await use(open);
-    } finally {
-      journal.close();
-    }
-  } finally {
-    release();
+export function createRunStore(procedureOf: (study: Study) => Procedure): RunStore {
+  function load(folder: string, manifest: Manifest): { run: Run; read: JournalRead } {
+    const study = loadStudy(folder, manifest);
+    const { state, read } = loadState(folder);
+    return { run: { folder, study, state, procedure: procedureOf(study) }, read };
   }
+
+  return {
+    readRun(project, typed, { peek = false } = {}) {
+      const folder = findRun(project, typed);
+      const stamp = journalStamp(folder);
+      const { run, read } = load(folder, approvedManifest(folder));
+      const events: RunEvent[] = [];
+      ingestAnswerFiles(appending(run, (event) => events.push(event)));
+      if (events.length && !peek) journalIfIdle(folder, stamp, read, events);
+      return run;
+    },
+
+    async withRun(project, typed, use) {
+      const folder = findRun(project, typed);
+      const manifest = approvedManifest(folder);
+      const release = await lock(folder);
+      try {
+        const { run, read } = load(folder, manifest);
+        const journal = openEvents(folder, read);
+        const sent = openSentLog(folder, run.state);
+        try {
+          const open = appending(run, journal.append);
+          ingestAnswerFiles(open);
+          return await use({ ...open, keepSent: (job, call) => sent.keep(job.id, "backend", call) });
+        } finally {
+          journal.close();
+          sent.close();
+        }
+      } finally {
+        release();
+      }
+    },
+  };
 }

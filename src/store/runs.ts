@@ -2,12 +2,15 @@ import { randomInt } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { MootError } from "../error.ts";
+import { argument, someText } from "../spec/option.ts";
 import { quoted, some, suggestion } from "../text/words.ts";
 import { listFolder } from "./files.ts";
 import { loadManifest } from "./frozen.ts";
 import { type Project, partsInProject } from "./project.ts";
 
 const RUN_ID = /^[^.].*-(\d{8})-[a-z0-9]{4}$/;
+
+export const runName = argument(someText, "a run's id, a unique prefix of one, or latest");
 
 export const runFolder = ({ dir }: Project, id: string): string => path.join(dir, ".moot", "runs", id);
 
@@ -60,7 +63,7 @@ export function findRun(project: Project, typed: string, ids = candidates(projec
     throw new MootError("not-found", `No run ${quoted(typed)} in ${project.dir}.${advice}`);
   }
   const folder = runFolder(project, id);
-  for (const inner of ["", "answers", "briefs"]) {
+  for (const inner of ["", "answers", "briefs", "sent"]) {
     const parts = partsInProject(project, path.join(folder, inner)) ?? [];
     if (path.join(project.dir, ...parts) === path.join(folder, inner)) continue;
     throw new MootError("refused", `${path.join(folder, inner)} leads through a link. Make it a real folder.`);

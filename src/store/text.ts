@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import * as z from "zod";
 import { MootError } from "../error.ts";
+import { option } from "../spec/option.ts";
 import type { Source } from "../spec/source.ts";
 import { lineIn } from "../spec/syntax.ts";
 
@@ -15,11 +16,11 @@ function isEncoding(name: string): boolean {
 }
 
 /** The field of every operation that reads a user's file. */
-export const encodingInput = z
-  .string()
-  .refine(isEncoding, "must name an encoding, such as windows-1252, shift_jis, gbk or utf-16le")
-  .optional()
-  .describe("The encoding of any named file that is not UTF-8, such as windows-1252.");
+export const encodingInput = option(
+  z.string().refine(isEncoding, "must name an encoding, such as windows-1252, shift_jis, gbk or utf-16le"),
+  "<name>",
+  "the encoding of any file that is not UTF-8, such as windows-1252",
+);
 
 /** The encoding that a byte-order mark for UTF-16 declares. */
 export const markedEncoding = (bytes: Uint8Array): string | undefined =>

@@ -42,15 +42,15 @@ test.each([
   ["model: inherit", { backend: ["claude:haiku"] }, "haiku"],
   ["model: tuned", { backend: ["openai:ours"] }, "tuned"],
   ["model: claude-opus-5\npersona: An auditor.", { backend: ["anthropic:ours"] }, "claude-opus-5"],
-])("an agent with %j, in a run on %j, has the model %s", (head, route, model) => {
+])("an agent with %j, in a run on %j, has the model %s", (head, options, model) => {
   const { agent } = findAgent(scratchProject(subAgent("keys", head)).context, "keys");
   const { setup, ...inputs } = councilDraft({
-    terms: { topic: "Ship?", rounds: 1, words: [] },
+    terms: { topic: "Ship?", rounds: 1, words: [], failOn: [] },
     agents: [agent],
     docs: [],
   });
   const study = { ...inputs, manifest: setup };
-  expect(assignModels(study, councilProcedure(study), route).get("keys").model).toBe(model);
+  expect(assignModels({ study, procedure: councilProcedure(study) }, options).get("keys").model).toBe(model);
 });
 
 test.each([

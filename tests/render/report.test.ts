@@ -1,9 +1,9 @@
 import path from "node:path";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
+import { withRun } from "../../src/kinds/index.ts";
 import { init } from "../../src/operations/init.ts";
 import { report } from "../../src/operations/report.ts";
-import { withRun } from "../../src/store/run.ts";
 import { scratchProject } from "../support/project.ts";
 import { FILES, HOSTILE, RUNS } from "./runs.ts";
 
@@ -154,8 +154,8 @@ test("100,000 units in 2,000 groups, a tenth of them failed, make a small page",
     await withRun(context, run, ({ study, append }) => {
       for (const [i, { id }] of study.cards.entries()) {
         const answer = { buys: i % 3 === 0, reason: `Reason ${i}.`, score: i % 11, factor: "need" };
-        const job = { type: "attempt", job: id, unit: id, variant: 0, round: 1, repeat: 0, backend: "script" };
-        append({ ...job, ...(i % 10 ? { answer } : { fault: `Fault ${i}.` }) });
+        const result = i % 10 ? { status: "valid", answer } : { status: "failed", fault: `Fault ${i}.` };
+        append({ type: "call", job: { id, unit: id }, by: { backend: "script" }, result });
       }
     });
     return run;

@@ -93,3 +93,13 @@ test("an intake's answers are kept, and the rest can be added", async () => {
   expect((await intake("plan")).code).toBe(0);
   expect((await intake("render")).out).toMatch(/Shop owners.*plain.*The work cannot be sized/s);
 });
+
+test("show says so where an older run's brief cannot be reproduced, and only there", async () => {
+  const rebuilt = async (name, unit) => {
+    const { jobs } = (await stored(name).moot("show", "latest", unit, "--json")).json();
+    return jobs.flatMap(({ exchanges }) => exchanges.map((exchange) => exchange.rebuilt === true));
+  };
+  expect(await rebuilt("panel", "S001")).toEqual([false, false]);
+  expect(await rebuilt("council", "product-manager")).toEqual([true, true]);
+  expect((await stored("council").moot("show", "latest", "product-manager")).out).toContain("cannot be reproduced");
+});

@@ -6,7 +6,7 @@ import { type InspectResult, inspect } from "../../operations/inspect.ts";
 import { type ListResult, list } from "../../operations/list.ts";
 import { type SaveResult, save } from "../../operations/save.ts";
 import { type Exchange, type ShowResult, show } from "../../operations/show.ts";
-import { type Block, heading, paragraph, renderTerminal, table, verbatim } from "../../render/doc.ts";
+import { type Block, heading, notice, paragraph, renderTerminal, table, verbatim } from "../../render/doc.ts";
 import { oneLine } from "../../text/escape.ts";
 import { clip, count } from "../../text/words.ts";
 import { handlerOf } from "../command.ts";
@@ -83,10 +83,17 @@ export const handleList = handlerOf(list, ({ runs, total }: ListResult) => {
   return renderTerminal([table(["run", "kind", "state", "answers", "title"], rows), ...more]);
 });
 
-function exchangeBlocks({ brief, attempt }: Exchange, number: number): Block[] {
+const REBUILT =
+  "The run did not store this brief, and it cannot be reproduced for certain. This is how it reads today.";
+
+function exchangeBlocks({ brief, attempt, rebuilt }: Exchange, number: number): Block[] {
   const part = (title: string, text?: string): Block[] =>
     text ? [heading(3, `--- ${title} ---`), verbatim(text)] : [];
-  const sent = [...part("sent, shared part", brief.shared), ...part(attempt ? "sent" : "to be sent", brief.own)];
+  const sent = [
+    ...(rebuilt ? [notice(REBUILT)] : []),
+    ...part("sent, shared part", brief.shared),
+    ...part(attempt ? "sent" : "to be sent", brief.own),
+  ];
   if (!attempt) return sent;
   const result = attempt.answer
     ? "counted"

@@ -1,4 +1,6 @@
-import { type InitResult, init } from "../../operations/init.ts";
+import type { InitResult } from "../../kinds/define.ts";
+import { kindOf } from "../../kinds/index.ts";
+import { init } from "../../operations/init.ts";
 import { count } from "../../text/words.ts";
 import type { Handler, Input } from "../command.ts";
 
@@ -14,8 +16,8 @@ export function studyWords({ rounds, topic, ...flags }: Input): Input {
 
 function describe({ run, kind, units, calls, budget, approval, seed, notes, message }: InitResult): string {
   if (message) return [message, ...notes].join("\n");
-  const size = count(units, kind === "council" ? "agent" : "unit") + (calls === units ? "" : `, ${calls} calls`);
-  const dealing = kind === "panel" ? [`Seed ${seed} (same seed, same cards).`] : [];
+  const size = count(units, kindOf({ kind }).unit) + (calls === units ? "" : `, ${calls} calls`);
+  const dealing = kindOf({ kind }).poll?.isSample ? [`Seed ${seed} (same seed, same cards).`] : [];
   return [`${run}: ${kind} of ${size}, budget ${budget}, approval ${approval}.`, ...dealing, ...notes].join("\n");
 }
 

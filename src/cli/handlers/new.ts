@@ -1,6 +1,7 @@
 import { MootError, messageOf } from "../../error.ts";
 import { readValue } from "../../intake/answers.ts";
-import { newQuestions, newStudy, sketchStudy } from "../../operations/new.ts";
+import type { Scaffolder } from "../../kinds/scaffold.ts";
+import { loadScaffolder, newQuestions, newStudy, sketchStudy } from "../../operations/new.ts";
 import { heading, list, paragraph, renderTerminal } from "../../render/doc.ts";
 import type { Context } from "../../runner/context.ts";
 import type { Question, Value } from "../../spec/intake.ts";
@@ -15,9 +16,9 @@ const HINTS: Record<string, string> = {
 };
 
 /** Why an answer would be refused, so that it can be typed again and the earlier ones are not lost. */
-function objectionTo(input: Input, context: Context): string | undefined {
+function objectionTo(input: Input, scaffolder: Scaffolder, context: Context): string | undefined {
   try {
-    return void sketchStudy(input, context);
+    return void sketchStudy(input, scaffolder, context);
   } catch (error) {
     return oneLine(messageOf(error));
   }
@@ -45,10 +46,11 @@ async function ask(question: Question, objection?: (value: Value) => string | un
 async function interview(flags: Input, context: Context): Promise<Input> {
   const kind = flags.kind ?? (await ask(newQuestions()[0] as Question));
   const input: Input = { ...flags, kind };
+  const scaffolder = await loadScaffolder(input);
   for (const question of newQuestions(String(kind))) {
     const { id } = question;
-    if (id in sketchStudy(input, context).given || (id === "draft" && !input.audience)) continue;
-    input[id] = await ask(question, (value) => objectionTo({ ...input, [id]: value }, context));
+    if (id in sketchStudy(input, scaffolder, context).given || (id === "draft" && !input.audience)) continue;
+    input[id] = await ask(question, (value) => objectionTo({ ...input, [id]: value }, scaffolder, context));
   }
   return input;
 }

@@ -7,7 +7,7 @@ import { driveOutput } from "./run.ts";
 
 export const handleNexusRun: Handler = async (input, context) => {
   const result = await nexusRun(input as { run: string }, context);
-  if ("forecast" in result) return driveOutput(result);
+  if ("forecast" in result) return driveOutput(result, context);
   const { run, tasks, combinedFailures, warnings, reason } = result;
   const blocks = [...layoutRun(run, tasks, combinedFailures), ...warnings.map(notice)];
   return { result, text: () => paragraphs(renderTerminal(blocks), reason && `Paused. ${reason}`) };

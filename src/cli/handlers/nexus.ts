@@ -1,6 +1,7 @@
+import type { NexusResult } from "../../nexus/result.ts";
 import { layoutCombined, layoutRun, layoutStep } from "../../nexus/view.ts";
 import { nexusCreate } from "../../operations/nexus-create.ts";
-import { type NexusResult, nexusInspect } from "../../operations/nexus-inspect.ts";
+import { nexusInspect } from "../../operations/nexus-inspect.ts";
 import * as task from "../../operations/nexus-task.ts";
 import { plan as exportPlan } from "../../operations/plan.ts";
 import { notice, renderTerminal } from "../../render/doc.ts";

@@ -1,9 +1,9 @@
-import { layoutConclusion, tally } from "../../operations/tally.ts";
-import { renderTerminal } from "../../render/doc.ts";
+import { viewConclusion } from "../../kinds/conclude.ts";
+import { tally } from "../../operations/tally.ts";
 import type { Handler } from "../command.ts";
 
 export const handleTally: Handler = async (input, context) => {
   const result = await tally(input as { run: string }, context);
-  const blocks = await layoutConclusion(result);
-  return { result, text: () => `${renderTerminal(blocks)}\n\nWritten to ${result.path}` };
+  const text = await viewConclusion(result, context);
+  return { result, text: () => text };
 };

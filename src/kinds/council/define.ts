@@ -1,62 +1,29 @@
-import * as z from "zod";
+import { loadConfig } from "../../catalog/config.ts";
 import { findAgent, findPreset } from "../../catalog/find.ts";
 import type { Draft } from "../../engine/study.ts";
 import { MootError, together, togetherAsync } from "../../error.ts";
 import type { Context } from "../../runner/context.ts";
-import { decisionWords, type Resolve, resolveSchema, rosterSchema, roundsSchema } from "../../spec/council.ts";
+import type { Config } from "../../spec/config.ts";
+import { decisionWords } from "../../spec/council.ts";
 import type { Preset } from "../../spec/preset.ts";
 import { looksLikeCredentials } from "../../spec/secrets.ts";
 import { MIB, type Source } from "../../spec/source.ts";
 import { loadDocument } from "../../store/documents.ts";
 import { type Project, partsInProject } from "../../store/project.ts";
 import { some } from "../../text/words.ts";
+import type { Defined } from "../kind.ts";
+import { refuseOtherOptions } from "../kind.ts";
 import { changeNotices, type ReviewedChange } from "./change.ts";
 import type { Council } from "./definition.ts";
 import { blockingWords, councilDraft } from "./draft.ts";
-
-/** The fields of `init` and `run` that describe a council. */
-export const councilInput = {
-  rounds: roundsSchema.optional().describe("How many rounds a council holds."),
-  topic: z.string().trim().max(100_000).optional().describe("The question put to a council."),
-  preset: z.string().min(1).optional(),
-  agents: rosterSchema.optional(),
-  goal: z.string().trim().optional(),
-  decision: z.string().trim().optional().describe('The words that a stance may be: "Proceed / Defer / Reject".'),
-  doc: z.array(z.string().min(1)).max(100).optional().describe("Files that every agent is sent, whole."),
-  resolve: resolveSchema.optional(),
-  untilSettled: z.boolean().optional().describe("Skip the remaining rounds once no stance moves."),
-  diff: z.string().min(1).optional().describe("Review `git diff BASE...HEAD` for this BASE."),
-  path: z.array(z.string().min(1)).optional().describe("Review only what these git pathspecs name."),
-  exclude: z
-    .array(z.string().regex(/[^./]/, "must name a file or folder"))
-    .optional()
-    .describe("Globs of files to leave out of the review."),
-  failOn: z.array(z.string().trim().min(1)).min(1).optional().describe("The decision words that block."),
-  seed: z.int().min(0).optional(),
-};
-
-export type CouncilInput = z.infer<z.ZodObject<typeof councilInput>>;
-
-/** What the config files may say about a council. */
-export interface CouncilConfig {
-  preset?: string;
-  agents?: string[];
-  resolve?: Resolve;
-  goal?: string;
-  decision?: string;
-  docs?: string[];
-  rounds?: number;
-}
+import type { CouncilInput } from "./options.ts";
+import { councilOptions } from "./options.ts";
 
 /** About half a million tokens, which is more than most models read. */
 const MAX_MATERIAL_BYTES = 2 * MIB;
 
 /** `--agents`, then `--preset`, then the config's agents, then its preset. A roster given by name uses no preset. */
-function choosePanel(
-  input: CouncilInput,
-  config: CouncilConfig,
-  sources: Project,
-): Partial<Preset> & { agents: string[] } {
+function chooseRoster(input: CouncilInput, config: Config, sources: Project): Partial<Preset> & { agents: string[] } {
   const agents = input.agents ?? (input.preset ? undefined : config.agents);
   if (agents) return { agents };
   const name = input.preset ?? config.preset;
@@ -92,7 +59,7 @@ function loadNamed(from: Project, names: readonly string[], typed: boolean): Pro
 /** `--doc` replaces the config's documents. In a review they are the project's rules: they stay, and come from BASE. */
 async function loadDocs(
   { doc = [], diff }: CouncilInput,
-  { docs = [] }: CouncilConfig,
+  { docs = [] }: Config,
   context: Context,
   sources: Project,
 ): Promise<Source[]> {
@@ -148,13 +115,13 @@ function topicOf({ topic, diff }: CouncilInput): string {
 }
 
 /** Flags, then config, then the preset make a council's draft. `sources` is the project, or its BASE with `--diff`. */
-export async function buildCouncil(
+async function buildCouncil(
   input: CouncilInput,
-  config: CouncilConfig,
+  config: Config,
   context: Context,
   sources: Project,
 ): Promise<Draft<Council>> {
-  const panel = choosePanel(input, config, sources);
+  const panel = chooseRoster(input, config, sources);
   const rounds = input.rounds ?? config.rounds ?? 2;
   const resolve = input.resolve ?? config.resolve ?? panel.resolve ?? "off";
   const decision = (input.decision ?? config.decision ?? panel.decision) || undefined;
@@ -182,4 +149,15 @@ export async function buildCouncil(
     ...councilDraft({ terms, agents, orchestrator: chair?.agent, docs, change, preset: panel.name, seed: input.seed }),
     notes,
   };
+}
+
+/** Under `--diff`, settings come from the base, so that a change cannot rewrite them. */
+export async function defineCouncil(input: CouncilInput, context: Context): Promise<Defined<Council> | undefined> {
+  if (!(input.topic ?? input.rounds ?? input.preset ?? input.agents)) return undefined;
+  const defineFrom = async (sources: Project): Promise<Defined<Council>> => {
+    const config = loadConfig(sources);
+    refuseOtherOptions(input, Object.keys(councilOptions()), "a council");
+    return { config, draft: await buildCouncil(input, config, context, { ...sources, encoding: input.encoding }) };
+  };
+  return input.diff ? (await import("./diff.ts")).withBase(context, input.diff, defineFrom) : defineFrom(context);
 }

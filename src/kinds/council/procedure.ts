@@ -1,5 +1,6 @@
 import type { Job } from "../../engine/jobs.ts";
-import { type Procedure, stageSettled } from "../../engine/procedure.ts";
+import type { ModelWish, Procedure } from "../../engine/procedure.ts";
+import { isStageSettled } from "../../engine/procedure.ts";
 import type { State } from "../../engine/state.ts";
 import { agentPart, orchestratorPart, sharedPart } from "./briefs.ts";
 import { notesSchema, PASS_SCHEMA } from "./notes.ts";
@@ -26,8 +27,14 @@ export function councilProcedure(session: CouncilStudy): Procedure {
       return (isPass ? passJobs : roundJobs)(session, round);
     },
     continues: (state) => outlook(state) === "next",
-    complete: (state) => outlook(state) === "end" && stageSettled(procedure, state),
+    complete: (state) => outlook(state) === "end" && isStageSettled({ procedure, state }),
+    nameStage(stage) {
+      const { round, isPass } = stageOf(session, stage);
+      return `${isPass ? "after " : ""}round ${round}`;
+    },
     isOptional: isPass,
+    modelWish: ({ card }) => card as ModelWish,
+    isGate: session.definition.failOn.length > 0,
     answerSchema: (job) => (isPass(job) ? PASS_SCHEMA : form),
     brief(job, state) {
       shared ??= sharedPart(session);

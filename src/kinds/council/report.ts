@@ -1,7 +1,7 @@
 import { votesChart } from "../../render/charts/grid.ts";
 import { list, notice, paragraph } from "../../render/doc.ts";
 import { charted } from "../../render/html.ts";
-import type { Content } from "../../render/page.ts";
+import type { ReportContent } from "../../render/page.ts";
 import { clip } from "../../text/words.ts";
 import type { Synthesis } from "./synthesis.ts";
 import {
@@ -17,7 +17,7 @@ import {
   wordingsSection,
 } from "./view.ts";
 
-export function councilContent(synthesis: Synthesis): Content {
+export function councilReport(synthesis: Synthesis): ReportContent {
   const absent = absences(synthesis);
   return {
     title: clip(synthesis.topic, 300),

@@ -213,7 +213,7 @@ export function synthesize(session: CouncilStudy, state: State): Synthesis {
     agents: session.cards.map(({ id }) => id),
     agentCount: session.cards.length,
     quorum: quorumOf(session),
-    complete: !isUnfinished(councilProcedure(session), state),
+    complete: !isUnfinished({ procedure: councilProcedure(session), state }),
     ...decide(session, state, last, merge),
     orchestratorFailed: absences(
       state,

@@ -1,11 +1,12 @@
+import type { CallResult } from "../../engine/events.ts";
 import type { Job } from "../../engine/jobs.ts";
 import { commandLine } from "../../nexus/checks/commands.ts";
-import type { Finding } from "../../nexus/checks/finding.ts";
 import type { TaskRequest, TaskWorker } from "../../nexus/tasks/attempt.ts";
 import { termsOf } from "../../nexus/view.ts";
 import { ask } from "../../runner/ask.ts";
 import { callFor } from "../../runner/calls.ts";
 import type { RunSession } from "../../runner/session.ts";
+import { pauseOf } from "../../runner/session.ts";
 import { fenced } from "../../text/escape.ts";
 import { paragraphs } from "../../text/words.ts";
 import { answerFindings, deniedField } from "./tasks.ts";
@@ -35,9 +36,9 @@ function rulesOf({ task, findings }: TaskRequest): string {
   );
 }
 
-/** Asks through the engine, with its retries and its costCap. A call is journaled for what it cost, not as an answer. */
+/** Asks through the engine, with its retries and its cost cap. A call is journaled for what it cost, not as an answer. */
 export function agentOn(session: RunSession, { jobs, timeoutMs, reports }: AgentSettings): TaskWorker {
-  const { run, clientOf, paused } = session;
+  const { run, clientOf } = session;
   return async (assignment) => {
     const job = jobs.get(assignment.task.id) as Job;
     const limit = timeoutMs ?? assignment.task.deadlineMs ?? Math.max(TIMEOUT_MS, clientOf(job).timeoutMs);
@@ -45,15 +46,18 @@ export function agentOn(session: RunSession, { jobs, timeoutMs, reports }: Agent
     const addendum = `\n\n${rulesOf(assignment)}`;
     const brief = { ...call.brief, own: call.brief.own + addendum };
     const workspace = { dir: assignment.dir, access: "write" as const };
-    const attempt = await ask(session, job, { ...call, brief, workspace }, async () => {
+    run.keepSent(job, call);
+    const event = await ask(session, job, { ...call, brief, workspace }, async () => {
       workspace.dir = await assignment.restart();
     });
-    if (!attempt) return { fault: String(paused.reason) };
-    run.append({ ...attempt, answer: undefined, retried: true, addendum });
-    const { fault, reply, answer, problems, backend, model } = attempt;
-    if (fault) return { fault };
-    const undone: Finding[] = reports && answer?.done === false ? [{ message: `Not done: ${answer.summary}` }] : [];
-    const findings = [...answerFindings(problems), ...undone];
-    return { reply, by: { backend, model }, findings, deniedField: deniedField(run.study, answer) };
+    if (!event) return { fault: pauseOf(session)?.message ?? "" };
+    const { result, by } = event;
+    const kept: CallResult = result.status === "valid" ? { status: "unverified", reply: result.reply } : result;
+    run.append({ ...event, result: kept, costOnly: true, addendum });
+    if (result.status === "failed") return { fault: result.fault };
+    const answer = result.status === "valid" ? result.answer : undefined;
+    const findings = answerFindings(result.status === "invalid" ? result.problems : []);
+    if (reports && answer?.done === false) findings.push({ message: `Not done: ${answer.summary}` });
+    return { reply: result.reply, by, findings, deniedField: deniedField(run, answer) };
   };
 }

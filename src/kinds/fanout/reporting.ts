@@ -1,4 +1,5 @@
 import type { Draft } from "../../engine/study.ts";
+import { plainSetup } from "../../engine/study.ts";
 import type { Plan } from "../../spec/nexus-plan.ts";
 import { type Definition, definitionSchema } from "../poll/definition.ts";
 
@@ -25,13 +26,12 @@ export function reportingDraft({ id, tasks }: Plan): Draft<Definition> {
     tally: { quotes: { summary: 10 } },
     disclosure: "Each summary is an agent's own account of work that passed its checks.",
   });
-  const variants = [{ name: "", files: {}, values: {} }];
   return {
     definition,
     template: TEMPLATE,
     cards: tasks.map(({ id, scope, objective }) => ({ id, scope, objective })),
     contexts: {},
-    setup: { seed: null, variants, repeat: 1, calls: tasks.length, optionOrder: {} },
+    setup: plainSetup(null, tasks.length),
     notes: [],
   };
 }

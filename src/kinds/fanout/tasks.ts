@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Answer } from "../../engine/answer-schema.ts";
-import { attemptOf } from "../../engine/attempt.ts";
+import type { Verdict } from "../../engine/events.ts";
+import { HOST, happensTo } from "../../engine/events.ts";
 import type { Job } from "../../engine/jobs.ts";
+import type { RunView } from "../../engine/procedure.ts";
 import { parseAnswerFile, parseReply } from "../../engine/reply.ts";
-import { UNDER_WAY } from "../../engine/state.ts";
-import { isPoll, type Poll, type Study } from "../../engine/study.ts";
 import { MootError } from "../../error.ts";
 import { describeCombinedFailure, tasksToRecheck } from "../../nexus/checks/combined.ts";
 import type { TaskAnswer } from "../../nexus/checks/finding.ts";
@@ -13,13 +13,15 @@ import { describeFindings, type Finding } from "../../nexus/checks/finding.ts";
 import { allFinished, changedPaths, type NexusState, type TaskState } from "../../nexus/state.ts";
 import { describeReplaced } from "../../nexus/view.ts";
 import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../../spec/nexus-plan.ts";
-import type { OpenRun, Run } from "../../store/answer-files.ts";
-import { answerPath, isUnderNexus, loadAnswerFile } from "../../store/answer-files.ts";
+import { answerPath, loadAnswerFile } from "../../store/answer-files.ts";
+import type { OpenRun, Run } from "../../store/open-run.ts";
+import { isUnderNexus, UNDER_NEXUS } from "../../store/open-run.ts";
+import type { Poll } from "../poll/definition.ts";
 
-export function fanoutOf(study: Study): Poll {
+export function fanoutOf({ study, procedure }: RunView): Poll {
   const { id, kind, calls, n } = study.manifest;
-  if (isPoll(study) && kind === "fanout" && calls === n) return study;
-  const why = kind === "fanout" ? "has several jobs for each unit" : `is a ${kind}, whose units edit no files`;
+  if (procedure.writesFiles && calls === n) return study as Poll;
+  const why = procedure.writesFiles ? "has several jobs for each unit" : `is a ${kind}, whose units edit no files`;
   throw new MootError("refused", `${id} ${why}. Only a plain fanout becomes a Nexus plan.`);
 }
 
@@ -27,8 +29,7 @@ export const jobsByUnit = ({ procedure }: Run): Map<string, Job> =>
   new Map([...procedure.jobs(0)].map((job) => [job.card.id, job]));
 
 /** One task for each unit. */
-export function planOf(study: Study): Plan {
-  const { manifest, definition, cards } = fanoutOf(study);
+export function planOf({ manifest, definition, cards }: Poll): Plan {
   if (cards.length > MAX_TASKS) {
     throw new MootError(
       "invalid-input",
@@ -50,8 +51,8 @@ export const answerFindings = (problems: readonly string[] = []): Finding[] =>
   problems.length > 0 ? [{ message: `The answer is invalid: ${problems.join(" ")}` }] : [];
 
 /** The field that the tally rates, if an answer has false in it. */
-export function deniedField(study: Study, answer?: Answer): string | undefined {
-  const field = fanoutOf(study).definition.tally?.rate;
+export function deniedField(run: RunView, answer?: Answer): string | undefined {
+  const field = fanoutOf(run).definition.tally?.rate;
   return field && answer?.[field] === false ? field : undefined;
 }
 
@@ -64,7 +65,7 @@ export function answerOnFile(run: Run, unit: string): TaskAnswer {
   const parsed = problem ? undefined : parseAnswerFile(run.procedure.answerSchema(job), text, unit);
   const problems = problem ? [problem] : parsed?.problems;
   const findings = answerFindings(problems && [...problems, `Write it to ${file}`]);
-  return { reply: text, findings, deniedField: deniedField(run.study, parsed?.answer) };
+  return { reply: text, findings, deniedField: deniedField(run, parsed?.answer) };
 }
 
 /** What the tally is to say of a task that has no accepted work. Nothing, if nothing has gone wrong. */
@@ -76,33 +77,39 @@ function reasonAgainst(one: TaskState): string | undefined {
   return phase === "rejected" ? `not accepted: ${describeFindings(findings)}${kept}` : interruption;
 }
 
-/** Brings the fan-out's record of a unit in line with its task, so that a tally counts accepted work only. */
-export function publish(run: OpenRun, job: Job, one: TaskState, objection?: string): void {
+/** What the tally does not yet know of a task. */
+function newVerdict(run: Run, job: Job, task: TaskState, objection?: Verdict): Verdict | undefined {
   const known = run.state.jobs.get(job.id);
-  const verdict = { at: new Date().toISOString(), backend: "host", ...one.by, verdict: true } as const;
-  if (one.phase === "accepted" && !objection) {
-    const { reply = "" } = one;
+  if (task.phase === "accepted" && !objection) {
+    const { reply = "" } = task;
     const { answer } = parseReply(
       run.procedure.answerSchema(job),
       { text: reply },
       { unit: job.card.id, needsId: false },
     );
-    const isNew = answer && JSON.stringify(answer) !== JSON.stringify(known?.answer);
-    const idle = changedPaths(one).length === 0 || undefined;
-    if (isNew) run.append(attemptOf(job, { ...verdict, reply, answer, idle }));
-    return;
+    if (!answer || isDeepStrictEqual(answer, known?.answer)) return undefined;
+    return { status: "accepted", reply, answer, idle: changedPaths(task).length === 0 || undefined };
   }
-  const fault = objection ?? reasonAgainst(one) ?? ((one.attempts > 0 || known) && UNDER_WAY);
-  if (fault && fault !== known?.fault) run.append(attemptOf(job, { ...verdict, fault }));
+  const reason = reasonAgainst(task);
+  const verdict: Verdict = objection ?? (reason ? { status: "rejected", reason } : { status: "open" });
+  if (verdict.status === "rejected") return verdict.reason === known?.fault ? undefined : verdict;
+  const hasBegun = objection || task.attempts > 0 || known;
+  return hasBegun && !known?.hasOpenTask ? verdict : undefined;
+}
+
+/** Brings the fan-out's record of a unit in line with its task, so that a tally counts accepted work only. */
+export function publish(run: OpenRun, job: Job, task: TaskState, objection?: Verdict): void {
+  const verdict = newVerdict(run, job, task, objection);
+  if (verdict) run.append({ type: "verdict", ...happensTo(job), by: task.by ?? HOST, verdict });
 }
 
 /** By task, why accepted work does not count yet: its checks fail on the combined work, or have still to run on it. */
-function objectionsIn(state: NexusState): Map<string, string> {
+function objectionsIn(state: NexusState): Map<string, Verdict> {
   const unchecked = allFinished(state) && state.combinedFailures.length === 0 ? tasksToRecheck(state) : [];
-  const objections = new Map(unchecked.map(({ task }) => [task.id, UNDER_WAY]));
+  const objections = new Map<string, Verdict>(unchecked.map(({ task }) => [task.id, { status: "open" }]));
   for (const failure of state.combinedFailures) {
     const accepted = failure.tasks.filter((id) => state.tasks.get(id)?.phase === "accepted");
-    for (const id of accepted) objections.set(id, describeCombinedFailure(failure));
+    for (const id of accepted) objections.set(id, { status: "rejected", reason: describeCombinedFailure(failure) });
   }
   return objections;
 }
@@ -117,7 +124,7 @@ function publishWarnings(run: OpenRun, { tasks }: NexusState): void {
 
 /** From here on, an answer file alone no longer counts. */
 export function publishAll(run: OpenRun, state: NexusState): void {
-  if (!isUnderNexus(run)) run.append({ type: "record", key: "guarded", value: true });
+  if (!isUnderNexus(run)) run.append({ type: "record", key: UNDER_NEXUS, value: true });
   const jobs = jobsByUnit(run);
   const objections = objectionsIn(state);
   for (const [id, one] of state.tasks) publish(run, jobs.get(id) as Job, one, objections.get(id));

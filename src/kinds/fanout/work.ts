@@ -1,10 +1,10 @@
 import type { Job } from "../../engine/jobs.ts";
-import type { Poll } from "../../engine/study.ts";
 import { refuseProblems } from "../../error.ts";
 import { isComplete } from "../../nexus/checks/combined.ts";
 import { commandsOf } from "../../nexus/checks/commands.ts";
 import { describeFindings } from "../../nexus/checks/finding.ts";
 import { askConsent, hasConsent, requireConsent } from "../../nexus/consent.ts";
+import { AGREED, consentOf, createNexus, vetPlan } from "../../nexus/create.ts";
 import type { TaskState } from "../../nexus/state.ts";
 import { hasNexus, loadNexus, type OpenNexus, withNexus } from "../../nexus/store.ts";
 import type { TaskWorker } from "../../nexus/tasks/attempt.ts";
@@ -12,14 +12,13 @@ import { programWorker } from "../../nexus/tasks/execution.ts";
 import { nextCommand, PHASE_WORDS } from "../../nexus/tasks/order.ts";
 import { needsAttempt, recover, refuseOpenTasks, runTasks } from "../../nexus/tasks/unattended.ts";
 import { findRepository, type Repository } from "../../nexus/workspace/repository.ts";
-import { AGREED, consentOf, createNexus, vetPlan } from "../../operations/nexus-create.ts";
 import { findProgram } from "../../process/find.ts";
 import type { Context } from "../../runner/context.ts";
-import type { DriveRun } from "../../runner/drive.ts";
 import type { DriveFlags } from "../../runner/flags.ts";
 import type { RunOptions } from "../../runner/run-options.ts";
-import type { RunSession } from "../../runner/session.ts";
+import type { DriveRun, RunSession } from "../../runner/session.ts";
 import type { Plan } from "../../spec/nexus-plan.ts";
+import type { Poll } from "../poll/definition.ts";
 import { agentOn } from "./agent.ts";
 import { jobsByUnit, planOf, publish, publishAll } from "./tasks.ts";
 
@@ -39,7 +38,8 @@ async function workThrough(
   options: RunOptions,
   context: Context,
 ): Promise<void> {
-  const { run, clients, paused, pause, onSettled } = session;
+  const { run, clients, paused, onSettled } = session;
+  const pause = (message: string): void => session.pause({ code: "checks", message });
   const { env, signal, onProgress } = context;
   const jobs = jobsByUnit(run);
   const onAttempt = (one: TaskState): void => {
@@ -107,8 +107,8 @@ export async function runPrograms(id: string, flags: DriveFlags, context: Contex
   });
 }
 
-/** Refuses a fan-out that cannot run unattended, before anything starts. Gives the work that drives it. */
-export async function prepareFanout(study: Poll, options: RunOptions, context: Context): Promise<DriveRun> {
+/** Refuses a fan-out that cannot run unattended, before anything starts. Gives what drives it. */
+export async function fanoutDriver(study: Poll, options: RunOptions, context: Context): Promise<DriveRun> {
   const { id } = study.manifest;
   const repository = await findRepository(context.dir, context.env);
   const begun = hasNexus(context, id) ? loadNexus(context, id) : undefined;

@@ -1,8 +1,9 @@
 import type { Job } from "../../engine/jobs.ts";
 import type { Procedure } from "../../engine/procedure.ts";
-import type { Poll, Variant } from "../../engine/study.ts";
+import type { Variant } from "../../engine/study.ts";
 import { type Card, cardText } from "../../spec/card.ts";
 import { fenced } from "../../text/escape.ts";
+import type { Poll } from "./definition.ts";
 import { namesUsed, parseTemplate } from "./template.ts";
 
 /** Stands in for `{{target}}` where the cards come from no profile, or from one without a target. */

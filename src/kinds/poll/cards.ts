@@ -1,5 +1,5 @@
 import type { Setup } from "../../engine/study.ts";
-import { MootError, refuseProblems } from "../../error.ts";
+import { MootError } from "../../error.ts";
 import type { Card } from "../../spec/card.ts";
 import { parseProfile } from "../../spec/profile.ts";
 import { MIB, type Source } from "../../spec/source.ts";
@@ -7,10 +7,10 @@ import type { TableSource } from "../../spec/table/table.ts";
 import { parseUnits } from "../../spec/units.ts";
 import { loadTable } from "../../store/documents.ts";
 import { loadInput, type Project } from "../../store/project.ts";
-import { flagOf, type StudyInput } from "../options.ts";
 import { dealPopulation } from "./deal/population.ts";
 import { type Deal, dealProfile } from "./deal/profile.ts";
 import { type Definition, listedCards } from "./definition.ts";
+import type { PollInput } from "./options.ts";
 
 export interface Dealt extends Pick<Setup, "audience" | "population"> {
   cards: Card[];
@@ -22,12 +22,6 @@ export interface Dealt extends Pick<Setup, "audience" | "population"> {
   notes?: string[];
 }
 
-const FLAGS = {
-  panel: ["profile", "population", "columns", "n", "variant", "ladder", "repeat"],
-  jury: ["variant", "ladder", "repeat"],
-  fanout: ["units"],
-} as const;
-
 const MAX_CARDS_MIB = 128;
 
 const sizeOf = (card: Card): number =>
@@ -35,18 +29,12 @@ const sizeOf = (card: Card): number =>
 
 const refuse = (message: string): MootError => new MootError("invalid-input", message);
 
-export function refuseForeignFlags({ kind }: Definition, input: StudyInput): void {
-  const own: readonly string[] = FLAGS[kind];
-  const foreign = [...FLAGS.panel, ...FLAGS.fanout].filter((key) => input[key] !== undefined && !own.includes(key));
-  refuseProblems(foreign.map((key) => `${flagOf(key)} does not apply to a ${kind}. Leave it out.`));
-}
-
-function sizeOfPanel({ n }: StudyInput): number {
+function sizeOfPanel({ n }: PollInput): number {
   if (n === undefined) throw refuse("A panel needs its size: add --n, as in --n 24.");
   return n;
 }
 
-function dealFromProfile(source: Source, input: StudyInput, deal: Omit<Deal, "n">, stock: boolean): Dealt {
+function dealFromProfile(source: Source, input: PollInput, deal: Omit<Deal, "n">, stock: boolean): Dealt {
   const profile = parseProfile(source);
   const n = sizeOfPanel(input);
   const cards = dealProfile(profile, { ...deal, n });
@@ -60,7 +48,7 @@ function dealFromProfile(source: Source, input: StudyInput, deal: Omit<Deal, "n"
   };
 }
 
-function dealFromPopulation(source: TableSource, input: StudyInput, deal: Omit<Deal, "n">): Dealt {
+function dealFromPopulation(source: TableSource, input: PollInput, deal: Omit<Deal, "n">): Dealt {
   const n = sizeOfPanel(input);
   const { cards, rows, notes } = dealPopulation(source, { ...deal, n, columns: input.columns ?? [] });
   const fields = Object.keys(cards[0] ?? {}).filter((field) => field !== "id");
@@ -73,7 +61,7 @@ function dealFromPopulation(source: TableSource, input: StudyInput, deal: Omit<D
   };
 }
 
-async function dealPanel(project: Project, input: StudyInput, deal: Omit<Deal, "n">, stock?: Source): Promise<Dealt> {
+async function dealPanel(project: Project, input: PollInput, deal: Omit<Deal, "n">, stock?: Source): Promise<Dealt> {
   const { profile, population, columns } = input;
   if (profile && population) throw refuse("Give --profile or --population, not both.");
   if (Boolean(population) !== Boolean(columns)) {
@@ -89,7 +77,7 @@ async function dealPanel(project: Project, input: StudyInput, deal: Omit<Deal, "
 export async function draftCards(
   project: Project,
   definition: Definition,
-  input: StudyInput,
+  input: PollInput,
   seed: number,
   stock?: Source,
 ): Promise<Dealt> {

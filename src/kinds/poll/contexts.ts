@@ -4,8 +4,8 @@ import { type Assignment, parseAssignment, parseLadder } from "../../spec/varian
 import { loadDocument } from "../../store/documents.ts";
 import type { Project } from "../../store/project.ts";
 import { either, suggestion } from "../../text/words.ts";
-import type { StudyInput } from "../options.ts";
 import type { Definition } from "./definition.ts";
+import type { PollInput } from "./options.ts";
 
 export interface Material extends Pick<Setup, "variants" | "ladder"> {
   contexts: Record<string, string>;
@@ -42,7 +42,7 @@ function versionProblems(versions: Assignment[], hasLadder: boolean): string[] {
 }
 
 /** Reads what the units are shown, in each of its versions. */
-export async function draftContexts(project: Project, definition: Definition, input: StudyInput): Promise<Material> {
+export async function draftContexts(project: Project, definition: Definition, input: PollInput): Promise<Material> {
   const fixed = (input.context ?? []).map((text) => parseAssignment("--context", text, "pitch=pitch.md"));
   const versions = (input.variant ?? []).map((text) => parseAssignment("--variant", text, "pitch=a.md"));
   const ladder = input.ladder === undefined ? undefined : parseLadder(input.ladder);

@@ -1,7 +1,10 @@
 import { randomInt } from "node:crypto";
+import fs from "node:fs";
 import path from "node:path";
 import { detectableEffect, detectableGap } from "../../analysis/power.ts";
 import { randomStream, shuffled } from "../../analysis/random.ts";
+import { loadConfig } from "../../catalog/config.ts";
+import { findPreset } from "../../catalog/find.ts";
 import type { Draft } from "../../engine/study.ts";
 import { MootError, refuseProblems, togetherAsync } from "../../error.ts";
 import { type Card, cardText } from "../../spec/card.ts";
@@ -15,13 +18,17 @@ import { readBytes } from "../../store/files.ts";
 import { loadInput, type Project, partsInProject } from "../../store/project.ts";
 import { decodeInput } from "../../store/text.ts";
 import { figure } from "../../text/words.ts";
-import type { StudyInput } from "../options.ts";
+import type { Defined } from "../kind.ts";
+import { refuseOtherOptions } from "../kind.ts";
 import { NO_TARGET } from "./briefs.ts";
-import { type Dealt, draftCards, refuseForeignFlags } from "./cards.ts";
+import { type Dealt, draftCards } from "./cards.ts";
 import { draftContexts, type Material } from "./contexts.ts";
 import { type Definition, parseDefinition } from "./definition.ts";
+import type { PollInput } from "./options.ts";
+import { pollOptions } from "./options.ts";
 import { leadingField, testsPerPair } from "./tally/fields.ts";
 import { checkTemplate, lackedField, namesUsed, parseTemplate } from "./template.ts";
+import type { PollTraits } from "./traits.ts";
 import { amountsText, TARGET_NOT_SENT } from "./view/wording.ts";
 
 const PRESET_UNITS = 24;
@@ -53,7 +60,7 @@ function loadTemplate(project: Project, origin: DefinitionFile, { brief }: Defin
 }
 
 /** A preset used with another audience groups by that audience's fields. */
-function regrouped(definition: Definition, { segments }: Dealt, input: StudyInput): Definition {
+function regrouped(definition: Definition, { segments }: Dealt, input: PollInput): Definition {
   const foreign = input.preset && (input.profile || input.population);
   return foreign && segments
     ? { ...definition, tally: { ...definition.tally, groupBy: segments.slice(0, 5) } }
@@ -132,7 +139,7 @@ const optionOrders = ({ answer }: Definition, seed: number): Record<string, stri
 async function readDefinition(
   project: Project,
   origin: DefinitionFile,
-  { profile, units }: StudyInput,
+  { profile, units }: PollInput,
 ): Promise<Definition> {
   try {
     return parseDefinition(origin.definition);
@@ -149,18 +156,19 @@ async function readDefinition(
 }
 
 /** Checks every file of a panel, jury or fan-out and deals its cards. Nothing is written. */
-export async function draftPoll(
+async function draftPoll(
   project: Project,
   origin: DefinitionFile,
-  input: StudyInput,
+  written: Definition,
+  input: PollInput,
+  traits: PollTraits,
 ): Promise<Draft<Definition>> {
-  const written = await readDefinition(project, origin, input);
-  const seed = input.seed ?? (written.kind === "panel" ? randomInt(2 ** 31) : null);
+  const seed = input.seed ?? (traits.isSample ? randomInt(2 ** 31) : null);
   const sized = { ...input, n: input.n ?? (input.preset ? PRESET_UNITS : undefined) };
   const declared = [...written.brief.context, ...Object.keys(written.brief.optional ?? {})];
   let dealt: Dealt = { cards: [] };
   const [, , shown, template] = await togetherAsync(
-    () => refuseForeignFlags(written, input),
+    () => refuseOtherOptions(input, ["definition", "context", ...traits.options], `a ${traits.name}`),
     async () => {
       dealt = await draftCards(project, written, sized, seed ?? 0, origin.profile);
       checkCardFields(origin.definition, regrouped(written, dealt, input), dealt.cards);
@@ -203,4 +211,33 @@ export async function draftPoll(
       ...(lacksTarget ? [`No profile gives a target, so {{target}} becomes "${NO_TARGET}".`] : []),
     ],
   };
+}
+
+/** The definition that the input names. With `--agents` or `--diff`, a preset is a council's. */
+function findDefinition(project: Project, input: PollInput): DefinitionFile | undefined {
+  const { definition, preset } = input;
+  if (definition && preset) throw new MootError("invalid-input", "Give --definition or --preset, not both.");
+  if (definition) {
+    const folder = definition === "-" ? project.dir : path.dirname(path.resolve(project.dir, definition));
+    return { definition: loadInput(project, definition), folder, root: project.dir };
+  }
+  const { agents, diff } = input as Record<string, unknown>;
+  const found = preset && !agents && !diff ? findPreset(project, preset) : undefined;
+  if (found?.kind !== "study") return undefined;
+  return { ...found, root: partsInProject(project, found.folder) ? project.dir : fs.realpathSync.native(found.folder) };
+}
+
+export async function definePoll(
+  input: PollInput,
+  project: Project,
+  traits: PollTraits,
+): Promise<Defined<Definition> | undefined> {
+  const origin = findDefinition(project, input);
+  if (!origin) return undefined;
+  const config = loadConfig(project);
+  refuseOtherOptions(input, Object.keys(pollOptions()), "a panel, jury or fan-out");
+  const written = await readDefinition(project, origin, input);
+  if (written.kind !== traits.name) return undefined;
+  const draft = await draftPoll(project, origin, written, input, traits);
+  return { draft, config, settled: traits.isSample ? { n: draft.cards.length } : {} };
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { fieldSchema } from "../../engine/fields/index.ts";
+import type { Study } from "../../engine/study.ts";
 import { type Card, fieldName, matching, scalar, sentence, unitId } from "../../spec/card.ts";
 import { checkSchema, commandSchema } from "../../spec/check.ts";
 import { parseSource } from "../../spec/document.ts";
@@ -177,3 +178,6 @@ export function listedCards({ units }: Definition): Card[] {
     ...fields,
   }));
 }
+
+/** A panel, a jury or a fan-out: one template, put to every card. */
+export type Poll = Study<Definition>;

@@ -1,63 +1,26 @@
 import { randomInt } from "node:crypto";
 import { loadConfig } from "../../catalog/config.ts";
-import { pollJobs } from "../../engine/jobs.ts";
+import type { RunEvent } from "../../engine/events.ts";
 import type { Procedure } from "../../engine/procedure.ts";
 import { respondentName } from "../../engine/provenance.ts";
-import { apply, emptyState, type RunEvent, reasonOf } from "../../engine/state.ts";
-import type { Draft } from "../../engine/study.ts";
+import { apply, emptyState, reasonOf } from "../../engine/state.ts";
+import { plainSetup } from "../../engine/study.ts";
 import { MootError } from "../../error.ts";
-import { withPool } from "../../operations/run.ts";
 import type { Context } from "../../runner/context.ts";
-import { CostCap } from "../../runner/cost-cap.ts";
-import { preflight } from "../../runner/drive.ts";
+import { costCapFor, withPool } from "../../runner/drive.ts";
 import type { DriveFlags } from "../../runner/flags.ts";
 import { newRunOptions } from "../../runner/run-options.ts";
-import { startSession } from "../../runner/session.ts";
+import { pauseOf, startSession } from "../../runner/session.ts";
 import type { Config } from "../../spec/config.ts";
 import type { Profile } from "../../spec/profile.ts";
-import type { OpenRun } from "../../store/answer-files.ts";
+import type { OpenRun } from "../../store/open-run.ts";
 import { runFolder } from "../../store/runs.ts";
 import { proposalOf } from "../proposal.ts";
 import { audienceBrief, audienceSchema, draftProblems, profileFrom } from "./audience.ts";
+import { pollJobs } from "./procedure.ts";
+import { PANEL } from "./traits.ts";
 
 const JOB = "profile";
-
-const oneJob = (): Draft => ({
-  definition: { kind: "panel", id: JOB, title: "Draft a profile", disclosure: "" },
-  template: "",
-  cards: [{ id: JOB }],
-  contexts: {},
-  notes: [],
-  setup: {
-    seed: randomInt(2 ** 31),
-    variants: [{ name: "", files: {}, values: {} }],
-    repeat: 1,
-    calls: 1,
-    optionOrder: {},
-  },
-});
-
-/** An answer that makes no valid profile is an invalid reply, and so gets the engine's one repair. */
-function judged(audience: string, entry: RunEvent): RunEvent {
-  if (entry.type !== "attempt" || !entry.answer) return entry;
-  const problems = draftProblems(profileFrom(audience, entry.answer));
-  return problems.length ? { ...entry, answer: undefined, problems } : entry;
-}
-
-/** A run of one job that is kept in memory, so that it never becomes the project's `latest`. */
-function draftingRun(audience: string, config: Config, context: Context): OpenRun {
-  const { study } = proposalOf(context, oneJob(), {}, config);
-  const state = emptyState();
-  const procedure: Procedure = {
-    jobs: (stage) => (stage === 0 ? pollJobs(study) : []),
-    continues: () => false,
-    complete: ({ jobs }) => jobs.get(JOB)?.answer !== undefined,
-    answerSchema: () => audienceSchema,
-    brief: () => audienceBrief(audience),
-  };
-  const folder = runFolder(context, study.manifest.id);
-  return { folder, study, state, procedure, append: (entry) => apply(state, judged(audience, entry)) };
-}
 
 export interface DraftedProfile {
   profile: Profile;
@@ -65,24 +28,47 @@ export interface DraftedProfile {
   by: string;
 }
 
+/** An answer that makes no valid profile is an invalid reply, and so gets the engine's one repair. */
+function checkedProfile(audience: string, event: RunEvent): RunEvent {
+  if (event.type !== "call" || event.result.status !== "valid") return event;
+  const { reply, answer } = event.result;
+  const problems = draftProblems(profileFrom(audience, answer));
+  return problems.length ? { ...event, result: { status: "invalid", reply, problems } } : event;
+}
+
+/** A run of one job that is kept in memory, so that it never becomes the project's `latest`. */
+function draftingRun(audience: string, config: Config, context: Context): OpenRun {
+  const definition = { kind: PANEL.name, id: JOB, title: "Draft a profile", disclosure: "" };
+  const setup = plainSetup(randomInt(2 ** 31), 1);
+  const draft = { definition, template: "", cards: [{ id: JOB }], contexts: {}, notes: [], setup };
+  const { study } = proposalOf(context, draft, config);
+  const state = emptyState();
+  const procedure: Procedure = {
+    jobs: (stage) => (stage === 0 ? pollJobs(study) : []),
+    continues: () => false,
+    complete: ({ jobs }) => jobs.get(JOB)?.answer !== undefined,
+    answerSchema: () => audienceSchema,
+    brief: () => audienceBrief(audience),
+    defaultModels: PANEL.defaultModels,
+  };
+  const append = (event: RunEvent): void => apply(state, checkedProfile(audience, event));
+  return { folder: runFolder(context, study.manifest.id), study, state, procedure, append, keepSent: () => {} };
+}
+
 /** Has a backend draft a profile from one sentence. */
 export async function draftProfile(audience: string, flags: DriveFlags, context: Context): Promise<DraftedProfile> {
   const config = loadConfig(context);
   const options = newRunOptions(flags, config);
   const run = draftingRun(audience, config, context);
-  const { paused } = await withPool(run, options, config.user, context, async (pool) => {
-    const work = await preflight(run, pool, options, context);
-    const costCap = options.maxCost === undefined ? undefined : new CostCap(options.maxCost, 0);
+  const pause = await withPool({ run, options, user: config.user, context }, async (pool, driver) => {
+    const costCap = costCapFor(run, pool, options);
     const session = startSession({ ...pool, run, costCap, signal: context.signal, onSettled: () => {} });
-    await work(session);
-    return session;
+    await driver(session);
+    return pauseOf(session);
   });
   const job = run.state.jobs.get(JOB);
   if (job?.answer && job.by) return { profile: profileFrom(audience, job.answer), by: respondentName(job.by) };
   const advice =
     "Nothing was written. Try another --backend, or leave out --draft and the backend to edit a plain profile.";
-  throw new MootError(
-    "backend",
-    `No profile could be drafted: ${paused.aborted ? paused.reason : reasonOf(job)}\n${advice}`,
-  );
+  throw new MootError("backend", `No profile could be drafted: ${pause?.message ?? reasonOf(job)}\n${advice}`);
 }

@@ -1,4 +1,4 @@
-import type { Respondent } from "../../engine/state.ts";
+import type { Respondent } from "../../engine/events.ts";
 import { some } from "../../text/words.ts";
 
 /** Why work is not accepted. `output` is the end of what a failed check printed. */

@@ -1,66 +1,51 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { BatchBackend } from "../../backends/batch-backend.ts";
 import type { Job } from "../../engine/jobs.ts";
 import { owedJobs } from "../../engine/procedure.ts";
-import type { OpenRun } from "../../store/answer-files.ts";
+import type { OpenRun } from "../../store/open-run.ts";
 import { count } from "../../text/words.ts";
-import type { ModelClient } from "../client.ts";
-import { drive } from "../live.ts";
+import { driveStages } from "../live.ts";
 import type { RunSession } from "../session.ts";
+import { wait } from "../session.ts";
 import { collectAll } from "./collect.ts";
 import { sendOwed } from "./send.ts";
-import { loadPendingBatches, type PendingBatch } from "./sent.ts";
-import { type BatchSession, underWay } from "./session.ts";
+import type { PendingBatch } from "./sent.ts";
+import { loadPendingBatches } from "./sent.ts";
+import type { BatchSession, BatchSettings } from "./session.ts";
+import { callsUnderWay } from "./session.ts";
 
-const BATCH_POLL_MS = { first: 1000, longest: 60_000 };
+const FIRST_POLL_MS = 1000;
+const LONGEST_POLL_MS = 60_000;
 
 /**
- * The jobs to send. One that was given up waits for a `resume` that finds nothing out: were it sent with
+ * The jobs to send. One that was given up waits for a `resume` that finds no batch pending: were it sent with
  * every further batch, a run with jobs that always fail would never end.
  */
-function unsent({ procedure, state }: OpenRun, out: PendingBatch[]): Iterator<Job> {
-  const held = new Set(out.flatMap(({ waiting }) => [...waiting.values()].map(({ id }) => id)));
-  for (const [id, { fault }] of out.length ? state.jobs : []) if (fault) held.add(id);
-  return [...owedJobs(procedure, state)].filter(({ id }) => !held.has(id)).values();
+function unsentJobs(run: OpenRun, pending: PendingBatch[]): Iterator<Job> {
+  const held = new Set(pending.flatMap(({ waiting }) => [...waiting.values()].map(({ job }) => job.id)));
+  if (pending.length) for (const [id, { fault }] of run.state.jobs) if (fault) held.add(id);
+  return [...owedJobs(run)].filter(({ id }) => !held.has(id)).values();
 }
 
 async function driveStage(batches: BatchSession): Promise<void> {
-  const { session, batchBackend, out, wait } = batches;
-  const { paused } = session;
+  const { session, backend, pending, stays } = batches;
   for (let polls = 0; ; polls++) {
     await collectAll(batches);
     await sendOwed(batches);
-    if (paused.aborted || out.size === 0) return;
-    if (!batchBackend.pollMs && !wait) {
-      return session.pause(
-        `Waiting for ${count(underWay(batches), "call")} in ${count(out.size, "batch", "batches")}, which can take up to a day. Resume later to collect them, or with --wait to stay.`,
-      );
+    if (session.paused.aborted || pending.size === 0) return;
+    if (!backend.pollMs && !stays) {
+      const what = `${count(callsUnderWay(batches), "call")} in ${count(pending.size, "batch", "batches")}`;
+      const message = `Waiting for ${what}, which can take up to a day. Resume later to collect them, or with --wait to stay.`;
+      return session.pause({ code: "batch-waiting", message });
     }
-    const pollMs = batchBackend.pollMs ?? Math.min(BATCH_POLL_MS.longest, BATCH_POLL_MS.first * 2 ** polls);
-    await sleep(pollMs, undefined, { signal: paused }).catch(() => {});
+    await wait(backend.pollMs ?? Math.min(LONGEST_POLL_MS, FIRST_POLL_MS * 2 ** polls), session.paused);
   }
 }
 
-/** Drives a run whose calls outlive the process: what is out is collected, and what is owed is sent. */
-export async function driveInBatches(
-  session: RunSession,
-  client: ModelClient,
-  batchBackend: BatchBackend,
-  settings: Pick<BatchSession, "consent" | "notify" | "wait">,
-): Promise<void> {
+/** Drives a run whose calls outlive the process: what is pending is collected, and what is owed is sent. */
+export function driveInBatches(session: RunSession, settings: BatchSettings): Promise<undefined> {
   const { run, signal = new AbortController().signal } = session;
-  await drive(session, () => {
-    const out = loadPendingBatches(run);
-    const batches = {
-      ...settings,
-      session,
-      client,
-      batchBackend,
-      signal,
-      out: new Set(out),
-      fresh: unsent(run, out),
-      again: [],
-    };
-    return driveStage(batches);
+  return driveStages(session, () => {
+    const pending = loadPendingBatches(session);
+    const unsent = unsentJobs(run, pending);
+    return driveStage({ ...settings, session, signal, pending: new Set(pending), unsent, again: [] });
   });
 }

@@ -1,55 +1,64 @@
 import type { Batch } from "../../backends/batch-backend.ts";
+import type { Respondent } from "../../engine/events.ts";
 import type { Job } from "../../engine/jobs.ts";
-import type { Respondent, RunEvent, State } from "../../engine/state.ts";
-import type { OpenRun } from "../../store/answer-files.ts";
-import { readJournal } from "../../store/journal.ts";
-import { journalPath } from "../../store/run.ts";
+import { begunJobs } from "../../engine/procedure.ts";
+import type { State } from "../../engine/state.ts";
+import { readEvents } from "../../store/lines.ts";
+import type { OpenRun } from "../../store/open-run.ts";
+import type { Pay } from "../cost-cap.ts";
+import { PAY_FREELY } from "../cost-cap.ts";
+import type { RunSession } from "../session.ts";
 
-/** A parcel as the journal holds it, from before it is sent until all of it is collected. */
+/** A batch as the journal holds it, from before it is sent until all of it is collected. */
 export interface SentBatch extends Batch, Respondent {
   stage: number;
   /** The job of each call, in order. */
   jobs: string[];
   /** By job: how often its call was sent before and came to nothing. */
   tries: Record<string, number>;
-  /** The most that the whole parcel can cost. */
+  /** The most that the whole batch can cost. */
   mostUsd: number;
 }
 
-/** A parcel that is out, and by place in it the jobs whose outcome is not yet journaled. */
-export interface PendingBatch {
-  sent: SentBatch;
-  waiting: Map<number, Job>;
+export interface PendingCall {
+  job: Job;
+  pay: Pay;
 }
 
-const KEY = "parcel:";
+export interface PendingBatch {
+  sent: SentBatch;
+  /** By place in the batch: the calls whose outcome is not yet journaled. */
+  waiting: Map<number, PendingCall>;
+}
+
+const BATCH_RECORD = "parcel:";
+/** The record that holds how many calls a provider lets wait at once, after it has refused more. */
+export const ROOM_RECORD = "parcel-room";
 
 export const sentBatches = ({ records }: State): SentBatch[] =>
-  [...records].filter(([key]) => key.startsWith(KEY)).map(([, sent]) => sent as SentBatch);
+  [...records].filter(([key]) => key.startsWith(BATCH_RECORD)).map(([, sent]) => sent as SentBatch);
 
 export const recordBatch = (run: OpenRun, sent: SentBatch): void =>
-  run.append({ type: "record", key: KEY + sent.id, value: sent });
+  run.append({ type: "record", key: BATCH_RECORD + sent.id, value: sent });
 
 export const forgetBatch = (run: OpenRun, { id }: SentBatch): void =>
-  run.append({ type: "record", key: KEY + id, value: null });
+  run.append({ type: "record", key: BATCH_RECORD + id, value: null });
 
-/** The parcels that an earlier process left out, less what it had collected of them. */
-export function loadPendingBatches({ state, procedure, folder }: OpenRun): PendingBatch[] {
-  const parcels = sentBatches(state);
-  if (parcels.length === 0) return [];
-  const collected = new Map(parcels.map(({ id }) => [id, new Set<string>()]));
-  readJournal<RunEvent>(journalPath(folder), (entry) => {
-    if (entry.type === "attempt" && entry.parcel) collected.get(entry.parcel)?.add(entry.job);
+/** The batches that an earlier process sent, less what it collected of them. Their cost is set aside again. */
+export function loadPendingBatches({ run, costCap }: RunSession): PendingBatch[] {
+  const batches = sentBatches(run.state);
+  if (batches.length === 0) return [];
+  const collected = new Map(batches.map(({ id }) => [id, new Set<string>()]));
+  readEvents(run.folder, (event) => {
+    if (event.type === "call" && event.batch) collected.get(event.batch)?.add(event.job.id);
   });
-  const jobs = new Map<string, Job>();
-  for (const stage of new Set(parcels.map(({ stage }) => stage))) {
-    for (const job of procedure.jobs(stage)) jobs.set(job.id, job);
-  }
-  return parcels.map((sent) => {
-    const waiting = new Map<number, Job>();
+  const jobs = new Map([...begunJobs(run)].map((job) => [job.id, job]));
+  return batches.map((sent) => {
+    const waiting = new Map<number, PendingCall>();
     for (const [index, id] of sent.jobs.entries()) {
       const job = jobs.get(id);
-      if (job && !collected.get(sent.id)?.has(id)) waiting.set(index, job);
+      if (!job || collected.get(sent.id)?.has(id)) continue;
+      waiting.set(index, { job, pay: costCap?.hold(sent.mostUsd / sent.size) ?? PAY_FREELY });
     }
     return { sent, waiting };
   });

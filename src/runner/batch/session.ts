@@ -1,27 +1,37 @@
 import type { BatchBackend } from "../../backends/batch-backend.ts";
+import type { BackendEnv } from "../../backends/contract.ts";
+import type { Fault } from "../../engine/call.ts";
 import type { Job } from "../../engine/jobs.ts";
 import type { ModelClient } from "../client.ts";
 import type { RunSession } from "../session.ts";
 import type { PendingBatch } from "./sent.ts";
 
-/** One stage's traffic with a batchBackend. */
-export interface BatchSession {
-  session: RunSession;
+export interface BatchSettings extends Pick<BackendEnv, "consent" | "notify"> {
   client: ModelClient;
-  batchBackend: BatchBackend;
-  signal: AbortSignal;
-  consent(question: string): Promise<void>;
-  notify(text: string): void;
+  backend: BatchBackend;
   /** Stay until the batches have ended. */
-  wait?: boolean;
-  out: Set<PendingBatch>;
-  /** The stage's owed jobs that were not out when it began. */
-  fresh: Iterator<Job>;
-  /** Jobs that go before the fresh ones: repairs and retries, each with its tries so far. */
-  again: { job: Job; tries: number }[];
+  stays?: boolean;
 }
 
-/** The record that holds how many calls a provider lets wait at once, after it has refused more. */
-export const ROOM = "parcel-room";
+/** A job to send, and how often its call has come to nothing. */
+export interface QueuedJob {
+  job: Job;
+  tries: number;
+}
 
-export const underWay = ({ out }: BatchSession): number => [...out].reduce((sum, { waiting }) => sum + waiting.size, 0);
+/** One stage of a run, while its calls are sent in batches and collected. */
+export interface BatchSession extends BatchSettings {
+  session: RunSession;
+  signal: AbortSignal;
+  pending: Set<PendingBatch>;
+  /** The stage's owed jobs that were in no batch when it began. */
+  unsent: Iterator<Job>;
+  /** Repairs and retries, which go before the unsent jobs. */
+  again: QueuedJob[];
+}
+
+export const callsUnderWay = ({ pending }: BatchSession): number =>
+  [...pending].reduce((sum, { waiting }) => sum + waiting.size, 0);
+
+export const pauseOnFault = ({ session }: BatchSession, { message }: Fault): void =>
+  session.pause({ code: "backend", message });

@@ -1,4 +1,4 @@
-import { closing } from "../../../src/engine/procedure.ts";
+import { canClose } from "../../../src/engine/procedure.ts";
 import { apply, emptyState } from "../../../src/engine/state.ts";
 import { councilDraft } from "../../../src/kinds/council/draft.ts";
 import { councilProcedure } from "../../../src/kinds/council/procedure.ts";
@@ -49,10 +49,10 @@ export function councilAfter(rounds, { passes, ...terms } = {}) {
     if (stage !== state.stage) break;
     for (const { id, index } of procedure.jobs(stage)) {
       const answer = typeof answers[index] === "string" ? notes(answers[index]) : answers[index];
-      apply(state, { type: "attempt", job: id, backend: "host", ...(answer ? { answer } : { fault: "timed out." }) });
+      const result = answer ? { status: "valid", answer } : { status: "failed", fault: "timed out." };
+      apply(state, { type: "file", job: { id }, result });
     }
-    const close = closing(procedure, state);
-    if (close) apply(state, close);
+    if (canClose({ procedure, state })) apply(state, { type: "close", stage });
   }
   return { study, procedure, state };
 }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { gate } from "../../../src/kinds/council/gate.ts";
-import { councilContent } from "../../../src/kinds/council/report.ts";
+import { councilReport } from "../../../src/kinds/council/report.ts";
 import { synthesize } from "../../../src/kinds/council/synthesis.ts";
 import { finding, layoutSynthesis } from "../../../src/kinds/council/view.ts";
 import { renderMarkdown, renderTerminal } from "../../../src/render/doc.ts";
@@ -137,7 +137,7 @@ test("an agent that fails in the last round is still heard, though not counted",
 test("a review names its commit in the terminal, in Markdown and in the report", () => {
   const diff = { base: "main", baseCommit: "b".repeat(40), headCommit: "c0ffee".repeat(6), leftOut: [] };
   const result = { ...synthesis([["Proceed", "Proceed"]]), diff };
-  const layouts = [layoutSynthesis(result, { brief: true }), layoutSynthesis(result), councilContent(result).summary];
+  const layouts = [layoutSynthesis(result, { brief: true }), layoutSynthesis(result), councilReport(result).summary];
   for (const blocks of layouts) expect(renderTerminal(blocks)).toContain("c0ffeec0ffee");
 });
 

@@ -51,5 +51,7 @@ export async function agentProject(files = {}, program = "") {
     if (code !== 0) throw new Error(err);
     return json();
   };
-  return { ...project, mock, calls, startProgram, start, moot: (...args) => start(args.flat()).done };
+  const moot = (...args) => start(args.flat()).done;
+  const json = async (...args) => (await moot(...args, "--json")).json();
+  return { ...project, mock, calls, startProgram, start, moot, json };
 }

@@ -1,8 +1,8 @@
 import type { Scores } from "../../../analysis/pairs.ts";
 import type { Answer } from "../../../engine/answer-schema.ts";
-import { pollJobs } from "../../../engine/jobs.ts";
 import { isOwed, type JobState, type State } from "../../../engine/state.ts";
-import type { Poll } from "../../../engine/study.ts";
+import type { Poll } from "../definition.ts";
+import { pollJobs } from "../procedure.ts";
 
 /** What the cards made of one variant. Each list is in the order of the deal. */
 export interface VariantAnswers {

@@ -2,9 +2,10 @@ import { sum } from "../../../analysis/describe.ts";
 import { binomialTail } from "../../../analysis/distributions.ts";
 import type { Answer } from "../../../engine/answer-schema.ts";
 import { optionOrder } from "../../../engine/jobs.ts";
-import type { Poll } from "../../../engine/study.ts";
 import { clip, percent, quoted } from "../../../text/words.ts";
+import type { Poll } from "../definition.ts";
 import { namesUsed, parseTemplate } from "../template.ts";
+import type { PollTraits } from "../traits.ts";
 import { given, type VariantAnswers } from "./answers.ts";
 import { proseFields } from "./comparison.ts";
 import { bucket } from "./groups.ts";
@@ -25,7 +26,7 @@ export interface Bias {
 }
 
 function* cardIgnored({ template, definition, cards }: Poll): Generator<Bias> {
-  if (definition.kind === "fanout" || cards.length < 2) return;
+  if (cards.length < 2) return;
   if (namesUsed(parseTemplate(template), "card").some((name) => name !== "id")) return;
   yield {
     check: "card-ignored",
@@ -107,14 +108,14 @@ function* positionEffects(positions: Record<string, number[]>): Generator<Bias> 
 /** The checks that fire. `answers` holds one for each card, since a card's answers to two variants are not independent. */
 export function biasOf(
   study: Poll,
+  { isSample, writesFiles }: PollTraits,
   arms: VariantAnswers[],
   answers: (Answer | undefined)[],
   positions: Record<string, number[]>,
 ): Bias[] {
-  const isPanel = study.definition.kind === "panel";
   return [
-    ...cardIgnored(study),
-    ...(isPanel ? [...unanimous(study, arms, given(answers).length), ...nearIdentical(study, answers)] : []),
+    ...(writesFiles ? [] : cardIgnored(study)),
+    ...(isSample ? [...unanimous(study, arms, given(answers).length), ...nearIdentical(study, answers)] : []),
     ...positionEffects(positions),
   ];
 }

@@ -3,7 +3,7 @@ import { meanInterval } from "../../../analysis/means.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
 import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
 import { wilson } from "../../../analysis/rates.ts";
-import type { Poll } from "../../../engine/study.ts";
+import type { Poll } from "../definition.ts";
 import type { RealAnswer } from "../real-answers.ts";
 import { given, scoresOf, type VariantAnswers } from "./answers.ts";
 

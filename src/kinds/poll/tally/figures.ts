@@ -3,12 +3,14 @@ import type { Scores } from "../../../analysis/pairs.ts";
 import { wilson, type YesCount } from "../../../analysis/rates.ts";
 import type { Card } from "../../../spec/card.ts";
 import type { Definition } from "../definition.ts";
+import type { PollTraits } from "../traits.ts";
 import { given, scoresOf, type VariantAnswers } from "./answers.ts";
 import { byGroup, type Grouping, type Groups } from "./groups.ts";
 
 /** What is counted, and among whom. */
 export interface Frame {
   definition: Definition;
+  traits: PollTraits;
   cards: readonly Card[];
   groupings: Grouping[];
 }
@@ -58,7 +60,7 @@ function countOptions(options: string[], chosen: readonly unknown[]): Record<str
   return Object.fromEntries(options.map((option) => [option, counts.get(option) ?? 0]));
 }
 
-export function figuresOf({ definition, cards, groupings }: Frame, arm: VariantAnswers): Figures {
+export function figuresOf({ definition, traits, cards, groupings }: Frame, arm: VariantAnswers): Figures {
   const { rate, counts, quotes, numbers } = definition.tally;
   const column = (field: string): unknown[] => arm.counted.map((job) => job?.answer?.[field]);
   const split = <V, T>(values: V[], sumUp: (values: V[]) => T): Split<T> => ({
@@ -71,7 +73,7 @@ export function figuresOf({ definition, cards, groupings }: Frame, arm: VariantA
     column(field).map((text, i) =>
       typeof text === "string" && /\S/.test(text) ? { unit: (cards[i] as Card).id, text } : undefined,
     );
-  const isSample = definition.kind === "panel";
+  const isSample = traits.isSample === true;
   return {
     rate: rate ? { field: rate, ...split(scoresOf(arm, rate), (scores) => rateOf(scores, isSample)) } : null,
     counts: each(counts, (field) =>

@@ -27,7 +27,7 @@ export interface Ladder {
 }
 
 export function ladderOf(
-  { definition, cards }: Frame,
+  { definition, traits, cards }: Frame,
   arms: VariantAnswers[],
   { ladder }: Manifest,
 ): Ladder | undefined {
@@ -39,7 +39,7 @@ export function ladderOf(
     return { name, value: ladder.values[k] as number, said: complete.map((i) => columns[k]?.[i] as number) };
   });
   const rungs = steps.map(({ name, value, said }): Rung => {
-    const { bounds: _, ...demand } = rateOf(said, definition.kind === "panel");
+    const { bounds: _, ...demand } = rateOf(said, traits.isSample === true);
     const revenueInterval = demand.interval?.map((rate) => rate * value) as Interval | undefined;
     return { name, value, demand, revenue: demand.rate === null ? null : tidied(demand.rate * value), revenueInterval };
   });

@@ -1,10 +1,11 @@
 import type { Answer } from "../../../engine/answer-schema.ts";
-import { pollJobs } from "../../../engine/jobs.ts";
 import { type Provenance, provenanceOf } from "../../../engine/provenance.ts";
 import { isOwed, type State } from "../../../engine/state.ts";
-import type { Manifest, Poll } from "../../../engine/study.ts";
+import type { Manifest } from "../../../engine/study.ts";
 import { cardText } from "../../../spec/card.ts";
-import type { Definition } from "../definition.ts";
+import type { Definition, Poll } from "../definition.ts";
+import { pollJobs } from "../procedure.ts";
+import type { PollTraits } from "../traits.ts";
 import { answersByVariant, mixedCards, type VariantAnswers, without } from "./answers.ts";
 import { type Bias, biasOf, positionsOf } from "./bias.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "./calibration.ts";
@@ -60,8 +61,8 @@ export interface Tally extends Figures, Provenance {
   warnings: string[];
 }
 
-export function frameOf({ definition, cards }: Poll): Frame {
-  return { definition, cards, groupings: definition.tally.groupBy.map((field) => groupingOf(cards, field)) };
+export function frameOf({ definition, cards }: Poll, traits: PollTraits): Frame {
+  return { definition, traits, cards, groupings: definition.tally.groupBy.map((field) => groupingOf(cards, field)) };
 }
 
 export function groupsOf({ groupings }: Frame): Tally["groups"] {
@@ -91,7 +92,7 @@ function checksOf(
 ): Pick<Tally, "models" | "positions" | "bias"> {
   const answers = study.cards.map((_, i) => arms.find(({ counted }) => counted[i]?.answer)?.counted[i]?.answer);
   const positions = positionsOf(study, answers);
-  const bias = biasOf(study, arms, answers, positions);
+  const bias = biasOf(study, frame.traits, arms, answers, positions);
   if (state.respondents.size < 2) return { positions, bias };
   const { models, disagreements } = modelsOf(frame, arms);
   const text = `The models disagree on ${disagreements.slice(0, 3).join("; and on ")}. The result depends on the model.`;
@@ -109,9 +110,10 @@ export function answersOf(study: Poll, state: State): Tally["answers"] {
 }
 
 /** Counts valid answers, and nothing else. The same journal gives the same tally, in whatever order it was written. */
-export function computeTally(study: Poll, state: State): Tally {
+export function computeTally(study: Poll, state: State, traits: PollTraits): Tally {
   const { manifest, definition } = study;
-  const [frame, arms] = [frameOf(study), answersByVariant(study, state)];
+  const frame = frameOf(study, traits);
+  const arms = answersByVariant(study, state);
   const figures = arms.map((arm) => figuresOf(frame, arm));
   const variants = arms.map(({ name, counted }, i) => {
     return { name, valid: counted.filter((job) => job?.answer).length, ...(figures[i] as Figures) };
@@ -136,17 +138,14 @@ export function computeTally(study: Poll, state: State): Tally {
     units: unitsOf(frame, arms, state),
     groups: groupsOf(frame),
     ...(figures[0] as Figures),
-    jurors: definition.kind === "jury" ? jurorsOf(frame, arms) : undefined,
+    jurors: traits.showsEachAnswer ? jurorsOf(frame, arms) : undefined,
     variants: arms.length > 1 ? variants : undefined,
     comparison: comparison && { ...comparison, mixedModels: mixed.size },
     ladder: ladderOf(frame, paired, manifest),
     noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, arms) } : undefined,
     ...checksOf(study, state, frame, arms),
     calibration: real && calibrationOf(study, arms, real),
-    idle:
-      definition.kind === "fanout"
-        ? study.cards.flatMap(({ id }) => (state.jobs.get(id)?.idle ? [id] : []))
-        : undefined,
+    idle: traits.writesFiles ? study.cards.flatMap(({ id }) => (state.jobs.get(id)?.idle ? [id] : [])) : undefined,
     warnings: [...state.warnings, ...((state.records.get("warnings") as string[] | undefined) ?? [])],
     ...provenanceOf(study, state),
   };

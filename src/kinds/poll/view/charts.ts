@@ -6,6 +6,7 @@ import { charted, folded, type Html, type Part } from "../../../render/html.ts";
 import { clip, figure } from "../../../text/words.ts";
 import type { Rate } from "../tally/figures.ts";
 import type { Tally } from "../tally/tally.ts";
+import type { PollTraits } from "../traits.ts";
 import { layoutCalibration } from "./calibration.ts";
 import { layoutComparison } from "./comparison.ts";
 import { layoutCounts, layoutModels, layoutNumbers, layoutRate, rowsOf } from "./figures.ts";
@@ -35,8 +36,8 @@ function ratesChart(rates: [string, Rate][], lead?: string): Html | undefined {
   );
 }
 
-export function rateSection(tally: Tally): Part[] {
-  const blocks = layoutRate(tally);
+export function rateSection(tally: Tally, traits: PollTraits): Part[] {
+  const blocks = layoutRate(tally, traits);
   if (blocks.length === 0) return [];
   const rates = rowsOf(tally, ({ rate }) => rate);
   return charted(blocks, ratesChart(rates, tally.comparison?.winner ?? "all"));

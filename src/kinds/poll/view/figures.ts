@@ -4,6 +4,7 @@ import { type Block, heading, list, paragraph, table } from "../../../render/doc
 import { clip, count, figure, percent } from "../../../text/words.ts";
 import type { Figures, Split } from "../tally/figures.ts";
 import type { Tally } from "../tally/tally.ts";
+import type { PollTraits } from "../traits.ts";
 import { hiddenGroups, outOf, shortTable, shownGroups, span } from "./wording.ts";
 
 export const JURORS_SHOWN = 30;
@@ -19,10 +20,9 @@ export function rowsOf<T>(tally: Tally, choose: (figures: Figures) => Split<T> |
 
 const firstColumn = ({ variants, ladder }: Tally): string => ladder?.context ?? (variants ? "variant" : "group");
 
-export function layoutRate(tally: Tally): Block[] {
+export function layoutRate(tally: Tally, { isSample: isPanel }: PollTraits): Block[] {
   if (!tally.rate || tally.ladder) return [];
   const rows = rowsOf(tally, ({ rate }) => rate);
-  const isPanel = tally.kind === "panel";
   const cells = rows.map(([name, { yes, of, rate, interval }]) => {
     return [name, yes, of, percent(rate), ...(isPanel ? [span(interval)] : [])];
   });
@@ -117,8 +117,8 @@ export function layoutModels({ models, variants, rate, counts, numbers }: Tally)
   return [heading(2, "By model"), ...shortTable(head, rows)];
 }
 
-export const layoutFigures = (tally: Tally): Block[] => [
-  ...layoutRate(tally),
+export const layoutFigures = (tally: Tally, traits: PollTraits): Block[] => [
+  ...layoutRate(tally, traits),
   ...layoutCounts(tally),
   ...layoutNumbers(tally),
   ...hiddenGroups(tally.groups),

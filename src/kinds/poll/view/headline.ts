@@ -7,6 +7,7 @@ import type { Calibration } from "../tally/calibration.ts";
 import type { Comparison, FieldTests } from "../tally/comparison.ts";
 import type { Ladder } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
+import type { PollTraits } from "../traits.ts";
 import { level, levelAmong, type Style, span, subjectOf } from "./wording.ts";
 
 const GAPS_SPELT_OUT = 2;
@@ -118,16 +119,14 @@ function resultOn(field: string, { rate, counts, numbers }: Tally, who: string):
   return `${field}, among ${sum(chosen.map(([, times]) => times))} ${who}: ${either(shown, "and")}.`;
 }
 
-const WHO = { panel: "simulated units", jury: "jurors", fanout: "units" };
-
-function plainResult(tally: Tally): Headline {
-  const { primary, rate, counts, numbers, kind, units } = tally;
+function plainResult(tally: Tally, who: string): Headline {
+  const { primary, rate, counts, numbers, units } = tally;
   if (units.valid === 0) return { text: "No unit has given a valid answer yet.", fields: [] };
   for (const field of given([primary, rate?.field, ...Object.keys(counts), ...Object.keys(numbers)])) {
-    const text = resultOn(field, tally, WHO[kind]);
+    const text = resultOn(field, tally, who);
     if (text) return { text, fields: [field] };
   }
-  return { text: `${units.valid} of ${units.total} ${WHO[kind]} answered.`, fields: [] };
+  return { text: `${units.valid} of ${units.total} ${who} answered.`, fields: [] };
 }
 
 function ladderResult(ladder: Ladder, comparison: Comparison): Headline {
@@ -137,10 +136,10 @@ function ladderResult(ladder: Ladder, comparison: Comparison): Headline {
   return joined([revenue, ...gapsIn(comparison.others)]);
 }
 
-function simulatedResult(tally: Tally): Headline {
+function simulatedResult(tally: Tally, who: string): Headline {
   const { ladder, comparison, variants } = tally;
   if (comparison) return ladder ? ladderResult(ladder, comparison) : verdictOf(comparison);
-  if (!variants) return plainResult(tally);
+  if (!variants) return plainResult(tally, who);
   return {
     text: `The ${variants.length} variants are set side by side: the tally counts no field to test.`,
     fields: [],
@@ -160,8 +159,8 @@ export function soFar(text: string, { planned, owed }: Tally["answers"]): string
 }
 
 /** The result in a sentence or a few. */
-export function headlineOf(tally: Tally): Headline {
-  const simulated = simulatedResult(tally);
+export function headlineOf(tally: Tally, { who }: PollTraits): Headline {
+  const simulated = simulatedResult(tally, who);
   const { text, fields } = tally.calibration ? calibratedResult(tally.calibration, simulated) : simulated;
   return { text: soFar(text, tally.answers), fields };
 }

@@ -1,10 +1,11 @@
 import { sum } from "../../../analysis/describe.ts";
 import type { State } from "../../../engine/state.ts";
-import type { Poll } from "../../../engine/study.ts";
 import { type Block, notice, paragraph } from "../../../render/doc.ts";
 import type { Part } from "../../../render/html.ts";
-import type { Content } from "../../../render/page.ts";
+import type { ReportContent } from "../../../render/page.ts";
+import type { Poll } from "../definition.ts";
 import type { Tally } from "../tally/tally.ts";
+import type { PollTraits } from "../traits.ts";
 import {
   calibrationSection,
   comparisonSection,
@@ -26,9 +27,9 @@ function question({ definition }: Poll, field: string): Block[] {
   return meaning ? [paragraph(`“${field}” was asked as: ${meaning}`)] : [];
 }
 
-const sectionsOf = (study: Poll, state: State, tally: Tally): Part[] => [
+const sectionsOf = (study: Poll, state: State, tally: Tally, traits: PollTraits): Part[] => [
   ...calibrationSection(tally),
-  ...rateSection(tally),
+  ...rateSection(tally, traits),
   ...(tally.variants ? [] : hiddenGroups(tally.groups)),
   ...ladderSection(tally),
   ...comparisonSection(tally),
@@ -41,7 +42,7 @@ const sectionsOf = (study: Poll, state: State, tally: Tally): Part[] => [
 ];
 
 /** A panel, a jury or a fan-out. */
-export function pollContent(study: Poll, state: State, tally: Tally): Content {
+export function pollReport(study: Poll, state: State, tally: Tally, traits: PollTraits): ReportContent {
   // Advice on changing a preset's audience is for whoever ran it, not for whoever is sent the page.
   const units = layoutUnits({ ...tally, audience: tally.audience && { ...tally.audience, stock: false } });
   const answers = sum(tally.answeredBy.map((one) => one.answers));
@@ -49,7 +50,7 @@ export function pollContent(study: Poll, state: State, tally: Tally): Content {
   // A unit counts by its first valid answer, so a failed repeat skips nobody and would go unseen.
   const repeats =
     repeat > 1 && answers < calls ? [`Over all repeats, ${calls - answers} of ${calls} answers are missing.`] : [];
-  const headline = headlineOf(tally);
+  const headline = headlineOf(tally, traits);
   return {
     title: tally.title,
     finding: headline.text,
@@ -58,7 +59,7 @@ export function pollContent(study: Poll, state: State, tally: Tally): Content {
       ...units.filter(({ type }) => type !== "list"),
       ...cautions(tally).map(notice),
     ],
-    sections: answers ? sectionsOf(study, state, tally) : [],
+    sections: answers ? sectionsOf(study, state, tally, traits) : [],
     failures: [...units.filter(({ type }) => type === "list"), ...repeats.map(paragraph)],
   };
 }

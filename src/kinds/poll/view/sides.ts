@@ -1,9 +1,9 @@
 import type { State } from "../../../engine/state.ts";
-import type { Poll } from "../../../engine/study.ts";
 import { heading, paragraph } from "../../../render/doc.ts";
 import { type Html, html, line, type Part } from "../../../render/html.ts";
 import { type Card, cardText } from "../../../spec/card.ts";
 import { clip, count } from "../../../text/words.ts";
+import type { Poll } from "../definition.ts";
 import { answersByVariant, type VariantAnswers } from "../tally/answers.ts";
 import { proseFields } from "../tally/comparison.ts";
 import type { Tally } from "../tally/tally.ts";

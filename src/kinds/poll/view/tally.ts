@@ -4,6 +4,7 @@ import { clip, count, some } from "../../../text/words.ts";
 import { bucket } from "../tally/groups.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { Units } from "../tally/units.ts";
+import type { PollTraits } from "../traits.ts";
 import { layoutCalibration } from "./calibration.ts";
 import { layoutComparison } from "./comparison.ts";
 import { layoutFigures, layoutModels, layoutNoise } from "./figures.ts";
@@ -65,17 +66,17 @@ export function cautions({ units, audience, bias, comparison, warnings, idle = [
   ];
 }
 
-export function layoutTally(tally: Tally): Block[] {
+export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
   return [
     notice(tally.disclosure),
     heading(1, `${tally.title} (run ${tally.run})`),
-    paragraph(headlineOf(tally).text),
+    paragraph(headlineOf(tally, traits).text),
     ...layoutUnits(tally),
     ...cautions(tally).map(notice),
     ...layoutCalibration(tally),
     ...layoutLadder(tally),
     ...layoutComparison(tally),
-    ...layoutFigures(tally),
+    ...layoutFigures(tally, traits),
     ...layoutNoise(tally),
     ...layoutModels(tally),
     ...layoutProvenance(tally),

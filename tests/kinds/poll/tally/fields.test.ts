@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { randomStream } from "../../../../src/analysis/random.ts";
 import { parseDefinition } from "../../../../src/kinds/poll/definition.ts";
 import { computeTally } from "../../../../src/kinds/poll/tally/tally.ts";
+import { PANEL } from "../../../../src/kinds/poll/traits.ts";
 import { headlineOf } from "../../../../src/kinds/poll/view/headline.ts";
 import { definition, MOTIVES, poll, tallied } from "./poll.ts";
 
@@ -24,7 +25,7 @@ test.each([
   const result = tallied(30, changing(change), counting(tally));
   expect(result.comparison.winner).toBeNull();
   expect(result.comparison.others).toMatchObject([{ field, pairs: [{ p: expect.closeTo(0, 2) }] }]);
-  expect(headlineOf(result).fields).toContain(field);
+  expect(headlineOf(result, PANEL).fields).toContain(field);
   expect(result.text).not.toContain("no gap");
   expect(result.text).toMatch(new RegExp(`other fields[\\s\\S]*${field}.* is higher`));
 });
@@ -47,7 +48,7 @@ test("identical variants show a false gap on any of several numbers in about 1 r
   const noise = () => Object.fromEntries(names.map((name) => [name, stream.below(9)]));
   const falseGaps = Array.from({ length: 600 }, () => {
     const { study, state } = poll(20, noise, { variants, change: { answer, tally: { numbers: names } } });
-    const { comparison } = computeTally(study, state);
+    const { comparison } = computeTally(study, state, PANEL);
     return [comparison, ...comparison.others].some(({ pairs }) => pairs[0].verdict !== "too-close");
   }).filter(Boolean).length;
   expect(falseGaps).toBeGreaterThan(0);
@@ -56,7 +57,7 @@ test("identical variants show a false gap on any of several numbers in about 1 r
 
 test("two tied leaders do not hide that they beat a third", () => {
   const result = tallied(20, ({ variant }) => ({ buys: variant < 2 }), { variants: [...variants, "c.md"] });
-  expect(headlineOf(result).text).toMatch(/^Too close to call.*a\.md has more yeses on buys than c\.md/);
+  expect(headlineOf(result, PANEL).text).toMatch(/^Too close to call.*a\.md has more yeses on buys than c\.md/);
   expect(result.text).not.toContain("no gap");
 });
 
@@ -64,13 +65,16 @@ test("a ladder's other fields are tested too", () => {
   const ladder = { variants: ["4", "8"], ladder: { context: "price", values: [4, 8] } };
   const reply = ({ i, variant }) => ({ buys: i < (variant ? 10 : 20), mood: variant ? "cross" : "calm" });
   const result = tallied(20, reply, counting({ rate: "buys", counts: ["mood"] }, ladder));
-  expect(headlineOf(result).fields).toEqual(["buys", "mood"]);
+  expect(headlineOf(result, PANEL).fields).toEqual(["buys", "mood"]);
   expect(result.text).not.toContain("no gap");
 });
 
 test("the primary field leads a run without variants", () => {
   const result = tallied(9, baseline, counting({ primary: "score", rate: "buys", numbers: ["score"] }, {}));
-  expect(headlineOf(result)).toEqual({ text: "score: a median of 4 among 9 simulated units.", fields: ["score"] });
+  expect(headlineOf(result, PANEL)).toEqual({
+    text: "score: a median of 4 among 9 simulated units.",
+    fields: ["score"],
+  });
 });
 
 test("a primary field that is not counted is refused", () => {

@@ -1,6 +1,8 @@
-import { optionOrder, pollJobs } from "../../../../src/engine/jobs.ts";
+import { optionOrder } from "../../../../src/engine/jobs.ts";
 import { apply, emptyState } from "../../../../src/engine/state.ts";
+import { KINDS } from "../../../../src/kinds/index.ts";
 import { definitionSchema } from "../../../../src/kinds/poll/definition.ts";
+import { pollJobs } from "../../../../src/kinds/poll/procedure.ts";
 import { computeTally } from "../../../../src/kinds/poll/tally/tally.ts";
 import { layoutTally } from "../../../../src/kinds/poll/view/tally.ts";
 import { renderTerminal } from "../../../../src/render/doc.ts";
@@ -30,9 +32,11 @@ export const definition = {
 
 export const INVALID_TWICE = [{ problems: ["Not JSON."] }, { problems: ["Not JSON."] }];
 
-function outcomeOf(said) {
-  if (typeof said === "string") return { fault: said };
-  return said.problems || said.answer ? said : { answer: said };
+function callOf(job, said) {
+  const call = { type: "call", job, by: { backend: "test", model: said.model ?? "one" } };
+  if (typeof said === "string") return { ...call, result: { status: "failed", fault: said } };
+  if (said.problems) return { ...call, result: { status: "invalid", reply: "", problems: said.problems } };
+  return { ...call, result: { status: "valid", answer: said.answer ?? said } };
 }
 
 /** A study and its folded journal. `reply` gives each job its answer, a string for a fault, or attempts' fields. */
@@ -62,14 +66,14 @@ export function poll(n, reply, { variants = ["pitch.md"], card, template = "{{ca
   for (const job of pollJobs(study)) {
     const said = reply({ ...job, i: job.index, options: optionOrder(manifest, "motive", job.index) });
     if (said === undefined) continue;
-    for (const one of [said].flat())
-      apply(state, { type: "attempt", job: job.id, backend: "test", model: "one", ...outcomeOf(one) });
+    for (const attempt of [said].flat()) apply(state, callOf(job, attempt));
   }
   return { study, state };
 }
 
 export function tallied(...args) {
   const { study, state } = poll(...args);
-  const tally = JSON.parse(JSON.stringify(computeTally(study, state)));
-  return { ...tally, text: renderTerminal(layoutTally(tally)) };
+  const traits = KINDS[study.definition.kind].poll;
+  const tally = JSON.parse(JSON.stringify(computeTally(study, state, traits)));
+  return { ...tally, text: renderTerminal(layoutTally(tally, traits)) };
 }

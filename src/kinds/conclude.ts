@@ -1,0 +1,37 @@
+import path from "node:path";
+import { renderMarkdown, renderTerminal } from "../render/doc.ts";
+import { prettyJson, writeAtomic } from "../store/files.ts";
+import { loadManifest } from "../store/frozen.ts";
+import type { Run } from "../store/open-run.ts";
+import type { Project } from "../store/project.ts";
+import { runFolder } from "../store/runs.ts";
+import type { RunSummary } from "./index.ts";
+import { kindOf } from "./index.ts";
+import type { BaseSummary } from "./kind.ts";
+
+export type Conclusion = RunSummary & {
+  /** The Markdown file. */
+  path: string;
+};
+
+/** Sums up whatever the run has, and writes the result into its folder. */
+export async function conclude({ folder, study, state }: Run): Promise<Conclusion> {
+  const kind = kindOf(study.manifest);
+  const { summarize, view } = await kind.results();
+  const summary = summarize(study, state);
+  const stem = path.join(folder, kind.resultName);
+  writeAtomic(`${stem}.json`, prettyJson(summary[kind.resultName as keyof BaseSummary]));
+  writeAtomic(`${stem}.md`, renderMarkdown(view(summary, "file")));
+  return { ...summary, path: `${stem}.md` };
+}
+
+/** A gate that has not passed decides the status, so that it can never exit 0. */
+export function gateStatus({ gate }: Conclusion): "blocked" | "incomplete" | undefined {
+  if (gate === "undecided") return "incomplete";
+  return gate === "blocked" ? gate : undefined;
+}
+
+export async function viewConclusion(result: Conclusion & { run: string }, project: Project): Promise<string> {
+  const { view } = await kindOf(loadManifest(runFolder(project, result.run))).results();
+  return `${renderTerminal(view(result, "terminal"))}\n\nWritten to ${result.path}`;
+}

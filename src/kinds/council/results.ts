@@ -1,0 +1,28 @@
+import type { Provenance } from "../../engine/provenance.ts";
+import { layoutProvenance, provenanceOf } from "../../engine/provenance.ts";
+import type { BaseSummary, Results } from "../kind.ts";
+import type { Council } from "./definition.ts";
+import { gate } from "./gate.ts";
+import { councilReport } from "./report.ts";
+import type { Synthesis } from "./synthesis.ts";
+import { synthesize } from "./synthesis.ts";
+import { layoutSynthesis } from "./view.ts";
+
+export interface CouncilSummary extends BaseSummary {
+  synthesis: Synthesis;
+  provenance: Provenance;
+}
+
+export const councilResults: Results<Council, CouncilSummary> = {
+  summarize: (study, state) => ({
+    synthesis: synthesize(study, state),
+    provenance: provenanceOf(study, state),
+    gate: gate(study, state),
+  }),
+  view({ synthesis, provenance }, medium) {
+    // Tokens and cost stay out of the file, which has the same bytes for the same answers.
+    if (medium === "file") return layoutSynthesis(synthesis);
+    return [...layoutSynthesis(synthesis, { brief: true }), ...layoutProvenance(provenance)];
+  },
+  report: ({ synthesis }) => councilReport(synthesis),
+};

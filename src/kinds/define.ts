@@ -1,0 +1,62 @@
+import type * as z from "zod";
+import type { Manifest } from "../engine/study.ts";
+import { MootError } from "../error.ts";
+import type { Context, Result } from "../runner/context.ts";
+import { argumentsOf } from "../spec/option.ts";
+import { freeze } from "../store/frozen.ts";
+import { approvalNeeded } from "../store/run.ts";
+import { runFolder } from "../store/runs.ts";
+import type { KindName, KindOptions } from "./index.ts";
+import { allKinds } from "./index.ts";
+import { commonOptions } from "./kind.ts";
+import type { Proposal } from "./proposal.ts";
+import { proposalOf } from "./proposal.ts";
+
+// The order of these keys is that of the arguments in the command that reproduces a run.
+const kindOptions: KindOptions = Object.assign(
+  {},
+  ...allKinds()
+    .toReversed()
+    .map((kind) => kind.options()),
+);
+
+/** What `init` and `run` take. */
+export const studyOptions = { ...kindOptions, ...commonOptions() };
+
+export type StudyInput = z.output<z.ZodObject<typeof studyOptions>>;
+
+export interface InitResult extends Result, Pick<Manifest, "seed" | "calls" | "budget" | "wave" | "approval"> {
+  status: "created" | "needs-approval";
+  run: string;
+  kind: KindName;
+  units: number;
+  folder: string;
+  notes: string[];
+  /** With `needs-approval`: what to ask, and what to do after a yes. */
+  message?: string;
+}
+
+/** Has the kind that the input asks for check it and read its files. Nothing is written. */
+export async function propose(context: Context, input: StudyInput): Promise<Proposal> {
+  for (const kind of allKinds()) {
+    const defined = await kind.define(input, { ...context, encoding: input.encoding });
+    if (!defined) continue;
+    const { draft, config, settled } = defined;
+    const { approved, ...asked } = input;
+    const words = argumentsOf({ ...asked, ...settled, seed: draft.setup.seed ?? undefined }, studyOptions);
+    return proposalOf(context, draft, config, { approved, wave: input.wave, words });
+  }
+  const usages = allKinds().flatMap(({ usage }) => (usage ? `  ${usage}` : []));
+  const advice = '"moot presets" lists the presets, and "moot new" starts a study of your own.';
+  throw new MootError("invalid-input", ["Say what to run:", ...usages, advice].join("\n"));
+}
+
+/** Puts a study on disk. Over the budget, the run is recorded as refused and goes no further. */
+export function createRun(context: Context, { study, notes }: Proposal): InitResult {
+  const { id: run, n: units, seed, calls, budget, wave, approval } = study.manifest;
+  const kind = study.manifest.kind as KindName;
+  freeze(context, study);
+  const facts = { run, kind, units, seed, calls, budget, wave, approval, folder: runFolder(context, run), notes };
+  if (approval === "pending") return { status: "needs-approval", ...facts, message: approvalNeeded(study.manifest) };
+  return { status: "created", ...facts, next: `moot briefs ${run}` };
+}

@@ -1,0 +1,69 @@
+import type { JobCounts } from "../engine/job-counts.ts";
+import { countJobs } from "../engine/job-counts.ts";
+import { isUnfinished } from "../engine/procedure.ts";
+import type { Result } from "../runner/context.ts";
+import type { Ending } from "../runner/drive.ts";
+import { driveRun, withPool } from "../runner/drive.ts";
+import type { ForecastResult } from "../runner/forecast.ts";
+import { viewForecast } from "../runner/forecast.ts";
+import type { PoolRequest } from "../runner/run-options.ts";
+import type { OpenRun } from "../store/open-run.ts";
+import type { Project } from "../store/project.ts";
+import type { Conclusion } from "./conclude.ts";
+import { conclude, gateStatus, viewConclusion } from "./conclude.ts";
+import { kindOf } from "./index.ts";
+
+export type DriveResult = Result &
+  Conclusion &
+  JobCounts & {
+    status: "complete" | "incomplete" | "paused" | "blocked";
+    run: string;
+    /** Why it paused, and what to do about it. */
+    reason?: string;
+    /** What can be done about jobs that `resume` will not ask again. */
+    advice?: string;
+  };
+
+export type RunResult = DriveResult | ForecastResult;
+
+const SKIPPED_FOR_GOOD =
+  "A job that was invalid twice is not asked again. To ask those afresh and keep the other answers, repeat the run with";
+const GAPS_LISTED = 30;
+
+/** Writes the result of whatever the run has. */
+export async function resultOf(run: OpenRun, { pause, next }: Ending = {}): Promise<DriveResult> {
+  const { id } = run.study.manifest;
+  const isComplete = run.procedure.complete(run.state);
+  const isOwing = isUnfinished(run);
+  const conclusion = await conclude(run);
+  const status = gateStatus(conclusion) ?? (isComplete ? "complete" : "incomplete");
+  const flag = pause?.code === "cost-cap" ? " --max-cost USD" : "";
+  return {
+    status: pause ? "paused" : status,
+    run: id,
+    reason: pause?.message,
+    advice: isComplete || isOwing ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
+    ...countJobs(run, GAPS_LISTED),
+    ...conclusion,
+    next: next ?? `moot ${isOwing ? "resume" : "report"} ${id}${flag}`,
+  };
+}
+
+/** Opens the backends and drives the run. `lock` is called last, so that a run which is refused is never stored. */
+export function driveToResult(
+  request: PoolRequest,
+  lock: (use: (run: OpenRun) => Promise<DriveResult>) => Promise<DriveResult>,
+): Promise<DriveResult> {
+  const { study } = request.run;
+  return withPool(request, async (pool, usualDriver) => {
+    const driver = (await kindOf(study.manifest).driver?.(study, request.options, request.context)) ?? usualDriver;
+    return lock(async (run) => resultOf(run, await driveRun(run, pool, driver, request)));
+  });
+}
+
+export async function viewRunResult(result: RunResult, project: Project): Promise<string> {
+  if ("forecast" in result) return viewForecast(result);
+  const { reason, valid, jobs, advice } = result;
+  const paused = reason && `Paused with ${valid} of ${jobs} answers kept. ${reason}`;
+  return [await viewConclusion(result, project), paused, advice].filter(Boolean).join("\n");
+}

@@ -1,0 +1,10 @@
+import type { PollKind } from "../poll/index.ts";
+import { pollKind } from "../poll/index.ts";
+
+export const fanout: PollKind = {
+  ...pollKind({ name: "fanout", who: "units", options: ["units"], writesFiles: true }),
+  label: "Fan-out",
+  about: "one agent for each file or folder",
+  scaffolder: async () => (await import("./scaffold.ts")).fanoutScaffolder,
+  driver: async (study, options, context) => (await import("./work.ts")).fanoutDriver(study, options, context),
+};

@@ -1,0 +1,36 @@
+import type { Kind } from "../kind.ts";
+import type { Definition } from "./definition.ts";
+import type { PollOptions } from "./options.ts";
+import { pollOptions } from "./options.ts";
+import { pollProcedure } from "./procedure.ts";
+import type { Tally } from "./tally/tally.ts";
+import type { PollTraits } from "./traits.ts";
+import { JURY, PANEL } from "./traits.ts";
+
+export type PollKind = Kind<Definition, { tally: Tally }, PollOptions>;
+
+/** What all kinds that put one template to every card have in common. */
+export const pollKind = (traits: PollTraits): Omit<PollKind, "label" | "about"> => ({
+  unit: "unit",
+  resultName: "tally",
+  poll: traits,
+  options: pollOptions,
+  define: async (input, context) => (await import("./define.ts")).definePoll(input, context, traits),
+  procedure: (study) => pollProcedure(study, traits),
+  results: async () => (await import("./results.ts")).pollResults(traits),
+});
+
+export const panel: PollKind = {
+  ...pollKind(PANEL),
+  label: "Panel",
+  about: "many simulated people read a pitch",
+  usage: "a panel or jury   --preset buyer-panel --context pitch=FILE, or --definition FILE",
+  scaffolder: async () => (await import("./scaffold.ts")).panelScaffolder,
+};
+
+export const jury: PollKind = {
+  ...pollKind(JURY),
+  label: "Jury",
+  about: "a few critics, one angle each",
+  scaffolder: async () => (await import("./scaffold.ts")).juryScaffolder,
+};

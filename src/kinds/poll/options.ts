@@ -1,0 +1,29 @@
+import * as z from "zod";
+import { size } from "../../spec/config.ts";
+import { grouped, option, someText } from "../../spec/option.ts";
+import { MAX_VARIANTS } from "../../spec/variants.ts";
+import type { KindInput } from "../kind.ts";
+
+export const pollOptions = () =>
+  grouped("Panels, juries and fan-outs:", {
+    definition: option(someText, "<file>", "the study, in JSON or YAML"),
+    profile: option(someText, "<file>", "the audience that a panel is dealt from"),
+    population: option(someText, "<file>", "deal real rows in place of a profile: CSV, TSV, XLSX, JSON or JSON Lines"),
+    columns: option(z.array(someText).min(1), "<a,b>", "the population's columns that a model may see", {
+      isList: true,
+    }),
+    n: option(size, "<count>", "a panel's size (a preset's default: 24)"),
+    units: option(someText, "<file>", "a fan-out's units, in JSON or YAML, or as a table"),
+    context: option(z.array(someText), "<name=file>", "what the units read, as NAME=FILE; - is standard input"),
+    variant: option(
+      z.array(someText).max(MAX_VARIANTS),
+      "<name=file>",
+      "one version of a context, as NAME=FILE; give two or more to compare them",
+    ),
+    ladder: option(someText, "<name=prices>", "give a context each price in turn, as in price=3.50,4.20"),
+    repeat: option(z.int().min(1).max(20), "<times>", "ask each card this often, to measure noise"),
+  });
+
+export type PollOptions = ReturnType<typeof pollOptions>;
+
+export type PollInput = KindInput<PollOptions>;

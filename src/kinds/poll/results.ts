@@ -1,0 +1,13 @@
+import type { Results } from "../kind.ts";
+import type { Definition } from "./definition.ts";
+import type { Tally } from "./tally/tally.ts";
+import { computeTally } from "./tally/tally.ts";
+import type { PollTraits } from "./traits.ts";
+import { pollReport } from "./view/report.ts";
+import { layoutTally } from "./view/tally.ts";
+
+export const pollResults = (traits: PollTraits): Results<Definition, { tally: Tally }> => ({
+  summarize: (study, state) => ({ tally: computeTally(study, state, traits) }),
+  view: ({ tally }) => layoutTally(tally, traits),
+  report: ({ tally }, study, state) => pollReport(study, state, tally, traits),
+});

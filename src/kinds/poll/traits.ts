@@ -1,0 +1,30 @@
+/** How the kinds that put one template to every card differ. */
+export interface PollTraits {
+  name: string;
+  /** Its units, as a headline names them. */
+  who: string;
+  /** The options that it takes, besides a definition and contexts. */
+  options: string[];
+  /** Its cards stand for people. They are dealt by a seed, and its rates have intervals and can be calibrated. */
+  isSample?: boolean;
+  /** Each unit's answer is shown whole. */
+  showsEachAnswer?: boolean;
+  writesFiles?: boolean;
+  defaultModels?: Record<string, string>;
+}
+
+export const PANEL: PollTraits = {
+  name: "panel",
+  who: "simulated units",
+  options: ["profile", "population", "columns", "n", "variant", "ladder", "repeat"],
+  isSample: true,
+  // A panel makes many calls, so on a subscription it takes a mid-priced model.
+  defaultModels: { claude: "sonnet" },
+};
+
+export const JURY: PollTraits = {
+  name: "jury",
+  who: "jurors",
+  options: ["variant", "ladder", "repeat"],
+  showsEachAnswer: true,
+};

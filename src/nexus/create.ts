@@ -1,0 +1,48 @@
+import { isDeepStrictEqual } from "node:util";
+import { MootError, refuseProblems } from "../error.ts";
+import type { Context } from "../runner/context.ts";
+import type { Plan } from "../spec/nexus-plan.ts";
+import { pinScripts } from "./checks/commands.ts";
+import { escapingLinks } from "./checks/links.ts";
+import type { Consent } from "./consent.ts";
+import { askConsent, requireConsent } from "./consent.ts";
+import type { Nexus } from "./store.ts";
+import { hasNexus, loadNexus, saveNexus, withNexus } from "./store.ts";
+
+export const consentOf = ({ confirm, onProgress }: Context, given?: boolean): Consent => ({
+  approved: given,
+  confirm,
+  notify: (text) => onProgress?.({ type: "note", text }),
+});
+
+/** For a plan that the person has just agreed to. */
+export const AGREED: Consent = { approved: true, notify: () => {} };
+
+/** A fan-out has one Nexus run, under the same id. Its plan can be replaced until a task has started. */
+function refuseReplacing({ id, state }: Nexus): void {
+  if ([...state.tasks.values()].every(({ startedAt }) => !startedAt)) return;
+  const advice = `Go on with that one (moot nexus inspect ${id}), or begin a new fan-out with "moot init".`;
+  throw new MootError("refused", `${id} has already begun, with another plan or other check scripts. ${advice}`);
+}
+
+/** Checks a plan against the project's files, and gives the content of its check scripts. */
+export function vetPlan({ dir }: Context, plan: Plan): Record<string, string> {
+  refuseProblems(plan.tasks.flatMap((task) => escapingLinks(dir, task, [])).map(({ message }) => message));
+  return pinScripts(dir, plan);
+}
+
+/** Freezes a plan with its check scripts, once the user has agreed to its commands. */
+export async function createNexus(context: Context, id: string, plan: Plan, consent: Consent): Promise<Nexus> {
+  const scripts = vetPlan(context, plan);
+  const earlier = hasNexus(context, id) ? loadNexus(context, id) : undefined;
+  const repeated = isDeepStrictEqual([earlier?.plan, earlier?.scripts], [plan, scripts]);
+  if (!repeated) {
+    if (earlier) refuseReplacing(earlier);
+    await askConsent(plan, consent);
+    saveNexus(context, id, plan, scripts);
+  }
+  return withNexus(context, id, async (nexus) => {
+    await requireConsent(nexus, repeated ? consent : AGREED);
+    return nexus;
+  });
+}

@@ -1,0 +1,32 @@
+import type { Result } from "../runner/context.ts";
+import { some } from "../text/words.ts";
+import { awaitsCombinedCheck } from "./checks/combined.ts";
+import type { CombinedFailure } from "./state.ts";
+import type { Nexus } from "./store.ts";
+import { nextCommand } from "./tasks/order.ts";
+import type { TaskView } from "./view.ts";
+import { viewOf } from "./view.ts";
+
+export interface NexusResult extends Result {
+  run: string;
+  accepted: number;
+  tasks: TaskView[];
+  /** The checks that fail on the combined work of the accepted tasks. */
+  combinedFailures: CombinedFailure[];
+  warnings: string[];
+}
+
+export const warningsOf = ({ journal }: Nexus): string[] =>
+  journal.damaged.length > 0
+    ? [`Damaged lines of the Nexus journal are left out: ${some(journal.damaged.map(String))}.`]
+    : [];
+
+export function describeNexus(nexus: Nexus): Omit<NexusResult, "status"> {
+  const tasks = [...nexus.state.tasks.values()].map((one) => viewOf(nexus, one, Date.now()));
+  const accepted = tasks.filter(({ status }) => status === "accepted").length;
+  const { combinedFailures } = nexus.state;
+  const warnings = warningsOf(nexus);
+  if (awaitsCombinedCheck(nexus.state) && combinedFailures.length === 0)
+    warnings.push("The checks have not yet run on the combined work.");
+  return { run: nexus.id, accepted, tasks, combinedFailures, warnings, next: nextCommand(nexus) };
+}

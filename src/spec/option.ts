@@ -1,0 +1,69 @@
+import * as z from "zod";
+
+// An operation's options are declared once, with these functions. The command line, MCP and the reference read them.
+
+export interface Flag {
+  help: string;
+  /** What stands for its value in help, such as `<file>`. A switch has none. */
+  value?: string;
+  /** It is given by its place, and not by its name. */
+  isArgument?: boolean;
+  /** Its items are separated by commas. */
+  isList?: boolean;
+  /** The heading that it stands under in help. */
+  group?: string;
+  /** The help of its `--no-` form. */
+  negated?: string;
+  /** A tool call may not give it: it says that a person agreed, or where a prompt and a key go. */
+  personOnly?: boolean;
+  /** Only a program can give it, so the command line does not offer it. */
+  programOnly?: boolean;
+}
+
+export type OptionSchemas = Record<string, z.ZodType>;
+
+const flags = new WeakMap<z.ZodType, Flag>();
+
+export const flagFor = (schema: z.ZodType | undefined): Flag | undefined => schema && flags.get(schema);
+
+/** An option as its schema has it: required, optional or with a default. */
+export function flag<T extends z.ZodType>(schema: T, value: string, help: string, more?: Partial<Flag>): T {
+  const described = schema.describe(help);
+  flags.set(described, { help, value, ...more });
+  return described;
+}
+
+export const option = <T extends z.ZodType>(schema: T, value: string, help: string, more?: Partial<Flag>) =>
+  flag(schema.optional(), value, help, more);
+
+export const toggle = (help: string, more?: Partial<Flag>) => option(z.boolean(), "", help, more);
+
+export const argument = <T extends z.ZodType>(schema: T, help: string, more?: Partial<Flag>): T =>
+  flag(schema, "", help, { isArgument: true, ...more });
+
+export function grouped<T extends OptionSchemas>(group: string, options: T): T {
+  for (const schema of Object.values(options)) Object.assign(flagFor(schema) ?? {}, { group });
+  return options;
+}
+
+export const someText = z.string().min(1);
+
+export const flagName = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** An input as the words of a command line. */
+export function argumentsOf(input: Record<string, unknown>, options: OptionSchemas = {}): string[] {
+  const placed: string[] = [];
+  const named: string[] = [];
+  for (const [key, value] of Object.entries(input)) {
+    const { isArgument, isList } = flagFor(options[key]) ?? {};
+    if (value === undefined || value === false) continue;
+    if (isArgument) placed.push(String(value));
+    else if (value === true) named.push(flagName(key));
+    else for (const item of isList ? [value] : [value].flat()) named.push(flagName(key), String(item));
+  }
+  return [...placed, ...named];
+}
+
+/** The values that are given for these keys. */
+export const pick = <T extends object>(from: T, keys: object): Partial<T> =>
+  Object.fromEntries(Object.entries(from).filter(([key, value]) => key in keys && value !== undefined)) as Partial<T>;

@@ -1,0 +1,142 @@
+import path from "node:path";
+import type { Answer } from "../engine/answer-schema.ts";
+import type { Usage } from "../engine/call.ts";
+import type { CallResult, ReplyResult, Respondent, RunEvent, Verdict } from "../engine/events.ts";
+import { HOST } from "../engine/events.ts";
+import type { JournalRead, JournalWriter } from "./journal.ts";
+import { openJournal, readJournal } from "./journal.ts";
+
+// The lines of a run's journal, in formats 1 and 2. No other module knows them.
+
+/** The line that every event about a job is stored as, with its keys in this order. `moot show` prints it. */
+export interface Attempt extends Respondent {
+  type: "attempt";
+  job: string;
+  unit: string;
+  variant: number;
+  round: number;
+  repeat: number;
+  at: string;
+  verdict?: true;
+  reply?: string;
+  file?: string;
+  answer?: Answer;
+  idle?: true;
+  problems?: string[];
+  fault?: string;
+  usage?: Usage;
+  costUsd?: number;
+  subscription?: true;
+  durationMs?: number;
+  /** The batch. */
+  parcel?: string;
+  /** The cache key. */
+  question?: string;
+  /** Kept for its cost only. */
+  retried?: true;
+  addendum?: string;
+  reusedFrom?: string;
+}
+
+type Line = Attempt | Extract<RunEvent, { type: "close" | "record" }>;
+
+// The formats store these two codes as fixed sentences, whatever Moot's messages say.
+const TRUNCATED = "truncated: the reply was cut off at the output limit.";
+const OPEN_TASK = "not accepted yet";
+
+function encodeResult(result: CallResult, file?: string): Partial<Attempt> {
+  if (result.status === "failed") return { fault: result.fault };
+  const { reply } = result;
+  if (result.status === "unverified") return { reply };
+  if (result.status === "valid") return { reply, file, answer: result.answer };
+  return { reply, file, problems: result.truncated ? [TRUNCATED] : result.problems };
+}
+
+function encodeVerdict(verdict: Verdict): Partial<Attempt> {
+  if (verdict.status === "accepted") return { reply: verdict.reply, answer: verdict.answer, idle: verdict.idle };
+  return { fault: verdict.status === "open" ? OPEN_TASK : verdict.reason };
+}
+
+function encode(event: RunEvent): Line {
+  if (!("job" in event)) return event;
+  const { id: job, unit, variant, round, repeat } = event.job;
+  const { backend, model } = "by" in event ? event.by : HOST;
+  const head: Attempt = { type: "attempt", job, unit, variant, round, repeat, at: event.at, backend, model };
+  switch (event.type) {
+    case "call": {
+      const { usage, costUsd, subscription, durationMs, batch: parcel, cacheKey: question, addendum } = event;
+      const retried = event.costOnly || undefined;
+      const tail = { usage, costUsd, subscription, durationMs, parcel, question, retried, addendum };
+      return Object.assign(head, encodeResult(event.result), tail);
+    }
+    case "file":
+      return { ...head, ...encodeResult(event.result, event.digest) };
+    case "skipped":
+      return { ...head, fault: event.reason };
+    case "reused":
+      return { ...head, reply: event.reply, answer: event.answer, question: event.cacheKey, reusedFrom: event.from };
+    case "verdict":
+      return { ...head, verdict: true, ...encodeVerdict(event.verdict) };
+  }
+}
+
+function decodeResult({ reply = "", answer, problems, fault }: Attempt): CallResult {
+  if (answer) return { status: "valid", reply, answer };
+  if (problems) return { status: "invalid", reply, problems, truncated: problems[0] === TRUNCATED };
+  return fault === undefined ? { status: "unverified", reply } : { status: "failed", fault };
+}
+
+function decodeVerdict({ reply = "", answer, idle, fault = "" }: Attempt): Verdict {
+  if (answer) return { status: "accepted", reply, answer, idle };
+  return fault === OPEN_TASK ? { status: "open" } : { status: "rejected", reason: fault };
+}
+
+function decode(line: Line): RunEvent {
+  if (line.type !== "attempt") return line;
+  const { at, reply = "", answer, usage, costUsd, subscription, durationMs, addendum, question: cacheKey } = line;
+  const job = { id: line.job, unit: line.unit, variant: line.variant, round: line.round, repeat: line.repeat };
+  const by = { backend: line.backend, model: line.model };
+  if (line.verdict) return { type: "verdict", job, at, by, verdict: decodeVerdict(line) };
+  if (line.reusedFrom && answer && cacheKey)
+    return { type: "reused", job, at, by, from: line.reusedFrom, reply, answer, cacheKey };
+  const result = decodeResult(line);
+  if (line.file) return { type: "file", job, at, digest: line.file, result: result as ReplyResult };
+  if (by.backend === HOST.backend && line.fault) return { type: "skipped", job, at, reason: line.fault };
+  const { retried: costOnly, parcel: batch } = line;
+  return {
+    type: "call",
+    job,
+    at,
+    by,
+    result,
+    costOnly,
+    usage,
+    costUsd,
+    subscription,
+    durationMs,
+    batch,
+    cacheKey,
+    addendum,
+  };
+}
+
+export const journalPath = (folder: string): string => path.join(folder, "journal.jsonl");
+
+export const readEvents = (folder: string, visit: (event: RunEvent) => void): JournalRead =>
+  readJournal<Line>(journalPath(folder), (line) => visit(decode(line)));
+
+export function openEvents(folder: string, read: JournalRead): JournalWriter<RunEvent> {
+  const { append, close } = openJournal<Line>(journalPath(folder), read);
+  return { append: (event) => append(encode(event)), close };
+}
+
+/** A unit's attempts, each with its event. What Nexus said of a call's work is given as the result of that call. */
+export function readAttempts(folder: string, unit: string): { attempt: Attempt; event: RunEvent }[] {
+  const attempts: Attempt[] = [];
+  readJournal<Line>(journalPath(folder), (line) => {
+    if (line.type !== "attempt" || line.unit !== unit) return;
+    const judged = line.verdict && attempts.at(-1)?.addendum ? attempts.pop() : undefined;
+    attempts.push(judged ? { ...judged, answer: line.answer, fault: line.fault } : line);
+  });
+  return attempts.map((attempt) => ({ attempt, event: decode(attempt) }));
+}
