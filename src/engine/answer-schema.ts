@@ -1,49 +1,46 @@
+import * as z from "zod";
 import type { JsonSchema } from "./call.ts";
-import { DEFAULT_LIST_ITEMS, DEFAULT_STRING_MAX, type Field, LIST_ITEM_MAX } from "./fields/index.ts";
+import type { FieldType } from "./fields/field-type.ts";
+import type { Field } from "./fields/index.ts";
+import { optionsOf, typeOf } from "./fields/index.ts";
+import { DEFAULT_MAX_ITEMS } from "./fields/list.ts";
 
-/** `records` is a list of small objects with every field required. Only Moot's own forms use it. */
-export type AnswerField = Field | { type: "records"; fields: Record<string, Field>; description?: string };
+/** A list of small objects with every field required. Only Moot's own schemas have it. */
+interface RecordsField {
+  type: "records";
+  fields: Record<string, Field>;
+  description?: string;
+}
 
-/** What an answer must look like. Keep one object per form: its validator is built once and cached. */
+export type AnswerField = Field | RecordsField;
+
+/** What an answer must look like. Keep one object for each: what is built from it is cached. */
 export interface AnswerSchema {
   fields: Record<string, AnswerField>;
   required: readonly string[];
-  /** For a council: other keys, `id` among them, are ignored, and an enum value may end in a full stop. */
+  /** Other keys, `id` among them, are ignored, and an enum value may end in a full stop. */
   lenient?: boolean;
   /** By field: the other name under which an answer keeps it. A reply may use either. */
   storedAs?: Record<string, string>;
 }
 
-export type AnswerValue = boolean | number | string | string[] | Answer[];
-
-/** A valid reply's fields, without `id`. An optional field that was left out or null is absent. */
-export interface Answer {
-  [field: string]: AnswerValue | undefined;
-}
-
 export const storedName = ({ storedAs }: AnswerSchema, field: string): string => storedAs?.[field] ?? field;
 
-function fieldJsonSchema(field: AnswerField): JsonSchema {
-  switch (field.type) {
-    case "boolean":
-      return { type: "boolean" };
-    case "integer":
-    case "number":
-      return { type: field.type, minimum: field.min, maximum: field.max };
-    case "string":
-      return { type: "string", minLength: field.min, maxLength: field.max ?? DEFAULT_STRING_MAX };
-    case "enum":
-      return { type: "string", enum: field.values };
-    case "list": {
-      const items = { type: "string", minLength: 1, maxLength: LIST_ITEM_MAX };
-      return { type: "array", items, maxItems: field.maxItems ?? DEFAULT_LIST_ITEMS };
-    }
-    case "records": {
-      const items = jsonSchemaOf({ fields: field.fields, required: Object.keys(field.fields) });
-      return { type: "array", items, maxItems: DEFAULT_LIST_ITEMS };
-    }
-  }
-}
+const recordOf = ({ fields }: RecordsField): AnswerSchema => ({ fields, required: Object.keys(fields) });
+
+const recordsType: Omit<FieldType<RecordsField>, "declaration"> = {
+  jsonSchema: (field) => ({ type: "array", items: buildJsonSchema(recordOf(field)), maxItems: DEFAULT_MAX_ITEMS }),
+  validator: (field, lenient) => z.array(buildValidator({ ...recordOf(field), lenient })).max(DEFAULT_MAX_ITEMS),
+  describe({ fields }) {
+    const parts = Object.entries(fields).map(
+      ([name, field]) => `"${name}" (${typeOf(field).describe(field, optionsOf(field))})`,
+    );
+    return `a list of objects, each with ${parts.join(", ")}`;
+  },
+};
+
+export const answerTypeOf = (field: AnswerField) =>
+  (field.type === "records" ? recordsType : typeOf(field)) as FieldType<AnswerField>;
 
 const nullable = (schema: JsonSchema): JsonSchema => ({
   ...schema,
@@ -51,11 +48,9 @@ const nullable = (schema: JsonSchema): JsonSchema => ({
   enum: schema.enum && [...schema.enum, null],
 });
 
-const jsonSchemas = new WeakMap<AnswerSchema, JsonSchema>();
-
 function buildJsonSchema({ fields, required }: AnswerSchema): JsonSchema {
   const properties = Object.entries(fields).map(([name, field]) => {
-    const schema = fieldJsonSchema(field);
+    const schema = answerTypeOf(field).jsonSchema(field);
     return [name, required.includes(name) ? schema : nullable(schema)];
   });
   const schema = { type: "object", properties: Object.fromEntries(properties), required: Object.keys(fields) };
@@ -63,9 +58,36 @@ function buildJsonSchema({ fields, required }: AnswerSchema): JsonSchema {
   return JSON.parse(JSON.stringify({ ...schema, additionalProperties: false }));
 }
 
+function buildValidator({ fields, required, lenient = false }: AnswerSchema): z.ZodType {
+  const shape = Object.entries(fields).map(([name, field]) => {
+    const validator = answerTypeOf(field).validator(field, lenient);
+    return [name, required.includes(name) ? validator : validator.nullish()];
+  });
+  return (lenient ? z.object : z.strictObject)(Object.fromEntries(shape));
+}
+
+function cached<T>(build: (schema: AnswerSchema) => T): (schema: AnswerSchema) => T {
+  const cache = new WeakMap<AnswerSchema, T>();
+  return (schema) => {
+    if (!cache.has(schema)) cache.set(schema, build(schema));
+    return cache.get(schema) as T;
+  };
+}
+
 /** The schema as a provider is given it. It has no `id`, so it is the same for every job. */
-export function jsonSchemaOf(schema: AnswerSchema): JsonSchema {
-  const json = jsonSchemas.get(schema) ?? buildJsonSchema(schema);
-  jsonSchemas.set(schema, json);
-  return json;
+export const jsonSchemaOf = cached(buildJsonSchema);
+
+export const validatorOf = cached(buildValidator);
+
+/** The schema in words. A field's options are listed only if they are given. */
+export function describeFields(
+  { fields, required }: AnswerSchema,
+  options: Record<string, readonly string[]> = {},
+): string {
+  const lines = Object.entries(fields).map(([name, field]) => {
+    const type = answerTypeOf(field).describe(field, options[name]);
+    const optional = required.includes(name) ? "" : ", or null";
+    return `- "${name}": ${type}${optional}.${field.description ? ` ${field.description}` : ""}`;
+  });
+  return lines.join("\n");
 }

@@ -1,9 +1,10 @@
 import { digest } from "../text/digest.ts";
 import { fenced } from "../text/escape.ts";
 import { paragraphs } from "../text/words.ts";
+import { answerTypeOf, describeFields } from "./answer-schema.ts";
 import type { Brief } from "./call.ts";
 import type { Respondent } from "./events.ts";
-import { describeFields, optionList } from "./format.ts";
+import { optionList } from "./fields/enum.ts";
 import { type Job, optionOrder } from "./jobs.ts";
 import type { RunView } from "./procedure.ts";
 import type { JobState } from "./state.ts";
@@ -13,7 +14,7 @@ type Rejected = JobState["rejected"];
 /** By field: its options, in the order in which this job is shown them. */
 function optionsShown({ study, procedure }: RunView, job: Job): Record<string, string[]> {
   const entries = Object.entries(procedure.answerSchema(job).fields).flatMap(([name, field]) => {
-    const options = field.type === "enum" && field.values;
+    const options = answerTypeOf(field).options?.(field);
     return options ? [[name, optionOrder(study.manifest, name, job.index) ?? options]] : [];
   });
   return Object.fromEntries(entries);

@@ -1,5 +1,5 @@
-import type { Answer } from "./answer-schema.ts";
 import type { Usage } from "./call.ts";
+import type { Answer } from "./fields/field-type.ts";
 import type { Job } from "./jobs.ts";
 import type { ParsedAnswer } from "./validate.ts";
 

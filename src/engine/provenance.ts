@@ -1,4 +1,5 @@
-import { type Block, heading, list } from "../render/doc.ts";
+import type { Doc } from "../render/doc.ts";
+import { heading, list } from "../render/doc.ts";
 import { shellWord } from "../text/escape.ts";
 import { count, dollars, percent } from "../text/words.ts";
 import type { Respondent } from "./events.ts";
@@ -39,8 +40,12 @@ export function describeSpend(spend: Spend): string {
   return `${count(calls, "call")}; ${tokens}; ${cost}.${plan}`;
 }
 
-export function layoutProvenance({ answeredBy, spend, reproduce }: Provenance): Block[] {
-  const who = answeredBy.map((one) => `Answered by ${respondentName(one)}: ${count(one.answers, "answer")}.`);
-  const reused = spend.reused ? [`${count(spend.reused, "answer")} came from an earlier run.`] : [];
-  return [heading(2, "Source"), list([...who, ...reused, describeSpend(spend), `Reproduce: ${reproduce}`])];
+export function describeSource({ answeredBy, spend }: Provenance): string[] {
+  const lines = answeredBy.map((by) => `Answered by ${respondentName(by)}: ${count(by.answers, "answer")}.`);
+  if (spend.reused) lines.push(`${count(spend.reused, "answer")} came from an earlier run.`);
+  return [...lines, describeSpend(spend)];
+}
+
+export function layoutProvenance(provenance: Provenance): Doc {
+  return [heading(2, "Source"), list([...describeSource(provenance), `Reproduce: ${provenance.reproduce}`])];
 }

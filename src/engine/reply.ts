@@ -15,7 +15,7 @@ const refusalFor = (category: string): string =>
 
 const invalid = (problem: string): ParsedAnswer => ({ problems: [problem] });
 
-function readObject(form: AnswerSchema, json: string, addressee: Addressee): ParsedAnswer {
+function readObject(schema: AnswerSchema, json: string, addressee: Addressee): ParsedAnswer {
   const problem = findSyntaxProblem(json);
   if (problem?.repeatedKey !== undefined)
     return invalid(`ambiguous: the key ${quoted(problem.repeatedKey)} is given twice.`);
@@ -28,11 +28,11 @@ function readObject(form: AnswerSchema, json: string, addressee: Addressee): Par
   }
   if (typeof data !== "object" || data === null || Array.isArray(data))
     return invalid("the file must hold one JSON object.");
-  return validateAnswer(form, data as Record<string, unknown>, addressee);
+  return validateAnswer(schema, data as Record<string, unknown>, addressee);
 }
 
 /** Finds the one answer in a reply. Nothing is patched up, and two different answers are no answer. */
-export function parseReply(form: AnswerSchema, { text, stop, category }: Reply, addressee: Addressee): ParsedAnswer {
+export function parseReply(schema: AnswerSchema, { text, stop, category }: Reply, addressee: Addressee): ParsedAnswer {
   if (stop === "refused" && category) return invalid(refusalFor(category));
   if (stop === "refused") return invalid("refused: the model declined to answer.");
   if (stop) return { problems: ["truncated: the reply was cut off at the output limit."], truncated: true };
@@ -40,7 +40,7 @@ export function parseReply(form: AnswerSchema, { text, stop, category }: Reply, 
   if (!text.trim()) return invalid("empty reply.");
   const objects = scanObjects(text);
   if (objects.length > MAX_OBJECTS) return invalid(`ambiguous: the reply holds ${objects.length} JSON objects.`);
-  const readings = objects.map((json) => readObject(form, json, addressee));
+  const readings = objects.map((json) => readObject(schema, json, addressee));
   const valid = readings.filter(({ answer }) => answer);
   if (valid.length > 1 && new Set(valid.map(({ answer }) => JSON.stringify(answer))).size > 1) {
     return invalid("ambiguous: the reply holds two different answers.");
@@ -49,7 +49,7 @@ export function parseReply(form: AnswerSchema, { text, stop, category }: Reply, 
 }
 
 /** An answer file holds one JSON object and nothing else, though a Markdown fence may surround it. */
-export function parseAnswerFile(form: AnswerSchema, text: string, unit: string): ParsedAnswer {
+export function parseAnswerFile(schema: AnswerSchema, text: string, unit: string): ParsedAnswer {
   const fenced = FENCED.exec(text.trim());
-  return readObject(form, fenced?.[1] ?? text, { unit, needsId: true });
+  return readObject(schema, fenced?.[1] ?? text, { unit, needsId: true });
 }

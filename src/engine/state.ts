@@ -1,8 +1,8 @@
 import { clip } from "../text/words.ts";
-import type { Answer } from "./answer-schema.ts";
 import type { Usage } from "./call.ts";
 import type { CallEvent, CallResult, Respondent, RunEvent, Verdict } from "./events.ts";
 import { HOST } from "./events.ts";
+import type { Answer } from "./fields/field-type.ts";
 
 export interface JobState {
   answer?: Answer;

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { renderMarkdown, renderTerminal } from "../render/doc.ts";
+import { renderMarkdown, renderTerminal } from "../render/text.ts";
 import { prettyJson, writeAtomic } from "../store/files.ts";
 import { loadManifest } from "../store/frozen.ts";
 import type { Run } from "../store/open-run.ts";

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { MIN_REAL_ANSWERS } from "../analysis/ppi.ts";
 import { randomStream, shuffled } from "../analysis/random.ts";
 import type { Field } from "../engine/fields/index.ts";
+import { optionsOf, typeOf } from "../engine/fields/index.ts";
 import type { Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import { conclude } from "../kinds/conclude.ts";
@@ -52,8 +53,8 @@ function panelOf(study: Study): Poll {
 }
 
 function fieldOf({ definition }: Poll, typed?: string): [string, Field] {
-  const usable = Object.entries(definition.answer.fields).filter(([, { type }]) =>
-    ["boolean", "integer", "number"].includes(type),
+  const usable = Object.entries(definition.answer.fields).filter(
+    ([, field]) => typeOf(field).counting && !optionsOf(field),
   );
   const counted = testedFields(definition).find(({ field }) => usable.some(([own]) => own === field));
   const name = typed ?? counted?.field ?? usable[0]?.[0];

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import { optionsOf } from "../engine/fields/index.ts";
 import { respondentName } from "../engine/provenance.ts";
 import type { State } from "../engine/state.ts";
 import { MootError } from "../error.ts";
@@ -7,8 +8,7 @@ import { kindOf, readRun } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
 import { answersByVariant, type VariantAnswers } from "../kinds/poll/tally/answers.ts";
 import { type Comparison, comparisonOf } from "../kinds/poll/tally/comparison.ts";
-import { leadingField, type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
-import { optionsOf } from "../kinds/poll/tally/figures.ts";
+import { countedField, leadingField, type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf, frameOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
 import type { PollTraits } from "../kinds/poll/traits.ts";
 import { soFar, verdictOf } from "../kinds/poll/view/headline.ts";
@@ -59,10 +59,10 @@ function readCompared(context: Context, typed: string): Compared {
 
 /** What a run asks under a field's name. */
 function question({ definition }: Poll, field: string): string {
-  const type = definition.answer.fields[field]?.type;
-  if (type === "enum") return `${field} as ${either(optionsOf(definition, field).toSorted().map(quoted))}`;
-  if (type === "integer" || type === "number") return `the mean of ${field}`;
-  return type === "boolean" ? `the rate of ${field}` : "";
+  const counted = countedField(definition, field);
+  const options = optionsOf(counted?.field);
+  if (options) return `${field} as ${either(options.toSorted().map(quoted))}`;
+  return counted ? `the ${counted.counting.measure} of ${field}` : "";
 }
 
 const contextsOf = ({ manifest }: Poll): string[] =>
@@ -105,7 +105,7 @@ function differences(a: Compared, b: Compared, { mixedModels }: Comparison): str
 }
 
 /** The fields that either run counts. Those that both ask alike can be tested. */
-function countedFields(a: Poll, b: Poll): { outcomes: TestedField[]; untested: string[] } {
+function sharedFields(a: Poll, b: Poll): { outcomes: TestedField[]; untested: string[] } {
   const both = [...testedFields(a.definition), ...testedFields(b.definition)];
   const counted = both.filter(({ field }, i) => both.findIndex((other) => other.field === field) === i);
   const isAlike = ({ field }: TestedField): boolean => question(a, field) === question(b, field);
@@ -118,7 +118,7 @@ export async function compare(input: z.input<typeof compareInput>, context: Cont
   const options = parseInput(compareInput, input);
   const [a, b] = [readCompared(context, options.a), readCompared(context, options.b)];
   refuseUnlike(a, b);
-  const { outcomes, untested } = countedFields(a.study, b.study);
+  const { outcomes, untested } = sharedFields(a.study, b.study);
   const frame = frameOf(a.study, a.traits);
   const arms = [a, b].map(({ id, study, state }) => ({
     ...(answersByVariant(study, state)[0] as VariantAnswers),

@@ -1,16 +1,22 @@
 import path from "node:path";
 import * as z from "zod";
-import { provenanceOf } from "../engine/provenance.ts";
+import { isUnfinished } from "../engine/procedure.ts";
+import { describeSource, provenanceOf, respondentName } from "../engine/provenance.ts";
 import { MootError } from "../error.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
+import type { ReportContent } from "../render/doc.ts";
+import { heading, list, paragraph, verbatim } from "../render/doc.ts";
+import type { Page } from "../render/page.ts";
 import { renderPage } from "../render/page.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
 import { writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
+import type { Run } from "../store/open-run.ts";
 import { writeOutput } from "../store/outputs.ts";
 import { runName } from "../store/runs.ts";
 import { shellWord } from "../text/escape.ts";
+import { count } from "../text/words.ts";
 
 export const reportInput = z.strictObject({
   run: runName,
@@ -28,6 +34,27 @@ export interface ReportResult extends Result {
   finished: boolean;
 }
 
+function pageOf(run: Run, { sections, failures, ...content }: ReportContent): Page {
+  const { manifest, definition } = run.study;
+  const provenance = provenanceOf(run.study, run.state);
+  const [first, ...others] = provenance.answeredBy;
+  const facts = [kindOf(manifest).label, manifest.createdAt.slice(0, 10)];
+  if (first) facts.push(`answered by ${others.length ? count(others.length + 1, "model") : respondentName(first)}`);
+  const isFinished = !isUnfinished(run);
+  const body = [
+    ...sections,
+    heading(2, isFinished ? "What failed" : "What failed or is still owed"),
+    ...(failures.length ? failures : [paragraph(isFinished ? "Nothing: no answer is missing." : "No failure so far.")]),
+    heading(2, "Models and cost"),
+    list(describeSource(provenance)),
+    heading(2, "Reproduce it"),
+    paragraph("With the same files, this asks the same question again. A model's answers can differ each time."),
+    verbatim(provenance.reproduce),
+  ];
+  const footer = `Made with Moot. Models gave the answers, and code did the counting. Run ${manifest.id}.`;
+  return { ...content, disclosure: definition.disclosure, facts, body, footer };
+}
+
 function openCommand(file: string): string {
   if (process.platform === "win32") return `start "" "${file}"`;
   return `${process.platform === "darwin" ? "open" : "xdg-open"} ${shellWord(file)}`;
@@ -40,12 +67,10 @@ export async function report(input: z.input<typeof reportInput>, context: Contex
     throw new MootError("invalid-input", `--out ${out} must end in .html, as in --out report.html.`);
   const run = readRun(context, typed);
   const { study, state } = run;
-  const kind = kindOf(study.manifest);
-  const results = await kind.results();
+  const results = await kindOf(study.manifest).results();
   const content = results.report(results.summarize(study, state), study, state);
   const finish = nextToFinish(run);
-  const isFinished = !finish;
-  const page = renderPage({ ...content, label: kind.label, study, provenance: provenanceOf(study, state), isFinished });
+  const page = renderPage(pageOf(run, content));
   const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, page));
   return {
     status: "reported",
@@ -53,7 +78,7 @@ export async function report(input: z.input<typeof reportInput>, context: Contex
     path: file,
     disclosure: study.definition.disclosure,
     finding: content.finding,
-    finished: isFinished,
+    finished: !finish,
     next: finish ?? openCommand(file),
   };
 }

@@ -1,75 +1,61 @@
-import { fenced, inert, markdownText, oneLine } from "../text/escape.ts";
+import type { Chart } from "./chart.ts";
 
 /**
- * A result is laid out once, as blocks of plain text. Each medium escapes them in its own way,
- * so text from a user or a model never becomes markup.
+ * A result is laid out once, as data. The terminal, Markdown and HTML each render the whole of it and escape its
+ * text in their own way, so text from a user or a model never becomes markup.
  */
+export type Doc = Block[];
+
 export type Block =
   | { type: "heading"; level: 1 | 2 | 3; text: string }
   | { type: "paragraph"; text: string }
   /** What must not be missed: the disclosure, a warning. */
   | { type: "notice"; text: string }
   | { type: "list"; items: string[] }
-  | { type: "table"; head: string[]; rows: string[][] }
-  | { type: "verbatim"; text: string };
+  | ({ type: "table"; head: string[]; rows: string[][] } & TableCharts)
+  | { type: "verbatim"; text: string }
+  /** What a page folds away. */
+  | { type: "details"; summary: string; blocks: Doc }
+  | { type: "columns"; columns: QuoteColumn[] };
+
+/** A page draws these, and folds the table away beneath them unless it says more than they do. */
+export interface TableCharts {
+  charts?: Chart[];
+  staysOpen?: boolean;
+}
+
+export interface QuoteColumn {
+  title: string;
+  note: string;
+  quotes: { text: string; by: string }[];
+}
 
 export const heading = (level: 1 | 2 | 3, text: string): Block => ({ type: "heading", level, text });
 export const paragraph = (text: string): Block => ({ type: "paragraph", text });
 export const notice = (text: string): Block => ({ type: "notice", text });
 export const list = (items: string[]): Block => ({ type: "list", items });
 export const verbatim = (text: string): Block => ({ type: "verbatim", text });
-export const table = (head: string[], rows: (string | number)[][]): Block => ({
-  type: "table",
-  head,
-  rows: rows.map((row) => row.map(String)),
-});
+export const details = (summary: string, blocks: Doc): Block => ({ type: "details", summary, blocks });
 
-function markdownBlock(block: Block): string {
-  const row = (cells: string[]): string => `| ${cells.map(markdownText).join(" | ")} |`;
-  switch (block.type) {
-    case "heading":
-      return `${"#".repeat(block.level)} ${markdownText(block.text)}`;
-    case "paragraph":
-      return markdownText(block.text);
-    case "notice":
-      return `> ${markdownText(block.text)}`;
-    case "list":
-      return block.items.map((item) => `- ${markdownText(item)}`).join("\n");
-    case "table":
-      return [row(block.head), `|${"---|".repeat(block.head.length)}`, ...block.rows.map(row)].join("\n");
-    case "verbatim":
-      return fenced(inert(block.text));
-  }
+export function table(head: string[], rows: (string | number)[][], charts?: TableCharts): Block {
+  return { type: "table", head, rows: rows.map((row) => row.map(String)), ...charts };
 }
 
-function columns(lines: string[][]): string {
-  const cells = lines.map((line) => line.map(oneLine));
-  const widths = cells.reduce<number[]>((most, line) => line.map((cell, i) => Math.max(most[i] ?? 0, cell.length)), []);
-  const padded = cells.map((line) => line.map((cell, i) => cell.padEnd(Math.min(widths[i] ?? 0, 48))));
-  return padded.map((line) => line.join("  ").trimEnd()).join("\n");
+const ROWS_SHOWN = 60;
+
+/** A table of bounded length. */
+export function shortTable(head: string[], rows: (string | number)[][], charts?: TableCharts): Doc {
+  const rest = rows.length - ROWS_SHOWN;
+  const shown = table(head, rows.slice(0, ROWS_SHOWN), charts);
+  return rest > 0 ? [shown, paragraph(`${rest} more rows are in the JSON.`)] : [shown];
 }
 
-function terminalBlock(block: Block): string {
-  switch (block.type) {
-    case "list":
-      return block.items.map((item) => `- ${oneLine(item)}`).join("\n");
-    case "table":
-      return columns([block.head, ...block.rows]);
-    case "verbatim":
-      return inert(block.text).trimEnd();
-    default:
-      return oneLine(block.text);
-  }
+/** What a kind of run puts in a report. */
+export interface ReportContent {
+  title: string;
+  finding: string;
+  /** What a reader of the finding must also know. */
+  summary: Doc;
+  sections: Doc;
+  failures: Doc;
 }
-
-export const renderMarkdown = (blocks: readonly Block[]): string => `${blocks.map(markdownBlock).join("\n\n")}\n`;
-
-export function renderTerminal(blocks: readonly Block[]): string {
-  const gapAfter = (block: Block): string => (block.type === "heading" ? "\n" : "\n\n");
-  return blocks
-    .map((block) => terminalBlock(block) + gapAfter(block))
-    .join("")
-    .trimEnd();
-}
-
-export type Doc = Block[];

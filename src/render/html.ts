@@ -1,72 +1,75 @@
-import { inert, oneLine } from "../text/escape.ts";
+import { oneLine } from "../text/escape.ts";
 import { clip } from "../text/words.ts";
-import type { Block } from "./doc.ts";
-
-/** Markup that is safe to put in a page. A plain string never is. */
-export interface Html {
-  type: "html";
-  markup: string;
-}
-
-/** A piece of a report: a block as every medium has it, or something that only a page can show. */
-export type Part = Block | Html;
-
-type Content = string | number | Html | undefined | false | readonly Content[];
-
-const TEXT_MAX = 4000;
-
-export const trusted = (markup: string): Html => ({ type: "html", markup });
-
-function markupOf(content: Content): string {
-  if (content === undefined || content === false) return "";
-  if (typeof content === "object") return "markup" in content ? content.markup : content.map(markupOf).join("");
-  return inert(String(content)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
-}
-
-/** A template whose every value is escaped, unless it is `Html` already. */
-export const html = (literals: TemplateStringsArray, ...values: Content[]): Html =>
-  trusted(literals.map((literal, i) => literal + markupOf(values[i])).join(""));
-
-export const line = (text: string): string => oneLine(clip(text, TEXT_MAX));
+import type { Chart } from "./chart.ts";
+import { drawCurve } from "./charts/curve.ts";
+import { drawGrid } from "./charts/grid.ts";
+import { drawBars, drawIntervals } from "./charts/rows.ts";
+import type { Block, QuoteColumn, TableCharts } from "./doc.ts";
+import type { Html } from "./markup.ts";
+import { html, line } from "./markup.ts";
 
 function renderTable(head: string[], rows: string[][]): Html {
   const isFigures = head.map((_, i) => i > 0 && rows.every((row) => /^([-+<$\d].{0,24}|n\/a)$/.test(row[i] ?? "")));
-  const kind = (i: number): Content => isFigures[i] && html` class="number"`;
+  const align = (i: number): Html | false => isFigures[i] === true && html` class="number"`;
   const cell = (text: string, i: number): Html =>
-    i ? html`<td${kind(i)}>${line(text)}</td>` : html`<th scope="row">${line(text)}</th>`;
+    i ? html`<td${align(i)}>${line(text)}</td>` : html`<th scope="row">${line(text)}</th>`;
   // A table that is wider than a phone scrolls by itself, so the keyboard must be able to reach it.
   return html`<div class="table" role="group" tabindex="0" aria-label="Table: ${clip(oneLine(head.join(", ")), 120)}"><table>
-<thead><tr>${head.map((text, i) => html`<th scope="col"${kind(i)}>${line(text)}</th>`)}</tr></thead>
+<thead><tr>${head.map((text, i) => html`<th scope="col"${align(i)}>${line(text)}</th>`)}</tr></thead>
 <tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody></table></div>`;
 }
 
-export function renderPart(part: Part): Html {
-  switch (part.type) {
-    case "html":
-      return part;
-    case "heading":
-      return html`<h${part.level}>${line(part.text)}</h${part.level}>`;
-    case "paragraph":
-      return html`<p>${line(part.text)}</p>`;
-    case "notice":
-      return html`<p class="notice" role="note">${line(part.text)}</p>`;
-    case "list":
-      return html`<ul>${part.items.map((item) => html`<li>${line(item)}</li>`)}</ul>`;
-    case "table":
-      return renderTable(part.head, part.rows);
-    case "verbatim":
-      // A line must not break between the dashes of a flag.
-      return html`<pre><code>${part.text.split(/(--[a-z-]+)/).map((text, i) => (i % 2 ? html`<span>${text}</span>` : text))}</code></pre>`;
+const fold = (summary: string, parts: Html[]): Html =>
+  html`<details><summary>${line(summary)}</summary>${parts}</details>`;
+
+/** Nothing for a chart that has nothing to show. */
+function drawChart(chart: Chart): Html | undefined {
+  switch (chart.type) {
+    case "intervals":
+      return drawIntervals(chart);
+    case "bars":
+      return drawBars(chart);
+    case "curve":
+      return drawCurve(chart);
+    case "grid":
+      return drawGrid(chart);
   }
 }
 
-export const folded = (summary: string, parts: Part[]): Html =>
-  html`<details><summary>${line(summary)}</summary>${parts.map(renderPart)}</details>`;
+function renderCharted(table: Html, { charts = [], staysOpen }: TableCharts): Html {
+  const drawn = charts.flatMap((chart) => drawChart(chart) ?? []);
+  if (drawn.length === 0) return table;
+  return staysOpen ? html`${drawn}\n${table}` : html`${drawn}${fold("The figures as a table", [table])}`;
+}
 
-/** Draws a section's first table as charts, and folds the table away beneath them. Without a chart, nothing changes. */
-export function charted(blocks: Part[], ...charts: (Html | undefined)[]): Part[] {
-  const at = blocks.findIndex(({ type }) => type === "table");
-  const table = blocks[at];
-  if (!table || !charts.some(Boolean)) return blocks;
-  return blocks.with(at, html`${charts}${folded("The figures as a table", [table])}`);
+function renderColumn({ title, note, quotes }: QuoteColumn, place: number): Html {
+  const quoted = quotes.map(
+    ({ text, by }) => html`<blockquote><p>${line(text)}</p><footer>${line(by)}</footer></blockquote>`,
+  );
+  return html`<div class="c${place}"><p class="side">${title} <span>${note}</span></p>${quoted}</div>`;
+}
+
+/** A line must not break between the dashes of a flag. */
+const keepFlagsWhole = (text: string): (Html | string)[] =>
+  text.split(/(--[a-z-]+)/).map((part, i) => (i % 2 ? html`<span>${part}</span>` : part));
+
+export function renderBlock(block: Block): Html {
+  switch (block.type) {
+    case "heading":
+      return html`<h${block.level}>${line(block.text)}</h${block.level}>`;
+    case "paragraph":
+      return html`<p>${line(block.text)}</p>`;
+    case "notice":
+      return html`<p class="notice" role="note">${line(block.text)}</p>`;
+    case "list":
+      return html`<ul>${block.items.map((item) => html`<li>${line(item)}</li>`)}</ul>`;
+    case "table":
+      return renderCharted(renderTable(block.head, block.rows), block);
+    case "verbatim":
+      return html`<pre><code>${keepFlagsWhole(block.text)}</code></pre>`;
+    case "details":
+      return fold(block.summary, block.blocks.map(renderBlock));
+    case "columns":
+      return html`<div class="sides">${block.columns.map(renderColumn)}</div>`;
+  }
 }

@@ -1,8 +1,8 @@
 import path from "node:path";
-import type { Answer } from "../engine/answer-schema.ts";
 import type { Usage } from "../engine/call.ts";
 import type { CallResult, ReplyResult, Respondent, RunEvent, Verdict } from "../engine/events.ts";
 import { HOST } from "../engine/events.ts";
+import type { Answer } from "../engine/fields/field-type.ts";
 import type { JournalRead, JournalWriter } from "./journal.ts";
 import { openJournal, readJournal } from "./journal.ts";
 

@@ -1,16 +1,8 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import {
-  heading,
-  list,
-  notice,
-  paragraph,
-  renderMarkdown,
-  renderTerminal,
-  table,
-  verbatim,
-} from "../../src/render/doc.ts";
+import { heading, list, notice, paragraph, table, verbatim } from "../../src/render/doc.ts";
+import { renderMarkdown, renderTerminal } from "../../src/render/text.ts";
 import { oneLine } from "../../src/text/escape.ts";
 
 const pieces = [

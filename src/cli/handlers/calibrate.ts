@@ -1,6 +1,7 @@
 import { layoutCalibration } from "../../kinds/poll/view/calibration.ts";
 import { calibrate } from "../../operations/calibrate.ts";
-import { notice, paragraph, renderTerminal } from "../../render/doc.ts";
+import { notice, paragraph } from "../../render/doc.ts";
+import { renderTerminal } from "../../render/text.ts";
 import { handlerOf } from "../command.ts";
 
 export const handleCalibrate = handlerOf(calibrate, (result) => {

@@ -1,7 +1,8 @@
 import type { Origin } from "../../catalog/find.ts";
 import { agents } from "../../operations/agents.ts";
 import { presets } from "../../operations/presets.ts";
-import { type Block, heading, list, renderTerminal, table, verbatim } from "../../render/doc.ts";
+import { type Block, heading, list, table, verbatim } from "../../render/doc.ts";
+import { renderTerminal } from "../../render/text.ts";
 import { clip } from "../../text/words.ts";
 import type { Handler } from "../command.ts";
 

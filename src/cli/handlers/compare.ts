@@ -1,6 +1,7 @@
 import { layoutComparison } from "../../kinds/poll/view/comparison.ts";
 import { compare } from "../../operations/compare.ts";
-import { list, notice, paragraph, renderTerminal } from "../../render/doc.ts";
+import { list, notice, paragraph } from "../../render/doc.ts";
+import { renderTerminal } from "../../render/text.ts";
 import { handlerOf } from "../command.ts";
 
 export const handleCompare = handlerOf(compare, (result) =>

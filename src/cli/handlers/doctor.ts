@@ -1,5 +1,6 @@
 import { type DoctorResult, doctor } from "../../operations/doctor.ts";
-import { type Block, heading, list, paragraph, renderTerminal, table } from "../../render/doc.ts";
+import { type Block, heading, list, paragraph, table } from "../../render/doc.ts";
+import { renderTerminal } from "../../render/text.ts";
 import { count } from "../../text/words.ts";
 import type { Handler } from "../command.ts";
 

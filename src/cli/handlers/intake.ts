@@ -1,7 +1,8 @@
 import { describeProgress } from "../../intake/progress.ts";
 import { type IntakeResult, intakeCheck, intakePlan, intakeRecord, intakeRender } from "../../operations/intake.ts";
 import { type SkillCopy, skillInstall } from "../../operations/skill.ts";
-import { heading, list, paragraph, renderTerminal } from "../../render/doc.ts";
+import { heading, list, paragraph } from "../../render/doc.ts";
+import { renderTerminal } from "../../render/text.ts";
 import type { Question } from "../../spec/intake.ts";
 import { count } from "../../text/words.ts";
 import { handlerOf } from "../command.ts";

@@ -1,6 +1,7 @@
 import { layoutRun } from "../../nexus/view.ts";
 import { nexusRun } from "../../operations/nexus-run.ts";
-import { notice, renderTerminal } from "../../render/doc.ts";
+import { notice } from "../../render/doc.ts";
+import { renderTerminal } from "../../render/text.ts";
 import { paragraphs } from "../../text/words.ts";
 import type { Handler } from "../command.ts";
 import { driveOutput } from "./run.ts";

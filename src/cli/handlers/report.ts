@@ -1,5 +1,6 @@
 import { report } from "../../operations/report.ts";
-import { notice, paragraph, renderTerminal } from "../../render/doc.ts";
+import { notice, paragraph } from "../../render/doc.ts";
+import { renderTerminal } from "../../render/text.ts";
 import { handlerOf } from "../command.ts";
 
 export const handleReport = handlerOf(report, ({ disclosure, finding, path }) => {

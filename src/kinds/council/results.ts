@@ -3,10 +3,9 @@ import { layoutProvenance, provenanceOf } from "../../engine/provenance.ts";
 import type { BaseSummary, Results } from "../kind.ts";
 import type { Council } from "./definition.ts";
 import { gate } from "./gate.ts";
-import { councilReport } from "./report.ts";
 import type { Synthesis } from "./synthesis.ts";
 import { synthesize } from "./synthesis.ts";
-import { layoutSynthesis } from "./view.ts";
+import { councilReport, layoutSynthesis } from "./view.ts";
 
 export interface CouncilSummary extends BaseSummary {
   synthesis: Synthesis;

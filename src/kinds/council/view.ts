@@ -1,5 +1,8 @@
 import { agentsOf, type Point } from "../../analysis/merge/merge.ts";
+import type { Chart, GridCell } from "../../render/chart.ts";
+import type { ReportContent } from "../../render/doc.ts";
 import { type Block, heading, list, notice, paragraph, table } from "../../render/doc.ts";
+import { stanceKey } from "../../spec/council.ts";
 import { clip, count, either } from "../../text/words.ts";
 import { changeNotices, unreadFiles } from "./change.ts";
 import { type Side, upTo } from "./rounds.ts";
@@ -52,10 +55,10 @@ function gateNotice({ gate, diff, stanceTally, verdict }: Synthesis): string[] {
 }
 
 /** A pull request moves on, so a comment on it says which commit it is about. */
-export const reviewed = ({ diff }: Synthesis): Block[] =>
+const reviewed = ({ diff }: Synthesis): Block[] =>
   diff ? [paragraph(`Reviewed: ${diff.headCommit.slice(0, 12)}, against ${diff.base}.`)] : [];
 
-export function absences({ failed, orchestratorFailed }: Synthesis): string[] {
+function absences({ failed, orchestratorFailed }: Synthesis): string[] {
   return [
     ...failed.map(({ agent, round, reason }) => `${agent} has no vote in round ${round}: ${clip(reason, 300)}`),
     ...orchestratorFailed.map(
@@ -66,7 +69,7 @@ export function absences({ failed, orchestratorFailed }: Synthesis): string[] {
 }
 
 /** What limits the result, apart from absences. It stands directly under the verdict. */
-export function cautions(synthesis: Synthesis): string[] {
+function cautions(synthesis: Synthesis): string[] {
   const { diff, warnings } = synthesis;
   return [...gateNotice(synthesis), ...(diff ? changeNotices(diff) : []), ...warnings];
 }
@@ -96,7 +99,7 @@ function positionBlocks({ agent, stance, recommendation, reasoning }: Position):
   return [heading(3, `${agent}: ${stance}`), paragraph(recommendation), list(reasoning)];
 }
 
-export function positionSections({ verdict, positions, dissent, roundCount }: Synthesis): Block[] {
+function positionSections({ verdict, positions, dissent, roundCount }: Synthesis): Block[] {
   const dissenters = dissent.flatMap(({ agents }) => agents);
   const final = positions.filter(({ round }) => round === roundCount);
   const winners = final.filter(({ agent }) => !dissenters.includes(agent));
@@ -109,19 +112,40 @@ export function positionSections({ verdict, positions, dissent, roundCount }: Sy
   ];
 }
 
-export function votesSection({
-  agents,
-  votes,
-  moves,
-  roundCount,
-  rounds,
-  outcome,
-  overallConfidence,
-}: Synthesis): Block[] {
+/** A row for each agent and a column for each round, coloured by stance. */
+function votesChart({ agents, votes, stanceTally }: Synthesis, rounds: number[]): Chart {
+  // Each stance once, those of the last round first.
+  const all = [...stanceTally, ...votes].map(({ stance }) => stance);
+  const legend = all.filter((stance, i) => all.findIndex((other) => stanceKey(other) === stanceKey(stance)) === i);
+  const cell = (agent: string, round: number): GridCell | undefined => {
+    const vote = voteOf(votes, agent, round);
+    return (
+      vote && {
+        text: vote.stance,
+        note: vote.confidence,
+        series: legend.map(stanceKey).indexOf(stanceKey(vote.stance)),
+      }
+    );
+  };
+  return {
+    type: "grid",
+    columns: rounds.map((round) => `Round ${round}`),
+    rows: agents.map((label) => ({ label, cells: rounds.map((round) => cell(label, round)) })),
+    empty: "no vote",
+    caption: "Each agent's stance in each round, with its own confidence beneath.",
+    legend,
+  };
+}
+
+const voteOf = (votes: Synthesis["votes"], agent: string, round: number): Synthesis["votes"][number] | undefined =>
+  votes.find((vote) => vote.agent === agent && vote.round === round);
+
+function votesSection(synthesis: Synthesis): Block[] {
+  const { agents, votes, moves, roundCount, rounds, outcome, overallConfidence } = synthesis;
   if (votes.length === 0) return [];
   const held = upTo(roundCount);
   const cell = (agent: string, round: number): string => {
-    const vote = votes.find((one) => one.agent === agent && one.round === round);
+    const vote = voteOf(votes, agent, round);
     return vote ? `${vote.stance} (${vote.confidence})` : "no vote";
   };
   const settled = roundCount < rounds && outcome !== "unfinished" && outcome !== "no-quorum";
@@ -131,6 +155,7 @@ export function votesSection({
     table(
       ["Agent", ...held.map((round) => `Round ${round}`)],
       agents.map((agent) => [agent, ...held.map((round) => cell(agent, round))]),
+      { charts: [votesChart(synthesis, held)] },
     ),
     list(
       moves.map(({ agent, round, from, to, why }) => `${agent} moved from ${from} to ${to} in round ${round}: ${why}`),
@@ -139,7 +164,7 @@ export function votesSection({
   );
 }
 
-export const riskSections = ({ risks, roundCount }: Synthesis): Block[] => [
+const riskSections = ({ risks, roundCount }: Synthesis): Block[] => [
   ...section("Shared risks", attributed(risks.filter(isShared), roundCount)),
   ...section(
     "Risks raised by one agent",
@@ -150,12 +175,12 @@ export const riskSections = ({ risks, roundCount }: Synthesis): Block[] => [
   ),
 ];
 
-export const argumentSections = ({ reasoning, objections, roundCount }: Synthesis): Block[] => [
+const argumentSections = ({ reasoning, objections, roundCount }: Synthesis): Block[] => [
   ...section("Shared reasoning", attributed(reasoning.filter(isShared), roundCount)),
   ...section("Objections to their own recommendations", attributed(objections, roundCount)),
 ];
 
-export const questionSections = ({ deferredQuestions, resolvedQuestions }: Synthesis): Block[] => [
+const questionSections = ({ deferredQuestions, resolvedQuestions }: Synthesis): Block[] => [
   ...section("Deferred questions", list(deferredQuestions)),
   ...section(
     "Resolved questions",
@@ -174,7 +199,7 @@ function otherWordings(kind: string, { text, raisedBy }: Point): string[][] {
 }
 
 /** Merging can err, so every agent's own words can be read. Its reasons already stand under its name. */
-export function wordingsSection({ risks, objections, questions }: Synthesis): Block[] {
+function wordingsSection({ risks, objections, questions }: Synthesis): Block[] {
   const rows = [
     ...risks.flatMap((point) => otherWordings("Risk", point)),
     ...objections.flatMap((point) => otherWordings("Objection", point)),
@@ -198,4 +223,26 @@ export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): B
     ...questionSections(synthesis),
     ...(brief ? [] : wordingsSection(synthesis)),
   ];
+}
+
+export function councilReport(synthesis: Synthesis): ReportContent {
+  const absent = absences(synthesis);
+  return {
+    title: clip(synthesis.topic, 300),
+    finding: finding(synthesis),
+    summary: [
+      ...(synthesis.goal ? [paragraph(`Goal: ${synthesis.goal}`)] : []),
+      ...reviewed(synthesis),
+      ...cautions(synthesis).map(notice),
+    ],
+    sections: [
+      ...votesSection(synthesis),
+      ...positionSections(synthesis),
+      ...riskSections(synthesis),
+      ...argumentSections(synthesis),
+      ...questionSections(synthesis),
+      ...wordingsSection(synthesis),
+    ],
+    failures: absent.length ? [list(absent)] : [],
+  };
 }

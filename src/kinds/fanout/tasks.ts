@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import type { Answer } from "../../engine/answer-schema.ts";
 import type { Verdict } from "../../engine/events.ts";
 import { HOST, happensTo } from "../../engine/events.ts";
+import type { Answer } from "../../engine/fields/field-type.ts";
 import type { Job } from "../../engine/jobs.ts";
 import type { RunView } from "../../engine/procedure.ts";
 import { parseAnswerFile, parseReply } from "../../engine/reply.ts";

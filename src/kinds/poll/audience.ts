@@ -1,5 +1,6 @@
-import type { Answer, AnswerField, AnswerSchema } from "../../engine/answer-schema.ts";
+import type { AnswerField, AnswerSchema } from "../../engine/answer-schema.ts";
 import type { Brief } from "../../engine/call.ts";
+import type { Answer } from "../../engine/fields/field-type.ts";
 import { messageOf } from "../../error.ts";
 import { type Dimension, type Profile, parseProfile } from "../../spec/profile.ts";
 import { fieldOf } from "../../spec/table/columns.ts";

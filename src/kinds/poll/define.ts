@@ -5,6 +5,7 @@ import { detectableEffect, detectableGap } from "../../analysis/power.ts";
 import { randomStream, shuffled } from "../../analysis/random.ts";
 import { loadConfig } from "../../catalog/config.ts";
 import { findPreset } from "../../catalog/find.ts";
+import { optionsOf } from "../../engine/fields/index.ts";
 import type { Draft } from "../../engine/study.ts";
 import { MootError, refuseProblems, togetherAsync } from "../../error.ts";
 import { type Card, cardText } from "../../spec/card.ts";
@@ -128,12 +129,13 @@ function sendsTarget(template: string, cards: Card[], target: string): boolean {
   return cards.every((card) => shown.some((field) => cardText(card[field]).includes(target)));
 }
 
-const optionOrders = ({ answer }: Definition, seed: number): Record<string, string[]> =>
-  Object.fromEntries(
-    Object.entries(answer.fields).flatMap(([name, field]) =>
-      field.type === "enum" ? [[name, shuffled(field.values, randomStream(`${seed}:options:${name}`))]] : [],
-    ),
-  );
+function optionOrders({ answer }: Definition, seed: number): Record<string, string[]> {
+  const orders = Object.entries(answer.fields).flatMap(([name, field]) => {
+    const options = optionsOf(field);
+    return options ? [[name, shuffled(options, randomStream(`${seed}:options:${name}`))]] : [];
+  });
+  return Object.fromEntries(orders);
+}
 
 /** A faulty definition does not hide the faults of the files that come with it. */
 async function readDefinition(

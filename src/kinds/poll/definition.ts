@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { fieldSchema } from "../../engine/fields/index.ts";
+import { COUNTINGS, fieldSchema, typeNames } from "../../engine/fields/index.ts";
 import type { Study } from "../../engine/study.ts";
 import { type Card, fieldName, matching, scalar, sentence, unitId } from "../../spec/card.ts";
 import { checkSchema, commandSchema } from "../../spec/check.ts";
@@ -22,6 +22,14 @@ const juror = z
     lens: sentence(4000),
   })
   .catchall(scalar);
+
+/** A definition's `tally` lists the fields of each counted type under a key of its own. It has one rate at the most. */
+const countedLists = Object.fromEntries(
+  [...COUNTINGS]
+    .filter(([key]) => key !== "rate")
+    .map(([key, { about }]) => [key, z.array(z.string()).max(50).default([]).describe(about)]),
+) as Record<"counts" | "numbers", z.ZodDefault<z.ZodArray<z.ZodString>>>;
+const { counts, ...otherLists } = countedLists;
 
 export const definitionSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -63,12 +71,12 @@ export const definitionSchema = z.strictObject({
         .describe("The field that leads the result: the rate, or one of `counts` or `numbers`."),
       rate: z.string().optional().describe("A boolean field."),
       groupBy: z.array(z.string()).max(5).default([]).describe("Card fields."),
-      counts: z.array(z.string()).max(50).default([]).describe("Enum fields."),
+      counts,
       quotes: z
         .record(z.string(), z.int().min(1).max(10))
         .default({})
         .describe("Quotes kept per group, by string field."),
-      numbers: z.array(z.string()).max(50).default([]).describe("Integer or number fields."),
+      ...otherLists,
     })
     .prefault({}),
   disclosure: sentence(500).describe("Printed first in every tally."),
@@ -112,10 +120,11 @@ function* fieldReferences({ answer, tally }: Unchecked): Generator<Problem> {
     entriesOf(names).map(([at, name]) => ({ path: [...path, at], name: typeof at === "string" ? at : name, types }));
   const references = [
     ...uses(["answer", "required"], answer.required).filter(({ name }) => name !== "id"),
-    { path: ["tally", "rate"], name: tally?.rate, types: ["boolean"] },
-    ...uses(["tally", "counts"], tally?.counts, ["enum"]),
-    ...uses(["tally", "quotes"], tally?.quotes, ["string"]),
-    ...uses(["tally", "numbers"], tally?.numbers, ["integer", "number"]),
+    ...Object.keys(definitionSchema.shape.tally.unwrap().shape).flatMap((key) => {
+      const types = typeNames(({ counting, isText }) => (key === "quotes" ? isText : counting?.key === key));
+      if (key === "rate") return [{ path: ["tally", key], name: tally?.rate, types }];
+      return types.length ? uses(["tally", key], tally?.[key], types) : [];
+    }),
   ];
   if (known.includes("id")) yield { path: ["answer", "fields", "id"], message: "is implicit. Remove it." };
   for (const { path, name, types } of references) {
@@ -131,7 +140,7 @@ function* fieldReferences({ answer, tally }: Unchecked): Generator<Problem> {
 
 function* primaryProblems({ tally }: Unchecked): Generator<Problem> {
   if (typeof tally?.primary !== "string") return;
-  const listed = [...entriesOf(tally.counts), ...entriesOf(tally.numbers)].map(([, name]) => name);
+  const listed = ["counts", ...Object.keys(otherLists)].flatMap((key) => entriesOf(tally[key])).map(([, name]) => name);
   const counted = [tally.rate, ...listed].filter((name) => typeof name === "string");
   if (counted.includes(tally.primary)) return;
   const advice = suggestion(tally.primary, counted) || " Add it to rate, counts or numbers.";

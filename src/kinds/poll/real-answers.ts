@@ -1,4 +1,5 @@
 import type { Field } from "../../engine/fields/index.ts";
+import { typeOf } from "../../engine/fields/index.ts";
 import { refuseProblems } from "../../error.ts";
 import { mayBeCodes, mayBeThousands, readBoolean } from "../../spec/table/cells.ts";
 import { columnKey } from "../../spec/table/columns.ts";
@@ -31,7 +32,7 @@ function numberReader({ min = -Infinity, max = Infinity }: { min?: number; max?:
 }
 
 function readerFor(field: Field, { delimiter = "," }: Table, cells: string[]): Reader {
-  if (field.type !== "integer" && field.type !== "number") {
+  if (typeOf(field).counting?.measure === "rate") {
     return (cell) => {
       const said = readBoolean(cell);
       return said === undefined ? `must be yes or no, true or false, 1 or 0, not ${quoted(cell)}.` : Number(said);
@@ -40,7 +41,10 @@ function readerFor(field: Field, { delimiter = "," }: Table, cells: string[]): R
   // A mark is decimal where another cell, such as 4,5, shows it; a dot also where no other mark than a comma separates the cells.
   const clear = cells.filter((cell) => NUMBER.test(cell) && !mayBeThousands(cell));
   const shown = [".", ","].filter((mark) => clear.some((cell) => cell.includes(mark)));
-  const readNumber = numberReader(field, shown.length === 0 && delimiter === "," ? ["."] : shown);
+  const readNumber = numberReader(
+    field as { min?: number; max?: number },
+    shown.length === 0 && delimiter === "," ? ["."] : shown,
+  );
   if (field.type === "number") return readNumber;
   return (cell) => (mayBeCodes(cell) ? `must be one whole number, not ${quoted(cell)}.` : readNumber(cell));
 }

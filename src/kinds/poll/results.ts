@@ -3,8 +3,7 @@ import type { Definition } from "./definition.ts";
 import type { Tally } from "./tally/tally.ts";
 import { computeTally } from "./tally/tally.ts";
 import type { PollTraits } from "./traits.ts";
-import { pollReport } from "./view/report.ts";
-import { layoutTally } from "./view/tally.ts";
+import { layoutTally, pollReport } from "./view/tally.ts";
 
 export const pollResults = (traits: PollTraits): Results<Definition, { tally: Tally }> => ({
   summarize: (study, state) => ({ tally: computeTally(study, state, traits) }),

@@ -1,21 +1,7 @@
 import { areaY, axisX, axisY, dot, gridY, line, text } from "@observablehq/plot";
-import type { Interval } from "../../analysis/describe.ts";
-import type { Html } from "../html.ts";
-import { ACCENT, chart, INK, MUTED, PAPER, textWidth } from "./plot.ts";
-
-export interface CurvePoint {
-  name: string;
-  x: number;
-  y: number | null;
-  interval?: Interval;
-}
-
-export interface Axis {
-  title: string;
-  /** The top of the scale. Without it, the data decide. */
-  top?: number;
-  tick(value: number): string;
-}
+import type { CurveChart, CurvePoint } from "../chart.ts";
+import type { Html } from "../markup.ts";
+import { ACCENT, drawFigure, INK, MUTED, PAPER, TICK_FORMATS, textWidth } from "./plot.ts";
 
 /** The points whose labels have room, from the left. */
 function spaced(points: CurvePoint[], width: number, label: (point: CurvePoint) => string): CurvePoint[] {
@@ -30,14 +16,14 @@ function spaced(points: CurvePoint[], width: number, label: (point: CurvePoint) 
   return kept;
 }
 
-/** A line through the points, within the band of their intervals. */
-export function curveChart(points: CurvePoint[], across: string, up: Axis, caption: string): Html | undefined {
+export function drawCurve({ points, across, up, caption }: CurveChart): Html | undefined {
   if (points.every(({ y }) => y === null)) return undefined;
+  const tick = TICK_FORMATS[up.ticks];
   const top = up.top ?? (Math.max(...points.map(({ y, interval }) => interval?.[1] ?? y ?? 0)) || 1);
-  const marginLeft = Math.max(40, textWidth(up.tick(top)) + 12);
-  const value = ({ y }: CurvePoint): string => up.tick(y ?? 0);
+  const marginLeft = Math.max(40, textWidth(tick(top)) + 12);
+  const value = ({ y }: CurvePoint): string => tick(y ?? 0);
   const band = { y1: ({ interval }: CurvePoint) => interval?.[0], y2: ({ interval }: CurvePoint) => interval?.[1] };
-  return chart({ caption }, (width) => {
+  return drawFigure({ caption }, (width) => {
     const roomy = (label: (point: CurvePoint) => string): CurvePoint[] =>
       spaced(points, width - marginLeft - 52, label);
     const names = new Map(roomy(({ name }) => name).map(({ x, name }) => [x, name]));
@@ -48,7 +34,7 @@ export function curveChart(points: CurvePoint[], across: string, up: Axis, capti
       y: { domain: [0, top], nice: 4 },
       marks: [
         gridY({ ticks: 4, stroke: INK }),
-        axisY({ ...axis, ticks: 4, tickFormat: up.tick, label: up.title }),
+        axisY({ ...axis, ticks: 4, tickFormat: tick, label: up.title }),
         axisX([...names.keys()], { ...axis, tickFormat: (x) => names.get(x), label: across, labelAnchor: "center" }),
         areaY(points, { x: "x", ...band, fill: ACCENT, fillOpacity: 0.16 }),
         line(points, { x: "x", y: "y", stroke: ACCENT, strokeWidth: 2.5 }),

@@ -1,7 +1,12 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
 import { parseHTML } from "linkedom/worker";
 import { oneLine } from "../../text/escape.ts";
-import { type Html, html, line, trusted } from "../html.ts";
+import { figure } from "../../text/words.ts";
+import type { Caption, Ticks } from "../chart.ts";
+import { COLOURS } from "../chart.ts";
+import { signed } from "../figures.ts";
+import type { Html } from "../markup.ts";
+import { html, line, trusted } from "../markup.ts";
 
 /** A chart is drawn once for a phone and once for a page, so that its text is never scaled down to fit. */
 const WIDTHS = { narrow: 328, wide: 680 };
@@ -13,15 +18,14 @@ export const ACCENT = "var(--accent)";
 export const TRACK = "var(--track)";
 export const PAPER = "var(--paper)";
 
-/** How many series have a colour of their own. The rest are grey. */
-export const COLOURS = 6;
 const shade = (series: number): string => (series < COLOURS ? `c${series}` : "muted");
 export const colour = (series: number): string => `var(--${shade(series)})`;
 
 /** A generous guess, as there is no font to measure with. */
 function letterWidth(letter: string): number {
   if (/[ .,:;()il1|']/.test(letter)) return 5;
-  return /[MWmw@%\u1100-\u{10ffff}]/u.test(letter) ? 14 : /\p{Lu}/u.test(letter) ? 10 : 7.8;
+  if (/[MWmw@%\u1100-\u{10ffff}]/u.test(letter)) return 14;
+  return /\p{Lu}/u.test(letter) ? 10 : 7.8;
 }
 
 export const textWidth = (text: string): number => [...text].reduce((sum, letter) => sum + letterWidth(letter), 0);
@@ -49,14 +53,14 @@ function draw(options: PlotOptions, size: string, width: number): Html {
   return trusted(svg.outerHTML);
 }
 
-export interface Caption {
-  /** How to read the chart. */
-  caption: string;
-  /** The name of each colour, in order. */
-  legend?: string[];
-}
+export const TICK_FORMATS: Record<Ticks, (value: number) => string> = {
+  share: (share) => `${Math.round(share * 100)}%`,
+  number: figure,
+  points: (gap) => (gap ? signed(gap, "rate") : "0"),
+  signed: (gap) => (gap ? signed(gap, "mean") : "0"),
+};
 
-export function chart({ caption, legend }: Caption, options: (width: number) => PlotOptions): Html {
+export function drawFigure({ caption, legend }: Caption, options: (width: number) => PlotOptions): Html {
   const keys = legend?.map((name, i) => html`<li class="${shade(i)}">${line(name)}</li>`);
   const drawings = Object.entries(WIDTHS).map(([size, width]) => draw(options(width), size, width));
   return html`<figure>${keys && html`<ul class="legend">${keys}</ul>`}

@@ -2,10 +2,9 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { gate } from "../../../src/kinds/council/gate.ts";
-import { councilReport } from "../../../src/kinds/council/report.ts";
 import { synthesize } from "../../../src/kinds/council/synthesis.ts";
-import { finding, layoutSynthesis } from "../../../src/kinds/council/view.ts";
-import { renderMarkdown, renderTerminal } from "../../../src/render/doc.ts";
+import { councilReport, finding, layoutSynthesis } from "../../../src/kinds/council/view.ts";
+import { renderMarkdown, renderTerminal } from "../../../src/render/text.ts";
 import { decisionWords } from "../../../src/spec/council.ts";
 import { councilAfter, notes } from "./support.ts";
 

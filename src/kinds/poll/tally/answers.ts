@@ -1,5 +1,4 @@
-import type { Scores } from "../../../analysis/pairs.ts";
-import type { Answer } from "../../../engine/answer-schema.ts";
+import type { Answer, AnswerValue } from "../../../engine/fields/field-type.ts";
 import { isOwed, type JobState, type State } from "../../../engine/state.ts";
 import type { Poll } from "../definition.ts";
 import { pollJobs } from "../procedure.ts";
@@ -36,12 +35,9 @@ export function answersByVariant(study: Poll, state: State): VariantAnswers[] {
   return arms;
 }
 
-/** For an enum field, choosing `option` is the yes. */
-export const scoresOf = ({ counted }: Pick<VariantAnswers, "counted">, field: string, option?: string): Scores =>
-  counted.map((job) => {
-    const value = job?.answer?.[field];
-    return value === undefined ? undefined : Number(option === undefined ? value : value === option);
-  });
+/** One field for each card. A gap is a card that did not say, which is not a no. */
+export const valuesOf = ({ counted }: VariantAnswers, field: string): (AnswerValue | undefined)[] =>
+  counted.map((job) => job?.answer?.[field]);
 
 export const given = <T>(values: readonly (T | undefined)[]): T[] => values.filter((value) => value !== undefined);
 

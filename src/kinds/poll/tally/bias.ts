@@ -1,13 +1,13 @@
 import { sum } from "../../../analysis/describe.ts";
 import { binomialTail } from "../../../analysis/distributions.ts";
-import type { Answer } from "../../../engine/answer-schema.ts";
+import type { Answer } from "../../../engine/fields/field-type.ts";
 import { optionOrder } from "../../../engine/jobs.ts";
 import { clip, percent, quoted } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import { namesUsed, parseTemplate } from "../template.ts";
 import type { PollTraits } from "../traits.ts";
-import { given, type VariantAnswers } from "./answers.ts";
-import { proseFields } from "./comparison.ts";
+import { given, type VariantAnswers, valuesOf } from "./answers.ts";
+import { countedFields, proseFields } from "./fields.ts";
 import { bucket } from "./groups.ts";
 
 const MIN_UNITS = 5;
@@ -36,10 +36,9 @@ function* cardIgnored({ template, definition, cards }: Poll): Generator<Bias> {
   };
 }
 
-function* unanimous({ definition }: Poll, arms: VariantAnswers[], units: number): Generator<Bias> {
-  const { rate, counts, numbers } = definition.tally;
-  for (const field of given([rate, ...counts, ...numbers])) {
-    const values = arms.flatMap(({ counted }) => given(counted.map((job) => job?.answer?.[field])));
+function* unanimous({ definition }: Poll, variants: VariantAnswers[], units: number): Generator<Bias> {
+  for (const { name: field } of countedFields(definition)) {
+    const values = variants.flatMap((variant) => given(valuesOf(variant, field)));
     const counts = new Map<unknown, number>();
     for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
     const [value, most = 0] = [...counts].find(([, times]) => times >= NEARLY_ALL * values.length) ?? [];
@@ -97,7 +96,7 @@ function* positionEffects(positions: Record<string, number[]>): Generator<Bias> 
     const [most, n, even] = [Math.max(...chosen), sum(chosen), 1 / chosen.length];
     if (!(most / n >= even + POSITION_EXCESS) || binomialTail(most, n, even) > POSITION_ALPHA * even) continue;
     const place = chosen.indexOf(most);
-    const where = place === 0 ? "first" : place === chosen.length - 1 ? "last" : `in place ${place + 1}`;
+    const where = { 0: "first", [chosen.length - 1]: "last" }[place] ?? `in place ${place + 1}`;
     const text =
       `Position effect: ${most} of ${n} units chose the ${field} option listed ${where}, where ${percent(even)} ` +
       "would by chance. The order was balanced, so no option gained by it, but these counts understate real differences.";
@@ -109,13 +108,13 @@ function* positionEffects(positions: Record<string, number[]>): Generator<Bias> 
 export function biasOf(
   study: Poll,
   { isSample, writesFiles }: PollTraits,
-  arms: VariantAnswers[],
+  variants: VariantAnswers[],
   answers: (Answer | undefined)[],
   positions: Record<string, number[]>,
 ): Bias[] {
   return [
     ...(writesFiles ? [] : cardIgnored(study)),
-    ...(isSample ? [...unanimous(study, arms, given(answers).length), ...nearIdentical(study, answers)] : []),
+    ...(isSample ? [...unanimous(study, variants, given(answers).length), ...nearIdentical(study, answers)] : []),
     ...positionEffects(positions),
   ];
 }

@@ -5,7 +5,8 @@ import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
 import { wilson } from "../../../analysis/rates.ts";
 import type { Poll } from "../definition.ts";
 import type { RealAnswer } from "../real-answers.ts";
-import { given, scoresOf, type VariantAnswers } from "./answers.ts";
+import { given, type VariantAnswers } from "./answers.ts";
+import { countedField, scoresOf } from "./fields.ts";
 
 /** Real people's answers, as the journal keeps them. Every tally works the calibration out afresh from these. */
 export interface RealAnswers {
@@ -68,14 +69,13 @@ function twinsOf({ cards, manifest }: Poll, scores: Scores, { answers }: RealAns
 export function calibrationOf(study: Poll, arms: VariantAnswers[], real: RealAnswers): Calibration | undefined {
   const { field, answers, blank } = real;
   const arm = arms[real.variant] as VariantAnswers;
-  const declared = study.definition.answer.fields[field];
-  const measure = declared?.type === "boolean" ? "rate" : "mean";
-  const scores = scoresOf(arm, field);
+  const measure = countedField(study.definition, field)?.counting.measure as Measure;
+  const scores = scoresOf(study.definition, arm, field);
   const said = given(scores);
   if (said.length === 0) return undefined;
   const simulatedOnly = estimateOf(said, measure);
   const twins = twinsOf(study, scores, real);
-  const bounds = declared?.type === "integer" || declared?.type === "number" ? declared : {};
+  const bounds = study.definition.answer.fields[field] as { min?: number; max?: number };
   const { estimate, interval, alone, effective } = correct(twins, measure === "rate", bounds);
   const realOnly = { value: tidied(mean(twins.real)), interval: alone };
   return {

@@ -2,9 +2,8 @@ import { mean, tidied } from "../../../analysis/describe.ts";
 import type { Scores } from "../../../analysis/pairs.ts";
 import { completePairs, type Pair, testFields, type VariantScores } from "../../../analysis/pairs.ts";
 import { type Ranking, rankOptions, rankSides } from "../../../analysis/ranking.ts";
-import type { Definition } from "../definition.ts";
-import { mixedCards, scoresOf, type VariantAnswers } from "./answers.ts";
-import { hasPrimary, type TestedField, testedFields, testedOptions } from "./fields.ts";
+import { mixedCards, type VariantAnswers } from "./answers.ts";
+import { hasPrimary, proseFields, scoresOf, type TestedField, testedFields, testedOptions } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 import { byGroup, type Groups } from "./groups.ts";
 
@@ -41,12 +40,6 @@ export interface Comparison extends Ranking, TestedField {
   mixedModels: number;
 }
 
-/** The text fields in which units give their reasons. */
-export function proseFields({ tally, answer }: Definition): string[] {
-  const quoted = Object.keys(tally.quotes);
-  return quoted.length ? quoted : Object.keys(answer.fields).filter((name) => answer.fields[name]?.type === "string");
-}
-
 function switches(
   { definition, cards }: Frame,
   field: string,
@@ -78,17 +71,17 @@ function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<S
   });
 }
 
-/** Compares arms that were put to the same cards, on every counted field. Their names must differ. */
+/** Compares variants that were put to the same cards, on every counted field. Their names must differ. */
 export function comparisonOf(
   frame: Frame,
-  arms: VariantAnswers[],
+  variants: VariantAnswers[],
   outcomes = testedFields(frame.definition),
 ): Comparison | undefined {
   const { definition, cards } = frame;
-  if (arms.length < 2) return undefined;
+  if (variants.length < 2) return undefined;
   const [lead, ...rest] = outcomes.map((outcome) => {
     const sides = testedOptions(definition, outcome.field).flatMap((option) =>
-      arms.map((arm) => ({ ...arm, option, scores: scoresOf(arm, outcome.field, option) })),
+      variants.map((variant) => ({ ...variant, option, scores: scoresOf(definition, variant, outcome.field, option) })),
     );
     return { ...outcome, sides };
   });
@@ -112,6 +105,6 @@ export function comparisonOf(
     dropped: cards.filter((_, i) => isDropped(i)).map(({ id }) => id),
     switched: switches(frame, lead.field, a, b),
     segments: segmentsOf(frame, a.scores, b.scores),
-    mixedModels: mixedCards(arms).size,
+    mixedModels: mixedCards(variants).size,
   };
 }

@@ -1,10 +1,13 @@
-import { type Interval, type NumberSummary, sum, summary } from "../../../analysis/describe.ts";
-import type { Scores } from "../../../analysis/pairs.ts";
-import { wilson, type YesCount } from "../../../analysis/rates.ts";
+import type { NumberSummary } from "../../../analysis/describe.ts";
+import type { Rate } from "../../../engine/fields/boolean.ts";
+import type { OptionCounts } from "../../../engine/fields/enum.ts";
+import type { Counting } from "../../../engine/fields/field-type.ts";
+import { COUNTINGS } from "../../../engine/fields/index.ts";
 import type { Card } from "../../../spec/card.ts";
 import type { Definition } from "../definition.ts";
 import type { PollTraits } from "../traits.ts";
-import { given, scoresOf, type VariantAnswers } from "./answers.ts";
+import { given, type VariantAnswers, valuesOf } from "./answers.ts";
+import { countedFields } from "./fields.ts";
 import { byGroup, type Grouping, type Groups } from "./groups.ts";
 
 /** What is counted, and among whom. */
@@ -13,15 +16,6 @@ export interface Frame {
   traits: PollTraits;
   cards: readonly Card[];
   groupings: Grouping[];
-}
-
-export interface Rate extends YesCount {
-  /** Null where nobody answered. */
-  rate: number | null;
-  /** Wilson's, for panels only: jurors are not a sample. It is the simulation's own noise and says nothing of people. */
-  interval?: Interval;
-  /** The rate if every unit that is not counted had said no, and yes. */
-  bounds: Interval;
 }
 
 export interface Quote {
@@ -37,52 +31,47 @@ export interface Split<T> {
 /** The count of one variant. The keys of `counts`, `quotes` and `numbers` are answer fields. */
 export interface Figures {
   rate: (Split<Rate> & { field: string }) | null;
-  counts: Record<string, Split<Record<string, number>>>;
+  counts: Record<string, Split<OptionCounts>>;
   quotes: Record<string, Split<Quote[]> & { keep: number }>;
   numbers: Record<string, Split<NumberSummary>>;
 }
 
-export function rateOf(scores: Scores, isSample: boolean): Rate {
-  const said = given(scores);
-  const [yes, of, total] = [sum(said), said.length, scores.length || 1];
-  const interval = isSample && of > 0 ? { interval: wilson({ yes, of }) } : {};
-  return { yes, of, rate: of ? yes / of : null, ...interval, bounds: [yes / total, (yes + total - of) / total] };
-}
+/** Every list has its key, even if it is empty. */
+const emptyFigures = (): Record<string, Record<string, unknown> | null> => ({
+  rate: null,
+  counts: {},
+  quotes: {},
+  ...Object.fromEntries([...COUNTINGS.keys()].filter((key) => key !== "rate").map((key) => [key, {}])),
+});
 
-export function optionsOf({ answer }: Definition, field: string): string[] {
-  const declared = answer.fields[field];
-  return declared?.type === "enum" ? declared.values : [];
-}
-
-function countOptions(options: string[], chosen: readonly unknown[]): Record<string, number> {
-  const counts = new Map<unknown, number>();
-  for (const option of chosen) counts.set(option, (counts.get(option) ?? 0) + 1);
-  return Object.fromEntries(options.map((option) => [option, counts.get(option) ?? 0]));
-}
-
-export function figuresOf({ definition, traits, cards, groupings }: Frame, arm: VariantAnswers): Figures {
-  const { rate, counts, quotes, numbers } = definition.tally;
-  const column = (field: string): unknown[] => arm.counted.map((job) => job?.answer?.[field]);
+export function figuresOf({ definition, traits, cards, groupings }: Frame, variant: VariantAnswers): Figures {
   const split = <V, T>(values: V[], sumUp: (values: V[]) => T): Split<T> => ({
     all: sumUp(values),
     groups: byGroup(groupings, values, sumUp),
   });
-  const each = <T>(fields: string[], figure: (field: string) => T): Record<string, T> =>
-    Object.fromEntries(fields.map((field) => [field, figure(field)]));
-  const quotesOf = (field: string): (Quote | undefined)[] =>
-    column(field).map((text, i) =>
+  const figures = emptyFigures();
+  for (const { name, field, counting } of countedFields(definition)) {
+    const counted = split(valuesOf(variant, name), (values) =>
+      counting.summarize(values, field, traits.isSample === true),
+    );
+    figures[counting.key] =
+      counting.key === "rate" ? { field: name, ...counted } : { ...figures[counting.key], [name]: counted };
+  }
+  for (const [name, keep] of Object.entries(definition.tally.quotes)) {
+    const quotes = valuesOf(variant, name).map((text, i) =>
       typeof text === "string" && /\S/.test(text) ? { unit: (cards[i] as Card).id, text } : undefined,
     );
-  const isSample = traits.isSample === true;
-  return {
-    rate: rate ? { field: rate, ...split(scoresOf(arm, rate), (scores) => rateOf(scores, isSample)) } : null,
-    counts: each(counts, (field) =>
-      split(column(field), (chosen) => countOptions(optionsOf(definition, field), chosen)),
-    ),
-    quotes: each(Object.keys(quotes), (field) => {
-      const keep = quotes[field] as number;
-      return { keep, ...split(quotesOf(field), (all) => given(all).slice(0, keep)) };
-    }),
-    numbers: each(numbers, (field) => split(scoresOf(arm, field), (scores) => summary(given(scores)))),
-  };
+    figures.quotes = { ...figures.quotes, [name]: { keep, ...split(quotes, (all) => given(all).slice(0, keep)) } };
+  }
+  return figures as unknown as Figures;
+}
+
+/** The counted fields that the figures hold, each with its summaries. */
+export function countedIn(figures: Figures): { name: string; counting: Counting; split: Split<unknown> }[] {
+  return Object.entries(figures).flatMap(([key, section]) => {
+    const counting = COUNTINGS.get(key);
+    if (!counting || !section) return [];
+    const splits: Record<string, Split<unknown>> = key === "rate" ? { [section.field]: section } : section;
+    return Object.entries(splits).map(([name, split]) => ({ name, counting, split }));
+  });
 }

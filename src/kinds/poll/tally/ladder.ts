@@ -1,8 +1,11 @@
 import { type Interval, tidied } from "../../../analysis/describe.ts";
 import { type Ranking, rank } from "../../../analysis/ranking.ts";
+import type { Rate } from "../../../engine/fields/boolean.ts";
+import { rateOf } from "../../../engine/fields/boolean.ts";
 import type { Manifest } from "../../../engine/study.ts";
-import { scoresOf, type VariantAnswers } from "./answers.ts";
-import { type Frame, type Rate, rateOf } from "./figures.ts";
+import type { VariantAnswers } from "./answers.ts";
+import { scoresOf } from "./fields.ts";
+import type { Frame } from "./figures.ts";
 
 export interface Rung {
   /** The value as it was typed. */
@@ -28,14 +31,14 @@ export interface Ladder {
 
 export function ladderOf(
   { definition, traits, cards }: Frame,
-  arms: VariantAnswers[],
+  variants: VariantAnswers[],
   { ladder }: Manifest,
 ): Ladder | undefined {
   const field = definition.tally.rate;
-  if (!ladder || !field || arms.length < 2) return undefined;
-  const columns = arms.map((arm) => scoresOf(arm, field));
+  if (!ladder || !field || variants.length < 2) return undefined;
+  const columns = variants.map((variant) => scoresOf(definition, variant, field));
   const complete = [...cards.keys()].filter((i) => columns.every((scores) => scores[i] !== undefined));
-  const steps = arms.map(({ name }, k) => {
+  const steps = variants.map(({ name }, k) => {
     return { name, value: ladder.values[k] as number, said: complete.map((i) => columns[k]?.[i] as number) };
   });
   const rungs = steps.map(({ name, value, said }): Rung => {
@@ -48,7 +51,11 @@ export function ladderOf(
     const [refused, accepted] = [said.indexOf(0), said.lastIndexOf(1)];
     if (refused < 0 || accepted < refused) return [];
     return [
-      { unit: id, refused: (arms[refused] as VariantAnswers).name, accepted: (arms[accepted] as VariantAnswers).name },
+      {
+        unit: id,
+        refused: (variants[refused] as VariantAnswers).name,
+        accepted: (variants[accepted] as VariantAnswers).name,
+      },
     ];
   });
   const spending = steps.map(({ name, value, said }) => ({ name, scores: said, price: value }));

@@ -7,7 +7,8 @@ import { rateDifference } from "../../../analysis/rates.ts";
 import type { Respondent } from "../../../engine/events.ts";
 import { respondentName } from "../../../engine/provenance.ts";
 import { figure } from "../../../text/words.ts";
-import { given, scoresOf, type VariantAnswers } from "./answers.ts";
+import { given, type VariantAnswers } from "./answers.ts";
+import { scoresOf } from "./fields.ts";
 import { type Figures, type Frame, figuresOf } from "./figures.ts";
 import { bucket } from "./groups.ts";
 
@@ -52,7 +53,7 @@ function disagreements({ definition }: Frame, shares: ByModel, models: ModelFigu
   });
   const onNumbers = numbers.flatMap((field) => {
     const list = shares
-      .map(([model, arm]) => ({ model, values: given(scoresOf(arm, field)) }))
+      .map(([model, arm]) => ({ model, values: given(scoresOf(definition, arm, field)) }))
       .filter(({ values }) => values.length >= MIN_ANSWERS)
       .sort((a, b) => mean(a.values) - mean(b.values));
     const [low, high] = [list[0], list.at(-1)];

@@ -1,5 +1,6 @@
 import { sum } from "../../../analysis/describe.ts";
 import { given, type VariantAnswers } from "./answers.ts";
+import { countedFields } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 
 /** How often one field changes when the same card is asked the same thing again. */
@@ -18,9 +19,9 @@ function disagreement(values: unknown[]): number {
   return differing / (values.length * (values.length - 1));
 }
 
-function noiseIn({ cards }: Frame, arms: VariantAnswers[], field: string): Noise {
+function noiseIn({ cards }: Frame, variants: VariantAnswers[], field: string): Noise {
   const byCard = cards
-    .map((_, i) => arms.map(({ repeats }) => given((repeats[i] ?? []).map((answer) => answer[field]))))
+    .map((_, i) => variants.map(({ repeats }) => given((repeats[i] ?? []).map((answer) => answer[field]))))
     .map((askings) => askings.filter((values) => values.length > 1).map(disagreement))
     .filter((shares) => shares.length > 0);
   const shares = byCard.flat();
@@ -32,7 +33,6 @@ function noiseIn({ cards }: Frame, arms: VariantAnswers[], field: string): Noise
 }
 
 /** By answer field. */
-export function noiseOf(frame: Frame, arms: VariantAnswers[]): Record<string, Noise> {
-  const { rate, counts, numbers } = frame.definition.tally;
-  return Object.fromEntries(given([rate, ...counts, ...numbers]).map((field) => [field, noiseIn(frame, arms, field)]));
+export function noiseOf(frame: Frame, variants: VariantAnswers[]): Record<string, Noise> {
+  return Object.fromEntries(countedFields(frame.definition).map(({ name }) => [name, noiseIn(frame, variants, name)]));
 }

@@ -1,4 +1,4 @@
-import type { Answer } from "../../../engine/answer-schema.ts";
+import type { Answer } from "../../../engine/fields/field-type.ts";
 import { type Provenance, provenanceOf } from "../../../engine/provenance.ts";
 import { isOwed, type State } from "../../../engine/state.ts";
 import type { Manifest } from "../../../engine/study.ts";

@@ -41,14 +41,14 @@ function bunches({ groupings }: Frame, isSkipped: boolean[], allSkipped: number)
     .sort((a, b) => b.skipped - a.skipped);
 }
 
-export function unitsOf(frame: Frame, arms: VariantAnswers[], state: State): Units {
+export function unitsOf(frame: Frame, variants: VariantAnswers[], state: State): Units {
   const silences = frame.cards.map(({ id }, i): Units["skipped"][number] | undefined => {
-    const silent = arms.filter(({ counted }) => !counted[i]?.answer);
+    const silent = variants.filter(({ counted }) => !counted[i]?.answer);
     // One variant that is lost for good loses the unit, whatever the others still owe.
-    const arm = silent.find(({ owed }) => !owed[i]) ?? silent[0];
-    if (!arm) return undefined;
-    const reason = (arms.length > 1 ? `${arm.name}: ` : "") + reasonOf(arm.counted[i], state);
-    return { unit: id, reason, owed: arm.owed[i] || undefined };
+    const variant = silent.find(({ owed }) => !owed[i]) ?? silent[0];
+    if (!variant) return undefined;
+    const reason = (variants.length > 1 ? `${variant.name}: ` : "") + reasonOf(variant.counted[i], state);
+    return { unit: id, reason, owed: variant.owed[i] || undefined };
   });
   const skipped = given(silences);
   const total = frame.cards.length;

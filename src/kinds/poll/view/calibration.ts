@@ -1,8 +1,10 @@
 import type { Interval } from "../../../analysis/describe.ts";
+import type { Chart } from "../../../render/chart.ts";
+import { BAND_CAPTION, numberScale, SHARE_SCALE } from "../../../render/chart.ts";
 import { type Block, heading, list, table } from "../../../render/doc.ts";
+import { gapText, level, span } from "../../../render/figures.ts";
 import { count } from "../../../text/words.ts";
 import type { Calibration, Estimate } from "../tally/calibration.ts";
-import { gapText, level, span } from "./wording.ts";
 
 /** From this many people on, the interval's coverage has been measured. */
 const ENOUGH_PEOPLE = 10;
@@ -35,6 +37,18 @@ function remarks(calibration: Calibration): string[] {
   ];
 }
 
+function calibrationChart({ measure, simulatedOnly, realOnly, estimate, interval, method }: Calibration): Chart {
+  const corrected = method === "ppi++" ? [{ label: "corrected", value: estimate, interval, isLead: true }] : [];
+  const estimates = [{ label: "simulated only", ...simulatedOnly }, { label: "real only", ...realOnly }, ...corrected];
+  const rows = estimates.map((row) => ({ ...row, note: level(row.value, measure) }));
+  return {
+    type: "intervals",
+    rows,
+    scale: measure === "rate" ? SHARE_SCALE : numberScale(rows),
+    caption: BAND_CAPTION,
+  };
+}
+
 export function layoutCalibration({ calibration }: { calibration?: Calibration }): Block[] {
   if (!calibration) return [];
   const { field, measure, real, units, estimate, interval, method } = calibration;
@@ -49,7 +63,7 @@ export function layoutCalibration({ calibration }: { calibration?: Calibration }
   ];
   return [
     heading(2, `Real people: ${field}`),
-    table(["figure", "from", measure, "95% interval"], rows),
+    table(["figure", "from", measure, "95% interval"], rows, { charts: [calibrationChart(calibration)] }),
     list(remarks(calibration)),
   ];
 }

@@ -1,20 +1,14 @@
 import type { Pair } from "../../../analysis/pairs.ts";
-import { type Block, heading, list, paragraph } from "../../../render/doc.ts";
+import type { Chart, IntervalRow, Scale } from "../../../render/chart.ts";
+import { BAND_CAPTION, figuresIn } from "../../../render/chart.ts";
+import type { TableCharts } from "../../../render/doc.ts";
+import { type Block, heading, list, paragraph, shortTable } from "../../../render/doc.ts";
+import type { Style } from "../../../render/figures.ts";
+import { gapText, levelAmong, pText, signed, span } from "../../../render/figures.ts";
 import { clip, count, figure, some } from "../../../text/words.ts";
 import type { Comparison, Switch } from "../tally/comparison.ts";
 import type { Tally } from "../tally/tally.ts";
-import {
-  gapText,
-  groupName,
-  levelAmong,
-  pText,
-  type Style,
-  shortTable,
-  shownGroups,
-  signed,
-  span,
-  subjectOf,
-} from "./wording.ts";
+import { groupName, shownGroups, subjectOf, yesOrNo } from "./wording.ts";
 
 const SWITCHES_SHOWN = 3;
 const REASON_MAX = 300;
@@ -31,7 +25,7 @@ function pairRow(pair: Pair, style: Style): (string | number)[] {
 const TESTS = { rate: "exact McNemar test", mean: "paired t-test", money: "paired score test" };
 
 /** `tests` is how many the p-values are corrected for. */
-export function layoutPairs(pairs: Pair[], style: Style, tests = pairs.length): Block[] {
+export function layoutPairs(pairs: Pair[], style: Style, tests = pairs.length, charts?: TableCharts): Block[] {
   const byOption = pairs[0]?.option !== undefined;
   const corrected = tests > 1 ? `, with Holm's correction for ${tests} tests,` : "";
   const atOdds = pairs.some(
@@ -42,6 +36,7 @@ export function layoutPairs(pairs: Pair[], style: Style, tests = pairs.length): 
     ...shortTable(
       [...(byOption ? ["option"] : []), ...PAIR_COLUMNS],
       pairs.map((pair) => [...(byOption ? [pair.option as string] : []), ...pairRow(pair, style)]),
+      charts,
     ),
     paragraph(
       `The ${TESTS[style]}${corrected} decides, at p ≤ 0.05. It speaks of this simulation, not of people.${odds}`,
@@ -49,11 +44,25 @@ export function layoutPairs(pairs: Pair[], style: Style, tests = pairs.length): 
   ];
 }
 
+function gapsChart({ pairs, deciding, measure }: Comparison): Chart {
+  const rows = pairs.map(({ a, b, option, difference, interval }, i): IntervalRow => {
+    const label = `${option === undefined ? "" : `${option}: `}${b} minus ${a}`;
+    return { label, note: gapText(difference, measure), value: difference, interval, isLead: i === deciding };
+  });
+  const widest = Math.max(0, ...figuresIn(rows).map(Math.abs));
+  const step = measure === "rate" ? 0.1 : 0.5;
+  const reach = Math.max(1, Math.ceil(widest / step)) * step;
+  const scale: Scale = { domain: [-reach, reach], ticks: measure === "rate" ? "points" : "signed" };
+  const caption = `The gap over the same cards. ${BAND_CAPTION} The stroke marks no difference.`;
+  return { type: "intervals", rows, scale, caption, reference: 0 };
+}
+
 function layoutSwitches({ switched, pairs, deciding, measure }: Comparison): Block[] {
   const pair = pairs[deciding] as Pair;
+  const writeScore = measure === "rate" ? yesOrNo : figure;
   const said = (one: Switch, side: "a" | "b"): string => {
     const { value, why } = one[side];
-    const answer = typeof value === "string" ? value : measure === "rate" ? (value ? "yes" : "no") : figure(value);
+    const answer = typeof value === "string" ? value : writeScore(value);
     return `${answer} to ${pair[side]}${why ? `: "${clip(why, REASON_MAX)}"` : "."}`;
   };
   const directions = [
@@ -113,9 +122,11 @@ export function layoutComparison({
   if (!comparison) return [];
   const { field, pairs, measure, primary, dropped } = comparison;
   if (field === ladder?.field) return layoutOthers(comparison);
+  const tests = primary ? pairs.length : allTests(comparison);
   return [
     heading(2, `Comparison: ${field}`),
-    ...layoutPairs(pairs, measure, primary ? pairs.length : allTests(comparison)),
+    // The table holds the p-values and verdicts, so it stays open.
+    ...layoutPairs(pairs, measure, tests, { charts: [gapsChart(comparison)], staysOpen: true }),
     ...layoutDropped(dropped),
     ...layoutSwitches(comparison),
     ...layoutSegments(comparison, groups),

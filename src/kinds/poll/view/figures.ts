@@ -1,68 +1,45 @@
-import { sum } from "../../../analysis/describe.ts";
-import type { AnswerValue } from "../../../engine/answer-schema.ts";
-import { type Block, heading, list, paragraph, table } from "../../../render/doc.ts";
+import type { Rate } from "../../../engine/fields/boolean.ts";
+import { ratesChart } from "../../../engine/fields/boolean.ts";
+import type { AnswerValue } from "../../../engine/fields/field-type.ts";
+import type { Doc } from "../../../render/doc.ts";
+import { type Block, heading, list, paragraph, shortTable, table } from "../../../render/doc.ts";
+import { outOf } from "../../../render/figures.ts";
 import { clip, count, figure, percent } from "../../../text/words.ts";
 import type { Figures, Split } from "../tally/figures.ts";
+import { countedIn } from "../tally/figures.ts";
+import type { ModelFigures } from "../tally/models.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
-import { hiddenGroups, outOf, shortTable, shownGroups, span } from "./wording.ts";
+import { shownGroups, yesOrNo } from "./wording.ts";
 
-export const JURORS_SHOWN = 30;
+const JURORS_SHOWN = 30;
 const QUOTED_GROUPS = 6;
 const QUOTE_MAX = 1000;
 
 /** A table's rows: one for each variant, or else one for all and one for each group. */
-export function rowsOf<T>(tally: Tally, choose: (figures: Figures) => Split<T> | null | undefined): [string, T][] {
+function rowsOf<T>(tally: Tally, choose: (figures: Figures) => Split<T> | null | undefined): [string, T][] {
   const split = (figures: Figures): Split<T> => choose(figures) as Split<T>;
   if (tally.variants) return tally.variants.map((variant) => [variant.name, split(variant).all]);
   return [["all", split(tally).all], ...shownGroups(tally.groups, split(tally).groups)];
 }
 
-const firstColumn = ({ variants, ladder }: Tally): string => ladder?.context ?? (variants ? "variant" : "group");
-
-export function layoutRate(tally: Tally, { isSample: isPanel }: PollTraits): Block[] {
-  if (!tally.rate || tally.ladder) return [];
-  const rows = rowsOf(tally, ({ rate }) => rate);
-  const cells = rows.map(([name, { yes, of, rate, interval }]) => {
-    return [name, yes, of, percent(rate), ...(isPanel ? [span(interval)] : [])];
+/** The sections of the counted fields: of the rate, or of all the others. A ladder shows the rate in its own way. */
+export function layoutCounted(tally: Tally, { isSample = false }: PollTraits, which: "rate" | "others"): Doc {
+  if (which === "rate" && tally.ladder) return [];
+  const { variants, ladder, comparison, units } = tally;
+  const labelHead = ladder?.context ?? (variants ? "variant" : "group");
+  const facts = {
+    labelHead,
+    byVariant: Boolean(variants),
+    lead: comparison?.winner ?? "all",
+    cards: units.total,
+    isSample,
+  };
+  return countedIn(tally).flatMap(({ name, counting }, place) => {
+    if ((counting.key === "rate") !== (which === "rate")) return [];
+    return counting.view({ name, rows: rowsOf(tally, (figures) => countedIn(figures)[place]?.split), ...facts });
   });
-  const bounds = (tally.variants ? rows : rows.slice(0, 1))
-    .filter(([, { of }]) => of > 0 && of < tally.units.total)
-    .map(([name, { yes, of }]) => {
-      const { total } = tally.units;
-      return paragraph(
-        `If the ${count(total - of, "unit")} not counted ${tally.variants ? `for ${name} ` : ""}had said no, the rate ` +
-          `would be ${outOf({ yes, of: total })}; if yes, ${outOf({ yes: yes + total - of, of: total })}.`,
-      );
-    });
-  const exploratory = !tally.variants && rows.length > 1 ? " Gaps between groups are exploratory." : "";
-  const caveat = `The interval is the simulation's own noise. It does not say what people would do.${exploratory}`;
-  return [
-    heading(2, `Rate: ${tally.rate.field}`),
-    table([firstColumn(tally), "yes", "of", "rate", ...(isPanel ? ["95% interval"] : [])], cells),
-    ...(isPanel ? [paragraph(caveat)] : []),
-    ...bounds,
-  ];
 }
-
-export const layoutCounts = (tally: Tally): Block[] =>
-  Object.entries(tally.counts).flatMap(([field, { all }]) => {
-    const rows = rowsOf(tally, ({ counts }) => counts[field]).map(([name, times]) => {
-      return [name, ...Object.values(times), sum(Object.values(times))];
-    });
-    return [heading(2, `Counts: ${field}`), table([firstColumn(tally), ...Object.keys(all), "of"], rows)];
-  });
-
-export const layoutNumbers = (tally: Tally): Block[] =>
-  Object.keys(tally.numbers).flatMap((field) => {
-    const rows = rowsOf(tally, ({ numbers }) => numbers[field]).map(([name, { count, median, mean, min, max }]) => {
-      return [name, count, ...[median, mean, min, max].map(figure)];
-    });
-    return [
-      heading(2, `Numbers: ${field}`),
-      table([firstColumn(tally), "count", "median", "mean", "min", "max"], rows),
-    ];
-  });
 
 /** A quote is shown once, under the first group that has it. Jurors who are shown whole are not quoted again. */
 export function layoutQuotes(tally: Tally): Block[] {
@@ -71,7 +48,8 @@ export function layoutQuotes(tally: Tally): Block[] {
     const byGroup = tally.variants ? [] : shownGroups(tally.groups, groups, QUOTED_GROUPS);
     const shown = new Set<string>();
     const blocks = (byGroup.length ? byGroup : rowsOf(tally, ({ quotes }) => quotes[field])).flatMap(([name, all]) => {
-      const fresh = all.filter(({ unit }) => tally.variants || (!shown.has(unit) && shown.add(unit)));
+      const fresh = all.filter(({ unit }) => tally.variants || !shown.has(unit));
+      for (const { unit } of fresh) shown.add(unit);
       const items = fresh.map(({ unit, text }) => `${unit}: "${clip(text, QUOTE_MAX)}"`);
       return items.length ? [heading(3, name), list(items)] : [];
     });
@@ -81,7 +59,7 @@ export function layoutQuotes(tally: Tally): Block[] {
 
 function answerLines(field: string, value: AnswerValue | undefined): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => answerLines(field, item as string));
-  return [`${field}: ${typeof value === "boolean" ? (value ? "yes" : "no") : value}`];
+  return [`${field}: ${typeof value === "boolean" ? yesOrNo(value) : value}`];
 }
 
 export function layoutJurors({ jurors }: Tally): Block[] {
@@ -105,8 +83,9 @@ export function layoutModels({ models, variants, rate, counts, numbers }: Tally)
   if (!models) return [];
   const means = Object.keys(numbers).slice(0, 5);
   const [choice] = rate ? [] : Object.keys(counts);
+  const labelOf = ({ model, variant }: ModelFigures): string => (variants ? `${model} on ${variant}` : model);
   const rows = models.map((one) => [
-    variants ? `${one.model} on ${one.variant}` : one.model,
+    labelOf(one),
     one.answers,
     ...(one.rate ? [outOf(one.rate.all)] : []),
     ...(choice ? Object.values(one.counts[choice]?.all ?? {}) : []),
@@ -114,17 +93,11 @@ export function layoutModels({ models, variants, rate, counts, numbers }: Tally)
   ]);
   const outcomes = rate ? [rate.field] : Object.keys(counts[choice ?? ""]?.all ?? {});
   const head = ["model", "answers", ...outcomes, ...means.map((field) => `mean ${field}`)];
-  return [heading(2, "By model"), ...shortTable(head, rows)];
+  const rates = models.flatMap((figures): [string, Rate][] =>
+    figures.rate ? [[labelOf(figures), figures.rate.all]] : [],
+  );
+  return [heading(2, "By model"), ...shortTable(head, rows, { charts: [ratesChart(rates)] })];
 }
-
-export const layoutFigures = (tally: Tally, traits: PollTraits): Block[] => [
-  ...layoutRate(tally, traits),
-  ...layoutCounts(tally),
-  ...layoutNumbers(tally),
-  ...hiddenGroups(tally.groups),
-  ...layoutJurors(tally),
-  ...layoutQuotes(tally),
-];
 
 export function layoutNoise({ noise, variants }: Tally): Block[] {
   if (!noise) return [];

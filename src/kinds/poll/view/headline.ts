@@ -1,14 +1,15 @@
-import { sum } from "../../../analysis/describe.ts";
 import { clearestOf, type Pair } from "../../../analysis/pairs.ts";
+import type { Style } from "../../../render/figures.ts";
+import { level, levelAmong, span } from "../../../render/figures.ts";
 import { MAX_UNITS } from "../../../spec/source.ts";
-import { count, either, figure, percent, some } from "../../../text/words.ts";
-import { given } from "../tally/answers.ts";
+import { count, either, some } from "../../../text/words.ts";
 import type { Calibration } from "../tally/calibration.ts";
 import type { Comparison, FieldTests } from "../tally/comparison.ts";
+import { countedIn } from "../tally/figures.ts";
 import type { Ladder } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
-import { level, levelAmong, type Style, span, subjectOf } from "./wording.ts";
+import { subjectOf } from "./wording.ts";
 
 const GAPS_SPELT_OUT = 2;
 
@@ -106,25 +107,14 @@ export function calibrationVerdict({ real, field, measure, variant, method, ...f
   );
 }
 
-/** One field's result, if any unit gave it. */
-function resultOn(field: string, { rate, counts, numbers }: Tally, who: string): string | undefined {
-  if (rate?.field === field && rate.all.of)
-    return `${field}: ${rate.all.yes} of ${rate.all.of} ${who} (${percent(rate.all.rate)}) said yes.`;
-  const number = numbers[field]?.all;
-  if (number?.count) return `${field}: a median of ${figure(number.median)} among ${number.count} ${who}.`;
-  const chosen = Object.entries(counts[field]?.all ?? {}).filter(([, times]) => times > 0);
-  if (chosen.length === 0) return undefined;
-  const leading = chosen.sort((a, b) => b[1] - a[1]).map(([option, times]) => `${times} ${option}`);
-  const shown = leading.length > 5 ? [...leading.slice(0, 4), `${leading.length - 4} other options`] : leading;
-  return `${field}, among ${sum(chosen.map(([, times]) => times))} ${who}: ${either(shown, "and")}.`;
-}
-
+/** The result of the first field that anyone answered, the primary one before the others. */
 function plainResult(tally: Tally, who: string): Headline {
-  const { primary, rate, counts, numbers, units } = tally;
+  const { primary, units } = tally;
   if (units.valid === 0) return { text: "No unit has given a valid answer yet.", fields: [] };
-  for (const field of given([primary, rate?.field, ...Object.keys(counts), ...Object.keys(numbers)])) {
-    const text = resultOn(field, tally, who);
-    if (text) return { text, fields: [field] };
+  const counted = countedIn(tally);
+  for (const { name, counting, split } of [...counted.filter(({ name }) => name === primary), ...counted]) {
+    const text = counting.headline(name, split.all, who);
+    if (text) return { text, fields: [name] };
   }
   return { text: `${units.valid} of ${units.total} ${who} answered.`, fields: [] };
 }

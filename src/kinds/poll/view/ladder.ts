@@ -1,9 +1,12 @@
-import { type Block, heading, paragraph, table } from "../../../render/doc.ts";
-import { count, money, some } from "../../../text/words.ts";
+import type { Chart } from "../../../render/chart.ts";
+import { BAND_CAPTION } from "../../../render/chart.ts";
+import { type Block, details, heading, paragraph, table } from "../../../render/doc.ts";
+import { outOf, span } from "../../../render/figures.ts";
+import { clip, count, money, some } from "../../../text/words.ts";
 import type { Ladder } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutDropped, layoutPairs } from "./comparison.ts";
-import { amountsText, outOf, span } from "./wording.ts";
+import { amountsText } from "./wording.ts";
 
 function layoutInconsistent({ inconsistent, context }: Ladder): Block {
   if (inconsistent.length === 0) return paragraph(`No unit accepted a higher ${context} but refused a lower one.`);
@@ -13,21 +16,46 @@ function layoutInconsistent({ inconsistent, context }: Ladder): Block {
   );
 }
 
+function ladderCharts({ rungs, context, field }: Ladder): Chart[] {
+  const band = rungs.some(({ demand }) => demand.interval) ? ` ${BAND_CAPTION}` : "";
+  const curve = { type: "curve", across: clip(context, 24) } as const;
+  return [
+    {
+      ...curve,
+      points: rungs.map(({ name, value, demand }) => ({ name, x: value, y: demand.rate, interval: demand.interval })),
+      up: { title: clip(field, 24), top: 1, ticks: "share" },
+      caption: `The share that said yes.${band}`,
+    },
+    {
+      ...curve,
+      points: rungs.map(({ name, value, revenue, revenueInterval }) => ({
+        name,
+        x: value,
+        y: revenue,
+        interval: revenueInterval,
+      })),
+      up: { title: "revenue per unit", ticks: "number" },
+      caption: `What one unit brings in.${band}`,
+    },
+  ];
+}
+
 export function layoutLadder({ ladder, comparison }: Tally): Block[] {
   if (!ladder) return [];
   const rows = ladder.rungs.map(({ name, demand, revenue, revenueInterval }) => {
     return [name, outOf(demand), span(demand.interval), money(revenue), span(revenueInterval, money)];
   });
+  const head = [ladder.context, ladder.field, "95% interval", "revenue per unit", "95% interval"];
+  const tests = [heading(3, "Revenue per unit, pair by pair"), ...layoutPairs(ladder.revenue.pairs, "money")];
   const amounts = ladder.rungs.map(({ value }) => value);
   return [
     heading(2, `Demand and revenue by ${ladder.context}`),
-    table([ladder.context, ladder.field, "95% interval", "revenue per unit", "95% interval"], rows),
+    table(head, rows, { charts: ladderCharts(ladder) }),
     paragraph(
       `${amountsText(ladder.context, amounts)} Revenue per unit is the ${ladder.context} times the rate. The intervals are the simulation's own noise.`,
     ),
     ...layoutDropped(comparison?.dropped ?? []),
     layoutInconsistent(ladder),
-    heading(3, "Revenue per unit, pair by pair"),
-    ...layoutPairs(ladder.revenue.pairs, "money"),
+    details("The tests, pair by pair", tests),
   ];
 }

@@ -1,69 +1,69 @@
+import { sum } from "../../../analysis/describe.ts";
 import { layoutProvenance } from "../../../engine/provenance.ts";
+import type { State } from "../../../engine/state.ts";
+import type { Doc, ReportContent } from "../../../render/doc.ts";
 import { type Block, heading, list, notice, paragraph } from "../../../render/doc.ts";
 import { clip, count, some } from "../../../text/words.ts";
+import type { Poll } from "../definition.ts";
 import { bucket } from "../tally/groups.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { Units } from "../tally/units.ts";
 import type { PollTraits } from "../traits.ts";
 import { layoutCalibration } from "./calibration.ts";
 import { layoutComparison } from "./comparison.ts";
-import { layoutFigures, layoutModels, layoutNoise } from "./figures.ts";
+import { layoutCounted, layoutJurors, layoutModels, layoutNoise, layoutQuotes } from "./figures.ts";
 import { headlineOf } from "./headline.ts";
 import { layoutLadder } from "./ladder.ts";
-import { groupName, TARGET_NOT_SENT } from "./wording.ts";
+import { layoutSides } from "./sides.ts";
+import { groupName, hiddenGroups, TARGET_NOT_SENT } from "./wording.ts";
 
 const SHOWN = 5;
+const AUDIENCE_ADVICE =
+  " This is the preset's own audience: change it with --profile FILE, or --population FILE --columns A,B.";
 
 const orMore = (items: string[], noun: string): string[] =>
   items.length > SHOWN ? [...items.slice(0, SHOWN), `And ${count(items.length - SHOWN, `more ${noun}`)}.`] : items;
 
-/** Who was asked, and how many answered. */
-export function layoutUnits({ units, audience, seed, variants, ladder }: Tally): Block[] {
-  const every = ladder ? ` at every ${ladder.context}` : variants ? " to every variant" : "";
-  const dealt = seed === null ? "" : ` Seed ${seed}.`;
-  const change = audience?.stock
-    ? " This is the preset's own audience: change it with --profile FILE, or --population FILE --columns A,B."
-    : "";
+function layoutTurnout({ units, seed, variants, ladder }: Tally): Block {
+  const everyVariant = ladder ? ` at every ${ladder.context}` : " to every variant";
+  const lost = units.skipped.length - units.owed;
+  const rest = units.owed ? [`${units.owed} still to answer`] : [];
+  if (lost || !units.owed) rest.push(`${lost} skipped`);
+  const valid = `${units.valid} of ${units.total} units gave a valid answer${variants ? everyVariant : ""}`;
+  return paragraph(`${valid}; ${rest.join("; ")}.${seed === null ? "" : ` Seed ${seed}.`}`);
+}
+
+/** The units that are not counted, by reason. */
+function layoutSkipped({ units }: Tally): Doc {
   const byReason = (label: string, listed: Units["skipped"]): string[] => {
     const reasons = [...bucket(listed, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
     const lines = reasons.map(([reason, all]) => `${label} ${some(all.map(({ unit }) => unit))}: ${clip(reason, 300)}`);
     return orMore(lines, "reason");
   };
-  const owed = units.skipped.filter((unit) => unit.owed);
-  const lost = units.skipped.filter((unit) => !unit.owed);
-  const lines = [...byReason("Skipped", lost), ...byReason("Still owed by", owed)];
-  const rest = [
-    ...(owed.length ? [`${owed.length} still to answer`] : []),
-    ...(lost.length || !owed.length ? [`${lost.length} skipped`] : []),
-  ];
-  return [
-    paragraph(`${units.valid} of ${units.total} units gave a valid answer${every}; ${rest.join("; ")}.${dealt}`),
-    ...(lines.length ? [list(lines)] : []),
-    ...(audience ? [paragraph(`Audience: ${audience.text.replace(/\.$/, "")}.${change}`)] : []),
-  ];
+  const lost = units.skipped.filter(({ owed }) => !owed);
+  const owed = units.skipped.filter(({ owed }) => owed);
+  return units.skipped.length ? [list([...byReason("Skipped", lost), ...byReason("Still owed by", owed)])] : [];
 }
 
+const layoutAudience = ({ audience }: Tally, advice = ""): Doc =>
+  audience ? [paragraph(`Audience: ${audience.text.replace(/\.$/, "")}.${advice}`)] : [];
+
 /** Whatever should make a reader trust the result less. */
-export function cautions({ units, audience, bias, comparison, warnings, idle = [] }: Tally): string[] {
+function layoutCautions({ units, audience, bias, comparison, warnings, idle = [] }: Tally): Doc {
   const bunches = units.bunched.map(
     ({ field, value, skipped, of }) => `${groupName(field, value)} (${skipped} of ${of})`,
   );
   const mixed = comparison?.mixedModels;
-  return [
-    ...(bunches.length
-      ? [`Missing answers bunch in ${some(bunches, 3)}, so the result leans on the other groups.`]
-      : []),
-    ...(audience?.sent === false ? [TARGET_NOT_SENT] : []),
-    ...(mixed
-      ? [`The comparison leaves out ${count(mixed, "unit")} whose variants were answered by different models.`]
-      : []),
-    ...(idle.length ? [`${count(idle.length, "unit")} changed no file, whatever the answer says: ${some(idle)}.`] : []),
-    ...orMore(
-      bias.map(({ text }) => text),
-      "bias warning",
-    ),
+  const biases = bias.map(({ text }) => text);
+  const cautions = [
+    bunches.length && `Missing answers bunch in ${some(bunches, 3)}, so the result leans on the other groups.`,
+    audience?.sent === false && TARGET_NOT_SENT,
+    mixed && `The comparison leaves out ${count(mixed, "unit")} whose variants were answered by different models.`,
+    idle.length && `${count(idle.length, "unit")} changed no file, whatever the answer says: ${some(idle)}.`,
+    ...orMore(biases, "bias warning"),
     ...orMore(warnings, "warning"),
   ];
+  return cautions.filter((text) => typeof text === "string").map(notice);
 }
 
 export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
@@ -71,14 +71,57 @@ export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
     notice(tally.disclosure),
     heading(1, `${tally.title} (run ${tally.run})`),
     paragraph(headlineOf(tally, traits).text),
-    ...layoutUnits(tally),
-    ...cautions(tally).map(notice),
+    layoutTurnout(tally),
+    ...layoutSkipped(tally),
+    ...layoutAudience(tally, tally.audience?.stock ? AUDIENCE_ADVICE : ""),
+    ...layoutCautions(tally),
     ...layoutCalibration(tally),
     ...layoutLadder(tally),
     ...layoutComparison(tally),
-    ...layoutFigures(tally, traits),
+    ...layoutCounted(tally, traits, "rate"),
+    ...layoutCounted(tally, traits, "others"),
+    ...hiddenGroups(tally.groups),
+    ...layoutJurors(tally),
+    ...layoutQuotes(tally),
     ...layoutNoise(tally),
     ...layoutModels(tally),
     ...layoutProvenance(tally),
   ];
+}
+
+/** What a field in the headline stands for, since the reader of a report has not seen the definition. */
+function layoutQuestion({ definition }: Poll, field: string): Doc {
+  const meaning = definition.answer.fields[field]?.description;
+  return meaning ? [paragraph(`“${field}” was asked as: ${meaning}`)] : [];
+}
+
+const reportSections = (study: Poll, state: State, tally: Tally, traits: PollTraits): Doc => [
+  ...layoutCalibration(tally),
+  ...layoutCounted(tally, traits, "rate"),
+  ...(tally.variants ? [] : hiddenGroups(tally.groups)),
+  ...layoutLadder(tally),
+  ...layoutComparison(tally),
+  ...layoutSides(study, state, tally),
+  ...layoutCounted(tally, traits, "others"),
+  ...layoutJurors(tally),
+  ...layoutNoise(tally),
+  ...layoutModels(tally),
+];
+
+export function pollReport(study: Poll, state: State, tally: Tally, traits: PollTraits): ReportContent {
+  const answers = sum(tally.answeredBy.map(({ answers }) => answers));
+  const { calls, repeat } = study.manifest;
+  const failures = layoutSkipped(tally);
+  // A unit counts by its first valid answer, so a failed repeat skips nobody and would go unseen.
+  if (repeat > 1 && answers < calls)
+    failures.push(paragraph(`Over all repeats, ${calls - answers} of ${calls} answers are missing.`));
+  const { text, fields } = headlineOf(tally, traits);
+  const questions = fields.flatMap((field) => layoutQuestion(study, field));
+  return {
+    title: tally.title,
+    finding: text,
+    summary: [...questions, layoutTurnout(tally), ...layoutAudience(tally), ...layoutCautions(tally)],
+    sections: answers ? reportSections(study, state, tally, traits) : [],
+    failures,
+  };
 }

@@ -5,7 +5,7 @@ import { definitionSchema } from "../../../../src/kinds/poll/definition.ts";
 import { pollJobs } from "../../../../src/kinds/poll/procedure.ts";
 import { computeTally } from "../../../../src/kinds/poll/tally/tally.ts";
 import { layoutTally } from "../../../../src/kinds/poll/view/tally.ts";
-import { renderTerminal } from "../../../../src/render/doc.ts";
+import { renderTerminal } from "../../../../src/render/text.ts";
 import { unitId } from "../../../../src/spec/card.ts";
 
 export const MOTIVES = ["cost", "time", "trust"];

@@ -1,0 +1,83 @@
+import * as z from "zod";
+import type { Interval } from "../../analysis/describe.ts";
+import type { YesCount } from "../../analysis/rates.ts";
+import { wilson } from "../../analysis/rates.ts";
+import type { Chart, IntervalRow } from "../../render/chart.ts";
+import { BAND_CAPTION, SHARE_SCALE } from "../../render/chart.ts";
+import type { Doc } from "../../render/doc.ts";
+import { heading, paragraph, table } from "../../render/doc.ts";
+import { outOf, span } from "../../render/figures.ts";
+import { count, percent } from "../../text/words.ts";
+import type { CountedRows, FieldType } from "./field-type.ts";
+import { description } from "./field-type.ts";
+
+export interface Rate extends YesCount {
+  /** Null where nobody answered. */
+  rate: number | null;
+  /** Wilson's, for a sample only. It is the simulation's own noise and says nothing of people. */
+  interval?: Interval;
+  /** The rate if every unit that is not counted had said no, and yes. */
+  bounds: Interval;
+}
+
+const declaration = z.strictObject({ type: z.literal("boolean"), description });
+
+export function rateOf(values: readonly unknown[], isSample: boolean): Rate {
+  const yes = values.filter(Boolean).length;
+  const of = values.filter((value) => value !== undefined).length;
+  const total = values.length || 1;
+  const interval = isSample && of > 0 ? { interval: wilson({ yes, of }) } : {};
+  return { yes, of, rate: of ? yes / of : null, ...interval, bounds: [yes / total, (yes + total - of) / total] };
+}
+
+export function ratesChart(rates: [string, Rate][], lead?: string): Chart {
+  const rows = rates.map(([label, rate]): IntervalRow => {
+    return { label, note: outOf(rate), value: rate.rate, interval: rate.interval, isLead: label === lead };
+  });
+  const caption = "The share that said yes.";
+  if (rows.some(({ interval }) => interval))
+    return { type: "intervals", rows, scale: SHARE_SCALE, caption: `${caption} ${BAND_CAPTION}` };
+  return { type: "bars", rows: rows.map((row) => ({ ...row, shares: [row.value ?? 0] })), caption };
+}
+
+/** What the units that are not counted could have changed. */
+function viewBounds({ rows, byVariant, cards }: CountedRows<Rate>): Doc {
+  const incomplete = (byVariant ? rows : rows.slice(0, 1)).filter(([, { of }]) => of > 0 && of < cards);
+  return incomplete.map(([label, { yes, of }]) =>
+    paragraph(
+      `If the ${count(cards - of, "unit")} not counted ${byVariant ? `for ${label} ` : ""}had said no, the rate ` +
+        `would be ${outOf({ yes, of: cards })}; if yes, ${outOf({ yes: yes + cards - of, of: cards })}.`,
+    ),
+  );
+}
+
+function view(counted: CountedRows<Rate>): Doc {
+  const { name, rows, labelHead, byVariant, lead, isSample } = counted;
+  const width = isSample ? 5 : 4;
+  const head = [labelHead, "yes", "of", "rate", "95% interval"].slice(0, width);
+  const cells = rows.map(([label, { yes, of, rate, interval }]) =>
+    [label, yes, of, percent(rate), span(interval)].slice(0, width),
+  );
+  const doc = [heading(2, `Rate: ${name}`), table(head, cells, { charts: [ratesChart(rows, lead)] })];
+  const exploratory = !byVariant && rows.length > 1 ? " Gaps between groups are exploratory." : "";
+  const caveat = `The interval is the simulation's own noise. It does not say what people would do.${exploratory}`;
+  if (isSample) doc.push(paragraph(caveat));
+  return [...doc, ...viewBounds(counted)];
+}
+
+export const booleanType: FieldType<z.infer<typeof declaration>, Rate> = {
+  declaration,
+  jsonSchema: () => ({ type: "boolean" }),
+  validator: () => z.boolean(),
+  describe: () => "true or false",
+  counting: {
+    key: "rate",
+    about: "A boolean field.",
+    measure: "rate",
+    score: (value) => Number(value),
+    summarize: (values, _field, isSample) => rateOf(values, isSample),
+    headline: (name, { yes, of, rate }, who) =>
+      of ? `${name}: ${yes} of ${of} ${who} (${percent(rate)}) said yes.` : undefined,
+    view,
+  },
+};

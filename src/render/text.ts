@@ -1,0 +1,65 @@
+import { fenced, inert, markdownText, oneLine } from "../text/escape.ts";
+import type { Block, Doc, QuoteColumn } from "./doc.ts";
+import { heading, list } from "./doc.ts";
+
+type TextBlock = Exclude<Block, { type: "details" | "columns" }>;
+
+/** Text has no folds and no columns, so their contents follow each other. A chart is there as its table. */
+function flatten(doc: Doc): TextBlock[] {
+  return doc.flatMap((block) => {
+    if (block.type === "details") return flatten(block.blocks);
+    if (block.type !== "columns") return [block];
+    const quoted = ({ quotes }: QuoteColumn): string[] => quotes.map(({ text, by }) => `${by}: "${text}"`);
+    return flatten(
+      block.columns.flatMap((column) => [heading(3, `${column.title} (${column.note})`), list(quoted(column))]),
+    );
+  });
+}
+
+function markdownBlock(block: TextBlock): string {
+  const row = (cells: string[]): string => `| ${cells.map(markdownText).join(" | ")} |`;
+  switch (block.type) {
+    case "heading":
+      return `${"#".repeat(block.level)} ${markdownText(block.text)}`;
+    case "paragraph":
+      return markdownText(block.text);
+    case "notice":
+      return `> ${markdownText(block.text)}`;
+    case "list":
+      return block.items.map((item) => `- ${markdownText(item)}`).join("\n");
+    case "table":
+      return [row(block.head), `|${"---|".repeat(block.head.length)}`, ...block.rows.map(row)].join("\n");
+    case "verbatim":
+      return fenced(inert(block.text));
+  }
+}
+
+function columns(lines: string[][]): string {
+  const cells = lines.map((line) => line.map(oneLine));
+  const widths = cells.reduce<number[]>((most, line) => line.map((cell, i) => Math.max(most[i] ?? 0, cell.length)), []);
+  const padded = cells.map((line) => line.map((cell, i) => cell.padEnd(Math.min(widths[i] ?? 0, 48))));
+  return padded.map((line) => line.join("  ").trimEnd()).join("\n");
+}
+
+function terminalBlock(block: TextBlock): string {
+  switch (block.type) {
+    case "list":
+      return block.items.map((item) => `- ${oneLine(item)}`).join("\n");
+    case "table":
+      return columns([block.head, ...block.rows]);
+    case "verbatim":
+      return inert(block.text).trimEnd();
+    default:
+      return oneLine(block.text);
+  }
+}
+
+export const renderMarkdown = (doc: Doc): string => `${flatten(doc).map(markdownBlock).join("\n\n")}\n`;
+
+export function renderTerminal(doc: Doc): string {
+  const gapAfter = (block: Block): string => (block.type === "heading" ? "\n" : "\n\n");
+  return flatten(doc)
+    .map((block) => terminalBlock(block) + gapAfter(block))
+    .join("")
+    .trimEnd();
+}
