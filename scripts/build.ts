@@ -3,6 +3,7 @@ import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { build } from "rolldown";
 import { bytecodePath, scriptOf } from "../src/cli/bytecode.ts";
+import { describeCommands } from "../src/cli/commands.ts";
 import { packagesIn, renderInventory, renderNotices } from "./bundled.ts";
 
 /**
@@ -12,9 +13,9 @@ import { packagesIn, renderInventory, renderNotices } from "./bundled.ts";
 const GROUPS = {
   base: /src.(cli.bytecode|failure)\.ts/,
   program: /src.cli.program\.ts/,
-  core: /src.(cli.(execute|handlers.host)|operations.tally)\.ts/,
+  core: /src.(cli.execute|operations.(briefs|check|save|inspect|list|show|tally))\.ts/,
   tally: /src.kinds.poll.results\.ts/,
-  run: /src.cli.handlers.run\.ts/,
+  run: /src.operations.(init|run|resume)\.ts/,
   processes: /src.process.run\.ts/,
   openai: /src.backends.http.chat\.ts/,
 };
@@ -32,7 +33,9 @@ const { output } = await build({
   input: { moot: "src/cli/launch.ts", library: "src/index.ts" },
   platform: "node",
   external: ["bullmq", "ioredis", "canvas"],
-  transform: { target: "node20" },
+  // Every operation is imported on demand, also those that GROUPS puts in one chunk with their callers.
+  checks: { ineffectiveDynamicImport: false },
+  transform: { target: "node20", define: { COMMANDS: JSON.stringify(await describeCommands()) } },
   output: {
     dir: "dist",
     // Node loads CommonJS faster than modules, and only CommonJS can start from bytecode.

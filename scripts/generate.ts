@@ -7,7 +7,7 @@ const root = process.argv[2] ?? ".";
 const schemas = fileSchemas();
 const files = [
   ...schemas.map(([name, schema]) => [`schemas/${name}.json`, `${JSON.stringify(schema, null, 2)}\n`]),
-  ["docs/commands.md", commandReference()],
+  ["docs/commands.md", await commandReference()],
   ["docs/formats.md", fileReference(schemas)],
 ];
 for (const [name = "", text = ""] of files) {

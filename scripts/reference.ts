@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { describeCommands } from "../src/cli/commands.ts";
 import { createProgram } from "../src/cli/program.ts";
 import type { Schema } from "./schemas.ts";
 
@@ -13,9 +14,9 @@ const nameOf = (command: Command): string =>
   command.parent ? `${nameOf(command.parent)} ${command.name()}` : command.name();
 
 /** Every command with its flags. A group of flags that several commands take is spelt out once. */
-export function commandReference(): string {
+export async function commandReference(): Promise<string> {
   const seen = new Map<string, string>();
-  const sections = leaves(createProgram()).map((command) => {
+  const sections = leaves(createProgram(await describeCommands())).map((command) => {
     const name = nameOf(command);
     const groups = [...new Set(command.options.map(({ helpGroupHeading }) => helpGroupHeading))].filter(
       (group) => group !== "Common options:",

@@ -1,9 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { describeCommands } from "../src/cli/commands.ts";
 import { createProgram } from "../src/cli/program.ts";
 import { blocksOf, docsProject, needsDownload, PAGES, pageText } from "./support/docs.ts";
 import { repository } from "./support/project.ts";
+
+const commands = await describeCommands();
 
 const DEFINITION = "examples/fanout/definition.yml";
 const INIT_FANOUT = `moot init --definition ${DEFINITION} --units examples/fanout/units.yml --context pitch=pitch.md`;
@@ -61,7 +64,7 @@ test.each(PAGES.filter((page) => blocksOf(page).some(({ language }) => language 
 test.each([...PAGES, "skill/moot/SKILL.md"])("every command and flag that %s names exists", (page) => {
   for (const [, quoted, line] of pageText(page).matchAll(/`moot ([a-z][^`]*)`|^moot (.+)$/gm)) {
     const words = (quoted ?? line).split(/\s+/);
-    const program = createProgram();
+    const program = createProgram(commands);
     const inner = (parent, word) => parent.commands.find((one) => one.name() === word) ?? parent;
     const command = words.slice(0, 2).reduce(inner, program);
     const known = ["--help", ...command.options.map(({ long }) => long)];
@@ -79,7 +82,7 @@ test.each(PAGES)("the links of %s lead somewhere", (page) => {
 
 test("every command's help has an example", () => {
   const leaves = (command) => (command.commands.length ? command.commands.flatMap(leaves) : [command]);
-  for (const command of leaves(createProgram())) {
+  for (const command of leaves(createProgram(commands))) {
     let help = "";
     command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
     expect(help).toMatch(new RegExp(`Example:\\n +moot .*${command.name()}`));

@@ -1,10 +1,18 @@
+import fs from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { describeFailure } from "../failure.ts";
+import type { ExportResult } from "../operations/export.ts";
+import { loadOperation } from "../operations/index.ts";
+import type { DeclaredOperation } from "../operations/operation.ts";
+import { renderTerminal } from "../render/text.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { openContext } from "../runner/context.ts";
 import { MAX_FILE_BYTES } from "../spec/source.ts";
 import { inert } from "../text/escape.ts";
-import type { Handler, Input, Output } from "./command.ts";
 import { progressView } from "./progress.ts";
+
+/** A command's flags and arguments, for its operation to check. */
+type Input = Record<string, unknown>;
 
 const EXIT_CODES: Record<string, number> = {
   error: 1,
@@ -43,35 +51,59 @@ function interruption(): AbortSignal {
   return controller.signal;
 }
 
-function print({ result, text, exitCode }: Output, json: boolean): void {
-  process.exitCode = exitCode ?? EXIT_CODES[result.status] ?? 0;
-  const next = result.next ? `\n\nNext: ${result.next}` : "";
-  process.stdout.write(`${json ? JSON.stringify({ schemaVersion: 1, ...result }) : inert(text() + next)}\n`);
+const printJson = (result: Result): unknown =>
+  process.stdout.write(`${JSON.stringify({ schemaVersion: 1, ...result })}\n`);
+
+async function printText({ view }: DeclaredOperation, result: Result, context: Context): Promise<void> {
+  const shown = await view(result, context);
+  const text = typeof shown === "string" ? shown : renderTerminal(shown);
+  process.stdout.write(`${inert(result.next ? `${text}\n\nNext: ${result.next}` : text)}\n`);
 }
 
 export function fail(error: unknown, json: boolean): void {
   const failure = describeFailure(error);
   process.exitCode = EXIT_CODES[failure.status];
-  if (json) print({ result: failure, text: () => "" }, json);
+  if (json) printJson(failure);
   else process.stderr.write(`moot: ${inert(failure.error.message)}\n`);
 }
 
-export async function execute(handler: Handler, { dir, json, quiet, ...input }: Input): Promise<void> {
-  const view = progressView(!quiet && process.stderr.isTTY && process.stderr.rows > 0);
+/** A council's words are its rounds, then its topic. Without a number in front, they are all topic. */
+function withStudyWords({ rounds, topic, ...flags }: Input): Input {
+  const words = [rounds, topic]
+    .flat()
+    .filter((word) => word !== undefined)
+    .map(String);
+  const hasRounds = /^-?[\d.]+$/.test(words[0] ?? "");
+  return { ...flags, rounds: hasRounds ? Number(words.shift()) : undefined, topic: words.join(" ") || undefined };
+}
+
+async function call(name: string, operation: DeclaredOperation, input: Input, context: Context): Promise<Result> {
+  if (name === "new") return (await import("./interview.ts")).newWithInterview(input, context);
+  return operation(name === "init" || name === "run" ? withStudyWords(input) : input, context);
+}
+
+export async function execute(name: string, { dir, json, quiet, ...input }: Input): Promise<void> {
+  const progress = progressView(!quiet && process.stderr.isTTY && process.stderr.rows > 0);
+  const canAsk = process.stdin.isTTY && process.stderr.isTTY;
   try {
     const stdin = Object.values(input).some(namesStdin) ? await buffer(limitedStdin()) : undefined;
-    const canAsk = process.stdin.isTTY && process.stderr.isTTY;
-    const output = await handler(input, {
+    const context: Context = {
       ...openContext(dir as string | undefined),
       stdin,
       signal: interruption(),
-      onProgress: view.show,
-      confirm: canAsk ? (question) => view.clear().then(() => confirm(question)) : undefined,
-    });
-    await view.clear();
-    if (output) print(output, json === true);
+      onProgress: progress.show,
+      confirm: canAsk ? (question) => progress.clear().then(() => confirm(question)) : undefined,
+    };
+    if (name === "mcp") return await (await import("../mcp/server.ts")).serve(context);
+    const operation = await loadOperation(name);
+    const result = await call(name, operation, input, context);
+    await progress.clear();
+    process.exitCode = operation.exitCode?.(result) ?? EXIT_CODES[result.status] ?? 0;
+    if (json) printJson(result);
+    else if (name === "export" && !input.out) fs.createReadStream((result as ExportResult).path).pipe(process.stdout);
+    else await printText(operation, result, context);
   } catch (error) {
-    await view.clear();
+    await progress.clear();
     fail(error, json === true);
   }
 }

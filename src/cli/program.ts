@@ -1,40 +1,92 @@
-import { Command } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { addAnalysisCommands } from "./commands/analysis.ts";
-import { addCatalogCommands } from "./commands/catalog.ts";
-import { addDoctorCommands } from "./commands/doctor.ts";
-import { addDriveCommands } from "./commands/drive.ts";
-import { addHostCommands, addReadCommands } from "./commands/host.ts";
-import { addIntakeCommands } from "./commands/intake.ts";
-import { addNexusCommands } from "./commands/nexus.ts";
-import { addReportCommands } from "./commands/report.ts";
-import { addServeCommands } from "./commands/serve.ts";
-import { addWorkerCommands } from "./commands/worker.ts";
 
-const GROUPS: [string, ((program: Command) => void)[]][] = [
-  ["Run by itself:", [addDriveCommands]],
-  ["Run with your assistant:", [addHostCommands]],
-  ["Read results:", [addReadCommands, addReportCommands, addAnalysisCommands]],
-  ["Edit files, verified:", [addNexusCommands]],
-  ["Prepare:", [addIntakeCommands, addCatalogCommands, addDoctorCommands]],
-  ["Serve:", [addServeCommands, addWorkerCommands]],
-];
+export interface CliFlag {
+  /** As in "--out <file>". */
+  usage: string;
+  help: string;
+  group: string;
+  parser?: keyof typeof PARSERS;
+  isRequired?: boolean;
+}
+
+/** A command as plain data, so that `--help` loads no operation and no schema library. */
+export interface CliCommand {
+  /** One word, or a parent's and its own. */
+  name: string;
+  summary: string;
+  example: string;
+  section: string;
+  arguments: { usage: string; help: string }[];
+  flags: CliFlag[];
+}
+
+/** The build puts in what `describeCommands` gives. */
+declare const COMMANDS: CliCommand[];
+
+function parseNumber(text: string): number {
+  if (!/^-?(\d+\.?\d*|\.\d+)$/.test(text)) throw new InvalidArgumentError("Write a plain number, such as 30 or 0.5.");
+  return Number(text);
+}
+
+const itemsOf = (text: string): string[] => text.split(",").flatMap((item) => item.trim() || []);
+
+function parsePrice(text: string): object {
+  const [input, output, cacheRead, ...rest] = itemsOf(text).map(parseNumber);
+  if (output === undefined || rest.length)
+    throw new InvalidArgumentError("Write INPUT,OUTPUT or INPUT,OUTPUT,CACHED, as in 0.5,2.");
+  return { input, output, cacheRead };
+}
+
+const PARSERS = {
+  number: parseNumber,
+  price: parsePrice,
+  repeated: (text: string, earlier: string[] = []) => [...earlier, text],
+  list: (text: string, earlier: string[] = []) => [...earlier, ...itemsOf(text)],
+};
+
+const PARENTS: Record<string, string> = {
+  nexus: "run tasks that edit files, and accept only verified work; by hand, each goes start, record, verify, accept",
+  intake: "ask first: put questions a few at a time, and turn the answers into a brief",
+  skill: "teach your coding assistant to moderate a run",
+};
 
 const EXAMPLES = `
 Examples:
   moot run --preset buyer-panel --context pitch=pitch.md
   moot run 2 "Should the trial ask for a card up front?" --preset customer-panel`;
 
-export function createProgram(): Command {
+function addCommand(program: Command, spec: CliCommand): void {
+  const [first = "", second] = spec.name.split(" ");
+  const example = `\nExample:\n  moot ${spec.example}`;
+  const existing = program.commands.find((command) => command.name() === first);
+  const top = existing ?? program.command(first).helpGroup(spec.section).addHelpText("after", example);
+  const command = second
+    ? top
+        .description(PARENTS[first] ?? "")
+        .command(second)
+        .addHelpText("after", example)
+    : top;
+  command.description(spec.summary);
+  for (const { usage, help } of spec.arguments) command.argument(usage, help);
+  for (const { usage, help, group, parser, isRequired = false } of spec.flags) {
+    const option = new Option(usage, help).helpGroup(group).makeOptionMandatory(isRequired);
+    command.addOption(parser ? option.argParser<string[]>(PARSERS[parser] as typeof PARSERS.list) : option);
+  }
+  command.action(async () => {
+    const named = command.registeredArguments.map((argument, i) => [argument.name(), command.processedArgs[i]]);
+    const { execute } = await import("./execute.ts");
+    await execute(spec.name, { ...command.opts(), ...Object.fromEntries(named) });
+  });
+}
+
+export function createProgram(commands = COMMANDS): Command {
   const program = new Command("moot")
     .description(manifest.description)
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ outputError: () => {} })
     .addHelpText("after", EXAMPLES);
-  for (const [title, adders] of GROUPS) {
-    program.commandsGroup(title);
-    for (const add of adders) add(program);
-  }
+  for (const spec of commands) addCommand(program, spec);
   return program;
 }

@@ -17,16 +17,18 @@ function bar(done: number, total: number): string {
 
 const share = ({ done, total }: { done: number; total: number }): number => Math.floor((100 * done) / (total || 1));
 
+function lineFor(event: Progress): string {
+  if (!("done" in event)) return inert(event.text);
+  if (event.type === "job") return `[${event.done}/${event.total}] ${oneLine(event.text)}`;
+  return `${oneLine(event.text)} ${Math.floor(share(event) / 10) * 10}%`;
+}
+
 /** One line per event; a download gets a line for each tenth. */
 function lineView(): ProgressView {
   let last = "";
   return {
     show(event) {
-      const line = !("done" in event)
-        ? inert(event.text)
-        : event.type === "job"
-          ? `[${event.done}/${event.total}] ${oneLine(event.text)}`
-          : `${oneLine(event.text)} ${Math.floor(share(event) / 10) * 10}%`;
+      const line = lineFor(event);
       if (line !== last) process.stderr.write(`${line}\n`);
       last = line;
     },

@@ -15,11 +15,11 @@ export interface OpenQuestion {
 /** An operation under way. It may outlive the tool call that began it, and pause on a question to the person. */
 export class BackgroundCall extends EventEmitter<{ change: []; progress: [Progress] }> {
   /** Names it until it has a run. */
-  readonly ticket = `pending-${randomUUID().slice(0, 8)}`;
+  readonly pendingId = `pending-${randomUUID().slice(0, 8)}`;
   readonly notes: string[] = [];
   readonly ended: Promise<void>;
   /** The tool call that began it, where making that call again would do new work. */
-  call?: object;
+  asked?: object;
   run?: string;
   latest?: Progress;
   question?: OpenQuestion;

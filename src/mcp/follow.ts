@@ -65,7 +65,7 @@ export async function follow(
   }
   call.off("progress", report);
 
-  const { result, question, notes, latest, run = call.ticket } = call;
+  const { result, question, notes, latest, run = call.pendingId } = call;
   if (result) return respond({ ...(notes.length && { notes }), ...result }, page);
   if (!question) return respond({ status: "running", run, notes, progress: latest, next: `moot_wait ${run}` });
   return inputRequired({

@@ -12,11 +12,13 @@ import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { MootError } from "../error.ts";
 import { type InspectResult, inspect } from "../operations/inspect.ts";
-import type { Context } from "../runner/context.ts";
+import type { DeclaredOperation } from "../operations/operation.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { findRun } from "../store/runs.ts";
 import { BackgroundCall } from "./background-call.ts";
 import { consentForm, follow, outputSchema } from "./follow.ts";
-import { type Action, descriptionOf, inputOf, REPEATABLE, TOOLS } from "./tools.ts";
+import type { Tool } from "./tools.ts";
+import { loadTools } from "./tools.ts";
 
 /** Below the minute after which most clients give up on a call. */
 const WAIT_SECONDS = 40;
@@ -50,94 +52,90 @@ function runIdOf(context: Context, typed: string): string | undefined {
   }
 }
 
-function createServer(context: Context, running: BackgroundCall[]): McpServer {
+function canAsk(server: McpServer, { mcpReq }: ServerContext): boolean {
+  const able = Object(mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY] ?? server.server.getClientCapabilities();
+  const { elicitation } = able ?? {};
+  return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+}
+
+/** `calls` holds the calls under way and the latest that have ended, newest first. */
+function createServer(context: Context, tools: Tool[], calls: BackgroundCall[]): McpServer {
   const server = new McpServer({ name: "moot", version: manifest.version });
 
-  function begin([, operation]: Action, input: object, { mcpReq }: ServerContext): BackgroundCall {
-    const able = Object(mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY] ?? server.server.getClientCapabilities();
-    const canAsk =
-      able?.elicitation !== undefined && (able.elicitation.form !== undefined || able.elicitation.url === undefined);
-    const background = new BackgroundCall((own) => operation(input as never, own), context, canAsk);
-    const kept = running.filter(({ result }, age) => !result || age < KEPT_RESULTS);
-    running.splice(0, running.length, background, ...kept);
-    return background;
+  function begin(work: (context: Context) => Promise<Result>, request: ServerContext): BackgroundCall {
+    const call = new BackgroundCall(work, context, canAsk(server, request));
+    const kept = calls.filter(({ result }, age) => !result || age < KEPT_RESULTS);
+    calls.splice(0, calls.length, call, ...kept);
+    return call;
   }
 
-  /** The background whose question this request answers. Only the client can send an answer, never the model's arguments. */
+  /** The call whose question this request answers. Only the client can send an answer, never the model's arguments. */
   function answered({ mcpReq: { inputResponses = {} } }: ServerContext): BackgroundCall | undefined {
-    const background = running.find(({ question }) => question && question.key in inputResponses);
-    background?.question?.answer(acceptedContent(inputResponses, background.question.key, consentForm)?.agree === true);
-    return background;
+    const call = calls.find(({ question }) => question && question.key in inputResponses);
+    call?.question?.answer(acceptedContent(inputResponses, call.question.key, consentForm)?.agree === true);
+    return call;
   }
 
   /** A page of what an earlier call did is read from that call's result, so that asking for it starts nothing. */
-  function backgroundFor(
-    action: Action,
-    call: Record<string, unknown>,
-    page: unknown,
+  function callFor(
+    { actions }: Tool,
+    { page, ...asked }: Record<string, unknown>,
     request: ServerContext,
   ): BackgroundCall {
-    const { action: name, ...input } = call;
-    if (REPEATABLE.has(name as string)) return begin(action, input, request);
-    const earlier = running.find((background) => isDeepStrictEqual(background.call, call));
+    const { action, ...input } = asked;
+    const operation = actions[action as string] as DeclaredOperation;
+    const work = (own: Context): Promise<Result> => operation(input, own);
+    if (operation.isRepeatable) return begin(work, request);
+    const earlier = calls.find((call) => isDeepStrictEqual(call.asked, asked));
     if (page && earlier) return earlier;
-    if (Number(page) > 1) return begin([action[0], refusePage], input, request);
-    return Object.assign(begin(action, input, request), { call });
+    return Number(page) > 1 ? begin(refusePage, request) : Object.assign(begin(work, request), { asked });
   }
 
-  for (const [name, tool] of Object.entries(TOOLS)) {
-    const annotations = { readOnlyHint: tool.readOnly ?? false };
-    const config = { description: descriptionOf(tool), inputSchema: inputOf(tool), outputSchema, annotations };
-    server.registerTool(name, config, async ({ page, ...call }, request) => {
-      const background =
-        answered(request) ?? backgroundFor(tool.actions[call.action as string] as Action, call, page, request);
+  /** The newest call with this temporary id, or on the run that this id, start of an id or `latest` names. */
+  function callOn(typed: string): BackgroundCall | undefined {
+    const starting = calls.find(({ asked, run, result }) => asked && !run && !result);
+    if (typed === "latest" && starting) return starting;
+    const id = runIdOf(context, typed);
+    return calls.find(({ run, pendingId }) => pendingId === typed || (id !== undefined && run === id));
+  }
+
+  for (const tool of tools) {
+    const annotations = { readOnlyHint: tool.name === "moot_look" };
+    const config = { description: tool.description, inputSchema: tool.input, outputSchema, annotations };
+    server.registerTool(tool.name, config, async (input, request) => {
+      const page = input.page as number | undefined;
+      const call = answered(request) ?? callFor(tool, input, request);
       // Cancelling the call that does the work stops it. Cancelling a wait, or a call for a page, ends only that.
-      const stop = (): void => background.stop();
-      if (!(Number(page) > 1)) request.mcpReq.signal.addEventListener("abort", stop);
-      const response = await follow(background, request, WAIT_SECONDS * 1000, page as number | undefined);
+      const stop = (): void => call.stop();
+      if ((page ?? 1) === 1) request.mcpReq.signal.addEventListener("abort", stop);
+      const response = await follow(call, request, WAIT_SECONDS * 1000, page);
       request.mcpReq.signal.removeEventListener("abort", stop);
       return response;
     });
   }
 
-  /** The newest background with this ticket, or on the run that this id, start of an id or `latest` names. */
-  function backgroundOn(typed: string): BackgroundCall | undefined {
-    const starting = running.find(({ call, run, result }) => call && !run && !result);
-    if (typed === "latest" && starting) return starting;
-    const id = runIdOf(context, typed);
-    return running.find(({ run, ticket }) => ticket === typed || (id !== undefined && run === id));
-  }
-
   const description =
     "Wait for a run whose status was `running`, and get its result, a further page of it, or its progress.";
-  server.registerTool(
-    "moot_wait",
-    { description, inputSchema: waitInput, outputSchema },
-    ({ run, seconds = WAIT_SECONDS, stop, page }, request) => {
-      const own = answered(request) ?? backgroundOn(run);
-      if (own && !own.result) {
-        if (stop) own.stop();
-        return follow(own, request, Math.max(100, seconds * 1000), page);
-      }
-      // A run that another process drives, or that an earlier server began, is read from disk.
-      const read = stop ? inspectStopped : inspect;
-      return follow(
-        own && !stop ? own : begin([waitInput, read], { run: own?.run ?? run }, request),
-        request,
-        WAIT_SECONDS * 1000,
-        page,
-      );
-    },
-  );
+  server.registerTool("moot_wait", { description, inputSchema: waitInput, outputSchema }, (input, request) => {
+    const { run, seconds = WAIT_SECONDS, stop, page } = input;
+    const call = answered(request) ?? callOn(run);
+    if (stop && !call?.result) call?.stop();
+    if (call && !(stop && call.result)) return follow(call, request, Math.max(100, seconds * 1000), page);
+    // A run that another process drives, or that an earlier server began, is read from disk.
+    const read = stop ? inspectStopped : inspect;
+    const reading = begin((own) => read({ run: call?.run ?? run }, own), request);
+    return follow(reading, request, WAIT_SECONDS * 1000, page);
+  });
   return server;
 }
 
 /** Serves until the client leaves. Runs under way are then paused, with their answers kept. */
 export async function serve(context: Context): Promise<void> {
-  const running: BackgroundCall[] = [];
-  const handle = serveStdio(() => createServer(context, running));
+  const calls: BackgroundCall[] = [];
+  const tools = await loadTools();
+  const handle = serveStdio(() => createServer(context, tools, calls));
   await finished(process.stdin, { signal: context.signal, writable: false }).catch(() => {});
-  for (const background of running) background.stop();
-  await Promise.all(running.map(({ ended }) => ended));
+  for (const call of calls) call.stop();
+  await Promise.all(calls.map(({ ended }) => ended));
   await handle.close();
 }

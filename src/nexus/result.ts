@@ -1,3 +1,5 @@
+import type { Doc } from "../render/doc.ts";
+import { notice } from "../render/doc.ts";
 import type { Result } from "../runner/context.ts";
 import { some } from "../text/words.ts";
 import { awaitsCombinedCheck } from "./checks/combined.ts";
@@ -5,7 +7,7 @@ import type { CombinedFailure } from "./state.ts";
 import type { Nexus } from "./store.ts";
 import { nextCommand } from "./tasks/order.ts";
 import type { TaskView } from "./view.ts";
-import { viewOf } from "./view.ts";
+import { layoutRun, viewOf } from "./view.ts";
 
 export interface NexusResult extends Result {
   run: string;
@@ -30,3 +32,8 @@ export function describeNexus(nexus: Nexus): Omit<NexusResult, "status"> {
     warnings.push("The checks have not yet run on the combined work.");
   return { run: nexus.id, accepted, tasks, combinedFailures, warnings, next: nextCommand(nexus) };
 }
+
+export const viewNexus = ({ run, tasks, combinedFailures, warnings }: NexusResult): Doc => [
+  ...layoutRun(run, tasks, combinedFailures),
+  ...warnings.map(notice),
+];

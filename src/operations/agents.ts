@@ -1,33 +1,54 @@
 import * as z from "zod";
 import { findAgent, listCatalog, loadAgent, type Origin } from "../catalog/find.ts";
-import type { Context, Result } from "../runner/context.ts";
+import { viewRemarks, whereFrom } from "../catalog/view.ts";
+import type { Block, Doc } from "../render/doc.ts";
+import { heading, table, verbatim } from "../render/doc.ts";
+import type { Result } from "../runner/context.ts";
 import type { Agent } from "../spec/agent.ts";
-import { parseInput } from "../spec/problems.ts";
-
-export const agentsInput = z.strictObject({
-  name: z.string().trim().toLowerCase().optional().describe("Show this agent alone, with its persona and prompt."),
-});
+import { argument } from "../spec/option.ts";
+import { clip } from "../text/words.ts";
+import { operation } from "./operation.ts";
 
 export interface AgentsResult extends Result {
   agents: (Origin & Partial<Agent> & { warnings?: string[] })[];
 }
 
-/** Lists the council roles, each with where it came from and what it overrides. A broken one has a `problem`. */
-export async function agents(input: z.input<typeof agentsInput>, context: Context): Promise<AgentsResult> {
-  const { name } = parseInput(agentsInput, input);
-  const all = listCatalog(context, "agents", (entry) => {
-    const { agent, warnings } = loadAgent(context, entry);
-    const { persona: _, prompt: __, ...summary } = agent;
-    return { ...summary, warnings };
+function view(result: AgentsResult): Doc {
+  const rows = result.agents.map((agent) => {
+    const pin = [agent.harness ?? agent.backend, agent.model].filter(Boolean).join(", ");
+    return [agent.name, whereFrom(agent), clip(agent.description ?? "(broken)", 200) + (pin && ` [${pin}]`)];
   });
-  if (!name) return { status: "ok", agents: all, next: "moot agents product-manager" };
-  const { agent } = findAgent(context, name);
-  // A name such as product-manager-codex has no file, and comes from that of its role.
-  const origin = all.findLast((one) => `${name}-`.startsWith(`${one.name}-`)) as Origin;
-  const partner = name === "principal-engineer" ? "product-manager" : "principal-engineer";
-  return {
-    status: "ok",
-    agents: [{ ...origin, ...agent }],
-    next: `moot run 2 "YOUR QUESTION" --agents ${name},${partner}`,
-  };
+  const titled = (title: string, text?: string): Block[] => (text ? [heading(2, title), verbatim(text)] : []);
+  const texts = result.agents.flatMap(({ persona, prompt }) => [
+    ...titled("Persona", persona),
+    ...titled("Prompt", prompt),
+  ]);
+  return [table(["Agent", "From", "Role"], rows), ...viewRemarks(result.agents), ...texts];
 }
+
+export const agents = operation({
+  summary: "list council roles and where each comes from, or show one in full",
+  example: "agents skeptical-buyer",
+  section: "prepare",
+  tool: "moot_look",
+  isRepeatable: true,
+  input: z.strictObject({ name: argument(z.string().trim().toLowerCase().optional(), "the agent to show in full") }),
+  async run({ name }, context): Promise<AgentsResult> {
+    const all = listCatalog(context, "agents", (entry) => {
+      const { agent, warnings } = loadAgent(context, entry);
+      const { persona: _, prompt: __, ...summary } = agent;
+      return { ...summary, warnings };
+    });
+    if (!name) return { status: "ok", agents: all, next: "moot agents product-manager" };
+    const { agent } = findAgent(context, name);
+    // A name such as product-manager-codex has no file, and comes from that of its role.
+    const origin = all.findLast((one) => `${name}-`.startsWith(`${one.name}-`)) as Origin;
+    const partner = name === "principal-engineer" ? "product-manager" : "principal-engineer";
+    return {
+      status: "ok",
+      agents: [{ ...origin, ...agent }],
+      next: `moot run 2 "YOUR QUESTION" --agents ${name},${partner}`,
+    };
+  },
+  view,
+});

@@ -9,21 +9,14 @@ import { MootError } from "../error.ts";
 import { readRun, withRun } from "../kinds/index.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { size } from "../spec/config.ts";
-import { parseInput } from "../spec/problems.ts";
+import { option, toggle } from "../spec/option.ts";
 import { answerPath, briefPath, writeBriefFiles } from "../store/answer-files.ts";
 import type { OpenRun, Run } from "../store/open-run.ts";
 import { isUnderNexus } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
-import { some } from "../text/words.ts";
-
-export const briefsInput = z.strictObject({
-  run: runName,
-  wave: size.optional().describe("How many briefs make a wave."),
-  skipMissing: z
-    .boolean()
-    .optional()
-    .describe("Give up on a council's agents that have no valid answer in the open round."),
-});
+import { lines } from "../text/escape.ts";
+import { count, some } from "../text/words.ts";
+import { operation } from "./operation.ts";
 
 export interface BriefsResult extends Result {
   status: "briefed" | "complete" | "incomplete";
@@ -79,42 +72,73 @@ function inTurn({ state }: Run, stage: Job[]): Job[] {
   return [...stage.slice(reached), ...stage.slice(0, reached)].filter(({ id }) => isOwed(state.jobs.get(id)));
 }
 
-/** Writes a brief for each job that is owed, and lists the next wave. */
-export async function briefs(input: z.input<typeof briefsInput>, context: Context): Promise<BriefsResult> {
-  const options = parseInput(briefsInput, input);
-  const run = options.skipMissing ? await withRun(context, options.run, skipOpen) : readRun(context, options.run);
-  const { procedure, state, study } = run;
-  const { id } = study.manifest;
-  if (isUnderNexus(run) && !procedure.complete(state)) {
-    const why = `The units of ${id} are Nexus tasks, and an answer counts only once its task is accepted.`;
-    throw new MootError("refused", `${why}\nNext: moot nexus inspect ${id}`);
-  }
-  const wave = options.wave ?? study.manifest.wave;
-  const stage = [...procedure.jobs(state.stage)];
-  const complete = procedure.complete(state);
-  const owed = complete ? [] : inTurn(run, stage);
-  fs.mkdirSync(path.join(run.folder, "answers"), { recursive: true });
-  writeBriefFiles(run, owed.slice(0, Math.max(wave, WRITTEN_AHEAD)));
-  const listed = owed.slice(0, owed.length <= LISTED_WHOLE ? undefined : wave).map(({ id: job, card }, i) => ({
-    job,
-    unit: card.id,
-    wave: Math.floor(i / wave) + 1,
-    brief: briefPath(run, job),
-    answer: answerPath(run, job),
-  }));
-  const ending = complete ? "complete" : "incomplete";
-  return {
-    status: owed.length ? "briefed" : ending,
-    run: id,
-    jobs: stage.length,
-    owed: owed.length,
-    round: procedure.nameStage && stage[0]?.round,
-    wave,
-    waves: Math.ceil(owed.length / wave),
-    briefs: listed,
-    instruction: "Read the brief and follow it exactly; it is your whole instruction.",
-    disclosure: study.definition.disclosure,
-    warnings: state.warnings,
-    next: `moot ${owed.length ? "check" : "tally"} ${id}`,
-  };
+function nameOpenStage(run: string, context: Context): string | undefined {
+  const { procedure, state } = readRun(context, run, { peek: true });
+  return procedure.nameStage?.(state.stage);
 }
+
+function view(result: BriefsResult, context: Context): string {
+  const { run, round, owed, jobs, wave, waves, briefs: listed, warnings } = result;
+  if (!listed[0]) return lines(`${run}: no job needs a sub-agent.`, ...warnings);
+  const stage = round ? `${nameOpenStage(run, context)}, ` : "";
+  const text = [`${run}: ${stage}${owed} of ${jobs} jobs need a sub-agent, in waves of ${wave}.`];
+  for (const [i, { job, brief, wave: number }] of listed.entries()) {
+    if (i % wave === 0) text.push(`Wave ${number}:`);
+    text.push(`  ${job} ${brief}`);
+  }
+  const folder = path.dirname(listed[0].brief);
+  const later = `${owed - listed.length} more follow in ${count(waves - 1, "wave")}, from ${folder}. Run "moot briefs ${run}" again after each wave.`;
+  const notes = [`Each sub-agent: ${result.instruction}`, `Disclosure: ${result.disclosure}`, ...warnings];
+  return [...text, lines(listed.length < owed && later, ...notes)].join("\n");
+}
+
+export const briefs = operation({
+  summary: "write a brief for each job that needs a sub-agent",
+  example: "briefs latest",
+  section: "host",
+  tool: "moot_host",
+  isRepeatable: true,
+  input: z.strictObject({
+    run: runName,
+    wave: option(size, "<size>", "how many briefs make a wave"),
+    skipMissing: toggle("give up on a council's agents that have no valid answer, so the round closes"),
+  }),
+  async run(options, context): Promise<BriefsResult> {
+    const run = options.skipMissing ? await withRun(context, options.run, skipOpen) : readRun(context, options.run);
+    const { procedure, state, study } = run;
+    const { id } = study.manifest;
+    if (isUnderNexus(run) && !procedure.complete(state)) {
+      const why = `The units of ${id} are Nexus tasks, and an answer counts only once its task is accepted.`;
+      throw new MootError("refused", `${why}\nNext: moot nexus inspect ${id}`);
+    }
+    const wave = options.wave ?? study.manifest.wave;
+    const stage = [...procedure.jobs(state.stage)];
+    const complete = procedure.complete(state);
+    const owed = complete ? [] : inTurn(run, stage);
+    fs.mkdirSync(path.join(run.folder, "answers"), { recursive: true });
+    writeBriefFiles(run, owed.slice(0, Math.max(wave, WRITTEN_AHEAD)));
+    const listed = owed.slice(0, owed.length <= LISTED_WHOLE ? undefined : wave).map(({ id: job, card }, i) => ({
+      job,
+      unit: card.id,
+      wave: Math.floor(i / wave) + 1,
+      brief: briefPath(run, job),
+      answer: answerPath(run, job),
+    }));
+    const ending = complete ? "complete" : "incomplete";
+    return {
+      status: owed.length ? "briefed" : ending,
+      run: id,
+      jobs: stage.length,
+      owed: owed.length,
+      round: procedure.nameStage && stage[0]?.round,
+      wave,
+      waves: Math.ceil(owed.length / wave),
+      briefs: listed,
+      instruction: "Read the brief and follow it exactly; it is your whole instruction.",
+      disclosure: study.definition.disclosure,
+      warnings: state.warnings,
+      next: `moot ${owed.length ? "check" : "tally"} ${id}`,
+    };
+  },
+  view,
+});

@@ -14,10 +14,13 @@ import { answersByVariant } from "../kinds/poll/tally/answers.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
 import { testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf } from "../kinds/poll/tally/tally.ts";
+import { layoutCalibration } from "../kinds/poll/view/calibration.ts";
 import { calibrationVerdict, soFar } from "../kinds/poll/view/headline.ts";
 import { renderCsv } from "../render/csv.ts";
+import type { Doc } from "../render/doc.ts";
+import { notice, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
-import { parseInput } from "../spec/problems.ts";
+import { option, someText } from "../spec/option.ts";
 import { loadTable } from "../store/documents.ts";
 import { writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
@@ -27,18 +30,19 @@ import { runName } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
 import { count, either, quoted } from "../text/words.ts";
+import { operation } from "./operation.ts";
 
-export const calibrateInput = z.strictObject({
+const input = z.strictObject({
   run: runName,
-  real: z.string().min(1).optional().describe("A table of real answers, with the columns id and the field."),
+  real: option(someText, "<file>", "a table of real answers, with the columns id and the field; - is standard input"),
   encoding: encodingInput,
-  sample: z.int().min(MIN_REAL_ANSWERS).optional().describe("Draw this many people, as a sheet to fill in."),
-  out: z.string().min(1).optional().describe("With `sample`: the sheet's file."),
-  field: z.string().optional().describe("A yes/no or number field. By default the rate, or else the first number."),
-  variant: z.string().optional().describe("With variants or a ladder: the one that the people saw."),
+  sample: option(z.int().min(MIN_REAL_ANSWERS), "<size>", "draw the people to ask, as a sheet to fill in"),
+  out: option(someText, "<file>", "where that sheet goes (default: RUN-sample.csv)"),
+  field: option(z.string(), "<name>", "a yes/no or number field (default: the rate, or else the first number)"),
+  variant: option(z.string(), "<name>", "the variant or price that the people saw"),
 });
 
-type Options = z.infer<typeof calibrateInput>;
+type Options = z.infer<typeof input>;
 
 export type CalibrateResult = Result & { run: string } & (
     | { status: "calibrated"; disclosure: string; finding: string; calibration: Calibration; notes: string[] }
@@ -115,11 +119,33 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   return { status: "calibrated", run: id, disclosure, finding, calibration, notes, next };
 }
 
-/** Checks a panel against real people's answers, or draws the people to ask. */
-export async function calibrate(input: z.input<typeof calibrateInput>, context: Context): Promise<CalibrateResult> {
-  const options = parseInput(calibrateInput, input);
-  const { run, real, sample, out } = options;
-  if (sample && !real) return drawSample(context, panelOf(readRun(context, run).study), sample, options);
-  if (real && !sample && !out) return withRun(context, run, (open) => takeAnswers(context, open, real, options));
-  throw refuse("Give either --sample N [--out FILE] to draw the people to ask, or --real FILE with their answers.");
+function view(result: CalibrateResult): Doc | string {
+  if (result.status === "calibrated")
+    return [
+      notice(result.disclosure),
+      paragraph(result.finding),
+      ...layoutCalibration(result),
+      ...result.notes.map(paragraph),
+    ];
+  return (
+    `Drew ${result.people} people at random: ${result.path}\n` +
+    `"row" is each person's row in ${result.population}. Ask them all, and fill in "${result.field}". ` +
+    "Leave it blank for whoever does not reply; ask nobody in their place."
+  );
 }
+
+export const calibrate = operation({
+  summary: "check and correct a panel with real people's answers",
+  example: "calibrate latest --real answers.csv",
+  section: "read",
+  tool: "moot_result",
+  isRepeatable: true,
+  input,
+  async run(options, context): Promise<CalibrateResult> {
+    const { run, real, sample, out } = options;
+    if (sample && !real) return drawSample(context, panelOf(readRun(context, run).study), sample, options);
+    if (real && !sample && !out) return withRun(context, run, (open) => takeAnswers(context, open, real, options));
+    throw refuse("Give either --sample N [--out FILE] to draw the people to ask, or --real FILE with their answers.");
+  },
+  view,
+});

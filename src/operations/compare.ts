@@ -11,14 +11,14 @@ import { type Comparison, comparisonOf } from "../kinds/poll/tally/comparison.ts
 import { countedField, leadingField, type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf, frameOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
 import type { PollTraits } from "../kinds/poll/traits.ts";
+import { layoutComparison } from "../kinds/poll/view/comparison.ts";
 import { soFar, verdictOf } from "../kinds/poll/view/headline.ts";
+import { list, notice, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
-import { parseInput } from "../spec/problems.ts";
 import { nextToFinish } from "../store/next-command.ts";
 import { runName } from "../store/runs.ts";
 import { either, quoted } from "../text/words.ts";
-
-export const compareInput = z.strictObject({ a: runName, b: runName });
+import { operation } from "./operation.ts";
 
 export interface CompareResult extends Result, Pick<Tally, "disclosure" | "groups"> {
   status: "compared";
@@ -113,30 +113,44 @@ function sharedFields(a: Poll, b: Poll): { outcomes: TestedField[]; untested: st
   return { outcomes: counted.filter(isAlike), untested };
 }
 
-/** Compares two runs of the same cards, pair by pair. */
-export async function compare(input: z.input<typeof compareInput>, context: Context): Promise<CompareResult> {
-  const options = parseInput(compareInput, input);
-  const [a, b] = [readCompared(context, options.a), readCompared(context, options.b)];
-  refuseUnlike(a, b);
-  const { outcomes, untested } = sharedFields(a.study, b.study);
-  const frame = frameOf(a.study, a.traits);
-  const arms = [a, b].map(({ id, study, state }) => ({
-    ...(answersByVariant(study, state)[0] as VariantAnswers),
-    name: id,
-  }));
-  const comparison = comparisonOf(frame, arms, outcomes) as Comparison;
-  const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
-  const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
-  const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);
-  return {
-    status: "compared",
-    disclosure: a.study.definition.disclosure,
-    finding: soFar(verdictOf(comparison).text, answers),
-    complete: answers.owed === 0,
-    shown: Object.fromEntries([a, b].map(({ id, study }) => [id, contextsOf(study)])),
-    warnings: [...differences(a, b, comparison), ...unlike],
-    comparison,
-    groups: groupsOf(frame),
-    next: a.finish ?? b.finish ?? `moot tally ${comparison.winner ?? b.id}`,
-  };
-}
+export const compare = operation({
+  summary: "test two runs of the same cards against each other",
+  example: "compare buyer-panel-20270102-k3x9 latest",
+  section: "read",
+  tool: "moot_result",
+  isRepeatable: true,
+  input: z.strictObject({ a: runName, b: runName }),
+  async run(options, context): Promise<CompareResult> {
+    const a = readCompared(context, options.a);
+    const b = readCompared(context, options.b);
+    refuseUnlike(a, b);
+    const { outcomes, untested } = sharedFields(a.study, b.study);
+    const frame = frameOf(a.study, a.traits);
+    const arms = [a, b].map(({ id, study, state }) => ({
+      ...(answersByVariant(study, state)[0] as VariantAnswers),
+      name: id,
+    }));
+    const comparison = comparisonOf(frame, arms, outcomes) as Comparison;
+    const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
+    const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
+    const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);
+    return {
+      status: "compared",
+      disclosure: a.study.definition.disclosure,
+      finding: soFar(verdictOf(comparison).text, answers),
+      complete: answers.owed === 0,
+      shown: Object.fromEntries([a, b].map(({ id, study }) => [id, contextsOf(study)])),
+      warnings: [...differences(a, b, comparison), ...unlike],
+      comparison,
+      groups: groupsOf(frame),
+      next: a.finish ?? b.finish ?? `moot tally ${comparison.winner ?? b.id}`,
+    };
+  },
+  view: (result) => [
+    notice(result.disclosure),
+    paragraph(result.finding),
+    list(Object.entries(result.shown).map(([run, files]) => `${run} showed ${files.join(", ") || "no context"}`)),
+    ...result.warnings.map(notice),
+    ...layoutComparison(result),
+  ],
+});

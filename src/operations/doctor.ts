@@ -5,16 +5,16 @@ import { caught, checkCatalog, checkConfig, configuredAgents, type DoctorCheck }
 import { loadConfig } from "../catalog/config.ts";
 import { parseDefinition } from "../kinds/poll/definition.ts";
 import { findProgram } from "../process/find.ts";
+import type { Block } from "../render/doc.ts";
+import { heading, list, paragraph, table } from "../render/doc.ts";
 import { backendEnv, type Context, type Result } from "../runner/context.ts";
 import { backendName, newRunOptions, type RunOptions } from "../runner/run-options.ts";
 import { choicesOf, fallbackFor, targetOf } from "../runner/targets.ts";
 import { type Config, mergeConfig } from "../spec/config.ts";
-import { parseInput } from "../spec/problems.ts";
+import { option, someText } from "../spec/option.ts";
 import { shellWord } from "../text/escape.ts";
-
-export const doctorInput = z.strictObject({
-  backend: z.array(z.string().min(1)).optional().describe("Backends that must work, as NAME or NAME:MODEL."),
-});
+import { count } from "../text/words.ts";
+import { operation } from "./operation.ts";
 
 export interface DoctorResult extends Result {
   status: "ready" | "not-ready";
@@ -67,25 +67,57 @@ function nextStep(checks: DoctorCheck[], wanted: string, byDefault: boolean): st
   return `moot run 1 "Should we add a free tier?" --preset product-triad${flag}`;
 }
 
-/** Checks the config, the agents, the presets and the backends. It calls no model. */
-export async function doctor(input: z.input<typeof doctorInput>, context: Context): Promise<DoctorResult> {
-  const flags = parseInput(doctorInput, input);
-  const { value: config = mergeConfig([], {}), problem } = caught(() => loadConfig(context));
-  const runOptions = newRunOptions(flags, config);
-  const named = namedBackends(runOptions, config, context);
-  const names = new Set([...named, ...likelyBackends(config, context)]);
-  const probed = await Promise.all([...names].map((name) => probe(name, runOptions, config, context)));
-  const claude = probed.find(({ name }) => name === "claude");
-  const defaultBackend = config.backend ?? fallbackFor(claude);
-  const checks: DoctorCheck[] = [
-    ...(problem
-      ? [{ area: "config", name: "config", state: "fail", detail: problem } as const]
-      : checkConfig(context, config)),
-    ...checkCatalog(context, "agents", parseDefinition),
-    ...checkCatalog(context, "presets", parseDefinition),
-    ...checkBackends(probed, named.length || defaultBackend !== "claude" ? named : ["claude"]),
+function view({ status, checks, defaultBackend }: DoctorResult): Block[] {
+  const rows = checks.map(({ area, name, state, detail }) => [
+    state,
+    area === name || area === "backend" ? name : `${area}/${name}`,
+    detail,
+  ]);
+  const fixes = (state: string, title: string): Block[] => {
+    const items = checks.flatMap((check) => (check.state === state && check.fix ? `${check.name}: ${check.fix}` : []));
+    return items.length ? [heading(2, title), list(items)] : [];
+  };
+  const failed = checks.filter(({ state }) => state === "fail").length;
+  const verdict = status === "ready" ? "Ready." : `Not ready: ${count(failed, "check")} failed.`;
+  return [
+    table(["State", "Check", "Detail"], rows),
+    ...fixes("off", "To add a backend"),
+    ...fixes("fail", "To fix"),
+    paragraph(`${verdict} A run that names no backend uses ${defaultBackend}.`),
   ];
-  const status = checks.some(({ state }) => state === "fail") ? "not-ready" : "ready";
-  const wanted = backendName(flags.backend?.[0] ?? defaultBackend);
-  return { status, defaultBackend, checks, next: nextStep(checks, wanted, !flags.backend) };
 }
+
+export const doctor = operation({
+  summary: "check the config, agents, presets and backends, without calling a model",
+  example: "doctor --backend codex",
+  section: "prepare",
+  tool: "moot_look",
+  isRepeatable: true,
+  input: z.strictObject({
+    backend: option(z.array(someText), "<names>", "fail unless these backends, as NAME or NAME:MODEL, are ready", {
+      isList: true,
+    }),
+  }),
+  async run(flags, context): Promise<DoctorResult> {
+    const { value: config = mergeConfig([], {}), problem } = caught(() => loadConfig(context));
+    const runOptions = newRunOptions(flags, config);
+    const named = namedBackends(runOptions, config, context);
+    const names = new Set([...named, ...likelyBackends(config, context)]);
+    const probed = await Promise.all([...names].map((name) => probe(name, runOptions, config, context)));
+    const claude = probed.find(({ name }) => name === "claude");
+    const defaultBackend = config.backend ?? fallbackFor(claude);
+    const checks: DoctorCheck[] = [
+      ...(problem
+        ? [{ area: "config", name: "config", state: "fail", detail: problem } as const]
+        : checkConfig(context, config)),
+      ...checkCatalog(context, "agents", parseDefinition),
+      ...checkCatalog(context, "presets", parseDefinition),
+      ...checkBackends(probed, named.length || defaultBackend !== "claude" ? named : ["claude"]),
+    ];
+    const status = checks.some(({ state }) => state === "fail") ? "not-ready" : "ready";
+    const wanted = backendName(flags.backend?.[0] ?? defaultBackend);
+    return { status, defaultBackend, checks, next: nextStep(checks, wanted, !flags.backend) };
+  },
+  view,
+  exitCode: ({ status }) => (status === "ready" ? 0 : 1),
+});

@@ -5,17 +5,13 @@ import * as z from "zod";
 import { rename } from "../disk/rename.ts";
 import { renderExport } from "../engine/export.ts";
 import { readRun } from "../kinds/index.ts";
-import type { Context, Result } from "../runner/context.ts";
-import { parseInput } from "../spec/problems.ts";
+import type { Result } from "../runner/context.ts";
+import { option, someText } from "../spec/option.ts";
 import { nextToFinish } from "../store/next-command.ts";
 import { writeOutput } from "../store/outputs.ts";
 import { runName } from "../store/runs.ts";
-
-export const exportInput = z.strictObject({
-  run: runName,
-  format: z.enum(["csv", "jsonl"]).optional().describe("By default csv, or jsonl if `out` ends in .jsonl."),
-  out: z.string().min(1).optional().describe("The file to write. By default, one in the run's folder."),
-});
+import { count } from "../text/words.ts";
+import { operation } from "./operation.ts";
 
 export interface ExportResult extends Result {
   status: "exported";
@@ -37,17 +33,28 @@ async function writeChunks(file: string, chunks: Iterable<string>): Promise<void
   }
 }
 
-/** Writes one row for each job, with its card and its answer. */
-export async function exportRun(input: z.input<typeof exportInput>, context: Context): Promise<ExportResult> {
-  const { out, ...options } = parseInput(exportInput, input);
-  const format = options.format ?? (/\.(jsonl|ndjson)$/i.test(out ?? "") ? "jsonl" : "csv");
-  const run = readRun(context, options.run);
-  const { id } = run.study.manifest;
-  let rows = 0;
-  const chunks = renderExport(run, format, () => rows++);
-  const file = await writeOutput(context, out, path.join(run.folder, `export.${format}`), (to) =>
-    writeChunks(to, chunks),
-  );
-  for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });
-  return { status: "exported", run: id, format, rows, path: file, next: nextToFinish(run) ?? `moot report ${id}` };
-}
+export const exportRun = operation({
+  summary: "print one row per job, card and answer together",
+  example: "export latest --out answers.csv",
+  section: "read",
+  tool: "moot_result",
+  isRepeatable: true,
+  input: z.strictObject({
+    run: runName,
+    format: option(z.enum(["csv", "jsonl"]), "<format>", "csv or jsonl (default: csv, or as --out ends)"),
+    out: option(someText, "<file>", "write this file, in place of one in the run's folder that a terminal prints"),
+  }),
+  async run({ out, ...options }, context): Promise<ExportResult> {
+    const format = options.format ?? (/\.(jsonl|ndjson)$/i.test(out ?? "") ? "jsonl" : "csv");
+    const run = readRun(context, options.run);
+    const { id } = run.study.manifest;
+    let rows = 0;
+    const chunks = renderExport(run, format, () => rows++);
+    const file = await writeOutput(context, out, path.join(run.folder, `export.${format}`), (to) =>
+      writeChunks(to, chunks),
+    );
+    for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });
+    return { status: "exported", run: id, format, rows, path: file, next: nextToFinish(run) ?? `moot report ${id}` };
+  },
+  view: ({ rows, path }) => `${count(rows, "row")} written to ${path}`,
+});

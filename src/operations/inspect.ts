@@ -3,20 +3,19 @@ import path from "node:path";
 import * as z from "zod";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
 import { isUnfinished } from "../engine/procedure.ts";
-import { type Provenance, provenanceOf } from "../engine/provenance.ts";
+import { describeSpend, type Provenance, provenanceOf, respondentName } from "../engine/provenance.ts";
 import { isSelfDriven } from "../engine/state.ts";
 import type { Manifest } from "../engine/study.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
-import type { Context, Result } from "../runner/context.ts";
-import { parseInput } from "../spec/problems.ts";
+import type { Result } from "../runner/context.ts";
 import { listFolder } from "../store/files.ts";
 import { lockHolder } from "../store/lock.ts";
 import { nextForHost } from "../store/next-command.ts";
 import type { Run } from "../store/open-run.ts";
 import { isUnderNexus } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
-
-export const inspectInput = z.strictObject({ run: runName });
+import { lines } from "../text/escape.ts";
+import { operation } from "./operation.ts";
 
 export interface InspectResult
   extends Result,
@@ -45,26 +44,52 @@ function stateOf(run: Run, briefed: number): InspectResult["state"] {
   return briefed ? "briefed" : "created";
 }
 
-/** Says how a run stands. It writes nothing. */
-export async function inspect(input: z.input<typeof inspectInput>, context: Context): Promise<InspectResult> {
-  const run = readRun(context, parseInput(inspectInput, input).run, { peek: true });
-  const { id, kind, approval, seed, calls, createdAt, n } = run.study.manifest;
-  const { title, disclosure } = run.study.definition;
-  const { gaps: _, ...counts } = countJobs(run);
-  const briefed = listFolder(path.join(run.folder, "briefs")).filter((name) => name.endsWith(".md")).length;
-  const state = stateOf(run, briefed);
-  const verb = { running: "inspect", unfinished: isUnderNexus(run) ? "nexus inspect" : "resume", tallied: "report" }[
-    state as string
-  ];
-  return {
-    status: "inspected",
-    run: id,
-    ...{ state, kind, title, createdAt, approval, seed, calls, units: n, briefed },
-    ...counts,
-    ...provenanceOf(run.study, run.state),
-    pause: state === "unfinished" ? (run.state.records.get("pause") as string | undefined) : undefined,
-    disclosure,
-    warnings: run.state.warnings,
-    next: verb ? `moot ${verb} ${id}` : nextForHost(run),
-  };
+function view(result: InspectResult): string {
+  const { run, state, kind, approval, units, jobs, briefed, valid, invalid, missing, failed, answeredBy, spend } =
+    result;
+  return lines(
+    `${run}: ${state} (${kind}, ${approval === "user" ? "approved by the user" : "within the budget"})`,
+    `units ${units}, ${jobs === units ? "" : `jobs ${jobs}, `}briefed ${briefed}, valid ${valid}, invalid ${invalid}, missing ${missing}${failed ? `, failed ${failed}` : ""}`,
+    ...answeredBy.map((by) => `Answered by ${respondentName(by)}: ${by.answers}`),
+    spend.calls > 0 && describeSpend(spend),
+    result.pause && `Paused: ${result.pause}`,
+    `Disclosure: ${result.disclosure}`,
+    ...result.warnings,
+  );
 }
+
+export const inspect = operation({
+  summary: "say how a run stands, writing nothing",
+  example: "inspect latest",
+  section: "read",
+  tool: "moot_look",
+  isRepeatable: true,
+  input: z.strictObject({ run: runName }),
+  async run(input, context): Promise<InspectResult> {
+    const run = readRun(context, input.run, { peek: true });
+    const { id, kind, approval, seed, calls, createdAt, n } = run.study.manifest;
+    const { title, disclosure } = run.study.definition;
+    const { gaps: _, ...counts } = countJobs(run);
+    const briefed = listFolder(path.join(run.folder, "briefs")).filter((name) => name.endsWith(".md")).length;
+    const state = stateOf(run, briefed);
+    const verbs: Record<string, string> = {
+      running: "inspect",
+      unfinished: isUnderNexus(run) ? "nexus inspect" : "resume",
+      tallied: "report",
+    };
+    const verb = verbs[state];
+    const facts = { state, kind, title, createdAt, approval, seed, calls, units: n, briefed };
+    return {
+      status: "inspected",
+      run: id,
+      ...facts,
+      ...counts,
+      ...provenanceOf(run.study, run.state),
+      pause: state === "unfinished" ? (run.state.records.get("pause") as string | undefined) : undefined,
+      disclosure,
+      warnings: run.state.warnings,
+      next: verb ? `moot ${verb} ${id}` : nextForHost(run),
+    };
+  },
+  view,
+});

@@ -6,6 +6,7 @@ import { type AnswerChange, applyChanges, storedAnswerProblems } from "../intake
 import { isReplaceable, renderIntakeBrief } from "../intake/brief.ts";
 import { hasComments, yamlWithComments } from "../intake/comments.ts";
 import { type IntakeProgress, progressOf } from "../intake/progress.ts";
+import { viewProgress } from "../intake/view.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseSource, refuseIn } from "../spec/document.ts";
 import {
@@ -16,31 +17,30 @@ import {
   parseIntake,
   questionsOf,
 } from "../spec/intake.ts";
-import { parseInput } from "../spec/problems.ts";
+import { argument, flag, option, someText } from "../spec/option.ts";
 import type { Source } from "../spec/source.ts";
 import { prettyJson, writeAtomic } from "../store/files.ts";
 import { lock } from "../store/lock.ts";
 import { loadInput, outputPath, partsInProject, stateFolder } from "../store/project.ts";
 import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
-import { quoted } from "../text/words.ts";
+import { count, quoted } from "../text/words.ts";
+import { operation } from "./operation.ts";
 
-const text = z.string().min(1);
-
-export const intakeCheckInput = z.strictObject({ file: text.describe("An intake file."), encoding: encodingInput });
-export const intakePlanInput = z.strictObject({
-  intake: text.describe("An intake file."),
-  answers: text.describe("Its answers file. One that does not exist yet is empty."),
+const filesInput = z.strictObject({
+  intake: flag(someText, "<file>", "the questions, in YAML or JSON"),
+  answers: flag(someText, "<file>", "the answers so far; it need not exist yet"),
   encoding: encodingInput,
 });
-export const intakeRecordInput = intakePlanInput.extend({
-  set: z.array(text).default([]).describe("ID=VALUE, or ID=UNKNOWN, for each answer."),
-  default: z.array(text).default([]).describe("Questions that take their default."),
-  reset: z.array(text).default([]).describe("Questions to open again."),
-});
-export const intakeRenderInput = intakePlanInput.extend({ out: text.optional().describe("Where to write the brief.") });
 
-type Files = z.output<typeof intakePlanInput>;
+const texts = z.array(someText).default([]);
+const recordInput = filesInput.extend({
+  set: flag(texts, "<id=value>", "an answer as ID=VALUE; the value may be UNKNOWN, or - for standard input"),
+  default: flag(texts, "<id>", "take the question's default, unconfirmed"),
+  reset: flag(texts, "<id>", "open a question again"),
+});
+
+type Files = z.output<typeof filesInput>;
 
 export interface IntakeCheckResult extends Result {
   status: "valid";
@@ -96,33 +96,45 @@ function load(plain: Context, files: Files): { intake: Intake; answers: Answers 
   return { intake, answers };
 }
 
-/** Checks an intake file. */
-export async function intakeCheck(
-  input: z.input<typeof intakeCheckInput>,
-  context: Context,
-): Promise<IntakeCheckResult> {
-  const { file, encoding } = parseInput(intakeCheckInput, input);
-  const intake = parseIntake(loadInput({ ...context, encoding }, file));
-  const questions = questionsOf(intake);
-  return {
-    status: "valid",
-    intake: intake.id,
-    sections: intake.sections.length,
-    questions: questions.length,
-    mustHaves: questions.filter((question) => question.must_have).length,
-    next: commandFor("plan", { intake: file, answers: "answers.json", encoding }),
-  };
-}
+export const intakeCheck = operation({
+  summary: "check an intake file",
+  example: "intake check intake.yml",
+  section: "prepare",
+  tool: "moot_intake",
+  isRepeatable: true,
+  input: z.strictObject({ file: argument(someText, "an intake file"), encoding: encodingInput }),
+  async run({ file, encoding }, context): Promise<IntakeCheckResult> {
+    const intake = parseIntake(loadInput({ ...context, encoding }, file));
+    const questions = questionsOf(intake);
+    return {
+      status: "valid",
+      intake: intake.id,
+      sections: intake.sections.length,
+      questions: questions.length,
+      mustHaves: questions.filter((question) => question.must_have).length,
+      next: commandFor("plan", { intake: file, answers: "answers.json", encoding }),
+    };
+  },
+  view: ({ intake, sections, questions, mustHaves }) =>
+    `${intake}: valid, with ${count(questions, "question")} (${count(mustHaves, "must-have")}) in ${count(sections, "section")}.`,
+});
 
-/** Says what to ask next. It writes nothing. */
-export async function intakePlan(input: z.input<typeof intakePlanInput>, context: Context): Promise<IntakeResult> {
-  const files = parseInput(intakePlanInput, input);
-  const { intake, answers } = load(context, files);
-  const standing = progressOf(intake, answers);
-  return { status: standing.ready ? "ready" : "not-ready", ...standing, next: nextFor(standing, files) };
-}
+export const intakePlan = operation({
+  summary: "list what to ask next; exit 2 while a must-have is open",
+  example: "intake plan --intake intake.yml --answers answers.json",
+  section: "prepare",
+  tool: "moot_intake",
+  isRepeatable: true,
+  input: filesInput,
+  async run(files, context): Promise<IntakeResult> {
+    const { intake, answers } = load(context, files);
+    const progress = progressOf(intake, answers);
+    return { status: progress.ready ? "ready" : "not-ready", ...progress, next: nextFor(progress, files) };
+  },
+  view: (result) => viewProgress(result),
+});
 
-function changesIn(options: z.output<typeof intakeRecordInput>, context: Context): AnswerChange[] {
+function changesIn(options: z.output<typeof recordInput>, context: Context): AnswerChange[] {
   const settings = options.set.map((typed): AnswerChange => {
     const [, id, value] = /^([^=]+)=(.*)$/s.exec(typed) ?? [];
     if (!id) throw new MootError("invalid-input", `--set takes ID=VALUE, not ${quoted(typed)}.`);
@@ -138,47 +150,61 @@ function renderAnswers(data: AnswersFile, { name, text }: Source): string {
   return isYaml ? yamlWithComments(data, text) : prettyJson(data);
 }
 
-/** Records answers, and says what to ask next. */
-export async function intakeRecord(input: z.input<typeof intakeRecordInput>, plain: Context): Promise<IntakeResult> {
-  const options = parseInput(intakeRecordInput, input);
-  const context = { ...plain, encoding: options.encoding };
-  if (options.answers === "-") throw new MootError("invalid-input", "Answers are recorded in a file. Name one.");
-  const intake = parseIntake(loadInput(context, options.intake));
-  const changes = changesIn(options, context);
-  // An assistant may record several answers at once, each in its own process.
-  const release = await lock(stateFolder(context, "locks"));
-  try {
-    const { file, source } = keptFile(context, options.answers);
-    const stored = parseAnswers(intake, source);
-    const answers = applyChanges(intake, stored.answers, changes);
-    refuseIn(source, [...storedAnswerProblems(intake, answers)]);
-    writeAtomic(file, renderAnswers({ ...stored, answers }, source), { durable: true });
-    const standing = progressOf(intake, answers);
-    return { status: "recorded", ...standing, next: nextFor(standing, options) };
-  } finally {
-    release();
-  }
-}
+export const intakeRecord = operation({
+  summary: "record answers",
+  example:
+    'intake record --intake intake.yml --answers answers.json --set reader="Shop owners" --set budget=UNKNOWN --default tone',
+  section: "prepare",
+  tool: "moot_intake",
+  input: recordInput,
+  async run(options, plain): Promise<IntakeResult> {
+    const context = { ...plain, encoding: options.encoding };
+    if (options.answers === "-") throw new MootError("invalid-input", "Answers are recorded in a file. Name one.");
+    const intake = parseIntake(loadInput(context, options.intake));
+    const changes = changesIn(options, context);
+    // An assistant may record several answers at once, each in its own process.
+    const release = await lock(stateFolder(context, "locks"));
+    try {
+      const { file, source } = keptFile(context, options.answers);
+      const stored = parseAnswers(intake, source);
+      const answers = applyChanges(intake, stored.answers, changes);
+      refuseIn(source, [...storedAnswerProblems(intake, answers)]);
+      writeAtomic(file, renderAnswers({ ...stored, answers }, source), { durable: true });
+      const progress = progressOf(intake, answers);
+      return { status: "recorded", ...progress, next: nextFor(progress, options) };
+    } finally {
+      release();
+    }
+  },
+  view: (result) => viewProgress(result),
+});
 
-/** Renders the answers as a Markdown brief. It replaces only its own, and only if nobody has edited it. */
-export async function intakeRender(
-  input: z.input<typeof intakeRenderInput>,
-  context: Context,
-): Promise<IntakeRenderResult> {
-  const { out, ...files } = parseInput(intakeRenderInput, input);
-  const { intake, answers } = load(context, files);
-  const standing = progressOf(intake, answers);
-  const result = { status: "rendered", ...standing, brief: renderIntakeBrief(intake, answers) } as const;
-  if (!out || out === "-") return result;
-  const { file, source } = keptFile(context, out);
-  if (source.text && !isReplaceable(intake, source.text, result.brief)) {
-    const message = `${out} exists, and is not an unedited brief of "${intake.id}", so replacing it could erase your words. Name another --out, or move that file.`;
-    throw new MootError("refused", message);
-  }
-  writeAtomic(file, result.brief);
-  return {
-    ...result,
-    path: out,
-    next: standing.ready ? `moot new jury --pitch ${shellWord(out)}` : commandFor("plan", files),
-  };
-}
+export const intakeRender = operation({
+  summary: "write the answers as a Markdown brief",
+  example: "intake render --intake intake.yml --answers answers.json --out brief.md",
+  section: "prepare",
+  tool: "moot_intake",
+  isRepeatable: true,
+  input: filesInput.extend({ out: option(someText, "<file>", "where to write it (default: print it)") }),
+  async run({ out, ...files }, context): Promise<IntakeRenderResult> {
+    const { intake, answers } = load(context, files);
+    const progress = progressOf(intake, answers);
+    const result = { status: "rendered", ...progress, brief: renderIntakeBrief(intake, answers) } as const;
+    if (!out || out === "-") return result;
+    const { file, source } = keptFile(context, out);
+    if (source.text && !isReplaceable(intake, source.text, result.brief)) {
+      const message = `${out} exists, and is not an unedited brief of "${intake.id}", so replacing it could erase your words. Name another --out, or move that file.`;
+      throw new MootError("refused", message);
+    }
+    writeAtomic(file, result.brief);
+    return {
+      ...result,
+      path: out,
+      next: progress.ready ? `moot new jury --pitch ${shellWord(out)}` : commandFor("plan", files),
+    };
+  },
+  view({ brief, path, ready }) {
+    if (!path) return brief.trimEnd();
+    return `Brief written to ${path} (${Buffer.byteLength(brief)} bytes); the intake is ${ready ? "ready" : "not ready"}.`;
+  },
+});

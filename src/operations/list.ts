@@ -1,15 +1,14 @@
 import * as z from "zod";
 import { MootError } from "../error.ts";
+import type { Doc } from "../render/doc.ts";
+import { paragraph, table } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { size } from "../spec/config.ts";
-import { parseInput } from "../spec/problems.ts";
+import { flag } from "../spec/option.ts";
 import { createdAt, runIds } from "../store/runs.ts";
+import { clip } from "../text/words.ts";
 import { type InspectResult, inspect } from "./inspect.ts";
-
-export const listInput = z.strictObject({
-  limit: size.default(20).describe("How many runs, newest first."),
-  offset: z.int().min(0).default(0).describe("How many to pass over."),
-});
+import { operation } from "./operation.ts";
 
 export interface ListedRun extends Partial<Pick<InspectResult, "kind" | "title" | "valid" | "calls">> {
   run: string;
@@ -34,12 +33,35 @@ async function summarize(context: Context, stamp: { run: string; createdAt: stri
   }
 }
 
-/** The project's runs, newest first. */
-export async function list(input: z.input<typeof listInput>, context: Context): Promise<ListResult> {
-  const { limit, offset } = parseInput(listInput, input);
-  const stamps = runIds(context).map((run) => ({ run, createdAt: createdAt(context, run) }));
-  stamps.sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1));
-  const runs: ListedRun[] = [];
-  for (const stamp of stamps.slice(offset, offset + limit)) runs.push(await summarize(context, stamp));
-  return { status: "listed", total: stamps.length, runs, next: runs[0] ? `moot inspect ${runs[0].run}` : "moot new" };
+function view({ runs, total }: ListResult): Doc | string {
+  if (total === 0) return "This project has no runs yet.";
+  const rows = runs.map(({ run, kind = "", state, valid, calls, title = "" }) => [
+    run,
+    kind,
+    state,
+    calls ? `${valid}/${calls}` : "",
+    clip(title, 50),
+  ]);
+  const more = total > runs.length ? [paragraph(`${total - runs.length} older; --limit shows more.`)] : [];
+  return [table(["run", "kind", "state", "answers", "title"], rows), ...more];
 }
+
+export const list = operation({
+  summary: "list the project's runs, newest first",
+  example: "list --limit 5",
+  section: "read",
+  tool: "moot_look",
+  isRepeatable: true,
+  input: z.strictObject({
+    limit: flag(size.default(20), "<count>", "how many (default: 20)"),
+    offset: flag(z.int().min(0).default(0), "<count>", "how many of the newest to pass over"),
+  }),
+  async run({ limit, offset }, context): Promise<ListResult> {
+    const stamps = runIds(context).map((run) => ({ run, createdAt: createdAt(context, run) }));
+    stamps.sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1));
+    const runs: ListedRun[] = [];
+    for (const stamp of stamps.slice(offset, offset + limit)) runs.push(await summarize(context, stamp));
+    return { status: "listed", total: stamps.length, runs, next: runs[0] ? `moot inspect ${runs[0].run}` : "moot new" };
+  },
+  view,
+});

@@ -7,48 +7,61 @@ import type { KindName } from "../kinds/index.ts";
 import { KINDS, kindOf } from "../kinds/index.ts";
 import type { Scaffolder } from "../kinds/scaffold.ts";
 import { namesFile } from "../kinds/scaffold.ts";
+import { heading, list, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { backendFlags } from "../runner/flags.ts";
 import { matching } from "../spec/card.ts";
 import { size } from "../spec/config.ts";
 import { roundsSchema } from "../spec/council.ts";
 import { parseIntake, type Question, questionsOf, valueProblems } from "../spec/intake.ts";
-import { argumentsOf, pick } from "../spec/option.ts";
+import { argument, argumentsOf, grouped, option, pick, toggle } from "../spec/option.ts";
 import { parseInput } from "../spec/problems.ts";
 import { loadDocument } from "../store/documents.ts";
 import { createAtomic, listFolder, loadFile } from "../store/files.ts";
 import { bundled, outputPath } from "../store/project.ts";
 import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
+import { operation } from "./operation.ts";
 
 const text = z.string().trim();
 
+const asList = { isList: true };
+
+/** Each answers the question of the same id in scaffolds/KIND/intake.yml. */
 const answerInput = {
-  pitch: text.optional().describe("What a panel or a jury reads: a file, or the text itself."),
-  question: text.optional().describe("The yes-or-no question that is counted."),
-  audience: text.optional().describe("Who a panel stands for, in one sentence."),
-  draft: z.boolean().optional().describe("Have a backend draft the profile from that sentence."),
-  n: size.optional().describe("A panel's size."),
-  lenses: z.array(text).optional().describe("A jury's angles."),
-  task: text.optional().describe("What each agent of a fan-out does."),
-  scopes: z.array(text).optional().describe("A file or folder for each agent of a fan-out."),
-  topic: text.optional().describe("The question put to a council."),
-  decision: text.optional().describe('The stances to choose from: "Proceed / Defer / Reject".'),
-  agents: z.array(text).optional().describe("A council's roles."),
-  rounds: roundsSchema.optional(),
+  ...grouped("Panels and juries:", {
+    pitch: option(text, "<file or text>", "what they read; - is standard input (default: a sample)"),
+    question: option(text, "<text>", "the yes-or-no question that is counted"),
+    audience: option(text, "<sentence>", "who a panel stands for"),
+    draft: toggle("have a model draft the profile from that sentence; naming a backend implies it"),
+    n: option(size, "<count>", "a panel's size"),
+    lenses: option(z.array(text), "<a,b>", "a jury's angles, one for each juror", asList),
+  }),
+  ...grouped("Fan-outs:", {
+    task: option(text, "<file or text>", "what each agent does in its own file or folder"),
+    scopes: option(z.array(text), "<a,b>", "those files or folders, one for each agent", asList),
+  }),
+  ...grouped("Councils:", {
+    topic: option(text, "<text>", "the question to decide"),
+    decision: option(text, "<words>", 'the stances to choose from, as in "Ship / Defer / Reject"'),
+    agents: option(z.array(text), "<a,b>", "2 to 5 roles; a new one gets a file to edit", asList),
+    rounds: option(roundsSchema, "<count>", "1 to 5"),
+  }),
 };
 
 const ADDRESS = { backend: true, model: true, baseUrl: true, apiKeyEnv: true, command: true };
 
 const kindNames = Object.keys(KINDS).filter((kind) => kindOf({ kind }).scaffolder) as KindName[];
 
-export const newInput = z.strictObject({
-  kind: z.enum(kindNames).default("panel"),
-  name: matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -")
-    .optional()
-    .describe("The folder, or a council's preset."),
-  encoding: encodingInput,
+const newInput = z.strictObject({
+  kind: argument(z.enum(kindNames).default("panel"), "what to start"),
+  name: option(
+    matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -"),
+    "<name>",
+    "its folder, or a council's preset (default: the kind)",
+  ),
   ...answerInput,
+  encoding: encodingInput,
   ...backendFlags,
 });
 
@@ -120,23 +133,29 @@ export function sketchStudy(input: unknown, scaffolder: Scaffolder, context: Con
   return { options, given, answers, scaffold: scaffolder.build(answers, { ...context, encoding: options.encoding }) };
 }
 
-/** Writes a study as short commented files, and gives the command that runs it. */
-export async function newStudy(input: z.input<typeof newInput>, plain: Context): Promise<NewResult> {
-  const { pitch, task, encoding } = parseInput(newInput, input);
-  const context = { ...plain, encoding };
-  // A file that the run would refuse is refused before anything is written.
-  for (const typed of [pitch, task]) if (typed && namesFile(typed, context)) await loadDocument(context, typed);
-  const scaffolder = await loadScaffolder(input);
-  const { options, given, answers, scaffold } = sketchStudy(input, scaffolder, context);
-  const { name } = answers;
-  if (given.draft && !given.audience)
-    throw new MootError("invalid-input", 'A draft needs a sentence to start from: add --audience "Who they are".');
-  const backend = pick(options, backendFlags);
-  const drafted = given.draft ? await scaffolder.draft?.(answers, backend, context) : undefined;
-  const { files, run, notes } = drafted ?? scaffold;
-  createAll(context, files);
-  const command = Array.isArray(backend.command) ? backend.command.map(shellWord).join(" ") : backend.command;
-  const words = argumentsOf({ ...run, encoding, ...backend, command, yes: undefined }, studyOptions).map(shellWord);
-  const next = `moot run ${words.join(" ")}`;
-  return { status: "created", kind: options.kind, name, files: Object.keys(files), notes, next };
-}
+export const newStudy = operation({
+  summary: "start a panel, jury, fanout or council of your own, as files to edit",
+  example: 'new panel --pitch pitch.md --audience "Parents who cycle to work" --draft',
+  section: "prepare",
+  input: newInput,
+  async run(input, plain): Promise<NewResult> {
+    const { pitch, task, encoding } = input;
+    const context = { ...plain, encoding };
+    // A file that the run would refuse is refused before anything is written.
+    for (const typed of [pitch, task]) if (typed && namesFile(typed, context)) await loadDocument(context, typed);
+    const scaffolder = await loadScaffolder(input);
+    const { options, given, answers, scaffold } = sketchStudy(input, scaffolder, context);
+    const { name } = answers;
+    if (given.draft && !given.audience)
+      throw new MootError("invalid-input", 'A draft needs a sentence to start from: add --audience "Who they are".');
+    const backend = pick(options, backendFlags);
+    const drafted = given.draft ? await scaffolder.draft?.(answers, backend, context) : undefined;
+    const { files, run, notes } = drafted ?? scaffold;
+    createAll(context, files);
+    const command = Array.isArray(backend.command) ? backend.command.map(shellWord).join(" ") : backend.command;
+    const words = argumentsOf({ ...run, encoding, ...backend, command, yes: undefined }, studyOptions).map(shellWord);
+    const next = `moot run ${words.join(" ")}`;
+    return { status: "created", kind: options.kind, name, files: Object.keys(files), notes, next };
+  },
+  view: ({ kind, files, notes }) => [heading(2, `A new ${kind}:`), list(files), ...notes.map(paragraph)],
+});

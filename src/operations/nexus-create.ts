@@ -4,21 +4,15 @@ import { fanoutOf, publishAll } from "../kinds/fanout/tasks.ts";
 import { readRun, withRun } from "../kinds/index.ts";
 import { consentOf, createNexus } from "../nexus/create.ts";
 import type { NexusResult } from "../nexus/result.ts";
-import { describeNexus } from "../nexus/result.ts";
+import { describeNexus, viewNexus } from "../nexus/result.ts";
+import { notice } from "../render/doc.ts";
 import type { Context } from "../runner/context.ts";
 import { type Plan, parsePlan } from "../spec/nexus-plan.ts";
-import { parseInput } from "../spec/problems.ts";
+import { flag, someText, toggle } from "../spec/option.ts";
 import { loadInput } from "../store/project.ts";
 import { newRunId } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
-
-export const approved = z.boolean().optional().describe("The user has agreed to the plan's commands.");
-
-export const nexusCreateInput = z.strictObject({
-  plan: z.string().min(1).describe("A plan file: written by hand, or exported by `plan`."),
-  encoding: encodingInput,
-  approved,
-});
+import { operation } from "./operation.ts";
 
 function fanoutId(context: Context, typed: string, { tasks }: Plan): string {
   const { manifest, cards } = fanoutOf(readRun(context, typed, { peek: true }));
@@ -28,12 +22,24 @@ function fanoutId(context: Context, typed: string, { tasks }: Plan): string {
   return manifest.id;
 }
 
-/** Makes a Nexus run from a plan. */
-export async function nexusCreate(input: z.input<typeof nexusCreateInput>, context: Context): Promise<NexusResult> {
-  const options = parseInput(nexusCreateInput, input);
-  const plan = parsePlan(loadInput({ ...context, encoding: options.encoding }, options.plan));
-  const id = plan.fanout ? fanoutId(context, plan.fanout, plan) : newRunId(context, plan.id, new Date().toISOString());
-  const nexus = await createNexus(context, id, plan, consentOf(context, options.approved));
-  if (plan.fanout) await withRun(context, id, (run) => publishAll(run, nexus.state));
-  return { status: "created", ...describeNexus(nexus) };
-}
+export const nexusCreate = operation({
+  summary: "make a Nexus run from a plan",
+  example: "nexus create --plan plan.json",
+  section: "edit",
+  tool: "moot_nexus",
+  input: z.strictObject({
+    plan: flag(someText, "<file>", "a plan: written by hand, or exported by moot plan"),
+    encoding: encodingInput,
+    approved: toggle("the user has agreed to the plan's commands", { personOnly: true }),
+  }),
+  async run(options, context): Promise<NexusResult> {
+    const plan = parsePlan(loadInput({ ...context, encoding: options.encoding }, options.plan));
+    const id = plan.fanout
+      ? fanoutId(context, plan.fanout, plan)
+      : newRunId(context, plan.id, new Date().toISOString());
+    const nexus = await createNexus(context, id, plan, consentOf(context, options.approved));
+    if (plan.fanout) await withRun(context, id, (run) => publishAll(run, nexus.state));
+    return { status: "created", ...describeNexus(nexus) };
+  },
+  view: (result) => [...viewNexus(result), notice(`To have agents do every task: moot nexus run ${result.run}`)],
+});

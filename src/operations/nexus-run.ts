@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import type * as z from "zod";
 import { loadConfig } from "../catalog/config.ts";
 import { emptyState } from "../engine/state.ts";
 import { MootError } from "../error.ts";
@@ -10,20 +9,20 @@ import { procedureOf, readRun } from "../kinds/index.ts";
 import { proposalOf, seekApproval } from "../kinds/proposal.ts";
 import { isComplete } from "../nexus/checks/combined.ts";
 import type { NexusResult } from "../nexus/result.ts";
-import { describeNexus } from "../nexus/result.ts";
+import { describeNexus, viewNexus } from "../nexus/result.ts";
 import { findNexus, hasNexus, loadNexus, nexusCreatedAt, nexusIds } from "../nexus/store.ts";
 import { findRepository } from "../nexus/workspace/repository.ts";
+import { renderTerminal } from "../render/text.ts";
 import type { Context } from "../runner/context.ts";
 import type { DriveFlags } from "../runner/flags.ts";
 import type { ForecastResult } from "../runner/forecast.ts";
-import { preview } from "../runner/forecast.ts";
+import { preview, viewForecast } from "../runner/forecast.ts";
 import { newRunOptions } from "../runner/run-options.ts";
-import { parseInput } from "../spec/problems.ts";
 import { freeze } from "../store/frozen.ts";
 import { runFolder, runIds } from "../store/runs.ts";
-import { resume, resumeInput } from "./resume.ts";
-
-export const nexusRunInput = resumeInput;
+import { paragraphs } from "../text/words.ts";
+import { operation } from "./operation.ts";
+import { resume } from "./resume.ts";
 
 export interface NexusRunResult extends NexusResult {
   status: "complete" | "incomplete" | "paused";
@@ -70,28 +69,34 @@ async function drive(id: string, flags: DriveFlags, context: Context): Promise<F
   return { status: "planned", calls: 0, forecast: [], notes: ["Each task runs its own program, on no backend."] };
 }
 
-/** Works through a Nexus run's tasks unattended, each in a git worktree, and applies the work that passes. */
-export async function nexusRun(
-  input: z.input<typeof nexusRunInput>,
-  context: Context,
-): Promise<NexusRunResult | ForecastResult> {
-  const { run: typed, ...flags } = parseInput(nexusRunInput, input);
-  const id = resolve(context, typed);
-  const driven = await drive(id, flags, context);
-  if ("forecast" in driven) return driven;
-  const { reason } = driven;
-  if (!hasNexus(context, id))
-    return {
-      status: "complete",
-      run: id,
-      accepted: 0,
-      tasks: [],
-      combinedFailures: [],
-      warnings: [],
-      next: `moot tally ${id}`,
-    };
-  const nexus = loadNexus(context, id);
-  const described = describeNexus(nexus);
-  if (reason) return { status: "paused", ...described, reason, next: `moot nexus run ${id}` };
-  return { status: isComplete(nexus.state) ? "complete" : "incomplete", ...described };
-}
+export const nexusRun = operation({
+  summary: "do every task unattended, each in a git worktree",
+  example: "nexus run latest --backend claude",
+  section: "edit",
+  tool: "moot_nexus",
+  input: resume.input,
+  async run({ run: typed, ...flags }, context): Promise<NexusRunResult | ForecastResult> {
+    const id = resolve(context, typed);
+    const driven = await drive(id, flags, context);
+    if ("forecast" in driven) return driven;
+    const { reason } = driven;
+    if (!hasNexus(context, id))
+      return {
+        status: "complete",
+        run: id,
+        accepted: 0,
+        tasks: [],
+        combinedFailures: [],
+        warnings: [],
+        next: `moot tally ${id}`,
+      };
+    const nexus = loadNexus(context, id);
+    const described = describeNexus(nexus);
+    if (reason) return { status: "paused", ...described, reason, next: `moot nexus run ${id}` };
+    return { status: isComplete(nexus.state) ? "complete" : "incomplete", ...described };
+  },
+  view(result) {
+    if ("forecast" in result) return viewForecast(result);
+    return paragraphs(renderTerminal(viewNexus(result)), result.reason && `Paused. ${result.reason}`);
+  },
+});

@@ -4,34 +4,20 @@ import { readRun, withRun } from "../kinds/index.ts";
 import { requireConsent } from "../nexus/consent.ts";
 import { consentOf } from "../nexus/create.ts";
 import { warningsOf } from "../nexus/result.ts";
-import { allFinished, type CombinedFailure, OUTCOMES } from "../nexus/state.ts";
+import type { CombinedFailure } from "../nexus/state.ts";
+import { allFinished, OUTCOMES } from "../nexus/state.ts";
 import { findNexus, loadNexus, withNexus } from "../nexus/store.ts";
 import * as byHand from "../nexus/tasks/by-hand.ts";
 import { nextCommand, taskOf } from "../nexus/tasks/order.ts";
-import { type TaskView, viewOf } from "../nexus/view.ts";
+import type { TaskView } from "../nexus/view.ts";
+import { layoutCombined, layoutStep, viewOf } from "../nexus/view.ts";
+import type { Doc } from "../render/doc.ts";
+import { notice } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
-import { parseInput } from "../spec/problems.ts";
+import { argument, flag, option, someText, toggle } from "../spec/option.ts";
 import { partsInProject } from "../store/project.ts";
 import { runName } from "../store/runs.ts";
-import { approved } from "./nexus-create.ts";
-
-export const nexusTaskInput = z.strictObject({ run: runName, task: z.string().min(1).describe("The task's id.") });
-
-export const nexusRecordInput = nexusTaskInput.extend({
-  outcome: z.enum(OUTCOMES).default("completed").describe("How the attempt ended."),
-  summary: z.string().max(4000).optional().describe("What was done, or what stood in the way."),
-});
-
-export const nexusVerifyInput = nexusTaskInput.extend({
-  keep: z.array(z.string().min(1)).default([]).describe("Paths whose changes are the user's own, and no task's."),
-  approved,
-});
-
-export const nexusRetryInput = nexusTaskInput.extend({
-  extra: z.boolean().default(false).describe("Allow one attempt past maxAttempts."),
-});
-
-type TaskInput = z.input<typeof nexusTaskInput>;
+import { operation } from "./operation.ts";
 
 export interface TaskResult extends Result {
   /** The task's own status. */
@@ -43,58 +29,107 @@ export interface TaskResult extends Result {
   warnings: string[];
 }
 
+const taskInput = z.strictObject({ run: runName, task: argument(someText, "the task's id") });
+
 /** Takes one step under the run's lock. However it ends, the fan-out then hears where the task stands. */
-async function step(
-  input: TaskInput,
+async function takeTaskStep(
+  input: z.output<typeof taskInput>,
   context: Context,
-  take: (turn: byHand.ManualTask) => unknown,
+  take: (task: byHand.ManualTask) => unknown,
 ): Promise<TaskResult> {
   const { dir, env, signal } = context;
   const id = findNexus(context, input.run);
-  let tell = async (): Promise<void> => {};
-  return withNexus(context, id, async (nexus) => {
-    const one = taskOf(nexus, input.task);
-    const { fanout } = nexus.plan;
-    const answer = () => (fanout ? answerOnFile(readRun(context, id, { peek: true }), one.task.id) : { findings: [] });
-    if (fanout) tell = () => withRun(context, id, (run) => publishAll(run, loadNexus(context, id).state));
-    await take({ nexus, taskState: one, dir, env, signal, answer });
-    const task = viewOf(nexus, one, Date.now());
-    const next = nextCommand(nexus, one.phase === "cancelled" ? undefined : one);
-    const combinedFailures = allFinished(nexus.state) ? nexus.state.combinedFailures : [];
-    return { status: one.phase, run: id, task, combinedFailures, warnings: warningsOf(nexus), next };
-  }).finally(() => tell());
+  let isFanout = false;
+  try {
+    return await withNexus(context, id, async (nexus) => {
+      const taskState = taskOf(nexus, input.task);
+      isFanout = nexus.plan.fanout !== undefined;
+      const answer = () =>
+        isFanout ? answerOnFile(readRun(context, id, { peek: true }), taskState.task.id) : { findings: [] };
+      await take({ nexus, taskState, dir, env, signal, answer });
+      const task = viewOf(nexus, taskState, Date.now());
+      const next = nextCommand(nexus, task.status === "cancelled" ? undefined : taskState);
+      const combinedFailures = allFinished(nexus.state) ? nexus.state.combinedFailures : [];
+      return { status: task.status, run: id, task, combinedFailures, warnings: warningsOf(nexus), next };
+    });
+  } finally {
+    if (isFanout) await withRun(context, id, (run) => publishAll(run, loadNexus(context, id).state));
+  }
 }
 
-/** Opens an attempt. From here on, changes to the project are watched. */
-export const nexusStart = async (input: TaskInput, context: Context): Promise<TaskResult> =>
-  step(parseInput(nexusTaskInput, input), context, byHand.start);
+/** What the steps that are taken by hand have in common. */
+const STEP = {
+  section: "edit",
+  tool: "moot_nexus",
+  input: taskInput,
+  view: ({ task, combinedFailures, warnings }: TaskResult): Doc => [
+    ...layoutStep(task),
+    ...layoutCombined(combinedFailures),
+    ...warnings.map(notice),
+  ],
+  exitCode: ({ status, combinedFailures }: TaskResult): number =>
+    status === "rejected" || combinedFailures.length > 0 ? 1 : 0,
+} as const;
 
-/** Notes how an attempt ended. */
-export async function nexusRecord(input: z.input<typeof nexusRecordInput>, context: Context): Promise<TaskResult> {
-  const options = parseInput(nexusRecordInput, input);
-  return step(options, context, (turn) => byHand.record(turn, options.outcome, options.summary));
-}
+export const nexusStart = operation({
+  ...STEP,
+  summary: "open an attempt at a task, to be done by hand",
+  example: "nexus start latest about",
+  run: (input, context) => takeTaskStep(input, context, byHand.start),
+});
 
-/** Checks a task's work and its answer. The status is `verified` or `rejected`. For an accepted task, checks the combined work. */
-export async function nexusVerify(input: z.input<typeof nexusVerifyInput>, context: Context): Promise<TaskResult> {
-  const options = parseInput(nexusVerifyInput, input);
-  const kept = options.keep.flatMap((typed) => [typed, partsInProject(context, typed)?.join("/") ?? typed]);
-  return step(options, context, async (turn) => {
-    await requireConsent(turn.nexus, consentOf(context, options.approved));
-    await byHand.verify(turn, kept);
-  });
-}
+export const nexusRecord = operation({
+  ...STEP,
+  summary: "note how the attempt ended",
+  example: 'nexus record latest about --summary "Wrote the page"',
+  input: taskInput.extend({
+    outcome: flag(
+      z.enum(OUTCOMES).default("completed"),
+      "<outcome>",
+      "completed (the default), failed, blocked or ambiguous",
+    ),
+    summary: option(z.string().max(4000), "<text>", "what was done, or what stood in the way"),
+  }),
+  run: (input, context) => takeTaskStep(input, context, (task) => byHand.record(task, input.outcome, input.summary)),
+});
 
-/** Accepts verified work, if nothing has changed since. */
-export const nexusAccept = async (input: TaskInput, context: Context): Promise<TaskResult> =>
-  step(parseInput(nexusTaskInput, input), context, byHand.accept);
+export const nexusVerify = operation({
+  ...STEP,
+  summary: "run the task's checks, and look for changes outside its scope",
+  example: "nexus verify latest about",
+  input: taskInput.extend({
+    keep: flag(z.array(someText).default([]), "<path>", "a change there is the user's own, and no task's"),
+    approved: toggle("the user has agreed to the plan's commands; needed again only if the project was copied", {
+      personOnly: true,
+    }),
+  }),
+  run(input, context) {
+    const kept = input.keep.flatMap((typed) => [typed, partsInProject(context, typed)?.join("/") ?? typed]);
+    return takeTaskStep(input, context, async (task) => {
+      await requireConsent(task.nexus, consentOf(context, input.approved));
+      await byHand.verify(task, kept);
+    });
+  },
+});
 
-/** Makes a task ready for another attempt. */
-export async function nexusRetry(input: z.input<typeof nexusRetryInput>, context: Context): Promise<TaskResult> {
-  const options = parseInput(nexusRetryInput, input);
-  return step(options, context, (turn) => byHand.retry(turn, options.extra));
-}
+export const nexusAccept = operation({
+  ...STEP,
+  summary: "accept verified work, if nothing has changed since",
+  example: "nexus accept latest about",
+  run: (input, context) => takeTaskStep(input, context, byHand.accept),
+});
 
-/** Gives a task up, and leaves its files as they are. */
-export const nexusCancel = async (input: TaskInput, context: Context): Promise<TaskResult> =>
-  step(parseInput(nexusTaskInput, input), context, byHand.cancel);
+export const nexusRetry = operation({
+  ...STEP,
+  summary: "make a task ready for another attempt",
+  example: "nexus retry latest about",
+  input: taskInput.extend({ extra: toggle("allow one attempt past maxAttempts") }),
+  run: (input, context) => takeTaskStep(input, context, (task) => byHand.retry(task, input.extra === true)),
+});
+
+export const nexusCancel = operation({
+  ...STEP,
+  summary: "give a task up; its files stay as they are",
+  example: "nexus cancel latest about",
+  run: (input, context) => takeTaskStep(input, context, byHand.cancel),
+});

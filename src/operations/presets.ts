@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { findAgent, listCatalog, loadPreset, type Origin } from "../catalog/find.ts";
 import type { CatalogEntry } from "../catalog/search-paths.ts";
+import { viewRemarks, whereFrom } from "../catalog/view.ts";
 import { together } from "../error.ts";
+import type { Doc } from "../render/doc.ts";
+import { table } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { readData } from "../spec/document.ts";
 import type { Preset } from "../spec/preset.ts";
-import { parseInput } from "../spec/problems.ts";
-
-export const presetsInput = z.strictObject({});
+import { operation } from "./operation.ts";
 
 type Summary = Omit<Partial<Preset>, "name" | "$schema"> & { kind: string };
 
@@ -26,9 +27,30 @@ function summarize(context: Context, entry: CatalogEntry): Summary {
   return { kind: "council", description, agents, resolve, goal, decision };
 }
 
-/** Lists the presets, each with where it came from and what it overrides. A broken one has a `problem`. */
-export async function presets(input: z.input<typeof presetsInput>, context: Context): Promise<PresetsResult> {
-  parseInput(presetsInput, input);
-  const all = listCatalog(context, "presets", (entry) => summarize(context, entry));
-  return { status: "ok", presets: all, next: 'moot run 2 "YOUR QUESTION" --preset product-triad' };
+function view({ presets }: PresetsResult): Doc {
+  const rows = presets.map((preset) => [
+    preset.name,
+    preset.kind ?? "(broken)",
+    whereFrom(preset),
+    preset.description ?? "",
+  ]);
+  const councils = presets.flatMap(({ name, agents, decision = "" }) =>
+    agents ? [[name, decision, agents.join(", ")]] : [],
+  );
+  const tables = [table(["Preset", "Kind", "From", "About"], rows), table(["Council", "Decision", "Agents"], councils)];
+  return [...tables, ...viewRemarks(presets)];
 }
+
+export const presets = operation({
+  summary: "list ready-made panels, juries and councils, and where each comes from",
+  example: "presets",
+  section: "prepare",
+  tool: "moot_look",
+  isRepeatable: true,
+  input: z.strictObject({}),
+  async run(_input, context): Promise<PresetsResult> {
+    const all = listCatalog(context, "presets", (entry) => summarize(context, entry));
+    return { status: "ok", presets: all, next: 'moot run 2 "YOUR QUESTION" --preset product-triad' };
+  },
+  view,
+});

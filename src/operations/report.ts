@@ -5,11 +5,12 @@ import { describeSource, provenanceOf, respondentName } from "../engine/provenan
 import { MootError } from "../error.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
 import type { ReportContent } from "../render/doc.ts";
-import { heading, list, paragraph, verbatim } from "../render/doc.ts";
+import { heading, list, notice, paragraph, verbatim } from "../render/doc.ts";
 import type { Page } from "../render/page.ts";
 import { renderPage } from "../render/page.ts";
-import type { Context, Result } from "../runner/context.ts";
-import { parseInput } from "../spec/problems.ts";
+import { renderTerminal } from "../render/text.ts";
+import type { Result } from "../runner/context.ts";
+import { option, someText } from "../spec/option.ts";
 import { writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
 import type { Run } from "../store/open-run.ts";
@@ -17,11 +18,7 @@ import { writeOutput } from "../store/outputs.ts";
 import { runName } from "../store/runs.ts";
 import { shellWord } from "../text/escape.ts";
 import { count } from "../text/words.ts";
-
-export const reportInput = z.strictObject({
-  run: runName,
-  out: z.string().min(1).optional().describe("The .html file to write, in place of report.html in the run's folder."),
-});
+import { operation } from "./operation.ts";
 
 export interface ReportResult extends Result {
   status: "reported";
@@ -60,25 +57,36 @@ function openCommand(file: string): string {
   return `${process.platform === "darwin" ? "open" : "xdg-open"} ${shellWord(file)}`;
 }
 
-/** Writes one self-contained HTML page about whatever the run has. */
-export async function report(input: z.input<typeof reportInput>, context: Context): Promise<ReportResult> {
-  const { run: typed, out } = parseInput(reportInput, input);
-  if (out && !/\.html?$/i.test(out))
-    throw new MootError("invalid-input", `--out ${out} must end in .html, as in --out report.html.`);
-  const run = readRun(context, typed);
-  const { study, state } = run;
-  const results = await kindOf(study.manifest).results();
-  const content = results.report(results.summarize(study, state), study, state);
-  const finish = nextToFinish(run);
-  const page = renderPage(pageOf(run, content));
-  const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, page));
-  return {
-    status: "reported",
-    run: study.manifest.id,
-    path: file,
-    disclosure: study.definition.disclosure,
-    finding: content.finding,
-    finished: !finish,
-    next: finish ?? openCommand(file),
-  };
-}
+export const report = operation({
+  summary: "write one HTML page to read, print or forward",
+  example: "report latest --out report.html",
+  section: "read",
+  tool: "moot_result",
+  isRepeatable: true,
+  input: z.strictObject({
+    run: runName,
+    out: option(someText, "<file>", "the .html file to write (default: report.html in the run's folder)"),
+  }),
+  async run({ run: typed, out }, context): Promise<ReportResult> {
+    if (out && !/\.html?$/i.test(out))
+      throw new MootError("invalid-input", `--out ${out} must end in .html, as in --out report.html.`);
+    const run = readRun(context, typed);
+    const { study, state } = run;
+    const results = await kindOf(study.manifest).results();
+    const content = results.report(results.summarize(study, state), study, state);
+    const finish = nextToFinish(run);
+    const page = renderPage(pageOf(run, content));
+    const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, page));
+    return {
+      status: "reported",
+      run: study.manifest.id,
+      path: file,
+      disclosure: study.definition.disclosure,
+      finding: content.finding,
+      finished: !finish,
+      next: finish ?? openCommand(file),
+    };
+  },
+  view: ({ disclosure, finding, path }) =>
+    `${renderTerminal([notice(disclosure), paragraph(finding)])}\n\nWritten to ${path}`,
+});

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { loadConfig } from "../catalog/config.ts";
 import { owedJobs } from "../engine/procedure.ts";
 import type { RunResult } from "../kinds/drive.ts";
-import { driveToResult, resultOf } from "../kinds/drive.ts";
+import { driveToResult, resultOf, viewRunResult } from "../kinds/drive.ts";
 import { kindOf, readRun, withRun } from "../kinds/index.ts";
 import type { Context } from "../runner/context.ts";
 import type { DriveFlags } from "../runner/flags.ts";
@@ -10,31 +10,36 @@ import { driveFlags } from "../runner/flags.ts";
 import { preview } from "../runner/forecast.ts";
 import type { PoolRequest } from "../runner/run-options.ts";
 import { resumedRunOptions } from "../runner/run-options.ts";
-import { parseInput } from "../spec/problems.ts";
 import type { Run } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
-
-export const resumeInput = z.strictObject({ run: runName, ...driveFlags });
+import { operation } from "./operation.ts";
 
 async function requestFor(run: Run, flags: DriveFlags, context: Context): Promise<PoolRequest> {
   const config = (await kindOf(run.study.manifest).configOf?.(run.study, context)) ?? loadConfig(context);
   return { run, options: resumedRunOptions(context, run, flags, config), user: config.user, context };
 }
 
-export async function resume(input: z.input<typeof resumeInput>, context: Context): Promise<RunResult> {
-  const { run: typed, ...flags } = parseInput(resumeInput, input);
-  if (flags.dryRun) {
-    const run = readRun(context, typed, { peek: true });
-    await kindOf(run.study.manifest).checkResume?.(run.study, context);
-    const plan = await preview(await requestFor(run, flags, context));
-    return { ...plan, run: run.study.manifest.id, next: "the same command without --dry-run" };
-  }
-  return withRun(context, typed, async (run) => {
-    const kind = kindOf(run.study.manifest);
-    await kind.checkResume?.(run.study, context);
-    const [owed] = owedJobs(run);
-    // A kind that drives itself may have work left that is no job.
-    if (!owed && !kind.driver) return resultOf(run);
-    return driveToResult(await requestFor(run, flags, context), (use) => use(run));
-  });
-}
+export const resume = operation({
+  summary: "ask whatever a run still owes",
+  example: "resume latest",
+  section: "run",
+  tool: "moot_run",
+  input: z.strictObject({ run: runName, ...driveFlags }),
+  async run({ run: typed, ...flags }, context): Promise<RunResult> {
+    if (flags.dryRun) {
+      const run = readRun(context, typed, { peek: true });
+      await kindOf(run.study.manifest).checkResume?.(run.study, context);
+      const plan = await preview(await requestFor(run, flags, context));
+      return { ...plan, run: run.study.manifest.id, next: "the same command without --dry-run" };
+    }
+    return withRun(context, typed, async (run) => {
+      const kind = kindOf(run.study.manifest);
+      await kind.checkResume?.(run.study, context);
+      const [owed] = owedJobs(run);
+      // A kind that drives itself may have work left that is no job.
+      if (!owed && !kind.driver) return resultOf(run);
+      return driveToResult(await requestFor(run, flags, context), (use) => use(run));
+    });
+  },
+  view: viewRunResult,
+});

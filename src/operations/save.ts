@@ -7,7 +7,7 @@ import { parseReply } from "../engine/reply.ts";
 import { MootError } from "../error.ts";
 import { readRun } from "../kinds/index.ts";
 import type { Context, Result } from "../runner/context.ts";
-import { parseInput } from "../spec/problems.ts";
+import { argument, option, someText } from "../spec/option.ts";
 import { pathKey } from "../spec/scope.ts";
 import { MAX_REPLY_BYTES } from "../spec/source.ts";
 import { answerPath } from "../store/answer-files.ts";
@@ -18,14 +18,15 @@ import { loadInput, partsInProject } from "../store/project.ts";
 import { runName } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
 import { some } from "../text/words.ts";
+import { operation } from "./operation.ts";
 
-export const saveInput = z
+const input = z
   .strictObject({
     run: runName,
-    unit: z.string().min(1).describe("The unit's id, or the job's where a unit has several."),
-    input: z.string().min(1).optional().describe("A project file that holds the sub-agent's reply."),
-    reply: z.string().optional().describe("The sub-agent's reply, word for word, in place of a file."),
+    unit: argument(someText, "the unit's id, or the job's where a unit has several"),
+    input: option(someText, "<file>", "the reply, word for word; - is standard input", { isRequired: true }),
     encoding: encodingInput,
+    reply: option(z.string(), "<text>", "the reply itself, word for word, in place of a file", { programOnly: true }),
   })
   .refine(
     ({ input, reply }) => (input === undefined) !== (reply === undefined),
@@ -62,37 +63,43 @@ function openJob(run: Run, typed: string): Job {
   return job;
 }
 
-/** Files a reply that a sub-agent printed. A refused reply changes nothing. */
-export async function save(input: z.input<typeof saveInput>, context: Context): Promise<SaveResult> {
-  const options = parseInput(saveInput, input);
-  const text = options.reply ?? loadReply({ ...context, encoding: options.encoding }, options.input ?? "");
-  const run = readRun(context, options.run);
-  const { id } = run.study.manifest;
-  const job = openJob(run, options.unit);
-  const refuse = (reason: string) => new MootError("refused", `Reply of ${job.id} refused: ${reason}`, { run: id });
-  const taken = "it already has a valid answer, and the first one stands.";
-  const before = run.state.jobs.get(job.id);
-  if (before?.answer) throw refuse(taken);
-  const { answer, problems } = parseReply(
-    run.procedure.answerSchema(job),
-    { text },
-    { unit: job.card.id, needsId: true },
-  );
-  if (problems) throw refuse(problems.join(" "));
+export const save = operation({
+  summary: "file a reply that a sub-agent printed",
+  example: "save latest B005 --input inbox/B005.txt",
+  section: "host",
+  tool: "moot_host",
+  input,
+  async run(options, context): Promise<SaveResult> {
+    const text = options.reply ?? loadReply({ ...context, encoding: options.encoding }, options.input ?? "");
+    const run = readRun(context, options.run);
+    const { id } = run.study.manifest;
+    const job = openJob(run, options.unit);
+    const refuse = (reason: string) => new MootError("refused", `Reply of ${job.id} refused: ${reason}`, { run: id });
+    const taken = "it already has a valid answer, and the first one stands.";
+    const before = run.state.jobs.get(job.id);
+    if (before?.answer) throw refuse(taken);
+    const { answer, problems } = parseReply(
+      run.procedure.answerSchema(job),
+      { text },
+      { unit: job.card.id, needsId: true },
+    );
+    if (problems) throw refuse(problems.join(" "));
 
-  // The file needs no lock, so a busy run cannot lose the reply. Whoever next holds the lock journals it.
-  const file = answerPath(run, job.id);
-  const json = prettyJson({ id: job.card.id, ...answer });
-  const replaces = (before?.file !== undefined || isUnderNexus(run)) && fs.existsSync(file);
-  if (replaces) writeAtomic(file, json, { durable: true });
-  else if (!createAtomic(file, json)) throw refuse(taken);
-  if (!isUnderNexus(run) && !isDeepStrictEqual(readRun(context, id).state.jobs.get(job.id)?.answer, answer))
-    throw refuse(taken);
-  return {
-    status: "saved",
-    run: id,
-    job: job.id,
-    path: file,
-    next: isUnderNexus(run) ? `moot nexus record ${id} ${job.id}` : `moot check ${id}`,
-  };
-}
+    // The file needs no lock, so a busy run cannot lose the reply. Whoever next holds the lock journals it.
+    const file = answerPath(run, job.id);
+    const json = prettyJson({ id: job.card.id, ...answer });
+    const replaces = (before?.file !== undefined || isUnderNexus(run)) && fs.existsSync(file);
+    if (replaces) writeAtomic(file, json, { durable: true });
+    else if (!createAtomic(file, json)) throw refuse(taken);
+    if (!isUnderNexus(run) && !isDeepStrictEqual(readRun(context, id).state.jobs.get(job.id)?.answer, answer))
+      throw refuse(taken);
+    return {
+      status: "saved",
+      run: id,
+      job: job.id,
+      path: file,
+      next: isUnderNexus(run) ? `moot nexus record ${id} ${job.id}` : `moot check ${id}`,
+    };
+  },
+  view: ({ run, job, path }) => `${run}: answer of ${job} filed at ${path}`,
+});

@@ -2,15 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import type { Context, Result } from "../runner/context.ts";
-import { parseInput } from "../spec/problems.ts";
+import { toggle } from "../spec/option.ts";
 import { loadFile, writeAtomic } from "../store/files.ts";
 import { bundled, outputPath } from "../store/project.ts";
 import { digest } from "../text/digest.ts";
-
-export const skillInstallInput = z.strictObject({
-  global: z.boolean().optional().describe("Install for every project, in the home folder."),
-  force: z.boolean().optional().describe("Replace a copy that was edited."),
-});
+import { operation } from "./operation.ts";
 
 export interface SkillCopy {
   assistant: string;
@@ -47,14 +43,31 @@ function places(context: Context, global: boolean): { assistant: string; path: s
   ];
 }
 
-/** Puts the moderator skill where Claude Code and Codex look for skills. */
-export async function skillInstall(input: z.input<typeof skillInstallInput>, context: Context): Promise<SkillResult> {
-  const { global = false, force = false } = parseInput(skillInstallInput, input);
-  const skill = sealed(loadFile(bundled("skill", "moot", "SKILL.md")).text);
-  const copies = places(context, global).map((copy) => ({ ...copy, outcome: outcomeFor(copy.path, skill, force) }));
-  for (const { path: file, outcome } of copies)
-    if (outcome !== "current" && outcome !== "kept") writeAtomic(file, skill);
-  if (copies.some(({ outcome }) => outcome === "kept"))
-    return { status: "incomplete", copies, next: `moot skill install${global ? " --global" : ""} --force` };
-  return { status: "installed", copies, next: 'ask your assistant, "Have a Moot panel read my pitch"' };
-}
+const OUTCOMES: Record<SkillCopy["outcome"], string> = {
+  installed: "installed",
+  updated: "updated",
+  current: "already up to date",
+  kept: "left alone, because it was edited; --force discards the edits",
+  replaced: "replaced, and its edits are gone",
+};
+
+export const skillInstall = operation({
+  summary: "put the moderator skill where Claude Code and Codex look",
+  example: "skill install",
+  section: "prepare",
+  input: z.strictObject({
+    global: toggle("for every project, in your home folder"),
+    force: toggle("replace a copy that you have edited"),
+  }),
+  async run({ global = false, force = false }, context): Promise<SkillResult> {
+    const skill = sealed(loadFile(bundled("skill", "moot", "SKILL.md")).text);
+    const copies = places(context, global).map((copy) => ({ ...copy, outcome: outcomeFor(copy.path, skill, force) }));
+    for (const { path: file, outcome } of copies)
+      if (outcome !== "current" && outcome !== "kept") writeAtomic(file, skill);
+    if (copies.some(({ outcome }) => outcome === "kept"))
+      return { status: "incomplete", copies, next: `moot skill install${global ? " --global" : ""} --force` };
+    return { status: "installed", copies, next: 'ask your assistant, "Have a Moot panel read my pitch"' };
+  },
+  view: ({ copies }) =>
+    copies.map(({ assistant, path, outcome }) => `${assistant}: ${path} ${OUTCOMES[outcome]}.`).join("\n"),
+});

@@ -11,15 +11,17 @@ import { backendFlags } from "../runner/flags.ts";
 import { newRunOptions } from "../runner/run-options.ts";
 import { choicesOf, targetOf } from "../runner/targets.ts";
 import { createWorker } from "../runner/worker.ts";
-import { parseInput } from "../spec/problems.ts";
+import { mergeConfig } from "../spec/config.ts";
+import { option, someText } from "../spec/option.ts";
 import { count } from "../text/words.ts";
+import { operation } from "./operation.ts";
 
-export const workerInput = z.strictObject({
+const input = z.strictObject({
+  queue: option(someText, "<url>", "the Redis or Valkey server (default: MOOT_QUEUE_URL)"),
   ...backendFlags,
-  queue: z.string().min(1).optional().describe("The address of a Redis or Valkey server."),
 });
 
-type Options = z.output<typeof workerInput>;
+type Options = z.output<typeof input>;
 
 export interface WorkerResult extends Result {
   status: "stopped";
@@ -30,9 +32,7 @@ export interface WorkerResult extends Result {
 /** A worker belongs to no project: its flags and the user's own config say who answers. */
 async function openOwnBackend({ queue, ...flags }: Options, context: Context): Promise<Backend> {
   const { user } = loadConfig(context);
-  const runOptions = newRunOptions(flags, { backend: user.backend, model: user.model, user } as ReturnType<
-    typeof loadConfig
-  >);
+  const runOptions = newRunOptions(flags, mergeConfig([{ backend: user.backend, model: user.model }], user));
   const [choice, ...more] = choicesOf(runOptions);
   const target = choice?.name && !more.length ? targetOf(choice.name, choice.model, runOptions, user) : undefined;
   if (!target || target.backend === "queue") {
@@ -70,15 +70,21 @@ async function serve(
   return { status: "stopped", ...tally };
 }
 
-/** Answers a queue's jobs with this machine's own backend and credentials, until the context's signal fires. */
-export async function worker(input: z.input<typeof workerInput>, context: Context): Promise<WorkerResult> {
-  const options = parseInput(workerInput, input);
-  const post = await connectWorker(options.queue, backendEnv(context));
-  try {
-    if (context.backend) return await serve(post, checked(context.backend), options, context);
-    const backend = await openOwnBackend(options, context);
-    return await serve(post, backend, options, context).finally(() => backend.close?.());
-  } finally {
-    post.close();
-  }
-}
+export const worker = operation({
+  summary: "answer the jobs of runs on --backend queue, four at once unless told",
+  example: "worker --backend local --queue redis://127.0.0.1:6379",
+  section: "serve",
+  input,
+  async run(options, context): Promise<WorkerResult> {
+    const post = await connectWorker(options.queue, backendEnv(context));
+    try {
+      if (context.backend) return await serve(post, checked(context.backend), options, context);
+      const backend = await openOwnBackend(options, context);
+      return await serve(post, backend, options, context).finally(() => backend.close?.());
+    } finally {
+      post.close();
+    }
+  },
+  view: ({ answered, failed }) =>
+    `Stopped after answering ${count(answered, "job")}${failed ? `, with ${count(failed, "failed call")}` : ""}.`,
+});

@@ -16,6 +16,8 @@ export interface Flag {
   negated?: string;
   /** A tool call may not give it: it says that a person agreed, or where a prompt and a key go. */
   personOnly?: boolean;
+  /** The command line must give it, although a program need not. */
+  isRequired?: boolean;
   /** Only a program can give it, so the command line does not offer it. */
   programOnly?: boolean;
 }

@@ -7,6 +7,10 @@ export const inert = (text: string): string =>
 
 export const oneLine = (text: string): string => inert(text.replace(/[ \t\r\n\u2028\u2029]+/g, " ").trim());
 
+/** Each part that is given, on a line of its own. */
+export const lines = (...parts: (string | false | undefined)[]): string =>
+  parts.flatMap((part) => (part ? oneLine(part) : [])).join("\n");
+
 // Inline syntax, an underscore that can open or close emphasis, entities, and what GitHub would turn into a link.
 const MARKDOWN_INLINE = /[\\`*[\]<|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\./giu;
 

@@ -9,7 +9,8 @@ function anthropicBatch({ id, calls, results, created }) {
 }
 
 function openaiBatch({ id, results, created, metadata, errors }) {
-  const status = errors ? "failed" : results ? "completed" : "in_progress";
+  const progress = results ? "completed" : "in_progress";
+  const status = errors ? "failed" : progress;
   const files = results && { output_file_id: `${id}-output`, error_file_id: `${id}-errors` };
   return { id, status, errors, metadata, created_at: Math.floor(created / 1000), ...files };
 }

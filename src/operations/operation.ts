@@ -1,0 +1,39 @@
+import type * as z from "zod";
+import type { Doc } from "../render/doc.ts";
+import type { Context, Result } from "../runner/context.ts";
+import { parseInput } from "../spec/problems.ts";
+
+/** All that is said of one verb. The command line, MCP, the library and the reference are made from it. */
+export interface Declaration<I extends z.ZodObject = z.ZodObject, R extends Result = Result> {
+  summary: string;
+  /** A command line, without "moot". */
+  example: string;
+  /** Its place in help. */
+  section: "run" | "host" | "read" | "edit" | "prepare" | "serve";
+  /** The MCP tool that has it as an action. */
+  tool?: "moot_run" | "moot_host" | "moot_result" | "moot_look" | "moot_nexus" | "moot_intake";
+  /** Calling it again gives the same result, and does no new work. */
+  isRepeatable?: boolean;
+  input: I;
+  run(input: z.output<I>, context: Context): Promise<R>;
+  /** The result as a terminal shows it. */
+  view(result: R, context: Context): Doc | string | Promise<Doc | string>;
+  /** Only where the status does not decide it. */
+  exitCode?(result: R): number;
+}
+
+/** Calling it checks the input, and runs it. */
+export interface DeclaredOperation<I extends z.ZodObject = z.ZodObject, R extends Result = Result>
+  extends Declaration<I, R> {
+  (input: z.input<I>, context: Context): Promise<R>;
+}
+
+export function operation<I extends z.ZodObject, R extends Result>(
+  declaration: Declaration<I, R>,
+): DeclaredOperation<I, R> {
+  const { input: schema, run } = declaration;
+  return Object.assign(
+    async (input: z.input<I>, context: Context) => run(parseInput(schema, input) as z.output<I>, context),
+    declaration,
+  );
+}
