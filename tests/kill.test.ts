@@ -7,15 +7,12 @@ import { example, startProvider } from "./support/provider.ts";
 import { on, panel, panelProject } from "./support/study.ts";
 
 const KILLS = 50;
-/** A Nexus task takes many more writes than a call, so its kills must reach further. */
-const killPoints = (kind) =>
-  fc.sample(
-    fc.record({
-      n: fc.integer({ min: 1, max: kind === "nexus" ? 24 : 9 }),
-      when: fc.constantFrom("before", "halfway", "after"),
-    }),
-    { numRuns: 500, unbiased: true },
-  );
+/** The kills must reach past the writes that come before any answer: the sent briefs, or a task's first steps. */
+const killPoints = () =>
+  fc.sample(fc.record({ n: fc.integer({ min: 1, max: 24 }), when: fc.constantFrom("before", "halfway", "after") }), {
+    numRuns: 500,
+    unbiased: true,
+  });
 
 /** No two replies are alike, so an answer that was replaced would show. */
 function distinctReplies() {
@@ -71,16 +68,16 @@ test.each(Object.keys(KINDS))(
   `${KILLS} kills of %s runs lose no finished answer and count none twice`,
   { timeout: 900_000 },
   async (kind) => {
-    const schedule = killPoints(kind);
+    const schedule = killPoints();
     for (let kills = 0; kills < KILLS; ) {
       const { project, study, flags, between, provider, work = [] } = await KINDS[kind]();
       const { run, calls } = await project.json("init", study);
       let kept = [];
       for (let ended = false; !ended; between?.()) {
         const { n, when } = schedule.shift();
-        const { code, all } = await killedAt(project, n, ["resume", run, ...flags], { when });
+        const { code, out } = await killedAt(project, n, ["resume", run, ...flags, "--json"], { when });
         if (code === null) kills += 1;
-        else if (code !== 0) expect(all).toMatch(/Waiting/);
+        else if (code !== 0) expect([kind, JSON.parse(out).status]).toEqual(["batch", "paused"]);
         ended = code === 0;
         const now = answersOf(project, run);
         expect(now.slice(0, kept.length)).toEqual(kept);

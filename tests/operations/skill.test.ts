@@ -1,6 +1,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { describeCommands } from "../../src/cli/commands.ts";
 import { createProgram } from "../../src/cli/program.ts";
 import { digest } from "../../src/text/digest.ts";
 import { repository, scratchProject } from "../support/project.ts";
@@ -41,11 +42,12 @@ const commandsIn = (text) =>
     line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', "")),
   );
 
-test("every command and flag that the skill names exists", () => {
+test("every command and flag that the skill names exists", async () => {
+  const described = await describeCommands();
   const commands = commandsIn(skillText(scratchProject()));
   expect(commands.length).toBeGreaterThan(30);
   for (const words of commands) {
-    const program = createProgram();
+    const program = createProgram(described);
     const inner = (parent, word) => parent.commands.find((child) => child.name() === word) ?? parent;
     const command = words.slice(0, 2).reduce(inner, program);
     expect(command !== program && command.commands.length === 0, words.join(" ")).toBe(true);
