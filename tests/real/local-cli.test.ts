@@ -43,6 +43,17 @@ test("Ctrl-C keeps the finished answers, and resume needs no network", async () 
   expect(resumed.err).not.toContain("[1/5]");
 });
 
+test("a brief too long for the model leaves only its own job", async () => {
+  await cachedModel();
+  const project = projectWith(cacheEnv);
+  const bios = ["1 ".repeat(4500), "A baker", "A nurse", "A driver"];
+  project.write("people.csv", ["id,bio", ...bios.map((bio, i) => `p${i},${bio}`)].join("\n"));
+  const people = ["--population", "people.csv", "--columns", "bio", "--n", 4];
+  const result = await project.moot(PANEL, LOCAL, people, "--concurrency", 1);
+  const gaps = [{ reason: expect.stringMatching(/The brief has \d+ tokens/) }];
+  expect(result.json()).toMatchObject({ status: "incomplete", valid: 3, failed: 1, missing: 0, gaps });
+});
+
 test("a council of two sits on a model file", async () => {
   const model = await cachedModel();
   const project = projectWith(cacheEnv);

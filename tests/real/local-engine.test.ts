@@ -139,7 +139,7 @@ test("a reply that outgrows its context is written in a larger one", async () =>
 
 test("a brief that does not fit is refused, never cut", async () => {
   const { fault } = await ask({ brief: { shared: "word ".repeat(9000), own: "Well?" } });
-  expect(fault).toEqual({ kind: "fatal", message: expect.stringMatching(/has 9\d\d\d tokens.* takes 8192.*Shorten/) });
+  expect(fault).toEqual({ kind: "failed", message: expect.stringMatching(/has 9\d\d\d tokens.* takes 8192.*Shorten/) });
 });
 
 test("a stopped call settles, and the others go on", async () => {

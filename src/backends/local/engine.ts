@@ -16,9 +16,11 @@ const SHORTEST_REPLY = 64;
 const TIMEOUT_MS = 60 * 60_000;
 
 const ABORTED: Outcome = { fault: { kind: "failed", message: "The call was stopped." } };
-const fatal = (message: string): Outcome => ({ fault: { kind: "fatal", message } });
-const crashed = (name: string, error: unknown): Outcome =>
-  fatal(`${name} could not run: ${messageOf(error)}. If memory is short, use a smaller model or shorter contexts.`);
+
+function crashed(name: string, error: unknown): Outcome {
+  const fix = "If memory is short, use a smaller model or shorter contexts.";
+  return { fault: { kind: "fatal", message: `${name} could not run: ${messageOf(error)}. ${fix}` } };
+}
 
 /** A loaded model as a backend. Closing it unloads the model. */
 export function localBackend({ library, llama, model }: LoadedModel, name: string): Backend {
@@ -38,7 +40,8 @@ export function localBackend({ library, llama, model }: LoadedModel, name: strin
     const input = prompt.tokens.length;
     if (input + SHORTEST_REPLY > model.trainContextSize) {
       const sizes = `The brief has ${input} tokens, and ${name} takes ${model.trainContextSize} for brief and reply together`;
-      return fatal(`${sizes}. Shorten the contexts, or name a model with a longer context with --model.`);
+      const fix = "Shorten the contexts, or name a model with a longer context with --model.";
+      return { fault: { kind: "failed", message: `${sizes}. ${fix}` } };
     }
     const grammar = await compile(grammarOf(call.schema));
     const sampling = () => ({
