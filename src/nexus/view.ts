@@ -52,7 +52,7 @@ export const describeReplaced = (task: string, { paths, undo }: Replaced): strin
   `${task} replaced your uncommitted version of ${some(paths)}. To undo the task and get it back: git apply ${shellWord(undo)}`;
 
 const COMBINED_ADVICE =
-  'The work is in your files. Fix them, or reopen taskState of these tasks with "moot nexus retry RUN TASK". The next command checks again.';
+  'The work is in your files. Fix them, or reopen one of these tasks with "moot nexus retry RUN TASK". The next command checks again.';
 
 const layoutProblem = (message: string, output?: string): Block[] =>
   output ? [notice(message), verbatim(output)] : [notice(message)];

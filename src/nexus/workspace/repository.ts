@@ -24,5 +24,5 @@ export async function findRepository(dir: string, env: Env): Promise<Repository>
   if (end === "not-found") throw refusal("git was not found. Install it");
   const isOutside = exitCode === 0 || /not a git repository/i.test(stderr);
   if (isOutside) throw refusal(`${dir} is not a git repository. Run "git init" there`);
-  throw refusal(`git cannot read ${dir}: ${stderr.trim()}\nMend that`);
+  throw refusal(`git cannot read ${dir}: ${stderr.trim()}\nFix that`);
 }
