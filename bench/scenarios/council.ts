@@ -41,13 +41,13 @@ export async function* claude({ quick, paths }: Options): AsyncIterable<Figure> 
   await stage.measure(["claude", "--print", "Hello"]);
   mock.play = ({ schema }) =>
     schema ? { delayMs, answer: NOTES } : { delayMs, text: JSON.stringify({ agent: "agent", round: 1, ...NOTES }) };
-  const convene = async (command: Command, env?: Record<string, string>): Promise<Measured> => {
+  const timeCouncil = async (command: Command, env?: Record<string, string>): Promise<Measured> => {
     mock.requests.length = 0;
     const measured = await stage.measure(command, env);
     expectCount("calls", mock.requests.length, calls);
     return measured;
   };
-  const moot = await convene([...MOOT, ...run, "--backend", "claude"]);
+  const moot = await timeCouncil([...MOOT, ...run, "--backend", "claude"]);
   yield* costsOf("moot", moot, { ideal });
   const program = paths.agentSwarm;
   if (!program) return;
@@ -55,7 +55,7 @@ export async function* claude({ quick, paths }: Options): AsyncIterable<Figure> 
     ["agent-swarm", {}, 2],
     ["agent-swarm, five at once", { SWARM_CONCURRENCY: "5" }, 1],
   ] as const) {
-    const peer = await convene([program, ...run], env);
+    const peer = await timeCouncil([program, ...run], env);
     yield* costsOf(who, peer, { ideal });
     yield { name: `${who}: wall time over Moot's`, value: peer.seconds / moot.seconds, unit: "x", least };
   }

@@ -22,7 +22,7 @@ async function fanout() {
 }
 
 const refusal = (text) => ({ code: 1, all: expect.stringMatching(text) });
-const strays = async (project, id, ...flags) =>
+const outOfScope = async (project, id, ...flags) =>
   (await project.nexus("verify", id, "--json", ...flags))
     .json()
     .task.findings.flatMap(({ paths }) => paths)
@@ -129,19 +129,19 @@ describe.each([true, false])("changes outside the scope (git: %s)", (git) => {
     project.write("b/x", "2");
     project.write("new/é x", "1");
     await project.steps("record a");
-    expect(await strays(project, "a")).toEqual(["b/x", "gone", "link", "mode", "new/é x"]);
+    expect(await outOfScope(project, "a")).toEqual(["b/x", "gone", "link", "mode", "new/é x"]);
   });
 
-  test("neither a retry nor starting the other task clears a stray; undoing it does, and blames nobody", async () => {
+  test("neither a retry nor starting the other task clears a change out of scope; undoing it does, and blames nobody", async () => {
     const project = await created({ ...files, ...planWith([task("a"), task("b"), task("c")]) }, { git });
     await project.steps("start a");
     project.write("b/x", "2");
     project.write("same", "2");
     await project.steps("start b", "start c", "record a", "retry a", "start a", "record a", "record c");
-    expect(await strays(project, "a")).toEqual(["b/x", "same"]);
+    expect(await outOfScope(project, "a")).toEqual(["b/x", "same"]);
     project.write("same", "1");
     await project.steps("verify c");
-    expect(await strays(project, "a")).toEqual(["b/x"]);
+    expect(await outOfScope(project, "a")).toEqual(["b/x"]);
     await project.steps("verify a --keep b", "accept a");
   });
 });
@@ -154,7 +154,7 @@ test("ignored files are not watched, unless they are a scope, hold keys or are g
   await project.steps("start out");
   for (const name of ["cache/x", "out/x", ".env", ".git/hooks/pre-commit"]) project.write(name, "2");
   await project.steps("record out");
-  expect(await strays(project, "out")).toEqual([".env", ".git/hooks/pre-commit"]);
+  expect(await outOfScope(project, "out")).toEqual([".env", ".git/hooks/pre-commit"]);
   await project.steps("verify out --keep .env --keep .git/hooks");
   project.write("out/x", "3");
   expect(await project.nexus("accept", "out")).toMatchObject(refusal("out/x changed after"));
@@ -170,7 +170,7 @@ test("a link is no way out of a scope", async () => {
   await project.steps("start a", "record a");
   fs.symlinkSync("x", project.at("a/fine"));
   fs.symlinkSync("../plan.json", project.at("a/out"));
-  expect(await strays(project, "a")).toEqual(["a/out"]);
+  expect(await outOfScope(project, "a")).toEqual(["a/out"]);
 });
 
 describe("checks", () => {
@@ -182,7 +182,7 @@ describe("checks", () => {
     "check.cjs": script,
   };
 
-  test("a failure shows its output, a check's own files are no strays, and a pass is tied to content", async () => {
+  test("a failure shows its output, a check's own files are not out of scope, and a pass is tied to content", async () => {
     const project = await created(files);
     project.env.SOME_API_KEY = "secret";
     await project.steps("start a", "record a");

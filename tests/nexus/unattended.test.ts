@@ -127,7 +127,7 @@ test("every kind of change is applied, and a dependent task sees it", async () =
   expect(["a/run", "a/private"].map((name) => fs.statSync(project.at(name)).mode & 0o707)).toEqual([0o705, 0o600]);
 });
 
-test("what setup and checks write is neither a stray nor applied; an ignored scope is applied", async () => {
+test("what setup and checks write is neither out of scope nor applied; an ignored scope is applied", async () => {
   const setup = nodeCheck(
     "-e",
     'fs.mkdirSync("node_modules"); fs.writeFileSync("node_modules/m", "m"); fs.writeFileSync("lock", "2")',

@@ -19,7 +19,7 @@ test.each([
   ["claude", "claude"],
   ["codex", "codex"],
   ["opencode2", "opencode"],
-])("%s writes three pages: one passes, one is mended, and one strays", async (program, backend) => {
+])("%s writes three pages: one passes, one is fixed on a retry, and one leaves its scope", async (program, backend) => {
   const project = equip(
     await agentProject(
       { ...pages({ checks: [nodeCheck("check.cjs", "{{card.scope}}")] }), "check.cjs": CHECK },

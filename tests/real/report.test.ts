@@ -37,7 +37,7 @@ async function show(kind, edit = (source) => source) {
 }
 
 /** Runs in the page: whatever makes it hard to read. */
-function flaws() {
+function layoutProblems() {
   const found = [];
   if (document.documentElement.scrollWidth > innerWidth) found.push("the page scrolls sideways");
   for (const figure of document.querySelectorAll("figure")) {
@@ -66,7 +66,7 @@ test.each(Object.keys(RUNS))("the %s report asks for nothing, runs nothing and f
   });
   for (const width of [360, 661, 1280]) {
     await page.setViewportSize({ width, height: 740 });
-    expect(await page.evaluate(flaws), `at ${width} px`).toEqual([]);
+    expect(await page.evaluate(layoutProblems), `at ${width} px`).toEqual([]);
   }
   expect(await page.locator("script, img, a, b, iframe, link, [onerror]").count()).toBe(0);
   if (kind.startsWith("hostile")) expect(await page.title()).toContain(HOSTILE);
