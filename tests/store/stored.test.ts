@@ -29,6 +29,7 @@ test.each([
   ["jury", "J002"],
   ["council", "product-manager"],
   ["fanout", "about"],
+  ["format-2-panel", "S001"],
 ])("every reader opens the stored %s whole", async (name, unit) => {
   const { moot, json } = stored(name);
   expect((await json("inspect", "latest")).warnings).toEqual([]);
@@ -102,4 +103,18 @@ test("show says so where an older run's brief cannot be reproduced, and only the
   expect(await rebuilt("panel", "S001")).toEqual([false, false]);
   expect(await rebuilt("council", "product-manager")).toEqual([true, true]);
   expect((await stored("council").moot("show", "latest", "product-manager")).out).toContain("cannot be reproduced");
+});
+
+test("a panel in format 2 gives the same count, and shows the brief that it stored", async () => {
+  const { json } = stored("format-2-panel");
+  expect((await json("tally", "latest")).tally.units).toMatchObject({ total: 4, valid: 4 });
+  const [{ exchanges }] = (await json("show", "latest", "S001")).jobs;
+  expect(exchanges.map(({ brief, rebuilt }) => [brief.shared.includes("Fresh soup"), rebuilt])).toEqual([
+    [true, undefined],
+  ]);
+});
+
+test("a gate in format 2 still cannot pass the code that it left unread", async () => {
+  const { code, json } = await stored("format-2-gate").moot("tally", "latest", "--json");
+  expect([code, json().gate]).toEqual([1, "undecided"]);
 });
