@@ -157,3 +157,16 @@ test("a council without a diff gets its documents masked too", async () => {
   await project.run(1, "Go?", "--preset", "product-triad", "--doc", "plan.md");
   expect(project.requests[0].system).toContain("Deploy with ⟦secret 1⟧ today.");
 });
+
+test("a secret that only the change gives away is masked in the documents that repeat it", async () => {
+  const value = noise(20);
+  const base = { ".moot/config.yml": "docs: [RULES.md]\n", "RULES.md": `Staging takes ${value} for now.\n` };
+  const project = await reviewed(base, { "db.js": `password = "${value}";\n` });
+  project.write("why.md", `We chose ${value} today.\n`);
+  project.write("plain.md", "Nothing to hide.\n");
+  const { brief, err, all } = await project.gate("--doc", "why.md", "--doc", "plain.md");
+  expect(brief + all).not.toContain(value);
+  expect(brief).toContain("Staging takes ⟦secret 1⟧ for now.");
+  expect(brief).toContain("We chose ⟦secret 1⟧ today.");
+  expect(err).toContain("Secrets are masked in RULES.md, why.md.");
+});

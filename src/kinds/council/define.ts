@@ -85,12 +85,13 @@ async function loadMaterial(
   refuseOversize(originals);
   const mask = (await import("../../spec/mask.ts")).createMask();
   const texts = await mask(originals.map(({ text }) => text));
-  const docs = originals.map((doc, i) => ({ ...doc, text: texts[i] ?? "" }));
-  const masked = originals.filter(({ text }, i) => text !== texts[i]).map(({ name }) => name);
+  const scope = { paths, exclude, maxBytes: MAX_MATERIAL_BYTES };
+  const change = diff ? await (await import("./diff.ts")).loadChange(context, diff, scope, mask) : undefined;
+  // A document may repeat a value that only the change shows to be a secret.
+  const docs = originals.map((doc, i) => ({ ...doc, text: mask.repeats(texts[i] ?? "") }));
+  const masked = docs.filter(({ text }, i) => text !== originals[i]?.text).map(({ name }) => name);
   const notes = masked.length ? [`Secrets are masked in ${some(masked)}.`] : [];
-  if (!diff) return { docs, notes };
-  const { loadChange } = await import("./diff.ts");
-  const change = await loadChange(context, diff, { paths, exclude, maxBytes: MAX_MATERIAL_BYTES }, mask);
+  if (!change) return { docs, notes };
   refuseOversize([...docs, { name: "the diff", text: change.text }]);
   return { docs, change, notes: [...notes, ...changeNotices(change)] };
 }
