@@ -6,7 +6,7 @@ import type { Source } from "../spec/source.ts";
 import { loadInput, type Project } from "../store/project.ts";
 import { count } from "../text/words.ts";
 import { findAgent, findPreset, listCatalog } from "./find.ts";
-import type { CatalogName } from "./search-paths.ts";
+import type { CatalogEntry, CatalogName } from "./search-paths.ts";
 
 export interface DoctorCheck {
   area: "config" | CatalogName | "backend";
@@ -17,6 +17,7 @@ export interface DoctorCheck {
   fix?: string;
 }
 
+/** What `load` gives, or the message of whatever it throws. */
 export function caught<T>(load: () => T): { value?: T; problem?: string } {
   try {
     return { value: load() };
@@ -28,7 +29,7 @@ export function caught<T>(load: () => T): { value?: T; problem?: string } {
 type CheckDefinition = (definition: Source) => unknown;
 
 /** Loads an agent or a preset as a run would, and gives its warnings. */
-function tryLoading(project: Project, area: CatalogName, name: string, checkDefinition: CheckDefinition): string[] {
+function warningsOf(project: Project, area: CatalogName, name: string, checkDefinition: CheckDefinition): string[] {
   if (area === "agents") return findAgent(project, name).warnings;
   const found = findPreset(project, name);
   if (found.kind === "council") for (const agent of found.preset.agents) findAgent(project, agent);
@@ -40,15 +41,14 @@ function tryLoading(project: Project, area: CatalogName, name: string, checkDefi
 }
 
 export function checkCatalog(project: Project, area: CatalogName, checkDefinition: CheckDefinition): DoctorCheck[] {
-  const entries = listCatalog(project, area, ({ name }) => ({
-    warnings: tryLoading(project, area, name, checkDefinition),
-  }));
+  const load = ({ name }: CatalogEntry) => ({ warnings: warningsOf(project, area, name, checkDefinition) });
+  const entries = listCatalog(project, area, load);
   const findings = entries.flatMap(({ name, problem, warnings = [] }): DoctorCheck[] => {
     if (problem) return [{ area, name, state: "fail", detail: problem }];
     return warnings.map((detail) => ({ area, name, state: "warn", detail }));
   });
-  const sound = entries.filter(({ problem }) => !problem).length;
-  return [{ area, name: area, state: "ok", detail: `${count(sound, area.slice(0, -1))} can be used` }, ...findings];
+  const usable = entries.filter(({ problem }) => !problem).length;
+  return [{ area, name: area, state: "ok", detail: `${count(usable, area.slice(0, -1))} can be used` }, ...findings];
 }
 
 /** The agents of the council that the config sets up, if it does. */
@@ -60,11 +60,10 @@ export function configuredAgents(project: Project, { agents, preset }: Config): 
 
 /** Whether what the config names exists. */
 export function checkConfig(project: Project, config: Config): DoctorCheck[] {
-  const trials = [
-    () => configuredAgents(project, config),
-    ...(config.docs ?? []).map((doc) => () => loadInput(project, doc)),
-  ];
-  const problems = trials.flatMap((trial) => caught<unknown>(trial).problem ?? []);
+  const problems = [
+    caught(() => configuredAgents(project, config)).problem,
+    ...(config.docs ?? []).map((doc) => caught(() => loadInput(project, doc)).problem),
+  ].filter((problem) => problem !== undefined);
   if (problems.length === 0) return [{ area: "config", name: "config", state: "ok", detail: "no problem found" }];
   return problems.map((detail) => ({ area: "config", name: "config", state: "fail", detail }));
 }

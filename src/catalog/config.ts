@@ -18,15 +18,10 @@ const MOOT = [".moot/config.yml", ".moot/config.yaml"];
 const AGENT_SWARM = [".agent-swarm/config.yml", ".swarm/config.yml"];
 
 /** The first of the named files that exists. An empty one, or one with comments only, sets nothing. */
-function loadFirst<T>(
-  folder: string,
-  names: string[],
-  schema: z.ZodType<T>,
-  { prefix = "", part = "" } = {},
-): Partial<T> {
-  const name = names.find((file) => fs.existsSync(path.join(folder, file)));
+function loadFirst<T>(dir: string, names: string[], schema: z.ZodType<T>, { prefix = "", part = "" } = {}): Partial<T> {
+  const name = names.find((file) => fs.existsSync(path.join(dir, file)));
   if (!name) return {};
-  return parseSource({ ...loadFile(path.join(folder, name), prefix + name), part }, z.nullable(schema)) ?? {};
+  return parseSource({ ...loadFile(path.join(dir, name), prefix + name), part }, z.nullable(schema)) ?? {};
 }
 
 export function loadConfig({ dir, home }: Project): Config {

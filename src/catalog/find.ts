@@ -1,15 +1,23 @@
 import fs from "node:fs";
 import path from "node:path";
-import { MootError, messageOf } from "../error.ts";
+import { MootError } from "../error.ts";
 import { type Agent, modelOf, parseAgent } from "../spec/agent.ts";
 import { parseSource } from "../spec/document.ts";
 import { type Preset, presetSchema } from "../spec/preset.ts";
 import { looksLikeCredentials } from "../spec/secrets.ts";
-import { MIB, type Source } from "../spec/source.ts";
+import { invalidInput, MIB, type Source } from "../spec/source.ts";
 import { loadFile } from "../store/files.ts";
 import { type Project, partsInProject } from "../store/project.ts";
 import { either, quoted, some, suggestion } from "../text/words.ts";
-import { type CatalogEntry, type CatalogName, entriesOf, loadEntry, searchPaths, studyFile } from "./search-paths.ts";
+import {
+  type CatalogEntry,
+  type CatalogName,
+  entriesOf,
+  loadEntry,
+  searchPaths,
+  studyFile,
+  tryLoad,
+} from "./search-paths.ts";
 
 type FoundPreset =
   | { kind: "council"; preset: Preset }
@@ -19,16 +27,6 @@ type FoundPreset =
 interface FoundAgent {
   agent: Agent;
   warnings: string[];
-}
-
-/** What a file gives, or what is wrong with it. */
-function tryLoad<T>(load: () => T): { value?: T; problem?: string } {
-  try {
-    return { value: load() };
-  } catch (error) {
-    if (error instanceof MootError || "syscall" in Object(error)) return { problem: messageOf(error) };
-    throw error;
-  }
 }
 
 /** Every entry, the winning one of each name first. */
@@ -42,7 +40,7 @@ function winner([first, ...rest]: readonly CatalogEntry[]): CatalogEntry | undef
   const duplicates = rest.filter(({ searchPath }) => searchPath.root === first?.searchPath.root);
   if (!first || duplicates.length === 0) return first;
   const files = [first, ...duplicates].map(({ label }) => label);
-  throw new MootError("invalid-input", `${either(files, "and")} share the name "${first.name}". Rename all but one.`);
+  throw invalidInput(`${either(files, "and")} share the name "${first.name}". Rename all but one.`);
 }
 
 function findEntry(project: Project, kind: CatalogName, name: string): CatalogEntry | undefined {
@@ -63,7 +61,7 @@ function notFound(project: Project, kind: CatalogName, name: string): MootError 
 function loadLinked(project: Project, { searchPath, label }: CatalogEntry, file: string, name: string): Source {
   const ownRoot = searchPath.scope === "project" ? [] : [fs.realpathSync.native(searchPath.root)];
   const parts = [project.dir, ...ownRoot].map((dir) => partsInProject({ ...project, dir }, file)).find(Boolean);
-  const refuse = (reason: string) => new MootError("invalid-input", `${label}: ${name} ${reason}`);
+  const refuse = (reason: string) => invalidInput(`${label}: ${name} ${reason}`);
   if (!parts) throw refuse(`is outside the project and ${searchPath.label}, or inside .git. Move it beside that file.`);
   if (looksLikeCredentials(parts.join("/"))) throw refuse("looks like a credentials file. Name another file.");
   return loadFile(file, `${name} (named by ${label})`, MIB);
@@ -75,12 +73,11 @@ const promptPath = (entry: CatalogEntry, file: string): string =>
 /** The files that the project's agents take their prompts from. A broken agent is reported when it is used. */
 export function promptFiles(project: Project): string[] {
   const own = searchPaths(project, "agents").filter(({ scope }) => scope === "project");
-  return own
-    .flatMap((searchPath) => entriesOf(project, searchPath))
-    .flatMap((entry) => {
-      const { value } = tryLoad(() => parseAgent(loadEntry(entry), true).agent.prompt);
-      return typeof value === "object" ? [promptPath(entry, value.file)] : [];
-    });
+  const entries = own.flatMap((searchPath) => entriesOf(project, searchPath));
+  return entries.flatMap((entry) => {
+    const { value } = tryLoad(() => parseAgent(loadEntry(entry), true).agent.prompt);
+    return typeof value === "object" ? [promptPath(entry, value.file)] : [];
+  });
 }
 
 export function loadAgent(project: Project, entry: CatalogEntry): FoundAgent {
@@ -88,8 +85,7 @@ export function loadAgent(project: Project, entry: CatalogEntry): FoundAgent {
   const { $schema: _, prompt: given, ...fields } = agent;
   const prompt =
     typeof given === "string" ? given : loadLinked(project, entry, promptPath(entry, given.file), given.file).text;
-  if (!prompt.trim())
-    throw new MootError("invalid-input", `${entry.label}: its prompt file is empty. Write the prompt.`);
+  if (!prompt.trim()) throw invalidInput(`${entry.label}: its prompt file is empty. Write the prompt.`);
   return { agent: { ...fields, ...modelOf(agent), prompt: prompt.replaceAll("\r\n", "\n").trim() }, warnings };
 }
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { MootError } from "../error.ts";
+import { MootError, messageOf } from "../error.ts";
 import { agentParts } from "../spec/agent.ts";
 import { readData } from "../spec/document.ts";
 import { MIB, type Source } from "../spec/source.ts";
@@ -63,24 +63,31 @@ function walk(project: Project, searchPath: SearchPath, place: string, seen = ne
 export const loadEntry = (entry: Pick<CatalogEntry, "path" | "label">): Source =>
   loadFile(entry.path, entry.label, MIB);
 
+/** What a file gives, or what is wrong with it. */
+export function tryLoad<T>(load: () => T): { value?: T; problem?: string } {
+  try {
+    return { value: load() };
+  } catch (error) {
+    if (error instanceof MootError || "syscall" in Object(error)) return { problem: messageOf(error) };
+    throw error;
+  }
+}
+
 /**
  * The name that a file gives itself. A broken file still answers to its `name:` line or else its file name,
  * so that a broken override is an error and never falls back silently to the agent that it overrides.
  */
 function nameOf(file: string, label: string, wanted?: string): string | undefined {
   const stem = path.parse(file).name.toLowerCase();
-  let text = "";
-  try {
-    text = loadEntry({ path: file, label }).text;
-    if (wanted && stem !== wanted && !text.toLowerCase().includes(wanted)) return undefined;
-    const head = agentParts({ name: label, text })?.head;
-    // Markdown without front matter is a README or a prompt file.
-    if (!head && !text.trimStart().startsWith("---")) return undefined;
-    if (head) return String(Object(readData(head)).name ?? stem).toLowerCase();
-  } catch (error) {
-    if (!(error instanceof MootError || "syscall" in Object(error))) throw error;
-  }
-  return /^name:\s*["']?([\w.-]+)/m.exec(text)?.[1]?.toLowerCase() ?? stem;
+  const { value: source } = tryLoad(() => loadEntry({ path: file, label }));
+  if (!source) return stem;
+  const { text } = source;
+  if (wanted && stem !== wanted && !text.toLowerCase().includes(wanted)) return undefined;
+  const head = agentParts(source)?.head;
+  // Markdown without front matter is a README or a prompt file.
+  if (!head && !text.trimStart().startsWith("---")) return undefined;
+  const declared = head && tryLoad(() => String(Object(readData(head)).name ?? stem)).value;
+  return (declared ?? /^name:\s*["']?([\w.-]+)/m.exec(text)?.[1] ?? stem).toLowerCase();
 }
 
 /** What a search path holds; with `wanted`, only under that name, and no file that lacks the word is parsed. */

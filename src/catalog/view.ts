@@ -1,5 +1,4 @@
-import type { Block } from "../render/doc.ts";
-import { list } from "../render/doc.ts";
+import { type Block, list } from "../render/doc.ts";
 import type { Origin } from "./find.ts";
 
 export const whereFrom = ({ scope, file }: Origin): string => (scope === "bundled" ? scope : file);

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import type { JsonSchema } from "./call.ts";
 import type { FieldType } from "./fields/field-type.ts";
-import type { Field } from "./fields/index.ts";
-import { optionsOf, typeOf } from "./fields/index.ts";
+import { type Field, optionsOf, typeOf } from "./fields/index.ts";
 import { DEFAULT_MAX_ITEMS } from "./fields/list.ts";
 
 /** A list of small objects with every field required. Only Moot's own schemas have it. */

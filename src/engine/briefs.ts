@@ -24,11 +24,8 @@ function repairNote(rejected: Rejected): string {
   if (!rejected) return "";
   const problems = rejected.problems.map((problem) => `- ${problem}`).join("\n");
   const quote = rejected.reply.trim() && `It was:\n${fenced(rejected.reply)}`;
-  return paragraphs(
-    `Your earlier reply could not be counted:\n${problems}`,
-    quote,
-    "Answer once more, briefly and in the form asked for.",
-  );
+  const request = "Answer once more, briefly and in the form asked for.";
+  return paragraphs(`Your earlier reply could not be counted:\n${problems}`, quote, request);
 }
 
 /** What a backend is sent. With `rejected`, it is the repair. */

@@ -21,11 +21,8 @@ export type CallResult =
   /** A reply about edited files, which counts only once Nexus accepts the work. */
   | { status: "unverified"; reply: string };
 
-/** What an event holds of its job. */
-export type JobRef = Pick<Job, "id" | "variant" | "round" | "repeat"> & { unit: string };
-
 interface JobEvent {
-  job: JobRef;
+  job: Pick<Job, "id" | "variant" | "round" | "repeat"> & { unit: string };
   at: string;
 }
 

@@ -2,13 +2,12 @@ import { renderCsv } from "../render/csv.ts";
 import { inert } from "../text/escape.ts";
 import { storedName } from "./answer-schema.ts";
 import { type Job, optionOrder } from "./jobs.ts";
-import type { RunView } from "./procedure.ts";
-import { begunJobs } from "./procedure.ts";
+import { begunJobs, type RunView } from "./procedure.ts";
 import { type JobState, reasonOf, statusOf } from "./state.ts";
 
 const ROWS_PER_CHUNK = 500;
 
-/** `origin` opens the name of a column whose own name is taken. */
+/** `origin` is put before the name where another column has the same one. */
 type Column = [name: string, read: (job: Job, outcome: JobState | undefined) => unknown, origin?: string];
 
 function jobColumns({ study, procedure }: RunView): Column[] {
@@ -64,7 +63,8 @@ export function* renderExport(run: RunView, format: "csv" | "jsonl", onRow: () =
   for (const job of begunJobs(run)) {
     const outcome = run.state.jobs.get(job.id);
     onRow();
-    if (rows.push(columns.map(([, read]) => read(job, outcome))) === ROWS_PER_CHUNK) yield render(rows.splice(0));
+    rows.push(columns.map(([, read]) => read(job, outcome)));
+    if (rows.length === ROWS_PER_CHUNK) yield render(rows.splice(0));
   }
   yield render(rows);
 }

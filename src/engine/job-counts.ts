@@ -1,8 +1,7 @@
-import type { RunView } from "./procedure.ts";
-import { begunJobs } from "./procedure.ts";
+import { begunJobs, type RunView } from "./procedure.ts";
 import { type JobStatus, reasonOf, statusOf } from "./state.ts";
 
-export interface Gap {
+interface Gap {
   job: string;
   unit: string;
   standing: Exclude<JobStatus, "valid">;

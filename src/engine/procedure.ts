@@ -3,8 +3,7 @@ import { quoted, some, suggestion } from "../text/words.ts";
 import type { AnswerSchema } from "./answer-schema.ts";
 import type { Brief } from "./call.ts";
 import type { Job } from "./jobs.ts";
-import type { State } from "./state.ts";
-import { isOwed, isSettled } from "./state.ts";
+import { isOwed, isSettled, type State } from "./state.ts";
 import type { Study } from "./study.ts";
 
 /** A backend and model that a job's card asks for itself. */
@@ -56,10 +55,10 @@ export interface RunView {
   state: State;
 }
 
-type Progressing = Pick<RunView, "procedure" | "state">;
+type RunProgress = Pick<RunView, "procedure" | "state">;
 
 /** The jobs of every stage that has begun. */
-export function* begunJobs({ procedure, state }: Progressing): Generator<Job> {
+export function* begunJobs({ procedure, state }: RunProgress): Generator<Job> {
   for (let stage = 0; stage <= state.stage; stage++) yield* procedure.jobs(stage);
 }
 
@@ -75,32 +74,29 @@ export function* plannedJobs(procedure: Procedure): Generator<Job & { stage: num
 }
 
 /** What is still to be asked in the open stage. */
-export function* owedJobs({ procedure, state }: Progressing): Generator<Job> {
+export function* owedJobs({ procedure, state }: RunProgress): Generator<Job> {
   for (const job of procedure.jobs(state.stage)) if (isOwed(state.jobs.get(job.id))) yield job;
 }
 
 /** Whether asking again could still bring the run nearer its result. */
-export const isUnfinished = (run: Progressing): boolean =>
+export const isUnfinished = (run: RunProgress): boolean =>
   !run.procedure.complete(run.state) && !owedJobs(run).next().done;
 
-export function isStageSettled({ procedure, state }: Progressing): boolean {
+export function isStageSettled({ procedure, state }: RunProgress): boolean {
   for (const job of procedure.jobs(state.stage)) if (!isSettled(state.jobs.get(job.id))) return false;
   return true;
 }
 
 /** Whether the open stage is over, and another follows. */
-export const canClose = (run: Progressing): boolean => run.procedure.continues(run.state) && isStageSettled(run);
+export const canClose = (run: RunProgress): boolean => run.procedure.continues(run.state) && isStageSettled(run);
 
 /** The job with this id, or else every job of the unit with this id. */
 export function findJobs(run: RunView, typed: string): [Job, ...Job[]] {
-  const { study } = run;
+  const { id } = run.study.manifest;
   const jobs: Job[] = [];
   for (const job of begunJobs(run)) if (job.id === typed || job.card.id === typed) jobs.push(job);
-  const [first, ...rest] = jobs;
-  if (first) return [first, ...rest];
-  const units = study.cards.slice(0, 1000).map(({ id }) => id);
+  if (jobs.length) return jobs as [Job, ...Job[]];
+  const units = run.study.cards.slice(0, 1000).map((card) => card.id);
   const advice = suggestion(typed, units) || ` Its units begin ${some(units.slice(0, 3))}.`;
-  throw new MootError("not-found", `${study.manifest.id} has no unit or open job ${quoted(typed)}.${advice}`, {
-    run: study.manifest.id,
-  });
+  throw new MootError("not-found", `${id} has no unit or open job ${quoted(typed)}.${advice}`, { run: id });
 }

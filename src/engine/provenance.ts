@@ -1,5 +1,4 @@
-import type { Doc } from "../render/doc.ts";
-import { heading, list } from "../render/doc.ts";
+import { type Doc, heading, list } from "../render/doc.ts";
 import { shellWord } from "../text/escape.ts";
 import { count, dollars, percent } from "../text/words.ts";
 import type { Respondent } from "./events.ts";
@@ -34,10 +33,8 @@ export function describeSpend(spend: Spend): string {
   const tokens =
     unknownUsage === calls ? "tokens unknown" : `${input} tokens in${cached}, ${output} out${gap(unknownUsage)}`;
   const cost = unknownCost === calls ? "cost unknown" : `cost ${dollars(costUsd)}${gap(unknownCost)}`;
-  const plan = spend.subscriptionCalls
-    ? ` A subscription covered ${count(spend.subscriptionCalls, "call")}, counted at list price.`
-    : "";
-  return `${count(calls, "call")}; ${tokens}; ${cost}.${plan}`;
+  const plan = ` A subscription covered ${count(spend.subscriptionCalls, "call")}, counted at list price.`;
+  return `${count(calls, "call")}; ${tokens}; ${cost}.${spend.subscriptionCalls ? plan : ""}`;
 }
 
 export function describeSource({ answeredBy, spend }: Provenance): string[] {

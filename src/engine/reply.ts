@@ -10,9 +10,6 @@ import { type Addressee, type ParsedAnswer, validateAnswer } from "./validate.ts
 const MAX_OBJECTS = 1000;
 const FENCED = /^[`~]{3,9} ?\w{0,10}(\s*\{.*[^`~])[`~]{3,9}$/s;
 
-const refusalFor = (category: string): string =>
-  `refused: the model declined to answer (category: ${clip(String(category), 60)}).`;
-
 const invalid = (problem: string): ParsedAnswer => ({ problems: [problem] });
 
 function readObject(schema: AnswerSchema, json: string, addressee: Addressee): ParsedAnswer {
@@ -28,13 +25,13 @@ function readObject(schema: AnswerSchema, json: string, addressee: Addressee): P
   }
   if (typeof data !== "object" || data === null || Array.isArray(data))
     return invalid("the file must hold one JSON object.");
-  return validateAnswer(schema, data as Record<string, unknown>, addressee);
+  return validateAnswer(schema, data, addressee);
 }
 
 /** Finds the one answer in a reply. Nothing is patched up, and two different answers are no answer. */
 export function parseReply(schema: AnswerSchema, { text, stop, category }: Reply, addressee: Addressee): ParsedAnswer {
-  if (stop === "refused" && category) return invalid(refusalFor(category));
-  if (stop === "refused") return invalid("refused: the model declined to answer.");
+  const why = category ? ` (category: ${clip(String(category), 60)})` : "";
+  if (stop === "refused") return invalid(`refused: the model declined to answer${why}.`);
   if (stop) return { problems: ["truncated: the reply was cut off at the output limit."], truncated: true };
   if (text.length > MAX_REPLY_BYTES) return invalid("the reply is longer than 1 MiB.");
   if (!text.trim()) return invalid("empty reply.");

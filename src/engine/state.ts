@@ -1,7 +1,6 @@
 import { clip } from "../text/words.ts";
 import type { Usage } from "./call.ts";
-import type { CallEvent, CallResult, Respondent, RunEvent, Verdict } from "./events.ts";
-import { HOST } from "./events.ts";
+import { type CallEvent, type CallResult, HOST, type Respondent, type RunEvent, type Verdict } from "./events.ts";
 import type { Answer } from "./fields/field-type.ts";
 
 export interface JobState {
@@ -47,21 +46,12 @@ export interface State {
 const QUOTED_REPLY_MAX = 2000;
 const MAX_INVALID_REPLIES = 2;
 
+const NO_TOKENS = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+
 export const emptyState = (): State => ({
   jobs: new Map(),
   stage: 0,
-  spend: {
-    calls: 0,
-    input: 0,
-    output: 0,
-    cacheRead: 0,
-    cacheWrite: 0,
-    costUsd: 0,
-    unknownUsage: 0,
-    unknownCost: 0,
-    subscriptionCalls: 0,
-    reused: 0,
-  },
+  spend: { calls: 0, ...NO_TOKENS, costUsd: 0, unknownUsage: 0, unknownCost: 0, subscriptionCalls: 0, reused: 0 },
   respondents: new Map(),
   records: new Map(),
   warnings: [],

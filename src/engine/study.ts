@@ -62,7 +62,7 @@ export interface Manifest extends Setup {
 /** What the engine needs of any kind's definition. */
 export interface BaseDefinition {
   kind: string;
-  /** Opens the run id. */
+  /** The first part of the run's id. */
   id: string;
   title: string;
   disclosure: string;

@@ -16,27 +16,17 @@ export interface Addressee {
 
 function idProblems(id: unknown, { unit, needsId }: Addressee): string[] {
   if (id === unit || (id == null && !needsId)) return [];
-  return [
-    id === undefined
-      ? `field "id" is missing: expected "${unit}".`
-      : `field "id" must be "${unit}", not ${quoted(id)}.`,
-  ];
+  if (id === undefined) return [`field "id" is missing: expected "${unit}".`];
+  return [`field "id" must be "${unit}", not ${quoted(id)}.`];
 }
 
-export function validateAnswer(
-  schema: AnswerSchema,
-  data: Record<string, unknown>,
-  addressee: Addressee,
-): ParsedAnswer {
-  const { id, ...fields } = data;
+export function validateAnswer(schema: AnswerSchema, data: object, addressee: Addressee): ParsedAnswer {
+  const { id, ...fields } = data as Record<string, unknown>;
   for (const [asked, stored] of Object.entries(schema.storedAs ?? {})) fields[asked] ??= fields[stored];
   const { value, problems: found = [] } = check(validatorOf(schema), fields);
-  const problems = [
-    ...(schema.lenient ? [] : idProblems(id, addressee)),
-    ...found
-      .slice(0, SHOWN_PROBLEMS)
-      .map(({ path, message }) => `${path.length ? `field "${placeOf(path)}"` : "the answer"} ${message}`),
-  ];
+  const problems = schema.lenient ? [] : idProblems(id, addressee);
+  for (const { path, message } of found.slice(0, SHOWN_PROBLEMS))
+    problems.push(`${path.length ? `field "${placeOf(path)}"` : "the answer"} ${message}`);
   if (problems.length) return { problems };
   const given = Object.entries(value as Answer).filter(([, field]) => field != null);
   return { answer: Object.fromEntries(given.map(([name, field]) => [storedName(schema, name), field])) };

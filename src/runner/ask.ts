@@ -4,18 +4,17 @@ import type { Job } from "../engine/jobs.ts";
 import { dollars } from "../text/words.ts";
 import { callEvent, mostCost } from "./calls.ts";
 import type { ModelClient } from "./client.ts";
-import type { Pay } from "./cost-cap.ts";
-import { PAY_FREELY } from "./cost-cap.ts";
+import { PAY_FREELY, type Pay } from "./cost-cap.ts";
 import { callWithin } from "./deadline.ts";
 import { faultIn, mayBeBilled, takeStep } from "./next-step.ts";
-import type { RunSession } from "./session.ts";
-import { wait } from "./session.ts";
+import { type RunSession, wait } from "./session.ts";
 
-async function reserve(
-  { costCap, pause, paused }: RunSession,
-  client: ModelClient,
-  call: Call,
-): Promise<Pay | undefined> {
+const BYTES_PER_TOKEN = 3.5;
+/** The shortest prompt that most providers cache. */
+const USUAL_CACHE_MIN_TOKENS = 1024;
+
+async function reserve(session: RunSession, client: ModelClient, call: Call): Promise<Pay | undefined> {
+  const { costCap, pause, paused } = session;
   if (paused.aborted) return undefined;
   if (!costCap) return PAY_FREELY;
   const mostUsd = mostCost(client, call);
@@ -31,7 +30,7 @@ async function reserve(
 }
 
 /**
- * Makes one call for a job, within the limiter and the cost cap, and again after a passing fault. The caller journals
+ * Makes one call for a job, within the limiter and the cost cap, and again after a transient fault. The caller journals
  * the event. There is none if the run was paused first, and the job then stays owed.
  */
 export async function ask(
@@ -70,4 +69,20 @@ export async function ask(
     if (paused.aborted) return undefined;
     await beforeRetry?.();
   }
+}
+
+/**
+ * Asks, letting one call go ahead alone where the others gain by it: the first with a long shared part, which fills
+ * the provider's cache, and under a cost cap the first of all, which shows what a call really costs.
+ */
+export async function askWithWarmCache(session: RunSession, job: Job, call: Call): Promise<CallEvent | undefined> {
+  const { backend, firstCalls } = session.clientOf(job);
+  const { shared } = call.brief;
+  const isLong = Buffer.byteLength(shared) / BYTES_PER_TOKEN >= (backend.cacheMinTokens ?? USUAL_CACHE_MIN_TOKENS);
+  const keys = isLong ? [shared] : [];
+  if (session.costCap) keys.unshift("");
+  const ahead = keys.flatMap((key) => firstCalls.get(key) ?? []);
+  const asked = Promise.allSettled(ahead).then(() => ask(session, job, call));
+  for (const key of keys) if (!firstCalls.has(key)) firstCalls.set(key, asked);
+  return asked;
 }

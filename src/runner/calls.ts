@@ -1,8 +1,7 @@
 import { jsonSchemaOf } from "../engine/answer-schema.ts";
 import { cacheKeyOf, renderBrief } from "../engine/briefs.ts";
 import type { Call, Outcome } from "../engine/call.ts";
-import type { CallEvent, CallResult } from "../engine/events.ts";
-import { happensTo, replyResult } from "../engine/events.ts";
+import { type CallEvent, type CallResult, happensTo, replyResult } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
 import type { RunView } from "../engine/procedure.ts";
 import { parseReply } from "../engine/reply.ts";

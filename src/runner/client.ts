@@ -1,6 +1,8 @@
 import type { Backend } from "../backends/contract.ts";
 import type { TieredPrice } from "../engine/tokens.ts";
 import { AdaptiveLimiter } from "./limiter.ts";
+import { halved, listPrice } from "./prices.ts";
+import type { PoolRequest } from "./run-options.ts";
 
 const RAMP = { start: 8, max: 64 };
 const DEFAULT_TIMEOUT_MS = 120_000;
@@ -21,25 +23,21 @@ export interface ModelClient {
   failures: number;
 }
 
-interface ClientSettings extends Pick<ModelClient, "place" | "price"> {
-  concurrency?: number;
-  timeoutMs?: number;
-  wave: number;
-}
-
-/** Nothing where the limiter is to find it. */
-function ownConcurrency({ concurrency = "ramp" }: Backend, wave: number): number | undefined {
+/** How many calls go at once, unless the limiter is to find that out. */
+function fixedConcurrency({ concurrency = "ramp" }: Backend, wave: number): number | undefined {
   if (concurrency === "ramp") return undefined;
   return concurrency === "wave" ? wave : concurrency;
 }
 
-export function createClient(backend: Backend, settings: ClientSettings): ModelClient {
-  const fixed = settings.concurrency ?? ownConcurrency(backend, settings.wave);
+export async function createClient(backend: Backend, request: PoolRequest, command?: string[]): Promise<ModelClient> {
+  const { run, options, user } = request;
+  const price = options.price ?? user.prices?.[backend.model ?? ""] ?? (await listPrice(backend));
+  const fixed = options.concurrency ?? fixedConcurrency(backend, run.study.manifest.wave);
   return {
     backend,
-    place: settings.place,
-    price: settings.price,
-    timeoutMs: settings.timeoutMs ?? backend.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+    place: (command?.join(" ") ?? backend.address ?? "") + (options.readRepo ? " --read-repo" : ""),
+    price: options.batch && price ? halved(price) : price,
+    timeoutMs: options.timeoutMs ?? backend.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     maxConcurrency: fixed ?? RAMP.max,
     limiter: new AdaptiveLimiter(fixed ?? RAMP.start, fixed ?? RAMP.max),
     firstCalls: new Map(),

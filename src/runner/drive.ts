@@ -2,21 +2,18 @@ import path from "node:path";
 import type { RunView } from "../engine/procedure.ts";
 import { isOwed, reasonOf } from "../engine/state.ts";
 import { MootError } from "../error.ts";
+import { invalidInput } from "../spec/source.ts";
 import type { OpenRun } from "../store/open-run.ts";
 import { findRun } from "../store/runs.ts";
 import { chooseDriver } from "./batch/choose.ts";
 import { callFor, mostCost } from "./calls.ts";
-import type { Context } from "./context.ts";
-import { backendEnv } from "./context.ts";
+import { backendEnv, type Context } from "./context.ts";
 import { CostCap } from "./cost-cap.ts";
 import { estimate } from "./forecast.ts";
-import type { BackendPool } from "./pool.ts";
-import { openPool } from "./pool.ts";
+import { type BackendPool, openPool } from "./pool.ts";
 import { earlierAnswers } from "./reuse.ts";
-import type { PoolRequest, RunOptions } from "./run-options.ts";
-import { recordRunOptions } from "./run-options.ts";
-import type { DriveRun, Pause, SessionSettings } from "./session.ts";
-import { INTERRUPTED, pauseOf, startSession } from "./session.ts";
+import { type PoolRequest, type RunOptions, recordRunOptions } from "./run-options.ts";
+import { type DriveRun, INTERRUPTED, type Pause, pauseOf, type SessionSettings, startSession } from "./session.ts";
 import { askAboutSpending } from "./spending.ts";
 
 /** How a command's work on a run ended. */
@@ -36,19 +33,19 @@ function refuseUnfit({ run, options }: PoolRequest, { clients }: BackendPool): v
     if (options.maxCost !== undefined && !price && !backend.reportsCost) {
       const model = backend.model ?? `the default model of ${backend.name}`;
       const advice = "Give it in dollars per million tokens: --price INPUT,OUTPUT.";
-      throw new MootError("invalid-input", `--max-cost needs a price, and none is known for ${model}. ${advice}`);
+      throw invalidInput(`--max-cost needs a price, and none is known for ${model}. ${advice}`);
     }
   }
 }
 
-/** Says what is about to happen, and does all that may refuse the run or needs a person's word. */
+/** Says what is about to happen, and does all that may refuse the run or needs a person's consent. */
 async function preflight(request: PoolRequest, pool: BackendPool): Promise<void> {
   const { options, context } = request;
   const { notify } = backendEnv(context);
   for (const note of estimate(request, pool).notes) notify(note);
   refuseUnfit(request, pool);
   if (options.reuse) options.reuse = path.basename(findRun(context, options.reuse));
-  await askAboutSpending(pool.unasked, request);
+  await askAboutSpending(pool, request);
   if (options.maxCost === undefined) return;
   for (const { backend } of pool.clients) {
     if (backend.bounded || backend.billing === "free") continue;
@@ -63,7 +60,7 @@ export async function withPool<T>(
 ): Promise<T> {
   const pool = await openPool(request);
   try {
-    const driver = await chooseDriver(request.run, pool.clients, request.options, request.context);
+    const driver = await chooseDriver(pool.clients, request);
     await preflight(request, pool);
     return await use(pool, driver);
   } finally {
@@ -96,26 +93,26 @@ function progressReporter({ state, study }: OpenRun, { onProgress }: Context): S
 export async function driveRun(
   run: OpenRun,
   pool: BackendPool,
-  driver: DriveRun,
-  { options, context }: PoolRequest,
+  drive: DriveRun,
+  request: PoolRequest,
 ): Promise<Ending> {
+  const { options, context } = request;
   const { procedure, state, study } = run;
   const { id } = study.manifest;
-  recordRunOptions(context, run, options, backendEnv(context).notify);
+  recordRunOptions(context, run, options);
   context.onProgress?.({ type: "start", text: `Run ${id} has started.`, run: id });
   const session = startSession({
+    ...pool,
     run,
-    clients: pool.clients,
-    clientOf: pool.clientOf,
     costCap: costCapFor(run, pool, options),
     workspace: options.readRepo ? { dir: context.dir, access: "read" } : undefined,
     signal: context.signal,
     reuse: options.reuse && options.reuse !== id ? earlierAnswers(context, options.reuse) : undefined,
     onSettled: progressReporter(run, context),
   });
-  const next = await driver(session);
+  const next = await drive(session);
   const pause = procedure.complete(state) ? undefined : pauseOf(session);
-  // This lets go of the caller's signal.
+  // Pausing removes the session's listener from the caller's signal.
   session.pause(INTERRUPTED);
   if (pause?.message !== state.records.get("pause"))
     run.append({ type: "record", key: "pause", value: pause?.message ?? null });

@@ -1,35 +1,24 @@
 import * as z from "zod";
-import { concurrency, priceSchema, timeoutMs } from "../spec/config.ts";
+import { concurrency, keyVariable, priceSchema, timeoutMs } from "../spec/config.ts";
 import { grouped, option, someText, toggle } from "../spec/option.ts";
 
 const names = z.union(
   [someText.transform((name) => [name]), z.array(someText).min(1).max(20)],
   "must be a name or a list of names",
 );
+const commandLine = z.union([someText, z.array(someText).min(1)]);
+const COMMAND_HELP = "for the command backend: a program that reads a prompt on standard input";
+const BACKEND_HELP =
+  "local, claude, codex, opencode, rovo, command, anthropic, openai, openrouter, google, ollama, queue, or an endpoint of yours; NAME:MODEL and several share the cards";
 const personOnly = { personOnly: true };
 
 /** Which backend answers, and where it is. */
 export const backendFlags = grouped("Backend:", {
-  backend: option(
-    names,
-    "<name>",
-    "local, claude, codex, opencode, rovo, command, anthropic, openai, openrouter, google, ollama, queue, or an endpoint of yours; NAME:MODEL and several share the cards",
-    { isList: true },
-  ),
+  backend: option(names, "<name>", BACKEND_HELP, { isList: true }),
   model: option(names, "<name>", "the model; several share the cards", { isList: true }),
   baseUrl: option(someText, "<url>", "the server's address", personOnly),
-  apiKeyEnv: option(
-    z.string().regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable, never the key itself"),
-    "<variable>",
-    "the environment variable that holds its key",
-    personOnly,
-  ),
-  command: option(
-    z.union([someText, z.array(someText).min(1)]),
-    "<line>",
-    "for the command backend: a program that reads a prompt on standard input",
-    personOnly,
-  ),
+  apiKeyEnv: option(keyVariable, "<variable>", "the environment variable that holds its key", personOnly),
+  command: option(commandLine, "<line>", COMMAND_HELP, personOnly),
   concurrency: option(concurrency, "<calls>", "calls at once (default: up to 64 over HTTP, a wave of agent CLIs)"),
   timeoutMs: option(timeoutMs, "<ms>", "the time limit of one call"),
   yes: toggle("agree to a download, or to spending that only the project asks for", personOnly),

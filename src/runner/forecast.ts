@@ -1,16 +1,14 @@
 import type { Usage } from "../engine/call.ts";
 import type { Job } from "../engine/jobs.ts";
-import type { RunView } from "../engine/procedure.ts";
-import { plannedJobs } from "../engine/procedure.ts";
+import { owedJobs, plannedJobs, type RunView } from "../engine/procedure.ts";
 import { isOwed } from "../engine/state.ts";
 import { costOf, usageRange } from "../engine/tokens.ts";
 import { count, dollars } from "../text/words.ts";
-import { callFor } from "./calls.ts";
+import { cacheKeyFor, callFor } from "./calls.ts";
 import type { ModelClient } from "./client.ts";
 import type { Result } from "./context.ts";
-import type { BackendPool } from "./pool.ts";
-import { openPool } from "./pool.ts";
-import { estimateReuse } from "./reuse.ts";
+import { type BackendPool, openPool } from "./pool.ts";
+import { earlierAnswers } from "./reuse.ts";
 import type { PoolRequest } from "./run-options.ts";
 
 type Bounds = [low: number, high: number];
@@ -31,13 +29,11 @@ const SAMPLE_JOBS = 10;
 /** What one agent's notes can add to a later round's brief. */
 const NOTES_TOKENS = 1500;
 
-function forecastClient(
-  runView: RunView,
-  { backend, price }: ModelClient,
-  sample: Job[],
-  calls: number,
-  later: number,
-): Forecast {
+/** One client's owed calls: a sample of the open ones, how many there are in all, and how many are in later stages. */
+type OwedCalls = { sample: Job[]; calls: number; later: number };
+
+function forecastClient(runView: RunView, { backend, price }: ModelClient, owed: OwedCalls): Forecast {
+  const { sample, calls, later } = owed;
   const notes = (later / calls) * runView.study.cards.length * NOTES_TOKENS;
   const ranges = sample.map((job): [Usage, Usage] => {
     const [low, high] = usageRange(callFor(runView, job, 0));
@@ -46,8 +42,8 @@ function forecastClient(
   });
   // Each call is priced by itself, since a long one may fall in a dearer tier than the mean.
   const total = (measure: (usage: Usage) => number): Bounds => {
-    const sum = (end: 0 | 1): number => ranges.reduce((sum, range) => sum + measure(range[end]), 0);
-    return [(sum(0) / sample.length) * calls, (sum(1) / sample.length) * calls];
+    const mean = (end: 0 | 1): number => ranges.reduce((sum, range) => sum + measure(range[end]), 0) / sample.length;
+    return [mean(0) * calls, mean(1) * calls];
   };
   const tokens = (key: "input" | "output"): Bounds => total((usage) => usage[key]).map(Math.round) as Bounds;
   return {
@@ -62,20 +58,19 @@ function forecastClient(
 }
 
 /** `covered` are the jobs that another run answers. */
-function forecast(runView: RunView, { clients, clientOf }: BackendPool, covered?: Set<string>): Forecast[] {
+function forecast(runView: RunView, { clients, clientOf }: BackendPool, covered: Set<string>): Forecast[] {
   const { procedure, state } = runView;
-  const owed = new Map(clients.map((client) => [client, { sample: [] as Job[], calls: 0, later: 0 }]));
-  const [anyOpen] = procedure.jobs(state.stage);
+  const byClient = new Map(clients.map((client) => [client, { sample: [] as Job[], calls: 0, later: 0 }]));
   for (const job of plannedJobs(procedure)) {
-    const share = owed.get(clientOf(job));
-    if (!share || job.stage < state.stage || !isOwed(state.jobs.get(job.id)) || covered?.has(job.id)) continue;
-    share.calls += 1;
-    if (job.stage > state.stage) share.later += 1;
-    else if (share.sample.length < SAMPLE_JOBS) share.sample.push(job);
+    const owed = byClient.get(clientOf(job));
+    if (!owed || job.stage < state.stage || !isOwed(state.jobs.get(job.id)) || covered.has(job.id)) continue;
+    owed.calls += 1;
+    if (job.stage > state.stage) owed.later += 1;
+    else if (owed.sample.length < SAMPLE_JOBS) owed.sample.push(job);
   }
-  return [...owed].flatMap(([client, { sample, calls, later }]) =>
-    calls ? [forecastClient(runView, client, sample.length ? sample : [anyOpen as Job], calls, later)] : [],
-  );
+  const [anyOpen] = procedure.jobs(state.stage);
+  for (const { sample } of byClient.values()) if (sample.length === 0) sample.push(anyOpen as Job);
+  return [...byClient].filter(([, owed]) => owed.calls).map(([client, owed]) => forecastClient(runView, client, owed));
 }
 
 const rounded = (tokens: number): string => Number(tokens.toPrecision(2)).toLocaleString("en-US");
@@ -98,10 +93,19 @@ export interface ForecastResult extends Result {
 }
 
 export function estimate({ run, options, context }: PoolRequest, pool: BackendPool): ForecastResult {
-  const reuse = options.reuse ? estimateReuse(context, options.reuse, run, pool) : undefined;
-  const forecasts = forecast(run, pool, reuse?.covered);
+  const notes = [...pool.notes];
+  const covered = new Set<string>();
+  if (options.reuse) {
+    // A council's later rounds cannot be known beforehand, so only the open jobs are looked up.
+    const take = earlierAnswers(context, options.reuse);
+    const owed = [...owedJobs(run)];
+    for (const job of owed) if (take(cacheKeyFor(run, job, pool.clientOf(job)))) covered.add(job.id);
+    const why = covered.size ? "" : " The card, the brief and the model must all be unchanged.";
+    notes.push(`${options.reuse} has answers for ${covered.size} of the ${count(owed.length, "open job")}.${why}`);
+  }
+  const forecasts = forecast(run, pool, covered);
   const calls = forecasts.reduce((sum, { calls }) => sum + calls, 0);
-  const notes = [...pool.notes, ...(reuse ? [reuse.note] : []), ...forecasts.map(describeForecast)];
+  notes.push(...forecasts.map(describeForecast));
   return { status: "planned", calls, forecast: forecasts, notes };
 }
 

@@ -1,7 +1,7 @@
 import type { Fault } from "../engine/call.ts";
 
 /** Says that a call has ended. `waitMs` goes with a refusal: how long the provider wants no calls. */
-export type Leave = (fault?: Fault["kind"], waitMs?: number) => void;
+type Leave = (fault?: Fault["kind"], waitMs?: number) => void;
 
 /** Successes between two probes of a known limit, at the least: so at most one call in nine is refused. */
 const PROBE_EVERY = 8;

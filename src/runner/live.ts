@@ -1,14 +1,13 @@
 import type { Call } from "../engine/call.ts";
-import type { CallEvent } from "../engine/events.ts";
-import { happensTo } from "../engine/events.ts";
+import { type CallEvent, happensTo } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
 import { canClose, owedJobs } from "../engine/procedure.ts";
 import { isOwed } from "../engine/state.ts";
 import { ingestAnswerFile } from "../store/answer-files.ts";
-import { ask } from "./ask.ts";
+import { askWithWarmCache } from "./ask.ts";
 import { cacheKeyFor, callFor } from "./calls.ts";
 import type { ModelClient } from "./client.ts";
-import { warmCache } from "./first-call.ts";
+
 import type { RunSession } from "./session.ts";
 
 function nextCall({ run, clientOf, workspace }: RunSession, job: Job): Call {
@@ -32,15 +31,14 @@ export function recordCall({ run }: RunSession, job: Job, event: CallEvent): voi
 
 /** Asks a job, and repairs it once. */
 async function settle(session: RunSession, job: Job): Promise<void> {
-  const { run, costCap } = session;
-  const client = session.clientOf(job);
-  const cacheKey = cacheKeyFor(run, job, client);
+  const { run } = session;
+  const cacheKey = cacheKeyFor(run, job, session.clientOf(job));
   ingestAnswerFile(run, job);
   reuseAnswer(session, job, cacheKey);
   while (isOwed(run.state.jobs.get(job.id))) {
     const call = nextCall(session, job);
     run.keepSent(job, call);
-    const event = await warmCache(client, call, costCap !== undefined, () => ask(session, job, call));
+    const event = await askWithWarmCache(session, job, call);
     if (!event) return;
     recordCall(session, job, { ...event, cacheKey });
     if (event.result.status === "failed") break;

@@ -12,12 +12,12 @@ const LONGEST_WAIT_MS = 300_000;
 const FAILURES_BEFORE_ANY_REPLY = 8;
 const FAILURES_AFTER_A_REPLY = 200;
 
-export type NextStep =
+type NextStep =
   /** The outcome is the job's result. */
   | { action: "record" }
   | { action: "retry"; waitMs: number }
   /** No call can succeed for now. The job stays owed. */
-  | { action: "pause"; fault: Fault };
+  | { action: "pause" };
 
 export const faultIn = (outcome: Outcome): Fault | undefined => ("fault" in outcome ? outcome.fault : undefined);
 
@@ -36,7 +36,7 @@ export function nextStep(outcome: Outcome, tries: number, isOptional = false): N
   const waitMs = waitAfter(fault, tries);
   if (tries < TRIES[fault.kind] && waitMs <= LONGEST_WAIT_MS) return { action: "retry", waitMs };
   const stopsEveryCall = fault.kind === "fatal" || fault.kind === "throttled";
-  return stopsEveryCall && !isOptional ? { action: "pause", fault } : { action: "record" };
+  return { action: stopsEveryCall && !isOptional ? "pause" : "record" };
 }
 
 /** A call that timed out may have run to its end at the provider. */

@@ -2,18 +2,22 @@ import type { Backend, Target } from "../backends/contract.ts";
 import { openBackend, openBatches, probeBackend } from "../backends/open.ts";
 import { checked } from "../backends/outcome.ts";
 import type { Job } from "../engine/jobs.ts";
+import type { RunView } from "../engine/procedure.ts";
 import { MootError } from "../error.ts";
-import { batchNotes } from "./batch/choose.ts";
-import type { ModelClient } from "./client.ts";
-import { createClient } from "./client.ts";
+import { sentBatches } from "./batch/session.ts";
+import { createClient, type ModelClient } from "./client.ts";
 import { backendEnv } from "./context.ts";
-import { halved, listPrice } from "./prices.ts";
-import type { PoolRequest, RunOptions } from "./run-options.ts";
-import { backendName } from "./run-options.ts";
-import type { UnaskedSpending } from "./spending.ts";
-import { noSpending, noteSpending } from "./spending.ts";
-import type { ModelChoice } from "./targets.ts";
-import { assignModels, defaultModelOf, fallbackFor, targetOf } from "./targets.ts";
+import { backendName, type PoolRequest, type RunOptions } from "./run-options.ts";
+import { assignModels, defaultModelOf, fallbackFor, type ModelChoice, targetOf } from "./targets.ts";
+
+export interface OpenedBackend {
+  /** The name of the backend, or of the user's endpoint. */
+  name: string;
+  target: Target;
+  backend: Backend;
+  /** Absent where a default applies. */
+  chosenModel?: string;
+}
 
 /** The backends of a run, open, and which job goes to which. */
 export interface BackendPool {
@@ -21,18 +25,21 @@ export interface BackendPool {
   clientOf(job: Job): ModelClient;
   /** What the user should hear about who answers. */
   notes: string[];
-  /** What may be spent, although only the project's files asked for it. */
-  unasked: UnaskedSpending;
+  /** The backends that Moot opened, which a caller's own is not among. */
+  opened: OpenedBackend[];
   close(): Promise<void>;
 }
 
 async function chooseFallback({ run, context }: PoolRequest): Promise<string> {
   const fallback = fallbackFor(await probeBackend({ backend: "claude" }, backendEnv(context)));
   if (fallback === "claude" || !run.procedure.isGate) return fallback;
-  throw new MootError(
-    "backend",
-    'A --fail-on gate never falls back to the local model. Name a --backend, or log in with "claude auth login".',
-  );
+  const advice = 'Name a --backend, or log in with "claude auth login".';
+  throw new MootError("backend", `A --fail-on gate never falls back to the local model. ${advice}`);
+}
+
+function batchNotes({ state }: RunView): string[] {
+  const note = "Calls that are already out are counted below. They are collected, not sent again.";
+  return sentBatches(state).length ? [note] : [];
 }
 
 function fallbackNote({ fallback }: RunOptions): string {
@@ -57,28 +64,17 @@ async function openTarget(target: Target, { options, context }: PoolRequest, isP
   return isPreview ? opening.catch(() => closedBackend(target)) : opening;
 }
 
-async function clientOn(backend: Backend, { run, options, user }: PoolRequest, target?: Target): Promise<ModelClient> {
-  const listed = options.price ?? user.prices?.[backend.model ?? ""] ?? (await listPrice(backend));
-  const price = options.batch && listed ? halved(listed) : listed;
-  const place = (target?.command?.join(" ") ?? backend.address ?? "") + (options.readRepo ? " --read-repo" : "");
-  return createClient(backend, { ...options, place, price, wave: run.study.manifest.wave });
-}
-
-/** A caller's own backend answers every job, and stays open. */
-async function poolOn(backend: Backend, request: PoolRequest): Promise<BackendPool> {
-  const client = await clientOn(checked(backend), request);
-  const unasked = noSpending();
-  await noteSpending(unasked, client.backend, request);
-  return { clients: [client], clientOf: () => client, notes: batchNotes(request.run), unasked, close: async () => {} };
-}
-
 /**
  * Opens every backend that the run needs. With `isPreview` it is only to say what the run would take.
  * It fills in `options.fallback` and `options.defaultModels`, so that each choice is made once and recorded.
  */
 export async function openPool(request: PoolRequest, isPreview = false): Promise<BackendPool> {
   const { run, options, user, context } = request;
-  if (context.backend) return poolOn(context.backend, request);
+  if (context.backend) {
+    // A caller's own backend answers every job, and stays open.
+    const client = await createClient(checked(context.backend), request);
+    return { clients: [client], clientOf: () => client, notes: batchNotes(run), opened: [], close: async () => {} };
+  }
   const needsFallback = [...assignModels(run, options).values()].some(({ name }) => !name);
   if (needsFallback) options.fallback ??= await chooseFallback(request);
   // An agent's model may depend on the fallback.
@@ -86,7 +82,7 @@ export async function openPool(request: PoolRequest, isPreview = false): Promise
   const clients = new Map<string, ModelClient>();
   const clientByChoice = new Map<ModelChoice | undefined, ModelClient>();
   const earlierDefaults = options.defaultModels ?? {};
-  const unasked = noSpending();
+  const opened: OpenedBackend[] = [];
   const close = async (): Promise<void> => {
     await Promise.all([...clients.values()].map(({ backend }) => backend.close?.()));
   };
@@ -100,8 +96,9 @@ export async function openPool(request: PoolRequest, isPreview = false): Promise
     const flags = options.backend?.map(backendName).includes(name) ? options : {};
     const target = targetOf(name, model, flags, user);
     const backend = await openTarget(target, request, isPreview);
-    await noteSpending(unasked, backend, request, { name, target, chosenModel: choice.model });
-    const client = await clientOn(backend, request, target);
+    // Prices are listed under the backend's own name, so this keeps a copy from before it is renamed.
+    opened.push({ name, target, backend: { ...backend }, chosenModel: choice.model });
+    const client = await createClient(backend, request, target.command);
     backend.name = name;
     clients.set(`${name}:${model}`, client);
     if (!choice.model) options.defaultModels = { ...options.defaultModels, [place]: backend.model };
@@ -118,7 +115,7 @@ export async function openPool(request: PoolRequest, isPreview = false): Promise
     clients: [...clients.values()],
     clientOf: ({ card }) => clientByChoice.get(choices.get(card.id)) as ModelClient,
     notes: needsFallback ? [fallbackNote(options)] : batchNotes(run),
-    unasked,
+    opened,
     close,
   };
 }

@@ -3,13 +3,8 @@ import type { Backend } from "../backends/contract.ts";
 import type { TieredPrice } from "../engine/tokens.ts";
 import type { Price } from "../spec/config.ts";
 
-type Listed = ModelPrice[string];
-
 /** A fee for each request is spread over this many input tokens. */
 const TYPICAL_INPUT = 10_000;
-
-const tiersOf = (listed: Listed): { start: number; price: number }[] =>
-  typeof listed === "object" ? listed.tiers : [];
 
 function priceAbove(listed: ModelPrice, tokens: number): Price {
   const read = (key: string): number | undefined => {
@@ -34,7 +29,8 @@ export async function listPrice(backend: Omit<Backend, "call">): Promise<TieredP
   const { calcPrice } = await import("@pydantic/genai-prices");
   const listed = calcPrice({ input_tokens: 1 }, model, { providerId: provider ?? name })?.model_price;
   if (!listed) return undefined;
-  const starts = new Set(Object.values(listed).flatMap((value) => tiersOf(value).map(({ start }) => start)));
+  const listedTiers = Object.values(listed).flatMap((value) => (typeof value === "object" ? value.tiers : []));
+  const starts = new Set(listedTiers.map(({ start }) => start));
   const tiers = [...starts].sort((a, b) => a - b).map((above) => ({ above, price: priceAbove(listed, above) }));
   return { ...priceAbove(listed, 0), tiers };
 }

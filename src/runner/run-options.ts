@@ -2,17 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { RunView } from "../engine/procedure.ts";
 import { MootError } from "../error.ts";
-import type { UserConfig } from "../spec/config.ts";
-import { type Config, lowerOf } from "../spec/config.ts";
+import { type Config, lowerOf, type UserConfig } from "../spec/config.ts";
 import { argumentsOf, flagName, pick } from "../spec/option.ts";
 import { parseInput } from "../spec/problems.ts";
 import type { OpenRun, Run } from "../store/open-run.ts";
-import type { Project } from "../store/project.ts";
 import { loadUserNote, saveUserNote } from "../store/user-notes.ts";
 import { dollars } from "../text/words.ts";
 import type { Context } from "./context.ts";
-import type { DriveFlags } from "./flags.ts";
-import { driveFlags } from "./flags.ts";
+import { type DriveFlags, driveFlags } from "./flags.ts";
 
 /** How a run is driven: flags over what it recorded, over the config. */
 export interface RunOptions extends DriveFlags {
@@ -38,7 +35,6 @@ const recordSchema = z
 
 type Recorded = z.output<typeof recordSchema>;
 type UserNote = Partial<Pick<RunOptions, keyof typeof NOTED>>;
-
 type Caller = Pick<Context, "byModel" | "onProgress">;
 
 /** What a cloned repository must not be able to set, and so is kept in the user's home folder. */
@@ -97,16 +93,8 @@ const listed = (name?: string): string[] | undefined => (name ? [name] : undefin
 
 function configuredOptions({ backend, model, concurrency, timeoutMs, maxCost, user }: Config): RunOptions {
   const own = { backend: listed(user.backend), model: listed(user.model) };
-  return {
-    backend: listed(backend),
-    model: listed(model),
-    concurrency,
-    timeoutMs,
-    maxCost,
-    trusted: namesIn(own),
-    trustedModels: modelsIn(own),
-    userCap: maxCost ?? null,
-  };
+  const consent = { trusted: namesIn(own), trustedModels: modelsIn(own), userCap: maxCost ?? null };
+  return { backend: listed(backend), model: listed(model), concurrency, timeoutMs, maxCost, ...consent };
 }
 
 export const newRunOptions = (flags: DriveFlags, config: Config, caller: Caller = {}): RunOptions =>
@@ -124,7 +112,7 @@ function recordedOptions(recorded: Omit<Recorded, "needs">, note: UserNote | und
   return { trusted, trustedModels: modelsIn(recorded), ...note, ...recorded, maxCost, userCap: userCap ?? null };
 }
 
-/** The options that a run recorded, with the flags laid over it. */
+/** The options that a run recorded, with the flags laid over them. */
 export function resumedRunOptions(context: Context, run: Run, flags: DriveFlags, config: Config): RunOptions {
   const record = run.state.records.get("route");
   if (!record) return newRunOptions(flags, config, context);
@@ -141,27 +129,17 @@ export function resumedRunOptions(context: Context, run: Run, flags: DriveFlags,
 }
 
 /** Journals the options for `resume`. */
-export function recordRunOptions(
-  project: Project,
-  run: OpenRun,
-  options: RunOptions,
-  notify: (text: string) => void,
-): void {
-  const recorded: Recorded = { ...pick(options, recordSchema.shape), needs: Object.keys(pick(options, ADDRESS)) };
+export function recordRunOptions(context: Context, run: OpenRun, options: RunOptions): void {
+  const address = pick(options, ADDRESS);
+  const recorded: Recorded = { ...pick(options, recordSchema.shape), needs: Object.keys(address) };
+  const flags = { backend: options.backend ?? options.fallback, model: options.model, ...pick(ADDRESS, address) };
   run.append({ type: "record", key: "route", value: recorded });
-  run.append({
-    type: "record",
-    key: "flags",
-    value: argumentsOf({
-      backend: options.backend ?? options.fallback,
-      model: options.model,
-      ...pick(ADDRESS, pick(options, ADDRESS)),
-    }),
-  });
+  run.append({ type: "record", key: "flags", value: argumentsOf(flags) });
   try {
-    saveUserNote(project, run.folder, pick(options, NOTED));
+    saveUserNote(context, run.folder, pick(options, NOTED));
   } catch {
-    notify(`${project.home} cannot be written, so "moot resume" will need this command's backend flags again.`);
+    const text = `${context.home} cannot be written, so "moot resume" will need this command's backend flags again.`;
+    context.onProgress?.({ type: "note", text });
   }
 }
 

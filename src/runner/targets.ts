@@ -1,14 +1,12 @@
 import { parseArgsStringToArgv } from "string-argv";
 import { randomStream, shuffled } from "../analysis/random.ts";
 import type { Readiness, Target } from "../backends/contract.ts";
-import type { Vendor } from "../backends/http/vendors.ts";
-import { isVendor, VENDORS } from "../backends/http/vendors.ts";
+import { isVendor, VENDORS, type Vendor } from "../backends/http/vendors.ts";
 import { DEFAULT_MODEL } from "../backends/local/name.ts";
 import { BACKENDS } from "../backends/open.ts";
-import type { ModelWish, RunView } from "../engine/procedure.ts";
-import { plannedJobs } from "../engine/procedure.ts";
-import { MootError } from "../error.ts";
+import { type ModelWish, plannedJobs, type RunView } from "../engine/procedure.ts";
 import type { UserConfig } from "../spec/config.ts";
+import { invalidInput } from "../spec/source.ts";
 import { quoted, suggestion } from "../text/words.ts";
 import type { DriveFlags } from "./flags.ts";
 import { backendName, type RunOptions } from "./run-options.ts";
@@ -19,15 +17,14 @@ export interface ModelChoice {
   model?: string;
 }
 
-const refuse = (message: string): MootError => new MootError("invalid-input", message);
-
 /** Fills in the address: from flags if `flags` are meant for this backend, else from the user's own config. */
 export function targetOf(name: string, model: string | undefined, flags: DriveFlags, user: UserConfig): Target {
   const endpoint = user.endpoints && Object.hasOwn(user.endpoints, name) ? user.endpoints[name] : undefined;
   const backend = endpoint?.backend ?? name;
   if (!BACKENDS.includes(backend)) {
     const known = [...BACKENDS, ...Object.keys(user.endpoints ?? {})];
-    throw refuse(`There is no backend ${quoted(backend)}.${suggestion(backend, known)} Known: ${known.join(", ")}.`);
+    const advice = `${suggestion(backend, known)} Known: ${known.join(", ")}.`;
+    throw invalidInput(`There is no backend ${quoted(backend)}.${advice}`);
   }
   const own = endpoint ?? (name === backendName(user.backend ?? "openai") ? user : {});
   const command = flags.command ?? own.command ?? (name === "command" ? user.command : undefined);
@@ -51,12 +48,12 @@ export const fallbackFor = (claude?: Readiness): "claude" | "local" =>
 /** Pairs the backends with the models: one of either goes with all of the other. */
 export function choicesOf({ backend = [], model = [], baseUrl, apiKeyEnv }: DriveFlags): ModelChoice[] {
   if (backend.length > 1 && model.length > 1 && backend.length !== model.length) {
-    throw refuse(`${backend.length} backends cannot be paired with ${model.length} models. Write each as NAME:MODEL.`);
+    const problem = `${backend.length} backends cannot be paired with ${model.length} models`;
+    throw invalidInput(`${problem}. Write each as NAME:MODEL.`);
   }
   if ((baseUrl || apiKeyEnv) && new Set(backend.map(backendName)).size > 1) {
-    throw refuse(
-      "--base-url and --api-key-env go with one backend. For several, name endpoints in ~/.moot/config.yml.",
-    );
+    const advice = "For several, name endpoints in ~/.moot/config.yml.";
+    throw invalidInput(`--base-url and --api-key-env go with one backend. ${advice}`);
   }
   return Array.from({ length: Math.max(1, backend.length, model.length) }, (_, i) => {
     const [name, ...rest] = (backend[i] ?? backend[0])?.split(":") ?? [];
@@ -69,11 +66,9 @@ export function defaultModelOf(backend: string): string | undefined {
   return isVendor(backend) ? (VENDORS[backend] as Vendor).defaultModel : undefined;
 }
 
-function withWish(
-  { harness, backend, model, modelFor }: ModelWish,
-  shared: ModelChoice,
-  fallback?: string,
-): ModelChoice {
+/** The run's choice, with what a card asks for itself laid over it. */
+function withWish(wish: ModelWish, shared: ModelChoice, fallback?: string): ModelChoice {
+  const { harness, backend, model, modelFor } = wish;
   const name = harness ?? shared.name ?? backend;
   const ownModel = !modelFor || modelFor === (name ?? fallback) ? model : undefined;
   return { name, model: ownModel ?? (name === shared.name ? shared.model : undefined) };

@@ -9,7 +9,7 @@ import { wait } from "./session.ts";
 /** A worker holds only the jobs that it works on, so that the others get the rest. */
 const CONCURRENCY = 4;
 
-export interface WorkerSettings {
+interface WorkerSettings {
   concurrency?: number;
   timeoutMs?: number;
   signal?: AbortSignal;

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { MootError } from "../error.ts";
 import { matching } from "./card.ts";
 import { readData, refuseIn } from "./document.ts";
 import { check } from "./problems.ts";
-import type { Source } from "./source.ts";
+import { invalidInput, type Source } from "./source.ts";
 
 const prompt = z.union([z.string().trim().min(1), z.strictObject({ file: z.string().min(1) })], {
   error: ({ input }) => `${input === undefined ? "is missing: expected" : "must be"} text, or { file: path }`,
@@ -76,7 +75,7 @@ export function agentParts(source: Source): { head: Source; body: string } | und
 
 function agentData(source: Source): { head: Source; data: unknown } {
   const parts = agentParts(source);
-  const refuse = (message: string) => new MootError("invalid-input", `${source.name} ${message}`);
+  const refuse = (message: string) => invalidInput(`${source.name} ${message}`);
   if (!parts) throw refuse('has no complete front matter. Put name and description between two "---" lines.');
   const data = readData(parts.head);
   if (!parts.body) return { head: parts.head, data };

@@ -5,6 +5,9 @@ import { MAX_UNITS } from "./source.ts";
 export const size = z.int().min(1).max(MAX_UNITS);
 export const timeoutMs = z.int().min(1).max(86_400_000);
 export const concurrency = z.int().min(1).max(1000);
+export const keyVariable = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable, never the key itself");
 const text = z.string().min(1);
 const dollars = z.number().min(0);
 
@@ -34,10 +37,10 @@ const projectKeys = {
   maxCost: dollars,
 };
 
-/** Keys that could run code, redirect a key or defeat a cost cap. */
+/** Settings that could run code, or send an API key elsewhere. */
 const connectionKeys = {
   baseUrl: text,
-  apiKeyEnv: z.string().regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable, never the key itself"),
+  apiKeyEnv: keyVariable,
   command: z.union([text, z.array(text).min(1)], "must be a command line, or a list of its words"),
 };
 

@@ -76,24 +76,12 @@ export const questionsOf = ({ sections }: Intake): Question[] => sections.flatMa
 
 function valueSchema({ kind, choices, min, max }: Question): z.ZodType {
   const item = choices ? z.literal(choices) : sentence(MAX_TEXT);
-  switch (kind) {
-    case "text":
-      return sentence(max ?? MAX_TEXT).min(min ?? 0);
-    case "choice":
-      return item;
-    case "number":
-      return z
-        .number()
-        .min(min ?? -Infinity)
-        .max(max ?? Infinity);
-    case "boolean":
-      return z.boolean();
-    case "list":
-      return z
-        .array(choices ? z.literal(choices.map(String)) : item)
-        .min(min ?? 0)
-        .max(max ?? MAX_ITEMS);
-  }
+  if (kind === "text") return sentence(max ?? MAX_TEXT).min(min ?? 0);
+  if (kind === "choice") return item;
+  if (kind === "boolean") return z.boolean();
+  if (kind === "number") return z.number().check(z.gte(min ?? -Infinity), z.lte(max ?? Infinity));
+  const list = z.array(choices ? z.literal(choices.map(String)) : item);
+  return list.min(min ?? 0).max(max ?? MAX_ITEMS);
 }
 
 /** Why a value does not answer a question. Each message follows the name of its place. */

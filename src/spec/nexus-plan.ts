@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { MootError, refuseProblems } from "../error.ts";
+import { refuseProblems } from "../error.ts";
 import { quoted, suggestion } from "../text/words.ts";
 import { type Card, matching, plainName, taskId } from "./card.ts";
 import { type CommandSpec, checkSchema, commandSchema } from "./check.ts";
 import { parseSource, refuseIn } from "./document.ts";
 import { check, type Problem, placeOf } from "./problems.ts";
 import { overlaps, portablePath, within } from "./scope.ts";
-import type { Source } from "./source.ts";
+import { invalidInput, type Source } from "./source.ts";
 
 export const MAX_TASKS = 1000;
 export const MAX_PARALLEL = 32;
@@ -164,7 +164,7 @@ function fillArguments(args: readonly string[], card: Card): string[] {
     const field = /^\{\{\s*card\.([^{}\s]+)\s*\}\}$/.exec(argument)?.[1];
     if (field === undefined) return argument;
     if (Object.hasOwn(card, field)) return [card[field]].flat().map(String);
-    throw new MootError("invalid-input", `A check uses ${argument}, but unit ${card.id} has no "${field}". Add it.`);
+    throw invalidInput(`A check uses ${argument}, but unit ${card.id} has no "${field}". Add it.`);
   });
 }
 

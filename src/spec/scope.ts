@@ -30,13 +30,8 @@ export const portablePath = z
 
 export const within = (path: string, scope: string): boolean => `${pathKey(path)}/`.startsWith(`${pathKey(scope)}/`);
 
-interface Claim {
-  owner: string;
-  path: string;
-}
-
 /** Every claim that lies in, or equals, another one. Once they are sorted, what lies in a path follows it directly. */
-export function overlaps<T extends Claim>(claims: readonly T[]): { inner: T; outer: T }[] {
+export function overlaps<T extends { path: string }>(claims: readonly T[]): { inner: T; outer: T }[] {
   const sorted = claims
     .map((claim) => ({ claim, key: `${pathKey(claim.path)}/` }))
     .sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)));

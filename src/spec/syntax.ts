@@ -1,6 +1,6 @@
-import { MootError } from "../error.ts";
+import type { MootError } from "../error.ts";
 import { quoted } from "../text/words.ts";
-import type { Source } from "./source.ts";
+import { invalidInput, type Source } from "./source.ts";
 
 /** Why a text cannot be read as JSON or YAML, with the fix, and the offset where it shows. */
 export interface SyntaxProblem {
@@ -26,4 +26,4 @@ export function lineIn({ name, text, firstLine }: Source, at?: number): string {
 }
 
 export const refusal = (source: Source, format: string, { at, cause }: SyntaxProblem): MootError =>
-  new MootError("invalid-input", `${lineIn(source, at)}: not valid ${format}: ${cause}.`);
+  invalidInput(`${lineIn(source, at)}: not valid ${format}: ${cause}.`);

@@ -89,9 +89,7 @@ function isUnitsFile(source: Source): boolean {
 
 /** The cards of a units file or a table, and what a table left out. A card's `scope` is always a list. */
 export function parseUnits(source: TableSource): { cards: Card[]; notes: string[] } {
-  const { units, notes } =
-    "text" in source && isUnitsFile(source)
-      ? { units: parseSource(source, unitsSchema, crossProblems).units, notes: [] }
-      : tableUnits(source);
+  const file = "text" in source && isUnitsFile(source) ? parseSource(source, unitsSchema, crossProblems) : undefined;
+  const { units, notes } = file ? { units: file.units, notes: [] } : tableUnits(source);
   return { cards: units.map((unit) => ({ ...unit, scope: [unit.scope].flat() })), notes };
 }

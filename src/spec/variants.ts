@@ -57,11 +57,10 @@ function refuseMixedUnits(prices: LadderPrice[]): void {
 }
 
 /** The prices of `--ladder`, rising. Each `text` is as it was typed, with its currency sign. */
-export function parseLadder(text: string): { name: string; rungs: { text: string; value: number }[] } {
+export function parseLadder(text: string): { name: string; rungs: LadderPrice[] } {
   const { name, value } = parseAssignment("--ladder", text, EXAMPLE);
-  const prices = value.split(",").map((price) => parsePrice(price.trim()));
-  refuseMixedUnits(prices);
-  const rungs = prices.map(({ text, value }) => ({ text, value }));
+  const rungs = value.split(",").map((price) => parsePrice(price.trim()));
+  refuseMixedUnits(rungs);
   const steps = new Set(rungs.slice(1).map((rung, i) => Math.sign(rung.value - (rungs[i]?.value ?? 0))));
   // Insisting on an order is what catches decimal commas: 3,50,4,20 goes up and down.
   if (rungs.length > MAX_VARIANTS || steps.size !== 1 || steps.has(0))

@@ -2,8 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { jsonSchemaOf } from "../engine/answer-schema.ts";
 import { renderBriefFile } from "../engine/briefs.ts";
-import type { RunEvent } from "../engine/events.ts";
-import { happensTo, replyResult } from "../engine/events.ts";
+import { happensTo, type RunEvent, replyResult } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
 import { canClose } from "../engine/procedure.ts";
 import { parseAnswerFile } from "../engine/reply.ts";
@@ -11,8 +10,7 @@ import { MootError, systemCode } from "../error.ts";
 import { digest } from "../text/digest.ts";
 import { clip, some } from "../text/words.ts";
 import { listFolder, loadFile, writeAtomic } from "./files.ts";
-import type { Run, WritableRun } from "./open-run.ts";
-import { isUnderNexus } from "./open-run.ts";
+import { isUnderNexus, type Run, type WritableRun } from "./open-run.ts";
 import { openSentLog } from "./sent.ts";
 
 const KEPT_CHARACTERS = 100_000;
@@ -36,9 +34,8 @@ function readAnswerFile(run: Run, job: Job): RunEvent | undefined {
   const { text, problem } = loadAnswerFile(answerPath(run, job.id));
   const file = digest(problem ?? text);
   if (run.state.jobs.get(job.id)?.file === file) return undefined;
-  const parsed = problem
-    ? { problems: [problem] }
-    : parseAnswerFile(run.procedure.answerSchema(job), text, job.card.id);
+  const schema = run.procedure.answerSchema(job);
+  const parsed = problem ? { problems: [problem] } : parseAnswerFile(schema, text, job.card.id);
   return { type: "file", ...happensTo(job), digest: file, result: replyResult(clip(text, KEPT_CHARACTERS), parsed) };
 }
 

@@ -1,5 +1,4 @@
-import { MootError } from "../error.ts";
-import type { Source } from "../spec/source.ts";
+import { invalidInput, type Source } from "../spec/source.ts";
 import type { TableSource } from "../spec/table/table.ts";
 import { loadBytes, type Project } from "./project.ts";
 import { decodeInput, markedEncoding } from "./text.ts";
@@ -28,15 +27,15 @@ const ASCII_FORMAT_START = /^(%|\{\\)/;
 const SHORTCUT = /\.(gdoc|gsheet|gslides|gdraw|gform|webloc|url)$/i;
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 
-const refuse = (message: string): MootError => new MootError("invalid-input", message);
-
 /** Refuses a file that only says where its content is, and gives the format of any other that is not plain text. */
 async function formatOf(name: string, bytes: Uint8Array): Promise<Format | undefined> {
   const start = Buffer.from(bytes.subarray(0, 100)).toString("latin1");
   if (SHORTCUT.test(name))
-    throw refuse(`${name} is only a link to an online document. Download the document itself, and name that file.`);
+    throw invalidInput(
+      `${name} is only a link to an online document. Download the document itself, and name that file.`,
+    );
   if (start.startsWith(LFS_POINTER))
-    throw refuse(`${name} is only a Git LFS pointer. Fetch its content with "git lfs pull".`);
+    throw invalidInput(`${name} is only a Git LFS pointer. Fetch its content with "git lfs pull".`);
   const isBinary = bytes.includes(0) && !markedEncoding(bytes);
   if (!isBinary && !ASCII_FORMAT_START.test(start)) return undefined;
   const { fileTypeFromBuffer } = await import("file-type/core");
@@ -52,7 +51,7 @@ export async function loadDocument(project: Project, typed: string, maxBytes?: n
   const { name, bytes } = loadBytes(project, typed, maxBytes);
   const format = await formatOf(name, bytes);
   if (!format) return decodeInput(name, bytes, project.encoding);
-  throw refuse(`${name} is ${format.label}, and Moot reads only text here. Put its words in a .md or .txt file.`);
+  throw invalidInput(`${name} is ${format.label}, and Moot reads only text here. Put its words in a .md or .txt file.`);
 }
 
 /** Reads a file of rows, for `parseTable`. */
@@ -63,5 +62,5 @@ export async function loadTable(project: Project, typed: string): Promise<TableS
   // Some programs write a workbook that looks like any other archive.
   if (format.extension === "zip" ? /\.xls[xm]$|^stdin$/i.test(name) : /^xl[st][xm]$/.test(format.extension))
     return (await import("../spec/table/xlsx.ts")).unpackWorkbook(name, bytes);
-  throw refuse(`${name} is ${format.label}. Save the table as .xlsx, CSV, TSV, JSON or JSON Lines.`);
+  throw invalidInput(`${name} is ${format.label}. Save the table as .xlsx, CSV, TSV, JSON or JSON Lines.`);
 }

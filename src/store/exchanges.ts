@@ -1,11 +1,9 @@
 import fs from "node:fs";
 import { cacheKeyOf, renderBrief, renderBriefFile } from "../engine/briefs.ts";
 import type { Brief } from "../engine/call.ts";
-import type { RunEvent } from "../engine/events.ts";
-import { HOST } from "../engine/events.ts";
+import { HOST, type RunEvent } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
-import type { JobState } from "../engine/state.ts";
-import { apply, emptyState, isSelfDriven } from "../engine/state.ts";
+import { apply, emptyState, isSelfDriven, type JobState } from "../engine/state.ts";
 import { answerPath, briefPath } from "./answer-files.ts";
 import type { Attempt, readAttempts } from "./lines.ts";
 import type { Run } from "./open-run.ts";
@@ -22,10 +20,13 @@ export interface Exchange {
 
 type Attempts = ReturnType<typeof readAttempts>;
 
+/** A host is given both parts as one file. */
+const asReceived = (to: Recipient, brief: Brief): Brief =>
+  to === "host" ? { shared: "", own: brief.shared + brief.own } : brief;
+
 function briefToday(run: Run, job: Job, to: Recipient, { rejected }: Partial<JobState> = {}): Brief {
   if (to === "backend") return renderBrief(run, job, rejected);
-  const { shared, own } = renderBriefFile(run, job, answerPath(run, job.id), rejected);
-  return { shared: "", own: shared + own };
+  return asReceived(to, renderBriefFile(run, job, answerPath(run, job.id), rejected));
 }
 
 /** Whether a brief that was not stored is the one of today: by its file for a host, and else by its cache key. */
@@ -45,7 +46,8 @@ function isReproduced(run: Run, job: Job, event: RunEvent, brief: Brief, isRepai
 export function exchangesOf(run: Run, job: Job, attempts: Attempts, sent: SentBrief[]): Exchange[] {
   if (attempts.length === 0) {
     const last = sent.at(-1);
-    return [{ brief: last ? briefOf(last) : briefToday(run, job, isSelfDriven(run.state) ? "backend" : "host") }];
+    if (last) return [{ brief: asReceived(last.to, last.brief) }];
+    return [{ brief: briefToday(run, job, isSelfDriven(run.state) ? "backend" : "host") }];
   }
   const replay = emptyState();
   return attempts.map(({ attempt, event }) => {
@@ -55,16 +57,10 @@ export function exchangesOf(run: Run, job: Job, attempts: Attempts, sent: SentBr
     // A reused answer keeps the time at which it was first given.
     const sentBefore = sent.filter(({ at }) => event.type === "reused" || at <= attempt.at);
     const stored = sentBefore.findLast((brief) => brief.to === to && brief.invalid === invalid);
-    const brief = stored ? briefOf(stored) : briefToday(run, job, to, before);
-    const isTrue = stored || isReproduced(run, job, event, brief, invalid > 0);
+    const brief = stored ? asReceived(to, stored.brief) : briefToday(run, job, to, before);
+    const isExact = stored || isReproduced(run, job, event, brief, invalid > 0);
     apply(replay, event);
-    return {
-      brief: { ...brief, own: brief.own + (attempt.addendum ?? "") },
-      rebuilt: isTrue ? undefined : true,
-      attempt,
-    };
+    const own = brief.own + (attempt.addendum ?? "");
+    return { brief: { ...brief, own }, rebuilt: isExact ? undefined : true, attempt };
   });
 }
-
-const briefOf = ({ to, brief }: SentBrief): Brief =>
-  to === "host" ? { shared: "", own: brief.shared + brief.own } : brief;

@@ -3,22 +3,19 @@ import fs from "node:fs";
 import path from "node:path";
 import { rename } from "../disk/rename.ts";
 import { MootError, systemCode } from "../error.ts";
-import { MAX_FILE_BYTES, MIB, type Source } from "../spec/source.ts";
+import { invalidInput, MAX_FILE_BYTES, MIB, type Source } from "../spec/source.ts";
 import { decode } from "./text.ts";
 
 export function refuseLarge(name: string, size: number, maxBytes: number): void {
   if (size <= maxBytes) return;
-  throw new MootError(
-    "invalid-input",
-    `${name} has ${size} bytes; the limit is ${maxBytes / MIB} MiB. Use a smaller file.`,
-  );
+  throw invalidInput(`${name} has ${size} bytes; the limit is ${maxBytes / MIB} MiB. Use a smaller file.`);
 }
 
 /** Reads a file at a path that is already trusted. */
 export function readBytes(file: string, name: string, maxBytes: number): Uint8Array {
   const stat = fs.statSync(file, { throwIfNoEntry: false });
   if (!stat) throw new MootError("not-found", `${name} does not exist. Check the path.`);
-  if (!stat.isFile()) throw new MootError("invalid-input", `${name} is not a regular file. Name a file.`);
+  if (!stat.isFile()) throw invalidInput(`${name} is not a regular file. Name a file.`);
   refuseLarge(name, stat.size, maxBytes);
   return fs.readFileSync(file);
 }

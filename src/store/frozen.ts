@@ -36,23 +36,19 @@ function damaged(folder: string, name: string): MootError {
 }
 
 function readManifest(folder: string): Manifest & { seal?: string } {
+  const file = path.join(folder, "run.json");
   try {
-    return Object(JSON.parse(fs.readFileSync(path.join(folder, "run.json"), "utf8")));
+    return Object(JSON.parse(fs.readFileSync(file, "utf8")));
   } catch (error) {
-    throw error instanceof SyntaxError || !fs.existsSync(path.join(folder, "run.json"))
-      ? damaged(folder, "run.json")
-      : error;
+    throw error instanceof SyntaxError || !fs.existsSync(file) ? damaged(folder, "run.json") : error;
   }
 }
 
 export function loadManifest(folder: string): Manifest {
   const { seal, ...manifest } = readManifest(folder);
-  if (manifest.format > FORMAT) {
-    throw new MootError(
-      "refused",
-      `${manifest.id} was made by a newer Moot (format ${manifest.format}). Upgrade Moot to open it.`,
-    );
-  }
+  const { id, format } = manifest;
+  if (format > FORMAT)
+    throw new MootError("refused", `${id} was made by a newer Moot (format ${format}). Upgrade Moot to open it.`);
   if (seal !== sha256(JSON.stringify(manifest))) throw damaged(folder, "run.json");
   return manifest;
 }

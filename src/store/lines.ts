@@ -1,10 +1,15 @@
 import path from "node:path";
 import type { Usage } from "../engine/call.ts";
-import type { CallResult, ReplyResult, Respondent, RunEvent, Verdict } from "../engine/events.ts";
-import { HOST } from "../engine/events.ts";
+import {
+  type CallResult,
+  HOST,
+  type ReplyResult,
+  type Respondent,
+  type RunEvent,
+  type Verdict,
+} from "../engine/events.ts";
 import type { Answer } from "../engine/fields/field-type.ts";
-import type { JournalRead, JournalWriter } from "./journal.ts";
-import { openJournal, readJournal } from "./journal.ts";
+import { type JournalRead, type JournalWriter, openJournal, readJournal } from "./journal.ts";
 
 // The lines of a run's journal, in formats 1 and 2. No other module knows them.
 
@@ -102,22 +107,9 @@ function decode(line: Line): RunEvent {
   const result = decodeResult(line);
   if (line.file) return { type: "file", job, at, digest: line.file, result: result as ReplyResult };
   if (by.backend === HOST.backend && line.fault) return { type: "skipped", job, at, reason: line.fault };
+  const metered = { usage, costUsd, subscription, durationMs };
   const { retried: costOnly, parcel: batch } = line;
-  return {
-    type: "call",
-    job,
-    at,
-    by,
-    result,
-    costOnly,
-    usage,
-    costUsd,
-    subscription,
-    durationMs,
-    batch,
-    cacheKey,
-    addendum,
-  };
+  return { type: "call", job, at, by, result, costOnly, ...metered, batch, cacheKey, addendum };
 }
 
 export const journalPath = (folder: string): string => path.join(folder, "journal.jsonl");

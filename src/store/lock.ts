@@ -3,15 +3,13 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MootError, systemCode } from "../error.ts";
 
-export type Release = () => void;
+type Release = () => void;
 
-/** Linux tells when a process began, which tells it from a later one with the same id. A zombie is dead. */
-function birthOf(pid: number): string {
+/** When a process started, on Linux. That sets it apart from a later one with the same id. A zombie counts as dead. */
+function startTimeOf(pid: number): string {
   try {
-    const fields = fs
-      .readFileSync(`/proc/${pid}/stat`, "latin1")
-      .replace(/^.*\) /s, "")
-      .split(" ");
+    const stat = fs.readFileSync(`/proc/${pid}/stat`, "latin1");
+    const fields = stat.replace(/^.*\) /s, "").split(" ");
     return fields[0] === "Z" ? "dead" : (fields[19] ?? "");
   } catch {
     return "";
@@ -19,13 +17,13 @@ function birthOf(pid: number): string {
 }
 
 function isAlive(claim: string): boolean {
-  const [, pid, birth] = claim.split(".");
+  const [, pid, startTime] = claim.split(".");
   try {
     process.kill(Number(pid), 0);
   } catch (error) {
     if (systemCode(error) !== "EPERM") return false;
   }
-  return birthOf(Number(pid)) === birth;
+  return startTimeOf(Number(pid)) === startTime;
 }
 
 const claimsIn = (folder: string): string[] => fs.readdirSync(folder).filter((name) => /^lock\.\d+\./.test(name));
@@ -41,11 +39,14 @@ export function lockHolder(folder: string): number | undefined {
  * and a dead process's claim is only ever removed, so there is no takeover to race for.
  */
 export function tryLock(folder: string): Release | undefined {
-  const own = `lock.${process.pid}.${birthOf(process.pid)}.${Math.random().toString(36).slice(2)}`;
+  const own = `lock.${process.pid}.${startTimeOf(process.pid)}.${Math.random().toString(36).slice(2)}`;
   const remove = (claim: string): void => fs.rmSync(path.join(folder, claim), { force: true });
   fs.writeFileSync(path.join(folder, own), "");
   const others = claimsIn(folder).filter((claim) => claim !== own);
-  if (others.some(isAlive)) return void remove(own);
+  if (others.some(isAlive)) {
+    remove(own);
+    return undefined;
+  }
   others.forEach(remove);
   return () => remove(own);
 }
@@ -56,9 +57,6 @@ export async function lock(folder: string, waitMs = 3000): Promise<Release> {
     const release = tryLock(folder);
     if (release) return release;
   }
-  const holder = lockHolder(folder) ?? "unknown";
-  throw new MootError(
-    "locked",
-    `${path.basename(folder)} is in use by process ${holder}. Wait for it to end, or stop it.`,
-  );
+  const problem = `${path.basename(folder)} is in use by process ${lockHolder(folder) ?? "unknown"}`;
+  throw new MootError("locked", `${problem}. Wait for it to end, or stop it.`);
 }

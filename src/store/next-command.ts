@@ -1,7 +1,6 @@
 import { isUnfinished } from "../engine/procedure.ts";
 import { isSelfDriven } from "../engine/state.ts";
-import type { Run } from "./open-run.ts";
-import { isUnderNexus } from "./open-run.ts";
+import { isUnderNexus, type Run } from "./open-run.ts";
 
 /** The command that carries an unfinished run on, in the way that it was begun. Nothing if it is finished. */
 export function nextToFinish(run: Run): string | undefined {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { MootError } from "../error.ts";
+import { invalidInput } from "../spec/source.ts";
 import { digest } from "../text/digest.ts";
 import { writeAtomic } from "./files.ts";
 import { outputPath, type Project, stateFolder } from "./project.ts";
@@ -23,16 +24,14 @@ export async function writeOutput(
   }
   const file = outputPath(project, typed);
   if (READ_BY_MOOT.test(path.relative(project.dir, file)))
-    throw new MootError("invalid-input", `${typed} is a place that Moot reads its own files from. Name another --out.`);
+    throw invalidInput(`${typed} is a place that Moot reads its own files from. Name another --out.`);
   const receipts = stateFolder(project, "outputs");
   const receipt = (): string =>
     path.join(receipts, digest(path.relative(project.dir, file)) + digest(fs.readFileSync(file)));
   const earlier = fs.statSync(file, { throwIfNoEntry: false })?.size ? receipt() : undefined;
   if (earlier && !fs.existsSync(earlier)) {
-    throw new MootError(
-      "refused",
-      `${typed} exists, and is not as Moot wrote it. Name another --out, or delete it first.`,
-    );
+    const advice = "Name another --out, or delete it first.";
+    throw new MootError("refused", `${typed} exists, and is not as Moot wrote it. ${advice}`);
   }
   await write(file);
   if (earlier) fs.rmSync(earlier, { force: true });

@@ -3,7 +3,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { MootError } from "../error.ts";
 import { pathKey } from "../spec/scope.ts";
-import { MAX_FILE_BYTES, type Source } from "../spec/source.ts";
+import { invalidInput, MAX_FILE_BYTES, type Source } from "../spec/source.ts";
 import { shellWord } from "../text/escape.ts";
 import { readBytes, refuseLarge, writeAtomic } from "./files.ts";
 import { decodeInput } from "./text.ts";
@@ -42,25 +42,19 @@ export function partsInProject({ dir }: Project, typed: string): string[] | unde
   return outside ? undefined : parts;
 }
 
+type NamedBytes = { name: string; bytes: Uint8Array };
+
 /** Reads a file that the user named in a flag or an argument. */
-export function loadBytes(
-  project: Project,
-  typed: string,
-  maxBytes = MAX_FILE_BYTES,
-): { name: string; bytes: Uint8Array } {
+export function loadBytes(project: Project, typed: string, maxBytes = MAX_FILE_BYTES): NamedBytes {
   if (typed === "-") {
-    if (!project.stdin?.length)
-      throw new MootError("invalid-input", '"-" reads standard input, but nothing was piped in.');
+    if (!project.stdin?.length) throw invalidInput('"-" reads standard input, but nothing was piped in.');
     refuseLarge("stdin", project.stdin.length, maxBytes);
     return { name: "stdin", bytes: project.stdin };
   }
   const parts = partsInProject(project, typed);
   if (parts) return { name: typed, bytes: readBytes(path.join(project.dir, ...parts), typed, maxBytes) };
-  throw new MootError(
-    "invalid-input",
-    `${typed} is outside the project (${project.dir}) or inside .git. Copy it into the project, ` +
-      `or write - in its place and pipe it in: cat ${shellWord(typed)} | moot …`,
-  );
+  const advice = `Copy it into the project, or write - in its place and pipe it in: cat ${shellWord(typed)} | moot …`;
+  throw invalidInput(`${typed} is outside the project (${project.dir}) or inside .git. ${advice}`);
 }
 
 /** Reads a text file that the user named in a flag or an argument. */
@@ -72,17 +66,12 @@ export function loadInput(project: Project, typed: string, maxBytes?: number): S
 /** Where to write a file that the user named with `--out`. */
 export function outputPath(project: Project, typed: string): string {
   const parts = partsInProject(project, typed);
-  if (!parts)
-    throw new MootError(
-      "invalid-input",
-      `${typed} is outside the project or inside .git. Name a path in ${project.dir}.`,
-    );
+  if (!parts) throw invalidInput(`${typed} is outside the project or inside .git. Name a path in ${project.dir}.`);
   const file = path.join(project.dir, ...parts);
   if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false)
-    throw new MootError("invalid-input", `${typed} is not a regular file. Name a file to write.`);
-  if (pathKey(parts[0] ?? "") === ".moot" && fs.existsSync(file)) {
-    throw new MootError("invalid-input", `${typed} is one of Moot's own files. Name another path.`);
-  }
+    throw invalidInput(`${typed} is not a regular file. Name a file to write.`);
+  if (pathKey(parts[0] ?? "") === ".moot" && fs.existsSync(file))
+    throw invalidInput(`${typed} is one of Moot's own files. Name another path.`);
   return file;
 }
 
@@ -90,10 +79,8 @@ export function outputPath(project: Project, typed: string): string {
 export function stateFolder({ dir }: Project, name: string): string {
   const folder = path.join(dir, ".moot", name);
   if (realPath(folder) !== folder) {
-    throw new MootError(
-      "refused",
-      `${folder} leads through a link. Moot writes only inside the project: make it a real folder.`,
-    );
+    const advice = "Moot writes only inside the project: make it a real folder.";
+    throw new MootError("refused", `${folder} leads through a link. ${advice}`);
   }
   // In one step, since a full disk would otherwise leave an empty file that ignores nothing.
   if (!fs.existsSync(path.join(folder, ".gitignore"))) writeAtomic(path.join(folder, ".gitignore"), "*\n");

@@ -2,8 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { RunEvent } from "../engine/events.ts";
 import type { Procedure } from "../engine/procedure.ts";
-import type { State } from "../engine/state.ts";
-import { apply, emptyState } from "../engine/state.ts";
+import { apply, emptyState, type State } from "../engine/state.ts";
 import type { Manifest, Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import { some } from "../text/words.ts";
@@ -12,8 +11,7 @@ import { loadManifest, loadStudy } from "./frozen.ts";
 import type { JournalRead } from "./journal.ts";
 import { journalPath, openEvents, readEvents } from "./lines.ts";
 import { lock, tryLock } from "./lock.ts";
-import type { OpenRun, Run, WritableRun } from "./open-run.ts";
-import { UNDER_NEXUS } from "./open-run.ts";
+import { type OpenRun, type Run, UNDER_NEXUS, type WritableRun } from "./open-run.ts";
 import type { Project } from "./project.ts";
 import { findRun } from "./runs.ts";
 import { openSentLog } from "./sent.ts";
@@ -70,7 +68,7 @@ function journalIfIdle(folder: string, stamp: string, read: JournalRead, events:
   }
 }
 
-export interface RunStore {
+interface RunStore {
   /** A run as it stands, new answer files included. It never waits for a driver. With `peek` it writes nothing. */
   readRun(project: Project, typed: string, options?: { peek?: boolean }): Run;
   /** Holds a run's lock for as long as `use` takes. */

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { MootError } from "../error.ts";
 import { argument, someText } from "../spec/option.ts";
+import { invalidInput } from "../spec/source.ts";
 import { quoted, some, suggestion } from "../text/words.ts";
 import { listFolder } from "./files.ts";
 import { loadManifest } from "./frozen.ts";
@@ -18,9 +19,9 @@ export const runIds = (project: Project): string[] =>
   listFolder(runFolder(project, "")).filter((id) => RUN_ID.test(id));
 
 export function newRunId(project: Project, slug: string, createdAt: string): string {
-  const id = `${slug}-${createdAt.slice(0, 10).replaceAll("-", "")}-${randomInt(36 ** 4)
-    .toString(36)
-    .padStart(4, "0")}`;
+  const day = createdAt.slice(0, 10).replaceAll("-", "");
+  const random = randomInt(36 ** 4).toString(36);
+  const id = `${slug}-${day}-${random.padStart(4, "0")}`;
   return fs.existsSync(runFolder(project, id)) ? newRunId(project, slug, createdAt) : id;
 }
 
@@ -49,13 +50,9 @@ function candidates(project: Project, typed: string): string[] {
 /** The folder of a run, from its id, a unique prefix of it, or `latest`. */
 export function findRun(project: Project, typed: string, ids = candidates(project, typed)): string {
   const wanted = typed === "latest" ? latest(project, ids) : typed;
-  const [id, ...others] = ids.filter((one) => wanted && one.startsWith(wanted));
-  if (id && others.length) {
-    throw new MootError(
-      "invalid-input",
-      `${quoted(typed)} begins several runs: ${some([id, ...others], 5)}. Type more of the id.`,
-    );
-  }
+  const [id, ...others] = ids.filter((candidate) => wanted && candidate.startsWith(wanted));
+  if (id && others.length)
+    throw invalidInput(`${quoted(typed)} begins several runs: ${some([id, ...others], 5)}. Type more of the id.`);
   if (!id) {
     const advice = ids.length
       ? `${suggestion(typed, ids)} "moot list" shows the runs.`

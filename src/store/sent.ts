@@ -25,7 +25,7 @@ export type Recipient = "host" | "backend";
 
 export interface SentBrief extends Omit<SentLine, "shared" | "schema" | "own">, Pick<Call, "brief" | "schema"> {}
 
-export interface SentLog {
+interface SentLog {
   keep(job: string, to: Recipient, call: Pick<Call, "brief" | "schema">): void;
   close(): void;
 }

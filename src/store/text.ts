@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import * as z from "zod";
-import { MootError } from "../error.ts";
 import { option } from "../spec/option.ts";
-import type { Source } from "../spec/source.ts";
+import { invalidInput, type Source } from "../spec/source.ts";
 import { lineIn } from "../spec/syntax.ts";
 
 const MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
@@ -43,7 +42,7 @@ function textOf(bytes: Uint8Array, named = "utf-8"): string | undefined {
 export function decode(name: string, bytes: Uint8Array): Source {
   const text = textOf(bytes);
   if (text !== undefined) return { name, text };
-  throw new MootError("invalid-input", `${name} is not UTF-8 text. Save it as plain text in UTF-8.`);
+  throw invalidInput(`${name} is not UTF-8 text. Save it as plain text in UTF-8.`);
 }
 
 /** For a file that the user named. */
@@ -54,12 +53,11 @@ export function decodeInput(name: string, bytes: Uint8Array, encoding?: string):
   if (nul >= 0) {
     const place = lineIn({ name, text: Buffer.from(bytes.subarray(0, nul)).toString("latin1") }, nul);
     const advice = "Delete it. If the file is UTF-16, add --encoding utf-16le.";
-    throw new MootError("invalid-input", `${place} holds a NUL character, so it is not UTF-8 text. ${advice}`);
+    throw invalidInput(`${place} holds a NUL character, so it is not UTF-8 text. ${advice}`);
   }
   const expected = encoding ? `neither UTF-8 nor ${encoding}` : "not UTF-8";
-  const example = bytes.includes(0)
-    ? "utf-16le"
-    : "windows-1252, which Windows uses in Western Europe and the Americas";
+  const usual = "windows-1252, which Windows uses in Western Europe and the Americas";
+  const example = bytes.includes(0) ? "utf-16le" : usual;
   const advice = `Save it as plain text in UTF-8, or name its encoding with --encoding NAME, such as ${example}.`;
-  throw new MootError("invalid-input", `${name} is ${expected} text. ${advice}`);
+  throw invalidInput(`${name} is ${expected} text. ${advice}`);
 }

@@ -1,39 +1,25 @@
 import { batchBackendOf } from "../../backends/batch-backend.ts";
-import type { RunView } from "../../engine/procedure.ts";
 import { MootError } from "../../error.ts";
 import type { ModelClient } from "../client.ts";
-import type { Context } from "../context.ts";
 import { backendEnv } from "../context.ts";
 import { driveStages } from "../live.ts";
-import type { RunOptions } from "../run-options.ts";
+import type { PoolRequest } from "../run-options.ts";
 import type { DriveRun } from "../session.ts";
-import { forgetBatch, sentBatches } from "./sent.ts";
-
-export const batchNotes = ({ state }: RunView): string[] =>
-  sentBatches(state).length
-    ? ["Calls that are already out are counted below. They are collected, not sent again."]
-    : [];
+import { forgetBatch, sentBatches } from "./session.ts";
 
 /**
  * How the run is driven: call by call, or in batches. Calls that are out with another backend or model
  * are given up only if the user says so, since asking again pays twice.
  */
-export async function chooseDriver(
-  { state }: RunView,
-  clients: ModelClient[],
-  options: RunOptions,
-  context: Context,
-): Promise<DriveRun> {
+export async function chooseDriver(clients: ModelClient[], { run, options, context }: PoolRequest): Promise<DriveRun> {
   const { consent, notify } = backendEnv(context, options.yes);
   const client = clients.find(({ backend }) => batchBackendOf(backend));
   const backend = client && batchBackendOf(client.backend);
   if (client ? clients.length > 1 : options.batch) {
-    throw new MootError(
-      "refused",
-      "A batch or a queue takes one backend and model for the whole run. Name one, and pin no agent to another.",
-    );
+    const advice = "Name one, and pin no agent to another.";
+    throw new MootError("refused", `A batch or a queue takes one backend and model for the whole run. ${advice}`);
   }
-  const elsewhere = sentBatches(state).filter(
+  const elsewhere = sentBatches(run.state).filter(
     (sent) => sent.backend !== client?.backend.name || sent.model !== client.backend.model,
   );
   if (elsewhere[0]) {

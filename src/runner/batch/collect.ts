@@ -5,10 +5,14 @@ import { count } from "../../text/words.ts";
 import { cacheKeyFor, callEvent } from "../calls.ts";
 import { recordCall } from "../live.ts";
 import { mayBeBilled, takeStep } from "../next-step.ts";
-import type { PendingBatch } from "./sent.ts";
-import { forgetBatch, ROOM_RECORD } from "./sent.ts";
-import type { BatchSession } from "./session.ts";
-import { callsUnderWay, pauseOnFault } from "./session.ts";
+import {
+  type BatchSession,
+  callsUnderWay,
+  forgetBatch,
+  type PendingBatch,
+  pauseOnFault,
+  ROOM_RECORD,
+} from "./session.ts";
 
 const EXPIRED: Outcome = {
   fault: { kind: "passing", message: "The call expired or was lost before a model took it." },

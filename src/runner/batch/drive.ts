@@ -3,14 +3,16 @@ import { owedJobs } from "../../engine/procedure.ts";
 import type { OpenRun } from "../../store/open-run.ts";
 import { count } from "../../text/words.ts";
 import { driveStages } from "../live.ts";
-import type { RunSession } from "../session.ts";
-import { wait } from "../session.ts";
+import { type RunSession, wait } from "../session.ts";
 import { collectAll } from "./collect.ts";
 import { sendOwed } from "./send.ts";
-import type { PendingBatch } from "./sent.ts";
-import { loadPendingBatches } from "./sent.ts";
-import type { BatchSession, BatchSettings } from "./session.ts";
-import { callsUnderWay } from "./session.ts";
+import {
+  type BatchSession,
+  type BatchSettings,
+  callsUnderWay,
+  loadPendingBatches,
+  type PendingBatch,
+} from "./session.ts";
 
 const FIRST_POLL_MS = 1000;
 const LONGEST_POLL_MS = 60_000;

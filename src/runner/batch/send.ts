@@ -4,16 +4,21 @@ import type { Job } from "../../engine/jobs.ts";
 import { isOwed } from "../../engine/state.ts";
 import { count, dollars } from "../../text/words.ts";
 import { cacheKeyFor, callFor, mostCost } from "../calls.ts";
-import type { CostCap, Pay } from "../cost-cap.ts";
-import { PAY_FREELY } from "../cost-cap.ts";
+import { type CostCap, PAY_FREELY, type Pay } from "../cost-cap.ts";
 import { reuseAnswer } from "../live.ts";
 import type { RunSession } from "../session.ts";
-import type { PendingCall, SentBatch } from "./sent.ts";
-import { forgetBatch, ROOM_RECORD, recordBatch } from "./sent.ts";
-import type { BatchSession, QueuedJob } from "./session.ts";
-import { callsUnderWay, pauseOnFault } from "./session.ts";
+import {
+  type BatchSession,
+  callsUnderWay,
+  forgetBatch,
+  pauseOnFault,
+  type QueuedJob,
+  ROOM_RECORD,
+  recordBatch,
+  type SentBatch,
+} from "./session.ts";
 
-type PackedCall = QueuedJob & PendingCall & { call: Call; mostUsd: number };
+type PackedCall = QueuedJob & { call: Call; mostUsd: number; pay: Pay };
 
 /** The next job that needs a call. One that an earlier run has answered is reused on the way. */
 function nextOwed({ again, unsent, session, client }: BatchSession): QueuedJob | undefined {

@@ -1,10 +1,37 @@
-import type { BatchBackend } from "../../backends/batch-backend.ts";
+import type { Batch, BatchBackend } from "../../backends/batch-backend.ts";
 import type { BackendEnv } from "../../backends/contract.ts";
 import type { Fault } from "../../engine/call.ts";
+import type { Respondent } from "../../engine/events.ts";
 import type { Job } from "../../engine/jobs.ts";
+import { begunJobs } from "../../engine/procedure.ts";
+import type { State } from "../../engine/state.ts";
+import { readEvents } from "../../store/lines.ts";
+import type { OpenRun } from "../../store/open-run.ts";
 import type { ModelClient } from "../client.ts";
+import { PAY_FREELY, type Pay } from "../cost-cap.ts";
 import type { RunSession } from "../session.ts";
-import type { PendingBatch } from "./sent.ts";
+
+/** A batch as the journal holds it, from before it is sent until all of it is collected. */
+export interface SentBatch extends Batch, Respondent {
+  stage: number;
+  /** The job of each call, in order. */
+  jobs: string[];
+  /** By job: how often its call was sent before and came to nothing. */
+  tries: Record<string, number>;
+  /** The most that the whole batch can cost. */
+  mostUsd: number;
+}
+
+interface PendingCall {
+  job: Job;
+  pay: Pay;
+}
+
+export interface PendingBatch {
+  sent: SentBatch;
+  /** By place in the batch: the calls whose outcome is not yet journaled. */
+  waiting: Map<number, PendingCall>;
+}
 
 export interface BatchSettings extends Pick<BackendEnv, "consent" | "notify"> {
   client: ModelClient;
@@ -35,3 +62,36 @@ export const callsUnderWay = ({ pending }: BatchSession): number =>
 
 export const pauseOnFault = ({ session }: BatchSession, { message }: Fault): void =>
   session.pause({ code: "backend", message });
+
+const BATCH_RECORD = "parcel:";
+/** The record that holds how many calls a provider lets wait at once, after it has refused more. */
+export const ROOM_RECORD = "parcel-room";
+
+export const sentBatches = ({ records }: State): SentBatch[] =>
+  [...records].filter(([key]) => key.startsWith(BATCH_RECORD)).map(([, sent]) => sent as SentBatch);
+
+export const recordBatch = (run: OpenRun, sent: SentBatch): void =>
+  run.append({ type: "record", key: BATCH_RECORD + sent.id, value: sent });
+
+export const forgetBatch = (run: OpenRun, { id }: SentBatch): void =>
+  run.append({ type: "record", key: BATCH_RECORD + id, value: null });
+
+/** The batches that an earlier process sent, less what it collected of them. Their cost is set aside again. */
+export function loadPendingBatches({ run, costCap }: RunSession): PendingBatch[] {
+  const batches = sentBatches(run.state);
+  if (batches.length === 0) return [];
+  const collected = new Map(batches.map(({ id }) => [id, new Set<string>()]));
+  readEvents(run.folder, (event) => {
+    if (event.type === "call" && event.batch) collected.get(event.batch)?.add(event.job.id);
+  });
+  const jobs = new Map([...begunJobs(run)].map((job) => [job.id, job]));
+  return batches.map((sent) => {
+    const waiting = new Map<number, PendingCall>();
+    for (const [index, id] of sent.jobs.entries()) {
+      const job = jobs.get(id);
+      if (!job || collected.get(sent.id)?.has(id)) continue;
+      waiting.set(index, { job, pay: costCap?.hold(sent.mostUsd / sent.size) ?? PAY_FREELY });
+    }
+    return { sent, waiting };
+  });
+}

@@ -1,7 +1,7 @@
 import { type Options, parse } from "csv-parse/sync";
-import { MootError, messageOf, refuseProblems, SHOWN_PROBLEMS, withoutStacks } from "../../error.ts";
+import { messageOf, refuseProblems, SHOWN_PROBLEMS, withoutStacks } from "../../error.ts";
 import { quoted } from "../../text/words.ts";
-import type { Source } from "../source.ts";
+import { invalidInput, type Source } from "../source.ts";
 import { HEADER_SEARCH_ROWS, likeliestHeader } from "./columns.ts";
 import { type Grid, isFilled, MAX_ROWS, type Row, refuseOversize, tidy, titlesAndBlanks } from "./grid.ts";
 
@@ -43,7 +43,7 @@ function parseRecords({ name, text }: Source, { delimiter, line, number }: Heade
     return withoutStacks(() => parse(text, { ...LENIENT, delimiter, from_line: line, to: MAX_ROWS + 2 }));
   } catch (error) {
     const row = number + Number((error as { records?: number }).records ?? 0);
-    throw new MootError("invalid-input", `${name}: row ${row} is not valid CSV: ${messageOf(error)}. ${QUOTE_ADVICE}`);
+    throw invalidInput(`${name}: row ${row} is not valid CSV: ${messageOf(error)}. ${QUOTE_ADVICE}`);
   }
 }
 

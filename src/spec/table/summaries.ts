@@ -1,3 +1,4 @@
+import { sum } from "../../analysis/describe.ts";
 import type { Row } from "./grid.ts";
 
 /** How far from the end a block of totals may start. */
@@ -26,8 +27,6 @@ function hasLabel(pattern: RegExp, { cells }: Row, above: readonly Row[]): boole
   return !above.some((row) => row.cells[column] === label);
 }
 
-const sumOf = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
-
 const figureColumns = ({ cells }: Row): number[] => [...cells.keys()].filter((i) => !Number.isNaN(numberIn(cells[i])));
 
 const numbersAt = (rows: readonly Row[], column: number): number[] =>
@@ -46,11 +45,11 @@ const isFractionAmongWholes = (cell: string, numbers: readonly number[]): boolea
 type Match = "none" | "weak" | "strong";
 
 function matchSumOrMean(cell: string, numbers: readonly number[]): Match {
-  const sum = sumOf(numbers);
-  const isSum = shows(cell, sum);
-  const isMean = shows(cell, sum / numbers.length);
+  const total = sum(numbers);
+  const isSum = shows(cell, total);
+  const isMean = shows(cell, total / numbers.length);
   // The third of the running numbers 1, 2, 3 is no sum.
-  if (isSum && numbers.every((number) => Math.abs(sum - number) > 1)) return "strong";
+  if (isSum && numbers.every((number) => Math.abs(total - number) > 1)) return "strong";
   if (isMean && isFractionAmongWholes(cell, numbers)) return "strong";
   return isSum || isMean ? "weak" : "none";
 }
@@ -67,8 +66,8 @@ function statisticOf(label: string, numbers: readonly number[]): number {
   if (/^min/i.test(label)) return numbers.reduce((a, b) => Math.min(a, b), Infinity);
   if (/^max/i.test(label)) return numbers.reduce((a, b) => Math.max(a, b), -Infinity);
   if (/^n/i.test(label)) return numbers.length;
-  const mean = sumOf(numbers) / numbers.length;
-  return Math.sqrt(sumOf(numbers.map((number) => (number - mean) ** 2)) / (numbers.length - 1));
+  const mean = sum(numbers) / numbers.length;
+  return Math.sqrt(sum(numbers.map((number) => (number - mean) ** 2)) / (numbers.length - 1));
 }
 
 /** A label such as "Max", with figures that bear it out. */

@@ -1,6 +1,6 @@
 import { refuseProblems, SHOWN_PROBLEMS } from "../../error.ts";
 import { count, quoted, some } from "../../text/words.ts";
-import type { Source } from "../source.ts";
+import { invalidInput, type Source } from "../source.ts";
 import { findColumns } from "./columns.ts";
 import { readCsv } from "./csv.ts";
 import { type Grid, leftOut, type Row } from "./grid.ts";
@@ -46,7 +46,7 @@ function withoutLayout(name: string, grid: Grid): Grid {
 function gridOf(source: TableSource, wanted: readonly string[]): Grid {
   if ("sheets" in source) return withoutLayout(source.name, readWorkbook(source, wanted));
   if (!/\S/.test(source.text))
-    refuseProblems([`${source.name} is empty. It needs a header with ${some(wanted)}, then rows.`]);
+    throw invalidInput(`${source.name} is empty. It needs a header with ${some(wanted)}, then rows.`);
   return isJson(source) ? readRecords(source) : withoutLayout(source.name, readCsv(source, wanted));
 }
 

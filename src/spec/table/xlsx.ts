@@ -1,7 +1,7 @@
 import { Unzip, UnzipInflate } from "fflate";
 import readXlsxFile from "read-excel-file/node";
 import { MootError, messageOf } from "../../error.ts";
-import { MIB } from "../source.ts";
+import { invalidInput, MIB } from "../source.ts";
 import { isFilled, refuseOversize, tidy } from "./grid.ts";
 import type { Workbook } from "./workbook.ts";
 
@@ -34,7 +34,7 @@ function unpackXml(name: string, bytes: Uint8Array): Uint8Array[][] {
     archive.push(bytes.subarray(at, at + PIECE_BYTES), at + PIECE_BYTES >= bytes.length);
     if (Math.max(size.declared, size.unpacked) <= MAX_UNPACKED_BYTES) continue;
     const advice = "Keep only the sheet, rows and columns that you need, or save that sheet as CSV.";
-    throw new MootError("invalid-input", `${name} unpacks to more than ${MAX_UNPACKED_BYTES / MIB} MiB. ${advice}`);
+    throw invalidInput(`${name} unpacks to more than ${MAX_UNPACKED_BYTES / MIB} MiB. ${advice}`);
   }
   return files;
 }
