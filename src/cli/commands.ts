@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { loadOperations } from "../operations/index.ts";
 import type { Declaration } from "../operations/operation.ts";
-import type { Flag, OptionSchemas } from "../spec/option.ts";
-import { flagFor, flagName } from "../spec/option.ts";
+import { type Flag, flagFor, flagName, type OptionSchemas } from "../spec/option.ts";
 import type { CliCommand, CliFlag } from "./program.ts";
 
 const SECTIONS: Record<Declaration["section"], string> = {

@@ -5,8 +5,7 @@ import type { ExportResult } from "../operations/export.ts";
 import { loadOperation } from "../operations/index.ts";
 import type { DeclaredOperation } from "../operations/operation.ts";
 import { renderTerminal } from "../render/text.ts";
-import type { Context, Result } from "../runner/context.ts";
-import { openContext } from "../runner/context.ts";
+import { type Context, openContext, type Result } from "../runner/context.ts";
 import { MAX_FILE_BYTES } from "../spec/source.ts";
 import { inert } from "../text/escape.ts";
 import { progressView } from "./progress.ts";
@@ -69,10 +68,7 @@ export function fail(error: unknown, json: boolean): void {
 
 /** A council's words are its rounds, then its topic. Without a number in front, they are all topic. */
 function withStudyWords({ rounds, topic, ...flags }: Input): Input {
-  const words = [rounds, topic]
-    .flat()
-    .filter((word) => word !== undefined)
-    .map(String);
+  const words = [rounds ?? [], topic ?? []].flat().map(String);
   const hasRounds = /^-?[\d.]+$/.test(words[0] ?? "");
   return { ...flags, rounds: hasRounds ? Number(words.shift()) : undefined, topic: words.join(" ") || undefined };
 }

@@ -61,12 +61,8 @@ function addCommand(program: Command, spec: CliCommand): void {
   const example = `\nExample:\n  moot ${spec.example}`;
   const existing = program.commands.find((command) => command.name() === first);
   const top = existing ?? program.command(first).helpGroup(spec.section).addHelpText("after", example);
-  const command = second
-    ? top
-        .description(PARENTS[first] ?? "")
-        .command(second)
-        .addHelpText("after", example)
-    : top;
+  if (second) top.description(PARENTS[first] ?? "");
+  const command = second ? top.command(second).addHelpText("after", example) : top;
   command.description(spec.summary);
   for (const { usage, help } of spec.arguments) command.argument(usage, help);
   for (const { usage, help, group, parser, isRequired = false } of spec.flags) {

@@ -15,12 +15,13 @@ function bar(done: number, total: number): string {
   return `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)}`;
 }
 
-const share = ({ done, total }: { done: number; total: number }): number => Math.floor((100 * done) / (total || 1));
+const percentDone = ({ done, total }: { done: number; total: number }): number =>
+  Math.floor((100 * done) / (total || 1));
 
 function lineFor(event: Progress): string {
   if (!("done" in event)) return inert(event.text);
   if (event.type === "job") return `[${event.done}/${event.total}] ${oneLine(event.text)}`;
-  return `${oneLine(event.text)} ${Math.floor(share(event) / 10) * 10}%`;
+  return `${oneLine(event.text)} ${Math.floor(percentDone(event) / 10) * 10}%`;
 }
 
 /** One line per event; a download gets a line for each tenth. */
@@ -55,7 +56,7 @@ function liveView(): ProgressView {
       if (event.type === "job")
         status = `${bar(event.done, event.total)} ${event.done}/${event.total}  ${oneLine(event.text).slice(0, 60)}`;
       if (event.type === "download")
-        status = `${bar(event.done, event.total)} ${share(event)}%  ${oneLine(event.text)}`;
+        status = `${bar(event.done, event.total)} ${percentDone(event)}%  ${oneLine(event.text)}`;
       status ||= "Working";
       timer ??= setInterval(draw, FRAME_MS).unref();
     },

@@ -5,8 +5,7 @@ import { loadManifest } from "../store/frozen.ts";
 import type { Run } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
 import { runFolder } from "../store/runs.ts";
-import type { RunSummary } from "./index.ts";
-import { kindOf } from "./index.ts";
+import { kindOf, type RunSummary } from "./index.ts";
 import type { BaseSummary } from "./kind.ts";
 
 export type Conclusion = RunSummary & {

@@ -6,19 +6,13 @@ import { argumentsOf } from "../spec/option.ts";
 import { freeze } from "../store/frozen.ts";
 import { approvalNeeded } from "../store/run.ts";
 import { runFolder } from "../store/runs.ts";
-import type { KindName, KindOptions } from "./index.ts";
-import { allKinds } from "./index.ts";
+import { allKinds, type KindName, type KindOptions } from "./index.ts";
 import { commonOptions } from "./kind.ts";
-import type { Proposal } from "./proposal.ts";
-import { proposalOf } from "./proposal.ts";
+import { type Proposal, proposalOf } from "./proposal.ts";
 
 // The order of these keys is that of the arguments in the command that reproduces a run.
-const kindOptions: KindOptions = Object.assign(
-  {},
-  ...allKinds()
-    .toReversed()
-    .map((kind) => kind.options()),
-);
+const optionsByKind = allKinds().map((kind) => kind.options());
+const kindOptions: KindOptions = Object.assign({}, ...optionsByKind.toReversed());
 
 /** What `init` and `run` take. */
 export const studyOptions = { ...kindOptions, ...commonOptions() };
@@ -36,7 +30,7 @@ export interface InitResult extends Result, Pick<Manifest, "seed" | "calls" | "b
   message?: string;
 }
 
-/** Has the kind that the input asks for check it and read its files. Nothing is written. */
+/** Finds the kind that the input asks for, which checks it and reads its files. Nothing is written. */
 export async function propose(context: Context, input: StudyInput): Promise<Proposal> {
   for (const kind of allKinds()) {
     const defined = await kind.define(input, { ...context, encoding: input.encoding });

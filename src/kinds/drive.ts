@@ -1,16 +1,12 @@
-import type { JobCounts } from "../engine/job-counts.ts";
-import { countJobs } from "../engine/job-counts.ts";
+import { countJobs, type JobCounts } from "../engine/job-counts.ts";
 import { isUnfinished } from "../engine/procedure.ts";
 import type { Result } from "../runner/context.ts";
-import type { Ending } from "../runner/drive.ts";
-import { driveRun, withPool } from "../runner/drive.ts";
-import type { ForecastResult } from "../runner/forecast.ts";
-import { viewForecast } from "../runner/forecast.ts";
+import { driveRun, type Ending, withPool } from "../runner/drive.ts";
+import { type ForecastResult, viewForecast } from "../runner/forecast.ts";
 import type { PoolRequest } from "../runner/run-options.ts";
 import type { OpenRun } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
-import type { Conclusion } from "./conclude.ts";
-import { conclude, gateStatus, viewConclusion } from "./conclude.ts";
+import { type Conclusion, conclude, gateStatus, viewConclusion } from "./conclude.ts";
 import { kindOf } from "./index.ts";
 
 export type DriveResult = Result &
@@ -34,7 +30,7 @@ const GAPS_LISTED = 30;
 export async function resultOf(run: OpenRun, { pause, next }: Ending = {}): Promise<DriveResult> {
   const { id } = run.study.manifest;
   const isComplete = run.procedure.complete(run.state);
-  const isOwing = isUnfinished(run);
+  const owesAnswers = isUnfinished(run);
   const conclusion = await conclude(run);
   const status = gateStatus(conclusion) ?? (isComplete ? "complete" : "incomplete");
   const flag = pause?.code === "cost-cap" ? " --max-cost USD" : "";
@@ -42,10 +38,10 @@ export async function resultOf(run: OpenRun, { pause, next }: Ending = {}): Prom
     status: pause ? "paused" : status,
     run: id,
     reason: pause?.message,
-    advice: isComplete || isOwing ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
+    advice: isComplete || owesAnswers ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
     ...countJobs(run, GAPS_LISTED),
     ...conclusion,
-    next: next ?? `moot ${isOwing ? "resume" : "report"} ${id}${flag}`,
+    next: next ?? `moot ${owesAnswers ? "resume" : "report"} ${id}${flag}`,
   };
 }
 

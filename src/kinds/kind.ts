@@ -8,25 +8,18 @@ import type { Context } from "../runner/context.ts";
 import { approvedFlag } from "../runner/flags.ts";
 import type { RunOptions } from "../runner/run-options.ts";
 import type { DriveRun } from "../runner/session.ts";
-import type { Config } from "../spec/config.ts";
-import { size } from "../spec/config.ts";
-import type { OptionSchemas } from "../spec/option.ts";
-import { flagName, option, pick, someText } from "../spec/option.ts";
+import { type Config, size } from "../spec/config.ts";
+import { flagName, type OptionSchemas, option, pick, someText } from "../spec/option.ts";
 import { encodingInput } from "../store/text.ts";
 import type { PollTraits } from "./poll/traits.ts";
 import type { Scaffolder } from "./scaffold.ts";
 
+const MAX_SEED = 2 ** 31 - 1;
+
 /** What every kind's `init` and `run` take. */
 export const commonOptions = () => ({
   preset: option(someText, "<name>", 'a bundled or saved study; see "moot presets"'),
-  seed: option(
-    z
-      .int()
-      .min(0)
-      .max(2 ** 31 - 1),
-    "<number>",
-    "the same seed deals the same cards",
-  ),
+  seed: option(z.int().min(0).max(MAX_SEED), "<number>", "the same seed deals the same cards"),
   encoding: encodingInput,
   wave: option(size, "<size>", "sub-agents or processes at once (default: 10)"),
   approved: approvedFlag,

@@ -1,5 +1,4 @@
-import type { Draft, Manifest, Study } from "../engine/study.ts";
-import { FORMAT } from "../engine/study.ts";
+import { type Draft, FORMAT, type Manifest, type Study } from "../engine/study.ts";
 import type { Context } from "../runner/context.ts";
 import type { Config } from "../spec/config.ts";
 import type { Project } from "../store/project.ts";

@@ -32,7 +32,7 @@ export class BackgroundCall extends EventEmitter<{ change: []; progress: [Progre
       ...context,
       byModel: true,
       signal: this.#controller.signal,
-      onProgress: (event) => this.#heard(event),
+      onProgress: (event) => this.#record(event),
       confirm: canAsk ? (text) => this.#ask(text) : undefined,
     };
     this.ended = work(own)
@@ -48,7 +48,7 @@ export class BackgroundCall extends EventEmitter<{ change: []; progress: [Progre
     this.question?.answer(false);
   }
 
-  #heard(event: Progress): void {
+  #record(event: Progress): void {
     if ("run" in event) this.run = event.run;
     if (event.type === "note") this.notes.push(event.text);
     else this.latest = event;

@@ -1,27 +1,21 @@
 import { once } from "node:events";
-import {
-  type CallToolResult,
-  type InputRequiredResult,
-  inputRequired,
-  type ServerContext,
-} from "@modelcontextprotocol/server";
+import { type CallToolResult, inputRequired, type ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { Progress, Result } from "../runner/context.ts";
 import type { BackgroundCall } from "./background-call.ts";
 import { pageOf } from "./page.ts";
 
-export type Response = CallToolResult | InputRequiredResult;
+type Response = CallToolResult | ReturnType<typeof inputRequired>;
 
-export const consentForm = z.object({ agree: z.boolean().meta({ title: "Go ahead" }) });
+export const consentSchema = z.object({ agree: z.boolean().meta({ title: "Go ahead" }) });
+
+const NEXT_HELP = "The sensible next step, as a command line. Its verb is an action of these tools.";
 
 export const outputSchema = z.looseObject({
   schemaVersion: z.literal(1),
   status: z.string().describe("As the command of the same name gives it, or `running`."),
   run: z.string().optional(),
-  next: z
-    .string()
-    .optional()
-    .describe("The sensible next step, as a command line. Its verb is an action of these tools."),
+  next: z.string().optional().describe(NEXT_HELP),
   error: z.object({ code: z.string(), message: z.string() }).optional(),
   paged: z.record(z.string(), z.object({ total: z.int(), pages: z.int() })).optional(),
 });
@@ -48,19 +42,14 @@ function relay({ mcpReq }: ServerContext): (event: Progress) => void {
   };
 }
 
-/** Stays with an call until it ends, has a question for the person, or the wait is over. */
-export async function follow(
-  call: BackgroundCall,
-  request: ServerContext,
-  waitMs: number,
-  page?: number,
-): Promise<Response> {
-  const report = relay(request);
+/** Stays with a call until it ends, has a question for the person, or the wait is over. */
+export async function follow(call: BackgroundCall, client: ServerContext, waitMs: number, page = 1): Promise<Response> {
+  const report = relay(client);
   call.on("progress", report);
   if (!call.result && !call.question) {
     const timeUp = new AbortController();
     const timer = setTimeout(() => timeUp.abort(), waitMs);
-    await once(call, "change", { signal: AbortSignal.any([request.mcpReq.signal, timeUp.signal]) }).catch(() => {});
+    await once(call, "change", { signal: AbortSignal.any([client.mcpReq.signal, timeUp.signal]) }).catch(() => {});
     clearTimeout(timer);
   }
   call.off("progress", report);
@@ -69,6 +58,6 @@ export async function follow(
   if (result) return respond({ ...(notes.length && { notes }), ...result }, page);
   if (!question) return respond({ status: "running", run, notes, progress: latest, next: `moot_wait ${run}` });
   return inputRequired({
-    inputRequests: { [question.key]: inputRequired.elicit({ message: question.text, requestedSchema: consentForm }) },
+    inputRequests: { [question.key]: inputRequired.elicit({ message: question.text, requestedSchema: consentSchema }) },
   });
 }

@@ -1,20 +1,13 @@
 const PAGE_ITEMS = 50;
 const PAGE_CHARACTERS = 20_000;
 
-/** For each place in a result that did not fit: its whole size, and how many pages it takes. */
-export type Paged = Record<string, { total: number; pages: number }>;
-
-/** One page of a result. Every long list, table and text in it is cut to that page, and `paged` says which were. */
+/** One page of a result. Every long list, table and text is cut to that page, and `paged` gives their whole sizes. */
 export function pageOf(result: object, page: number): Record<string, unknown> {
-  const paged: Paged = {};
-  const cut = <T extends { length: number; slice(from: number, to: number): T }>(
-    whole: T,
-    size: number,
-    place: string,
-  ): T => {
+  const paged: Record<string, { total: number; pages: number }> = {};
+  const cut = <T extends string | unknown[]>(whole: T, size: number, place: string): T => {
     if (whole.length <= size) return whole;
     paged[place] = { total: whole.length, pages: Math.ceil(whole.length / size) };
-    return whole.slice((page - 1) * size, page * size);
+    return whole.slice((page - 1) * size, page * size) as T;
   };
   const visit = (value: unknown, place: string): unknown => {
     if (typeof value === "string") return cut(value, PAGE_CHARACTERS, place);

@@ -1,12 +1,8 @@
 import path from "node:path";
 import { finished } from "node:stream/promises";
 import { isDeepStrictEqual } from "node:util";
-import {
-  acceptedContent,
-  CLIENT_CAPABILITIES_META_KEY,
-  McpServer,
-  type ServerContext,
-} from "@modelcontextprotocol/server";
+import type { ServerContext } from "@modelcontextprotocol/server";
+import { acceptedContent, CLIENT_CAPABILITIES_META_KEY, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
@@ -16,9 +12,8 @@ import type { DeclaredOperation } from "../operations/operation.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { findRun } from "../store/runs.ts";
 import { BackgroundCall } from "./background-call.ts";
-import { consentForm, follow, outputSchema } from "./follow.ts";
-import type { Tool } from "./tools.ts";
-import { loadTools } from "./tools.ts";
+import { consentSchema, follow, outputSchema } from "./follow.ts";
+import { loadTools, type Tool } from "./tools.ts";
 
 /** Below the minute after which most clients give up on a call. */
 const WAIT_SECONDS = 40;
@@ -53,8 +48,8 @@ function runIdOf(context: Context, typed: string): string | undefined {
 }
 
 function canAsk(server: McpServer, { mcpReq }: ServerContext): boolean {
-  const able = Object(mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY] ?? server.server.getClientCapabilities();
-  const { elicitation } = able ?? {};
+  const capabilities = Object(mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY] ?? server.server.getClientCapabilities();
+  const { elicitation } = capabilities ?? {};
   return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
 }
 
@@ -72,18 +67,14 @@ function createServer(context: Context, tools: Tool[], calls: BackgroundCall[]):
   /** The call whose question this request answers. Only the client can send an answer, never the model's arguments. */
   function answered({ mcpReq: { inputResponses = {} } }: ServerContext): BackgroundCall | undefined {
     const call = calls.find(({ question }) => question && question.key in inputResponses);
-    call?.question?.answer(acceptedContent(inputResponses, call.question.key, consentForm)?.agree === true);
+    call?.question?.answer(acceptedContent(inputResponses, call.question.key, consentSchema)?.agree === true);
     return call;
   }
 
   /** A page of what an earlier call did is read from that call's result, so that asking for it starts nothing. */
-  function callFor(
-    { actions }: Tool,
-    { page, ...asked }: Record<string, unknown>,
-    request: ServerContext,
-  ): BackgroundCall {
+  function callFor(tool: Tool, { page, ...asked }: Record<string, unknown>, request: ServerContext): BackgroundCall {
     const { action, ...input } = asked;
-    const operation = actions[action as string] as DeclaredOperation;
+    const operation = tool.actions[action as string] as DeclaredOperation;
     const work = (own: Context): Promise<Result> => operation(input, own);
     if (operation.isRepeatable) return begin(work, request);
     const earlier = calls.find((call) => isDeepStrictEqual(call.asked, asked));

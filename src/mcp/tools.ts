@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { loadOperations } from "../operations/index.ts";
 import type { Declaration, DeclaredOperation } from "../operations/operation.ts";
-import type { OptionSchemas } from "../spec/option.ts";
-import { flagFor } from "../spec/option.ts";
+import { flagFor, type OptionSchemas } from "../spec/option.ts";
 
 const SUMMARIES: Record<NonNullable<Declaration["tool"]>, string> = {
   moot_run:

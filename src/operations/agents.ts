@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { findAgent, listCatalog, loadAgent, type Origin } from "../catalog/find.ts";
 import { viewRemarks, whereFrom } from "../catalog/view.ts";
-import type { Block, Doc } from "../render/doc.ts";
-import { heading, table, verbatim } from "../render/doc.ts";
+import { type Block, type Doc, heading, table, verbatim } from "../render/doc.ts";
 import type { Result } from "../runner/context.ts";
 import type { Agent } from "../spec/agent.ts";
 import { argument } from "../spec/option.ts";
@@ -13,17 +12,14 @@ export interface AgentsResult extends Result {
   agents: (Origin & Partial<Agent> & { warnings?: string[] })[];
 }
 
-function view(result: AgentsResult): Doc {
-  const rows = result.agents.map((agent) => {
+function view({ agents }: AgentsResult): Doc {
+  const rows = agents.map((agent) => {
     const pin = [agent.harness ?? agent.backend, agent.model].filter(Boolean).join(", ");
     return [agent.name, whereFrom(agent), clip(agent.description ?? "(broken)", 200) + (pin && ` [${pin}]`)];
   });
   const titled = (title: string, text?: string): Block[] => (text ? [heading(2, title), verbatim(text)] : []);
-  const texts = result.agents.flatMap(({ persona, prompt }) => [
-    ...titled("Persona", persona),
-    ...titled("Prompt", prompt),
-  ]);
-  return [table(["Agent", "From", "Role"], rows), ...viewRemarks(result.agents), ...texts];
+  const texts = agents.flatMap(({ persona, prompt }) => [...titled("Persona", persona), ...titled("Prompt", prompt)]);
+  return [table(["Agent", "From", "Role"], rows), ...viewRemarks(agents), ...texts];
 }
 
 export const agents = operation({
@@ -42,13 +38,10 @@ export const agents = operation({
     if (!name) return { status: "ok", agents: all, next: "moot agents product-manager" };
     const { agent } = findAgent(context, name);
     // A name such as product-manager-codex has no file, and comes from that of its role.
-    const origin = all.findLast((one) => `${name}-`.startsWith(`${one.name}-`)) as Origin;
+    const origin = all.findLast((role) => `${name}-`.startsWith(`${role.name}-`)) as Origin;
     const partner = name === "principal-engineer" ? "product-manager" : "principal-engineer";
-    return {
-      status: "ok",
-      agents: [{ ...origin, ...agent }],
-      next: `moot run 2 "YOUR QUESTION" --agents ${name},${partner}`,
-    };
+    const next = `moot run 2 "YOUR QUESTION" --agents ${name},${partner}`;
+    return { status: "ok", agents: [{ ...origin, ...agent }], next };
   },
   view,
 });

@@ -11,8 +11,7 @@ import type { Context, Result } from "../runner/context.ts";
 import { size } from "../spec/config.ts";
 import { option, toggle } from "../spec/option.ts";
 import { answerPath, briefPath, writeBriefFiles } from "../store/answer-files.ts";
-import type { OpenRun, Run } from "../store/open-run.ts";
-import { isUnderNexus } from "../store/open-run.ts";
+import { isUnderNexus, type OpenRun, type Run } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
 import { lines } from "../text/escape.ts";
 import { count, some } from "../text/words.ts";
@@ -51,10 +50,8 @@ function skipOpen(run: OpenRun): Run {
   const stage = [...procedure.jobs(state.stage)];
   if (!stage.some((job) => state.jobs.has(job.id) || fs.existsSync(briefPath(run, job.id)))) return run;
   if (!stage.some((job) => state.jobs.get(job.id)?.answer || procedure.isOptional?.(job))) {
-    throw new MootError(
-      "refused",
-      `No agent has answered in this round yet. Launch the briefs of "moot briefs ${id}" first.`,
-    );
+    const advice = `Launch the briefs of "moot briefs ${id}" first.`;
+    throw new MootError("refused", `No agent has answered in this round yet. ${advice}`);
   }
   const open = stage.filter((job) => !isSettled(state.jobs.get(job.id)));
   if (open.length > 0) state.warnings.push(`Gave up on ${some(open.map((job) => job.id))}.`);
@@ -67,7 +64,7 @@ function skipOpen(run: OpenRun): Run {
 }
 
 /** Jobs beyond the last one that was tried go first, so a silent or failing unit holds up no later wave. */
-function inTurn({ state }: Run, stage: Job[]): Job[] {
+function owedInOrder({ state }: Run, stage: Job[]): Job[] {
   const reached = stage.findLastIndex(({ id }) => state.jobs.has(id)) + 1;
   return [...stage.slice(reached), ...stage.slice(0, reached)].filter(({ id }) => isOwed(state.jobs.get(id)));
 }
@@ -114,7 +111,7 @@ export const briefs = operation({
     const wave = options.wave ?? study.manifest.wave;
     const stage = [...procedure.jobs(state.stage)];
     const complete = procedure.complete(state);
-    const owed = complete ? [] : inTurn(run, stage);
+    const owed = complete ? [] : owedInOrder(run, stage);
     fs.mkdirSync(path.join(run.folder, "answers"), { recursive: true });
     writeBriefFiles(run, owed.slice(0, Math.max(wave, WRITTEN_AHEAD)));
     const listed = owed.slice(0, owed.length <= LISTED_WHOLE ? undefined : wave).map(({ id: job, card }, i) => ({

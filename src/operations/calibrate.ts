@@ -2,8 +2,7 @@ import fs from "node:fs";
 import * as z from "zod";
 import { MIN_REAL_ANSWERS } from "../analysis/ppi.ts";
 import { randomStream, shuffled } from "../analysis/random.ts";
-import type { Field } from "../engine/fields/index.ts";
-import { optionsOf, typeOf } from "../engine/fields/index.ts";
+import { type Field, optionsOf, typeOf } from "../engine/fields/index.ts";
 import type { Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import { conclude } from "../kinds/conclude.ts";
@@ -17,8 +16,7 @@ import { answersOf } from "../kinds/poll/tally/tally.ts";
 import { layoutCalibration } from "../kinds/poll/view/calibration.ts";
 import { calibrationVerdict, soFar } from "../kinds/poll/view/headline.ts";
 import { renderCsv } from "../render/csv.ts";
-import type { Doc } from "../render/doc.ts";
-import { notice, paragraph } from "../render/doc.ts";
+import { type Doc, notice, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { option, someText } from "../spec/option.ts";
 import { loadTable } from "../store/documents.ts";
@@ -57,9 +55,8 @@ function panelOf(study: Study): Poll {
 }
 
 function fieldOf({ definition }: Poll, typed?: string): [string, Field] {
-  const usable = Object.entries(definition.answer.fields).filter(
-    ([, field]) => typeOf(field).counting && !optionsOf(field),
-  );
+  const fields = Object.entries(definition.answer.fields);
+  const usable = fields.filter(([, field]) => typeOf(field).counting && !optionsOf(field));
   const counted = testedFields(definition).find(({ field }) => usable.some(([own]) => own === field));
   const name = typed ?? counted?.field ?? usable[0]?.[0];
   const found = usable.find(([own]) => own === name);
@@ -120,13 +117,10 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
 }
 
 function view(result: CalibrateResult): Doc | string {
-  if (result.status === "calibrated")
-    return [
-      notice(result.disclosure),
-      paragraph(result.finding),
-      ...layoutCalibration(result),
-      ...result.notes.map(paragraph),
-    ];
+  if (result.status === "calibrated") {
+    const { disclosure, finding, notes } = result;
+    return [notice(disclosure), paragraph(finding), ...layoutCalibration(result), ...notes.map(paragraph)];
+  }
   return (
     `Drew ${result.people} people at random: ${result.path}\n` +
     `"row" is each person's row in ${result.population}. Ask them all, and fill in "${result.field}". ` +

@@ -46,7 +46,6 @@ const refuse = (message: string): MootError => new MootError("refused", message)
 
 function readCompared(context: Context, typed: string): Compared {
   const run = readRun(context, typed);
-  const { state } = run;
   const study = run.study as Poll;
   const { id, kind, variants } = study.manifest;
   const traits = kindOf(study.manifest).poll;
@@ -54,7 +53,7 @@ function readCompared(context: Context, typed: string): Compared {
   if (variants.length > 1) throw refuse(`${id} has variants of its own. They are compared by: moot tally ${id}`);
   if (!leadingField(study.definition))
     throw refuse(`${id} tallies no rate, number or counts, so there is nothing to test. Read the two tallies instead.`);
-  return { id, study, traits, state, finish: nextToFinish(run) };
+  return { id, study, traits, state: run.state, finish: nextToFinish(run) };
 }
 
 /** What a run asks under a field's name. */
@@ -72,11 +71,10 @@ function refuseUnlike(a: Compared, b: Compared): void {
   if (a.id === b.id) throw refuse(`Both names lead to ${a.id}. Name two runs: "moot list" shows them.`);
   const people = ({ study }: Compared): unknown => [study.cards, study.manifest.population?.rows];
   if (!isDeepStrictEqual(people(a), people(b))) {
-    const [first, second] = [a, b].map(({ id, study: { manifest } }) => {
-      return `${id} (${manifest.n} units${manifest.seed === null ? "" : `, seed ${manifest.seed}`})`;
-    });
+    const describe = ({ study: { manifest } }: Compared): string =>
+      `${manifest.id} (${manifest.n} units${manifest.seed === null ? "" : `, seed ${manifest.seed}`})`;
     throw refuse(
-      `${first} and ${second} have different cards, so their answers do not pair. ` +
+      `${describe(a)} and ${describe(b)} have different cards, so their answers do not pair. ` +
         "Give both the same units (for a panel: the same audience, --n and --seed), or use --variant in one run.",
     );
   }
@@ -126,11 +124,8 @@ export const compare = operation({
     refuseUnlike(a, b);
     const { outcomes, untested } = sharedFields(a.study, b.study);
     const frame = frameOf(a.study, a.traits);
-    const arms = [a, b].map(({ id, study, state }) => ({
-      ...(answersByVariant(study, state)[0] as VariantAnswers),
-      name: id,
-    }));
-    const comparison = comparisonOf(frame, arms, outcomes) as Comparison;
+    const variants = [a, b].map(({ id, study, state }) => ({ ...answersByVariant(study, state)[0], name: id }));
+    const comparison = comparisonOf(frame, variants as VariantAnswers[], outcomes) as Comparison;
     const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
     const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
     const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);

@@ -5,8 +5,7 @@ import { caught, checkCatalog, checkConfig, configuredAgents, type DoctorCheck }
 import { loadConfig } from "../catalog/config.ts";
 import { parseDefinition } from "../kinds/poll/definition.ts";
 import { findProgram } from "../process/find.ts";
-import type { Block } from "../render/doc.ts";
-import { heading, list, paragraph, table } from "../render/doc.ts";
+import { type Block, heading, list, paragraph, table } from "../render/doc.ts";
 import { backendEnv, type Context, type Result } from "../runner/context.ts";
 import { backendName, newRunOptions, type RunOptions } from "../runner/run-options.ts";
 import { choicesOf, fallbackFor, targetOf } from "../runner/targets.ts";
@@ -58,7 +57,7 @@ function checkBackends(probed: Probed[], named: string[]): DoctorCheck[] {
   });
 }
 
-function nextStep(checks: DoctorCheck[], wanted: string, byDefault: boolean): string {
+function nextCommand(checks: DoctorCheck[], wanted: string, byDefault: boolean): string {
   const failed = checks.filter(({ state }) => state === "fail");
   if (failed.length) return failed.find(({ fix }) => fix)?.fix ?? "moot doctor";
   const ready = checks.filter(({ area, state }) => area === "backend" && state === "ok").map(({ name }) => name);
@@ -68,11 +67,8 @@ function nextStep(checks: DoctorCheck[], wanted: string, byDefault: boolean): st
 }
 
 function view({ status, checks, defaultBackend }: DoctorResult): Block[] {
-  const rows = checks.map(({ area, name, state, detail }) => [
-    state,
-    area === name || area === "backend" ? name : `${area}/${name}`,
-    detail,
-  ]);
+  const label = ({ area, name }: DoctorCheck) => (area === name || area === "backend" ? name : `${area}/${name}`);
+  const rows = checks.map((check) => [check.state, label(check), check.detail]);
   const fixes = (state: string, title: string): Block[] => {
     const items = checks.flatMap((check) => (check.state === state && check.fix ? `${check.name}: ${check.fix}` : []));
     return items.length ? [heading(2, title), list(items)] : [];
@@ -106,17 +102,17 @@ export const doctor = operation({
     const probed = await Promise.all([...names].map((name) => probe(name, runOptions, config, context)));
     const claude = probed.find(({ name }) => name === "claude");
     const defaultBackend = config.backend ?? fallbackFor(claude);
-    const checks: DoctorCheck[] = [
-      ...(problem
-        ? [{ area: "config", name: "config", state: "fail", detail: problem } as const]
-        : checkConfig(context, config)),
+    const checks: DoctorCheck[] = problem
+      ? [{ area: "config", name: "config", state: "fail", detail: problem }]
+      : checkConfig(context, config);
+    checks.push(
       ...checkCatalog(context, "agents", parseDefinition),
       ...checkCatalog(context, "presets", parseDefinition),
       ...checkBackends(probed, named.length || defaultBackend !== "claude" ? named : ["claude"]),
-    ];
+    );
     const status = checks.some(({ state }) => state === "fail") ? "not-ready" : "ready";
     const wanted = backendName(flags.backend?.[0] ?? defaultBackend);
-    return { status, defaultBackend, checks, next: nextStep(checks, wanted, !flags.backend) };
+    return { status, defaultBackend, checks, next: nextCommand(checks, wanted, !flags.backend) };
   },
   view,
   exitCode: ({ status }) => (status === "ready" ? 0 : 1),

@@ -50,9 +50,8 @@ export const exportRun = operation({
     const { id } = run.study.manifest;
     let rows = 0;
     const chunks = renderExport(run, format, () => rows++);
-    const file = await writeOutput(context, out, path.join(run.folder, `export.${format}`), (to) =>
-      writeChunks(to, chunks),
-    );
+    const usual = path.join(run.folder, `export.${format}`);
+    const file = await writeOutput(context, out, usual, (to) => writeChunks(to, chunks));
     for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });
     return { status: "exported", run: id, format, rows, path: file, next: nextToFinish(run) ?? `moot report ${id}` };
   },

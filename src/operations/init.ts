@@ -1,6 +1,5 @@
 import * as z from "zod";
-import type { InitResult } from "../kinds/define.ts";
-import { createRun, propose, studyOptions } from "../kinds/define.ts";
+import { createRun, type InitResult, propose, studyOptions } from "../kinds/define.ts";
 import { kindOf } from "../kinds/index.ts";
 import { seekApproval } from "../kinds/proposal.ts";
 import { count } from "../text/words.ts";

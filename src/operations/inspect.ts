@@ -11,8 +11,7 @@ import type { Result } from "../runner/context.ts";
 import { listFolder } from "../store/files.ts";
 import { lockHolder } from "../store/lock.ts";
 import { nextForHost } from "../store/next-command.ts";
-import type { Run } from "../store/open-run.ts";
-import { isUnderNexus } from "../store/open-run.ts";
+import { isUnderNexus, type Run } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
 import { lines } from "../text/escape.ts";
 import { operation } from "./operation.ts";
@@ -45,12 +44,11 @@ function stateOf(run: Run, briefed: number): InspectResult["state"] {
 }
 
 function view(result: InspectResult): string {
-  const { run, state, kind, approval, units, jobs, briefed, valid, invalid, missing, failed, answeredBy, spend } =
-    result;
+  const { run, state, kind, approval, units, jobs, briefed, valid, invalid, missing, failed, spend } = result;
   return lines(
     `${run}: ${state} (${kind}, ${approval === "user" ? "approved by the user" : "within the budget"})`,
     `units ${units}, ${jobs === units ? "" : `jobs ${jobs}, `}briefed ${briefed}, valid ${valid}, invalid ${invalid}, missing ${missing}${failed ? `, failed ${failed}` : ""}`,
-    ...answeredBy.map((by) => `Answered by ${respondentName(by)}: ${by.answers}`),
+    ...result.answeredBy.map((by) => `Answered by ${respondentName(by)}: ${by.answers}`),
     spend.calls > 0 && describeSpend(spend),
     result.pause && `Paused: ${result.pause}`,
     `Disclosure: ${result.disclosure}`,
@@ -78,10 +76,9 @@ export const inspect = operation({
       tallied: "report",
     };
     const verb = verbs[state];
-    const facts = { state, kind, title, createdAt, approval, seed, calls, units: n, briefed };
+    const facts = { run: id, state, kind, title, createdAt, approval, seed, calls, units: n, briefed };
     return {
       status: "inspected",
-      run: id,
       ...facts,
       ...counts,
       ...provenanceOf(run.study, run.state),

@@ -5,18 +5,10 @@ import { MootError } from "../error.ts";
 import { type AnswerChange, applyChanges, storedAnswerProblems } from "../intake/answers.ts";
 import { isReplaceable, renderIntakeBrief } from "../intake/brief.ts";
 import { hasComments, yamlWithComments } from "../intake/comments.ts";
-import { type IntakeProgress, progressOf } from "../intake/progress.ts";
-import { viewProgress } from "../intake/view.ts";
+import { type IntakeProgress, progressOf, viewProgress } from "../intake/progress.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseSource, refuseIn } from "../spec/document.ts";
-import {
-  type Answers,
-  type AnswersFile,
-  type Intake,
-  intakeAnswersSchema,
-  parseIntake,
-  questionsOf,
-} from "../spec/intake.ts";
+import { type AnswersFile, type Intake, intakeAnswersSchema, parseIntake, questionsOf } from "../spec/intake.ts";
 import { argument, flag, option, someText } from "../spec/option.ts";
 import type { Source } from "../spec/source.ts";
 import { prettyJson, writeAtomic } from "../store/files.ts";
@@ -39,6 +31,8 @@ const recordInput = filesInput.extend({
   default: flag(texts, "<id>", "take the question's default, unconfirmed"),
   reset: flag(texts, "<id>", "open a question again"),
 });
+
+const INTAKE = { section: "prepare", tool: "moot_intake" } as const;
 
 type Files = z.output<typeof filesInput>;
 
@@ -66,13 +60,12 @@ function commandFor(verb: string, { intake, answers, encoding }: Files): string 
 }
 
 function nextFor({ ready, questions: [first] }: IntakeProgress, files: Files): string {
-  return ready
-    ? `${commandFor("render", files)} --out brief.md`
-    : `${commandFor("record", files)} --set ${first?.id}=…`;
+  if (ready) return `${commandFor("render", files)} --out brief.md`;
+  return `${commandFor("record", files)} --set ${first?.id}=…`;
 }
 
 /** A file that Moot is to keep up to date: where it is, and what it holds so far. */
-function keptFile(context: Context, typed: string): { file: string; source: Source } {
+function openFile(context: Context, typed: string): { file: string; source: Source } {
   const file = path.join(context.dir, ...(partsInProject(context, typed) ?? []));
   if (typed === "-" || (file !== context.dir && fs.existsSync(file)))
     return { file, source: loadInput(context, typed) };
@@ -87,20 +80,19 @@ function parseAnswers(intake: Intake, source: Source): AnswersFile {
   return stored;
 }
 
-function load(plain: Context, files: Files): { intake: Intake; answers: Answers } {
+function load(plain: Context, files: Files): { intake: Intake; answers: AnswersFile["answers"] } {
   const context = { ...plain, encoding: files.encoding };
   const intake = parseIntake(loadInput(context, files.intake));
-  const { source } = keptFile(context, files.answers);
+  const { source } = openFile(context, files.answers);
   const { answers } = parseAnswers(intake, source);
   refuseIn(source, [...storedAnswerProblems(intake, answers)]);
   return { intake, answers };
 }
 
 export const intakeCheck = operation({
+  ...INTAKE,
   summary: "check an intake file",
   example: "intake check intake.yml",
-  section: "prepare",
-  tool: "moot_intake",
   isRepeatable: true,
   input: z.strictObject({ file: argument(someText, "an intake file"), encoding: encodingInput }),
   async run({ file, encoding }, context): Promise<IntakeCheckResult> {
@@ -120,10 +112,9 @@ export const intakeCheck = operation({
 });
 
 export const intakePlan = operation({
+  ...INTAKE,
   summary: "list what to ask next; exit 2 while a must-have is open",
   example: "intake plan --intake intake.yml --answers answers.json",
-  section: "prepare",
-  tool: "moot_intake",
   isRepeatable: true,
   input: filesInput,
   async run(files, context): Promise<IntakeResult> {
@@ -151,11 +142,10 @@ function renderAnswers(data: AnswersFile, { name, text }: Source): string {
 }
 
 export const intakeRecord = operation({
+  ...INTAKE,
   summary: "record answers",
   example:
     'intake record --intake intake.yml --answers answers.json --set reader="Shop owners" --set budget=UNKNOWN --default tone',
-  section: "prepare",
-  tool: "moot_intake",
   input: recordInput,
   async run(options, plain): Promise<IntakeResult> {
     const context = { ...plain, encoding: options.encoding };
@@ -165,7 +155,7 @@ export const intakeRecord = operation({
     // An assistant may record several answers at once, each in its own process.
     const release = await lock(stateFolder(context, "locks"));
     try {
-      const { file, source } = keptFile(context, options.answers);
+      const { file, source } = openFile(context, options.answers);
       const stored = parseAnswers(intake, source);
       const answers = applyChanges(intake, stored.answers, changes);
       refuseIn(source, [...storedAnswerProblems(intake, answers)]);
@@ -180,10 +170,9 @@ export const intakeRecord = operation({
 });
 
 export const intakeRender = operation({
+  ...INTAKE,
   summary: "write the answers as a Markdown brief",
   example: "intake render --intake intake.yml --answers answers.json --out brief.md",
-  section: "prepare",
-  tool: "moot_intake",
   isRepeatable: true,
   input: filesInput.extend({ out: option(someText, "<file>", "where to write it (default: print it)") }),
   async run({ out, ...files }, context): Promise<IntakeRenderResult> {
@@ -191,17 +180,14 @@ export const intakeRender = operation({
     const progress = progressOf(intake, answers);
     const result = { status: "rendered", ...progress, brief: renderIntakeBrief(intake, answers) } as const;
     if (!out || out === "-") return result;
-    const { file, source } = keptFile(context, out);
+    const { file, source } = openFile(context, out);
     if (source.text && !isReplaceable(intake, source.text, result.brief)) {
       const message = `${out} exists, and is not an unedited brief of "${intake.id}", so replacing it could erase your words. Name another --out, or move that file.`;
       throw new MootError("refused", message);
     }
     writeAtomic(file, result.brief);
-    return {
-      ...result,
-      path: out,
-      next: progress.ready ? `moot new jury --pitch ${shellWord(out)}` : commandFor("plan", files),
-    };
+    const next = progress.ready ? `moot new jury --pitch ${shellWord(out)}` : commandFor("plan", files);
+    return { ...result, path: out, next };
   },
   view({ brief, path, ready }) {
     if (!path) return brief.trimEnd();

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { MootError } from "../error.ts";
-import type { Doc } from "../render/doc.ts";
-import { paragraph, table } from "../render/doc.ts";
+import { type Doc, paragraph, table } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { size } from "../spec/config.ts";
 import { flag } from "../spec/option.ts";
@@ -35,13 +34,8 @@ async function summarize(context: Context, stamp: { run: string; createdAt: stri
 
 function view({ runs, total }: ListResult): Doc | string {
   if (total === 0) return "This project has no runs yet.";
-  const rows = runs.map(({ run, kind = "", state, valid, calls, title = "" }) => [
-    run,
-    kind,
-    state,
-    calls ? `${valid}/${calls}` : "",
-    clip(title, 50),
-  ]);
+  const answers = ({ valid, calls }: ListedRun): string => (calls ? `${valid}/${calls}` : "");
+  const rows = runs.map((run) => [run.run, run.kind ?? "", run.state, answers(run), clip(run.title ?? "", 50)]);
   const more = total > runs.length ? [paragraph(`${total - runs.length} older; --limit shows more.`)] : [];
   return [table(["run", "kind", "state", "answers", "title"], rows), ...more];
 }

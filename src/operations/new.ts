@@ -3,10 +3,8 @@ import path from "node:path";
 import * as z from "zod";
 import { MootError, refuseProblems } from "../error.ts";
 import { studyOptions } from "../kinds/define.ts";
-import type { KindName } from "../kinds/index.ts";
-import { KINDS, kindOf } from "../kinds/index.ts";
-import type { Scaffolder } from "../kinds/scaffold.ts";
-import { namesFile } from "../kinds/scaffold.ts";
+import { KINDS, type KindName, kindOf } from "../kinds/index.ts";
+import { namesFile, type Scaffolder } from "../kinds/scaffold.ts";
 import { heading, list, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { backendFlags } from "../runner/flags.ts";
@@ -49,17 +47,15 @@ const answerInput = {
   }),
 };
 
-const ADDRESS = { backend: true, model: true, baseUrl: true, apiKeyEnv: true, command: true };
+const BACKEND_NAMING_FLAGS = { backend: true, model: true, baseUrl: true, apiKeyEnv: true, command: true };
 
 const kindNames = Object.keys(KINDS).filter((kind) => kindOf({ kind }).scaffolder) as KindName[];
 
+const studyName = matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -");
+
 const newInput = z.strictObject({
   kind: argument(z.enum(kindNames).default("panel"), "what to start"),
-  name: option(
-    matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -"),
-    "<name>",
-    "its folder, or a council's preset (default: the kind)",
-  ),
+  name: option(studyName, "<name>", "its folder, or a council's preset (default: the kind)"),
   ...answerInput,
   encoding: encodingInput,
   ...backendFlags,
@@ -83,13 +79,13 @@ export const newQuestions = (kind = ""): Question[] =>
 /** The answers that the input gives, checked against the kind's intake. */
 function givenAnswers(options: Options): Record<string, unknown> {
   const questions = newQuestions(options.kind);
-  const namesBackend = Object.keys(pick(options, ADDRESS)).length > 0;
+  const namesBackend = Object.keys(pick(options, BACKEND_NAMING_FLAGS)).length > 0;
   const canDraft = questions.some(({ id }) => id === "draft");
   const implied = canDraft && options.audience && namesBackend ? { draft: true } : {};
   const given = { ...implied, ...pick(options, answerInput) };
   refuseProblems(
     Object.entries(given).flatMap(([id, value]) => {
-      const question = questions.find((one) => one.id === id);
+      const question = questions.find((asked) => asked.id === id);
       if (!question) return `--${id} does not apply to a ${options.kind}. Leave it out, or name another kind.`;
       return valueProblems(question, value).map((problem) => `--${id} ${problem}`);
     }),

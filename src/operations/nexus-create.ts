@@ -3,8 +3,7 @@ import { refuseProblems } from "../error.ts";
 import { fanoutOf, publishAll } from "../kinds/fanout/tasks.ts";
 import { readRun, withRun } from "../kinds/index.ts";
 import { consentOf, createNexus } from "../nexus/create.ts";
-import type { NexusResult } from "../nexus/result.ts";
-import { describeNexus, viewNexus } from "../nexus/result.ts";
+import { describeNexus, type NexusResult, viewNexus } from "../nexus/result.ts";
 import { notice } from "../render/doc.ts";
 import type { Context } from "../runner/context.ts";
 import { type Plan, parsePlan } from "../spec/nexus-plan.ts";
@@ -17,8 +16,8 @@ import { operation } from "./operation.ts";
 function fanoutId(context: Context, typed: string, { tasks }: Plan): string {
   const { manifest, cards } = fanoutOf(readRun(context, typed, { peek: true }));
   const units = new Set(cards.map(({ id }) => id));
-  const strangers = tasks.filter(({ id }) => !units.has(id));
-  refuseProblems(strangers.map(({ id }) => `Task ${id} is no unit of ${manifest.id}. Remove it from the plan.`));
+  const unknown = tasks.filter(({ id }) => !units.has(id));
+  refuseProblems(unknown.map(({ id }) => `Task ${id} is no unit of ${manifest.id}. Remove it from the plan.`));
   return manifest.id;
 }
 
@@ -34,9 +33,8 @@ export const nexusCreate = operation({
   }),
   async run(options, context): Promise<NexusResult> {
     const plan = parsePlan(loadInput({ ...context, encoding: options.encoding }, options.plan));
-    const id = plan.fanout
-      ? fanoutId(context, plan.fanout, plan)
-      : newRunId(context, plan.id, new Date().toISOString());
+    const now = new Date().toISOString();
+    const id = plan.fanout ? fanoutId(context, plan.fanout, plan) : newRunId(context, plan.id, now);
     const nexus = await createNexus(context, id, plan, consentOf(context, options.approved));
     if (plan.fanout) await withRun(context, id, (run) => publishAll(run, nexus.state));
     return { status: "created", ...describeNexus(nexus) };

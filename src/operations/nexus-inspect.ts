@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { isComplete } from "../nexus/checks/combined.ts";
-import type { NexusResult } from "../nexus/result.ts";
-import { describeNexus, viewNexus } from "../nexus/result.ts";
+import { describeNexus, type NexusResult, viewNexus } from "../nexus/result.ts";
 import { findNexus, isDriven, loadNexus } from "../nexus/store.ts";
 import { runName } from "../store/runs.ts";
 import { operation } from "./operation.ts";

@@ -8,15 +8,13 @@ import { runPrograms } from "../kinds/fanout/work.ts";
 import { procedureOf, readRun } from "../kinds/index.ts";
 import { proposalOf, seekApproval } from "../kinds/proposal.ts";
 import { isComplete } from "../nexus/checks/combined.ts";
-import type { NexusResult } from "../nexus/result.ts";
-import { describeNexus, viewNexus } from "../nexus/result.ts";
+import { describeNexus, type NexusResult, viewNexus } from "../nexus/result.ts";
 import { findNexus, hasNexus, loadNexus, nexusCreatedAt, nexusIds } from "../nexus/store.ts";
 import { findRepository } from "../nexus/workspace/repository.ts";
 import { renderTerminal } from "../render/text.ts";
 import type { Context } from "../runner/context.ts";
 import type { DriveFlags } from "../runner/flags.ts";
-import type { ForecastResult } from "../runner/forecast.ts";
-import { preview, viewForecast } from "../runner/forecast.ts";
+import { type ForecastResult, preview, viewForecast } from "../runner/forecast.ts";
 import { newRunOptions } from "../runner/run-options.ts";
 import { freeze } from "../store/frozen.ts";
 import { runFolder, runIds } from "../store/runs.ts";
@@ -31,7 +29,7 @@ export interface NexusRunResult extends NexusResult {
 }
 
 /** A Nexus run, or a fan-out that has none yet. */
-function resolve(context: Context, typed: string): string {
+function findRunId(context: Context, typed: string): string {
   const ids = nexusIds(context);
   const last = ids.at(-1);
   const known = typed === "latest" ? last !== undefined : ids.some((id) => id.startsWith(typed));
@@ -45,7 +43,7 @@ function resolve(context: Context, typed: string): string {
 }
 
 /** The engine needs a run to keep a hand-written plan's calls, costs and reports in. It takes the same id. */
-async function backPlan(context: Context, id: string, flags: DriveFlags): Promise<ForecastResult | undefined> {
+async function createRunForPlan(context: Context, id: string, flags: DriveFlags): Promise<ForecastResult | undefined> {
   await findRepository(context.dir, context.env);
   const config = loadConfig(context);
   const { study } = proposalOf(context, reportingDraft(loadNexus(context, id).plan), config, flags);
@@ -64,7 +62,7 @@ async function backPlan(context: Context, id: string, flags: DriveFlags): Promis
 async function drive(id: string, flags: DriveFlags, context: Context): Promise<ForecastResult | { reason?: string }> {
   if (fs.existsSync(runFolder(context, id))) return resume({ ...flags, run: id }, context);
   if (loadNexus(context, id).plan.tasks.some(({ execution }) => !execution))
-    return (await backPlan(context, id, flags)) ?? resume({ ...flags, run: id }, context);
+    return (await createRunForPlan(context, id, flags)) ?? resume({ ...flags, run: id }, context);
   if (!flags.dryRun) return { reason: await runPrograms(id, flags, context) };
   return { status: "planned", calls: 0, forecast: [], notes: ["Each task runs its own program, on no backend."] };
 }
@@ -76,20 +74,14 @@ export const nexusRun = operation({
   tool: "moot_nexus",
   input: resume.input,
   async run({ run: typed, ...flags }, context): Promise<NexusRunResult | ForecastResult> {
-    const id = resolve(context, typed);
+    const id = findRunId(context, typed);
     const driven = await drive(id, flags, context);
     if ("forecast" in driven) return driven;
     const { reason } = driven;
-    if (!hasNexus(context, id))
-      return {
-        status: "complete",
-        run: id,
-        accepted: 0,
-        tasks: [],
-        combinedFailures: [],
-        warnings: [],
-        next: `moot tally ${id}`,
-      };
+    if (!hasNexus(context, id)) {
+      const noTasks = { accepted: 0, tasks: [], combinedFailures: [], warnings: [] };
+      return { status: "complete", run: id, ...noTasks, next: `moot tally ${id}` };
+    }
     const nexus = loadNexus(context, id);
     const described = describeNexus(nexus);
     if (reason) return { status: "paused", ...described, reason, next: `moot nexus run ${id}` };

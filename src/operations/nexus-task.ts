@@ -4,15 +4,12 @@ import { readRun, withRun } from "../kinds/index.ts";
 import { requireConsent } from "../nexus/consent.ts";
 import { consentOf } from "../nexus/create.ts";
 import { warningsOf } from "../nexus/result.ts";
-import type { CombinedFailure } from "../nexus/state.ts";
-import { allFinished, OUTCOMES } from "../nexus/state.ts";
+import { allFinished, type CombinedFailure, OUTCOMES } from "../nexus/state.ts";
 import { findNexus, loadNexus, withNexus } from "../nexus/store.ts";
 import * as byHand from "../nexus/tasks/by-hand.ts";
 import { nextCommand, taskOf } from "../nexus/tasks/order.ts";
-import type { TaskView } from "../nexus/view.ts";
-import { layoutCombined, layoutStep, viewOf } from "../nexus/view.ts";
-import type { Doc } from "../render/doc.ts";
-import { notice } from "../render/doc.ts";
+import { layoutCombined, layoutStep, type TaskView, viewOf } from "../nexus/view.ts";
+import { type Doc, notice } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { argument, flag, option, someText, toggle } from "../spec/option.ts";
 import { partsInProject } from "../store/project.ts";
@@ -62,11 +59,8 @@ const STEP = {
   section: "edit",
   tool: "moot_nexus",
   input: taskInput,
-  view: ({ task, combinedFailures, warnings }: TaskResult): Doc => [
-    ...layoutStep(task),
-    ...layoutCombined(combinedFailures),
-    ...warnings.map(notice),
-  ],
+  view: ({ task, combinedFailures, warnings }: TaskResult): Doc =>
+    layoutStep(task).concat(layoutCombined(combinedFailures), warnings.map(notice)),
   exitCode: ({ status, combinedFailures }: TaskResult): number =>
     status === "rejected" || combinedFailures.length > 0 ? 1 : 0,
 } as const;
@@ -78,16 +72,14 @@ export const nexusStart = operation({
   run: (input, context) => takeTaskStep(input, context, byHand.start),
 });
 
+const outcome = z.enum(OUTCOMES).default("completed");
+
 export const nexusRecord = operation({
   ...STEP,
   summary: "note how the attempt ended",
   example: 'nexus record latest about --summary "Wrote the page"',
   input: taskInput.extend({
-    outcome: flag(
-      z.enum(OUTCOMES).default("completed"),
-      "<outcome>",
-      "completed (the default), failed, blocked or ambiguous",
-    ),
+    outcome: flag(outcome, "<outcome>", "completed (the default), failed, blocked or ambiguous"),
     summary: option(z.string().max(4000), "<text>", "what was done, or what stood in the way"),
   }),
   run: (input, context) => takeTaskStep(input, context, (task) => byHand.record(task, input.outcome, input.summary)),

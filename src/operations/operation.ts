@@ -32,8 +32,6 @@ export function operation<I extends z.ZodObject, R extends Result>(
   declaration: Declaration<I, R>,
 ): DeclaredOperation<I, R> {
   const { input: schema, run } = declaration;
-  return Object.assign(
-    async (input: z.input<I>, context: Context) => run(parseInput(schema, input) as z.output<I>, context),
-    declaration,
-  );
+  const call = async (input: z.input<I>, context: Context) => run(parseInput(schema, input) as z.output<I>, context);
+  return Object.assign(call, declaration);
 }

@@ -3,8 +3,7 @@ import { findAgent, listCatalog, loadPreset, type Origin } from "../catalog/find
 import type { CatalogEntry } from "../catalog/search-paths.ts";
 import { viewRemarks, whereFrom } from "../catalog/view.ts";
 import { together } from "../error.ts";
-import type { Doc } from "../render/doc.ts";
-import { table } from "../render/doc.ts";
+import { type Doc, table } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { readData } from "../spec/document.ts";
 import type { Preset } from "../spec/preset.ts";
@@ -28,11 +27,11 @@ function summarize(context: Context, entry: CatalogEntry): Summary {
 }
 
 function view({ presets }: PresetsResult): Doc {
-  const rows = presets.map((preset) => [
-    preset.name,
-    preset.kind ?? "(broken)",
-    whereFrom(preset),
-    preset.description ?? "",
+  const rows = presets.map((entry) => [
+    entry.name,
+    entry.kind ?? "(broken)",
+    whereFrom(entry),
+    entry.description ?? "",
   ]);
   const councils = presets.flatMap(({ name, agents, decision = "" }) =>
     agents ? [[name, decision, agents.join(", ")]] : [],

@@ -1,15 +1,12 @@
 import * as z from "zod";
 import { loadConfig } from "../catalog/config.ts";
 import { owedJobs } from "../engine/procedure.ts";
-import type { RunResult } from "../kinds/drive.ts";
-import { driveToResult, resultOf, viewRunResult } from "../kinds/drive.ts";
+import { driveToResult, type RunResult, resultOf, viewRunResult } from "../kinds/drive.ts";
 import { kindOf, readRun, withRun } from "../kinds/index.ts";
 import type { Context } from "../runner/context.ts";
-import type { DriveFlags } from "../runner/flags.ts";
-import { driveFlags } from "../runner/flags.ts";
+import { type DriveFlags, driveFlags } from "../runner/flags.ts";
 import { preview } from "../runner/forecast.ts";
-import type { PoolRequest } from "../runner/run-options.ts";
-import { resumedRunOptions } from "../runner/run-options.ts";
+import { type PoolRequest, resumedRunOptions } from "../runner/run-options.ts";
 import type { Run } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
 import { operation } from "./operation.ts";

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { emptyState } from "../engine/state.ts";
 import { createRun, propose, studyOptions } from "../kinds/define.ts";
-import type { RunResult } from "../kinds/drive.ts";
-import { driveToResult, viewRunResult } from "../kinds/drive.ts";
+import { driveToResult, type RunResult, viewRunResult } from "../kinds/drive.ts";
 import { procedureOf, withRun } from "../kinds/index.ts";
 import { seekApproval } from "../kinds/proposal.ts";
 import { backendEnv } from "../runner/context.ts";

@@ -12,8 +12,7 @@ import { pathKey } from "../spec/scope.ts";
 import { MAX_REPLY_BYTES } from "../spec/source.ts";
 import { answerPath } from "../store/answer-files.ts";
 import { createAtomic, prettyJson, writeAtomic } from "../store/files.ts";
-import type { Run } from "../store/open-run.ts";
-import { isUnderNexus } from "../store/open-run.ts";
+import { isUnderNexus, type Run } from "../store/open-run.ts";
 import { loadInput, partsInProject } from "../store/project.ts";
 import { runName } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
@@ -42,11 +41,8 @@ export interface SaveResult extends Result {
 
 function loadReply(context: Context, typed: string): string {
   const state = partsInProject(context, typed)?.find((part) => [".moot", ".bmad-plus"].includes(pathKey(part)));
-  if (state)
-    throw new MootError(
-      "invalid-input",
-      `--input may not be under ${state}. Put the reply in a project file, or pipe it in with -.`,
-    );
+  const advice = "Put the reply in a project file, or pipe it in with -.";
+  if (state) throw new MootError("invalid-input", `--input may not be under ${state}. ${advice}`);
   return loadInput(context, typed, MAX_REPLY_BYTES).text;
 }
 
@@ -55,12 +51,9 @@ function openJob(run: Run, typed: string): Job {
   const named = findJobs(run, typed).map(({ id }) => id);
   const [job, ...others] = [...run.procedure.jobs(run.state.stage)].filter(({ id }) => named.includes(id));
   if (!job) throw new MootError("refused", `The round of ${typed} is closed, and takes no more answers.`);
-  if (others.length)
-    throw new MootError(
-      "invalid-input",
-      `${typed} has several jobs: ${some(named)}. Name the one that this reply is for.`,
-    );
-  return job;
+  if (others.length === 0) return job;
+  const advice = "Name the one that this reply is for.";
+  throw new MootError("invalid-input", `${typed} has several jobs: ${some(named)}. ${advice}`);
 }
 
 export const save = operation({
@@ -78,11 +71,8 @@ export const save = operation({
     const taken = "it already has a valid answer, and the first one stands.";
     const before = run.state.jobs.get(job.id);
     if (before?.answer) throw refuse(taken);
-    const { answer, problems } = parseReply(
-      run.procedure.answerSchema(job),
-      { text },
-      { unit: job.card.id, needsId: true },
-    );
+    const schema = run.procedure.answerSchema(job);
+    const { answer, problems } = parseReply(schema, { text }, { unit: job.card.id, needsId: true });
     if (problems) throw refuse(problems.join(" "));
 
     // The file needs no lock, so a busy run cannot lose the reply. Whoever next holds the lock journals it.
@@ -93,13 +83,8 @@ export const save = operation({
     else if (!createAtomic(file, json)) throw refuse(taken);
     if (!isUnderNexus(run) && !isDeepStrictEqual(readRun(context, id).state.jobs.get(job.id)?.answer, answer))
       throw refuse(taken);
-    return {
-      status: "saved",
-      run: id,
-      job: job.id,
-      path: file,
-      next: isUnderNexus(run) ? `moot nexus record ${id} ${job.id}` : `moot check ${id}`,
-    };
+    const next = isUnderNexus(run) ? `moot nexus record ${id} ${job.id}` : `moot check ${id}`;
+    return { status: "saved", run: id, job: job.id, path: file, next };
   },
   view: ({ run, job, path }) => `${run}: answer of ${job} filed at ${path}`,
 });

@@ -5,15 +5,12 @@ import { findJobs } from "../engine/procedure.ts";
 import { respondentName } from "../engine/provenance.ts";
 import { type JobStatus, statusOf } from "../engine/state.ts";
 import { readRun } from "../kinds/index.ts";
-import type { Doc } from "../render/doc.ts";
-import { heading, notice, paragraph, verbatim } from "../render/doc.ts";
+import { type Doc, heading, notice, paragraph, verbatim } from "../render/doc.ts";
 import type { Result } from "../runner/context.ts";
 import type { Card } from "../spec/card.ts";
 import { argument, someText } from "../spec/option.ts";
-import type { Exchange } from "../store/exchanges.ts";
-import { exchangesOf } from "../store/exchanges.ts";
-import type { Attempt } from "../store/lines.ts";
-import { readAttempts } from "../store/lines.ts";
+import { type Exchange, exchangesOf } from "../store/exchanges.ts";
+import { type Attempt, readAttempts } from "../store/lines.ts";
 import { runName } from "../store/runs.ts";
 import { readSent } from "../store/sent.ts";
 import { operation } from "./operation.ts";
@@ -63,10 +60,8 @@ export const show = operation({
     const { id, variants } = run.study.manifest;
     const jobs = findJobs(run, options.unit);
     const attempts = readAttempts(run.folder, jobs[0].card.id);
-    const sent = readSent(
-      run.folder,
-      jobs.map((job) => job.id),
-    );
+    const jobIds = jobs.map((job) => job.id);
+    const sent = readSent(run.folder, jobIds);
     const shown = jobs.map((job): ShownJob => {
       const ownAttempts = attempts.filter(({ attempt }) => attempt.job === job.id);
       const ownSent = sent.filter((brief) => brief.job === job.id);

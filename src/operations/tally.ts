@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import * as z from "zod";
-import type { Conclusion } from "../kinds/conclude.ts";
-import { conclude, gateStatus, viewConclusion } from "../kinds/conclude.ts";
+import { type Conclusion, conclude, gateStatus, viewConclusion } from "../kinds/conclude.ts";
 import { readRun } from "../kinds/index.ts";
 import type { Result } from "../runner/context.ts";
 import { option, someText } from "../spec/option.ts";

@@ -36,38 +36,30 @@ async function openOwnBackend({ queue, ...flags }: Options, context: Context): P
   const [choice, ...more] = choicesOf(runOptions);
   const target = choice?.name && !more.length ? targetOf(choice.name, choice.model, runOptions, user) : undefined;
   if (!target || target.backend === "queue") {
-    throw new MootError(
-      "invalid-input",
-      "A worker answers with one backend and model of its own. Name it, as in --backend local.",
-    );
+    const message = "A worker answers with one backend and model of its own. Name it, as in --backend local.";
+    throw new MootError("invalid-input", message);
   }
   return openBackend(target, backendEnv(context, flags.yes));
 }
 
-async function serve(
-  post: QueueConnection,
-  backend: Backend,
-  options: Options,
-  context: Context,
-): Promise<WorkerResult> {
+async function serve(queue: QueueConnection, backend: Backend, flags: Options, context: Context) {
   const { notify } = backendEnv(context);
   const tally = { answered: 0, failed: 0 };
-  const shift = createWorker(backend, {
-    ...options,
+  const worker = createWorker(backend, {
+    ...flags,
     signal: context.signal,
     onOutcome({ run }, outcome) {
       if ("fault" in outcome) notify(`Failed call ${++tally.failed}, of ${run}: ${outcome.fault.message}`);
       else notify(`Answered job ${++tally.answered}, of ${run}.`);
     },
   });
-  notify(
-    `Answering up to ${count(shift.concurrency, "job")} at once from ${post.address} with ${backend.name}. Ctrl-C stops.`,
-  );
-  await post.work(shift);
-  const fault = shift.signal.reason as Partial<Fault>;
+  const jobs = count(worker.concurrency, "job");
+  notify(`Answering up to ${jobs} at once from ${queue.address} with ${backend.name}. Ctrl-C stops.`);
+  await queue.work(worker);
+  const fault = worker.signal.reason as Partial<Fault>;
   if (fault?.kind === "fatal")
     throw new MootError("backend", `${fault.message} This worker's jobs went back to the queue.`);
-  return { status: "stopped", ...tally };
+  return { status: "stopped", ...tally } as const;
 }
 
 export const worker = operation({
@@ -76,13 +68,13 @@ export const worker = operation({
   section: "serve",
   input,
   async run(options, context): Promise<WorkerResult> {
-    const post = await connectWorker(options.queue, backendEnv(context));
+    const queue = await connectWorker(options.queue, backendEnv(context));
     try {
-      if (context.backend) return await serve(post, checked(context.backend), options, context);
+      if (context.backend) return await serve(queue, checked(context.backend), options, context);
       const backend = await openOwnBackend(options, context);
-      return await serve(post, backend, options, context).finally(() => backend.close?.());
+      return await serve(queue, backend, options, context).finally(() => backend.close?.());
     } finally {
-      post.close();
+      queue.close();
     }
   },
   view: ({ answered, failed }) =>

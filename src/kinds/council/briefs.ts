@@ -5,7 +5,8 @@ import { cardText } from "../../spec/card.ts";
 import { fenced, oneLine } from "../../text/escape.ts";
 import { paragraphs } from "../../text/words.ts";
 import { describeLeftOut } from "./change.ts";
-import { type CouncilStudy, passOf, sidesOf, upTo, type Vote, votesOf } from "./rounds.ts";
+import { sidesOf, type Vote } from "./notes.ts";
+import { type CouncilStudy, passOf, upTo, votesOf, votesUpTo } from "./rounds.ts";
 
 /** A model's words stay on one line each, so they cannot open a section of the brief. */
 const bullets = (title: string, items: readonly string[]): string =>
@@ -43,10 +44,10 @@ const notesText = (title: string, vote: Vote): string =>
     .join("\n");
 
 /** Without names or confidence, and in an order of each reader's own, so that only the arguments persuade. */
-const unnamed = ({ manifest }: CouncilStudy, job: Job, votes: Vote[]): string[] =>
+const anonymousNotes = ({ manifest }: CouncilStudy, job: Job, votes: Vote[]): string[] =>
   shuffled(votes, randomStream(`${manifest.seed}:${job.id}`)).map((vote, i) => notesText(`Member ${"ABCDE"[i]}`, vote));
 
-function codedDirective(votes: readonly Vote[]): string {
+function defaultDirective(votes: readonly Vote[]): string {
   const stances = sidesOf(votes).map(({ stance }) => oneLine(stance));
   const task =
     stances.length > 1
@@ -55,48 +56,41 @@ function codedDirective(votes: readonly Vote[]): string {
   return `${task} Weigh the risks that you had not seen, and answer the open questions that you can.`;
 }
 
-const answersSoFar = (state: State, round: number): string =>
-  bullets(
-    "Questions taken as answered",
-    upTo(round)
-      .flatMap((at) => passOf(state, at)?.questionResolutions ?? [])
-      .filter(({ status }) => status !== "deferred")
-      .map(({ question, answer }) => `${question} Answer: ${answer}`),
-  );
+function answersSoFar(state: State, round: number): string {
+  const resolutions = upTo(round).flatMap((at) => passOf(state, at)?.questionResolutions ?? []);
+  const answered = resolutions.filter(({ status }) => status !== "deferred");
+  const items = answered.map(({ question, answer }) => `${question} Answer: ${answer}`);
+  return bullets("Questions taken as answered", items);
+}
 
-export function agentPart(session: CouncilStudy, state: State, job: Job): string {
+export function agentPart(study: CouncilStudy, state: State, job: Job): string {
   const { round, card } = job;
   if (round === 1) {
     const task = "Answer from your role alone, in the language of the topic. Be specific and brief.";
     return paragraphs(rolePart(job), "# Round 1", task);
   }
-  const before = votesOf(session, state, round - 1);
-  const own = upTo(round - 1)
-    .flatMap((at) => votesOf(session, state, at))
-    .findLast(({ agent }) => agent === card.id);
+  const before = votesOf(study, state, round - 1);
+  const own = votesUpTo(study, state, round - 1).findLast(({ agent }) => agent === card.id);
+  const others = before.filter(({ agent }) => agent !== card.id);
   return paragraphs(
     rolePart(job),
     `# Notes before round ${round}`,
     own && notesText("Your own", own),
-    ...unnamed(
-      session,
-      job,
-      before.filter(({ agent }) => agent !== card.id),
-    ),
+    ...anonymousNotes(study, job, others),
     `# Round ${round}`,
-    `Directive: ${oneLine(passOf(state, round - 1)?.directive ?? codedDirective(before))}`,
+    `Directive: ${oneLine(passOf(state, round - 1)?.directive ?? defaultDirective(before))}`,
     answersSoFar(state, round - 1),
     "Change your stance only for an argument or a fact, never because you are outnumbered. " +
       "List only the risks and questions that you yourself still hold. Write in the language of the topic.",
   );
 }
 
-export function orchestratorPart(session: CouncilStudy, state: State, job: Job): string {
-  const earlier = upTo(job.round - 1).flatMap((at) => votesOf(session, state, at));
+export function orchestratorPart(study: CouncilStudy, state: State, job: Job): string {
+  const earlier = votesUpTo(study, state, job.round - 1);
   return paragraphs(
     rolePart(job),
     `# Notes of round ${job.round}`,
-    ...unnamed(session, job, votesOf(session, state, job.round)),
+    ...anonymousNotes(study, job, votesOf(study, state, job.round)),
     bullets("Questions from earlier rounds", [...new Set(earlier.flatMap((vote) => vote.openQuestions))].sort()),
     answersSoFar(state, job.round - 1),
     `Write the directive for round ${job.round + 1}. Members do not know each other's letters: refer to arguments.`,

@@ -11,16 +11,16 @@ import { MIB, type Source } from "../../spec/source.ts";
 import { loadDocument } from "../../store/documents.ts";
 import { type Project, partsInProject } from "../../store/project.ts";
 import { some } from "../../text/words.ts";
-import type { Defined } from "../kind.ts";
-import { refuseOtherOptions } from "../kind.ts";
-import { changeNotices, type ReviewedChange } from "./change.ts";
+import { type Defined, refuseOtherOptions } from "../kind.ts";
+import { changeNotices } from "./change.ts";
 import type { Council } from "./definition.ts";
-import { blockingWords, councilDraft } from "./draft.ts";
-import type { CouncilInput } from "./options.ts";
-import { councilOptions } from "./options.ts";
+import { blockingWords, type CouncilParts, councilDraft } from "./draft.ts";
+import { type CouncilInput, councilOptions } from "./options.ts";
 
 /** About half a million tokens, which is more than most models read. */
 const MAX_MATERIAL_BYTES = 2 * MIB;
+
+const invalid = (message: string): MootError => new MootError("invalid-input", message);
 
 /** `--agents`, then `--preset`, then the config's agents, then its preset. A roster given by name uses no preset. */
 function chooseRoster(input: CouncilInput, config: Config, sources: Project): Partial<Preset> & { agents: string[] } {
@@ -29,40 +29,29 @@ function chooseRoster(input: CouncilInput, config: Config, sources: Project): Pa
   const name = input.preset ?? config.preset;
   if (!name) {
     const example = input.diff ? "adversarial-code-review" : "product-triad";
-    throw new MootError(
-      "invalid-input",
-      `A council needs agents. Add --preset ${example} ("moot presets" lists all), or --agents a,b.`,
-    );
+    throw invalid(`A council needs agents. Add --preset ${example} ("moot presets" lists all), or --agents a,b.`);
   }
   const found = findPreset(sources, name);
   if (found.kind === "council") return found.preset;
-  throw new MootError(
-    "invalid-input",
-    `"${name}" is a panel or a jury, so it takes no rounds or topic. Run: moot run --preset ${name}`,
-  );
+  throw invalid(`"${name}" is a panel or a jury, so it takes no rounds or topic. Run: moot run --preset ${name}`);
 }
 
 /** Reads each file once. One that the user did not type is never a credentials file. */
 function loadNamed(from: Project, names: readonly string[], typed: boolean): Promise<Source[]> {
   const places = names.map((name) => partsInProject(from, name)?.join("/") ?? name);
   const load = (name: string, i: number) => async (): Promise<Source> => {
-    const refuse = (reason: string) => new MootError("invalid-input", `${name} ${reason}`);
     if (!typed && looksLikeCredentials(places[i] ?? name))
-      throw refuse("looks like a credentials file. Take it out of the config's docs.");
+      throw invalid(`${name} looks like a credentials file. Take it out of the config's docs.`);
     const source = await loadDocument(from, name, MAX_MATERIAL_BYTES);
-    if (!source.text.trim()) throw refuse("is empty. Name a file with the text to discuss.");
+    if (!source.text.trim()) throw invalid(`${name} is empty. Name a file with the text to discuss.`);
     return source;
   };
   return togetherAsync(...names.map(load).filter((_, i) => places.indexOf(places[i] as string) === i));
 }
 
 /** `--doc` replaces the config's documents. In a review they are the project's rules: they stay, and come from BASE. */
-async function loadDocs(
-  { doc = [], diff }: CouncilInput,
-  { docs = [] }: Config,
-  context: Context,
-  sources: Project,
-): Promise<Source[]> {
+async function loadDocs(input: CouncilInput, docs: string[], context: Context, sources: Project): Promise<Source[]> {
+  const { doc = [], diff } = input;
   if (!diff) return doc.length ? loadNamed(context, doc, true) : loadNamed(sources, docs, false);
   await (await import("./diff.ts")).copyFromBase(context, diff, sources, docs);
   const [rules, typed] = await togetherAsync(
@@ -73,14 +62,12 @@ async function loadDocs(
 }
 
 /** The documents and the change as they are sent, with secrets masked, and what the user is told of that. */
-async function loadMaterial(
-  input: CouncilInput,
-  originals: Source[],
-  context: Context,
-): Promise<{ docs: Source[]; change?: ReviewedChange; notes: string[] }> {
+type Material = Pick<CouncilParts, "docs" | "change"> & { notes: string[] };
+
+async function loadMaterial(input: CouncilInput, originals: Source[], context: Context): Promise<Material> {
   const { diff, path: paths = [], exclude = [] } = input;
   if (!diff && (paths.length || exclude.length))
-    throw new MootError("invalid-input", "--path and --exclude narrow a review. Add --diff BASE, or leave them out.");
+    throw invalid("--path and --exclude narrow a review. Add --diff BASE, or leave them out.");
   if (!diff && originals.length === 0) return { docs: [], notes: [] };
   refuseOversize(originals);
   const mask = (await import("../../spec/mask.ts")).createMask();
@@ -100,8 +87,7 @@ function refuseOversize(material: readonly Source[]): void {
   const sizes = material.map(({ name, text }) => ({ name, bytes: Buffer.byteLength(text) }));
   const total = sizes.reduce((sum, { bytes }) => sum + bytes, 0);
   if (total <= MAX_MATERIAL_BYTES) return;
-  throw new MootError(
-    "invalid-input",
+  throw invalid(
     `The material has ${total} bytes (${some(sizes.map(({ name, bytes }) => `${name}: ${bytes}`))}); the limit is ` +
       `${MAX_MATERIAL_BYTES / MIB} MiB, and nothing is ever cut. Split it over several runs.`,
   );
@@ -109,10 +95,7 @@ function refuseOversize(material: readonly Source[]): void {
 
 function topicOf({ topic, diff }: CouncilInput): string {
   if (topic || diff) return topic || "Should this change be merged?";
-  throw new MootError(
-    "invalid-input",
-    'A council needs a topic: moot run 2 "Should we add a free tier?" --preset product-triad',
-  );
+  throw invalid('A council needs a topic: moot run 2 "Should we add a free tier?" --preset product-triad');
 }
 
 /** Flags, then config, then the preset make a council's draft. `sources` is the project, or its BASE with `--diff`. */
@@ -122,18 +105,18 @@ async function buildCouncil(
   context: Context,
   sources: Project,
 ): Promise<Draft<Council>> {
-  const panel = chooseRoster(input, config, sources);
+  const preset = chooseRoster(input, config, sources);
   const rounds = input.rounds ?? config.rounds ?? 2;
-  const resolve = input.resolve ?? config.resolve ?? panel.resolve ?? "off";
-  const decision = (input.decision ?? config.decision ?? panel.decision) || undefined;
+  const resolve = input.resolve ?? config.resolve ?? preset.resolve ?? "off";
+  const decision = (input.decision ?? config.decision ?? preset.decision) || undefined;
   const words = decisionWords(decision);
   const [topic, failOn, roster, chair] = together(
     () => topicOf(input),
     () => blockingWords(input.failOn ?? [], words),
-    () => together(...panel.agents.map((name) => () => findAgent(sources, name))),
+    () => together(...preset.agents.map((name) => () => findAgent(sources, name))),
     () => (resolve === "orchestrator" && rounds > 1 ? findAgent(sources, "orchestrator") : undefined),
   );
-  const material = await loadMaterial(input, await loadDocs(input, config, context, sources), context);
+  const material = await loadMaterial(input, await loadDocs(input, config.docs ?? [], context, sources), context);
   const { docs, change } = material;
   const notes = [
     ...[...roster, chair].flatMap((found) => found?.warnings ?? []),
@@ -143,11 +126,11 @@ async function buildCouncil(
       'The decision is not a list such as "Ship / Defer", so agents choose their own stances.',
     ...material.notes,
   ].filter((note) => typeof note === "string");
-  const goal = (input.goal ?? config.goal ?? panel.goal) || undefined;
+  const goal = (input.goal ?? config.goal ?? preset.goal) || undefined;
   const terms = { topic, rounds, goal, decision, words, resolve, failOn, untilSettled: input.untilSettled ?? false };
   const agents = roster.map(({ agent }) => agent);
   return {
-    ...councilDraft({ terms, agents, orchestrator: chair?.agent, docs, change, preset: panel.name, seed: input.seed }),
+    ...councilDraft({ terms, agents, orchestrator: chair?.agent, docs, change, preset: preset.name, seed: input.seed }),
     notes,
   };
 }

@@ -45,7 +45,7 @@ export async function copyFromBase(context: Context, base: string, into: Project
   }
 }
 
-/** Lends a project folder with BASE's config, agents and presets, so that a change cannot rewrite its reviewers. */
+/** Makes a temporary project with BASE's config, agents and presets, so that a change cannot rewrite its reviewers. */
 export async function withBase<T>(context: Context, base: string, use: (atBase: Project) => Promise<T>): Promise<T> {
   const commit = await baseCommit(callOf(context), base);
   const atBase = { dir: fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), "moot-base-"))), home: context.home };
@@ -91,9 +91,6 @@ export async function refuseMovedHead(context: Context, run: string, reviewed: s
   const head = await headCommit(callOf(context));
   if (head === reviewed) return;
   const [then, now] = [reviewed.slice(0, 12), head.slice(0, 12)];
-  throw new MootError(
-    "refused",
-    `${run} reviews commit ${then}, but HEAD is now ${now}. Start a new review for that, ` +
-      `or finish this one after: git switch --detach ${then}`,
-  );
+  const advice = `Start a new review for that, or finish this one after: git switch --detach ${then}`;
+  throw new MootError("refused", `${run} reviews commit ${then}, but HEAD is now ${now}. ${advice}`);
 }

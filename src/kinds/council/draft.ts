@@ -28,13 +28,11 @@ export function blockingWords(typed: readonly string[], words: readonly string[]
   if (typed.length && !words.length) {
     throw new MootError("invalid-input", '--fail-on needs decision words. Add --decision "Ready / Revise / Reject".');
   }
-  const unknown = typed.find((one) => !words.some((word) => stanceKey(word) === stanceKey(one)));
-  if (unknown === undefined) return words.filter((word) => typed.some((one) => stanceKey(word) === stanceKey(one)));
-  const known = either(words.map(quoted));
-  throw new MootError(
-    "invalid-input",
-    `--fail-on takes ${known}, not ${quoted(unknown)}.${suggestion(unknown, words)}`,
-  );
+  const includes = (list: readonly string[], word: string): boolean => list.map(stanceKey).includes(stanceKey(word));
+  const unknown = typed.find((word) => !includes(words, word));
+  if (unknown === undefined) return words.filter((word) => includes(typed, word));
+  const problem = `--fail-on takes ${either(words.map(quoted))}, not ${quoted(unknown)}.`;
+  throw new MootError("invalid-input", problem + suggestion(unknown, words));
 }
 
 /** The first few words of the topic that any file system can spell. */
@@ -51,15 +49,8 @@ const cardOf = ({ name, ...fields }: Agent): Card => ({
 
 const withoutText = ({ text: _, ...rest }: ReviewedChange): Council["diff"] => rest;
 
-export function councilDraft({
-  terms,
-  agents,
-  orchestrator,
-  docs,
-  change,
-  preset,
-  seed = 1,
-}: CouncilParts): Draft<Council> {
+export function councilDraft(parts: CouncilParts): Draft<Council> {
+  const { terms, agents, orchestrator, docs, change, preset, seed = 1 } = parts;
   const { topic, rounds, words } = terms;
   const keyOf = (i: number): string => `doc-${i + 1}`;
   const texts = Object.fromEntries(docs.map(({ text }, i) => [keyOf(i), text]));

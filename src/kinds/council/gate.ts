@@ -1,6 +1,7 @@
 import type { State } from "../../engine/state.ts";
 import { unreadFiles } from "./change.ts";
-import { type CouncilStudy, isFinal, leaderOf, quorumOf, sidesOf, stageOf, votesOf } from "./rounds.ts";
+import { leaderOf, sidesOf } from "./notes.ts";
+import { type CouncilStudy, isFinal, quorumOf, stageOf, votesOf } from "./rounds.ts";
 
 export type Gate = "pass" | "blocked" | "undecided";
 
@@ -11,15 +12,15 @@ function blocks(stances: readonly string[], failOn: readonly string[]): boolean 
 }
 
 /** What `--fail-on` makes of the final votes. It passes only if all code was read and no missing vote could have blocked. */
-export function gate(session: CouncilStudy, state: State): Gate | undefined {
-  const { failOn } = session.definition;
+export function gate(study: CouncilStudy, state: State): Gate | undefined {
+  const { failOn } = study.definition;
   if (failOn.length === 0) return undefined;
-  const { round } = stageOf(session, state.stage);
-  const stances = votesOf(session, state, round).map(({ stance }) => stance);
-  if (stances.length < quorumOf(session) || !isFinal(session, state, round)) return "undecided";
+  const { round } = stageOf(study, state.stage);
+  const stances = votesOf(study, state, round).map(({ stance }) => stance);
+  if (stances.length < quorumOf(study) || !isFinal(study, state, round)) return "undecided";
   if (blocks(stances, failOn)) return "blocked";
-  if (unreadFiles(session.definition.diff).length) return "undecided";
+  if (unreadFiles(study.definition.diff).length) return "undecided";
   // The worst that the missing votes can do is to fall all on one blocking word.
-  const missing = session.cards.length - stances.length;
+  const missing = study.cards.length - stances.length;
   return failOn.some((word) => blocks([...stances, ...Array(missing).fill(word)], failOn)) ? "undecided" : "pass";
 }

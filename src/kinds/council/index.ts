@@ -1,8 +1,7 @@
 import { loadConfig } from "../../catalog/config.ts";
 import type { Kind } from "../kind.ts";
 import type { Council } from "./definition.ts";
-import type { CouncilOptions } from "./options.ts";
-import { councilOptions } from "./options.ts";
+import { type CouncilOptions, councilOptions } from "./options.ts";
 import { councilProcedure } from "./procedure.ts";
 import type { CouncilSummary } from "./results.ts";
 

@@ -1,5 +1,6 @@
 import type { AnswerSchema } from "../../engine/answer-schema.ts";
 import type { Field } from "../../engine/fields/index.ts";
+import { stanceKey } from "../../spec/council.ts";
 
 export const CONFIDENCE = ["low", "medium", "high"] as const;
 export type Confidence = (typeof CONFIDENCE)[number];
@@ -14,6 +15,12 @@ export interface Notes {
   changesFromPriorRound: string[];
   openQuestions: string[];
   confidence: Confidence;
+}
+
+/** One agent's valid answer in one round. */
+export interface Vote extends Notes {
+  agent: string;
+  round: number;
 }
 
 /** What the orchestrator answers between two rounds. */
@@ -65,3 +72,23 @@ export const PASS_SCHEMA: AnswerSchema = {
   required: ["directive"],
   lenient: true,
 };
+
+export interface Side {
+  stance: string;
+  agents: string[];
+  count: number;
+}
+
+/** Largest first, and equals in the order given. */
+export function sidesOf(votes: readonly Pick<Vote, "agent" | "stance">[]): Side[] {
+  const sides = new Map<string, Side>();
+  for (const { agent, stance } of votes) {
+    const side = sides.get(stanceKey(stance)) ?? { stance: stance.trim().replace(/[.。]$/, ""), agents: [], count: 0 };
+    sides.set(stanceKey(stance), { ...side, agents: [...side.agents, agent], count: side.count + 1 });
+  }
+  return [...sides.values()].sort((a, b) => b.count - a.count);
+}
+
+/** The side with the most votes, unless another has as many. */
+export const leaderOf = ([first, second]: readonly Side[]): Side | undefined =>
+  first?.count === second?.count ? undefined : first;

@@ -1,6 +1,7 @@
 import type { Merge, Point, Statement } from "../../analysis/merge/merge.ts";
 import type { State } from "../../engine/state.ts";
-import { passOf, upTo, type Vote } from "./rounds.ts";
+import type { Vote } from "./notes.ts";
+import { passOf, upTo } from "./rounds.ts";
 
 export interface Resolution {
   question: string;
@@ -44,13 +45,13 @@ export function questionsOf(votes: readonly Vote[], state: State, last: number, 
     ...passMentions(state, round),
   ]);
   const questions = merge(mentions);
-  const fates = questions.map(({ text, raisedBy }) => ({ ...(raisedBy.at(-1) as Mention), text }));
-  const open = fates.filter(({ answer }) => answer === undefined);
+  const latest = questions.map(({ text, raisedBy }) => ({ ...(raisedBy.at(-1) as Mention), text }));
+  const open = latest.filter(({ answer }) => answer === undefined);
   return {
     questions,
     openQuestions: open.filter(({ round }) => round === last).map(({ text }) => text),
     deferredQuestions: open.map(({ text }) => text),
-    resolvedQuestions: fates.flatMap(({ text, answer, round }) =>
+    resolvedQuestions: latest.flatMap(({ text, answer, round }) =>
       answer === undefined ? [] : [{ question: text, answer, round }],
     ),
   };

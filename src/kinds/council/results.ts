@@ -1,10 +1,7 @@
-import type { Provenance } from "../../engine/provenance.ts";
-import { layoutProvenance, provenanceOf } from "../../engine/provenance.ts";
+import { layoutProvenance, type Provenance, provenanceOf } from "../../engine/provenance.ts";
 import type { BaseSummary, Results } from "../kind.ts";
 import type { Council } from "./definition.ts";
-import { gate } from "./gate.ts";
-import type { Synthesis } from "./synthesis.ts";
-import { synthesize } from "./synthesis.ts";
+import { type Synthesis, synthesize } from "./synthesis.ts";
 import { councilReport, layoutSynthesis } from "./view.ts";
 
 export interface CouncilSummary extends BaseSummary {
@@ -13,11 +10,10 @@ export interface CouncilSummary extends BaseSummary {
 }
 
 export const councilResults: Results<Council, CouncilSummary> = {
-  summarize: (study, state) => ({
-    synthesis: synthesize(study, state),
-    provenance: provenanceOf(study, state),
-    gate: gate(study, state),
-  }),
+  summarize(study, state) {
+    const synthesis = synthesize(study, state);
+    return { synthesis, provenance: provenanceOf(study, state), gate: synthesis.gate?.result };
+  },
   view({ synthesis, provenance }, medium) {
     // Tokens and cost stay out of the file, which has the same bytes for the same answers.
     if (medium === "file") return layoutSynthesis(synthesis);

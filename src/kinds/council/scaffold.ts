@@ -6,8 +6,7 @@ import type { Context } from "../../runner/context.ts";
 import { decisionWords, rosterSchema } from "../../spec/council.ts";
 import { parseInput } from "../../spec/problems.ts";
 import { quoted, suggestion } from "../../text/words.ts";
-import type { Scaffold, Scaffolder } from "../scaffold.ts";
-import { scaffoldText } from "../scaffold.ts";
+import { type Scaffold, type Scaffolder, scaffoldText } from "../scaffold.ts";
 
 interface CouncilAnswers {
   name: string;

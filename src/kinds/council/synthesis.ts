@@ -4,23 +4,10 @@ import { isSettled, reasonOf, type State } from "../../engine/state.ts";
 import { stanceKey } from "../../spec/council.ts";
 import type { Council } from "./definition.ts";
 import { type Gate, gate } from "./gate.ts";
-import { CONFIDENCE, type Confidence } from "./notes.ts";
+import { CONFIDENCE, type Confidence, leaderOf, type Side, sidesOf, type Vote } from "./notes.ts";
 import { councilProcedure } from "./procedure.ts";
 import { type Questions, questionsOf } from "./questions.ts";
-import {
-  type CouncilStudy,
-  isFinal,
-  leaderOf,
-  passJobs,
-  quorumOf,
-  roundJobs,
-  type Side,
-  sidesOf,
-  stageOf,
-  upTo,
-  type Vote,
-  votesOf,
-} from "./rounds.ts";
+import { type CouncilStudy, isFinal, passJobs, quorumOf, roundJobs, stageOf, upTo, votesOf } from "./rounds.ts";
 
 export interface Absence {
   agent: string;
@@ -87,13 +74,16 @@ export interface Synthesis extends Questions, Pick<Council, "topic" | "rounds" |
   disclosure: string;
 }
 
-const level = ({ confidence }: Vote): number => CONFIDENCE.indexOf(confidence);
+const only = <K extends keyof Vote>(vote: Vote, ...keys: K[]): Pick<Vote, K> =>
+  Object.fromEntries(keys.map((key) => [key, vote[key]])) as Pick<Vote, K>;
+
+const confidenceOf = ({ confidence }: Vote): number => CONFIDENCE.indexOf(confidence);
 
 const onSide = (votes: readonly Vote[], side?: Side): Vote[] =>
   votes.filter(({ agent }) => side?.agents.includes(agent));
 
 /** The most confident first; equals in the order of the roster. */
-const byConfidence = (votes: readonly Vote[]): Vote[] => votes.toSorted((a, b) => level(b) - level(a));
+const byConfidence = (votes: readonly Vote[]): Vote[] => votes.toSorted((a, b) => confidenceOf(b) - confidenceOf(a));
 
 function pointsOf(votes: readonly Vote[], field: "reasoning" | "objections" | "risks", merge: Merge): Point[] {
   const statements = votes.flatMap(({ agent, round, [field]: texts }) => texts.map((text) => ({ agent, round, text })));
@@ -122,13 +112,7 @@ function positionsOf(votes: readonly Vote[], last: number): Position[] {
     ...sidesOf(final).flatMap((side) => byConfidence(onSide(final, side))),
     ...latest.filter(({ round }) => round < last),
   ];
-  return ordered.map(({ agent, round, stance, recommendation, reasoning }) => ({
-    agent,
-    round,
-    stance,
-    recommendation,
-    reasoning,
-  }));
+  return ordered.map((vote) => only(vote, "agent", "round", "stance", "recommendation", "reasoning"));
 }
 
 const absences = (state: State, jobs: ReturnType<typeof roundJobs>): Absence[] =>
@@ -138,44 +122,42 @@ const absences = (state: State, jobs: ReturnType<typeof roundJobs>): Absence[] =
   });
 
 /** The last round that was held: the open one counts once anything has come of it. */
-function lastRound(session: CouncilStudy, state: State): number {
-  const { round } = stageOf(session, state.stage);
-  return round > 1 && !roundJobs(session, round).some(({ id }) => state.jobs.has(id)) ? round - 1 : round;
+function lastRound(study: CouncilStudy, state: State): number {
+  const { round } = stageOf(study, state.stage);
+  return round > 1 && !roundJobs(study, round).some(({ id }) => state.jobs.has(id)) ? round - 1 : round;
 }
 
-function outcomeOf(session: CouncilStudy, state: State, last: number, failed: Absence[]): Synthesis["outcome"] {
-  const final = votesOf(session, state, last);
-  if (final.length < quorumOf(session)) {
-    return roundJobs(session, last).every(({ id }) => isSettled(state.jobs.get(id))) ? "no-quorum" : "unfinished";
+function outcomeOf(study: CouncilStudy, state: State, last: number, failed: Absence[]): Synthesis["outcome"] {
+  const final = votesOf(study, state, last);
+  if (final.length < quorumOf(study)) {
+    return roundJobs(study, last).every(({ id }) => isSettled(state.jobs.get(id))) ? "no-quorum" : "unfinished";
   }
-  if (!isFinal(session, state, last)) return "unfinished";
+  if (!isFinal(study, state, last)) return "unfinished";
   const sides = sidesOf(final);
   const leader = leaderOf(sides);
   // Agents that choose their own stances may split one side between its wordings, so a lead alone proves nothing.
-  const isFreeText = session.definition.words.length === 0;
-  const hasMajority = 2 * (leader?.count ?? 0) > session.cards.length;
+  const isFreeText = study.definition.words.length === 0;
+  const hasMajority = 2 * (leader?.count ?? 0) > study.cards.length;
   const isEvenSplit = !leader && sides.length === 2;
   if (isFreeText && !hasMajority && !isEvenSplit) return "no-majority";
   if (!leader) return "tie";
   return sides.length === 1 && failed.length === 0 ? "consensus" : "verdict";
 }
 
-function decide(session: CouncilStudy, state: State, last: number, merge: Merge) {
-  const failed = absences(
-    state,
-    upTo(last).flatMap((round) => roundJobs(session, round)),
-  );
-  const outcome = outcomeOf(session, state, last, failed);
-  const final = votesOf(session, state, last);
+function decide(study: CouncilStudy, state: State, last: number, merge: Merge) {
+  const jobs = upTo(last).flatMap((round) => roundJobs(study, round));
+  const failed = absences(state, jobs);
+  const outcome = outcomeOf(study, state, last, failed);
+  const final = votesOf(study, state, last);
   const sides = sidesOf(final);
   const winner = outcome === "consensus" || outcome === "verdict" ? sides[0] : undefined;
   const [top] = byConfidence(onSide(final, winner));
-  const result = gate(session, state);
+  const result = gate(study, state);
   return {
     outcome,
     verdict: winner?.stance ?? null,
     consensus: outcome === "consensus",
-    gate: result && { failOn: session.definition.failOn, result },
+    gate: result && { failOn: study.definition.failOn, result },
     stanceTally: sides,
     topRecommendation: top?.recommendation ?? null,
     topRecommendationBy: top?.agent ?? null,
@@ -185,53 +167,36 @@ function decide(session: CouncilStudy, state: State, last: number, merge: Merge)
   };
 }
 
-function gather(votes: readonly Vote[], last: number, merge: Merge) {
+export function synthesize(study: CouncilStudy, state: State): Synthesis {
+  const { topic, goal, decision, diff, rounds, resolve, disclosure } = study.definition;
+  const merge = merger();
+  const last = lastRound(study, state);
+  const votes = upTo(last).flatMap((round) => votesOf(study, state, round));
+  const final = votesOf(study, state, last);
+  const passes = upTo(last - 1).flatMap((round) => passJobs(study, round));
   const risks = pointsOf(votes, "risks", merge);
   const objections = pointsOf(votes, "objections", merge);
-  const reasoning = pointsOf(
-    votes.filter(({ round }) => round === last),
-    "reasoning",
-    merge,
-  );
-  const texts = {
-    sharedRisks: sharedOf(risks),
-    sharedReasoning: sharedOf(reasoning),
-    keyObjections: textsOf(objections),
-  };
-  return { ...texts, risks, objections, reasoning };
-}
-
-export function synthesize(session: CouncilStudy, state: State): Synthesis {
-  const { topic, goal, decision, diff, rounds, resolve, disclosure } = session.definition;
-  const merge = merger();
-  const last = lastRound(session, state);
-  const votes = upTo(last).flatMap((round) => votesOf(session, state, round));
-  const meanLevel = votes.reduce((sum, vote) => sum + level(vote), 0) / votes.length;
+  const reasoning = pointsOf(final, "reasoning", merge);
+  const meanConfidence = votes.reduce((sum, vote) => sum + confidenceOf(vote), 0) / votes.length;
   return {
     schemaVersion: 1,
     ...{ topic, goal, decision, diff, rounds, roundCount: last, resolveMode: resolve },
-    agents: session.cards.map(({ id }) => id),
-    agentCount: session.cards.length,
-    quorum: quorumOf(session),
-    complete: !isUnfinished({ procedure: councilProcedure(session), state }),
-    ...decide(session, state, last, merge),
-    orchestratorFailed: absences(
-      state,
-      upTo(last - 1).flatMap((round) => passJobs(session, round)),
-    ),
-    firstRoundTally: sidesOf(votesOf(session, state, 1)),
+    agents: study.cards.map(({ id }) => id),
+    agentCount: study.cards.length,
+    quorum: quorumOf(study),
+    complete: !isUnfinished({ procedure: councilProcedure(study), state }),
+    ...decide(study, state, last, merge),
+    orchestratorFailed: absences(state, passes),
+    firstRoundTally: sidesOf(votesOf(study, state, 1)),
     positions: positionsOf(votes, last),
     moves: movesOf(votes),
-    overallConfidence: CONFIDENCE[Math.round(meanLevel)] ?? null,
-    ...gather(votes, last, merge),
+    overallConfidence: CONFIDENCE[Math.round(meanConfidence)] ?? null,
+    sharedRisks: sharedOf(risks),
+    sharedReasoning: sharedOf(reasoning),
+    keyObjections: textsOf(objections),
+    ...{ risks, objections, reasoning },
     ...questionsOf(votes, state, last, merge),
-    votes: votes.map(({ agent, round, stance, confidence, recommendation }) => ({
-      agent,
-      round,
-      stance,
-      confidence,
-      recommendation,
-    })),
+    votes: votes.map((vote) => only(vote, "agent", "round", "stance", "confidence", "recommendation")),
     warnings: state.warnings,
     disclosure,
   };

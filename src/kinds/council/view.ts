@@ -1,11 +1,11 @@
 import { agentsOf, type Point } from "../../analysis/merge/merge.ts";
 import type { Chart, GridCell } from "../../render/chart.ts";
-import type { ReportContent } from "../../render/doc.ts";
-import { type Block, heading, list, notice, paragraph, table } from "../../render/doc.ts";
+import { type Block, heading, list, notice, paragraph, type ReportContent, table } from "../../render/doc.ts";
 import { stanceKey } from "../../spec/council.ts";
 import { clip, count, either } from "../../text/words.ts";
 import { changeNotices, unreadFiles } from "./change.ts";
-import { type Side, upTo } from "./rounds.ts";
+import type { Side } from "./notes.ts";
+import { upTo } from "./rounds.ts";
 import type { Position, Synthesis } from "./synthesis.ts";
 
 const votesIn = (sides: readonly Side[]): number => sides.reduce((sum, side) => sum + side.count, 0);
@@ -14,14 +14,14 @@ function outcomeText({ outcome, verdict, stanceTally, agentCount, quorum, roundC
   const most = stanceTally[0]?.count ?? 0;
   const answered = votesIn(stanceTally);
   const turnout = `${answered} of ${agentCount} agents answered in round ${roundCount}`;
-  const level = stanceTally.filter((side) => side.count === most).map(({ stance }) => stance);
+  const tied = stanceTally.filter((side) => side.count === most).map(({ stance }) => stance);
   switch (outcome) {
     case "consensus":
       return `Verdict: ${verdict}, by consensus of all ${agentCount} agents.`;
     case "verdict":
       return `Verdict: ${verdict}, with ${most} of ${answered} votes${answered < agentCount ? ` (${turnout})` : ""}.`;
     case "tie":
-      return `No verdict: a tie between ${either(level, "and")}, with ${count(most, "vote")} each.`;
+      return `No verdict: a tie between ${either(tied, "and")}, with ${count(most, "vote")} each.`;
     case "no-majority": {
       const stances = stanceTally.map((side) => `"${side.stance}" (${side.count})`).join(", ");
       return `No verdict: no stance has a majority of the ${agentCount} agents. They said ${stances}.`;
@@ -58,15 +58,13 @@ function gateNotice({ gate, diff, stanceTally, verdict }: Synthesis): string[] {
 const reviewed = ({ diff }: Synthesis): Block[] =>
   diff ? [paragraph(`Reviewed: ${diff.headCommit.slice(0, 12)}, against ${diff.base}.`)] : [];
 
-function absences({ failed, orchestratorFailed }: Synthesis): string[] {
-  return [
-    ...failed.map(({ agent, round, reason }) => `${agent} has no vote in round ${round}: ${clip(reason, 300)}`),
-    ...orchestratorFailed.map(
-      ({ round, reason }) =>
-        `The orchestrator failed after round ${round}, so code wrote the directive: ${clip(reason, 300)}`,
-    ),
-  ];
-}
+const absences = ({ failed, orchestratorFailed }: Synthesis): string[] => [
+  ...failed.map(({ agent, round, reason }) => `${agent} has no vote in round ${round}: ${clip(reason, 300)}`),
+  ...orchestratorFailed.map(
+    ({ round, reason }) =>
+      `The orchestrator failed after round ${round}, so code wrote the directive: ${clip(reason, 300)}`,
+  ),
+];
 
 /** What limits the result, apart from absences. It stands directly under the verdict. */
 function cautions(synthesis: Synthesis): string[] {
@@ -86,13 +84,14 @@ function section(title: string, ...blocks: Block[]): Block[] {
 /** A point that nobody made in the last round may have been answered since, so it is dated. */
 function attributed(points: readonly Point[], lastRound: number): Block {
   const dated = ({ raisedBy }: Point): string => {
-    const round = Math.max(...raisedBy.map((one) => one.round));
+    const round = Math.max(...raisedBy.map((statement) => statement.round));
     return round < lastRound ? `; last raised in round ${round}` : "";
   };
   return list(points.map((point) => `${point.text} (${agentsOf(point).join(", ")}${dated(point)})`));
 }
 
 const isShared = (point: Point): boolean => agentsOf(point).length > 1;
+const isUnshared = (point: Point): boolean => !isShared(point);
 
 /** Agents that cast one vote may mean different things by it, so each speaks for itself. */
 function positionBlocks({ agent, stance, recommendation, reasoning }: Position): Block[] {
@@ -112,67 +111,40 @@ function positionSections({ verdict, positions, dissent, roundCount }: Synthesis
   ];
 }
 
-/** A row for each agent and a column for each round, coloured by stance. */
-function votesChart({ agents, votes, stanceTally }: Synthesis, rounds: number[]): Chart {
+/** A row for each agent and a column for each round. A page draws it as a grid, coloured by stance. */
+function votesTable({ agents, votes, stanceTally, roundCount }: Synthesis): Block {
   // Each stance once, those of the last round first.
   const all = [...stanceTally, ...votes].map(({ stance }) => stance);
   const legend = all.filter((stance, i) => all.findIndex((other) => stanceKey(other) === stanceKey(stance)) === i);
-  const cell = (agent: string, round: number): GridCell | undefined => {
-    const vote = voteOf(votes, agent, round);
-    return (
-      vote && {
-        text: vote.stance,
-        note: vote.confidence,
-        series: legend.map(stanceKey).indexOf(stanceKey(vote.stance)),
-      }
-    );
+  const cellOf = (agent: string, round: number): GridCell | undefined => {
+    const vote = votes.find((vote) => vote.agent === agent && vote.round === round);
+    if (!vote) return undefined;
+    return { text: vote.stance, note: vote.confidence, series: legend.map(stanceKey).indexOf(stanceKey(vote.stance)) };
   };
-  return {
-    type: "grid",
-    columns: rounds.map((round) => `Round ${round}`),
-    rows: agents.map((label) => ({ label, cells: rounds.map((round) => cell(label, round)) })),
-    empty: "no vote",
-    caption: "Each agent's stance in each round, with its own confidence beneath.",
-    legend,
-  };
+  const columns = upTo(roundCount).map((round) => `Round ${round}`);
+  const rows = agents.map((label) => ({ label, cells: upTo(roundCount).map((round) => cellOf(label, round)) }));
+  const caption = "Each agent's stance in each round, with its own confidence beneath.";
+  const chart: Chart = { type: "grid", columns, rows, empty: "no vote", caption, legend };
+  const textOf = (cell?: GridCell): string => (cell ? `${cell.text} (${cell.note})` : "no vote");
+  const texts = rows.map(({ label, cells }) => [label, ...cells.map(textOf)]);
+  return table(["Agent", ...columns], texts, { charts: [chart] });
 }
 
-const voteOf = (votes: Synthesis["votes"], agent: string, round: number): Synthesis["votes"][number] | undefined =>
-  votes.find((vote) => vote.agent === agent && vote.round === round);
-
 function votesSection(synthesis: Synthesis): Block[] {
-  const { agents, votes, moves, roundCount, rounds, outcome, overallConfidence } = synthesis;
+  const { votes, moves, roundCount, rounds, outcome, overallConfidence } = synthesis;
   if (votes.length === 0) return [];
-  const held = upTo(roundCount);
-  const cell = (agent: string, round: number): string => {
-    const vote = voteOf(votes, agent, round);
-    return vote ? `${vote.stance} (${vote.confidence})` : "no vote";
-  };
   const settled = roundCount < rounds && outcome !== "unfinished" && outcome !== "no-quorum";
   const early = settled ? ` No stance moved in round ${roundCount} of ${rounds}, so the rest was skipped.` : "";
-  return section(
-    "Votes",
-    table(
-      ["Agent", ...held.map((round) => `Round ${round}`)],
-      agents.map((agent) => [agent, ...held.map((round) => cell(agent, round))]),
-      { charts: [votesChart(synthesis, held)] },
-    ),
-    list(
-      moves.map(({ agent, round, from, to, why }) => `${agent} moved from ${from} to ${to} in round ${round}: ${why}`),
-    ),
-    paragraph(`The agents' own confidence, over all rounds: ${overallConfidence}.${early}`),
+  const moved = moves.map(
+    ({ agent, round, from, to, why }) => `${agent} moved from ${from} to ${to} in round ${round}: ${why}`,
   );
+  const confidence = `The agents' own confidence, over all rounds: ${overallConfidence}.${early}`;
+  return section("Votes", votesTable(synthesis), list(moved), paragraph(confidence));
 }
 
 const riskSections = ({ risks, roundCount }: Synthesis): Block[] => [
   ...section("Shared risks", attributed(risks.filter(isShared), roundCount)),
-  ...section(
-    "Risks raised by one agent",
-    attributed(
-      risks.filter((risk) => !isShared(risk)),
-      roundCount,
-    ),
-  ),
+  ...section("Risks raised by one agent", attributed(risks.filter(isUnshared), roundCount)),
 ];
 
 const argumentSections = ({ reasoning, objections, roundCount }: Synthesis): Block[] => [
@@ -180,20 +152,17 @@ const argumentSections = ({ reasoning, objections, roundCount }: Synthesis): Blo
   ...section("Objections to their own recommendations", attributed(objections, roundCount)),
 ];
 
-const questionSections = ({ deferredQuestions, resolvedQuestions }: Synthesis): Block[] => [
-  ...section("Deferred questions", list(deferredQuestions)),
-  ...section(
-    "Resolved questions",
-    list(resolvedQuestions.map(({ question, answer }) => `${question} Answer: ${answer}`)),
-  ),
-];
+function questionSections({ deferredQuestions, resolvedQuestions }: Synthesis): Block[] {
+  const resolved = resolvedQuestions.map(({ question, answer }) => `${question} Answer: ${answer}`);
+  return [...section("Deferred questions", list(deferredQuestions)), ...section("Resolved questions", list(resolved))];
+}
 
 /** A row for each wording that a point's own text stands in for. */
 function otherWordings(kind: string, { text, raisedBy }: Point): string[][] {
-  const wordings = new Set(raisedBy.map((one) => one.text.trim()));
+  const wordings = new Set(raisedBy.map((statement) => statement.text.trim()));
   wordings.delete(text);
   return [...wordings].map((wording) => {
-    const by = agentsOf({ raisedBy: raisedBy.filter((one) => one.text.trim() === wording) });
+    const by = agentsOf({ raisedBy: raisedBy.filter((statement) => statement.text.trim() === wording) });
     return [wording, by.join(", "), `${kind}: ${clip(text, 50)}`];
   });
 }
@@ -226,15 +195,12 @@ export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): B
 }
 
 export function councilReport(synthesis: Synthesis): ReportContent {
+  const goal = synthesis.goal ? [paragraph(`Goal: ${synthesis.goal}`)] : [];
   const absent = absences(synthesis);
   return {
     title: clip(synthesis.topic, 300),
     finding: finding(synthesis),
-    summary: [
-      ...(synthesis.goal ? [paragraph(`Goal: ${synthesis.goal}`)] : []),
-      ...reviewed(synthesis),
-      ...cautions(synthesis).map(notice),
-    ],
+    summary: [...goal, ...reviewed(synthesis), ...cautions(synthesis).map(notice)],
     sections: [
       ...votesSection(synthesis),
       ...positionSections(synthesis),

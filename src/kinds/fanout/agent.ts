@@ -5,8 +5,7 @@ import type { TaskRequest, TaskWorker } from "../../nexus/tasks/attempt.ts";
 import { termsOf } from "../../nexus/view.ts";
 import { ask } from "../../runner/ask.ts";
 import { callFor } from "../../runner/calls.ts";
-import type { RunSession } from "../../runner/session.ts";
-import { pauseOf } from "../../runner/session.ts";
+import { pauseOf, type RunSession } from "../../runner/session.ts";
 import { fenced } from "../../text/escape.ts";
 import { paragraphs } from "../../text/words.ts";
 import { answerFindings, deniedField } from "./tasks.ts";
@@ -39,16 +38,16 @@ function rulesOf({ task, findings }: TaskRequest): string {
 /** Asks through the engine, with its retries and its cost cap. A call is journaled for what it cost, not as an answer. */
 export function agentOn(session: RunSession, { jobs, timeoutMs, reports }: AgentSettings): TaskWorker {
   const { run, clientOf } = session;
-  return async (assignment) => {
-    const job = jobs.get(assignment.task.id) as Job;
-    const limit = timeoutMs ?? assignment.task.deadlineMs ?? Math.max(TIMEOUT_MS, clientOf(job).timeoutMs);
+  return async (request) => {
+    const job = jobs.get(request.task.id) as Job;
+    const limit = timeoutMs ?? request.task.deadlineMs ?? Math.max(TIMEOUT_MS, clientOf(job).timeoutMs);
     const call = callFor(run, job, limit);
-    const addendum = `\n\n${rulesOf(assignment)}`;
+    const addendum = `\n\n${rulesOf(request)}`;
     const brief = { ...call.brief, own: call.brief.own + addendum };
-    const workspace = { dir: assignment.dir, access: "write" as const };
+    const workspace = { dir: request.dir, access: "write" as const };
     run.keepSent(job, call);
     const event = await ask(session, job, { ...call, brief, workspace }, async () => {
-      workspace.dir = await assignment.restart();
+      workspace.dir = await request.restart();
     });
     if (!event) return { fault: pauseOf(session)?.message ?? "" };
     const { result, by } = event;

@@ -1,5 +1,4 @@
-import type { PollKind } from "../poll/index.ts";
-import { pollKind } from "../poll/index.ts";
+import { type PollKind, pollKind } from "../poll/index.ts";
 
 export const fanout: PollKind = {
   ...pollKind({ name: "fanout", who: "units", options: ["units"], writesFiles: true }),

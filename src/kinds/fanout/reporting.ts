@@ -1,5 +1,4 @@
-import type { Draft } from "../../engine/study.ts";
-import { plainSetup } from "../../engine/study.ts";
+import { type Draft, plainSetup } from "../../engine/study.ts";
 import type { Plan } from "../../spec/nexus-plan.ts";
 import { type Definition, definitionSchema } from "../poll/definition.ts";
 

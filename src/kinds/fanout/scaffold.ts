@@ -1,7 +1,6 @@
 import { fillYaml, unitsFor } from "../../intake/scaffold.ts";
 import { materialScaffold, pollScaffold } from "../poll/scaffold.ts";
-import type { Scaffolder } from "../scaffold.ts";
-import { scaffoldText } from "../scaffold.ts";
+import { type Scaffolder, scaffoldText } from "../scaffold.ts";
 
 const NEEDS = "A fan-out edits files, so it needs a git repository and an agent CLI, such as Claude Code or Codex.";
 

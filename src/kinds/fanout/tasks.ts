@@ -1,21 +1,18 @@
 import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import type { Verdict } from "../../engine/events.ts";
-import { HOST, happensTo } from "../../engine/events.ts";
+import { HOST, happensTo, type Verdict } from "../../engine/events.ts";
 import type { Answer } from "../../engine/fields/field-type.ts";
 import type { Job } from "../../engine/jobs.ts";
 import type { RunView } from "../../engine/procedure.ts";
 import { parseAnswerFile, parseReply } from "../../engine/reply.ts";
 import { MootError } from "../../error.ts";
 import { describeCombinedFailure, tasksToRecheck } from "../../nexus/checks/combined.ts";
-import type { TaskAnswer } from "../../nexus/checks/finding.ts";
-import { describeFindings, type Finding } from "../../nexus/checks/finding.ts";
+import { describeFindings, type Finding, type TaskAnswer } from "../../nexus/checks/finding.ts";
 import { allFinished, changedPaths, type NexusState, type TaskState } from "../../nexus/state.ts";
 import { describeReplaced } from "../../nexus/view.ts";
 import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../../spec/nexus-plan.ts";
 import { answerPath, loadAnswerFile } from "../../store/answer-files.ts";
-import type { OpenRun, Run } from "../../store/open-run.ts";
-import { isUnderNexus, UNDER_NEXUS } from "../../store/open-run.ts";
+import { isUnderNexus, type OpenRun, type Run, UNDER_NEXUS } from "../../store/open-run.ts";
 import type { Poll } from "../poll/definition.ts";
 
 export function fanoutOf({ study, procedure }: RunView): Poll {
@@ -31,10 +28,8 @@ export const jobsByUnit = ({ procedure }: Run): Map<string, Job> =>
 /** One task for each unit. */
 export function planOf({ manifest, definition, cards }: Poll): Plan {
   if (cards.length > MAX_TASKS) {
-    throw new MootError(
-      "invalid-input",
-      `Nexus takes ${MAX_TASKS} tasks at most, not ${cards.length}. Split the units file.`,
-    );
+    const message = `Nexus takes ${MAX_TASKS} tasks at most, not ${cards.length}. Split the units file.`;
+    throw new MootError("invalid-input", message);
   }
   const objective = (unit: string): string =>
     `Read the brief .moot/runs/${manifest.id}/briefs/${unit}.md and follow it exactly; it is your whole instruction.`;
@@ -69,8 +64,8 @@ export function answerOnFile(run: Run, unit: string): TaskAnswer {
 }
 
 /** What the tally is to say of a task that has no accepted work. Nothing, if nothing has gone wrong. */
-function reasonAgainst(one: TaskState): string | undefined {
-  const { phase, findings, outcome = "completed", summary, interruption, patch } = one;
+function reasonAgainst(task: TaskState): string | undefined {
+  const { phase, findings, outcome = "completed", summary, interruption, patch } = task;
   if (phase === "cancelled") return "cancelled";
   if (outcome !== "completed") return `not accepted: recorded as ${outcome}${summary ? ` (${summary})` : ""}`;
   const kept = patch ? ` Its work is kept in ${patch}` : "";
@@ -82,11 +77,8 @@ function newVerdict(run: Run, job: Job, task: TaskState, objection?: Verdict): V
   const known = run.state.jobs.get(job.id);
   if (task.phase === "accepted" && !objection) {
     const { reply = "" } = task;
-    const { answer } = parseReply(
-      run.procedure.answerSchema(job),
-      { text: reply },
-      { unit: job.card.id, needsId: false },
-    );
+    const schema = run.procedure.answerSchema(job);
+    const { answer } = parseReply(schema, { text: reply }, { unit: job.card.id, needsId: false });
     if (!answer || isDeepStrictEqual(answer, known?.answer)) return undefined;
     return { status: "accepted", reply, answer, idle: changedPaths(task).length === 0 || undefined };
   }
@@ -127,6 +119,6 @@ export function publishAll(run: OpenRun, state: NexusState): void {
   if (!isUnderNexus(run)) run.append({ type: "record", key: UNDER_NEXUS, value: true });
   const jobs = jobsByUnit(run);
   const objections = objectionsIn(state);
-  for (const [id, one] of state.tasks) publish(run, jobs.get(id) as Job, one, objections.get(id));
+  for (const [id, task] of state.tasks) publish(run, jobs.get(id) as Job, task, objections.get(id));
   publishWarnings(run, state);
 }

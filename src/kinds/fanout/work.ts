@@ -13,7 +13,7 @@ import { nextCommand, PHASE_WORDS } from "../../nexus/tasks/order.ts";
 import { needsAttempt, recover, refuseOpenTasks, runTasks } from "../../nexus/tasks/unattended.ts";
 import { findRepository, type Repository } from "../../nexus/workspace/repository.ts";
 import { findProgram } from "../../process/find.ts";
-import type { Context } from "../../runner/context.ts";
+import { backendEnv, type Context } from "../../runner/context.ts";
 import type { DriveFlags } from "../../runner/flags.ts";
 import type { RunOptions } from "../../runner/run-options.ts";
 import type { DriveRun, RunSession } from "../../runner/session.ts";
@@ -38,41 +38,31 @@ async function workThrough(
   options: RunOptions,
   context: Context,
 ): Promise<void> {
-  const { run, clients, paused, onSettled } = session;
+  const { run, clients, onSettled } = session;
+  const paused = (): boolean => session.paused.aborted;
   const pause = (message: string): void => session.pause({ code: "checks", message });
-  const { env, signal, onProgress } = context;
+  const { env, signal, notify } = backendEnv(context);
   const jobs = jobsByUnit(run);
-  const onAttempt = (one: TaskState): void => {
-    const job = jobs.get(one.task.id) as Job;
-    publish(run, job, one);
-    if (one.phase !== "rejected" || !needsAttempt(one)) onSettled(job);
-    else onProgress?.({ type: "note", text: `${job.id} gets another attempt: ${describeFindings(one.findings)}` });
+  const onAttempt = (taskState: TaskState): void => {
+    const job = jobs.get(taskState.task.id) as Job;
+    publish(run, job, taskState);
+    if (taskState.phase !== "rejected" || !needsAttempt(taskState)) onSettled(job);
+    else notify(`${job.id} gets another attempt: ${describeFindings(taskState.findings)}`);
   };
   const calls = clients.reduce((sum, { maxConcurrency }) => sum + maxConcurrency, 0);
   const concurrency = nexus.plan.fanout && options.concurrency ? calls : Math.min(calls, nexus.plan.maxParallel);
   const { timeoutMs } = options;
   const agent = agentOn(session, { jobs, timeoutMs, reports: !nexus.plan.fanout });
   const program = programWorker({ env, signal, timeoutMs });
-  const ask: TaskWorker = (assignment) => (assignment.task.execution ? program(assignment) : agent(assignment));
+  const ask: TaskWorker = (request) => (request.task.execution ? program(request) : agent(request));
   const onCombinedCheck = (): void => {
     publishAll(run, nexus.state);
-    onProgress?.({ type: "note", text: COMBINED_NOTE });
+    notify(COMBINED_NOTE);
   };
   recover(nexus);
   publishAll(run, nexus.state);
   try {
-    const isPaused = (): boolean => paused.aborted;
-    await runTasks(nexus, {
-      repository,
-      ask,
-      concurrency,
-      env,
-      signal,
-      paused: isPaused,
-      pause,
-      onAttempt,
-      onCombinedCheck,
-    });
+    await runTasks(nexus, { repository, ask, concurrency, env, signal, paused, pause, onAttempt, onCombinedCheck });
   } finally {
     publishAll(run, nexus.state);
   }
@@ -80,9 +70,8 @@ async function workThrough(
 
 /** Drives a plan in which every task has a program of its own, and which so needs no backend. Gives why it paused. */
 export async function runPrograms(id: string, flags: DriveFlags, context: Context): Promise<string | undefined> {
-  const { dir, env, signal, onProgress } = context;
+  const { dir, env, signal, notify } = backendEnv(context);
   const repository = await findRepository(dir, env);
-  const notify = (text: string): void => onProgress?.({ type: "note", text });
   return withNexus(context, id, async (nexus) => {
     refuseOpenTasks(nexus);
     refuseMissingPrograms(nexus.plan, context);
