@@ -68,7 +68,7 @@ function journalIfIdle(folder: string, stamp: string, read: JournalRead, events:
   }
 }
 
-interface RunStore {
+export interface RunStore {
   /** A run as it stands, new answer files included. It never waits for a driver. With `peek` it writes nothing. */
   readRun(project: Project, typed: string, options?: { peek?: boolean }): Run;
   /** Holds a run's lock for as long as `use` takes. */
