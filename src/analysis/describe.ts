@@ -21,6 +21,23 @@ export const variance = (values: readonly number[]): number => covariance(values
 /** Drops the noise of binary fractions, by which 0.3 - 0.1 and 0.4 - 0.2 would differ. */
 export const tidied = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(12)));
 
+/** How often each value occurs, in the order of first sight. */
+export function frequencies<T>(values: Iterable<T>): Map<T, number> {
+  const counts = new Map<T, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(item);
+  }
+  return groups;
+}
+
 export interface NumberSummary {
   count: number;
   median: number | null;

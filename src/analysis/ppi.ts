@@ -12,7 +12,7 @@ export interface CalibrationData {
   others: readonly number[];
 }
 
-export interface Corrected {
+interface Corrected {
   estimate: number;
   /** Null for a mean whose real answers do not vary, where nothing says how far an answer could lie. */
   interval: Interval | null;
@@ -42,11 +42,8 @@ const widthOf = (interval: Interval | null): number => (interval ? interval[1] -
  * Prediction-powered inference (PPI++), with a score interval. The textbook interval takes the panel's errors to be
  * no larger than those seen, and so is far too narrow whenever a small sample happens to hold none.
  */
-export function correct(
-  { real, simulated, others }: CalibrationData,
-  isRate: boolean,
-  declared: Bounds = {},
-): Corrected {
+export function correct(data: CalibrationData, isRate: boolean, declared: Bounds = {}): Corrected {
+  const { real, simulated, others } = data;
   const [n, rest] = [real.length, others.length];
   const panel = simulated.concat(others);
   const panelVariance = variance(panel);

@@ -9,13 +9,7 @@ function cellOf(value: unknown): string | number | undefined {
 }
 
 /** Rows that a spreadsheet opens as they are: the BOM tells Excel of UTF-8, and text that looks like a formula stays text. */
-export const renderCsv = (rows: unknown[][], { bom = true } = {}): string =>
-  stringify(
-    rows.map((row) => row.map(cellOf)),
-    {
-      bom,
-      record_delimiter: "windows",
-      quoted_match: /[\n;\t]/,
-      escape_formulas: true,
-    },
-  );
+export function renderCsv(rows: unknown[][], { bom = true } = {}): string {
+  const cells = rows.map((row) => row.map(cellOf));
+  return stringify(cells, { bom, record_delimiter: "windows", quoted_match: /[\n;\t]/, escape_formulas: true });
+}

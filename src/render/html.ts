@@ -5,8 +5,7 @@ import { drawCurve } from "./charts/curve.ts";
 import { drawGrid } from "./charts/grid.ts";
 import { drawBars, drawIntervals } from "./charts/rows.ts";
 import type { Block, QuoteColumn, TableCharts } from "./doc.ts";
-import type { Html } from "./markup.ts";
-import { html, line } from "./markup.ts";
+import { type Html, html, line } from "./markup.ts";
 
 function renderTable(head: string[], rows: string[][]): Html {
   const isFigures = head.map((_, i) => i > 0 && rows.every((row) => /^([-+<$\d].{0,24}|n\/a)$/.test(row[i] ?? "")));

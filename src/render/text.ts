@@ -1,6 +1,5 @@
 import { fenced, inert, markdownText, oneLine } from "../text/escape.ts";
-import type { Block, Doc, QuoteColumn } from "./doc.ts";
-import { heading, list } from "./doc.ts";
+import { type Block, type Doc, heading, list } from "./doc.ts";
 
 type TextBlock = Exclude<Block, { type: "details" | "columns" }>;
 
@@ -9,9 +8,8 @@ function flatten(doc: Doc): TextBlock[] {
   return doc.flatMap((block) => {
     if (block.type === "details") return flatten(block.blocks);
     if (block.type !== "columns") return [block];
-    const quoted = ({ quotes }: QuoteColumn): string[] => quotes.map(({ text, by }) => `${by}: "${text}"`);
-    return flatten(
-      block.columns.flatMap((column) => [heading(3, `${column.title} (${column.note})`), list(quoted(column))]),
+    return block.columns.flatMap(({ title, note, quotes }) =>
+      flatten([heading(3, `${title} (${note})`), list(quotes.map(({ text, by }) => `${by}: "${text}"`))]),
     );
   });
 }
@@ -58,8 +56,6 @@ export const renderMarkdown = (doc: Doc): string => `${flatten(doc).map(markdown
 
 export function renderTerminal(doc: Doc): string {
   const gapAfter = (block: Block): string => (block.type === "heading" ? "\n" : "\n\n");
-  return flatten(doc)
-    .map((block) => terminalBlock(block) + gapAfter(block))
-    .join("")
-    .trimEnd();
+  const blocks = flatten(doc).map((block) => terminalBlock(block) + gapAfter(block));
+  return blocks.join("").trimEnd();
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../describe.ts";
 import { type Specifics, specificsDiffer, specificsOf } from "./specifics.ts";
 import { nameDifferentThings } from "./substitution.ts";
 import { opposed, sharedRoots, type Wording, wordingReader } from "./wording.ts";
@@ -36,19 +37,13 @@ function pieces({ words }: Wording): Map<string, number> {
 
 /** The TF-IDF cosine of every two wordings. */
 function cosines(wordings: readonly Wording[]): number[][] {
-  const byPiece = new Map<string, [wording: number, weight: number][]>();
-  for (const [i, wording] of wordings.entries()) {
-    for (const [piece, weight] of pieces(wording)) {
-      if (!byPiece.has(piece)) byPiece.set(piece, []);
-      byPiece.get(piece)?.push([i, weight]);
-    }
-  }
+  const uses = wordings.flatMap((wording, i) => [...pieces(wording)].map(([piece, weight]) => ({ piece, i, weight })));
   const dots = wordings.map(() => wordings.map(() => 0));
-  for (const list of byPiece.values()) {
+  for (const list of groupBy(uses, ({ piece }) => piece).values()) {
     const rarity = (Math.log((1 + wordings.length) / (1 + list.length)) + 1) ** 2;
-    for (const [i, a] of list) {
+    for (const { i, weight } of list) {
       const row = dots[i] as number[];
-      for (const [j, b] of list) row[j] = (row[j] as number) + a * b * rarity;
+      for (const other of list) row[other.i] = (row[other.i] as number) + weight * other.weight * rarity;
     }
   }
   const lengths = dots.map((row, i) => Math.sqrt(row[i] as number) || 1);
@@ -133,14 +128,10 @@ function normalized(text: string): string {
 export function merger(threshold = THRESHOLD): Merge {
   const read = wordingReader();
   return <S extends Statement>(statements: readonly S[]) => {
-    const distinct = new Map<string, Node<S>>();
-    for (const statement of statements) {
-      const { text } = statement;
-      const key = normalized(text);
-      if (!distinct.has(key)) distinct.set(key, { wording: read(text), specifics: specificsOf(text), said: [] });
-      distinct.get(key)?.said.push(statement);
-    }
-    const nodes = [...distinct.values()];
+    const nodes = [...groupBy(statements, ({ text }) => normalized(text)).values()].map((said): Node<S> => {
+      const { text } = said[0] as S;
+      return { wording: read(text), specifics: specificsOf(text), said };
+    });
     const node = (i: number): Node<S> => nodes[i] as Node<S>;
     const similarities = cosines(nodes.map(({ wording }) => wording));
     const upper = similarities.map((row, i) =>

@@ -1,3 +1,4 @@
+import { frequencies } from "../describe.ts";
 import { FILLER, NEGATING_PREFIX, NEGATORS, SCALES } from "./lexicon.ts";
 
 export interface Word {
@@ -68,8 +69,7 @@ export function wordingReader(): (text: string) => Wording {
   };
   return (text) => {
     const words = split(text).map((word) => seen.get(word) ?? read(word));
-    const counts = new Map<string, number>();
-    for (const word of words) counts.set(word.text, (counts.get(word.text) ?? 0) + 1);
+    const counts = frequencies(words.map((word) => word.text));
     return { words, counts, roots: new Set(words.map(({ root }) => root).filter(Boolean)) };
   };
 }

@@ -1,15 +1,11 @@
 import * as z from "zod";
 import type { Interval } from "../../analysis/describe.ts";
-import type { YesCount } from "../../analysis/rates.ts";
-import { wilson } from "../../analysis/rates.ts";
-import type { Chart, IntervalRow } from "../../render/chart.ts";
-import { BAND_CAPTION, SHARE_SCALE } from "../../render/chart.ts";
-import type { Doc } from "../../render/doc.ts";
-import { heading, paragraph, table } from "../../render/doc.ts";
+import { wilson, type YesCount } from "../../analysis/rates.ts";
+import { BAND_CAPTION, type Chart, type IntervalRow, SHARE_SCALE } from "../../render/chart.ts";
+import { type Doc, heading, paragraph, table } from "../../render/doc.ts";
 import { outOf, span } from "../../render/figures.ts";
 import { count, percent } from "../../text/words.ts";
-import type { CountedRows, FieldType } from "./field-type.ts";
-import { description } from "./field-type.ts";
+import { type CountedRows, description, type FieldType } from "./field-type.ts";
 
 export interface Rate extends YesCount {
   /** Null where nobody answered. */

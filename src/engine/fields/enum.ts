@@ -1,13 +1,10 @@
 import * as z from "zod";
-import { sum } from "../../analysis/describe.ts";
-import type { Chart } from "../../render/chart.ts";
-import { COLOURS } from "../../render/chart.ts";
-import type { Doc } from "../../render/doc.ts";
-import { heading, table } from "../../render/doc.ts";
+import { frequencies, sum } from "../../analysis/describe.ts";
+import { type Chart, COLOURS } from "../../render/chart.ts";
+import { type Doc, heading, table } from "../../render/doc.ts";
 import { outOf } from "../../render/figures.ts";
 import { either } from "../../text/words.ts";
-import type { CountedRows, FieldType } from "./field-type.ts";
-import { description } from "./field-type.ts";
+import { type CountedRows, description, type FieldType } from "./field-type.ts";
 
 /** By option: how many chose it. */
 export type OptionCounts = Record<string, number>;
@@ -40,8 +37,7 @@ function validator({ values }: EnumField, lenient: boolean): z.ZodType {
 }
 
 function summarize(chosen: readonly unknown[], { values }: EnumField): OptionCounts {
-  const counts = new Map<unknown, number>();
-  for (const option of chosen) counts.set(option, (counts.get(option) ?? 0) + 1);
+  const counts = frequencies(chosen);
   return Object.fromEntries(values.map((option) => [option, counts.get(option) ?? 0]));
 }
 
@@ -60,12 +56,8 @@ function chartsOf({ rows, byVariant }: CountedRows<OptionCounts>, first: OptionC
   const caption = "The share that chose each option.";
   if (!byVariant) {
     const of = totalOf(first);
-    const bars = Object.entries(first).map(([label, yes]) => ({
-      label,
-      note: outOf({ yes, of }),
-      shares: [of && yes / of],
-    }));
-    return [{ type: "bars", rows: bars, caption }];
+    const bar = (label: string, yes: number) => ({ label, note: outOf({ yes, of }), shares: [of && yes / of] });
+    return [{ type: "bars", rows: Object.entries(first).map(([label, yes]) => bar(label, yes)), caption }];
   }
   const stacks = rows.map(([label, counts]) => {
     const of = totalOf(counts);

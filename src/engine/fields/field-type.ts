@@ -24,6 +24,8 @@ export interface FieldType<F = unknown, S = unknown> {
   options?(field: F): string[];
   /** It holds prose that can be quoted. */
   isText?: boolean;
+  /** It holds a number with no fraction. */
+  isWhole?: boolean;
   counting?: Counting<F, S>;
 }
 

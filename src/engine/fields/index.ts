@@ -21,10 +21,9 @@ export type Field = z.infer<(typeof FIELD_TYPES)[keyof typeof FIELD_TYPES]["decl
 
 const types = Object.entries(FIELD_TYPES) as [string, FieldType][];
 
-export const fieldSchema = z.discriminatedUnion(
-  "type",
-  types.map(([, type]) => type.declaration) as never,
-) as z.ZodType<Field>;
+const declarations = types.map(([, type]) => type.declaration);
+
+export const fieldSchema = z.discriminatedUnion("type", declarations as never) as z.ZodType<Field>;
 
 export const typeOf = ({ type }: Field): FieldType<Field> => FIELD_TYPES[type] as FieldType<Field>;
 

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import type { FieldType } from "./field-type.ts";
-import { description } from "./field-type.ts";
+import { description, type FieldType } from "./field-type.ts";
 import { textValidator } from "./string.ts";
 
 export const DEFAULT_MAX_ITEMS = 50;

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import type { FieldType } from "./field-type.ts";
-import { describeRange, description, minWithin } from "./field-type.ts";
+import { describeRange, description, type FieldType, minWithin } from "./field-type.ts";
 
 const DEFAULT_MAX = 4000;
 const length = z.int().min(0).max(20_000).optional();

@@ -1,3 +1,4 @@
+import { sum } from "../../analysis/describe.ts";
 import type { AnswerField, AnswerSchema } from "../../engine/answer-schema.ts";
 import type { Brief } from "../../engine/call.ts";
 import type { Answer } from "../../engine/fields/field-type.ts";
@@ -62,7 +63,7 @@ export const audienceBrief = (audience: string): Brief => ({
 
 function dimensionOf(name: unknown, listed: unknown): Dimension {
   const rows = listed as { value: string; note: string; weight: number }[];
-  const total = rows.reduce((sum, { weight }) => sum + weight, 0);
+  const total = sum(rows.map(({ weight }) => weight));
   const shares = rows.map(({ weight }) => weight / total);
   const thousandths = quotas(shares, 1000);
   return {
@@ -95,20 +96,17 @@ export function profileFrom(audience: string, answer: Answer): Profile {
 
 /** Why a draft cannot be dealt from, in words for the model that wrote it. */
 export function draftProblems(profile: Profile): string[] {
-  const sized = profile.dimensions.flatMap(({ name, values: { length } }) =>
-    length < GROUPS.min || length > GROUPS.max
-      ? `"${name}" needs ${GROUPS.min} to ${GROUPS.max} groups, not ${length}.`
-      : [],
-  );
   if (profile.dimensions.some(({ name }) => name === fieldOf(EXAMPLE.second_trait)))
     return ["It copies the example. Find traits of the audience that was given."];
-  if (sized.length) return sized;
+  const misfits = profile.dimensions
+    .filter(({ values }) => values.length < GROUPS.min || values.length > GROUPS.max)
+    .map(({ name, values }) => `"${name}" needs ${GROUPS.min} to ${GROUPS.max} groups, not ${values.length}.`);
+  if (misfits.length) return misfits;
   try {
     parseProfile({ name: "profile.json", text: JSON.stringify(profile) });
     return [];
   } catch (error) {
-    return messageOf(error)
-      .split("\n")
-      .map((line) => line.replace(/^profile.json\S* /, ""));
+    const lines = messageOf(error).split("\n");
+    return lines.map((line) => line.replace(/^profile.json\S* /, ""));
   }
 }

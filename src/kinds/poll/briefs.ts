@@ -4,7 +4,7 @@ import type { Variant } from "../../engine/study.ts";
 import { type Card, cardText } from "../../spec/card.ts";
 import { fenced } from "../../text/escape.ts";
 import type { Poll } from "./definition.ts";
-import { namesUsed, parseTemplate } from "./template.ts";
+import { namesUsed, parseTemplate, type TemplatePart } from "./template.ts";
 
 /** Stands in for `{{target}}` where the cards come from no profile, or from one without a target. */
 export const NO_TARGET = "people in similar circumstances";
@@ -20,8 +20,8 @@ const wholeCard = (card: Card): string =>
  * stay in place. For a backend they move to the shared part, which the provider caches.
  */
 export function templateBriefs({ manifest, definition, template, contexts }: Poll): Procedure["brief"] {
-  const segments = parseTemplate(template);
-  const used = namesUsed(segments, "context");
+  const parts = parseTemplate(template);
+  const used = namesUsed(template, "context");
   const textOf = (variant: Variant, name: string): string => contexts[variant.files[name] ?? ""] ?? "";
   const shared = manifest.variants.map((variant) =>
     used
@@ -30,7 +30,9 @@ export function templateBriefs({ manifest, definition, template, contexts }: Pol
       .join("\n\n"),
   );
 
-  function fill(scope: string, name: string, { card, variant: index }: Job, answerPath?: string): string {
+  function fill(part: TemplatePart, { card, variant: index }: Job, answerPath?: string): string {
+    if (typeof part === "string") return part;
+    const { scope, name } = part;
     const variant = manifest.variants[index] as Variant;
     switch (scope) {
       case "card":
@@ -52,8 +54,6 @@ export function templateBriefs({ manifest, definition, template, contexts }: Pol
 
   return (job, _state, answerPath) => ({
     shared: answerPath ? "" : (shared[job.variant] ?? ""),
-    own: segments
-      .map((part) => (typeof part === "string" ? part : fill(part.scope, part.name, job, answerPath)))
-      .join(""),
+    own: parts.map((part) => fill(part, job, answerPath)).join(""),
   });
 }

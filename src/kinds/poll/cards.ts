@@ -1,3 +1,4 @@
+import { sum } from "../../analysis/describe.ts";
 import type { Setup } from "../../engine/study.ts";
 import { MootError } from "../../error.ts";
 import type { Card } from "../../spec/card.ts";
@@ -25,21 +26,22 @@ export interface Dealt extends Pick<Setup, "audience" | "population"> {
 const MAX_CARDS_MIB = 128;
 
 const sizeOf = (card: Card): number =>
-  Object.entries(card).reduce((sum, [field, value]) => sum + field.length + String(value).length, 0);
+  sum(Object.entries(card).map(([field, value]) => field.length + String(value).length));
 
 const refuse = (message: string): MootError => new MootError("invalid-input", message);
 
-function sizeOfPanel({ n }: PollInput): number {
+function dealOf({ n, seed = 0 }: PollInput, idPrefix: string): Deal {
   if (n === undefined) throw refuse("A panel needs its size: add --n, as in --n 24.");
-  return n;
+  return { n, seed, idPrefix };
 }
 
-function dealFromProfile(source: Source, input: PollInput, deal: Omit<Deal, "n">, stock: boolean): Dealt {
+function dealFromProfile(source: Source, input: PollInput, idPrefix: string, stock: boolean): Dealt {
   const profile = parseProfile(source);
-  const n = sizeOfPanel(input);
-  const cards = dealProfile(profile, { ...deal, n });
-  if (cards.reduce((sum, card) => sum + sizeOf(card), 0) > MAX_CARDS_MIB * MIB)
-    throw refuse(`${n} cards would hold more than ${MAX_CARDS_MIB} MiB. Lower --n, or shorten the notes and pools.`);
+  const cards = dealProfile(profile, dealOf(input, idPrefix));
+  if (sum(cards.map(sizeOf)) > MAX_CARDS_MIB * MIB)
+    throw refuse(
+      `${input.n} cards would hold more than ${MAX_CARDS_MIB} MiB. Lower --n, or shorten the notes and pools.`,
+    );
   return {
     cards,
     audience: { text: profile.target ?? `dealt from ${source.name}`, stock },
@@ -48,42 +50,35 @@ function dealFromProfile(source: Source, input: PollInput, deal: Omit<Deal, "n">
   };
 }
 
-function dealFromPopulation(source: TableSource, input: PollInput, deal: Omit<Deal, "n">): Dealt {
-  const n = sizeOfPanel(input);
-  const { cards, rows, notes } = dealPopulation(source, { ...deal, n, columns: input.columns ?? [] });
+function dealFromPopulation(source: TableSource, input: PollInput, idPrefix: string): Dealt {
+  const { cards, rows, notes } = dealPopulation(source, { ...dealOf(input, idPrefix), columns: input.columns ?? [] });
   const fields = Object.keys(cards[0] ?? {}).filter((field) => field !== "id");
   return {
     cards,
     notes,
     population: { file: source.name, columns: fields, rows },
     audience: { text: `rows of ${source.name}`, stock: false },
-    segments: fields.filter((field) => new Set(cards.map((card) => card[field])).size <= Math.min(12, n / 2)),
+    segments: fields.filter(
+      (field) => new Set(cards.map((card) => card[field])).size <= Math.min(12, cards.length / 2),
+    ),
   };
 }
 
-async function dealPanel(project: Project, input: PollInput, deal: Omit<Deal, "n">, stock?: Source): Promise<Dealt> {
+async function dealPanel(project: Project, input: PollInput, idPrefix: string, stock?: Source): Promise<Dealt> {
   const { profile, population, columns } = input;
   if (profile && population) throw refuse("Give --profile or --population, not both.");
-  if (Boolean(population) !== Boolean(columns)) {
+  if (Boolean(population) !== Boolean(columns))
     throw refuse("--population FILE and --columns A,B go together. Only the named columns are sent to a model.");
-  }
-  if (population) return dealFromPopulation(await loadTable(project, population), input, deal);
+  if (population) return dealFromPopulation(await loadTable(project, population), input, idPrefix);
   const source = profile ? loadInput(project, profile) : stock;
   if (!source) throw refuse("A panel needs its audience: add --profile FILE, or --population FILE --columns A,B.");
-  return dealFromProfile(source, input, deal, source === stock);
+  return dealFromProfile(source, input, idPrefix, source === stock);
 }
 
 /** Deals, lists or reads the cards. `stock` is a preset's own profile. */
-export async function draftCards(
-  project: Project,
-  definition: Definition,
-  input: PollInput,
-  seed: number,
-  stock?: Source,
-): Promise<Dealt> {
-  const { units } = definition;
-  if (units.source === "profile") return dealPanel(project, input, { seed, idPrefix: units.idPrefix }, stock);
-  if (units.source === "list") return { cards: listedCards(definition) };
+export async function loadCards(project: Project, poll: Definition, input: PollInput, stock?: Source): Promise<Dealt> {
+  if (poll.units.source === "profile") return dealPanel(project, input, poll.units.idPrefix, stock);
+  if (poll.units.source === "list") return { cards: listedCards(poll) };
   if (!input.units) throw refuse("A fan-out needs its units: add --units FILE.");
   return parseUnits(await loadTable(project, input.units));
 }

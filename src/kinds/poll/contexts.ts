@@ -4,17 +4,17 @@ import { type Assignment, parseAssignment, parseLadder } from "../../spec/varian
 import { loadDocument } from "../../store/documents.ts";
 import type { Project } from "../../store/project.ts";
 import { either, suggestion } from "../../text/words.ts";
-import type { Definition } from "./definition.ts";
+import { type Definition, declaredContexts } from "./definition.ts";
 import type { PollInput } from "./options.ts";
 
-export interface Material extends Pick<Setup, "variants" | "ladder"> {
+interface Material extends Pick<Setup, "variants" | "ladder"> {
   contexts: Record<string, string>;
   /** The context that differs between variants. */
   varied?: string;
 }
 
-function namingProblems({ brief }: Definition, given: string[]): string[] {
-  const declared = [...brief.context, ...Object.keys(brief.optional ?? {})];
+function namingProblems(definition: Definition, given: string[]): string[] {
+  const declared = declaredContexts(definition);
   const takes = declared.length ? ` It takes ${either(declared, "and")}.` : " It takes none.";
   const unknown = given.filter((name) => !declared.includes(name));
   return [
@@ -22,7 +22,7 @@ function namingProblems({ brief }: Definition, given: string[]): string[] {
     ...given
       .filter((name, i) => given.indexOf(name) !== i)
       .map((name) => `The context "${name}" is given twice. To compare versions, use --variant for each.`),
-    ...brief.context
+    ...definition.brief.context
       .filter((name) => !given.includes(name))
       .map((name) => `The context "${name}" is missing: add --context ${name}=FILE.`),
   ];
@@ -42,28 +42,22 @@ function versionProblems(versions: Assignment[], hasLadder: boolean): string[] {
 }
 
 /** Reads what the units are shown, in each of its versions. */
-export async function draftContexts(project: Project, definition: Definition, input: PollInput): Promise<Material> {
+export async function loadContexts(project: Project, definition: Definition, input: PollInput): Promise<Material> {
   const fixed = (input.context ?? []).map((text) => parseAssignment("--context", text, "pitch=pitch.md"));
   const versions = (input.variant ?? []).map((text) => parseAssignment("--variant", text, "pitch=a.md"));
   const ladder = input.ladder === undefined ? undefined : parseLadder(input.ladder);
   const varied = ladder?.name ?? versions[0]?.name;
   const given = [...fixed.map(({ name }) => name), ...(varied ? [varied] : [])];
   const keyed = [...fixed, ...versions.map(({ name, value }, i) => ({ name: `${name}.${i + 1}`, value }))];
+  const problems = [...versionProblems(versions, Boolean(ladder)), ...namingProblems(definition, given)];
+  const loads = keyed.map((context) => () => loadContext(project, context.value));
   const [, texts] = await togetherAsync(
-    () => refuseProblems([...versionProblems(versions, Boolean(ladder)), ...namingProblems(definition, given)]),
-    () =>
-      togetherAsync(
-        ...keyed.map(
-          ({ value }) =>
-            () =>
-              loadContext(project, value),
-        ),
-      ),
+    () => refuseProblems(problems),
+    () => togetherAsync(...loads),
   );
   const files = Object.fromEntries(fixed.map(({ name }) => [name, name]));
-  const values = Object.fromEntries(
-    Object.entries(definition.brief.optional ?? {}).filter(([name]) => !given.includes(name)),
-  );
+  const defaults = Object.entries(definition.brief.optional ?? {});
+  const values = Object.fromEntries(defaults.filter(([name]) => !given.includes(name)));
   const variants: Variant[] =
     ladder?.rungs.map(({ text }) => ({ name: text, files, values: { ...values, [ladder.name]: text } })) ??
     versions.map(({ name, value }, i) => ({

@@ -10,6 +10,7 @@ import type { Draft } from "../../engine/study.ts";
 import { MootError, refuseProblems, togetherAsync } from "../../error.ts";
 import { type Card, cardText } from "../../spec/card.ts";
 import { refuseIn } from "../../spec/document.ts";
+import type { Problem } from "../../spec/problems.ts";
 import { parseProfile } from "../../spec/profile.ts";
 import { looksLikeCredentials } from "../../spec/secrets.ts";
 import { MIB, type Source } from "../../spec/source.ts";
@@ -19,16 +20,14 @@ import { readBytes } from "../../store/files.ts";
 import { loadInput, type Project, partsInProject } from "../../store/project.ts";
 import { decodeInput } from "../../store/text.ts";
 import { figure } from "../../text/words.ts";
-import type { Defined } from "../kind.ts";
-import { refuseOtherOptions } from "../kind.ts";
+import { type Defined, refuseOtherOptions } from "../kind.ts";
 import { NO_TARGET } from "./briefs.ts";
-import { type Dealt, draftCards } from "./cards.ts";
-import { draftContexts, type Material } from "./contexts.ts";
-import { type Definition, parseDefinition } from "./definition.ts";
-import type { PollInput } from "./options.ts";
-import { pollOptions } from "./options.ts";
+import { type Dealt, loadCards } from "./cards.ts";
+import { loadContexts } from "./contexts.ts";
+import { type Definition, declaredContexts, parseDefinition } from "./definition.ts";
+import { type PollInput, pollOptions } from "./options.ts";
 import { leadingField, testsPerPair } from "./tally/fields.ts";
-import { checkTemplate, lackedField, namesUsed, parseTemplate } from "./template.ts";
+import { checkTemplate, missingField, namesUsed } from "./template.ts";
 import type { PollTraits } from "./traits.ts";
 import { amountsText, TARGET_NOT_SENT } from "./view/wording.ts";
 
@@ -38,7 +37,7 @@ const MAX_CALLS = 1_000_000;
 const ESCAPED_PLACEHOLDER = /\\?\{\\?\{ ?(?:card|context|unit|run|answer|disclosure|target)\b[^{}\n]{0,200}\}\\?\}/g;
 
 /** Where a definition came from. `root` is the folder that its template may not lead out of. */
-export interface DefinitionFile {
+interface DefinitionFile {
   definition: Source;
   folder: string;
   root: string;
@@ -46,55 +45,49 @@ export interface DefinitionFile {
   profile?: Source;
 }
 
-function loadTemplate(project: Project, origin: DefinitionFile, { brief }: Definition): Source {
-  const file = path.join(origin.folder, brief.template);
-  const name = path.join(path.dirname(origin.definition.name), brief.template);
+function loadTemplate(project: Project, origin: DefinitionFile, definition: Definition, cards: Card[]): Source {
+  const file = path.join(origin.folder, definition.brief.template);
+  const name = path.join(path.dirname(origin.definition.name), definition.brief.template);
   const parts = partsInProject({ ...project, dir: origin.root }, file);
   if (!parts || looksLikeCredentials(parts.join("/"))) {
-    throw new MootError(
-      "invalid-input",
-      `${name} leads outside the project or to a credentials file. Use a plain Markdown file.`,
-    );
+    const message = `${name} leads outside the project or to a credentials file. Use a plain Markdown file.`;
+    throw new MootError("invalid-input", message);
   }
   const text = decodeInput(name, readBytes(file, name, MIB), project.encoding).text.replaceAll("\r\n", "\n");
-  return { name, text: text.replace(ESCAPED_PLACEHOLDER, (placeholder) => placeholder.replaceAll("\\", "")) };
+  const source = { name, text: text.replace(ESCAPED_PLACEHOLDER, (placeholder) => placeholder.replaceAll("\\", "")) };
+  checkTemplate(source, cards, declaredContexts(definition));
+  return source;
 }
 
 /** A preset used with another audience groups by that audience's fields. */
 function regrouped(definition: Definition, { segments }: Dealt, input: PollInput): Definition {
-  const foreign = input.preset && (input.profile || input.population);
-  return foreign && segments
-    ? { ...definition, tally: { ...definition.tally, groupBy: segments.slice(0, 5) } }
-    : definition;
+  const hasOwnAudience = input.preset && (input.profile || input.population);
+  if (!hasOwnAudience || !segments) return definition;
+  return { ...definition, tally: { ...definition.tally, groupBy: segments.slice(0, 5) } };
+}
+
+/** Why a command's argument cannot be filled in for every card. */
+function badArgument(argument: string, cards: readonly Card[]): string | undefined {
+  const field = /^\{\{card\.([^{}]+)\}\}$/.exec(argument)?.[1];
+  if (field) return missingField(field, cards);
+  const hasPlaceholder = /\{\{\s*(card|unit)\./.test(argument);
+  return hasPlaceholder ? "a placeholder must be a whole argument, as in {{card.id}}." : undefined;
 }
 
 function checkCardFields(source: Source, { tally, checks = [], setup }: Definition, cards: Card[]): void {
-  const commands = [
-    ...checks.map((check, i) => ({ at: ["checks", i], ...check })),
-    ...(setup ? [{ at: ["setup"], ...setup }] : []),
-  ];
-  const grouping = tally.groupBy.map((field, i) => ({
-    path: ["tally", "groupBy", i],
-    fault: lackedField(field, cards),
-  }));
-  const filling = commands.flatMap(({ at, args }) =>
-    args.map((argument, i) => {
-      const field = /^\{\{card\.([^{}]+)\}\}$/.exec(argument)?.[1];
-      const partial = /\{\{\s*(card|unit)\./.test(argument)
-        ? "a placeholder must be a whole argument, as in {{card.id}}."
-        : undefined;
-      return { path: [...at, "args", i], fault: field ? lackedField(field, cards) : partial };
-    }),
-  );
-  refuseIn(
-    source,
-    [...grouping, ...filling].flatMap(({ path, fault }) =>
-      fault ? [{ path, message: `cannot be used: ${fault}` }] : [],
-    ),
-  );
+  const problemsIn = (at: PropertyKey[], items: string[], faultOf: typeof missingField): Problem[] =>
+    items.flatMap((item, i) => {
+      const fault = faultOf(item, cards);
+      return fault ? [{ path: [...at, i], message: `cannot be used: ${fault}` }] : [];
+    });
+  refuseIn(source, [
+    ...problemsIn(["tally", "groupBy"], tally.groupBy, missingField),
+    ...checks.flatMap(({ args }, i) => problemsIn(["checks", i, "args"], args, badArgument)),
+    ...problemsIn(["setup", "args"], setup?.args ?? [], badArgument),
+  ]);
 }
 
-function reachOf(definition: Definition, units: number, variants: number): string {
+function powerText(definition: Definition, units: number, variants: number): string {
   const isMean = leadingField(definition)?.measure === "mean";
   const gap = (isMean ? detectableEffect : detectableGap)(units, variants, testsPerPair(definition));
   if (!gap) return "are too few to tell variants apart";
@@ -102,29 +95,24 @@ function reachOf(definition: Definition, units: number, variants: number): strin
   return `can detect a gap of about ${size} between variants`;
 }
 
-function notesOn(
-  definition: Definition,
-  { cards, audience }: Dealt,
-  { variants, ladder }: Material,
-  unused: string[],
-): string[] {
-  const compared = variants.length > 1 && !ladder;
-  return [
-    ...(audience?.stock
-      ? [`Audience: ${audience.text.replace(/\.$/, "")}. Change it with --profile FILE or --population FILE.`]
-      : []),
-    ...(ladder ? [amountsText(ladder.context, ladder.values)] : []),
-    ...(compared ? [`${cards.length} units ${reachOf(definition, cards.length, variants.length)}.`] : []),
-    ...unused.map((name) => `The template has no {{context.${name}}}, so no unit will see that context.`),
-  ];
-}
+const usesTarget = (template: string): boolean => namesUsed(template, "target").length > 0;
 
-const usesTarget = (template: string): boolean => namesUsed(parseTemplate(template), "target").length > 0;
+function* notesOn({ definition, template, cards, setup }: Draft<Definition>, unused: string[]): Generator<string> {
+  const { audience, ladder, variants, preset } = setup;
+  if (audience?.stock)
+    yield `Audience: ${audience.text.replace(/\.$/, "")}. Change it with --profile FILE or --population FILE.`;
+  if (ladder) yield amountsText(ladder.context, ladder.values);
+  else if (variants.length > 1) yield `${cards.length} units ${powerText(definition, cards.length, variants.length)}.`;
+  for (const name of unused) yield `The template has no {{context.${name}}}, so no unit will see that context.`;
+  if (audience?.sent === false) yield TARGET_NOT_SENT;
+  if (audience?.sent === undefined && !preset && usesTarget(template))
+    yield `No profile gives a target, so {{target}} becomes "${NO_TARGET}".`;
+}
 
 /** Whether every brief holds the target: through its placeholder, spelt out, or in a card field that is shown. */
 function sendsTarget(template: string, cards: Card[], target: string): boolean {
   if (usesTarget(template) || template.includes(target)) return true;
-  const used = namesUsed(parseTemplate(template), "card");
+  const used = namesUsed(template, "card");
   const shown = used.includes("") ? Object.keys(cards[0] ?? {}) : used;
   return cards.every((card) => shown.some((field) => cardText(card[field]).includes(target)));
 }
@@ -138,81 +126,17 @@ function optionOrders({ answer }: Definition, seed: number): Record<string, stri
 }
 
 /** A faulty definition does not hide the faults of the files that come with it. */
-async function readDefinition(
-  project: Project,
-  origin: DefinitionFile,
-  { profile, units }: PollInput,
-): Promise<Definition> {
+async function readDefinition(project: Project, source: Source, { profile, units }: PollInput): Promise<Definition> {
   try {
-    return parseDefinition(origin.definition);
+    return parseDefinition(source);
   } catch (error) {
     await togetherAsync(
-      () => {
-        throw error;
-      },
+      () => Promise.reject(error),
       () => profile && parseProfile(loadInput(project, profile)),
       async () => units && parseUnits(await loadTable(project, units)),
     );
     throw error;
   }
-}
-
-/** Checks every file of a panel, jury or fan-out and deals its cards. Nothing is written. */
-async function draftPoll(
-  project: Project,
-  origin: DefinitionFile,
-  written: Definition,
-  input: PollInput,
-  traits: PollTraits,
-): Promise<Draft<Definition>> {
-  const seed = input.seed ?? (traits.isSample ? randomInt(2 ** 31) : null);
-  const sized = { ...input, n: input.n ?? (input.preset ? PRESET_UNITS : undefined) };
-  const declared = [...written.brief.context, ...Object.keys(written.brief.optional ?? {})];
-  let dealt: Dealt = { cards: [] };
-  const [, , shown, template] = await togetherAsync(
-    () => refuseOtherOptions(input, ["definition", "context", ...traits.options], `a ${traits.name}`),
-    async () => {
-      dealt = await draftCards(project, written, sized, seed ?? 0, origin.profile);
-      checkCardFields(origin.definition, regrouped(written, dealt, input), dealt.cards);
-    },
-    () => draftContexts(project, written, input),
-    () => {
-      const source = loadTemplate(project, origin, written);
-      checkTemplate(source, dealt.cards, declared);
-      return source;
-    },
-  );
-  const { contexts, variants, ladder, varied } = shown;
-  const { cards, target, population } = dealt;
-  const sent = target === undefined ? undefined : sendsTarget(template.text, cards, target);
-  const audience = dealt.audience && { ...dealt.audience, sent };
-  const lacksTarget = target === undefined && !input.preset && usesTarget(template.text);
-  const used = namesUsed(parseTemplate(template.text), "context");
-  const unused = declared.filter((name) => !used.includes(name));
-  const repeat = input.repeat ?? 1;
-  const calls = cards.length * variants.length * repeat;
-  refuseProblems([
-    ...(varied && unused.includes(varied)
-      ? [`${template.name} has no {{context.${varied}}}, so every variant would look the same. Add it.`]
-      : []),
-    ...(calls > MAX_CALLS
-      ? [`The run would need ${calls} calls; the limit is ${MAX_CALLS}. Use fewer units, variants or repeats.`]
-      : []),
-  ]);
-  const optionOrder = optionOrders(written, seed ?? 0);
-  return {
-    definition: regrouped(written, dealt, input),
-    template: template.text,
-    cards,
-    contexts,
-    setup: { seed, variants, repeat, calls, ladder, population, audience, preset: input.preset, optionOrder },
-    notes: [
-      ...(dealt.notes ?? []),
-      ...notesOn(written, dealt, shown, unused),
-      ...(sent === false ? [TARGET_NOT_SENT] : []),
-      ...(lacksTarget ? [`No profile gives a target, so {{target}} becomes "${NO_TARGET}".`] : []),
-    ],
-  };
 }
 
 /** The definition that the input names. With `--agents` or `--diff`, a preset is a council's. */
@@ -229,6 +153,7 @@ function findDefinition(project: Project, input: PollInput): DefinitionFile | un
   return { ...found, root: partsInProject(project, found.folder) ? project.dir : fs.realpathSync.native(found.folder) };
 }
 
+/** Checks every file of a panel, jury or fan-out and deals its cards. Nothing is written. */
 export async function definePoll(
   input: PollInput,
   project: Project,
@@ -238,8 +163,42 @@ export async function definePoll(
   if (!origin) return undefined;
   const config = loadConfig(project);
   refuseOtherOptions(input, Object.keys(pollOptions()), "a panel, jury or fan-out");
-  const written = await readDefinition(project, origin, input);
+  const written = await readDefinition(project, origin.definition, input);
   if (written.kind !== traits.name) return undefined;
-  const draft = await draftPoll(project, origin, written, input, traits);
-  return { draft, config, settled: traits.isSample ? { n: draft.cards.length } : {} };
+
+  const { preset, repeat = 1 } = input;
+  const seed = input.seed ?? (traits.isSample ? randomInt(2 ** 31) : null);
+  const n = input.n ?? (preset ? PRESET_UNITS : undefined);
+  let dealt: Dealt = { cards: [] };
+  const [, , { contexts, variants, ladder, varied }, template] = await togetherAsync(
+    () => refuseOtherOptions(input, ["definition", "context", ...traits.options], `a ${traits.name}`),
+    async () => {
+      dealt = await loadCards(project, written, { ...input, n, seed: seed ?? 0 }, origin.profile);
+      checkCardFields(origin.definition, regrouped(written, dealt, input), dealt.cards);
+    },
+    () => loadContexts(project, written, input),
+    () => loadTemplate(project, origin, written, dealt.cards),
+  );
+
+  const { cards, target, population, notes = [] } = dealt;
+  const used = namesUsed(template.text, "context");
+  const unused = declaredContexts(written).filter((name) => !used.includes(name));
+  const calls = cards.length * variants.length * repeat;
+  const problems: string[] = [];
+  if (varied && unused.includes(varied))
+    problems.push(`${template.name} has no {{context.${varied}}}, so every variant would look the same. Add it.`);
+  if (calls > MAX_CALLS)
+    problems.push(
+      `The run would need ${calls} calls; the limit is ${MAX_CALLS}. Use fewer units, variants or repeats.`,
+    );
+  refuseProblems(problems);
+
+  const sent = target === undefined ? undefined : sendsTarget(template.text, cards, target);
+  const audience = dealt.audience && { ...dealt.audience, sent };
+  const optionOrder = optionOrders(written, seed ?? 0);
+  const setup = { seed, variants, repeat, calls, ladder, population, audience, preset, optionOrder };
+  const definition = regrouped(written, dealt, input);
+  const draft = { definition, template: template.text, cards, contexts, setup, notes: [...notes] };
+  draft.notes.push(...notesOn(draft, unused));
+  return { draft, config, settled: traits.isSample ? { n: cards.length } : {} };
 }

@@ -86,8 +86,10 @@ export const definitionSchema = z.strictObject({
 
 export type Definition = z.infer<typeof definitionSchema>;
 
+type Entry = [key: string | number, value: unknown];
+
 /** The entries of a list or an object, from data that may have any shape. */
-const entriesOf = (value: unknown): [string | number, unknown][] =>
+const entriesOf = (value: unknown): Entry[] =>
   Array.isArray(value)
     ? [...value.slice(0, MAX_UNITS).entries()]
     : Object.entries(typeof value === "object" && value ? value : {});
@@ -103,7 +105,7 @@ interface Unchecked {
   setup?: unknown;
 }
 
-function* repeats(path: PropertyKey[], names: [string | number, unknown][]): Generator<Problem> {
+function* repeats(path: PropertyKey[], names: Entry[]): Generator<Problem> {
   const seen = new Set<string>();
   for (const [at, name] of names) {
     if (typeof name !== "string") continue;
@@ -163,13 +165,8 @@ function* relations(data: Unchecked): Generator<Problem> {
   const jurors = entriesOf(units?.list);
   const ids = jurors.map(([, entry], i) => jurorId(Object(entry).id, units?.idPrefix, i, jurors.length));
   yield* repeats(["units", "list"], entriesOf(ids));
-  yield* repeats(
-    ["brief", "context"],
-    [
-      ...entriesOf(brief?.context),
-      ...entriesOf(brief?.optional).map(([name]): [string, string] => ["optional", String(name)]),
-    ],
-  );
+  const optional = entriesOf(brief?.optional).map(([name]): Entry => ["optional", String(name)]);
+  yield* repeats(["brief", "context"], [...entriesOf(brief?.context), ...optional]);
   yield* repeats(["tally", "groupBy"], entriesOf(tally?.groupBy));
   yield* repeats(["checks"], entriesOf(entriesOf(data.checks).map(([, check]) => Object(check).id)));
   yield* fieldReferences(data);
@@ -182,11 +179,12 @@ export const parseDefinition = (source: Source): Definition =>
 /** A jury's cards, in the order of its list. */
 export function listedCards({ units }: Definition): Card[] {
   if (units.source !== "list") return [];
-  return units.list.map(({ id, ...fields }, i) => ({
-    id: jurorId(id, units.idPrefix, i, units.list.length),
-    ...fields,
-  }));
+  const { list, idPrefix } = units;
+  return list.map(({ id, ...fields }, i) => ({ id: jurorId(id, idPrefix, i, list.length), ...fields }));
 }
+
+export const declaredContexts = ({ brief }: Definition): string[] =>
+  brief.context.concat(Object.keys(brief.optional ?? {}));
 
 /** A panel, a jury or a fan-out: one template, put to every card. */
 export type Poll = Study<Definition>;

@@ -1,11 +1,9 @@
 import type { Kind } from "../kind.ts";
 import type { Definition } from "./definition.ts";
-import type { PollOptions } from "./options.ts";
-import { pollOptions } from "./options.ts";
+import { type PollOptions, pollOptions } from "./options.ts";
 import { pollProcedure } from "./procedure.ts";
 import type { Tally } from "./tally/tally.ts";
-import type { PollTraits } from "./traits.ts";
-import { JURY, PANEL } from "./traits.ts";
+import { JURY, PANEL, type PollTraits } from "./traits.ts";
 
 export type PollKind = Kind<Definition, { tally: Tally }, PollOptions>;
 

@@ -1,5 +1,5 @@
-import type { Field } from "../../engine/fields/index.ts";
-import { typeOf } from "../../engine/fields/index.ts";
+import type { Bounds } from "../../analysis/score.ts";
+import { type Field, typeOf } from "../../engine/fields/index.ts";
 import { refuseProblems } from "../../error.ts";
 import { mayBeCodes, mayBeThousands, readBoolean } from "../../spec/table/cells.ts";
 import { columnKey } from "../../spec/table/columns.ts";
@@ -18,8 +18,9 @@ export interface RealAnswer {
 
 /** Gives a cell's value, or else what is wrong with it. */
 type Reader = (cell: string) => number | string;
+type RowProblem = [row: number, text: string];
 
-function numberReader({ min = -Infinity, max = Infinity }: { min?: number; max?: number }, marks: string[]): Reader {
+function numberReader({ min = -Infinity, max = Infinity }: Bounds, marks: string[]): Reader {
   const fits = (value: number): boolean => value >= min && value <= max && Number.isFinite(value);
   return (cell) => {
     if (!NUMBER.test(cell)) return `must be a plain number, such as 1234.5, not ${quoted(cell)}.`;
@@ -41,20 +42,14 @@ function readerFor(field: Field, { delimiter = "," }: Table, cells: string[]): R
   // A mark is decimal where another cell, such as 4,5, shows it; a dot also where no other mark than a comma separates the cells.
   const clear = cells.filter((cell) => NUMBER.test(cell) && !mayBeThousands(cell));
   const shown = [".", ","].filter((mark) => clear.some((cell) => cell.includes(mark)));
-  const readNumber = numberReader(
-    field as { min?: number; max?: number },
-    shown.length === 0 && delimiter === "," ? ["."] : shown,
-  );
-  if (field.type === "number") return readNumber;
+  const marks = shown.length === 0 && delimiter === "," ? ["."] : shown;
+  const readNumber = numberReader(field as Bounds, marks);
+  if (!typeOf(field).isWhole) return readNumber;
   return (cell) => (mayBeCodes(cell) ? `must be one whole number, not ${quoted(cell)}.` : readNumber(cell));
 }
 
 /** Each row's unit. A `row` column, as the sample sheet has, must agree, which catches the sheet of another run. */
-function unitsIn(
-  { header, rows, positions }: Table,
-  people: ReadonlyMap<string, number>,
-  problems: [number, string][],
-) {
+function unitsIn({ header, rows, positions }: Table, people: ReadonlyMap<string, number>, problems: RowProblem[]) {
   const units = new Map([...people.keys()].map((unit) => [unit.toLowerCase(), unit]));
   const rowColumn = header.findIndex((name, i) => columnKey(name) === "row" && !positions.includes(i));
   const seen = new Map<string | undefined, number>();
@@ -81,7 +76,7 @@ export function parseRealAnswers(
   const sheet = parseTable(source, people ? [name, "id"] : [name]);
   const column = sheet.rows.map(({ cells }) => cells[sheet.positions[0] as number] ?? "");
   const read = readerFor(field, sheet, column);
-  const problems: [number, string][] = [];
+  const problems: RowProblem[] = [];
   const units = people ? unitsIn(sheet, people, problems) : [];
   const answers = column.flatMap((cell, i) => {
     if (NO_ANSWER.test(cell)) return [];

@@ -1,7 +1,6 @@
 import type { Results } from "../kind.ts";
 import type { Definition } from "./definition.ts";
-import type { Tally } from "./tally/tally.ts";
-import { computeTally } from "./tally/tally.ts";
+import { computeTally, type Tally } from "./tally/tally.ts";
 import type { PollTraits } from "./traits.ts";
 import { layoutTally, pollReport } from "./view/tally.ts";
 

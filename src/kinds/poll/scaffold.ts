@@ -2,8 +2,7 @@ import { MootError } from "../../error.ts";
 import { draftedProfile, fillYaml, questionValues } from "../../intake/scaffold.ts";
 import type { Context } from "../../runner/context.ts";
 import { loadInput } from "../../store/project.ts";
-import type { Scaffold, Scaffolder } from "../scaffold.ts";
-import { namesFile, scaffoldText } from "../scaffold.ts";
+import { namesFile, type Scaffold, type Scaffolder, scaffoldText } from "../scaffold.ts";
 import type { DraftedProfile } from "./draft-profile.ts";
 
 interface PitchAnswers {
@@ -30,20 +29,15 @@ const pitchScaffold = ({ name, pitch }: PitchAnswers, context: Context): Scaffol
 });
 
 /** Adds the definition, with these values in it, and the template. */
-export const pollScaffold = (
-  kind: string,
-  name: string,
-  values: Record<string, unknown>,
-  rest: Scaffold,
-): Scaffold => ({
-  files: {
-    [`${name}/definition.yml`]: fillYaml(scaffoldText(`${kind}/definition.yml`), values),
+export function pollScaffold(kind: string, name: string, values: Record<string, unknown>, rest: Scaffold): Scaffold {
+  const definition = `${name}/definition.yml`;
+  const files = {
+    [definition]: fillYaml(scaffoldText(`${kind}/definition.yml`), values),
     [`${name}/brief.md`]: scaffoldText(`${kind}/brief.md`),
     ...rest.files,
-  },
-  run: { definition: `${name}/definition.yml`, ...rest.run },
-  notes: rest.notes,
-});
+  };
+  return { files, run: { definition, ...rest.run }, notes: rest.notes };
+}
 
 function buildPanel(answers: PanelAnswers, context: Context, drafted?: DraftedProfile): Scaffold {
   const { name, question, audience, n } = answers;

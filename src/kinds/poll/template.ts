@@ -1,4 +1,4 @@
-import { refuseProblems } from "../../error.ts";
+import { refuseProblems, SHOWN_PROBLEMS } from "../../error.ts";
 import type { Card } from "../../spec/card.ts";
 import type { Source } from "../../spec/source.ts";
 import { clip, suggestion } from "../../text/words.ts";
@@ -11,49 +11,42 @@ const PLACEHOLDER = /\{\{(?:([^{}\n]{0,200})\}\})?/g;
 
 /** Never fails: a `{{` that is not closed becomes a placeholder with no scope, which `checkTemplate` refuses. */
 export function parseTemplate(text: string): TemplatePart[] {
-  const segments: TemplatePart[] = [];
+  const parts: TemplatePart[] = [];
   let at = 0;
   let line = 1;
   for (const match of text.matchAll(PLACEHOLDER)) {
     const literal = text.slice(at, match.index);
     const [scope = "", ...rest] = (match[1] ?? "").trim().split(".");
     line += literal.split("\n").length - 1;
-    segments.push(literal, { scope, name: rest.join("."), line });
+    parts.push(literal, { scope, name: rest.join("."), line });
     at = match.index + match[0].length;
   }
-  return [...segments, text.slice(at)];
+  return [...parts, text.slice(at)];
 }
 
 /** The names that a template uses in one scope, such as `card`. */
-export const namesUsed = (segments: readonly TemplatePart[], scope: string): string[] => [
-  ...new Set(
-    segments.flatMap((segment) => (typeof segment !== "string" && segment.scope === scope ? [segment.name] : [])),
-  ),
-];
+export function namesUsed(template: string, scope: string): string[] {
+  const placeholders = parseTemplate(template).filter((part) => typeof part !== "string");
+  return [...new Set(placeholders.filter((part) => part.scope === scope).map(({ name }) => name))];
+}
 
 /** Why a card field cannot be used, if some card lacks it. */
-export function lackedField(field: string, cards: readonly Card[]): string | undefined {
+export function missingField(field: string, cards: readonly Card[]): string | undefined {
   const lacking = cards.find((card) => !Object.hasOwn(card, field));
   if (!lacking) return undefined;
   const known = Object.keys(lacking);
   return `card ${lacking.id} has no field "${field}".${suggestion(field, known) || ` It has: ${known.join(", ")}.`}`;
 }
 
-function objection(scope: string, name: string, cards: readonly Card[], contexts: string[]): string | undefined {
+function problemWith(scope: string, name: string, cards: readonly Card[], contexts: string[]): string | undefined {
   if (scope === "") return 'a literal "{{" is not allowed. Close the placeholder, or move that text into a context.';
   const whole = name ? `${scope}.${name}` : scope;
   if (FIXED.includes(whole) || whole === "card") return undefined;
-  if (scope === "card") return lackedField(name, cards);
-  if (scope === "context") {
-    return contexts.includes(name)
-      ? undefined
-      : `brief.context does not declare "${name}".${suggestion(name, contexts)}`;
-  }
-  const known = [
-    ...FIXED,
-    ...contexts.map((one) => `context.${one}`),
-    ...Object.keys(cards[0] ?? {}).map((one) => `card.${one}`),
-  ];
+  if (scope === "card") return missingField(name, cards);
+  if (scope === "context" && contexts.includes(name)) return undefined;
+  if (scope === "context") return `brief.context does not declare "${name}".${suggestion(name, contexts)}`;
+  const cardFields = Object.keys(cards[0] ?? {}).map((field) => `card.${field}`);
+  const known = [...FIXED, ...contexts.map((context) => `context.${context}`), ...cardFields];
   const advice = suggestion(whole, known) || ` Use card, card.FIELD, context.NAME, ${FIXED.join(", ")}.`;
   return `{{${clip(whole, 60)}}} is not a placeholder.${advice}`;
 }
@@ -62,11 +55,12 @@ function objection(scope: string, name: string, cards: readonly Card[], contexts
 export function checkTemplate({ name: file, text }: Source, cards: readonly Card[], contexts: string[]): void {
   const seen = new Set<string>();
   const problems = text.trim() ? [] : [`${file} is empty. Write the brief that each unit gets.`];
-  for (const segment of parseTemplate(text)) {
-    if (typeof segment === "string" || seen.has(`${segment.scope}.${segment.name}`)) continue;
-    seen.add(`${segment.scope}.${segment.name}`);
-    const problem = objection(segment.scope, segment.name, cards, contexts);
-    if (problem && problems.push(`${file}:${segment.line}: ${problem}`) >= 50) break;
+  for (const part of parseTemplate(text)) {
+    if (typeof part === "string" || seen.has(`${part.scope}.${part.name}`)) continue;
+    seen.add(`${part.scope}.${part.name}`);
+    const problem = problemWith(part.scope, part.name, cards, contexts);
+    if (problem) problems.push(`${file}:${part.line}: ${problem}`);
+    if (problems.length >= SHOWN_PROBLEMS) break;
   }
   refuseProblems(problems);
 }

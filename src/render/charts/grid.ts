@@ -1,6 +1,5 @@
 import { rect, text } from "@observablehq/plot";
-import type { GridChart } from "../chart.ts";
-import { COLOURS } from "../chart.ts";
+import { COLOURS, type GridChart } from "../chart.ts";
 import type { Html } from "../markup.ts";
 import { colour, drawFigure, INK, MUTED, shorten } from "./plot.ts";
 
@@ -22,6 +21,7 @@ export function drawGrid({ rows, columns, empty, caption, legend }: GridChart): 
     const box = { ...edges, y2: (c: Cell) => c.y + 0.5, inset: 2, insetTop: 3 + above, insetBottom: 3, r: 6 };
     const at = (dy: number) => ({ x: "x", y: "y", dy: dy + above / 2 });
     const name = (label: string): string => shorten(label, isBeside ? LABEL_WIDTH - 4 : width);
+    const atLeft = { frameAnchor: "left", dx: -marginLeft, dy: -0.75 * above } as const;
     const heads = cells.filter(({ y }) => y === 0);
     return {
       ...{ height: labels.length * step + 24, margin: 0, marginLeft, marginTop: 24 },
@@ -29,14 +29,7 @@ export function drawGrid({ rows, columns, empty, caption, legend }: GridChart): 
       y: { domain: [labels.length - 0.5, -0.5], axis: null },
       marks: [
         text(heads, { x: "x", frameAnchor: "top", dy: -20, text: ({ x }) => columns[x], fill: MUTED }),
-        text(labels, {
-          y: (_, i) => i,
-          frameAnchor: "left",
-          dx: -marginLeft,
-          dy: -0.75 * above,
-          text: name,
-          fill: INK,
-        }),
+        text(labels, { ...atLeft, y: (_, i) => i, text: name, fill: INK }),
         rect(filled, { ...box, fill: "fill", fillOpacity: 0.18, stroke: "fill" }),
         rect(missing, { ...box, fill: "none", stroke: MUTED, strokeDasharray: "3 3" }),
         text(filled, { ...at(-8), text: (cell) => shorten(cell.text, room), fill: INK, fontWeight: 650 }),

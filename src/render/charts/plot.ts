@@ -2,11 +2,9 @@ import { type PlotOptions, plot } from "@observablehq/plot";
 import { parseHTML } from "linkedom/worker";
 import { oneLine } from "../../text/escape.ts";
 import { figure } from "../../text/words.ts";
-import type { Caption, Ticks } from "../chart.ts";
-import { COLOURS } from "../chart.ts";
+import { type Caption, COLOURS, type Ticks } from "../chart.ts";
 import { signed } from "../figures.ts";
-import type { Html } from "../markup.ts";
-import { html, line, trusted } from "../markup.ts";
+import { type Html, html, line, trusted } from "../markup.ts";
 
 /** A chart is drawn once for a phone and once for a page, so that its text is never scaled down to fit. */
 const WIDTHS = { narrow: 328, wide: 680 };

@@ -1,7 +1,14 @@
 import { axisX, dot, type Markish, type PlotOptions, rect, text } from "@observablehq/plot";
 import { sum } from "../../analysis/describe.ts";
-import type { BarChart, Caption, IntervalChart, IntervalRow, RowLabel, Scale } from "../chart.ts";
-import { SHARE_SCALE } from "../chart.ts";
+import {
+  type BarChart,
+  type Caption,
+  type IntervalChart,
+  type IntervalRow,
+  type RowLabel,
+  type Scale,
+  SHARE_SCALE,
+} from "../chart.ts";
 import type { Html } from "../markup.ts";
 import { ACCENT, colour, drawFigure, INK, MUTED, PAPER, shorten, TICK_FORMATS, TRACK, textWidth } from "./plot.ts";
 
@@ -28,26 +35,21 @@ function rowsPlot<R extends RowLabel>(
     text(some, { y: "y", dy, fontWeight, text: label, frameAnchor: "left", dx: -marginLeft, fill: INK }),
     text(some, { y: "y", dy, fontWeight, text: "note", frameAnchor: "right", dx: marginRight - 1, fill: INK }),
   ];
+  const leading = rows.filter(({ isLead }) => isLead);
+  const others = rows.filter(({ isLead }) => !isLead);
   const ticks = [0, 0.5, 1].map((share) => domain[0] + share * (domain[1] - domain[0]));
+  const axis = { tickFormat: TICK_FORMATS[format], tickSize: 0, fill: MUTED };
   const anchors = ["start", "middle", "end"] as const;
   return {
     ...{ marginLeft, marginRight, marginTop: isBeside ? 0 : 8, marginBottom: 20, height: rows.length * step + 28 },
     x: { domain, axis: null },
     y: { domain: [rows.length - (isBeside ? 0.5 : 0.65), -0.5], axis: null },
     marks: [
-      ticks.map((at, i) =>
-        axisX([at], { tickFormat: TICK_FORMATS[format], tickSize: 0, textAnchor: anchors[i], fill: MUTED }),
-      ),
+      ticks.map((at, i) => axisX([at], { ...axis, textAnchor: anchors[i] })),
       rect(rows, { ...STRIP, x1: () => domain[0], x2: () => domain[1], fill: TRACK }),
       marks(rows),
-      words(
-        rows.filter(({ isLead }) => isLead),
-        650,
-      ),
-      words(
-        rows.filter(({ isLead }) => !isLead),
-        400,
-      ),
+      words(leading, 650),
+      words(others, 400),
     ],
   };
 }

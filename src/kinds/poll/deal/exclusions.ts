@@ -2,8 +2,8 @@ import { pick, type RandomStream, swap } from "../../../analysis/random.ts";
 import { MootError } from "../../../error.ts";
 import type { Profile } from "../../../spec/profile.ts";
 
-/** The search gives up after this many trades in a row that mend nothing. */
-const PATIENCE = 100_000;
+/** The search gives up after this many trades in a row that fix nothing. */
+const MAX_IDLE_TRADES = 100_000;
 
 interface Column {
   /** Each card's value. */
@@ -42,17 +42,13 @@ function rulesOf({ dimensions, exclude = [] }: Profile, dealt: number[][]): Rule
   }));
 }
 
-function impossible(n: number, { at }: Rule): MootError {
-  return new MootError(
-    "invalid-input",
-    `No deal of ${n} cards was found that keeps every quota of the profile and avoids exclude[${at}]. ` +
-      "Lower the shares of the values that it names, or loosen it. Where shares fit only just, try another --n.",
-  );
-}
+const noDeal = (n: number, { at }: Rule): string =>
+  `No deal of ${n} cards was found that keeps every quota of the profile and avoids exclude[${at}]. ` +
+  "Lower the shares of the values that it names, or loosen it. Where shares fit only just, try another --n.";
 
 /**
  * Trades values between cards, in place, until none holds an excluded combination. A trade that only passes the
- * conflict on is kept, since mending one can take a chain of cards; so, rarely, is one that adds a conflict.
+ * conflict on is kept, since fixing one can take a chain of cards; so, rarely, is one that adds a conflict.
  */
 export function avoidExclusions(profile: Profile, dealt: number[][], stream: RandomStream): void {
   if (!profile.exclude?.length) return;
@@ -70,9 +66,10 @@ export function avoidExclusions(profile: Profile, dealt: number[][], stream: Ran
       listed.delete(suspects.pop() as number);
       continue;
     }
-    if (++idle > PATIENCE) throw impossible(cards.length, conflicts[0] as Rule);
+    idle += 1;
+    if (idle > MAX_IDLE_TRADES) throw new MootError("invalid-input", noDeal(cards.length, conflicts[0] as Rule));
     const { column } = pick(pick(conflicts, stream).parts, stream);
-    // By turns: any card, another card in conflict, and a holder of any value, so that rare values are found.
+    // In rotation: any card, another card in conflict, and a holder of any value, so that rare values are found.
     const among = [cards, suspects, pick(column.holders, stream)][idle % 3] as number[];
     const other = among.length > 0 ? pick(among, stream) : card;
     const before = conflicts.length + broken(other).length;
@@ -81,6 +78,8 @@ export function avoidExclusions(profile: Profile, dealt: number[][], stream: Ran
     if (change > 0 && (excess > 2 || stream.below(50) > 0)) trade(column, card, other);
     else excess += change;
     if (excess < 0) [excess, idle] = [0, 0];
-    if (!listed.has(other) && broken(other).length > 0) listed.add(suspects[suspects.push(other) - 1] as number);
+    if (listed.has(other) || broken(other).length === 0) continue;
+    suspects.push(other);
+    listed.add(other);
   }
 }

@@ -1,3 +1,4 @@
+import { sum } from "../../../analysis/describe.ts";
 import { pick, type RandomStream, randomStream, shuffled } from "../../../analysis/random.ts";
 import { type Card, unitId } from "../../../spec/card.ts";
 import type { Dimension, Profile, Range } from "../../../spec/profile.ts";
@@ -12,7 +13,7 @@ export interface Deal {
 /** Largest remainder, ties by declaration order. */
 export function quotas(shares: readonly number[], n: number): number[] {
   const floors = shares.map((share) => Math.floor(share * n));
-  const spare = n - floors.reduce((sum, floor) => sum + floor, 0);
+  const spare = n - sum(floors);
   const byRemainder = shares.map((share, i) => ({ i, rest: (share * n) % 1 })).sort((a, b) => b.rest - a.rest);
   const favoured = new Set(byRemainder.slice(0, spare).map(({ i }) => i));
   return floors.map((floor, i) => floor + Number(favoured.has(i)));

@@ -15,24 +15,20 @@ export interface VariantAnswers {
 }
 
 export function answersByVariant(study: Poll, state: State): VariantAnswers[] {
-  const { variants, repeat } = study.manifest;
-  const arms = variants.map(
-    ({ name }): VariantAnswers => ({
-      name,
-      counted: study.cards.map(() => undefined),
-      owed: study.cards.map(() => false),
-      repeats: repeat > 1 ? study.cards.map(() => []) : [],
-    }),
-  );
+  const { manifest, cards } = study;
+  const variants = manifest.variants.map(({ name }): VariantAnswers => {
+    const repeats = manifest.repeat > 1 ? cards.map(() => []) : [];
+    return { name, counted: cards.map(() => undefined), owed: cards.map(() => false), repeats };
+  });
   for (const { id, index, variant } of pollJobs(study)) {
     const job = state.jobs.get(id);
-    const { counted, owed, repeats } = arms[variant] as VariantAnswers;
+    const { counted, owed, repeats } = variants[variant] as VariantAnswers;
     if (job && !counted[index]?.answer) counted[index] = job;
     if (isOwed(job)) owed[index] = true;
     if (counted[index]?.answer) owed[index] = false;
     if (job?.answer) repeats[index]?.push(job.answer);
   }
-  return arms;
+  return variants;
 }
 
 /** One field for each card. A gap is a card that did not say, which is not a no. */
@@ -41,14 +37,14 @@ export const valuesOf = ({ counted }: VariantAnswers, field: string): (AnswerVal
 
 export const given = <T>(values: readonly (T | undefined)[]): T[] => values.filter((value) => value !== undefined);
 
-/** The places of the cards that one model answered in one arm, and another model in another. */
-export function mixedCards(arms: VariantAnswers[]): Set<number> {
+/** The places of the cards that one model answered in one variant, and another model in another. */
+export function mixedCards(variants: VariantAnswers[]): Set<number> {
   const isMixed = (i: number): boolean => {
-    const [first, ...others] = arms.flatMap(({ counted }) => counted[i]?.by ?? []);
+    const [first, ...others] = variants.flatMap(({ counted }) => counted[i]?.by ?? []);
     return others.some(({ backend, model }) => backend !== first?.backend || model !== first.model);
   };
-  return new Set(arms.length > 1 ? [...(arms[0] as VariantAnswers).counted.keys()].filter(isMixed) : []);
+  return new Set(variants.length > 1 ? [...(variants[0] as VariantAnswers).counted.keys()].filter(isMixed) : []);
 }
 
-export const without = (cards: Set<number>, arms: VariantAnswers[]): VariantAnswers[] =>
-  arms.map((arm) => ({ ...arm, counted: arm.counted.map((job, i) => (cards.has(i) ? undefined : job)) }));
+export const without = (cards: Set<number>, variants: VariantAnswers[]): VariantAnswers[] =>
+  variants.map((each) => ({ ...each, counted: each.counted.map((job, i) => (cards.has(i) ? undefined : job)) }));

@@ -1,14 +1,13 @@
-import { sum } from "../../../analysis/describe.ts";
+import { frequencies, sum } from "../../../analysis/describe.ts";
 import { binomialTail } from "../../../analysis/distributions.ts";
 import type { Answer } from "../../../engine/fields/field-type.ts";
 import { optionOrder } from "../../../engine/jobs.ts";
 import { clip, percent, quoted } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
-import { namesUsed, parseTemplate } from "../template.ts";
-import type { PollTraits } from "../traits.ts";
+import { namesUsed } from "../template.ts";
 import { given, type VariantAnswers, valuesOf } from "./answers.ts";
 import { countedFields, proseFields } from "./fields.ts";
-import { bucket } from "./groups.ts";
+import type { Frame } from "./figures.ts";
 
 const MIN_UNITS = 5;
 const NEARLY_ALL = 0.95;
@@ -18,6 +17,9 @@ const ALIKE = 0.7;
 const POSITION_ALPHA = 0.01;
 const POSITION_EXCESS = 0.05;
 
+/** By enum field: how many cards chose the option that they were shown first, second, and so on. */
+export type Positions = Record<string, number[]>;
+
 /** A bias check that fired. */
 export interface Bias {
   check: "card-ignored" | "unanimous" | "near-identical" | "position" | "models-disagree";
@@ -26,22 +28,17 @@ export interface Bias {
 }
 
 function* cardIgnored({ template, definition, cards }: Poll): Generator<Bias> {
-  if (cards.length < 2) return;
-  if (namesUsed(parseTemplate(template), "card").some((name) => name !== "id")) return;
-  yield {
-    check: "card-ignored",
-    text:
-      `The ${definition.kind} is not varied: the template uses no card field, so every unit got the same brief. ` +
-      "Put {{card}} or {{card.FIELD}} in it.",
-  };
+  if (cards.length < 2 || namesUsed(template, "card").some((name) => name !== "id")) return;
+  const text =
+    `The ${definition.kind} is not varied: the template uses no card field, so every unit got the same brief. ` +
+    "Put {{card}} or {{card.FIELD}} in it.";
+  yield { check: "card-ignored", text };
 }
 
 function* unanimous({ definition }: Poll, variants: VariantAnswers[], units: number): Generator<Bias> {
   for (const { name: field } of countedFields(definition)) {
     const values = variants.flatMap((variant) => given(valuesOf(variant, field)));
-    const counts = new Map<unknown, number>();
-    for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-    const [value, most = 0] = [...counts].find(([, times]) => times >= NEARLY_ALL * values.length) ?? [];
+    const [value, most = 0] = [...frequencies(values)].find(([, times]) => times >= NEARLY_ALL * values.length) ?? [];
     if (Math.min(units, most) < MIN_UNITS) continue;
     const text =
       `${most === values.length ? "Unanimous" : "Nearly unanimous"}: ${field} is ${quoted(value)} in ${most} of ` +
@@ -51,9 +48,8 @@ function* unanimous({ definition }: Poll, variants: VariantAnswers[], units: num
 }
 
 function trigrams(text: string): Set<string> {
-  const letters = clip(text, 400)
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}]+/gu, " ");
+  const lowered = clip(text, 400).toLowerCase();
+  const letters = lowered.replace(/[^\p{L}\p{M}]+/gu, " ");
   return new Set([...letters].map((_, i) => letters.slice(i, i + 3)));
 }
 
@@ -68,7 +64,7 @@ function* nearIdentical({ definition }: Poll, answers: (Answer | undefined)[]): 
     const all = answers.map((answer) => answer?.[field]).filter((text) => typeof text === "string" && text !== "");
     const texts = all.slice(0, TEXTS_COMPARED) as string[];
     const runs = texts.map(trigrams);
-    const echoes = runs.map((one) => runs.filter((other) => alike(one, other)).length);
+    const echoes = runs.map((own) => runs.filter((other) => alike(own, other)).length);
     const most = Math.max(0, ...echoes);
     if (most < MIN_UNITS || most < texts.length / 2) continue;
     const text =
@@ -79,19 +75,18 @@ function* nearIdentical({ definition }: Poll, answers: (Answer | undefined)[]): 
   }
 }
 
-/** By enum field: how many cards chose the option that they were shown first, second, and so on. */
-export function positionsOf({ manifest }: Poll, answers: (Answer | undefined)[]): Record<string, number[]> {
+function positionsOf({ manifest }: Poll, answers: (Answer | undefined)[]): Positions {
   const positions = Object.entries(manifest.optionOrder).map(([field, options]) => {
     const orders = options.map((_, i) => optionOrder(manifest, field, i) ?? []);
     const places = answers.map((answer, i) => orders[i % orders.length]?.indexOf(answer?.[field] as string));
-    const chosen = bucket(places, String);
-    return [field, options.map((_, place) => chosen.get(String(place))?.length ?? 0)];
+    const chosen = frequencies(places);
+    return [field, options.map((_, place) => chosen.get(place) ?? 0)];
   });
   return Object.fromEntries(positions);
 }
 
 /** Every option stands in every place equally often, so a choice that ignores order lands on each place alike. */
-function* positionEffects(positions: Record<string, number[]>): Generator<Bias> {
+function* positionEffects(positions: Positions): Generator<Bias> {
   for (const [field, chosen] of Object.entries(positions)) {
     const [most, n, even] = [Math.max(...chosen), sum(chosen), 1 / chosen.length];
     if (!(most / n >= even + POSITION_EXCESS) || binomialTail(most, n, even) > POSITION_ALPHA * even) continue;
@@ -104,17 +99,12 @@ function* positionEffects(positions: Record<string, number[]>): Generator<Bias> 
   }
 }
 
-/** The checks that fire. `answers` holds one for each card, since a card's answers to two variants are not independent. */
-export function biasOf(
-  study: Poll,
-  { isSample, writesFiles }: PollTraits,
-  variants: VariantAnswers[],
-  answers: (Answer | undefined)[],
-  positions: Record<string, number[]>,
-): Bias[] {
-  return [
-    ...(writesFiles ? [] : cardIgnored(study)),
-    ...(isSample ? [...unanimous(study, variants, given(answers).length), ...nearIdentical(study, answers)] : []),
-    ...positionEffects(positions),
-  ];
+/** The checks that fire. Most take one answer for each card, since its answers to two variants are not independent. */
+export function biasOf(frame: Frame, variants: VariantAnswers[]): { positions: Positions; bias: Bias[] } {
+  const { isSample, writesFiles } = frame.traits;
+  const answers = frame.cards.map((_, i) => variants.find(({ counted }) => counted[i]?.answer)?.counted[i]?.answer);
+  const positions = positionsOf(frame, answers);
+  const bias = writesFiles ? [] : [...cardIgnored(frame)];
+  if (isSample) bias.push(...unanimous(frame, variants, given(answers).length), ...nearIdentical(frame, answers));
+  return { positions, bias: [...bias, ...positionEffects(positions)] };
 }

@@ -3,6 +3,7 @@ import { meanInterval } from "../../../analysis/means.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
 import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
 import { wilson } from "../../../analysis/rates.ts";
+import type { Bounds } from "../../../analysis/score.ts";
 import type { Poll } from "../definition.ts";
 import type { RealAnswer } from "../real-answers.ts";
 import { given, type VariantAnswers } from "./answers.ts";
@@ -46,16 +47,11 @@ export interface Calibration {
   worth: number;
 }
 
-const estimateOf = (values: number[], measure: Measure): Estimate => ({
-  value: tidied(mean(values)),
-  interval: measure === "rate" ? wilson({ yes: sum(values), of: values.length }) : meanInterval(values),
-});
-
 /**
  * A skipped unit predicts the panel's mean. Any prediction keeps the correction valid; dropping the person would not.
  * So does every person beside cards dealt from a profile, and the panel then has no weight.
  */
-function twinsOf({ cards, manifest }: Poll, scores: Scores, { answers }: RealAnswers): CalibrationData {
+function pairedAnswers({ cards, manifest }: Poll, scores: Scores, { answers }: RealAnswers): CalibrationData {
   const typical = mean(given(scores));
   const real = answers.map(({ value }) => value);
   if (!manifest.population) return { real, simulated: real.map(() => typical), others: given(scores) };
@@ -66,22 +62,24 @@ function twinsOf({ cards, manifest }: Poll, scores: Scores, { answers }: RealAns
 }
 
 /** Undefined while no unit has given the field. */
-export function calibrationOf(study: Poll, arms: VariantAnswers[], real: RealAnswers): Calibration | undefined {
+export function calibrationOf(study: Poll, variants: VariantAnswers[], real: RealAnswers): Calibration | undefined {
   const { field, answers, blank } = real;
-  const arm = arms[real.variant] as VariantAnswers;
+  const variant = variants[real.variant] as VariantAnswers;
   const measure = countedField(study.definition, field)?.counting.measure as Measure;
-  const scores = scoresOf(study.definition, arm, field);
+  const scores = scoresOf(study.definition, variant, field);
   const said = given(scores);
   if (said.length === 0) return undefined;
-  const simulatedOnly = estimateOf(said, measure);
-  const twins = twinsOf(study, scores, real);
-  const bounds = study.definition.answer.fields[field] as { min?: number; max?: number };
-  const { estimate, interval, alone, effective } = correct(twins, measure === "rate", bounds);
-  const realOnly = { value: tidied(mean(twins.real)), interval: alone };
+  const simulatedOnly = {
+    value: tidied(mean(said)),
+    interval: measure === "rate" ? wilson({ yes: sum(said), of: said.length }) : meanInterval(said),
+  };
+  const paired = pairedAnswers(study, scores, real);
+  const bounds = study.definition.answer.fields[field] as Bounds;
+  const { estimate, interval, alone, effective } = correct(paired, measure === "rate", bounds);
   return {
     field,
     measure,
-    variant: arms.length > 1 ? arm.name : undefined,
+    variant: variants.length > 1 ? variant.name : undefined,
     method: study.manifest.population ? "ppi++" : "side-by-side",
     real: answers.length,
     blank,
@@ -90,7 +88,7 @@ export function calibrationOf(study: Poll, arms: VariantAnswers[], real: RealAns
     estimate: tidied(estimate),
     interval,
     simulatedOnly,
-    realOnly,
+    realOnly: { value: tidied(mean(paired.real)), interval: alone },
     bias: tidied(simulatedOnly.value - tidied(estimate)),
     worth: Math.max(0, Math.round(effective - answers.length)),
   };

@@ -1,8 +1,7 @@
 import { mean, tidied } from "../../../analysis/describe.ts";
-import type { Scores } from "../../../analysis/pairs.ts";
-import { completePairs, type Pair, testFields, type VariantScores } from "../../../analysis/pairs.ts";
+import { completePairs, type Pair, type Scores, testFields, type VariantScores } from "../../../analysis/pairs.ts";
 import { type Ranking, rankOptions, rankSides } from "../../../analysis/ranking.ts";
-import { mixedCards, type VariantAnswers } from "./answers.ts";
+import { given, mixedCards, type VariantAnswers } from "./answers.ts";
 import { hasPrimary, proseFields, scoresOf, type TestedField, testedFields, testedOptions } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 import { byGroup, type Groups } from "./groups.ts";
@@ -19,7 +18,7 @@ export interface Switch {
 }
 
 /** The deciding pair within one group. Exploratory: it is never tested. */
-export type Segment = Pick<Pair, "n" | "valueA" | "valueB" | "difference">;
+type Segment = Pick<Pair, "n" | "valueA" | "valueB" | "difference">;
 
 export interface FieldTests extends TestedField {
   pairs: Pair[];
@@ -40,14 +39,11 @@ export interface Comparison extends Ranking, TestedField {
   mixedModels: number;
 }
 
-function switches(
-  { definition, cards }: Frame,
-  field: string,
-  a: VariantAnswers & VariantScores,
-  b: VariantAnswers & VariantScores,
-): Switch[] {
+type Side = VariantAnswers & VariantScores;
+
+function switches({ definition, cards }: Frame, field: string, a: Side, b: Side): Switch[] {
   const prose = proseFields(definition);
-  const said = ({ counted, scores, option }: VariantAnswers & VariantScores, i: number): Switch["a"] => {
+  const said = ({ counted, scores, option }: Side, i: number): Switch["a"] => {
     const answer = counted[i]?.answer ?? {};
     const why = prose.map((name) => answer[name]).find(Boolean) as string | undefined;
     return { value: option === undefined ? (scores[i] as number) : String(answer[field]), why };
@@ -75,25 +71,25 @@ function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<S
 export function comparisonOf(
   frame: Frame,
   variants: VariantAnswers[],
-  outcomes = testedFields(frame.definition),
+  fields = testedFields(frame.definition),
 ): Comparison | undefined {
   const { definition, cards } = frame;
   if (variants.length < 2) return undefined;
-  const [lead, ...rest] = outcomes.map((outcome) => {
-    const sides = testedOptions(definition, outcome.field).flatMap((option) =>
-      variants.map((variant) => ({ ...variant, option, scores: scoresOf(definition, variant, outcome.field, option) })),
+  const [lead, ...rest] = fields.map((tested) => {
+    const sides = testedOptions(definition, tested.field).flatMap((option) =>
+      variants.map((variant) => ({ ...variant, option, scores: scoresOf(definition, variant, tested.field, option) })),
     );
-    return { ...outcome, sides };
+    return { ...tested, sides };
   });
   if (!lead) return undefined;
-  const answered = rest.filter(({ sides }) => sides.some(({ scores }) => scores.some((one) => one !== undefined)));
+  const answered = rest.filter(({ sides }) => sides.some(({ scores }) => given(scores).length > 0));
   const [amongAll = [], ...otherPairs] = testFields([lead, ...answered]);
   const primary = hasPrimary(definition);
   const pairs = primary ? testFields([lead]).flat() : amongAll;
   const ranking = pairs[0]?.option === undefined ? rankSides(lead.sides, pairs) : rankOptions(pairs);
   const deciding = pairs[ranking.deciding] as Pair;
   const sides = lead.sides.filter(({ option }) => option === deciding.option);
-  const side = (name: string) => sides.find((one) => one.name === name) as VariantAnswers & VariantScores;
+  const side = (name: string) => sides.find((found) => found.name === name) as Side;
   const [a, b] = [side(deciding.a), side(deciding.b)];
   const isDropped = (i: number): boolean => sides.some(({ scores, owed }) => scores[i] === undefined && !owed[i]);
   return {

@@ -1,14 +1,12 @@
 import { sum } from "../../../analysis/describe.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
 import type { Counting } from "../../../engine/fields/field-type.ts";
-import type { Field } from "../../../engine/fields/index.ts";
-import { COUNTINGS, optionsOf, typeOf } from "../../../engine/fields/index.ts";
+import { COUNTINGS, type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
 import type { Definition } from "../definition.ts";
-import type { VariantAnswers } from "./answers.ts";
-import { given, valuesOf } from "./answers.ts";
+import { given, type VariantAnswers, valuesOf } from "./answers.ts";
 
 /** A field that the tally counts, and how. */
-export interface CountedField {
+interface CountedField {
   name: string;
   field: Field;
   counting: Counting;

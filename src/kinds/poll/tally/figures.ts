@@ -4,21 +4,19 @@ import type { OptionCounts } from "../../../engine/fields/enum.ts";
 import type { Counting } from "../../../engine/fields/field-type.ts";
 import { COUNTINGS } from "../../../engine/fields/index.ts";
 import type { Card } from "../../../spec/card.ts";
-import type { Definition } from "../definition.ts";
+import type { Poll } from "../definition.ts";
 import type { PollTraits } from "../traits.ts";
 import { given, type VariantAnswers, valuesOf } from "./answers.ts";
 import { countedFields } from "./fields.ts";
 import { byGroup, type Grouping, type Groups } from "./groups.ts";
 
-/** What is counted, and among whom. */
-export interface Frame {
-  definition: Definition;
+/** A study, with its cards sorted into the groups that the tally reports. */
+export interface Frame extends Poll {
   traits: PollTraits;
-  cards: readonly Card[];
   groupings: Grouping[];
 }
 
-export interface Quote {
+interface Quote {
   unit: string;
   text: string;
 }
@@ -36,26 +34,18 @@ export interface Figures {
   numbers: Record<string, Split<NumberSummary>>;
 }
 
-/** Every list has its key, even if it is empty. */
-const emptyFigures = (): Record<string, Record<string, unknown> | null> => ({
-  rate: null,
-  counts: {},
-  quotes: {},
-  ...Object.fromEntries([...COUNTINGS.keys()].filter((key) => key !== "rate").map((key) => [key, {}])),
-});
-
 export function figuresOf({ definition, traits, cards, groupings }: Frame, variant: VariantAnswers): Figures {
   const split = <V, T>(values: V[], sumUp: (values: V[]) => T): Split<T> => ({
     all: sumUp(values),
     groups: byGroup(groupings, values, sumUp),
   });
-  const figures = emptyFigures();
+  const figures: Record<string, object | null> = { rate: null, counts: {}, quotes: {} };
+  // Every list has its key, even if it is empty.
+  for (const key of COUNTINGS.keys()) if (key !== "rate") figures[key] = {};
   for (const { name, field, counting } of countedFields(definition)) {
-    const counted = split(valuesOf(variant, name), (values) =>
-      counting.summarize(values, field, traits.isSample === true),
-    );
-    figures[counting.key] =
-      counting.key === "rate" ? { field: name, ...counted } : { ...figures[counting.key], [name]: counted };
+    const { key, summarize } = counting;
+    const counted = split(valuesOf(variant, name), (values) => summarize(values, field, traits.isSample === true));
+    figures[key] = key === "rate" ? { field: name, ...counted } : { ...figures[key], [name]: counted };
   }
   for (const [name, keep] of Object.entries(definition.tally.quotes)) {
     const quotes = valuesOf(variant, name).map((text, i) =>

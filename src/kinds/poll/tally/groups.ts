@@ -1,3 +1,4 @@
+import { groupBy } from "../../../analysis/describe.ts";
 import { type Card, cardText } from "../../../spec/card.ts";
 
 /** A field with more values than this keeps its largest groups. */
@@ -14,17 +15,8 @@ export interface Grouping {
 /** By card field, then by its value. */
 export type Groups<T> = Record<string, Record<string, T>>;
 
-export function bucket<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const buckets = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!buckets.get(key)?.push(item)) buckets.set(key, [item]);
-  }
-  return buckets;
-}
-
 export function groupingOf(cards: readonly Card[], field: string): Grouping {
-  const all = [...bucket(cards.keys(), (place) => cardText(cards[place]?.[field]))];
+  const all = [...groupBy(cards.keys(), (place) => cardText(cards[place]?.[field]))];
   const groups = all.length > MAX_GROUPS ? all.sort((a, b) => b[1].length - a[1].length).slice(0, MAX_GROUPS) : all;
   return { field, values: all.length, groups };
 }

@@ -1,13 +1,11 @@
 import { type Interval, tidied } from "../../../analysis/describe.ts";
 import { type Ranking, rank } from "../../../analysis/ranking.ts";
-import type { Rate } from "../../../engine/fields/boolean.ts";
-import { rateOf } from "../../../engine/fields/boolean.ts";
-import type { Manifest } from "../../../engine/study.ts";
+import { type Rate, rateOf } from "../../../engine/fields/boolean.ts";
 import type { VariantAnswers } from "./answers.ts";
 import { scoresOf } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 
-export interface Rung {
+interface Rung {
   /** The value as it was typed. */
   name: string;
   value: number;
@@ -30,19 +28,19 @@ export interface Ladder {
 }
 
 export function ladderOf(
-  { definition, traits, cards }: Frame,
+  { definition, traits, cards, manifest }: Frame,
   variants: VariantAnswers[],
-  { ladder }: Manifest,
 ): Ladder | undefined {
+  const { ladder } = manifest;
   const field = definition.tally.rate;
   if (!ladder || !field || variants.length < 2) return undefined;
   const columns = variants.map((variant) => scoresOf(definition, variant, field));
   const complete = [...cards.keys()].filter((i) => columns.every((scores) => scores[i] !== undefined));
-  const steps = variants.map(({ name }, k) => {
-    return { name, value: ladder.values[k] as number, said: complete.map((i) => columns[k]?.[i] as number) };
+  const sides = variants.map(({ name }, k) => {
+    return { name, price: ladder.values[k] as number, scores: complete.map((i) => columns[k]?.[i]) };
   });
-  const rungs = steps.map(({ name, value, said }): Rung => {
-    const { bounds: _, ...demand } = rateOf(said, traits.isSample === true);
+  const rungs = sides.map(({ name, price: value, scores }): Rung => {
+    const { bounds: _, ...demand } = rateOf(scores, traits.isSample === true);
     const revenueInterval = demand.interval?.map((rate) => rate * value) as Interval | undefined;
     return { name, value, demand, revenue: demand.rate === null ? null : tidied(demand.rate * value), revenueInterval };
   });
@@ -50,14 +48,7 @@ export function ladderOf(
     const said = columns.map((scores) => scores[i]);
     const [refused, accepted] = [said.indexOf(0), said.lastIndexOf(1)];
     if (refused < 0 || accepted < refused) return [];
-    return [
-      {
-        unit: id,
-        refused: (variants[refused] as VariantAnswers).name,
-        accepted: (variants[accepted] as VariantAnswers).name,
-      },
-    ];
+    return [{ unit: id, refused: variants[refused]?.name as string, accepted: variants[accepted]?.name as string }];
   });
-  const spending = steps.map(({ name, value, said }) => ({ name, scores: said, price: value }));
-  return { context: ladder.context, field, n: complete.length, rungs, revenue: rank(spending, "rate"), inconsistent };
+  return { context: ladder.context, field, n: complete.length, rungs, revenue: rank(sides, "rate"), inconsistent };
 }

@@ -1,16 +1,15 @@
-import { mean, sum } from "../../../analysis/describe.ts";
+import { groupBy, mean, sum } from "../../../analysis/describe.ts";
 import { ALPHA, zCritical } from "../../../analysis/distributions.ts";
 import { separateT } from "../../../analysis/means.ts";
 import { pairsAmong } from "../../../analysis/power.ts";
-import type { YesCount } from "../../../analysis/rates.ts";
-import { rateDifference } from "../../../analysis/rates.ts";
+import { rateDifference, type YesCount } from "../../../analysis/rates.ts";
 import type { Respondent } from "../../../engine/events.ts";
 import { respondentName } from "../../../engine/provenance.ts";
 import { figure } from "../../../text/words.ts";
 import { given, type VariantAnswers } from "./answers.ts";
+import type { Bias } from "./bias.ts";
 import { scoresOf } from "./fields.ts";
 import { type Figures, type Frame, figuresOf } from "./figures.ts";
-import { bucket } from "./groups.ts";
 
 const MIN_ANSWERS = 5;
 
@@ -23,11 +22,11 @@ export interface ModelFigures extends Omit<Figures, "quotes"> {
 
 type ByModel = [string, VariantAnswers][];
 
-function splitByModel(arm: VariantAnswers): ByModel {
-  const answered = given(arm.counted).filter(({ by }) => by);
-  return [...bucket(answered, ({ by }) => respondentName(by as Respondent))]
+function splitByModel(variant: VariantAnswers): ByModel {
+  const answered = given(variant.counted).filter(({ by }) => by);
+  return [...groupBy(answered, ({ by }) => respondentName(by as Respondent))]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([model, counted]) => [model, { ...arm, counted }]);
+    .map(([model, counted]) => [model, { ...variant, counted }]);
 }
 
 /** Where the highest and the lowest model differ by more than chance explains, given how many gaps were looked at. */
@@ -39,10 +38,8 @@ function disagreements({ definition }: Frame, shares: ByModel, models: ModelFigu
       return Object.entries(all).map(([option, yes]) => ({ topic: `${field} = ${option}`, model, yes, of }));
     }),
   ]);
-  const topics = bucket(
-    rates.filter(({ of }) => of >= MIN_ANSWERS),
-    ({ topic }) => topic,
-  );
+  const comparable = rates.filter(({ of }) => of >= MIN_ANSWERS);
+  const topics = groupBy(comparable, ({ topic }) => topic);
   const { numbers } = definition.tally;
   const alpha = ALPHA / (pairsAmong(models.length) * variants * Math.max(1, topics.size + numbers.length));
   const share = ({ yes, of }: YesCount): number => yes / of;
@@ -53,7 +50,7 @@ function disagreements({ definition }: Frame, shares: ByModel, models: ModelFigu
   });
   const onNumbers = numbers.flatMap((field) => {
     const list = shares
-      .map(([model, arm]) => ({ model, values: given(scoresOf(definition, arm, field)) }))
+      .map(([model, own]) => ({ model, values: given(scoresOf(definition, own, field)) }))
       .filter(({ values }) => values.length >= MIN_ANSWERS)
       .sort((a, b) => mean(a.values) - mean(b.values));
     const [low, high] = [list[0], list.at(-1)];
@@ -64,18 +61,19 @@ function disagreements({ definition }: Frame, shares: ByModel, models: ModelFigu
   return [...onRates, ...onNumbers];
 }
 
-/** The results of each model, and the points on which they disagree. */
-export function modelsOf(frame: Frame, arms: VariantAnswers[]): { models: ModelFigures[]; disagreements: string[] } {
-  const tally = { ...frame.definition.tally, quotes: {} };
-  const plain = { ...frame, definition: { ...frame.definition, tally }, groupings: [] };
-  const byArm = arms.map((arm) => {
-    const shares = splitByModel(arm);
+/** The results of each model, and a warning if they disagree. */
+export function modelsOf(frame: Frame, variants: VariantAnswers[]): { models: ModelFigures[]; bias?: Bias } {
+  const byVariant = variants.map((variant) => {
+    const shares = splitByModel(variant);
     const models = shares.map(([model, own]) => {
-      const { rate, counts, numbers } = figuresOf(plain, own);
-      return { model, variant: arm.name, answers: own.counted.length, rate, counts, numbers };
+      const { rate, counts, numbers } = figuresOf({ ...frame, groupings: [] }, own);
+      return { model, variant: variant.name, answers: own.counted.length, rate, counts, numbers };
     });
-    const where = arms.length > 1 ? ` (${arm.name})` : "";
-    return { models, found: disagreements(frame, shares, models, arms.length).map((text) => text + where) };
+    const where = variants.length > 1 ? ` (${variant.name})` : "";
+    return { models, found: disagreements(frame, shares, models, variants.length).map((text) => text + where) };
   });
-  return { models: byArm.flatMap(({ models }) => models), disagreements: byArm.flatMap(({ found }) => found) };
+  const models = byVariant.flatMap(({ models }) => models);
+  const found = byVariant.flatMap(({ found }) => found);
+  const text = `The models disagree on ${found.slice(0, 3).join("; and on ")}. The result depends on the model.`;
+  return found.length ? { models, bias: { check: "models-disagree", text } } : { models };
 }

@@ -8,21 +8,21 @@ export interface Noise {
   /** Of the cards that answered at least twice, those whose answers were not all the same. */
   changed: number;
   of: number;
-  /** The chance that two askings disagree. Unlike `changed`, it does not grow with the number of repeats. */
+  /** The chance that two repeats disagree. Unlike `changed`, it does not grow with the number of repeats. */
   rate: number | null;
 }
 
-/** The share of pairs of askings that differ. */
+/** The share of pairs of answers that differ. */
 function disagreement(values: unknown[]): number {
   let differing = 0;
-  for (const one of values) for (const other of values) if (one !== other) differing += 1;
+  for (const value of values) for (const other of values) if (value !== other) differing += 1;
   return differing / (values.length * (values.length - 1));
 }
 
 function noiseIn({ cards }: Frame, variants: VariantAnswers[], field: string): Noise {
   const byCard = cards
     .map((_, i) => variants.map(({ repeats }) => given((repeats[i] ?? []).map((answer) => answer[field]))))
-    .map((askings) => askings.filter((values) => values.length > 1).map(disagreement))
+    .map((byVariant) => byVariant.filter((values) => values.length > 1).map(disagreement))
     .filter((shares) => shares.length > 0);
   const shares = byCard.flat();
   return {

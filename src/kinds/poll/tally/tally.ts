@@ -7,17 +7,17 @@ import type { Definition, Poll } from "../definition.ts";
 import { pollJobs } from "../procedure.ts";
 import type { PollTraits } from "../traits.ts";
 import { answersByVariant, mixedCards, type VariantAnswers, without } from "./answers.ts";
-import { type Bias, biasOf, positionsOf } from "./bias.ts";
+import { type Bias, biasOf, type Positions } from "./bias.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "./calibration.ts";
 import { type Comparison, comparisonOf } from "./comparison.ts";
 import { type Figures, type Frame, figuresOf } from "./figures.ts";
-import { groupingOf } from "./groups.ts";
+import { byGroup, groupingOf } from "./groups.ts";
 import { type Ladder, ladderOf } from "./ladder.ts";
 import { type ModelFigures, modelsOf } from "./models.ts";
 import { type Noise, noiseOf } from "./noise.ts";
 import { type Units, unitsOf } from "./units.ts";
 
-export interface Juror {
+interface Juror {
   unit: string;
   lens: string;
   variant?: string;
@@ -50,8 +50,7 @@ export interface Tally extends Figures, Provenance {
   noise?: { repeat: number; fields: Record<string, Noise> };
   /** Only where several models answered. */
   models?: ModelFigures[];
-  /** By enum field: how many cards chose the option shown to them first, second, and so on. */
-  positions: Record<string, number[]>;
+  positions: Positions;
   /** The bias checks that fired. */
   bias: Bias[];
   calibration?: Calibration;
@@ -61,43 +60,24 @@ export interface Tally extends Figures, Provenance {
   warnings: string[];
 }
 
-export function frameOf({ definition, cards }: Poll, traits: PollTraits): Frame {
-  return { definition, traits, cards, groupings: definition.tally.groupBy.map((field) => groupingOf(cards, field)) };
+export function frameOf(study: Poll, traits: PollTraits): Frame {
+  return { ...study, traits, groupings: study.definition.tally.groupBy.map((field) => groupingOf(study.cards, field)) };
 }
 
-export function groupsOf({ groupings }: Frame): Tally["groups"] {
-  return Object.fromEntries(
-    groupings.map(({ field, values, groups }) => {
-      return [field, { values, sizes: Object.fromEntries(groups.map(([value, places]) => [value, places.length])) }];
-    }),
-  );
+export function groupsOf({ groupings, cards }: Frame): Tally["groups"] {
+  const sizes = byGroup(groupings, cards, (members) => members.length);
+  return Object.fromEntries(groupings.map(({ field, values }) => [field, { values, sizes: sizes[field] ?? {} }]));
 }
 
-function jurorsOf({ cards }: Frame, arms: VariantAnswers[]): Juror[] {
+function jurorsOf({ cards }: Frame, variants: VariantAnswers[]): Juror[] {
   return cards.flatMap(({ id, lens }, i) =>
-    arms.map(({ name, counted }) => ({
+    variants.map(({ name, counted }) => ({
       unit: id,
       lens: cardText(lens),
-      variant: arms.length > 1 ? name : undefined,
+      variant: variants.length > 1 ? name : undefined,
       answer: counted[i]?.answer ?? null,
     })),
   );
-}
-
-function checksOf(
-  study: Poll,
-  state: State,
-  frame: Frame,
-  arms: VariantAnswers[],
-): Pick<Tally, "models" | "positions" | "bias"> {
-  const answers = study.cards.map((_, i) => arms.find(({ counted }) => counted[i]?.answer)?.counted[i]?.answer);
-  const positions = positionsOf(study, answers);
-  const bias = biasOf(study, frame.traits, arms, answers, positions);
-  if (state.respondents.size < 2) return { positions, bias };
-  const { models, disagreements } = modelsOf(frame, arms);
-  const text = `The models disagree on ${disagreements.slice(0, 3).join("; and on ")}. The result depends on the model.`;
-  if (disagreements.length > 0) bias.push({ check: "models-disagree", text });
-  return { models, positions, bias };
 }
 
 export function answersOf(study: Poll, state: State): Tally["answers"] {
@@ -113,14 +93,16 @@ export function answersOf(study: Poll, state: State): Tally["answers"] {
 export function computeTally(study: Poll, state: State, traits: PollTraits): Tally {
   const { manifest, definition } = study;
   const frame = frameOf(study, traits);
-  const arms = answersByVariant(study, state);
-  const figures = arms.map((arm) => figuresOf(frame, arm));
-  const variants = arms.map(({ name, counted }, i) => {
+  const variants = answersByVariant(study, state);
+  const figures = variants.map((variant) => figuresOf(frame, variant));
+  const figuresByVariant = variants.map(({ name, counted }, i) => {
     return { name, valid: counted.filter((job) => job?.answer).length, ...(figures[i] as Figures) };
   });
+  const { positions, bias } = biasOf(frame, variants);
+  const byModel = state.respondents.size > 1 ? modelsOf(frame, variants) : undefined;
   // Where the model changed between a card's variants, its gap says nothing of the variants.
-  const mixed = mixedCards(arms);
-  const paired = without(mixed, arms);
+  const mixed = mixedCards(variants);
+  const paired = without(mixed, variants);
   const comparison = comparisonOf(frame, paired);
   const answers = answersOf(study, state);
   const real = state.records.get("calibration") as RealAnswers | undefined;
@@ -135,16 +117,18 @@ export function computeTally(study: Poll, state: State, traits: PollTraits): Tal
     complete: answers.owed === 0,
     answers,
     primary: definition.tally.primary,
-    units: unitsOf(frame, arms, state),
+    units: unitsOf(frame, variants, state),
     groups: groupsOf(frame),
     ...(figures[0] as Figures),
-    jurors: traits.showsEachAnswer ? jurorsOf(frame, arms) : undefined,
-    variants: arms.length > 1 ? variants : undefined,
+    jurors: traits.showsEachAnswer ? jurorsOf(frame, variants) : undefined,
+    variants: variants.length > 1 ? figuresByVariant : undefined,
     comparison: comparison && { ...comparison, mixedModels: mixed.size },
-    ladder: ladderOf(frame, paired, manifest),
-    noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, arms) } : undefined,
-    ...checksOf(study, state, frame, arms),
-    calibration: real && calibrationOf(study, arms, real),
+    ladder: ladderOf(frame, paired),
+    noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, variants) } : undefined,
+    models: byModel?.models,
+    positions,
+    bias: bias.concat(byModel?.bias ?? []),
+    calibration: real && calibrationOf(study, variants, real),
     idle: traits.writesFiles ? study.cards.flatMap(({ id }) => (state.jobs.get(id)?.idle ? [id] : [])) : undefined,
     warnings: [...state.warnings, ...((state.records.get("warnings") as string[] | undefined) ?? [])],
     ...provenanceOf(study, state),

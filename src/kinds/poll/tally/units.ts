@@ -5,7 +5,7 @@ import { given, type VariantAnswers } from "./answers.ts";
 import type { Frame } from "./figures.ts";
 
 /** A group where skipped units bunch. */
-export interface Bunch {
+interface Bunch {
   field: string;
   value: string;
   skipped: number;
@@ -42,7 +42,7 @@ function bunches({ groupings }: Frame, isSkipped: boolean[], allSkipped: number)
 }
 
 export function unitsOf(frame: Frame, variants: VariantAnswers[], state: State): Units {
-  const silences = frame.cards.map(({ id }, i): Units["skipped"][number] | undefined => {
+  const reasons = frame.cards.map(({ id }, i): Units["skipped"][number] | undefined => {
     const silent = variants.filter(({ counted }) => !counted[i]?.answer);
     // One variant that is lost for good loses the unit, whatever the others still owe.
     const variant = silent.find(({ owed }) => !owed[i]) ?? silent[0];
@@ -50,13 +50,9 @@ export function unitsOf(frame: Frame, variants: VariantAnswers[], state: State):
     const reason = (variants.length > 1 ? `${variant.name}: ` : "") + reasonOf(variant.counted[i], state);
     return { unit: id, reason, owed: variant.owed[i] || undefined };
   });
-  const skipped = given(silences);
+  const skipped = given(reasons);
   const total = frame.cards.length;
-  return {
-    total,
-    valid: total - skipped.length,
-    skipped,
-    owed: skipped.filter(({ owed }) => owed).length,
-    bunched: bunches(frame, silences.map(Boolean), skipped.length),
-  };
+  const owed = skipped.filter((unit) => unit.owed).length;
+  const bunched = bunches(frame, reasons.map(Boolean), skipped.length);
+  return { total, valid: total - skipped.length, skipped, owed, bunched };
 }

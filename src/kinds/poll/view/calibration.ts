@@ -1,10 +1,9 @@
 import type { Interval } from "../../../analysis/describe.ts";
-import type { Chart } from "../../../render/chart.ts";
-import { BAND_CAPTION, numberScale, SHARE_SCALE } from "../../../render/chart.ts";
+import { BAND_CAPTION, type Chart, numberScale, SHARE_SCALE } from "../../../render/chart.ts";
 import { type Block, heading, list, table } from "../../../render/doc.ts";
 import { gapText, level, span } from "../../../render/figures.ts";
 import { count } from "../../../text/words.ts";
-import type { Calibration, Estimate } from "../tally/calibration.ts";
+import type { Calibration } from "../tally/calibration.ts";
 
 /** From this many people on, the interval's coverage has been measured. */
 const ENOUGH_PEOPLE = 10;
@@ -26,44 +25,32 @@ function remarks(calibration: Calibration): string[] {
   const uncorrected =
     "Nothing is corrected: cards dealt from a profile are nobody in particular, so no real answer pairs with a " +
     "simulated one. For a correction, deal the panel with --population.";
-  return [
+  const said = [
     `The panel's bias is ${gapText(bias, measure)}${interval ? `, ${reading}` : ""}.`,
     method === "ppi++" ? value : uncorrected,
     "This holds only if the people are a random sample of those you care about.",
-    ...(blank
-      ? [`${count(blank, "row")} had no answer. If those people differ from the rest, the figure is off.`]
-      : []),
-    ...(real < ENOUGH_PEOPLE ? [`With fewer than ${ENOUGH_PEOPLE} people, the interval can be too narrow.`] : []),
   ];
-}
-
-function calibrationChart({ measure, simulatedOnly, realOnly, estimate, interval, method }: Calibration): Chart {
-  const corrected = method === "ppi++" ? [{ label: "corrected", value: estimate, interval, isLead: true }] : [];
-  const estimates = [{ label: "simulated only", ...simulatedOnly }, { label: "real only", ...realOnly }, ...corrected];
-  const rows = estimates.map((row) => ({ ...row, note: level(row.value, measure) }));
-  return {
-    type: "intervals",
-    rows,
-    scale: measure === "rate" ? SHARE_SCALE : numberScale(rows),
-    caption: BAND_CAPTION,
-  };
+  if (blank)
+    said.push(`${count(blank, "row")} had no answer. If those people differ from the rest, the figure is off.`);
+  if (real < ENOUGH_PEOPLE) said.push(`With fewer than ${ENOUGH_PEOPLE} people, the interval can be too narrow.`);
+  return said;
 }
 
 export function layoutCalibration({ calibration }: { calibration?: Calibration }): Block[] {
   if (!calibration) return [];
-  const { field, measure, real, units, estimate, interval, method } = calibration;
+  const { field, measure, real, units, estimate, interval, method, simulatedOnly, realOnly } = calibration;
   const show = (value: number): string => level(value, measure);
-  const row = (name: string, among: string, figure: Estimate): string[] => {
-    return [name, among, show(figure.value), figure.interval ? span(figure.interval, show) : "no variation"];
-  };
-  const rows = [
-    row("simulated only", count(units, "unit"), calibration.simulatedOnly),
-    row("real only", `${real} people`, calibration.realOnly),
-    ...(method === "ppi++" ? [row("corrected (PPI++)", "both", { value: estimate, interval })] : []),
+  const estimates = [
+    { label: "simulated only", from: count(units, "unit"), ...simulatedOnly, isLead: false },
+    { label: "real only", from: `${real} people`, ...realOnly, isLead: false },
   ];
-  return [
-    heading(2, `Real people: ${field}`),
-    table(["figure", "from", measure, "95% interval"], rows, { charts: [calibrationChart(calibration)] }),
-    list(remarks(calibration)),
-  ];
+  if (method === "ppi++") estimates.push({ label: "corrected", from: "both", value: estimate, interval, isLead: true });
+  const cells = estimates.map(({ label, from, value, interval, isLead }) => {
+    return [isLead ? `${label} (PPI++)` : label, from, show(value), interval ? span(interval, show) : "no variation"];
+  });
+  const rows = estimates.map((row) => ({ ...row, note: show(row.value) }));
+  const scale = measure === "rate" ? SHARE_SCALE : numberScale(rows);
+  const charts: Chart[] = [{ type: "intervals", rows, scale, caption: BAND_CAPTION }];
+  const head = ["figure", "from", measure, "95% interval"];
+  return [heading(2, `Real people: ${field}`), table(head, cells, { charts }), list(remarks(calibration))];
 }

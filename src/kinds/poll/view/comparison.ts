@@ -1,11 +1,9 @@
 import type { Pair } from "../../../analysis/pairs.ts";
-import type { Chart, IntervalRow, Scale } from "../../../render/chart.ts";
-import { BAND_CAPTION, figuresIn } from "../../../render/chart.ts";
-import type { TableCharts } from "../../../render/doc.ts";
-import { type Block, heading, list, paragraph, shortTable } from "../../../render/doc.ts";
-import type { Style } from "../../../render/figures.ts";
-import { gapText, levelAmong, pText, signed, span } from "../../../render/figures.ts";
+import { BAND_CAPTION, type Chart, figuresIn, type IntervalRow, type Scale } from "../../../render/chart.ts";
+import { type Block, heading, list, paragraph, shortTable, type TableCharts } from "../../../render/doc.ts";
+import { gapText, levelAmong, pText, type Style, signed, span } from "../../../render/figures.ts";
 import { clip, count, figure, some } from "../../../text/words.ts";
+import { given } from "../tally/answers.ts";
 import type { Comparison, Switch } from "../tally/comparison.ts";
 import type { Tally } from "../tally/tally.ts";
 import { groupName, shownGroups, subjectOf, yesOrNo } from "./wording.ts";
@@ -32,16 +30,10 @@ export function layoutPairs(pairs: Pair[], style: Style, tests = pairs.length, c
     ({ interval, verdict }) => interval && (interval[0] > 0 || interval[1] < 0) === (verdict === "too-close"),
   );
   const odds = atOdds ? " An interval is approximate and for one pair alone: where they disagree, go by p." : "";
-  return [
-    ...shortTable(
-      [...(byOption ? ["option"] : []), ...PAIR_COLUMNS],
-      pairs.map((pair) => [...(byOption ? [pair.option as string] : []), ...pairRow(pair, style)]),
-      charts,
-    ),
-    paragraph(
-      `The ${TESTS[style]}${corrected} decides, at p ≤ 0.05. It speaks of this simulation, not of people.${odds}`,
-    ),
-  ];
+  const head = byOption ? ["option", ...PAIR_COLUMNS] : PAIR_COLUMNS;
+  const rows = pairs.map((pair) => [...given([pair.option]), ...pairRow(pair, style)]);
+  const rule = `The ${TESTS[style]}${corrected} decides, at p ≤ 0.05. It speaks of this simulation, not of people.`;
+  return [...shortTable(head, rows, charts), paragraph(rule + odds)];
 }
 
 function gapsChart({ pairs, deciding, measure }: Comparison): Chart {
@@ -60,8 +52,8 @@ function gapsChart({ pairs, deciding, measure }: Comparison): Chart {
 function layoutSwitches({ switched, pairs, deciding, measure }: Comparison): Block[] {
   const pair = pairs[deciding] as Pair;
   const writeScore = measure === "rate" ? yesOrNo : figure;
-  const said = (one: Switch, side: "a" | "b"): string => {
-    const { value, why } = one[side];
+  const said = (card: Switch, side: "a" | "b"): string => {
+    const { value, why } = card[side];
     const answer = typeof value === "string" ? value : writeScore(value);
     return `${answer} to ${pair[side]}${why ? `: "${clip(why, REASON_MAX)}"` : "."}`;
   };
@@ -76,7 +68,7 @@ function layoutSwitches({ switched, pairs, deciding, measure }: Comparison): Blo
     const how = measure === "rate" ? `${yes} to ${pair[side]} but ${no} to` : `higher for ${pair[side]} than for`;
     return [
       heading(3, `Who switched: ${count(units, "unit")} answered ${how} ${pair[other]}`),
-      list(shown.map((one) => `${one.unit} said ${said(one, side)} And ${said(one, other)}`)),
+      list(shown.map((card) => `${card.unit} said ${said(card, side)} And ${said(card, other)}`)),
     ];
   });
 }
@@ -94,7 +86,7 @@ function layoutSegments({ field, segments, pairs, deciding, measure }: Compariso
   ];
 }
 
-const allTests = ({ pairs, others }: Comparison): number => pairs.length + others.flatMap((one) => one.pairs).length;
+const allTests = ({ pairs, others }: Comparison): number => pairs.length + others.flatMap((test) => test.pairs).length;
 
 /** The surest gaps come first, so that a long table never cuts one off. */
 function layoutOthers(comparison: Comparison): Block[] {
@@ -114,11 +106,8 @@ export const layoutDropped = (dropped: string[]): Block[] =>
   dropped.length ? [paragraph(`Only complete pairs count. Dropped (${dropped.length}): ${some(dropped)}.`)] : [];
 
 /** A ladder's own field is laid out by `layoutLadder`: that the lowest price sells most is no verdict. */
-export function layoutComparison({
-  comparison,
-  groups,
-  ladder,
-}: Pick<Tally, "comparison" | "groups" | "ladder">): Block[] {
+export function layoutComparison(tally: Pick<Tally, "comparison" | "groups" | "ladder">): Block[] {
+  const { comparison, groups, ladder } = tally;
   if (!comparison) return [];
   const { field, pairs, measure, primary, dropped } = comparison;
   if (field === ladder?.field) return layoutOthers(comparison);

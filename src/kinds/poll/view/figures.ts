@@ -1,12 +1,9 @@
-import type { Rate } from "../../../engine/fields/boolean.ts";
-import { ratesChart } from "../../../engine/fields/boolean.ts";
+import { type Rate, ratesChart } from "../../../engine/fields/boolean.ts";
 import type { AnswerValue } from "../../../engine/fields/field-type.ts";
-import type { Doc } from "../../../render/doc.ts";
-import { type Block, heading, list, paragraph, shortTable, table } from "../../../render/doc.ts";
+import { type Block, type Doc, heading, list, paragraph, shortTable, table } from "../../../render/doc.ts";
 import { outOf } from "../../../render/figures.ts";
 import { clip, count, figure, percent } from "../../../text/words.ts";
-import type { Figures, Split } from "../tally/figures.ts";
-import { countedIn } from "../tally/figures.ts";
+import { countedIn, type Figures, type Split } from "../tally/figures.ts";
 import type { ModelFigures } from "../tally/models.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
@@ -28,16 +25,11 @@ export function layoutCounted(tally: Tally, { isSample = false }: PollTraits, wh
   if (which === "rate" && tally.ladder) return [];
   const { variants, ladder, comparison, units } = tally;
   const labelHead = ladder?.context ?? (variants ? "variant" : "group");
-  const facts = {
-    labelHead,
-    byVariant: Boolean(variants),
-    lead: comparison?.winner ?? "all",
-    cards: units.total,
-    isSample,
-  };
+  const lead = comparison?.winner ?? "all";
+  const shared = { labelHead, byVariant: Boolean(variants), lead, cards: units.total, isSample };
   return countedIn(tally).flatMap(({ name, counting }, place) => {
     if ((counting.key === "rate") !== (which === "rate")) return [];
-    return counting.view({ name, rows: rowsOf(tally, (figures) => countedIn(figures)[place]?.split), ...facts });
+    return counting.view({ name, rows: rowsOf(tally, (figures) => countedIn(figures)[place]?.split), ...shared });
   });
 }
 
@@ -64,19 +56,14 @@ function answerLines(field: string, value: AnswerValue | undefined): string[] {
 
 export function layoutJurors({ jurors }: Tally): Block[] {
   if (!jurors) return [];
+  const doc = [heading(2, "Jurors")];
+  for (const { unit, lens, variant, answer } of jurors.slice(0, JURORS_SHOWN)) {
+    const lines = answer && Object.entries(answer).flatMap(([field, value]) => answerLines(field, value));
+    doc.push(heading(3, `${unit === lens ? lens : `${unit}: ${lens}`}${variant ? `, on ${variant}` : ""}`));
+    doc.push(lines ? list(lines) : paragraph("No valid answer."));
+  }
   const rest = jurors.length - JURORS_SHOWN;
-  return [
-    heading(2, "Jurors"),
-    ...jurors
-      .slice(0, JURORS_SHOWN)
-      .flatMap(({ unit, lens, variant, answer }) => [
-        heading(3, `${unit === lens ? lens : `${unit}: ${lens}`}${variant ? `, on ${variant}` : ""}`),
-        answer
-          ? list(Object.entries(answer).flatMap(([field, value]) => answerLines(field, value)))
-          : paragraph("No valid answer."),
-      ]),
-    ...(rest > 0 ? [paragraph(`${count(rest, "more answer")} in tally.json and in moot export.`)] : []),
-  ];
+  return rest > 0 ? [...doc, paragraph(`${count(rest, "more answer")} in tally.json and in moot export.`)] : doc;
 }
 
 export function layoutModels({ models, variants, rate, counts, numbers }: Tally): Block[] {
@@ -84,18 +71,16 @@ export function layoutModels({ models, variants, rate, counts, numbers }: Tally)
   const means = Object.keys(numbers).slice(0, 5);
   const [choice] = rate ? [] : Object.keys(counts);
   const labelOf = ({ model, variant }: ModelFigures): string => (variants ? `${model} on ${variant}` : model);
-  const rows = models.map((one) => [
-    labelOf(one),
-    one.answers,
-    ...(one.rate ? [outOf(one.rate.all)] : []),
-    ...(choice ? Object.values(one.counts[choice]?.all ?? {}) : []),
-    ...means.map((field) => figure(one.numbers[field]?.all.mean ?? null)),
+  const rows = models.map((own) => [
+    labelOf(own),
+    own.answers,
+    ...(own.rate ? [outOf(own.rate.all)] : []),
+    ...(choice ? Object.values(own.counts[choice]?.all ?? {}) : []),
+    ...means.map((field) => figure(own.numbers[field]?.all.mean ?? null)),
   ]);
   const outcomes = rate ? [rate.field] : Object.keys(counts[choice ?? ""]?.all ?? {});
   const head = ["model", "answers", ...outcomes, ...means.map((field) => `mean ${field}`)];
-  const rates = models.flatMap((figures): [string, Rate][] =>
-    figures.rate ? [[labelOf(figures), figures.rate.all]] : [],
-  );
+  const rates = models.flatMap((own): [string, Rate][] => (own.rate ? [[labelOf(own), own.rate.all]] : []));
   return [heading(2, "By model"), ...shortTable(head, rows, { charts: [ratesChart(rates)] })];
 }
 
@@ -104,19 +89,10 @@ export function layoutNoise({ noise, variants }: Tally): Block[] {
   const rows = Object.entries(noise.fields).map(([field, { changed, of, rate }]) => {
     return [field, outOf({ yes: changed, of }), percent(rate)];
   });
-  return [
-    heading(2, "Noise: the same question again"),
-    table(
-      [
-        "field",
-        `units that changed ${variants ? "an answer to any variant" : "their answer"}`,
-        "chance that two askings differ",
-      ],
-      rows,
-    ),
-    paragraph(
-      `Each unit was asked ${noise.repeat} times with nothing changed. It counts once, by its first valid answer: ` +
-        "repeats are not more units.",
-    ),
-  ];
+  const what = variants ? "an answer to any variant" : "their answer";
+  const head = ["field", `units that changed ${what}`, "chance that two askings differ"];
+  const rule =
+    `Each unit was asked ${noise.repeat} times with nothing changed. It counts once, by its first valid answer: ` +
+    "repeats are not more units.";
+  return [heading(2, "Noise: the same question again"), table(head, rows), paragraph(rule)];
 }

@@ -1,6 +1,5 @@
 import { clearestOf, type Pair } from "../../../analysis/pairs.ts";
-import type { Style } from "../../../render/figures.ts";
-import { level, levelAmong, span } from "../../../render/figures.ts";
+import { level, levelAmong, type Style, span } from "../../../render/figures.ts";
 import { MAX_UNITS } from "../../../spec/source.ts";
 import { count, either, some } from "../../../text/words.ts";
 import type { Calibration } from "../tally/calibration.ts";
@@ -14,7 +13,7 @@ import { subjectOf } from "./wording.ts";
 const GAPS_SPELT_OUT = 2;
 
 /** A result in words, and the answer fields that it is about. */
-export interface Headline {
+interface Headline {
   text: string;
   fields: string[];
 }
@@ -130,10 +129,8 @@ function simulatedResult(tally: Tally, who: string): Headline {
   const { ladder, comparison, variants } = tally;
   if (comparison) return ladder ? ladderResult(ladder, comparison) : verdictOf(comparison);
   if (!variants) return plainResult(tally, who);
-  return {
-    text: `The ${variants.length} variants are set side by side: the tally counts no field to test.`,
-    fields: [],
-  };
+  const text = `The ${variants.length} variants are set side by side: the tally counts no field to test.`;
+  return { text, fields: [] };
 }
 
 /** What people said comes before what the simulation says, and replaces it where both are the same figure. */

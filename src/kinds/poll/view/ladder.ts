@@ -1,5 +1,4 @@
-import type { Chart } from "../../../render/chart.ts";
-import { BAND_CAPTION } from "../../../render/chart.ts";
+import { BAND_CAPTION, type Chart } from "../../../render/chart.ts";
 import { type Block, details, heading, paragraph, table } from "../../../render/doc.ts";
 import { outOf, span } from "../../../render/figures.ts";
 import { clip, count, money, some } from "../../../text/words.ts";
@@ -19,25 +18,19 @@ function layoutInconsistent({ inconsistent, context }: Ladder): Block {
 function ladderCharts({ rungs, context, field }: Ladder): Chart[] {
   const band = rungs.some(({ demand }) => demand.interval) ? ` ${BAND_CAPTION}` : "";
   const curve = { type: "curve", across: clip(context, 24) } as const;
-  return [
-    {
-      ...curve,
-      points: rungs.map(({ name, value, demand }) => ({ name, x: value, y: demand.rate, interval: demand.interval })),
-      up: { title: clip(field, 24), top: 1, ticks: "share" },
-      caption: `The share that said yes.${band}`,
-    },
-    {
-      ...curve,
-      points: rungs.map(({ name, value, revenue, revenueInterval }) => ({
-        name,
-        x: value,
-        y: revenue,
-        interval: revenueInterval,
-      })),
-      up: { title: "revenue per unit", ticks: "number" },
-      caption: `What one unit brings in.${band}`,
-    },
-  ];
+  const demand: Chart = {
+    ...curve,
+    points: rungs.map(({ name, value, demand }) => ({ name, x: value, y: demand.rate, interval: demand.interval })),
+    up: { title: clip(field, 24), top: 1, ticks: "share" },
+    caption: `The share that said yes.${band}`,
+  };
+  const revenue: Chart = {
+    ...curve,
+    points: rungs.map((rung) => ({ name: rung.name, x: rung.value, y: rung.revenue, interval: rung.revenueInterval })),
+    up: { title: "revenue per unit", ticks: "number" },
+    caption: `What one unit brings in.${band}`,
+  };
+  return [demand, revenue];
 }
 
 export function layoutLadder({ ladder, comparison }: Tally): Block[] {

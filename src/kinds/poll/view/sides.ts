@@ -1,6 +1,5 @@
 import type { State } from "../../../engine/state.ts";
-import type { Doc, QuoteColumn } from "../../../render/doc.ts";
-import { heading, paragraph } from "../../../render/doc.ts";
+import { type Doc, heading, paragraph, type QuoteColumn } from "../../../render/doc.ts";
 import { type Card, cardText } from "../../../spec/card.ts";
 import { clip, count } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
@@ -13,18 +12,13 @@ import { groupName } from "./wording.ts";
 const QUOTE_MAX = 600;
 
 /** The first distinct reasons in the order of the deal, so that nobody picks the flattering ones. */
-function firstReasons(
-  { cards, definition }: Poll,
-  variant: VariantAnswers,
-  places: number[],
-  most: number,
-): [string, Card][] {
-  const fields = proseFields(definition);
+function firstReasons(study: Poll, variant: VariantAnswers, places: number[], most: number): [string, Card][] {
+  const fields = proseFields(study.definition);
   const reasons = new Map<string, Card>();
   for (const place of places) {
     const answer = variant.counted[place]?.answer ?? {};
     const reason = fields.map((field) => answer[field]).find((text) => typeof text === "string" && /\S/.test(text));
-    if (typeof reason === "string" && !reasons.has(reason)) reasons.set(reason, cards[place] as Card);
+    if (typeof reason === "string" && !reasons.has(reason)) reasons.set(reason, study.cards[place] as Card);
     if (reasons.size === most) break;
   }
   return [...reasons];

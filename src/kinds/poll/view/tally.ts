@@ -1,11 +1,9 @@
-import { sum } from "../../../analysis/describe.ts";
+import { groupBy, sum } from "../../../analysis/describe.ts";
 import { layoutProvenance } from "../../../engine/provenance.ts";
 import type { State } from "../../../engine/state.ts";
-import type { Doc, ReportContent } from "../../../render/doc.ts";
-import { type Block, heading, list, notice, paragraph } from "../../../render/doc.ts";
+import { type Block, type Doc, heading, list, notice, paragraph, type ReportContent } from "../../../render/doc.ts";
 import { clip, count, some } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
-import { bucket } from "../tally/groups.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { Units } from "../tally/units.ts";
 import type { PollTraits } from "../traits.ts";
@@ -36,7 +34,7 @@ function layoutTurnout({ units, seed, variants, ladder }: Tally): Block {
 /** The units that are not counted, by reason. */
 function layoutSkipped({ units }: Tally): Doc {
   const byReason = (label: string, listed: Units["skipped"]): string[] => {
-    const reasons = [...bucket(listed, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
+    const reasons = [...groupBy(listed, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
     const lines = reasons.map(([reason, all]) => `${label} ${some(all.map(({ unit }) => unit))}: ${clip(reason, 300)}`);
     return orMore(lines, "reason");
   };
@@ -50,9 +48,7 @@ const layoutAudience = ({ audience }: Tally, advice = ""): Doc =>
 
 /** Whatever should make a reader trust the result less. */
 function layoutCautions({ units, audience, bias, comparison, warnings, idle = [] }: Tally): Doc {
-  const bunches = units.bunched.map(
-    ({ field, value, skipped, of }) => `${groupName(field, value)} (${skipped} of ${of})`,
-  );
+  const bunches = units.bunched.map((own) => `${groupName(own.field, own.value)} (${own.skipped} of ${own.of})`);
   const mixed = comparison?.mixedModels;
   const biases = bias.map(({ text }) => text);
   const cautions = [
@@ -89,12 +85,6 @@ export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
   ];
 }
 
-/** What a field in the headline stands for, since the reader of a report has not seen the definition. */
-function layoutQuestion({ definition }: Poll, field: string): Doc {
-  const meaning = definition.answer.fields[field]?.description;
-  return meaning ? [paragraph(`“${field}” was asked as: ${meaning}`)] : [];
-}
-
 const reportSections = (study: Poll, state: State, tally: Tally, traits: PollTraits): Doc => [
   ...layoutCalibration(tally),
   ...layoutCounted(tally, traits, "rate"),
@@ -116,7 +106,11 @@ export function pollReport(study: Poll, state: State, tally: Tally, traits: Poll
   if (repeat > 1 && answers < calls)
     failures.push(paragraph(`Over all repeats, ${calls - answers} of ${calls} answers are missing.`));
   const { text, fields } = headlineOf(tally, traits);
-  const questions = fields.flatMap((field) => layoutQuestion(study, field));
+  // The reader of a report has not seen the definition, so say what the headline's fields stand for.
+  const questions = fields.flatMap((field) => {
+    const meaning = study.definition.answer.fields[field]?.description;
+    return meaning ? [paragraph(`“${field}” was asked as: ${meaning}`)] : [];
+  });
   return {
     title: tally.title,
     finding: text,

@@ -31,13 +31,10 @@ export function shownGroups<T>(known: Tally["groups"], groups: Groups<T>, most =
   );
 }
 
-export const hiddenGroups = (known: Tally["groups"]): Block[] =>
-  Object.entries(known)
-    .filter(([, { values }]) => values > GROUPS_SHOWN)
-    .map(([field, { values }]) =>
-      paragraph(
-        `${field} has ${values} values; the ${GROUPS_SHOWN} largest groups are shown. moot export has them all.`,
-      ),
-    );
+export function hiddenGroups(known: Tally["groups"]): Block[] {
+  const large = Object.entries(known).filter(([, { values }]) => values > GROUPS_SHOWN);
+  const advice = `the ${GROUPS_SHOWN} largest groups are shown. moot export has them all.`;
+  return large.map(([field, { values }]) => paragraph(`${field} has ${values} values; ${advice}`));
+}
 
 export const yesOrNo = (said: unknown): string => (said ? "yes" : "no");
