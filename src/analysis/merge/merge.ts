@@ -134,9 +134,7 @@ export function merger(threshold = THRESHOLD): Merge {
     });
     const node = (i: number): Node<S> => nodes[i] as Node<S>;
     const similarities = cosines(nodes.map(({ wording }) => wording));
-    const upper = similarities.map((row, i) =>
-      row.map((cosine, j) => (i < j ? likeness(node(i), node(j), cosine) : 1)),
-    );
+    const upper = similarities.map((row, i) => row.map((alike, j) => (i < j ? likeness(node(i), node(j), alike) : 1)));
     const scores = upper.map((row, i) => row.map((score, j) => (i > j ? (upper[j]?.[i] as number) : score)));
     const agents = nodes.map(({ said }) => agentsOf({ raisedBy: said }));
     return cluster(scores, agents, threshold).map((members) => {

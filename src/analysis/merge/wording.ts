@@ -37,10 +37,8 @@ function splitter(): (text: string) => string[] {
   const known = entries([FILLER, NEGATORS, ...SCALES.flat()].join(" ")).filter((word) => joined.test(word));
   const knownWord = new RegExp(known.sort((a, b) => b.length - a.length).join("|"), "gu");
   const letters = `(?:(?!${joined.source})[\\p{L}\\p{M}\\p{N}])+`;
-  const run = new RegExp(
-    `([${SYLLABIC}]+)|([${UNSPACED}]+)|\\p{sc=Hiragana}+|[\\p{sc=Katakana}ー]+|${letters}(?:[._/]${letters})*`,
-    "gu",
-  );
+  const kanaRun = "\\p{sc=Hiragana}+|[\\p{sc=Katakana}ー]+";
+  const run = new RegExp(`([${SYLLABIC}]+)|([${UNSPACED}]+)|${kanaRun}|${letters}(?:[._/]${letters})*`, "gu");
   return (text) => {
     const plain = text.normalize("NFKC").toLowerCase();
     const spaced = plain.replace(/\b(?:can|won|(\w+)n)['’]t\b/g, "$1 not").replace(knownWord, " $& ");

@@ -39,12 +39,11 @@ export function ratesChart(rates: [string, Rate][], lead?: string): Chart {
 /** What the units that are not counted could have changed. */
 function viewBounds({ rows, byVariant, cards }: CountedRows<Rate>): Doc {
   const incomplete = (byVariant ? rows : rows.slice(0, 1)).filter(([, { of }]) => of > 0 && of < cards);
-  return incomplete.map(([label, { yes, of }]) =>
-    paragraph(
-      `If the ${count(cards - of, "unit")} not counted ${byVariant ? `for ${label} ` : ""}had said no, the rate ` +
-        `would be ${outOf({ yes, of: cards })}; if yes, ${outOf({ yes: yes + cards - of, of: cards })}.`,
-    ),
-  );
+  return incomplete.map(([label, { yes, of }]) => {
+    const missing = `${count(cards - of, "unit")} not counted${byVariant ? ` for ${label}` : ""}`;
+    const [ifNo, ifYes] = [outOf({ yes, of: cards }), outOf({ yes: yes + cards - of, of: cards })];
+    return paragraph(`If the ${missing} had said no, the rate would be ${ifNo}; if yes, ${ifYes}.`);
+  });
 }
 
 function view(counted: CountedRows<Rate>): Doc {

@@ -11,13 +11,11 @@ export type OptionCounts = Record<string, number>;
 
 const OPTIONS_IN_HEADLINE = 5;
 
+const optionTexts = z.array(z.string().min(1).max(200)).min(1).max(50);
+
 const declaration = z.strictObject({
   type: z.literal("enum"),
-  values: z
-    .array(z.string().min(1).max(200))
-    .min(1)
-    .max(50)
-    .refine((values) => new Set(values).size === values.length, "must not list a value twice"),
+  values: optionTexts.refine((values) => new Set(values).size === values.length, "must not list a value twice"),
   description,
 });
 

@@ -5,11 +5,8 @@ import { textValidator } from "./string.ts";
 export const DEFAULT_MAX_ITEMS = 50;
 const ITEM_MAX = 1000;
 
-const declaration = z.strictObject({
-  type: z.literal("list"),
-  maxItems: z.int().min(1).max(200).optional(),
-  description,
-});
+const itemCount = z.int().min(1).max(200);
+const declaration = z.strictObject({ type: z.literal("list"), maxItems: itemCount.optional(), description });
 
 export const listType: FieldType<z.infer<typeof declaration>> = {
   declaration,

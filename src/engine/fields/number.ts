@@ -12,7 +12,7 @@ import {
   minWithin,
 } from "./field-type.ts";
 
-interface Declared<T> {
+export interface Numeric<T> {
   type: T;
   min?: number;
   max?: number;
@@ -43,12 +43,12 @@ const counting: Counting<unknown, NumberSummary> = {
   view,
 };
 
-function numeric<T extends string>(type: T, value: z.ZodNumber, words: string): FieldType<Declared<T>, NumberSummary> {
+function numeric<T extends string>(type: T, value: z.ZodNumber, words: string): FieldType<Numeric<T>, NumberSummary> {
   const bound = value.optional();
   return {
     declaration: z
       .strictObject({ type: z.literal(type), min: bound, max: bound, description })
-      .superRefine(minWithin(Infinity)) as z.ZodType<Declared<T>>,
+      .superRefine(minWithin(Infinity)) as z.ZodType<Numeric<T>>,
     jsonSchema: ({ min, max }) => ({ type, minimum: min, maximum: max }),
     validator: ({ min = -Infinity, max = Infinity }) => value.min(min).max(max),
     describe: ({ min, max }) => words + describeRange(min, max),

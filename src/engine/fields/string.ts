@@ -18,14 +18,12 @@ function lengthInLetters(text: string): number {
   return characters(text) + 2 * ideographs + syllables;
 }
 
-export const textValidator = (min: number, max: number): z.ZodType =>
-  z
-    .string()
-    .refine((value) => value.length <= max || characters(value) <= max, `must have at most ${max} characters`)
-    .refine(
-      (value) => min === 0 || lengthInLetters(value.trim()) >= min,
-      min === 1 ? "must not be empty" : `must have at least ${min} characters`,
-    );
+export function textValidator(min: number, max: number): z.ZodType {
+  const fits = (value: string): boolean => value.length <= max || characters(value) <= max;
+  const isLongEnough = (value: string): boolean => min === 0 || lengthInLetters(value.trim()) >= min;
+  const tooShort = min === 1 ? "must not be empty" : `must have at least ${min} characters`;
+  return z.string().refine(fits, `must have at most ${max} characters`).refine(isLongEnough, tooShort);
+}
 
 export const stringType: FieldType<z.infer<typeof declaration>> = {
   declaration,

@@ -66,14 +66,11 @@ function dimensionOf(name: unknown, listed: unknown): Dimension {
   const total = sum(rows.map(({ weight }) => weight));
   const shares = rows.map(({ weight }) => weight / total);
   const thousandths = quotas(shares, 1000);
-  return {
-    name: fieldOf(String(name).trim()),
-    values: rows.map(({ value, note }, i) => ({
-      value: value.trim(),
-      share: (thousandths[i] ?? 0) / 1000,
-      ...(note.trim() && { note: note.trim() }),
-    })),
-  };
+  const values = rows.map(({ value, note }, i) => {
+    const group = { value: value.trim(), share: (thousandths[i] ?? 0) / 1000 };
+    return note.trim() ? { ...group, note: note.trim() } : group;
+  });
+  return { name: fieldOf(String(name).trim()), values };
 }
 
 /** The profile that a model's answer stands for. */

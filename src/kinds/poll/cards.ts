@@ -38,10 +38,9 @@ function dealOf({ n, seed = 0 }: PollInput, idPrefix: string): Deal {
 function dealFromProfile(source: Source, input: PollInput, idPrefix: string, stock: boolean): Dealt {
   const profile = parseProfile(source);
   const cards = dealProfile(profile, dealOf(input, idPrefix));
+  const n = cards.length;
   if (sum(cards.map(sizeOf)) > MAX_CARDS_MIB * MIB)
-    throw refuse(
-      `${input.n} cards would hold more than ${MAX_CARDS_MIB} MiB. Lower --n, or shorten the notes and pools.`,
-    );
+    throw refuse(`${n} cards would hold more than ${MAX_CARDS_MIB} MiB. Lower --n, or shorten the notes and pools.`);
   return {
     cards,
     audience: { text: profile.target ?? `dealt from ${source.name}`, stock },
@@ -53,14 +52,13 @@ function dealFromProfile(source: Source, input: PollInput, idPrefix: string, sto
 function dealFromPopulation(source: TableSource, input: PollInput, idPrefix: string): Dealt {
   const { cards, rows, notes } = dealPopulation(source, { ...dealOf(input, idPrefix), columns: input.columns ?? [] });
   const fields = Object.keys(cards[0] ?? {}).filter((field) => field !== "id");
+  const mostGroups = Math.min(12, cards.length / 2);
   return {
     cards,
     notes,
     population: { file: source.name, columns: fields, rows },
     audience: { text: `rows of ${source.name}`, stock: false },
-    segments: fields.filter(
-      (field) => new Set(cards.map((card) => card[field])).size <= Math.min(12, cards.length / 2),
-    ),
+    segments: fields.filter((field) => new Set(cards.map((card) => card[field])).size <= mostGroups),
   };
 }
 

@@ -34,9 +34,9 @@ async function loadContext(project: Project, file: string): Promise<string> {
   return text;
 }
 
-function versionProblems(versions: Assignment[], hasLadder: boolean): string[] {
+function versionProblems(versions: Assignment[], { ladder }: PollInput): string[] {
   if (versions.length === 0) return [];
-  if (hasLadder) return ["Vary one thing at a time: give --variant or --ladder, not both."];
+  if (ladder !== undefined) return ["Vary one thing at a time: give --variant or --ladder, not both."];
   if (versions.length === 1) return ["--variant needs two versions or more. For one, use --context."];
   return new Set(versions.map(({ name }) => name)).size > 1 ? ["Every --variant must name the same context."] : [];
 }
@@ -49,12 +49,9 @@ export async function loadContexts(project: Project, definition: Definition, inp
   const varied = ladder?.name ?? versions[0]?.name;
   const given = [...fixed.map(({ name }) => name), ...(varied ? [varied] : [])];
   const keyed = [...fixed, ...versions.map(({ name, value }, i) => ({ name: `${name}.${i + 1}`, value }))];
-  const problems = [...versionProblems(versions, Boolean(ladder)), ...namingProblems(definition, given)];
+  const check = () => refuseProblems([...versionProblems(versions, input), ...namingProblems(definition, given)]);
   const loads = keyed.map((context) => () => loadContext(project, context.value));
-  const [, texts] = await togetherAsync(
-    () => refuseProblems(problems),
-    () => togetherAsync(...loads),
-  );
+  const [, texts] = await togetherAsync(check, () => togetherAsync(...loads));
   const files = Object.fromEntries(fixed.map(({ name }) => [name, name]));
   const defaults = Object.entries(definition.brief.optional ?? {});
   const values = Object.fromEntries(defaults.filter(([name]) => !given.includes(name)));

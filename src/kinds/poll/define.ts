@@ -184,13 +184,10 @@ export async function definePoll(
   const used = namesUsed(template.text, "context");
   const unused = declaredContexts(written).filter((name) => !used.includes(name));
   const calls = cards.length * variants.length * repeat;
-  const problems: string[] = [];
-  if (varied && unused.includes(varied))
-    problems.push(`${template.name} has no {{context.${varied}}}, so every variant would look the same. Add it.`);
-  if (calls > MAX_CALLS)
-    problems.push(
-      `The run would need ${calls} calls; the limit is ${MAX_CALLS}. Use fewer units, variants or repeats.`,
-    );
+  const allAlike = `${template.name} has no {{context.${varied}}}, so every variant would look the same. Add it.`;
+  const tooMany = `The run would need ${calls} calls; the limit is ${MAX_CALLS}. Use fewer units, variants or repeats.`;
+  const problems = varied && unused.includes(varied) ? [allAlike] : [];
+  if (calls > MAX_CALLS) problems.push(tooMany);
   refuseProblems(problems);
 
   const sent = target === undefined ? undefined : sendsTarget(template.text, cards, target);

@@ -13,15 +13,14 @@ const SOURCES = { panel: "profile", jury: "list", fanout: "input" } as const;
 
 const slug = matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -");
 const idPrefix = matching(/^[A-Za-z]{1,4}$/, "1 to 4 letters");
+const optionalName = z.string().optional();
+const quoteCount = z.int().min(1).max(10);
 const atMost = (max: number) =>
   [(record: object) => Object.keys(record).length <= max, `must have at most ${max} entries`] as const;
 
-const juror = z
-  .object({
-    id: matching(/^[A-Za-z0-9][\w-]{0,63}$/, "1 to 64 letters, digits, _ or -").optional(),
-    lens: sentence(4000),
-  })
-  .catchall(scalar);
+const givenId = matching(/^[A-Za-z0-9][\w-]{0,63}$/, "1 to 64 letters, digits, _ or -");
+const juror = z.object({ id: givenId.optional(), lens: sentence(4000) }).catchall(scalar);
+const jurorList = z.array(juror).min(1).max(MAX_UNITS);
 
 /** A definition's `tally` lists the fields of each counted type under a key of its own. It has one rate at the most. */
 const countedLists = Object.fromEntries(
@@ -40,11 +39,7 @@ export const definitionSchema = z.strictObject({
   title: sentence(200).describe("The heading of the tally."),
   units: z.discriminatedUnion("source", [
     z.strictObject({ source: z.literal("profile"), idPrefix }),
-    z.strictObject({
-      source: z.literal("list"),
-      idPrefix: idPrefix.optional(),
-      list: z.array(juror).min(1).max(MAX_UNITS),
-    }),
+    z.strictObject({ source: z.literal("list"), idPrefix: idPrefix.optional(), list: jurorList }),
     z.strictObject({ source: z.literal("input") }),
   ]),
   brief: z.strictObject({
@@ -65,17 +60,11 @@ export const definitionSchema = z.strictObject({
   }),
   tally: z
     .strictObject({
-      primary: z
-        .string()
-        .optional()
-        .describe("The field that leads the result: the rate, or one of `counts` or `numbers`."),
-      rate: z.string().optional().describe("A boolean field."),
+      primary: optionalName.describe("The field that leads the result: the rate, or one of `counts` or `numbers`."),
+      rate: optionalName.describe("A boolean field."),
       groupBy: z.array(z.string()).max(5).default([]).describe("Card fields."),
       counts,
-      quotes: z
-        .record(z.string(), z.int().min(1).max(10))
-        .default({})
-        .describe("Quotes kept per group, by string field."),
+      quotes: z.record(z.string(), quoteCount).default({}).describe("Quotes kept per group, by string field."),
       ...otherLists,
     })
     .prefault({}),
@@ -89,10 +78,10 @@ export type Definition = z.infer<typeof definitionSchema>;
 type Entry = [key: string | number, value: unknown];
 
 /** The entries of a list or an object, from data that may have any shape. */
-const entriesOf = (value: unknown): Entry[] =>
-  Array.isArray(value)
-    ? [...value.slice(0, MAX_UNITS).entries()]
-    : Object.entries(typeof value === "object" && value ? value : {});
+function entriesOf(value: unknown): Entry[] {
+  if (Array.isArray(value)) return [...value.slice(0, MAX_UNITS).entries()];
+  return Object.entries(typeof value === "object" && value ? value : {});
+}
 
 /** A definition before it is checked: any part may be missing or of another type. */
 interface Unchecked {

@@ -19,12 +19,9 @@ export function dealPopulation(
     throw new MootError("invalid-input", [problem, ...population.notes].join("\n"));
   }
   const people = shuffled([...population.rows.keys()], randomStream(seed)).slice(0, n);
-  return {
-    cards: people.map((person, k) => ({
-      id: unitId(idPrefix, k, n),
-      ...Object.fromEntries(population.columns.map(({ field, values }) => [field, values[person]])),
-    })),
-    rows: people.map((person) => population.rows[person] as number),
-    notes: population.notes,
-  };
+  const cards = people.map((person, k) => {
+    const fields = population.columns.map(({ field, values }) => [field, values[person]]);
+    return { id: unitId(idPrefix, k, n), ...Object.fromEntries(fields) };
+  });
+  return { cards, rows: people.map((person) => population.rows[person] as number), notes: population.notes };
 }

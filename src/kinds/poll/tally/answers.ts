@@ -3,7 +3,7 @@ import { isOwed, type JobState, type State } from "../../../engine/state.ts";
 import type { Poll } from "../definition.ts";
 import { pollJobs } from "../procedure.ts";
 
-/** What the cards made of one variant. Each list is in the order of the deal. */
+/** The cards' answers to one variant. Each list is in the order of the deal. */
 export interface VariantAnswers {
   name: string;
   /** The job that counts: the card's earliest repeat with a valid answer. So repeats are never more units. */

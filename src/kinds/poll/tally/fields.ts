@@ -42,10 +42,10 @@ export function testedFields(definition: Definition): TestedField[] {
 /** The field that a verdict is about. */
 export const leadingField = (definition: Definition): TestedField | undefined => testedFields(definition)[0];
 
-/** Whether the definition singles out a field. Chosen before the run, it need not pay for the tests of the others. */
+/** Whether the definition singles out a field. Its p-values are then not corrected for the other fields' tests. */
 export const hasPrimary = ({ tally }: Definition): boolean => (tally.primary ?? tally.rate) !== undefined;
 
-/** The options whose shares are tested. Of two, one says all. A field without options is tested once. */
+/** The options whose shares are tested. Of two options, the first is enough. A field without options is tested once. */
 export function testedOptions({ answer }: Definition, name: string): (string | undefined)[] {
   const options = optionsOf(answer.fields[name]) ?? [];
   return options.length > 2 ? options : [options[0]];

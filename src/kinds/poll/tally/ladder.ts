@@ -27,11 +27,9 @@ export interface Ladder {
   inconsistent: { unit: string; refused: string; accepted: string }[];
 }
 
-export function ladderOf(
-  { definition, traits, cards, manifest }: Frame,
-  variants: VariantAnswers[],
-): Ladder | undefined {
-  const { ladder } = manifest;
+export function ladderOf(frame: Frame, variants: VariantAnswers[]): Ladder | undefined {
+  const { definition, traits, cards } = frame;
+  const { ladder } = frame.manifest;
   const field = definition.tally.rate;
   if (!ladder || !field || variants.length < 2) return undefined;
   const columns = variants.map((variant) => scoresOf(definition, variant, field));

@@ -25,11 +25,8 @@ function noiseIn({ cards }: Frame, variants: VariantAnswers[], field: string): N
     .map((byVariant) => byVariant.filter((values) => values.length > 1).map(disagreement))
     .filter((shares) => shares.length > 0);
   const shares = byCard.flat();
-  return {
-    changed: byCard.filter((own) => own.some(Boolean)).length,
-    of: byCard.length,
-    rate: shares.length ? sum(shares) / shares.length : null,
-  };
+  const changed = byCard.filter((own) => own.some(Boolean)).length;
+  return { changed, of: byCard.length, rate: shares.length ? sum(shares) / shares.length : null };
 }
 
 /** By answer field. */

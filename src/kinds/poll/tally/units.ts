@@ -4,7 +4,7 @@ import { reasonOf, type State } from "../../../engine/state.ts";
 import { given, type VariantAnswers } from "./answers.ts";
 import type { Frame } from "./figures.ts";
 
-/** A group where skipped units bunch. */
+/** A group that has more than its share of skipped units. */
 interface Bunch {
   field: string;
   value: string;

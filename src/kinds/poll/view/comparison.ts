@@ -1,3 +1,4 @@
+import type { Interval } from "../../../analysis/describe.ts";
 import type { Pair } from "../../../analysis/pairs.ts";
 import { BAND_CAPTION, type Chart, figuresIn, type IntervalRow, type Scale } from "../../../render/chart.ts";
 import { type Block, heading, list, paragraph, shortTable, type TableCharts } from "../../../render/doc.ts";
@@ -26,10 +27,9 @@ const TESTS = { rate: "exact McNemar test", mean: "paired t-test", money: "paire
 export function layoutPairs(pairs: Pair[], style: Style, tests = pairs.length, charts?: TableCharts): Block[] {
   const byOption = pairs[0]?.option !== undefined;
   const corrected = tests > 1 ? `, with Holm's correction for ${tests} tests,` : "";
-  const atOdds = pairs.some(
-    ({ interval, verdict }) => interval && (interval[0] > 0 || interval[1] < 0) === (verdict === "too-close"),
-  );
-  const odds = atOdds ? " An interval is approximate and for one pair alone: where they disagree, go by p." : "";
+  const excludesZero = ([low, high]: Interval): boolean => low > 0 || high < 0;
+  const clash = pairs.some(({ interval, verdict }) => interval && excludesZero(interval) === (verdict === "too-close"));
+  const odds = clash ? " An interval is approximate and for one pair alone: where they disagree, go by p." : "";
   const head = byOption ? ["option", ...PAIR_COLUMNS] : PAIR_COLUMNS;
   const rows = pairs.map((pair) => [...given([pair.option]), ...pairRow(pair, style)]);
   const rule = `The ${TESTS[style]}${corrected} decides, at p ≤ 0.05. It speaks of this simulation, not of people.`;
@@ -57,11 +57,8 @@ function layoutSwitches({ switched, pairs, deciding, measure }: Comparison): Blo
     const answer = typeof value === "string" ? value : writeScore(value);
     return `${answer} to ${pair[side]}${why ? `: "${clip(why, REASON_MAX)}"` : "."}`;
   };
-  const directions = [
-    ["b", "a", pair.forB],
-    ["a", "b", pair.forA],
-  ] as const;
-  return directions.flatMap(([side, other, units]) => {
+  return (["b", "a"] as const).flatMap((side) => {
+    const [other, units] = side === "b" ? (["a", pair.forB] as const) : (["b", pair.forA] as const);
     const shown = switched.filter(({ toward }) => toward === side).slice(0, SWITCHES_SHOWN);
     if (shown.length === 0) return [];
     const [yes, no] = pair.option === undefined ? ["yes", "no"] : [pair.option, "not"];
@@ -80,10 +77,8 @@ function layoutSegments({ field, segments, pairs, deciding, measure }: Compariso
   });
   if (rows.length === 0) return [];
   const title = option === undefined ? "By segment" : `By segment, for ${groupName(field, option)}`;
-  return [
-    heading(3, `${title} (exploratory: no part of the verdict)`),
-    ...shortTable(["group", "pairs", a, b, "difference"], rows),
-  ];
+  const head = ["group", "pairs", a, b, "difference"];
+  return [heading(3, `${title} (exploratory: no part of the verdict)`), ...shortTable(head, rows)];
 }
 
 const allTests = ({ pairs, others }: Comparison): number => pairs.length + others.flatMap((test) => test.pairs).length;
@@ -95,11 +90,8 @@ function layoutOthers(comparison: Comparison): Block[] {
     .sort((x, y) => x.pair.p - y.pair.p)
     .map(({ field, measure, pair }) => [subjectOf(field, pair), ...pairRow(pair, measure)]);
   if (rows.length === 0) return [];
-  return [
-    heading(2, "Comparison: the other fields"),
-    ...shortTable(["field", ...PAIR_COLUMNS], rows),
-    paragraph(`Each p has Holm's correction for the ${allTests(comparison)} tests of all fields.`),
-  ];
+  const rule = paragraph(`Each p has Holm's correction for the ${allTests(comparison)} tests of all fields.`);
+  return [heading(2, "Comparison: the other fields"), ...shortTable(["field", ...PAIR_COLUMNS], rows), rule];
 }
 
 export const layoutDropped = (dropped: string[]): Block[] =>

@@ -99,11 +99,10 @@ function ladderVerdict({ revenue: { pairs, deciding, winner }, context, n, rungs
 export function calibrationVerdict({ real, field, measure, variant, method, ...figures }: Calibration): string {
   const show = (value: number): string => level(value, measure);
   const interval = figures.interval ? `95% interval ${span(figures.interval, show)}` : "no variation";
-  return (
-    `The panel was checked against ${real} people: ${field}${variant ? ` for ${variant}` : ""} is ` +
-    `${show(figures.estimate)} ${method === "ppi++" ? "once corrected" : "among them"} (${interval}), ` +
-    `where the panel alone gave ${show(figures.simulated)}.`
-  );
+  const subject = variant ? `${field} for ${variant}` : field;
+  const result = `${show(figures.estimate)} ${method === "ppi++" ? "once corrected" : "among them"} (${interval})`;
+  const alone = `where the panel alone gave ${show(figures.simulated)}`;
+  return `The panel was checked against ${real} people: ${subject} is ${result}, ${alone}.`;
 }
 
 /** The result of the first field that anyone answered, the primary one before the others. */

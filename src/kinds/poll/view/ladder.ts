@@ -10,9 +10,8 @@ import { amountsText } from "./wording.ts";
 function layoutInconsistent({ inconsistent, context }: Ladder): Block {
   if (inconsistent.length === 0) return paragraph(`No unit accepted a higher ${context} but refused a lower one.`);
   const cards = inconsistent.map(({ unit, refused, accepted }) => `${unit} (no at ${refused}, yes at ${accepted})`);
-  return paragraph(
-    `${count(cards.length, "unit")} accepted a higher ${context} but refused a lower one: ${some(cards)}. Such units still count.`,
-  );
+  const finding = `${count(cards.length, "unit")} accepted a higher ${context} but refused a lower one`;
+  return paragraph(`${finding}: ${some(cards)}. Such units still count.`);
 }
 
 function ladderCharts({ rungs, context, field }: Ladder): Chart[] {
@@ -41,12 +40,11 @@ export function layoutLadder({ ladder, comparison }: Tally): Block[] {
   const head = [ladder.context, ladder.field, "95% interval", "revenue per unit", "95% interval"];
   const tests = [heading(3, "Revenue per unit, pair by pair"), ...layoutPairs(ladder.revenue.pairs, "money")];
   const amounts = ladder.rungs.map(({ value }) => value);
+  const formula = `Revenue per unit is the ${ladder.context} times the rate.`;
   return [
     heading(2, `Demand and revenue by ${ladder.context}`),
     table(head, rows, { charts: ladderCharts(ladder) }),
-    paragraph(
-      `${amountsText(ladder.context, amounts)} Revenue per unit is the ${ladder.context} times the rate. The intervals are the simulation's own noise.`,
-    ),
+    paragraph(`${amountsText(ladder.context, amounts)} ${formula} The intervals are the simulation's own noise.`),
     ...layoutDropped(comparison?.dropped ?? []),
     layoutInconsistent(ladder),
     details("The tests, pair by pair", tests),

@@ -5,7 +5,6 @@ import { type Block, type Doc, heading, list, notice, paragraph, type ReportCont
 import { clip, count, some } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import type { Tally } from "../tally/tally.ts";
-import type { Units } from "../tally/units.ts";
 import type { PollTraits } from "../traits.ts";
 import { layoutCalibration } from "./calibration.ts";
 import { layoutComparison } from "./comparison.ts";
@@ -33,14 +32,13 @@ function layoutTurnout({ units, seed, variants, ladder }: Tally): Block {
 
 /** The units that are not counted, by reason. */
 function layoutSkipped({ units }: Tally): Doc {
-  const byReason = (label: string, listed: Units["skipped"]): string[] => {
+  const byReason = (label: string, isOwed: boolean): string[] => {
+    const listed = units.skipped.filter(({ owed = false }) => owed === isOwed);
     const reasons = [...groupBy(listed, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
     const lines = reasons.map(([reason, all]) => `${label} ${some(all.map(({ unit }) => unit))}: ${clip(reason, 300)}`);
     return orMore(lines, "reason");
   };
-  const lost = units.skipped.filter(({ owed }) => !owed);
-  const owed = units.skipped.filter(({ owed }) => owed);
-  return units.skipped.length ? [list([...byReason("Skipped", lost), ...byReason("Still owed by", owed)])] : [];
+  return units.skipped.length ? [list([...byReason("Skipped", false), ...byReason("Still owed by", true)])] : [];
 }
 
 const layoutAudience = ({ audience }: Tally, advice = ""): Doc =>
