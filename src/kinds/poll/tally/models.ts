@@ -66,8 +66,8 @@ export function modelsOf(frame: Frame, variants: VariantAnswers[]): { models: Mo
   const byVariant = variants.map((variant) => {
     const shares = splitByModel(variant);
     const models = shares.map(([model, own]) => {
-      const { rate, counts, numbers } = figuresOf({ ...frame, groupings: [] }, own);
-      return { model, variant: variant.name, answers: own.counted.length, rate, counts, numbers };
+      const { quotes: _, ...counted } = figuresOf({ ...frame, groupings: [] }, own);
+      return { model, variant: variant.name, answers: own.counted.length, ...counted };
     });
     const where = variants.length > 1 ? ` (${variant.name})` : "";
     return { models, found: disagreements(frame, shares, models, variants.length).map((text) => text + where) };
