@@ -31,9 +31,8 @@ const recordsType: Omit<FieldType<RecordsField>, "declaration"> = {
   jsonSchema: (field) => ({ type: "array", items: buildJsonSchema(recordOf(field)), maxItems: DEFAULT_MAX_ITEMS }),
   validator: (field, lenient) => z.array(buildValidator({ ...recordOf(field), lenient })).max(DEFAULT_MAX_ITEMS),
   describe({ fields }) {
-    const parts = Object.entries(fields).map(
-      ([name, field]) => `"${name}" (${typeOf(field).describe(field, optionsOf(field))})`,
-    );
+    const describe = (field: Field): string => typeOf(field).describe(field, optionsOf(field));
+    const parts = Object.entries(fields).map(([name, field]) => `"${name}" (${describe(field)})`);
     return `a list of objects, each with ${parts.join(", ")}`;
   },
 };
@@ -79,10 +78,7 @@ export const jsonSchemaOf = cached(buildJsonSchema);
 export const validatorOf = cached(buildValidator);
 
 /** The schema in words. A field's options are listed only if they are given. */
-export function describeFields(
-  { fields, required }: AnswerSchema,
-  options: Record<string, readonly string[]> = {},
-): string {
+export function describeFields({ fields, required }: AnswerSchema, options: Record<string, string[]> = {}): string {
   const lines = Object.entries(fields).map(([name, field]) => {
     const type = answerTypeOf(field).describe(field, options[name]);
     const optional = required.includes(name) ? "" : ", or null";

@@ -32,9 +32,8 @@ function repairNote(rejected: Rejected): string {
 export function renderBrief(run: RunView, job: Job, rejected?: Rejected): Brief {
   const { shared, own } = run.procedure.brief(job, run.state);
   const fields = describeFields(run.procedure.answerSchema(job));
-  const options = Object.entries(optionsShown(run, job)).map(
-    ([name, values]) => `Options for "${name}": ${optionList(values)}.`,
-  );
+  const shown = Object.entries(optionsShown(run, job));
+  const options = shown.map(([name, values]) => `Options for "${name}": ${optionList(values)}.`);
   return {
     shared: paragraphs(shared, `# Answer format\n\nYour reply is one JSON object with these fields:\n${fields}`),
     own: paragraphs(own.trimEnd(), options.join("\n"), repairNote(rejected), "Reply with the JSON object alone."),

@@ -1,7 +1,7 @@
 import type { Usage } from "./call.ts";
 import type { Answer } from "./fields/field-type.ts";
 import type { Job } from "./jobs.ts";
-import type { ParsedAnswer } from "./validate.ts";
+import type { ParsedAnswer } from "./reply.ts";
 
 /** Who replied: a backend and its model, or `host` for an answer file. */
 export interface Respondent {

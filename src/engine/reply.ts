@@ -1,14 +1,43 @@
 import { messageOf } from "../error.ts";
 import { findSyntaxProblem } from "../spec/json.ts";
+import { check, placeOf } from "../spec/problems.ts";
 import { MAX_REPLY_BYTES } from "../spec/source.ts";
 import { clip, quoted } from "../text/words.ts";
-import type { AnswerSchema } from "./answer-schema.ts";
+import { type AnswerSchema, storedName, validatorOf } from "./answer-schema.ts";
 import type { Reply } from "./call.ts";
+import type { Answer } from "./fields/field-type.ts";
 import { scanObjects } from "./scan.ts";
-import { type Addressee, type ParsedAnswer, validateAnswer } from "./validate.ts";
 
+const SHOWN_PROBLEMS = 10;
 const MAX_OBJECTS = 1000;
 const FENCED = /^[`~]{3,9} ?\w{0,10}(\s*\{.*[^`~])[`~]{3,9}$/s;
+
+export type ParsedAnswer =
+  { answer: Answer; problems?: undefined } | { answer?: undefined; problems: string[]; truncated?: true };
+
+/** Whose answer it is. What a host hands in must carry the id, since it can be misfiled; a backend's reply cannot. */
+interface Addressee {
+  unit: string;
+  needsId: boolean;
+}
+
+function idProblems(id: unknown, { unit, needsId }: Addressee): string[] {
+  if (id === unit || (id == null && !needsId)) return [];
+  if (id === undefined) return [`field "id" is missing: expected "${unit}".`];
+  return [`field "id" must be "${unit}", not ${quoted(id)}.`];
+}
+
+function validateAnswer(schema: AnswerSchema, data: object, addressee: Addressee): ParsedAnswer {
+  const { id, ...fields } = data as Record<string, unknown>;
+  for (const [asked, stored] of Object.entries(schema.storedAs ?? {})) fields[asked] ??= fields[stored];
+  const { value, problems: found = [] } = check(validatorOf(schema), fields);
+  const problems = schema.lenient ? [] : idProblems(id, addressee);
+  for (const { path, message } of found.slice(0, SHOWN_PROBLEMS))
+    problems.push(`${path.length ? `field "${placeOf(path)}"` : "the answer"} ${message}`);
+  if (problems.length) return { problems };
+  const given = Object.entries(value as Answer).filter(([, field]) => field != null);
+  return { answer: Object.fromEntries(given.map(([name, field]) => [storedName(schema, name), field])) };
+}
 
 const invalid = (problem: string): ParsedAnswer => ({ problems: [problem] });
 

@@ -4,7 +4,7 @@ import type { Backend, BackendEnv } from "../backends/contract.ts";
 import { MootError } from "../error.ts";
 import type { Project } from "../store/project.ts";
 
-/** What an operation tells while it works. Every event has a `text` that is fit to print. */
+/** What an operation reports while it works. Every event has a `text` that is fit to print. */
 export type Progress =
   | { type: "note"; text: string }
   /** The run is on disk and its first call is about to be made. */
@@ -37,18 +37,13 @@ export interface Result {
 /** `yes` is the person's consent, given beforehand. */
 export function backendEnv(context: Context, yes = false): BackendEnv {
   const { env, home, dir, signal, onProgress } = context;
-  return {
-    env,
-    home,
-    dir,
-    signal,
-    notify: (text, progress) =>
-      onProgress?.(progress ? { type: "download", text, ...progress } : { type: "note", text }),
-    async consent(question) {
-      if (yes || (await context.confirm?.(question))) return;
-      throw new MootError("needs-approval", `${question} If the user agrees, run the command again with --yes.`);
-    },
-  };
+  const notify: BackendEnv["notify"] = (text, progress) =>
+    onProgress?.(progress ? { type: "download", text, ...progress } : { type: "note", text });
+  async function consent(question: string): Promise<void> {
+    if (yes || (await context.confirm?.(question))) return;
+    throw new MootError("needs-approval", `${question} If the user agrees, run the command again with --yes.`);
+  }
+  return { env, home, dir, signal, notify, consent };
 }
 
 /** The context of this process, for a project folder. */

@@ -21,10 +21,8 @@ export async function callWithin(backend: Backend, call: Call, signal?: AbortSig
   });
   timer = setTimeout(stop, call.timeoutMs);
   signal?.addEventListener("abort", stop);
-  const work = (async () => backend.call(call, controller.signal))().catch((error) =>
-    faulted("failed", messageOf(error)),
-  );
-  const outcome = await Promise.race([work, overdue]);
+  const work = async (): Promise<Outcome> => backend.call(call, controller.signal);
+  const outcome = await Promise.race([work().catch((error) => faulted("failed", messageOf(error))), overdue]);
   clearTimeout(timer);
   signal?.removeEventListener("abort", stop);
   if (outcome && !(controller.signal.aborted && "fault" in outcome)) return outcome;

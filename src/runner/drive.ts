@@ -93,10 +93,9 @@ function progressReporter({ state, study }: OpenRun, { onProgress }: Context): S
 export async function driveRun(
   run: OpenRun,
   pool: BackendPool,
-  drive: DriveRun,
-  request: PoolRequest,
+  driver: DriveRun,
+  { options, context }: PoolRequest,
 ): Promise<Ending> {
-  const { options, context } = request;
   const { procedure, state, study } = run;
   const { id } = study.manifest;
   recordRunOptions(context, run, options);
@@ -110,7 +109,7 @@ export async function driveRun(
     reuse: options.reuse && options.reuse !== id ? earlierAnswers(context, options.reuse) : undefined,
     onSettled: progressReporter(run, context),
   });
-  const next = await drive(session);
+  const next = await driver(session);
   const pause = procedure.complete(state) ? undefined : pauseOf(session);
   // Pausing removes the session's listener from the caller's signal.
   session.pause(INTERRUPTED);

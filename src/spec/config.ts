@@ -27,15 +27,10 @@ const councilKeys = {
   rounds: roundsSchema,
 };
 
-const projectKeys = {
-  $schema: text,
-  ...councilKeys,
-  model: text,
-  budget: size,
-  wave: size,
-  concurrency,
-  maxCost: dollars,
-};
+/** What a project's files may lower, and never raise above the user's own. */
+const limitKeys = { budget: size, wave: size, concurrency, maxCost: dollars };
+
+const projectKeys = { $schema: text, ...councilKeys, model: text, ...limitKeys };
 
 /** Settings that could run code, or send an API key elsewhere. */
 const connectionKeys = {
@@ -86,9 +81,6 @@ export interface Config extends ProjectConfig {
 
 export const DEFAULT_BUDGET = 26;
 
-/** What a project's files may lower, and never raise above the user's own. */
-const LIMITS = ["budget", "wave", "concurrency", "maxCost"] as const;
-
 /** The lower of two limits, either of which may be unset. */
 export const lowerOf = (a?: number, b?: number): number | undefined =>
   a === undefined || b === undefined ? (a ?? b) : Math.min(a, b);
@@ -96,7 +88,7 @@ export const lowerOf = (a?: number, b?: number): number | undefined =>
 /** `layers` run from the strongest to the weakest. A roster comes whole from one layer, and a model stays with its backend. */
 export function mergeConfig(layers: ProjectConfig[], user: UserConfig): Config {
   const merged: ProjectConfig = Object.assign({}, ...layers.toReversed());
-  for (const key of LIMITS) merged[key] = lowerOf(merged[key], user[key]);
+  for (const key of Object.keys(limitKeys) as (keyof typeof limitKeys)[]) merged[key] = lowerOf(merged[key], user[key]);
   const { agents, preset } = layers.find((layer) => layer.agents ?? layer.preset) ?? {};
   const model = layers.find((layer) => layer.model && (layer.backend ?? merged.backend) === merged.backend)?.model;
   return { ...merged, budget: merged.budget ?? DEFAULT_BUDGET, wave: merged.wave ?? 10, agents, preset, model, user };

@@ -27,9 +27,8 @@ const ONLY_BASE64_LINES = /^-*(?:(?:\\n|\r?\n)[ \t]*[A-Za-z0-9+/=]*)+-*$/;
 
 /** The Base64 of one key, however it is quoted, joined or commented out. Code between its markers is not part of it. */
 function keyPieces(body: string, closed: boolean): Found[] {
-  const pieces = [...body.matchAll(KEY_PIECE)].flatMap(({ index: start, 1: value }) =>
-    value ? [{ start, value }] : [],
-  );
+  const matches = [...body.matchAll(KEY_PIECE)];
+  const pieces = matches.flatMap(({ index: start, 1: value }) => (value ? [{ start, value }] : []));
   const following = ({ start, value }: Found): string => body.slice(start + value.length, start + value.length + 20);
   const isLong = (piece: Found): boolean => {
     const { value } = piece;

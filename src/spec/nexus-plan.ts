@@ -134,16 +134,16 @@ function* taskProblems({ tasks, fanout }: Plan): Generator<Problem> {
 
 function cycleProblems(tasks: readonly Task[]): Problem[] {
   const byId = new Map(tasks.map((task) => [task.id, task]));
-  const cleared = new Set<string>();
+  const acyclic = new Set<string>();
   const trail: string[] = [];
   // Once this finds a cycle, `trail` holds the way into it and around it.
   const leadsToCycle = (id: string): boolean => {
-    if (cleared.has(id)) return false;
+    if (acyclic.has(id)) return false;
     const isRepeat = trail.includes(id);
     trail.push(id);
     if (isRepeat || byId.get(id)?.dependsOn.some(leadsToCycle)) return true;
     trail.pop();
-    cleared.add(id);
+    acyclic.add(id);
     return false;
   };
   const i = tasks.findIndex(({ id }) => leadsToCycle(id));

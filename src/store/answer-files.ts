@@ -39,14 +39,14 @@ function readAnswerFile(run: Run, job: Job): RunEvent | undefined {
   return { type: "file", ...happensTo(job), digest: file, result: replyResult(clip(text, KEPT_CHARACTERS), parsed) };
 }
 
-/** Takes in one job's answer file, if it has come since the run was opened. */
+/** Journals one job's answer file, if it has come since the run was opened. */
 export function ingestAnswerFile(run: WritableRun, job: Job): void {
   if (isUnderNexus(run) || !fs.existsSync(answerPath(run, job.id))) return;
   const event = readAnswerFile(run, job);
   if (event) run.append(event);
 }
 
-/** Takes in new answer files, closing each stage that they settle, and warns of files that change nothing. */
+/** Journals new answer files, closing each stage that they settle, and warns of files that change nothing. */
 export function ingestAnswerFiles(run: WritableRun): void {
   const { procedure, state } = run;
   const names = isUnderNexus(run) ? [] : listFolder(path.join(run.folder, "answers"));

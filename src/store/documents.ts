@@ -30,10 +30,8 @@ const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 /** Refuses a file that only says where its content is, and gives the format of any other that is not plain text. */
 async function formatOf(name: string, bytes: Uint8Array): Promise<Format | undefined> {
   const start = Buffer.from(bytes.subarray(0, 100)).toString("latin1");
-  if (SHORTCUT.test(name))
-    throw invalidInput(
-      `${name} is only a link to an online document. Download the document itself, and name that file.`,
-    );
+  const advice = "Download the document itself, and name that file.";
+  if (SHORTCUT.test(name)) throw invalidInput(`${name} is only a link to an online document. ${advice}`);
   if (start.startsWith(LFS_POINTER))
     throw invalidInput(`${name} is only a Git LFS pointer. Fetch its content with "git lfs pull".`);
   const isBinary = bytes.includes(0) && !markedEncoding(bytes);

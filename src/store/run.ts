@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { RunEvent } from "../engine/events.ts";
 import type { Procedure } from "../engine/procedure.ts";
-import { apply, emptyState, type State } from "../engine/state.ts";
+import { apply, emptyState } from "../engine/state.ts";
 import type { Manifest, Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import { some } from "../text/words.ts";
@@ -28,7 +28,10 @@ function approvedManifest(folder: string): Manifest {
   return manifest;
 }
 
-function loadState(folder: string): { state: State; read: JournalRead } {
+type ProcedureOf = (study: Study) => Procedure;
+
+function loadRun(folder: string, manifest: Manifest, procedureOf: ProcedureOf): { run: Run; read: JournalRead } {
+  const study = loadStudy(folder, manifest);
   const state = emptyState();
   const read = readEvents(folder, (event) => apply(state, event));
   if (read.damaged.length)
@@ -38,7 +41,7 @@ function loadState(folder: string): { state: State; read: JournalRead } {
   // What was lost may be the line which says that only accepted work counts.
   const hasTasks = (): boolean => fs.existsSync(path.join(folder, "../../nexus", path.basename(folder)));
   if (state.warnings.length && hasTasks()) state.records.set(UNDER_NEXUS, true);
-  return { state, read };
+  return { run: { folder, study, state, procedure: procedureOf(study) }, read };
 }
 
 const appending = (run: Run, write: (event: RunEvent) => void): WritableRun => ({
@@ -75,18 +78,12 @@ export interface RunStore {
   withRun<T>(project: Project, typed: string, use: (run: OpenRun) => T | Promise<T>): Promise<T>;
 }
 
-export function createRunStore(procedureOf: (study: Study) => Procedure): RunStore {
-  function load(folder: string, manifest: Manifest): { run: Run; read: JournalRead } {
-    const study = loadStudy(folder, manifest);
-    const { state, read } = loadState(folder);
-    return { run: { folder, study, state, procedure: procedureOf(study) }, read };
-  }
-
+export function createRunStore(procedureOf: ProcedureOf): RunStore {
   return {
     readRun(project, typed, { peek = false } = {}) {
       const folder = findRun(project, typed);
       const stamp = journalStamp(folder);
-      const { run, read } = load(folder, approvedManifest(folder));
+      const { run, read } = loadRun(folder, approvedManifest(folder), procedureOf);
       const events: RunEvent[] = [];
       ingestAnswerFiles(appending(run, (event) => events.push(event)));
       if (events.length && !peek) journalIfIdle(folder, stamp, read, events);
@@ -98,7 +95,7 @@ export function createRunStore(procedureOf: (study: Study) => Procedure): RunSto
       const manifest = approvedManifest(folder);
       const release = await lock(folder);
       try {
-        const { run, read } = load(folder, manifest);
+        const { run, read } = loadRun(folder, manifest, procedureOf);
         const journal = openEvents(folder, read);
         const sent = openSentLog(folder, run.state);
         try {

@@ -5,7 +5,7 @@ import { backendEnv } from "../context.ts";
 import { driveStages } from "../live.ts";
 import type { PoolRequest } from "../run-options.ts";
 import type { DriveRun } from "../session.ts";
-import { forgetBatch, sentBatches } from "./session.ts";
+import { forgetBatch, type SentBatch, sentBatches } from "./session.ts";
 
 /**
  * How the run is driven: call by call, or in batches. Calls that are out with another backend or model
@@ -19,19 +19,17 @@ export async function chooseDriver(clients: ModelClient[], { run, options, conte
     const advice = "Name one, and pin no agent to another.";
     throw new MootError("refused", `A batch or a queue takes one backend and model for the whole run. ${advice}`);
   }
-  const elsewhere = sentBatches(run.state).filter(
-    (sent) => sent.backend !== client?.backend.name || sent.model !== client.backend.model,
-  );
+  const isHere = (sent: SentBatch) => sent.backend === client?.backend.name && sent.model === client.backend.model;
+  const elsewhere = sentBatches(run.state).filter((sent) => !isHere(sent));
   if (elsewhere[0]) {
     const where = [elsewhere[0].backend, elsewhere[0].model].filter(Boolean).join(", ");
-    await consent(
-      `This run has calls out with ${where}, which a resume without backend flags collects. Asking elsewhere may pay twice. Give them up?`,
-    );
+    const problem = `This run has calls out with ${where}, which a resume without backend flags collects.`;
+    await consent(`${problem} Asking elsewhere may pay twice. Give them up?`);
   }
   return async (session) => {
     for (const sent of elsewhere) forgetBatch(session.run, sent);
     if (!client || !backend) return driveStages(session);
     const { driveInBatches } = await import("./drive.ts");
-    return driveInBatches(session, { client, backend, consent, notify, stays: options.wait });
+    return driveInBatches(session, { client, backend, consent, notify, shouldWait: options.wait });
   };
 }

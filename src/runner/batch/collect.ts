@@ -5,14 +5,8 @@ import { count } from "../../text/words.ts";
 import { cacheKeyFor, callEvent } from "../calls.ts";
 import { recordCall } from "../live.ts";
 import { mayBeBilled, takeStep } from "../next-step.ts";
-import {
-  type BatchSession,
-  callsUnderWay,
-  forgetBatch,
-  type PendingBatch,
-  pauseOnFault,
-  ROOM_RECORD,
-} from "./session.ts";
+import type { BatchSession, PendingBatch } from "./session.ts";
+import { callsUnderWay, forgetBatch, pauseOnFault, ROOM_RECORD } from "./session.ts";
 
 const EXPIRED: Outcome = {
   fault: { kind: "passing", message: "The call expired or was lost before a model took it." },
@@ -73,16 +67,16 @@ async function collectBatch(batches: BatchSession, batch: PendingBatch): Promise
   const tracking = await track(batches, batch);
   if (tracking.state === "unknown") {
     const { fault } = tracking;
-    const mayPass = fault.kind === "passing" || fault.kind === "throttled";
-    return batches.stays && mayPass ? batches.notify(fault.message) : pauseOnFault(batches, fault);
+    const isTransient = fault.kind === "passing" || fault.kind === "throttled";
+    return batches.shouldWait && isTransient ? batches.notify(fault.message) : pauseOnFault(batches, fault);
   }
   if (tracking.state === "open" && waiting.size > 0) return;
   if (tracking.state === "ended") for (const index of waiting.keys()) receive(batches, batch, index, EXPIRED);
   if (tracking.state === "rejected") handleRejection(batches, tracking.fault);
   if (tracking.state === "missing" && waiting.size > 0) {
-    await batches.consent(
-      `${sent.backend} has no trace of the batch of ${count(sent.size, "call")} begun at ${sent.at}. If it did arrive, or belongs to another key, sending it again pays twice. Send it again?`,
-    );
+    const problem = `${sent.backend} has no trace of the batch of ${count(sent.size, "call")} begun at ${sent.at}.`;
+    const risk = "If it did arrive, or belongs to another key, sending it again pays twice.";
+    await batches.consent(`${problem} ${risk} Send it again?`);
   }
   for (const { job, pay } of waiting.values()) {
     pay(0);
@@ -92,7 +86,7 @@ async function collectBatch(batches: BatchSession, batch: PendingBatch): Promise
   batches.pending.delete(batch);
 }
 
-/** Takes in whatever has come. A pause does not stop it, since these calls are already paid for. */
+/** Collects the outcomes that have arrived. A pause does not stop it, since these calls are already paid for. */
 export async function collectAll(batches: BatchSession): Promise<void> {
   for (const batch of batches.pending) if (!batches.signal.aborted) await collectBatch(batches, batch);
 }

@@ -6,13 +6,8 @@ import { driveStages } from "../live.ts";
 import { type RunSession, wait } from "../session.ts";
 import { collectAll } from "./collect.ts";
 import { sendOwed } from "./send.ts";
-import {
-  type BatchSession,
-  type BatchSettings,
-  callsUnderWay,
-  loadPendingBatches,
-  type PendingBatch,
-} from "./session.ts";
+import type { BatchSession, BatchSettings, PendingBatch } from "./session.ts";
+import { callsUnderWay, loadPendingBatches } from "./session.ts";
 
 const FIRST_POLL_MS = 1000;
 const LONGEST_POLL_MS = 60_000;
@@ -28,12 +23,12 @@ function unsentJobs(run: OpenRun, pending: PendingBatch[]): Iterator<Job> {
 }
 
 async function driveStage(batches: BatchSession): Promise<void> {
-  const { session, backend, pending, stays } = batches;
+  const { session, backend, pending, shouldWait } = batches;
   for (let polls = 0; ; polls++) {
     await collectAll(batches);
     await sendOwed(batches);
     if (session.paused.aborted || pending.size === 0) return;
-    if (!backend.pollMs && !stays) {
+    if (!backend.pollMs && !shouldWait) {
       const what = `${count(callsUnderWay(batches), "call")} in ${count(pending.size, "batch", "batches")}`;
       const message = `Waiting for ${what}, which can take up to a day. Resume later to collect them, or with --wait to stay.`;
       return session.pause({ code: "batch-waiting", message });

@@ -7,16 +7,8 @@ import { cacheKeyFor, callFor, mostCost } from "../calls.ts";
 import { type CostCap, PAY_FREELY, type Pay } from "../cost-cap.ts";
 import { reuseAnswer } from "../live.ts";
 import type { RunSession } from "../session.ts";
-import {
-  type BatchSession,
-  callsUnderWay,
-  forgetBatch,
-  pauseOnFault,
-  type QueuedJob,
-  ROOM_RECORD,
-  recordBatch,
-  type SentBatch,
-} from "./session.ts";
+import type { BatchSession, QueuedJob, SentBatch } from "./session.ts";
+import { callsUnderWay, forgetBatch, pauseOnFault, ROOM_RECORD, recordBatch } from "./session.ts";
 
 type PackedCall = QueuedJob & { call: Call; mostUsd: number; pay: Pay };
 

@@ -37,7 +37,7 @@ export interface BatchSettings extends Pick<BackendEnv, "consent" | "notify"> {
   client: ModelClient;
   backend: BatchBackend;
   /** Stay until the batches have ended. */
-  stays?: boolean;
+  shouldWait?: boolean;
 }
 
 /** A job to send, and how often its call has come to nothing. */

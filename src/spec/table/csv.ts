@@ -7,12 +7,8 @@ import { type Grid, isFilled, MAX_ROWS, type Row, refuseOversize, tidy, titlesAn
 
 /** A file of one column is read with the first of these, so that its decimal commas are not split. */
 const DELIMITERS = [";", ",", "\t", "|"];
-const LENIENT: Options = {
-  relax_column_count: true,
-  relax_quotes: true,
-  ltrim: true,
-  record_delimiter: ["\r\n", "\n", "\r"],
-};
+const LINE_ENDS = ["\r\n", "\n", "\r"];
+const LENIENT: Options = { relax_column_count: true, relax_quotes: true, ltrim: true, record_delimiter: LINE_ENDS };
 const QUOTE_ADVICE = 'Put quotes around the whole cell, and write a quote inside it as "".';
 
 interface Header extends Row {

@@ -24,9 +24,8 @@ function readExactly(source: Source): unknown {
 /** The file's list, which may be the one list of objects in an object, as in {"people": […]}. */
 function readList(source: Source): NumberedValue[] {
   const data = readExactly(source);
-  const lists = Object.entries(isObject(data) ? data : { data }).filter(
-    ([, value]) => Array.isArray(value) && (value === data || value.some(isObject)),
-  );
+  const holdsRows = (value: unknown): boolean => Array.isArray(value) && (value === data || value.some(isObject));
+  const lists = Object.entries(isObject(data) ? data : { data }).filter(([, value]) => holdsRows(value));
   if (lists.length > 1) {
     const names = lists.map(([key]) => quoted(key));
     throw invalidInput(`${source.name} has several lists: ${either(names, "and")}. Keep one.`);
