@@ -4,7 +4,7 @@ import { pipeline, type Readable } from "node:stream";
 import tls from "node:tls";
 import zlib from "node:zlib";
 import { getProxyForUrl } from "proxy-from-env";
-import { backendError } from "./errors.ts";
+import { backendError } from "./contract.ts";
 
 export interface HttpRequest {
   method?: string;
@@ -33,9 +33,8 @@ async function agentFor(url: URL): Promise<http.Agent> {
   const proxy = proxyFor(url);
   if (!proxy) return new (clientFor(url).Agent)({ keepAlive: true });
   if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) {
-    throw backendError(
-      `Moot can use only an HTTP proxy. Set HTTPS_PROXY to one, such as http://proxy:3128, or add ${url.hostname} to NO_PROXY.`,
-    );
+    const fix = `Set HTTPS_PROXY to one, such as http://proxy:3128, or add ${url.hostname} to NO_PROXY.`;
+    throw backendError(`Moot can use only an HTTP proxy. ${fix}`);
   }
   const { HttpsProxyAgent } = await import("https-proxy-agent");
   return new HttpsProxyAgent(proxy, { keepAlive: true });

@@ -1,4 +1,6 @@
 import type { Call, Outcome } from "../engine/call.ts";
+import { MootError } from "../error.ts";
+import type { Env } from "../process/find.ts";
 
 /** Turns one call into one reply. Scheduling, retry, repair, validation and money live outside it. */
 export interface Backend {
@@ -42,7 +44,7 @@ export interface Target {
 
 /** All that a backend may know of the machine and the person. It never reads `process.env` and never prints. */
 export interface BackendEnv {
-  env: Record<string, string | undefined>;
+  env: Env;
   home: string;
   /** The project folder, against which a relative model path is read. */
   dir: string;
@@ -66,4 +68,13 @@ export interface Readiness {
 export interface Adapter {
   open(target: Target, backendEnv: BackendEnv): Promise<Backend>;
   probe(target: Target, backendEnv: BackendEnv): Promise<Readiness>;
+}
+
+export const backendError = (message: string, options?: ErrorOptions): MootError =>
+  new MootError("backend", message, options);
+
+/** A probe reports an error that Moot raised on purpose, and throws any other. */
+export function notReady(error: unknown, fix?: string): Readiness {
+  if (!(error instanceof MootError)) throw error;
+  return { ready: false, detail: error.message, fix };
 }

@@ -76,9 +76,8 @@ async function judgeLarge(call: GitCall, file: Candidate, sizeOf: SizeOf, maxByt
   // UTF-16 may halve when it is decoded, and a notebook may be nearly all plots.
   const mustOverflow = Math.abs(after - before) / 2 > maxBytes && !isNotebook(pathOf(file));
   if (mustOverflow) throw tooLarge([file], sizeOf, `${maxBytes / MIB} MiB`);
-  if (Math.max(before, after) > MAX_TEXT_BYTES)
-    throw tooLarge([file], sizeOf, `${MAX_TEXT_BYTES / MIB} MiB for a file`);
-  return [];
+  if (Math.max(before, after) <= MAX_TEXT_BYTES) return [];
+  throw tooLarge([file], sizeOf, `${MAX_TEXT_BYTES / MIB} MiB for a file`);
 }
 
 interface FileDiff {

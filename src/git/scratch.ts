@@ -1,15 +1,15 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { withoutVariables } from "../process/find.ts";
 import { type GitCall, git, gitFailure, tryGit } from "../process/git.ts";
 import { loadBlobs } from "./blobs.ts";
 
 /** Runs `use` in an empty repository, where git has no setting or attribute of the system, the user or the project. */
 async function withScratch<T>(call: GitCall, use: (scratch: GitCall) => Promise<T>): Promise<T> {
   const cwd = fs.mkdtempSync(path.join(tmpdir(), "moot-git-"));
-  const kept = Object.entries(call.env).filter(([name]) => !/^(GIT_|XDG_CONFIG_HOME$)/i.test(name));
-  const home = path.join(cwd, ".git");
-  const env = { ...Object.fromEntries(kept), HOME: home, GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
+  const kept = withoutVariables(call.env, /^(GIT_|XDG_CONFIG_HOME$)/i);
+  const env = { ...kept, HOME: path.join(cwd, ".git"), GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
   const scratch = { cwd, env, signal: call.signal };
   try {
     await git(["init", "--quiet", "--template="], scratch);
@@ -45,12 +45,10 @@ export async function generatedAt(call: GitCall, commit: string, paths: readonly
   });
 }
 
+type TextPair = readonly [before: string, after: string];
+
 /** The hunks that turn each first text into its second. Undefined if they exceed `maxBytes`. */
-export function diffTexts(
-  call: GitCall,
-  pairs: readonly (readonly [string, string])[],
-  maxBytes: number,
-): Promise<string[] | undefined> {
+export function diffTexts(call: GitCall, pairs: readonly TextPair[], maxBytes: number): Promise<string[] | undefined> {
   return withScratch(call, async (scratch) => {
     for (const [i, [before, after]] of pairs.entries()) {
       if (before) write(scratch, `a/${i}`, before);

@@ -6,7 +6,7 @@ import { isDataFile, isSourceFile } from "./names.ts";
 import { type DecodedText, decodeText, isBinary, isNotebook, withoutPlots } from "./text.ts";
 
 /** Why a file is skipped, where its name and mode decide that. An "unwanted" one lies outside the pathspecs. */
-export type SkipReason = (version: Version) => LeftOut["reason"] | "unwanted" | undefined;
+type SkipReason = (version: Version) => LeftOut["reason"] | "unwanted" | undefined;
 
 export type BytesOf = (version: Version) => Buffer;
 

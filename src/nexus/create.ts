@@ -4,10 +4,8 @@ import type { Context } from "../runner/context.ts";
 import type { Plan } from "../spec/nexus-plan.ts";
 import { pinScripts } from "./checks/commands.ts";
 import { escapingLinks } from "./checks/links.ts";
-import type { Consent } from "./consent.ts";
-import { askConsent, requireConsent } from "./consent.ts";
-import type { Nexus } from "./store.ts";
-import { hasNexus, loadNexus, saveNexus, withNexus } from "./store.ts";
+import { askConsent, type Consent, requireConsent } from "./consent.ts";
+import { hasNexus, loadNexus, type Nexus, saveNexus, withNexus } from "./store.ts";
 
 export const consentOf = ({ confirm, onProgress }: Context, given?: boolean): Consent => ({
   approved: given,
@@ -17,13 +15,6 @@ export const consentOf = ({ confirm, onProgress }: Context, given?: boolean): Co
 
 /** For a plan that the person has just agreed to. */
 export const AGREED: Consent = { approved: true, notify: () => {} };
-
-/** A fan-out has one Nexus run, under the same id. Its plan can be replaced until a task has started. */
-function refuseReplacing({ id, state }: Nexus): void {
-  if ([...state.tasks.values()].every(({ startedAt }) => !startedAt)) return;
-  const advice = `Go on with that one (moot nexus inspect ${id}), or begin a new fan-out with "moot init".`;
-  throw new MootError("refused", `${id} has already begun, with another plan or other check scripts. ${advice}`);
-}
 
 /** Checks a plan against the project's files, and gives the content of its check scripts. */
 export function vetPlan({ dir }: Context, plan: Plan): Record<string, string> {
@@ -37,7 +28,11 @@ export async function createNexus(context: Context, id: string, plan: Plan, cons
   const earlier = hasNexus(context, id) ? loadNexus(context, id) : undefined;
   const repeated = isDeepStrictEqual([earlier?.plan, earlier?.scripts], [plan, scripts]);
   if (!repeated) {
-    if (earlier) refuseReplacing(earlier);
+    // A fan-out has one Nexus run, under the same id. Its plan can be replaced until a task has started.
+    if (earlier && [...earlier.state.tasks.values()].some(({ startedAt }) => startedAt)) {
+      const advice = `Go on with that one (moot nexus inspect ${id}), or begin a new fan-out with "moot init".`;
+      throw new MootError("refused", `${id} has already begun, with another plan or other check scripts. ${advice}`);
+    }
     await askConsent(plan, consent);
     saveNexus(context, id, plan, scripts);
   }

@@ -1,13 +1,11 @@
-import type { Doc } from "../render/doc.ts";
-import { notice } from "../render/doc.ts";
+import { type Doc, notice } from "../render/doc.ts";
 import type { Result } from "../runner/context.ts";
 import { some } from "../text/words.ts";
 import { awaitsCombinedCheck } from "./checks/combined.ts";
 import type { CombinedFailure } from "./state.ts";
 import type { Nexus } from "./store.ts";
 import { nextCommand } from "./tasks/order.ts";
-import type { TaskView } from "./view.ts";
-import { layoutRun, viewOf } from "./view.ts";
+import { layoutRun, type TaskView, viewOf } from "./view.ts";
 
 export interface NexusResult extends Result {
   run: string;
@@ -18,18 +16,18 @@ export interface NexusResult extends Result {
   warnings: string[];
 }
 
-export const warningsOf = ({ journal }: Nexus): string[] =>
-  journal.damaged.length > 0
-    ? [`Damaged lines of the Nexus journal are left out: ${some(journal.damaged.map(String))}.`]
-    : [];
+export function warningsOf({ journal }: Nexus): string[] {
+  if (journal.damaged.length === 0) return [];
+  return [`Damaged lines of the Nexus journal are left out: ${some(journal.damaged.map(String))}.`];
+}
 
 export function describeNexus(nexus: Nexus): Omit<NexusResult, "status"> {
-  const tasks = [...nexus.state.tasks.values()].map((one) => viewOf(nexus, one, Date.now()));
+  const tasks = [...nexus.state.tasks.values()].map((taskState) => viewOf(nexus, taskState, Date.now()));
   const accepted = tasks.filter(({ status }) => status === "accepted").length;
   const { combinedFailures } = nexus.state;
   const warnings = warningsOf(nexus);
-  if (awaitsCombinedCheck(nexus.state) && combinedFailures.length === 0)
-    warnings.push("The checks have not yet run on the combined work.");
+  const isUnchecked = awaitsCombinedCheck(nexus.state) && combinedFailures.length === 0;
+  if (isUnchecked) warnings.push("The checks have not yet run on the combined work.");
   return { run: nexus.id, accepted, tasks, combinedFailures, warnings, next: nextCommand(nexus) };
 }
 

@@ -9,8 +9,7 @@ import { type JournalRead, openJournal, readJournal } from "../store/journal.ts"
 import { lock, lockHolder } from "../store/lock.ts";
 import { type Project, stateFolder } from "../store/project.ts";
 import { quoted, some, suggestion } from "../text/words.ts";
-import { applyNexusEvent, emptyNexusState, type NexusEvent } from "./state.ts";
-import type { NexusRun } from "./tasks/order.ts";
+import { applyNexusEvent, emptyNexusState, type NexusEvent, type NexusState } from "./state.ts";
 
 /** Format 2 adds the checks of the combined work, which a reader of format 1 would pass over. */
 const FORMAT = 2;
@@ -25,7 +24,10 @@ const manifestSchema = z.object({
   scripts: z.record(z.string(), z.string()),
 });
 
-export interface Nexus extends NexusRun {
+export interface Nexus {
+  id: string;
+  plan: Plan;
+  state: NexusState;
   /** The project folder. */
   dir: string;
   folder: string;
@@ -61,10 +63,8 @@ export function findNexus(project: Project, typed: string): string {
   if (id && others.length === 0) return id;
   if (id) throw new MootError("invalid-input", `${quoted(typed)} fits ${some([id, ...others])}. Type more of the id.`);
   const hint = suggestion(typed, ids) || (ids.length > 0 ? ` There are: ${some(ids.toReversed(), 5)}.` : "");
-  throw new MootError(
-    "not-found",
-    `No Nexus run is ${quoted(typed)}.${hint} To make one: moot nexus create --plan FILE. For a fan-out, "moot plan RUN" writes that file.`,
-  );
+  const advice = 'To make one: moot nexus create --plan FILE. For a fan-out, "moot plan RUN" writes that file.';
+  throw new MootError("not-found", `No Nexus run is ${quoted(typed)}.${hint} ${advice}`);
 }
 
 /** The manifest is written atomically, since it is what makes the folder a run. */

@@ -3,15 +3,14 @@ import type { Task } from "../spec/nexus-plan.ts";
 import { shellWord } from "../text/escape.ts";
 import { clip, count, some } from "../text/words.ts";
 import { describeCombinedFailure } from "./checks/combined.ts";
-import type { Finding } from "./checks/finding.ts";
-import type { Phase, Replaced, TaskState } from "./state.ts";
-import { type AttemptOutcome, attemptFile, type CombinedFailure, changedPaths } from "./state.ts";
-import { awaited, type NexusRun, PHASE_WORDS } from "./tasks/order.ts";
+import { attemptFile, type CombinedFailure, changedPaths, type Phase, type Replaced, type TaskState } from "./state.ts";
+import type { Nexus } from "./store.ts";
+import { awaited, phaseInWords } from "./tasks/order.ts";
 
 const LISTED_TASKS = 50;
 
 /** A task as results show it. */
-export interface TaskView {
+export interface TaskView extends Pick<TaskState, "attempts" | "outcome" | "summary" | "findings" | "patch"> {
   id: string;
   status: Phase;
   verification: "pending" | "passed" | "failed";
@@ -20,10 +19,7 @@ export interface TaskView {
   /** Its acceptance criteria, authorizations and resources, as whoever does the work is told them. */
   terms: string[];
   scope: string[];
-  attempts: number;
   maxAttempts: number;
-  outcome?: AttemptOutcome;
-  summary?: string;
   /** The dependencies that are not accepted yet. */
   waitsFor: string[];
   /** It is still at work after its `deadlineMs`. */
@@ -32,8 +28,6 @@ export interface TaskView {
   changed: string[];
   /** What it wrote in a worktree that git ignores, and that was therefore not applied. */
   ignored: string[];
-  findings: Finding[];
-  patch?: string;
   /** The uncommitted files that its accepted work changed, and the patch that undoes that work. */
   replaced?: Replaced;
 }
@@ -69,7 +63,7 @@ function verificationOf(phase: Phase): TaskView["verification"] {
   return phase === "rejected" ? "failed" : "pending";
 }
 
-export function viewOf(nexus: NexusRun, taskState: TaskState, now: number): TaskView {
+export function viewOf(nexus: Nexus, taskState: TaskState, now: number): TaskView {
   const { task, phase, attempts, outcome, summary, interruption, startedAt = "", patch } = taskState;
   const findings = [...taskState.findings];
   if (interruption) findings.push({ message: `The last attempt ended early: ${interruption}` });
@@ -98,7 +92,7 @@ export function viewOf(nexus: NexusRun, taskState: TaskState, now: number): Task
 function taskLine(view: TaskView): string {
   const { id, status, outcome = "completed", summary, attempts, waitsFor, changed, ignored } = view;
   const facts = [
-    status === "ready" && attempts > 0 ? "to be started again" : PHASE_WORDS[status],
+    status === "ready" && attempts > 0 ? "to be started again" : phaseInWords(status),
     outcome !== "completed" && `outcome=${outcome}${summary ? ` (${clip(summary, 200)})` : ""}`,
     `verification=${view.verification}`,
     `acceptance=${view.acceptance}`,
@@ -127,10 +121,10 @@ export function layoutRun(run: string, views: readonly TaskView[], failures: rea
     if (findings.length > 0 || replaced) return 0;
     return status === "accepted" ? 2 : 1;
   };
-  const listed =
-    views.length > LISTED_TASKS ? views.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, LISTED_TASKS) : views;
+  const unlisted = views.length - LISTED_TASKS;
+  const listed = unlisted > 0 ? views.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, LISTED_TASKS) : views;
   const lines = listed.map(taskLine);
-  if (views.length > LISTED_TASKS) lines.push(`… and ${views.length - LISTED_TASKS} more; --json lists them all.`);
+  if (unlisted > 0) lines.push(`… and ${unlisted} more; --json lists them all.`);
   const accepted = views.filter(({ status }) => status === "accepted").length;
   const but = failures.length > 0 ? ", but the combined work fails its checks" : "";
   const title = heading(1, `${run}: ${accepted} of ${count(views.length, "task")} accepted${but}.`);

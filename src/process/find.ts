@@ -3,6 +3,9 @@ import path from "node:path";
 
 export type Env = Record<string, string | undefined>;
 
+export const withoutVariables = (env: Env, names: RegExp): Env =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)));
+
 function isProgram(file: string): boolean {
   try {
     fs.accessSync(file, fs.constants.X_OK);

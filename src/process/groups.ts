@@ -20,20 +20,18 @@ const KILL_GROUPS = `while read -r line; do live=$line; done
 live="$live $(command -p ps -A -o pid= -o ppid= -o pgid= | command -p awk -v live="$live" "$1")"
 kill -s TERM -- $live; command -p sleep 0.3; kill -s KILL -- $live`;
 
-const startGroupKiller = (): Writable | undefined => startWatchdog(KILL_GROUPS, FIND_DESCENDANTS);
-
 const live = new Set<number>();
 let watchdog: Writable | undefined;
 
 function tellWatchdog(): void {
-  if (!watchdog?.writable) watchdog = startGroupKiller();
+  if (!watchdog?.writable) watchdog = startWatchdog(KILL_GROUPS, FIND_DESCENDANTS);
   watchdog?.write(`${[...live].map((pid) => -pid).join(" ")}\n`);
 }
 
 /** Ends a child and all its descendants, with SIGTERM and then SIGKILL. */
 export function stopTree(pid: number): void {
   if (HAS_GROUPS) {
-    startGroupKiller()?.end(`${-pid}\n`);
+    startWatchdog(KILL_GROUPS, FIND_DESCENDANTS)?.end(`${-pid}\n`);
     return;
   }
   const taskkill = path.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");

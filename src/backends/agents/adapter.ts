@@ -1,12 +1,10 @@
 import { findProgram } from "../../process/find.ts";
 import { either } from "../../text/words.ts";
-import type { Adapter, Backend, BackendEnv, Readiness, Target } from "../contract.ts";
-import { backendError, notReady } from "../errors.ts";
+import { type Adapter, type BackendEnv, backendError, notReady, type Readiness, type Target } from "../contract.ts";
 import type { AgentCli, InstalledCli } from "./cli.ts";
 import { describeExit } from "./faults.ts";
 import { runCli } from "./per-call.ts";
 import { openSession } from "./session.ts";
-import { neededVersion, versionIn } from "./version.ts";
 
 const CLIS: Record<string, { program?: string; load(): Promise<AgentCli> }> = {
   claude: { program: "claude", load: async () => (await import("./claude.ts")).claude },
@@ -17,6 +15,17 @@ const CLIS: Record<string, { program?: string; load(): Promise<AgentCli> }> = {
 };
 const TIMEOUT_MS = 300_000;
 const FRESH_MS = 5000;
+/** The number in what `--version` prints, such as "codex-cli 0.177.4". */
+const VERSION = /^[a-z -]*(\d+\.\d+\.\d+)/im;
+/** What a build from source calls itself. */
+const UNRELEASED = "0.0.0";
+
+/** The version to update to, if this one is too old. `oldest` lists the first that works of each major version. */
+function neededVersion(version: string, oldest: string[]): string | undefined {
+  const needed = oldest.find((first) => Number.parseInt(first, 10) >= Number.parseInt(version, 10));
+  if (!needed || version === UNRELEASED) return undefined;
+  return version.localeCompare(needed, "en", { numeric: true }) < 0 ? needed : undefined;
+}
 
 /** What running the program shows. */
 interface Inspection {
@@ -32,7 +41,7 @@ async function inspect(cli: AgentCli, installed: InstalledCli): Promise<Inspecti
     const detail = `it does not start: ${describeExit(result, installed.env)}`;
     return { login: { ready: false, detail, fix: cli.install } };
   }
-  const version = versionIn(result.stdout);
+  const version = VERSION.exec(result.stdout)?.[1];
   const pendingLogin = cli.login({ ...installed, version });
   if (!version) return { login: await pendingLogin };
   const needed = neededVersion(version, versions.oldest);
@@ -75,7 +84,7 @@ async function examine(target: Target, backendEnv: BackendEnv, reuse: boolean) {
   return { login, found: { cli, installed: { ...installed, version } } };
 }
 
-async function open(target: Target, backendEnv: BackendEnv): Promise<Backend> {
+const open: Adapter["open"] = async (target, backendEnv) => {
   const { login, found } = await examine(target, backendEnv, true);
   if (!found || !login.ready) {
     const fix = login.fix ? `Fix it with: ${login.fix}` : "Correct that, or choose another --backend.";
@@ -99,10 +108,10 @@ async function open(target: Target, backendEnv: BackendEnv): Promise<Backend> {
     reportsCost: cli.reportsCost,
     close: () => driver.close().finally(session.remove),
   };
-}
-
-const probe: Adapter["probe"] = (target, backendEnv) =>
-  examine(target, backendEnv, false).then(({ login }) => login, notReady);
+};
 
 /** Coding-agent CLIs, and any other program that reads a prompt. */
-export const agents: Adapter = { open, probe };
+export const agents: Adapter = {
+  open,
+  probe: (target, backendEnv) => examine(target, backendEnv, false).then(({ login }) => login, notReady),
+};

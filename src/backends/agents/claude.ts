@@ -1,11 +1,11 @@
 import path from "node:path";
-import type { Env } from "../../process/find.ts";
+import { type Env, withoutVariables } from "../../process/find.ts";
 import type { Readiness } from "../contract.ts";
 import { readClaude } from "./claude-events.ts";
-import { type Access, type AgentCli, accessOf, type InstalledCli, systemPrompt } from "./cli.ts";
+import { type Access, type AgentCli, accessOf, type InstalledCli, paid, systemPrompt } from "./cli.ts";
 import { type Advice, describeExit } from "./faults.ts";
 import { processPerCall, runCli } from "./per-call.ts";
-import { KEY_FILES, loadSettings, pick, withoutVariables } from "./settings.ts";
+import { KEY_FILES, loadSettings, pick } from "./settings.ts";
 
 const INSTALL = "npm install -g @anthropic-ai/claude-code";
 const ADVICE: Advice = { name: "claude", login: "claude auth login", update: "claude update" };
@@ -28,15 +28,8 @@ const SWITCHES: Env = {
   MAX_STRUCTURED_OUTPUT_RETRIES: "1",
 };
 /** `--restricted` reads no settings file, so those that say how to reach a model are carried over. */
-const CARRIED = [
-  "model",
-  "modelOverrides",
-  "effortLevel",
-  "apiKeyHelper",
-  "awsAuthRefresh",
-  "awsCredentialExport",
-  "gcpAuthRefresh",
-];
+const MODEL_SETTINGS = ["model", "modelOverrides", "effortLevel"];
+const LOGIN_SETTINGS = ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh"];
 /** What ties a process to the Claude Code session that started Moot. */
 const PARENT_SESSION = /^(CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SIMPLE))$/;
 const API_KEY = /^ANTHROPIC_API_KEY$/;
@@ -54,7 +47,7 @@ function userSetup({ env, home }: InstalledCli): { env: Env; settings: ClaudeSet
   const deny = [...(settings.permissions?.deny ?? []), ...KEY_FILES.map((name) => `Read(**/${name})`)];
   return {
     env: { ...withoutVariables(env, PARENT_SESSION), ...added, ...SWITCHES },
-    settings: { ...pick(settings, CARRIED), permissions: { deny } },
+    settings: { ...pick(settings, [...MODEL_SETTINGS, ...LOGIN_SETTINGS]), permissions: { deny } },
   };
 }
 
@@ -65,8 +58,6 @@ interface AuthStatus {
   apiKeySource?: string;
   subscriptionType?: string;
 }
-
-const paid = (by: string): Readiness => ({ ready: true, billing: "tokens", detail: `paid per token, through ${by}` });
 
 function describeLogin(status: AuthStatus, env: Env): Readiness {
   const { loggedIn, authMethod, apiProvider, apiKeySource, subscriptionType } = status;

@@ -37,6 +37,11 @@ export interface AgentCli {
   start(session: CliSession): Promise<Driver>;
 }
 
+/** A login that is billed by the token. */
+export function paid(through: string): Readiness {
+  return { ready: true, billing: "tokens", detail: `paid per token, through ${through}` };
+}
+
 export type Access = "none" | "read" | "write";
 
 export const accessOf = (call: Call): Access => call.workspace?.access ?? "none";

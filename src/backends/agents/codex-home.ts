@@ -18,15 +18,9 @@ interface CodexConfig {
   profiles?: Record<string, CodexConfig>;
 }
 
+const MODEL_SETTINGS = ["model", "model_reasoning_effort", "model_context_window", "model_provider"];
 /** The user's settings that say how to reach a model. Instructions, MCP servers, hooks and trust are left out. */
-const CARRIED = [
-  "model",
-  "model_reasoning_effort",
-  "model_context_window",
-  "model_provider",
-  "chatgpt_base_url",
-  "windows",
-];
+const CARRIED = [...MODEL_SETTINGS, "chatgpt_base_url", "windows"];
 const NO_RETRIES = { request_max_retries: 0, stream_max_retries: 0 };
 const FEATURES_OFF = [
   ...["apps", "plugins", "hooks", "goals", "memories"],
@@ -79,13 +73,9 @@ export function privateHome(session: CliSession, config: CodexConfig): string {
     const file = path.resolve(userHome(session), name);
     if (fs.existsSync(file)) link(file, path.join(home, name));
   }
-  const shell_environment_policy = { ignore_default_excludes: false, set: { HOME: session.home } };
-  const settings = {
-    ...pick(config, CARRIED),
-    ...providerOf(config, session),
-    ...BASE_CONFIG,
-    shell_environment_policy,
-  };
+  const carried = { ...pick(config, CARRIED), ...providerOf(config, session) };
+  const shell = { ignore_default_excludes: false, set: { HOME: session.home } };
+  const settings = { ...carried, ...BASE_CONFIG, shell_environment_policy: shell };
   fs.writeFileSync(path.join(home, "config.toml"), stringify(settings));
   return home;
 }

@@ -1,14 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Env } from "../../process/find.ts";
+import type { Outcome } from "../../engine/call.ts";
+import { type Env, withoutVariables } from "../../process/find.ts";
 import type { Readiness } from "../contract.ts";
 import { jsonLines } from "../json.ts";
-import { type Access, type AgentCli, accessOf, type CliSession, type InstalledCli, systemPrompt } from "./cli.ts";
-import { readCodex } from "./codex-events.ts";
+import { type Access, type AgentCli, accessOf, type CliSession, type InstalledCli, paid, systemPrompt } from "./cli.ts";
 import { privateHome, userConfig, userHome } from "./codex-home.ts";
-import { type Advice, describeExit } from "./faults.ts";
+import { type Advice, describeExit, diagnose, quote } from "./faults.ts";
 import { processPerCall, runCli } from "./per-call.ts";
-import { withoutVariables } from "./settings.ts";
 
 const INSTALL = "npm install -g @openai/codex";
 const ADVICE: Advice = { name: "codex", login: "codex login", update: INSTALL };
@@ -55,11 +54,35 @@ function ownProviderLogin(installed: InstalledCli): Readiness | undefined {
 function openaiLogin(installed: InstalledCli, loggedIn: boolean, status: string): Readiness {
   const stored = loggedIn && hasAuthFile(installed);
   if (stored && /using ChatGPT/.test(status)) return { ready: true, billing: "plan", detail: "logged in with ChatGPT" };
-  if (stored || installed.env.CODEX_API_KEY)
-    return { ready: true, billing: "tokens", detail: "paid per token, through an API key" };
+  if (stored || installed.env.CODEX_API_KEY) return paid("an API key");
   if (!loggedIn) return { ready: false, detail: "not logged in", fix: ADVICE.login };
   const detail = "its login is in the system keyring, which an isolated Codex cannot use";
   return { ready: false, detail, fix: "codex login -c cli_auth_credentials_store=file" };
+}
+
+interface CodexEvent {
+  type: string;
+  item?: { type: string; text?: string };
+  error?: { message: string };
+  usage?: Partial<Record<`${"input" | "output" | "cached_input" | "cache_write_input"}_tokens`, number>>;
+}
+
+function readCodex(stdout: string, model: string | undefined, env: Env): Outcome | undefined {
+  const events = jsonLines<CodexEvent>(stdout);
+  const end = events.findLast((event) => event.type === "turn.completed" || event.type === "turn.failed");
+  if (!end) return undefined;
+  const text = events.findLast((event) => event.item?.type === "agent_message")?.item?.text ?? "";
+  if (end.error) {
+    const { message } = end.error;
+    if (/reason: max_output_tokens/.test(message)) return { model, text, stop: "truncated" };
+    if (/reason: content_filter/.test(message)) return { model, text, stop: "refused" };
+    // A rejected request comes as the server's JSON.
+    return { model, fault: diagnose(ADVICE, quote(jsonLines<CodexEvent>(message)[0]?.error?.message ?? message, env)) };
+  }
+  const { input_tokens: input, output_tokens: output = 0, ...cache } = end.usage ?? {};
+  if (!input) return { model, text };
+  const usage = { input, output, cacheRead: cache.cached_input_tokens, cacheWrite: cache.cache_write_input_tokens };
+  return { model, text, usage };
 }
 
 export const codex: AgentCli = {
@@ -99,10 +122,7 @@ export const codex: AgentCli = {
         "-",
       ],
       stdin: (call) => call.brief.own,
-      read(result) {
-        const outcome = readCodex(result.stdout, ADVICE, env);
-        return outcome && { model, ...outcome };
-      },
+      read: (result) => readCodex(result.stdout, model, env),
     });
   },
 };

@@ -68,16 +68,11 @@ export const stoppedFault = ({ name }: Advice): Fault => ({
 /** The fault of a process that ended without a result. */
 export function processFault(advice: Advice, result: ProcessResult, env: Env): Fault {
   const { name } = advice;
-  switch (result.end) {
-    case "timeout":
-    case "aborted":
-      return stoppedFault(advice);
-    case "overflow":
-      return { kind: "failed", message: `${name} wrote more output than any answer needs, and was stopped.` };
-    case "not-found":
-    case "failed":
-      return { kind: "fatal", message: `${name} could not be started: ${quote(result.stderr, env)}. Run moot doctor.` };
-    default:
-      return diagnose(advice, describeExit(result, env));
+  const { end, stderr } = result;
+  if (end === "exited" || end === "killed") return diagnose(advice, describeExit(result, env));
+  if (end === "timeout" || end === "aborted") return stoppedFault(advice);
+  if (end === "overflow") {
+    return { kind: "failed", message: `${name} wrote more output than any answer needs, and was stopped.` };
   }
+  return { kind: "fatal", message: `${name} could not be started: ${quote(stderr, env)}. Run moot doctor.` };
 }

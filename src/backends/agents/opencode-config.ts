@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import JSON5 from "json5";
-import type { Env } from "../../process/find.ts";
-import { backendError } from "../errors.ts";
+import { type Env, withoutVariables } from "../../process/find.ts";
+import { backendError } from "../contract.ts";
 import type { Access, CliSession, InstalledCli } from "./cli.ts";
-import { KEY_FILES, loadSettings, parseSettings, pick, withoutVariables } from "./settings.ts";
+import { KEY_FILES, loadSettings, parseSettings, pick } from "./settings.ts";
 
 interface OpenCodeConfig {
   model?: string | { providerID: string; model: string; variant?: string };
@@ -84,10 +84,8 @@ function emptyConfigHome(session: CliSession): string {
 /** The environment of an OpenCode that has the user's logins and providers, and nothing else of theirs. Both versions read these settings. */
 export function isolatedEnv(session: CliSession, settings: object = {}): Env {
   const prompt = "Follow the instructions below, and do what the message asks.";
-  const agents = Object.entries(PERMISSIONS).map(([access, permission]) => [
-    agentName(access as Access),
-    { mode: "primary", prompt, permission },
-  ]);
+  const agentWith = (permission: object) => ({ mode: "primary", prompt, permission });
+  const agents = Object.entries(PERMISSIONS).map(([access, rules]) => [agentName(access as Access), agentWith(rules)]);
   const base = { agent: Object.fromEntries(agents), snapshot: false, share: "disabled", formatter: false, lsp: false };
   const home = emptyConfigHome(session);
   return {

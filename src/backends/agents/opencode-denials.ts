@@ -9,6 +9,7 @@ export interface Denial {
   pattern: string;
 }
 
+const PATH_TOOLS = ["read", "edit"] as const;
 const isKeyFile = picomatch(KEY_FILES);
 
 async function isSafeLink(link: string, root: string): Promise<boolean> {
@@ -40,9 +41,6 @@ export async function denialsIn(dir: string): Promise<Denial[]> {
   const names = new Set(await forbiddenNames(dir, await fs.realpath(dir)));
   if (!names.size) return [];
   const patterns = [...names].flatMap((name) => [name, `*/${name}`, `${name}/*`, `*/${name}/*`]);
-  const byPath = patterns.flatMap((pattern): Denial[] => [
-    { tool: "read", pattern },
-    { tool: "edit", pattern },
-  ]);
+  const byPath = patterns.flatMap((pattern) => PATH_TOOLS.map((tool) => ({ tool, pattern })));
   return [...byPath, { tool: "grep", pattern: "*" }];
 }

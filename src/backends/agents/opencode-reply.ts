@@ -26,13 +26,10 @@ export const textOf = (parts: MessagePart[]): string =>
 
 const STOPS: Record<string, Reply["stop"]> = { length: "truncated", "content-filter": "refused" };
 
+type LastStep = { model?: string; text: string; finish?: string };
+
 /** A reply that was cut off or refused counts as a reply, even if OpenCode also reports a fault. */
-export function outcomeOf(
-  last: { model?: string; text: string; finish?: string },
-  totals: Totals,
-  fault?: Fault,
-): Outcome {
-  const { model, text, finish = "" } = last;
+export function outcomeOf({ model, text, finish = "" }: LastStep, totals: Totals, fault?: Fault): Outcome {
   const metered = { model, ...meteredOf(totals) };
   const stop = STOPS[finish];
   if (stop) return { ...metered, text, stop };

@@ -4,7 +4,7 @@ import { type IncomingMessage, type RequestOptions, request } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Env } from "../../process/find.ts";
 import { startProcess } from "../../process/run.ts";
-import { backendError } from "../errors.ts";
+import { backendError } from "../contract.ts";
 import type { CliSession } from "./cli.ts";
 import { describeExit } from "./faults.ts";
 

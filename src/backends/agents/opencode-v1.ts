@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
 import { suggestion } from "../../text/words.ts";
-import { backendError } from "../errors.ts";
+import { backendError } from "../contract.ts";
 import { accessOf, systemPrompt } from "./cli.ts";
 import { diagnose, quote } from "./faults.ts";
 import { agentName, chosenModel, isolatedEnv, parseModel } from "./opencode-config.ts";

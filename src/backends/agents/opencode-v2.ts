@@ -1,6 +1,6 @@
 import type { Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
-import { backendError } from "../errors.ts";
+import { backendError } from "../contract.ts";
 import { accessOf, systemPrompt } from "./cli.ts";
 import { describeExit, diagnose, quote } from "./faults.ts";
 import { agentName, chosenModel, isolatedEnv, parseModel, userConfig } from "./opencode-config.ts";

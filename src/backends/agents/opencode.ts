@@ -10,14 +10,13 @@ import { ADVICE, type Conversation, type OpenCodeProtocol } from "./opencode-pro
 import { type Server, startServer } from "./opencode-server.ts";
 import { v1 } from "./opencode-v1.ts";
 import { v2 } from "./opencode-v2.ts";
-import { majorOf } from "./version.ts";
 
 const POLL_MS = 400;
 const CLEANUP_MS = 3000;
 /** The providers whose browser login is a subscription. Others, such as OpenCode's own, bill it by the token. */
 const SUBSCRIPTIONS = ["openai", "github-copilot", "gitlab", "xai"];
 
-const protocolOf = ({ version = "1" }: InstalledCli): OpenCodeProtocol => (majorOf(version) < 2 ? v1 : v2);
+const protocolOf = ({ version = "1" }: InstalledCli): OpenCodeProtocol => (Number.parseInt(version, 10) < 2 ? v1 : v2);
 
 /** OpenCode's retries cannot be turned off, so a call ends when it schedules one. */
 async function firstRetry(conversation: Conversation, signal: AbortSignal): Promise<Outcome> {

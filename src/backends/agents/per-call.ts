@@ -51,9 +51,9 @@ export function processPerCall(session: CliSession, spec: CallProcess): Driver {
   /** A spare that has not started yet is left for the call that it was meant for. */
   function takeSpare(key: string): RunningProcess | undefined {
     const spare = [...spares].find((waiting) => waiting.key === key && waiting.child);
-    if (!spare) return undefined;
+    if (!spare?.child) return undefined;
     spares.delete(spare);
-    return spare.child && running.has(spare.child) ? spare.child : undefined;
+    return running.has(spare.child) ? spare.child : undefined;
   }
 
   return {

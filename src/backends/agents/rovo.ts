@@ -3,6 +3,7 @@ import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { parse, stringify } from "yaml";
 import type { Call } from "../../engine/call.ts";
+import type { Readiness } from "../contract.ts";
 import { type Access, type AgentCli, accessOf, type CliSession } from "./cli.ts";
 import { type Advice, describeExit } from "./faults.ts";
 import { processPerCall, runCli } from "./per-call.ts";
@@ -10,6 +11,7 @@ import { loadSettings, pick } from "./settings.ts";
 
 const INSTALL = "install acli from https://developer.atlassian.com/cloud/acli/";
 const ADVICE: Advice = { name: "rovo", login: "acli rovodev auth login", update: INSTALL };
+const INSTALLED: Readiness = { ready: true, billing: "plan", detail: "installed; its login shows only in a call" };
 const READ = ["open_files", "expand_code_chunks", "expand_folder", "grep"];
 const WRITE = ["create_file", "delete_file", "move_file", "find_and_replace_code"];
 const ALLOWED: Record<Access, string[]> = { none: [], read: READ, write: [...READ, ...WRITE] };
@@ -36,13 +38,9 @@ export const rovo: AgentCli = {
 
   async login(installed) {
     const result = await runCli(installed, ["rovodev", "run", "--help"]);
-    if (result.exitCode === 0)
-      return { ready: true, billing: "plan", detail: "installed; its login shows only in a call" };
-    return {
-      ready: false,
-      detail: `Rovo Dev does not start: ${describeExit(result, installed.env)}`,
-      fix: ADVICE.login,
-    };
+    if (result.exitCode === 0) return INSTALLED;
+    const detail = `Rovo Dev does not start: ${describeExit(result, installed.env)}`;
+    return { ready: false, detail, fix: ADVICE.login };
   },
 
   async start(session) {

@@ -1,6 +1,5 @@
 import fs from "node:fs";
-import type { Env } from "../../process/find.ts";
-import { backendError } from "../errors.ts";
+import { backendError } from "../contract.ts";
 
 /** Where projects keep their keys. An agent with file tools may not read them. */
 export const KEY_FILES = [".env", ".env.local", ".env.*.local", ".env.production"];
@@ -20,9 +19,6 @@ export function parseSettings<T extends object>(name: string, text: string, pars
 
 export const loadSettings = <T extends object>(file: string, parse: Parse): Partial<T> =>
   fs.existsSync(file) ? parseSettings<T>(file, new TextDecoder().decode(fs.readFileSync(file)), parse) : {};
-
-export const withoutVariables = (env: Env, names: RegExp): Env =>
-  Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)));
 
 export const pick = <T extends object>(settings: T, keys: readonly string[]): Partial<T> =>
   Object.fromEntries(Object.entries(settings).filter(([key]) => keys.includes(key))) as Partial<T>;

@@ -1,5 +1,4 @@
-import type { Adapter, Backend, BackendEnv, Readiness, Target } from "../contract.ts";
-import { notReady } from "../errors.ts";
+import { type Adapter, type Backend, type BackendEnv, notReady, type Readiness, type Target } from "../contract.ts";
 import { parseJson } from "../json.ts";
 import { openCaller } from "./caller.ts";
 import { type Endpoint, MissingKey, resolveEndpoint, traitsOf } from "./endpoint.ts";

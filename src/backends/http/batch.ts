@@ -1,6 +1,5 @@
 import type { BatchBackend } from "../batch-backend.ts";
-import type { BackendEnv, Target } from "../contract.ts";
-import { backendError } from "../errors.ts";
+import { type BackendEnv, backendError, type Target } from "../contract.ts";
 import type { OpenBatchApi } from "./batch-api.ts";
 import { resolveEndpoint, traitsOf } from "./endpoint.ts";
 import { faultOf, rejectionOf } from "./faults.ts";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Call, Outcome } from "../../engine/call.ts";
+import type { Call, Fault, Outcome } from "../../engine/call.ts";
 import type { Backend } from "../contract.ts";
 import { causeOf, isAboutBody } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -17,6 +17,7 @@ const blamesSetup = (rejection: Rejection): boolean =>
  * and what brought a reply is where later calls start. No call waits for another to learn.
  */
 export function openCaller(protocol: Protocol, endpoint: Endpoint): Backend["call"] {
+  const timedOut: Fault = { kind: "timeout", message: `No reply from ${endpoint.baseUrl} in time.` };
   let learned = FULL_SUPPORT;
   let hasAnswered = false;
   let takesSchema = false;
@@ -40,9 +41,7 @@ export function openCaller(protocol: Protocol, endpoint: Endpoint): Backend["cal
       if (!error || outcome.usage) return { outcome };
       return { outcome, rejection: { status: 200, body: JSON.stringify({ error }) } };
     } catch (error) {
-      if (signal.aborted) {
-        return { outcome: { fault: { kind: "timeout", message: `No reply from ${endpoint.baseUrl} in time.` } } };
-      }
+      if (signal.aborted) return { outcome: { fault: timedOut } };
       const rejection = rejectionOf(error);
       return { outcome: { fault: faultOf(rejection, endpoint) }, rejection };
     }

@@ -21,6 +21,7 @@ interface ServerOptions {
 
 const HOSTED: Dialect = { bounds: true, longestString: 0, anyOf: false };
 const SELF_HOSTED: Dialect = { ...HOSTED, longestString: 1000 };
+const GEMINI: Dialect = { ...HOSTED, anyOf: true };
 
 const OPENAI_MODEL = /^(ft:)?(gpt-\d|o\d)/;
 /** Left alone, these models bill every unique tail as a cache write. Earlier ones refuse the fields. */
@@ -42,27 +43,20 @@ function openaiOptions(model: string): ServerOptions {
   };
 }
 
+const openrouterOptions = ({ run }: Call, model: string): ServerOptions => ({
+  // Any upstream may answer, so the schema is cut for the strictest.
+  dialect: PLAINEST,
+  fields: { provider: { require_parameters: true } },
+  // One session keeps a run on one upstream, where its cache is.
+  cacheFields: { session_id: run.slice(0, 256) },
+  marker: model.includes("anthropic/") ? { cache_control: { type: "ephemeral" } } : undefined,
+});
+
 function optionsFor(call: Call, { name, official, model = "" }: Endpoint): ServerOptions {
-  switch (name) {
-    case "openrouter":
-      return {
-        // Any upstream may answer, so the schema is cut for the strictest.
-        dialect: PLAINEST,
-        fields: { provider: { require_parameters: true } },
-        // One session keeps a run on one upstream, where its cache is.
-        cacheFields: { session_id: call.run.slice(0, 256) },
-        marker: model.includes("anthropic/") ? { cache_control: { type: "ephemeral" } } : undefined,
-      };
-    case "google":
-      return {
-        dialect: { ...HOSTED, anyOf: true },
-        effort: /gemini-(2\.5|[3-9])/.test(model) ? "low" : undefined,
-      };
-    case "ollama":
-      return { dialect: SELF_HOSTED, seed: call.seed, effort: "none" };
-    default:
-      return official || OPENAI_MODEL.test(model) ? openaiOptions(model) : { dialect: SELF_HOSTED };
-  }
+  if (name === "openrouter") return openrouterOptions(call, model);
+  if (name === "ollama") return { dialect: SELF_HOSTED, seed: call.seed, effort: "none" };
+  if (name === "google") return { dialect: GEMINI, effort: /gemini-(2\.5|[3-9])/.test(model) ? "low" : undefined };
+  return official || OPENAI_MODEL.test(model) ? openaiOptions(model) : { dialect: SELF_HOSTED };
 }
 
 function messagesOf({ brief }: Call, marker: ServerOptions["marker"], { refused }: ServerSupport): object[] {

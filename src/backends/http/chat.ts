@@ -1,12 +1,42 @@
 import OpenAI from "openai";
 import type { Metered, Outcome, Reply } from "../../engine/call.ts";
 import { parseJson } from "../json.ts";
-import { type Charges, type ChatChoice, type ChatMessage, type Completion, joinStream } from "./chat-completion.ts";
 import { chatRequest } from "./chat-request.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { embeddedFault, finishFault, notAReplyFault } from "./faults.ts";
 import { firstMatch, type OpenProtocol, usageOf } from "./protocol.ts";
 import { clientOptions } from "./transport.ts";
+
+interface ChatMessage {
+  content?: string | { type?: string; text?: string }[] | null;
+  refusal?: string | null;
+  reasoning_content?: string | null;
+  reasoning?: string | null;
+}
+
+interface ChatChoice {
+  error?: unknown;
+  finish_reason?: string | null;
+  message?: ChatMessage;
+  delta?: ChatMessage;
+  /** Azure's verdict for each category. */
+  content_filter_results?: Record<string, { filtered?: boolean } | null>;
+}
+
+/** What OpenRouter adds to the usage. */
+interface Charges {
+  cost?: number;
+  is_byok?: boolean;
+  cost_details?: { upstream_inference_cost?: number | null };
+}
+
+/** A completion as compatible servers send it: any part may be missing, and an error may sit at two depths. */
+interface Completion {
+  model?: string;
+  error?: unknown;
+  choices?: ChatChoice[];
+  usage?: Partial<OpenAI.CompletionUsage> & Charges;
+}
 
 const STOPS: [RegExp, Reply["stop"]][] = [
   [/length|max_tokens|context_window/i, "truncated"],
@@ -66,6 +96,27 @@ export function chatOutcome(body: unknown, endpoint: Endpoint): Outcome {
   const fault = finishFault(finish, text, endpoint);
   if (fault) return { ...metered, fault };
   return { ...metered, text: text.trim() ? text : answerInReasoning(message) };
+}
+
+/** The completion that a stream of events adds up to, for gateways that stream whatever they are asked. */
+function joinStream(text: string): Completion | undefined {
+  const chunks = text
+    .split("\n")
+    .filter((line) => line.startsWith("data:"))
+    .map((line) => parseJson(line.slice("data:".length)) as Completion | undefined)
+    .filter((chunk) => chunk instanceof Object);
+  if (chunks.length === 0) return undefined;
+  const choices = chunks.flatMap((chunk) => chunk.choices?.[0] ?? []);
+  const join = (field: keyof ChatMessage): string => choices.map(({ delta }) => delta?.[field] ?? "").join("");
+  const ending = choices.findLast((choice) => choice.finish_reason);
+  const finished = ending || /^data: ?\[DONE\]/m.test(text);
+  const message = { content: join("content"), refusal: join("refusal"), reasoning_content: join("reasoning_content") };
+  return {
+    model: chunks.find((chunk) => chunk.model)?.model,
+    usage: chunks.findLast((chunk) => chunk.usage)?.usage,
+    error: chunks.find((chunk) => chunk.error)?.error ?? (finished ? undefined : "the stream broke off"),
+    choices: [{ ...ending, message }],
+  };
 }
 
 export const openProtocol: OpenProtocol = (endpoint, transport) => {

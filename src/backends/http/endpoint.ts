@@ -1,8 +1,7 @@
 import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
 import { either } from "../../text/words.ts";
-import type { Backend, Target } from "../contract.ts";
-import { backendError } from "../errors.ts";
+import { type Backend, backendError, type Target } from "../contract.ts";
 import { isVendor, VENDORS, type Vendor, type VendorName } from "./vendors.ts";
 
 /** Where calls go, and as whom. */
@@ -42,9 +41,8 @@ function parseBaseUrl(text: string, name: VendorName): Pick<Endpoint, "baseUrl" 
   const apiVersion = url.searchParams.get("api-version") || undefined;
   url.searchParams.delete("api-version");
   if (url.username || url.password || url.search) {
-    throw backendError(
-      `The base URL for ${name} holds a password or a query other than api-version. Give the plain address, and put the key in a variable.`,
-    );
+    const fix = "Give the plain address, and put the key in a variable.";
+    throw backendError(`The base URL for ${name} holds a password or a query other than api-version. ${fix}`);
   }
   const route = protocol === "messages" ? /(\/v1(\/messages)?)?\/*$/ : /(\/chat\/completions)?\/*$/;
   const path = url.pathname.replace(route, "");
@@ -89,9 +87,7 @@ function headersOf(endpoint: Omit<Endpoint, "headers">, target: Target, env: Env
   for (const [header, variable] of Object.entries(variables ?? {})) {
     const value = env[variable]?.trim();
     if (!value) continue;
-    if (/[^ -~]/.test(value)) {
-      throw backendError(`${variable} holds a character that no id has. Copy the id again.`);
-    }
+    if (/[^ -~]/.test(value)) throw backendError(`${variable} holds a character that no id has. Copy the id again.`);
     headers[header] = value;
   }
   for (const [header, value] of Object.entries(target.headers ?? {})) headers[header.toLowerCase()] = value;
@@ -111,13 +107,15 @@ export function resolveEndpoint(target: Target, env: Env): Endpoint {
 }
 
 /** What the engine needs to know of an endpoint to count its cost. */
-export const traitsOf = ({ name, model, vendor, official, baseUrl }: Endpoint): Omit<Backend, "call"> => ({
-  name,
-  address: official ? undefined : baseUrl,
-  model,
-  provider: vendor.provider,
-  billing: official || vendor.billing === "free" ? vendor.billing : undefined,
-  reportsCost: name === "openrouter",
-  // Google does not say that its limit covers thinking.
-  bounded: name !== "google",
-});
+export function traitsOf({ name, model, vendor, official, baseUrl }: Endpoint): Omit<Backend, "call"> {
+  const pricing = { provider: name, billing: official ? "tokens" : undefined } as const;
+  return {
+    name,
+    address: official ? undefined : baseUrl,
+    model,
+    ...(vendor.isFree ? { billing: "free" } : pricing),
+    reportsCost: name === "openrouter",
+    // Google does not say that its limit covers thinking.
+    bounded: name !== "google",
+  };
+}

@@ -56,10 +56,9 @@ function retryAfterMs({ headers = {}, body }: Rejection): number | undefined {
 }
 
 function workspaceFix({ vendor, keyEnv = "" }: Endpoint): string {
-  const where =
-    vendor.headerEnv?.["anthropic-workspace-id"] && vendor.keyEnv.includes(keyEnv)
-      ? "ANTHROPIC_WORKSPACE_ID"
-      : '"headers: { anthropic-workspace-id: ID }" for this endpoint in ~/.moot/config.yml';
+  const readsVariable = vendor.headerEnv?.["anthropic-workspace-id"] && vendor.keyEnv.includes(keyEnv);
+  const header = '"headers: { anthropic-workspace-id: ID }" for this endpoint in ~/.moot/config.yml';
+  const where = readsVariable ? "ANTHROPIC_WORKSPACE_ID" : header;
   return `The key needs the id of its workspace, from the Claude Console. Set ${where}.`;
 }
 

@@ -8,6 +8,8 @@ import { countUnions, cutSchema, PLAINEST } from "./schema.ts";
 import { FULL_SUPPORT, outputLimit } from "./server-support.ts";
 import { clientOptions } from "./transport.ts";
 
+type MessagesRequest = Anthropic.MessageCreateParamsNonStreaming;
+
 /** Anthropic refuses a schema with more. The brief then describes the answer alone. */
 const MAX_UNIONS = 16;
 
@@ -23,11 +25,7 @@ const STOPS: Record<string, Reply["stop"]> = {
   refusal: "refused",
 };
 
-export function messagesRequest(
-  call: Call,
-  { model = "" }: Endpoint,
-  support = FULL_SUPPORT,
-): Anthropic.MessageCreateParamsNonStreaming {
+export function messagesRequest(call: Call, { model = "" }: Endpoint, support = FULL_SUPPORT): MessagesRequest {
   const { shared, own } = call.brief;
   const { refused } = support;
   const thinking = refused.includes("thinking") ? undefined : firstMatch(THINKING, model);

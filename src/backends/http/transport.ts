@@ -13,11 +13,8 @@ export interface Rejection {
 
 /** Carries a rejection through the SDKs, which would drop a body that they do not expect. */
 export class RejectionError extends Error {
-  readonly rejection: Rejection;
-
-  constructor(rejection: Rejection) {
+  constructor(readonly rejection: Rejection) {
     super("The request was rejected.");
-    this.rejection = rejection;
   }
 }
 

@@ -13,9 +13,8 @@ export interface Vendor {
   defaultModel?: string;
   /** Where to find a model's name. */
   models: string;
-  /** Its id in the price list. */
-  provider?: string;
-  billing: "tokens" | "free";
+  /** Any other vendor bills by the token, and is in the price list under its name here. */
+  isFree?: boolean;
 }
 
 export const VENDORS = {
@@ -28,8 +27,6 @@ export const VENDORS = {
     headerEnv: { "anthropic-workspace-id": "ANTHROPIC_WORKSPACE_ID" },
     defaultModel: "claude-haiku-5-5",
     models: "Anthropic's docs list them",
-    provider: "anthropic",
-    billing: "tokens",
   },
   openai: {
     title: "OpenAI",
@@ -40,8 +37,6 @@ export const VENDORS = {
     headerEnv: { "openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID" },
     defaultModel: "gpt-6-luna",
     models: "OpenAI's docs list them",
-    provider: "openai",
-    billing: "tokens",
   },
   openrouter: {
     title: "OpenRouter",
@@ -50,8 +45,6 @@ export const VENDORS = {
     baseUrlEnv: "OPENROUTER_BASE_URL",
     keyEnv: ["OPENROUTER_API_KEY"],
     models: "https://openrouter.ai/models lists them",
-    provider: "openrouter",
-    billing: "tokens",
   },
   google: {
     title: "Google",
@@ -61,8 +54,6 @@ export const VENDORS = {
     // The free tier allows a Flash-Lite model 500 calls a day, and a Flash model 20.
     defaultModel: "gemini-3.5-flash-lite",
     models: "the Gemini API's docs list them",
-    provider: "google",
-    billing: "tokens",
   },
   ollama: {
     title: "Ollama",
@@ -71,7 +62,7 @@ export const VENDORS = {
     baseUrlEnv: "OLLAMA_BASE_URL",
     keyEnv: [],
     models: '"ollama list" shows them',
-    billing: "free",
+    isFree: true,
   },
 } satisfies Record<string, Vendor>;
 

@@ -44,16 +44,13 @@ let latestStep = Promise.resolve();
  * together only sequences that are neighbours and bring the same number of tokens.
  */
 export class Batcher {
-  private readonly model: Model;
   private context?: ModelContext;
   private slots: Slot[] = [];
   private waiting: PendingGeneration[] = [];
   private running?: Promise<void>;
   private uses = 0;
 
-  constructor(model: Model) {
-    this.model = model;
-  }
+  constructor(private readonly model: Model) {}
 
   /** The promise of an aborted task may never settle. */
   write(task: Generation): Promise<Generated> {
@@ -82,7 +79,7 @@ export class Batcher {
     for (let job = this.waiting[0]; job; job = this.waiting[0]) {
       if (this.tokensNeeded(job) > (this.context?.contextSize ?? 0)) {
         if (this.slots.some((slot) => slot.work)) break;
-        await this.resize(Math.max(...this.waiting.map((each) => this.tokensNeeded(each))));
+        await this.resize(Math.max(...this.waiting.map((other) => this.tokensNeeded(other))));
       }
       const slot = this.freeSlot(job.prompt);
       if (!slot) break;
@@ -111,11 +108,8 @@ export class Batcher {
     const isRedundant = (slot: Slot): boolean =>
       !slot.prompt ||
       this.slots.some((other) => other !== slot && slot.prompt && holdsShared(other.sequence, slot.prompt));
-    return (
-      free.find((slot) => holdsShared(slot.sequence, prompt)) ??
-      free.find(isRedundant) ??
-      free.sort((a, b) => a.lastUsed - b.lastUsed)[0]
-    );
+    const preferred = free.find((slot) => holdsShared(slot.sequence, prompt)) ?? free.find(isRedundant);
+    return preferred ?? free.sort((a, b) => a.lastUsed - b.lastUsed)[0];
   }
 
   private async start(job: PendingGeneration, slot: Slot): Promise<void> {

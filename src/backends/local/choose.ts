@@ -1,13 +1,7 @@
+import type { ListFileEntry as HubFile } from "@huggingface/hub";
 import { some, suggestion } from "../../text/words.ts";
-import { backendError } from "../errors.ts";
+import { backendError } from "../contract.ts";
 import type { HubModel } from "./name.ts";
-
-export interface HubFile {
-  path: string;
-  size: number;
-  /** For a large file, `oid` is its SHA-256. */
-  lfs?: { oid: string };
-}
 
 export interface ModelFiles {
   format: "gguf" | "safetensors";

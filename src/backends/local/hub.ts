@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { HubApiError, listFiles } from "@huggingface/hub";
+import { HubApiError, type ListFileEntry as HubFile, listFiles } from "@huggingface/hub";
 import { MootError, messageOf, systemCode } from "../../error.ts";
-import type { BackendEnv } from "../contract.ts";
-import { backendError } from "../errors.ts";
+import { type BackendEnv, backendError } from "../contract.ts";
 import { type Download, fillFolder, megabytes } from "./cache.ts";
-import { chooseFiles, type HubFile, type ModelFiles } from "./choose.ts";
+import { chooseFiles, type ModelFiles } from "./choose.ts";
+import type { OnBytes } from "./convert/write.ts";
 import { fetchWith, get } from "./download.ts";
 import type { HubModel } from "./name.ts";
 
@@ -15,13 +15,8 @@ const TRIES = 3;
 
 function hubOf({ repo }: HubModel, { env, signal }: BackendEnv) {
   const hubUrl = (env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
-  return {
-    repo: { type: "model", name: repo } as const,
-    hubUrl,
-    accessToken: env.HF_TOKEN || undefined,
-    fetch: fetchWith(signal),
-    signal,
-  };
+  const accessToken = env.HF_TOKEN || undefined;
+  return { repo: { type: "model", name: repo } as const, hubUrl, accessToken, fetch: fetchWith(signal), signal };
 }
 type Hub = ReturnType<typeof hubOf>;
 
@@ -72,7 +67,7 @@ async function* bytesOf(hub: Hub, file: HubFile): AsyncGenerator<Uint8Array> {
   }
 }
 
-async function save(hub: Hub, file: HubFile, folder: string, onBytes: (count: number) => void): Promise<string> {
+async function save(hub: Hub, file: HubFile, folder: string, onBytes: OnBytes): Promise<string> {
   const target = path.join(folder, path.posix.basename(file.path));
   const hash = createHash("sha256");
   async function* counted() {
@@ -83,12 +78,13 @@ async function save(hub: Hub, file: HubFile, folder: string, onBytes: (count: nu
     }
   }
   await fs.promises.writeFile(target, counted(), { flush: true });
+  // A large file's `oid` is its SHA-256.
   if (file.lfs && hash.digest("hex") !== file.lfs.oid) throw new Error(`${file.path} arrived damaged`);
   return target;
 }
 
 /** Reports progress once for each percent. */
-function progressReporter(text: string, total: number, { notify }: BackendEnv): (bytes: number) => void {
+function progressReporter(text: string, total: number, { notify }: BackendEnv): OnBytes {
   let done = 0;
   return (bytes) => {
     const before = Math.floor((100 * done) / total);

@@ -3,7 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import type { Env } from "../../process/find.ts";
 import { either, quoted } from "../../text/words.ts";
-import { backendError } from "../errors.ts";
+import { backendError } from "../contract.ts";
 
 export type Gpu = "metal" | "cuda" | "vulkan" | "off";
 

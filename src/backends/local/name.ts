@@ -1,8 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { quoted } from "../../text/words.ts";
-import type { BackendEnv } from "../contract.ts";
-import { backendError } from "../errors.ts";
+import { type BackendEnv, backendError } from "../contract.ts";
 import { cacheFolder } from "./cache.ts";
 
 export const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct";

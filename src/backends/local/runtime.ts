@@ -3,9 +3,8 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { MootError, messageOf } from "../../error.ts";
-import { findProgram } from "../../process/find.ts";
-import type { BackendEnv } from "../contract.ts";
-import { backendError } from "../errors.ts";
+import { type Env, findProgram } from "../../process/find.ts";
+import { type BackendEnv, backendError } from "../contract.ts";
 import { cacheFolder, type Download, fillFolder } from "./cache.ts";
 import type { Library } from "./llama.ts";
 import { type Gpu, gpuOf, threadsOf } from "./machine.ts";
@@ -29,14 +28,8 @@ const GPU_BUILDS: Record<Gpu, { suffixes: string[]; size: string }> = {
   vulkan: { suffixes: ["-vulkan"], size: "170 MB" },
   cuda: { suffixes: ["-cuda", "-cuda-ext"], size: "690 MB" },
 };
-const NPM_FLAGS = [
-  "--omit=optional",
-  "--ignore-scripts",
-  "--no-audit",
-  "--no-fund",
-  "--global=false",
-  "--loglevel=error",
-];
+const ONLY_THESE_PACKAGES = ["--omit=optional", "--ignore-scripts"];
+const PLAIN_INSTALL = ["--no-audit", "--no-fund", "--global=false", "--loglevel=error"];
 
 interface Runtime {
   folder: string;
@@ -74,7 +67,7 @@ export function runtimeDownload({ folder, packages, gpu }: Runtime, backendEnv: 
     backendEnv.notify(`Installing ${description}.`);
     fs.writeFileSync(path.join(cwd, "package.json"), '{ "private": true }\n');
     const { runProcess } = await import("../../process/run.ts");
-    const args = [...npmArgs, "install", "--prefix", cwd, ...NPM_FLAGS, ...packages];
+    const args = [...npmArgs, "install", "--prefix", cwd, ...ONLY_THESE_PACKAGES, ...PLAIN_INSTALL, ...packages];
     const { proxyFor } = await import("../connection.ts");
     // npm reads HTTPS_PROXY and NO_PROXY by itself, but not ALL_PROXY.
     const proxy = env.HTTPS_PROXY || proxyFor(new URL(NPM_REGISTRY));
@@ -88,7 +81,7 @@ export function runtimeDownload({ folder, packages, gpu }: Runtime, backendEnv: 
 }
 
 /** Starts llama.cpp, on the CPU if the GPU build does not work here. Its log goes to `log` and nowhere else. */
-export async function loadRuntime({ folder, gpu }: Runtime, env: BackendEnv["env"], log: (line: string) => void) {
+export async function loadRuntime({ folder, gpu }: Runtime, env: Env, log: (line: string) => void) {
   try {
     const entry = createRequire(path.join(folder, "package.json")).resolve("node-llama-cpp");
     const library: Library = await import(pathToFileURL(entry).href);

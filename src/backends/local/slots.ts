@@ -15,10 +15,8 @@ export async function openContext(model: Model, contextSize: number, sequences =
   if (sequences === 1) return model.createContext(shape);
   const fewer = () => openContext(model, contextSize, sequences / 2);
   const memory = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
-  const needs = await model.fileInsights.estimateContextResourceRequirementsV2({
-    ...shape,
-    modelGpuLayers: model.gpuLayers,
-  });
+  const onModel = { ...shape, modelGpuLayers: model.gpuLayers };
+  const needs = await model.fileInsights.estimateContextResourceRequirementsV2(onModel);
   return needs.cpuRam > memory * MEMORY_SHARE ? fewer() : model.createContext(shape).catch(fewer);
 }
 

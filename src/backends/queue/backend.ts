@@ -1,9 +1,9 @@
 import type { Job, Queue } from "bullmq";
 import type { Fault, Outcome } from "../../engine/call.ts";
 import { messageOf } from "../../error.ts";
+import type { Env } from "../../process/find.ts";
 import { asBackend, type Batch, indexOf, labelOf, type Receive, type Tracking } from "../batch-backend.ts";
-import type { Adapter, Backend, BackendEnv, Readiness, Target } from "../contract.ts";
-import { notReady } from "../errors.ts";
+import { type Adapter, type Backend, type BackendEnv, notReady, type Readiness, type Target } from "../contract.ts";
 import { briefBytes } from "../http/server-support.ts";
 import { checkOutcome } from "../outcome.ts";
 import { connect, JOB_NAME, QUEUE_NAME } from "./connection.ts";
@@ -32,7 +32,7 @@ async function collect(queue: Queue, batch: Batch, receive: Receive): Promise<Tr
   return { state: busy ? "open" : "ended" };
 }
 
-async function openQueue(target: Target, env: BackendEnv["env"]) {
+async function openQueue(target: Target, env: Env) {
   const { bullmq, redis, address } = await connect(target.baseUrl, env, { maxRetriesPerRequest: 8 });
   const queue = new bullmq.Queue(QUEUE_NAME, { connection: redis });
   // The commands that an error stops report it themselves.
@@ -46,10 +46,9 @@ async function open(target: Target, { env, notify }: BackendEnv): Promise<Backen
   const { queue, address, close } = await openQueue(target, env);
   if (target.model) notify(`Each worker uses its own model, so "${target.model}" has no effect.`);
   if ((await queue.getWorkersCount()) === 0) notify(NO_WORKER);
-  const lost = (error: unknown): Fault => ({
-    kind: "passing",
-    message: `Lost the queue at ${address}: ${messageOf(error)}`,
-  });
+  function lost(error: unknown): Fault {
+    return { kind: "passing", message: `Lost the queue at ${address}: ${messageOf(error)}` };
+  }
   return asBackend({
     name: "queue",
     address,
@@ -75,15 +74,11 @@ async function open(target: Target, { env, notify }: BackendEnv): Promise<Backen
   });
 }
 
-async function probe(target: Target, { env }: BackendEnv): Promise<Readiness> {
-  try {
-    const { queue, address, close } = await openQueue(target, env);
-    const workers = await queue.getWorkersCount().finally(close);
-    if (workers) return { ready: true, detail: `Workers at ${address}: ${workers}.` };
-    return { ready: false, detail: `No worker is connected to ${address}.`, fix: `moot worker --queue ${address}` };
-  } catch (error) {
-    return notReady(error);
-  }
+async function probe(target: Target, env: Env): Promise<Readiness> {
+  const { queue, address, close } = await openQueue(target, env);
+  const workers = await queue.getWorkersCount().finally(close);
+  if (workers) return { ready: true, detail: `Workers at ${address}: ${workers}.` };
+  return { ready: false, detail: `No worker is connected to ${address}.`, fix: `moot worker --queue ${address}` };
 }
 
-export const queue: Adapter = { open, probe };
+export const queue: Adapter = { open, probe: (target, { env }) => probe(target, env).catch(notReady) };

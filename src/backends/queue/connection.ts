@@ -1,7 +1,7 @@
 import type { Redis, RedisOptions } from "ioredis";
 import { messageOf, systemCode } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
-import { backendError } from "../errors.ts";
+import { backendError } from "../contract.ts";
 
 export const QUEUE_NAME = "moot";
 /** The job's name in BullMQ, which is also the version of its format. */
@@ -18,35 +18,27 @@ function parseUrl(given: string | undefined, env: Env): URL {
   const text = given ?? env.MOOT_QUEUE_URL?.trim() ?? "";
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url?.hostname || !/^rediss?:$/.test(url.protocol)) {
-    throw backendError(
-      "The queue needs the address of a Redis or Valkey server, such as redis://127.0.0.1:6379. Give it to a run as --base-url and to a worker as --queue, or set MOOT_QUEUE_URL.",
-    );
+    const problem = "The queue needs the address of a Redis or Valkey server, such as redis://127.0.0.1:6379.";
+    throw backendError(`${problem} Give it to a run as --base-url and to a worker as --queue, or set MOOT_QUEUE_URL.`);
   }
   if (given && (url.password || url.search)) {
-    throw backendError(
-      "A password in a flag would show in the process list and the run's files. Put the queue's address in MOOT_QUEUE_URL instead.",
-    );
+    const fix = "Put the queue's address in MOOT_QUEUE_URL instead.";
+    throw backendError(`A password in a flag would show in the process list and the run's files. ${fix}`);
   }
   return url;
 }
 
-async function loadPeers() {
-  try {
-    return await Promise.all([import("bullmq"), import("ioredis")]);
-  } catch (cause) {
-    if (systemCode(cause) !== "ERR_MODULE_NOT_FOUND") throw cause;
-    throw backendError(
-      "The queue needs two optional packages. Install them beside Moot, adding --global if Moot is global: npm install bullmq@6 ioredis@6",
-      { cause },
-    );
-  }
+function explainMissingPeer(cause: unknown): never {
+  if (systemCode(cause) !== "ERR_MODULE_NOT_FOUND") throw cause;
+  const fix = "Install them beside Moot, adding --global if Moot is global: npm install bullmq@6 ioredis@6";
+  throw backendError(`The queue needs two optional packages. ${fix}`, { cause });
 }
 
 /** The first connection has to work. Later ones are made again as needed. */
 export async function connect(given: string | undefined, env: Env, options: RedisOptions): Promise<RedisConnection> {
   const url = parseUrl(given, env);
   const address = `${url.protocol}//${url.host}${url.pathname}`;
-  const [bullmq, { Redis }] = await loadPeers();
+  const [bullmq, { Redis }] = await Promise.all([import("bullmq"), import("ioredis")]).catch(explainMissingPeer);
   const redis = new Redis(url.href, { ...options, lazyConnect: true });
   let firstError: unknown;
   const remember = (error: unknown): void => {

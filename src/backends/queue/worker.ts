@@ -1,16 +1,45 @@
 import { once } from "node:events";
 import type { Job } from "bullmq";
-import type { Call, Outcome } from "../../engine/call.ts";
+import * as z from "zod";
+import type { Call, JsonSchema, Outcome } from "../../engine/call.ts";
 import type { BackendEnv } from "../contract.ts";
 import { announceModel, claimCard } from "./cards.ts";
 import { connect, JOB_NAME, QUEUE_NAME } from "./connection.ts";
-import { queuedCall } from "./messages.ts";
 
 /** A dead worker's jobs go to the others within about twenty seconds. A job that three workers died on is given up. */
 const LEASES = { lockDuration: 15_000, stalledInterval: 5000, maxStalledCount: 2 };
 
 /** How long a job waits for its card's model before any worker looks at it again. */
 const PASS_ON_MS = 250;
+
+// Whoever can reach the server can write to the queue, so both ends check what they take from it.
+
+const schema: z.ZodType<JsonSchema> = z.lazy(() =>
+  z.object({
+    type: z.union([z.string(), z.array(z.string())]),
+    properties: z.record(z.string(), schema).optional(),
+    required: z.array(z.string()).optional(),
+    additionalProperties: z.literal(false).optional(),
+    items: schema.optional(),
+    enum: z.array(z.string().nullable()).optional(),
+    minimum: z.number().optional(),
+    maximum: z.number().optional(),
+    minLength: z.number().optional(),
+    maxLength: z.number().optional(),
+    maxItems: z.number().optional(),
+  }),
+);
+
+/** Text and a schema. A job with any other field, such as a workspace, is refused. */
+const queuedCall: z.ZodType<Call> = z.strictObject({
+  run: z.string().regex(/^[^./\\][^/\\]{0,255}$/),
+  card: z.string().max(1000).optional(),
+  brief: z.strictObject({ shared: z.string(), own: z.string() }),
+  schema,
+  maxOutputTokens: z.int().positive(),
+  timeoutMs: z.int32().positive(),
+  seed: z.number(),
+});
 
 export interface Worker {
   /** The model's name, or the backend's where it has none. */

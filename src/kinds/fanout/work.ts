@@ -9,7 +9,7 @@ import type { TaskState } from "../../nexus/state.ts";
 import { hasNexus, loadNexus, type OpenNexus, withNexus } from "../../nexus/store.ts";
 import type { TaskWorker } from "../../nexus/tasks/attempt.ts";
 import { programWorker } from "../../nexus/tasks/execution.ts";
-import { nextCommand, PHASE_WORDS } from "../../nexus/tasks/order.ts";
+import { nextCommand, phaseInWords } from "../../nexus/tasks/order.ts";
 import { needsAttempt, recover, refuseOpenTasks, runTasks } from "../../nexus/tasks/unattended.ts";
 import { findRepository, type Repository } from "../../nexus/workspace/repository.ts";
 import { findProgram } from "../../process/find.ts";
@@ -89,7 +89,7 @@ export async function runPrograms(id: string, flags: DriveFlags, context: Contex
       pause: (why) => {
         reason = why;
       },
-      onAttempt: ({ task, phase }) => notify(`${task.id}: ${PHASE_WORDS[phase]}`),
+      onAttempt: ({ task, phase }) => notify(`${task.id}: ${phaseInWords(phase)}`),
       onCombinedCheck: () => notify(COMBINED_NOTE),
     });
     return pauseReason();

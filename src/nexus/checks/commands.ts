@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { refuseProblems } from "../../error.ts";
-import type { Env } from "../../process/find.ts";
+import { type Env, withoutVariables } from "../../process/find.ts";
 import { type ProcessResult, runProcess } from "../../process/run.ts";
 import type { CommandSpec } from "../../spec/check.ts";
 import { executionCommand, inScope, type Plan, resourcesOf } from "../../spec/nexus-plan.ts";
@@ -25,13 +25,11 @@ const CHECK_VARIABLES =
   /^(\w*PATH|PATHEXT|(\w+_)?HOME|\w+_ROOT|GOROOT|USER(NAME|PROFILE)?|LANG|LC_\w+|TZ|CI|TMPDIR|TE?MP|VIRTUAL_ENV|CONDA_PREFIX|SYSTEMROOT|COMSPEC|(LOCAL)?APPDATA)$/i;
 const MODEL_VARIABLES = /^(ANTHROPIC|OPENAI|CLAUDE|CODEX)_|_API_KEY$/i;
 
-const pick = (env: Env, wanted: (name: string) => boolean): Env =>
-  Object.fromEntries(Object.entries(withoutGitState(env)).filter(([name]) => wanted(name)));
-
-export const checkEnvironment = (env: Env): Env => pick(env, (name) => CHECK_VARIABLES.test(name));
+export const checkEnvironment = (env: Env): Env =>
+  Object.fromEntries(Object.entries(withoutGitState(env)).filter(([name]) => CHECK_VARIABLES.test(name)));
 
 /** `setup` runs before any agent has written, and needs the user's registry and proxy settings. */
-export const setupEnvironment = (env: Env): Env => pick(env, (name) => !MODEL_VARIABLES.test(name));
+export const setupEnvironment = (env: Env): Env => withoutVariables(withoutGitState(env), MODEL_VARIABLES);
 
 export const commandLine = ({ command, args, cwd = "." }: CommandSpec): string =>
   [command, ...args].map(shellWord).join(" ") + (cwd === "." ? "" : ` (in ${cwd})`);
@@ -68,8 +66,7 @@ function scriptsOf(dir: string, plan: Plan, spec: CommandSpec): string[] {
 /** The hash of a script's content, through any link. Empty if there is no such file. */
 export function scriptHash(dir: string, name: string): string {
   const file = path.join(dir, name);
-  if (!fs.existsSync(file)) return "";
-  return contentId(fs.realpathSync(file)) ?? "";
+  return fs.existsSync(file) ? (contentId(fs.realpathSync(file)) ?? "") : "";
 }
 
 /** No task may be able to rewrite what judges it. */
@@ -102,19 +99,15 @@ export function pinScripts(dir: string, plan: Plan): Record<string, string> {
   return Object.fromEntries([...scripts].map((name) => [name, scriptHash(dir, name)]));
 }
 
-export interface CommandContext {
+export interface CommandEnv {
   dir: string;
   env: Env;
   signal?: AbortSignal;
 }
 
 /** Runs a command in a project folder, without a shell. A finding if it fails. */
-export async function runCommand(
-  label: string,
-  spec: CommandSpec,
-  context: CommandContext,
-): Promise<Finding | undefined> {
-  const { dir, env, signal } = context;
+export async function runCommand(label: string, spec: CommandSpec, where: CommandEnv): Promise<Finding | undefined> {
+  const { dir, env, signal } = where;
   const { command, args, timeoutMs = TIMEOUT_MS } = spec;
   const limits = { timeoutMs, maxOutputBytes: OUTPUT_BYTES, overflow: "keep-end" } as const;
   const ran = await runProcess({ command, args, cwd: path.join(dir, spec.cwd ?? "."), env, signal, ...limits });

@@ -3,12 +3,12 @@ import type { Task } from "../../spec/nexus-plan.ts";
 import type { TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import { lstat } from "../workspace/listing.ts";
-import { type CommandContext, checkEnvironment, runCommand, scriptHash } from "./commands.ts";
+import { type CommandEnv, checkEnvironment, runCommand, scriptHash } from "./commands.ts";
 import { type Finding, findingAbout, type TaskAnswer } from "./finding.ts";
 import { newEscapingLinks } from "./links.ts";
 
 /** A task, and where its work is checked: the project itself, or its place in a worktree. */
-export interface CheckedTask extends CommandContext {
+export interface CheckedTask extends CommandEnv {
   nexus: OpenNexus;
   taskState: TaskState;
 }
@@ -39,7 +39,7 @@ export function answerFindings({ findings, deniedField }: TaskAnswer, changedFil
 }
 
 /** Runs every check, so that one attempt hears of all its failures. */
-export async function runChecks(context: CommandContext, task: Task): Promise<Finding[]> {
+export async function runChecks(context: CommandEnv, task: Task): Promise<Finding[]> {
   const env = { ...checkEnvironment(context.env), MOOT_TASK: task.id };
   const findings: Finding[] = [];
   for (const check of task.checks) {

@@ -20,13 +20,14 @@ export interface ManualTask extends CheckedTask {
 
 const INTERRUPTED = "The checks were interrupted.";
 
-export async function start({ nexus, taskState, dir, env }: ManualTask): Promise<void> {
+export async function start(manual: ManualTask): Promise<void> {
+  const { nexus, taskState, dir, env } = manual;
   requireOrder(nexus, taskState, "start");
   await observe(nexus, env);
   const files = seenFiles(nexus);
   const findings = escapingLinks(dir, taskState.task, files);
   if (findings.length > 0) throw new MootError("refused", describeFindings(findings));
-  const saved = taskState.isOpen ? undefined : await saveScope(nexus, taskState, files, env);
+  const saved = taskState.isOpen ? undefined : await saveScope(manual, files);
   nexus.append({ type: "started", task: taskState.task.id, saved });
 }
 
@@ -62,10 +63,9 @@ async function checkWork(manual: ManualTask): Promise<Finding[]> {
 /** A lost line may have held a change outside the scope. */
 function requireWholeJournal({ id, journal }: OpenNexus): void {
   if (journal.damaged.length === 0) return;
-  throw new MootError(
-    "damaged",
-    `Lines of .moot/nexus/${id}/journal.jsonl are damaged (${some(journal.damaged.map(String))}), so what the task changed is not fully known. Restore the file, or look over the changes yourself and delete those lines.`,
-  );
+  const problem = `Lines of .moot/nexus/${id}/journal.jsonl are damaged (${some(journal.damaged.map(String))})`;
+  const advice = "Restore the file, or look over the changes yourself and delete those lines.";
+  throw new MootError("damaged", `${problem}, so what the task changed is not fully known. ${advice}`);
 }
 
 /** Once no task is left, the checks run on the combined work. In a copied project, `verify` must get consent first. */
@@ -108,7 +108,7 @@ export async function accept(manual: ManualTask): Promise<void> {
   if (answerChanged) findings.push({ message: "Its answer changed after it was verified." });
   if (findings.length > 0) nexus.append({ type: "rejected", task, findings });
   requireOrder(nexus, taskState, "accept");
-  const replaced = await replacedByHand(nexus, taskState, env);
+  const replaced = await replacedByHand(manual);
   nexus.append({ type: "accepted", task, changed: taskState.changed.size > 0, replaced });
   discardSavedScope(nexus, taskState);
   await checkCombined(manual);

@@ -4,16 +4,16 @@ import { groupFailures, needsCombinedCheck, tasksToRecheck } from "../checks/com
 import type { Finding } from "../checks/finding.ts";
 import { type RepeatedFailure, RepeatedFailures, shouldPause } from "../checks/repeated-failures.ts";
 import { openTasks, type TaskState } from "../state.ts";
-import type { OpenNexus } from "../store.ts";
+import type { Nexus, OpenNexus } from "../store.ts";
 import type { Repository } from "../workspace/repository.ts";
 import { ShadowRepo } from "../workspace/shadow-repo.ts";
 import { claimedPaths } from "../workspace/watch.ts";
-import { type Worktree, WorktreePool } from "../workspace/worktree.ts";
+import { type Drain, type Worktree, worktreePool } from "../workspace/worktree.ts";
 import { checkProject, runAttempt, type TaskContext } from "./attempt.ts";
-import { awaited, hasAttemptLeft, type NexusRun, nextCommand, refusal } from "./order.ts";
+import { awaited, hasAttemptLeft, nextCommand, refusal } from "./order.ts";
 import { applyWork, interruption } from "./verdict.ts";
 
-export interface UnattendedSettings extends Pick<TaskContext, "ask" | "env" | "signal"> {
+interface UnattendedSettings extends Pick<TaskContext, "ask" | "env" | "signal"> {
   repository: Repository;
   concurrency: number;
   /** True once no further attempt should start. */
@@ -33,7 +33,7 @@ export const needsAttempt = (taskState: TaskState): boolean =>
   taskState.phase === "ready" || (mayRepeat(taskState) && hasAttemptLeft(taskState));
 
 /** Applied work would count against a task that is open in the project itself. */
-export function refuseOpenTasks(nexus: NexusRun): void {
+export function refuseOpenTasks(nexus: Nexus): void {
   const open = openTasks(nexus.state);
   if (open.length === 0) return;
   const advice = `Accept or cancel what was started by hand first: ${some(open.map(({ task }) => task.id))}. After "cancel" and "retry", a task can run unattended.`;
@@ -81,12 +81,12 @@ function pauseOn(run: UnattendedRun, { finding, tasks, failsUntouched }: Repeate
 }
 
 /** Starts each task once its dependencies are accepted. While a check keeps failing alike, one runs at a time. */
-async function schedule(run: UnattendedRun, pool: WorktreePool): Promise<void> {
+async function schedule(run: UnattendedRun, drain: Drain): Promise<void> {
   const tasks = [...run.nexus.state.tasks.values()];
   // Untried tasks go first, so that the same few cannot pause every resume.
   const waiting = tasks.filter(needsAttempt).sort((a, b) => a.attempts - b.attempts);
   const repeated = new RepeatedFailures(tasks);
-  await pool.drain((busy) => {
+  await drain((busy) => {
     const suspects = repeated.suspects();
     const concurrency = suspects.length > 0 ? 1 : run.concurrency;
     const next = waiting.find((taskState) => awaited(run.nexus, taskState).length === 0);
@@ -109,12 +109,12 @@ async function schedule(run: UnattendedRun, pool: WorktreePool): Promise<void> {
 }
 
 /** Each task's checks get a fresh worktree, as they did the first time. */
-async function checkCombined(run: UnattendedRun, pool: WorktreePool): Promise<void> {
+async function checkCombined(run: UnattendedRun, drain: Drain): Promise<void> {
   const { nexus } = run;
   const waiting = tasksToRecheck(nexus.state);
   const results = new Map<TaskState, Finding[]>();
   run.onCombinedCheck();
-  await pool.drain((busy) => {
+  await drain((busy) => {
     const next = busy < run.concurrency && !run.paused() ? waiting.shift() : undefined;
     if (!next) return undefined;
     return async (worktree) => results.set(next, await checkProject(run, worktree, next));
@@ -126,12 +126,12 @@ async function checkCombined(run: UnattendedRun, pool: WorktreePool): Promise<vo
 export async function runTasks(nexus: OpenNexus, settings: UnattendedSettings): Promise<void> {
   const wanted = [...claimedPaths(nexus.plan), ...Object.keys(nexus.scripts)];
   const shadow = new ShadowRepo(nexus.folder, settings.repository, wanted, settings.env);
+  const run = { ...settings, nexus, shadow };
+  const drain = worktreePool(shadow);
   try {
     await shadow.init();
-    const run = { ...settings, nexus, shadow };
-    const pool = new WorktreePool(shadow);
-    await schedule(run, pool);
-    if (!run.paused() && needsCombinedCheck(nexus.state)) await checkCombined(run, pool);
+    await schedule(run, drain);
+    if (!run.paused() && needsCombinedCheck(nexus.state)) await checkCombined(run, drain);
   } catch (error) {
     if (!settings.signal?.aborted) throw error;
   } finally {

@@ -111,10 +111,8 @@ export function applyWork(nexus: OpenNexus, taskState: TaskState): void {
   const task = taskState.task.id;
   const conflicts = applyStaged(staging, nexus.dir, taskState.staged ?? []);
   const cause = "Not applied, since you changed these files meanwhile";
-  const findings = findingAbout(
-    conflicts,
-    (list) => `${cause}: ${list}. A file that git ignores can be in the way too.`,
-  );
+  const hint = "A file that git ignores can be in the way too.";
+  const findings = findingAbout(conflicts, (list) => `${cause}: ${list}. ${hint}`);
   if (findings.length > 0) nexus.append({ type: "rejected", task, findings, final: true });
   else nexus.append({ type: "accepted", task, changed: changedPaths(taskState).length > 0 });
   fs.rmSync(staging, { recursive: true });

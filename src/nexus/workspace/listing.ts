@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Env } from "../../process/find.ts";
+import { type Env, withoutVariables } from "../../process/find.ts";
 import { tryGit } from "../../process/git.ts";
 
 /** Run folders change with every command. */
@@ -16,8 +16,7 @@ export interface Listing {
 }
 
 /** Inside a git hook these variables name the user's index and repository. */
-export const withoutGitState = (env: Env): Env =>
-  Object.fromEntries(Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG|EXEC_PATH|CEILING)/.test(name)));
+export const withoutGitState = (env: Env): Env => withoutVariables(env, /^GIT_(?!CONFIG|EXEC_PATH|CEILING)/);
 
 /** What git ignores below a folder. Undefined outside a repository, and where it ignores the folder itself. */
 export async function ignoredIn(cwd: string, env: Env): Promise<string[] | undefined> {

@@ -16,8 +16,8 @@ export async function findRepository(dir: string, env: Env): Promise<Repository>
   const args = ["rev-parse", "--show-toplevel", "--show-prefix", "--git-path", "info/exclude"];
   const { end, exitCode, stdout, stderr } = await tryGit(args, { cwd: dir, env: withoutGitState(env) });
   const [root = "", prefix = "", excludeFile = ""] = stdout.split("\n");
-  if (exitCode === 0 && (await ignoredIn(dir, env)))
-    return { root, prefix, excludeFile: path.resolve(dir, excludeFile) };
+  const isUsable = exitCode === 0 && (await ignoredIn(dir, env)) !== undefined;
+  if (isUsable) return { root, prefix, excludeFile: path.resolve(dir, excludeFile) };
   const advice = 'or go through the tasks by hand with "moot nexus start".';
   const refusal = (cause: string): MootError =>
     new MootError("refused", `Unattended tasks work in git worktrees, but ${cause}, ${advice}`);

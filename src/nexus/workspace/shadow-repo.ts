@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import type { Env } from "../../process/find.ts";
+import { type Env, withoutVariables } from "../../process/find.ts";
 import { git } from "../../process/git.ts";
+import { sha256 } from "../../text/digest.ts";
 import type { FileChange } from "../state.ts";
 import { type Listing, listFiles, lstat, withoutGitState } from "./listing.ts";
 import type { Repository } from "./repository.ts";
@@ -28,6 +28,7 @@ export interface Snapshot extends Capture {
 /** Bytes go in and come out as they are, whatever .gitattributes says. */
 const VERBATIM = "* -text -filter -ident -working-tree-encoding\n";
 const SETTINGS = "[core]\n\tlooseCompression = 0\n[gc]\n\tauto = 0\n[user]\n\tname = Moot\n\temail = moot@localhost\n";
+const NO_USER_CONFIG = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
 
 const sideOf = (mode = "", id = ""): string | null => (mode.endsWith("000000") ? null : `${mode.slice(-6)} ${id}`);
 
@@ -39,6 +40,7 @@ export class ShadowRepo {
   readonly folder: string;
   readonly repository: Repository;
   readonly #env: Env;
+  readonly #plainEnv: Env;
   readonly #wanted: readonly string[];
   readonly #user: Checkout;
   readonly #leftoversRemoved: Promise<unknown>;
@@ -47,12 +49,13 @@ export class ShadowRepo {
 
   /** Removes what a killed process left for the same `owner`, whose lock the caller holds. */
   constructor(owner: string, repository: Repository, wanted: readonly string[], env: Env) {
-    const stem = `moot-work-${createHash("sha256").update(owner).digest("hex").slice(0, 12)}-`;
+    const stem = `moot-work-${sha256(owner).slice(0, 12)}-`;
     const leftovers = fs.readdirSync(tmpdir()).filter((name) => name.startsWith(stem));
     this.#leftoversRemoved = Promise.all(leftovers.map((name) => discard(path.join(tmpdir(), name))));
     this.folder = fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), stem)));
     this.repository = repository;
     this.#env = withoutGitState(env);
+    this.#plainEnv = { ...withoutVariables(this.#env, /^GIT_CONFIG/), ...NO_USER_CONFIG };
     this.#wanted = wanted.map((name) => repository.prefix + name);
     this.#user = { root: repository.root, index: path.join(this.folder, "index"), known: new Set() };
   }
@@ -60,7 +63,7 @@ export class ShadowRepo {
   /** Makes the repository, and the `.git` folder that each worktree gets a copy of. */
   async init(): Promise<void> {
     const [store, template] = [path.join(this.folder, "git"), path.join(this.folder, "template", ".git")];
-    await git(["init", "-q", "--template=", "template"], { cwd: this.folder, env: this.#plainEnv() });
+    await git(["init", "-q", "--template=", "template"], { cwd: this.folder, env: this.#plainEnv });
     fs.mkdirSync(path.join(template, "info"));
     fs.writeFileSync(path.join(template, "info", "attributes"), VERBATIM);
     fs.appendFileSync(path.join(template, "config"), SETTINGS);
@@ -70,14 +73,9 @@ export class ShadowRepo {
     fs.writeFileSync(path.join(template, "objects", "info", "alternates"), `${path.join(store, "objects")}\n`);
   }
 
-  #plainEnv(): Env {
-    const kept = Object.entries(this.#env).filter(([name]) => !name.startsWith("GIT_CONFIG"));
-    return { ...Object.fromEntries(kept), GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
-  }
-
   git(args: readonly string[], { root, index }: Checkout = this.#user, stdin?: string): Promise<string> {
     const places = { GIT_DIR: path.join(this.folder, "git"), GIT_WORK_TREE: root, GIT_INDEX_FILE: index };
-    return git(args, { cwd: root, env: { ...this.#plainEnv(), ...places }, stdin });
+    return git(args, { cwd: root, env: { ...this.#plainEnv, ...places }, stdin });
   }
 
   /** Records the files that a checkout already tracks, as they are now. */

@@ -22,12 +22,6 @@ export function stage(staging: string, worktree: string, changes: readonly FileC
   }
 }
 
-function pendingOf(staging: string, changes: readonly FileChange[]): Pending[] {
-  return changes
-    .map((change, i) => ({ ...change, stagedFile: path.join(staging, String(i)) }))
-    .filter(({ after, stagedFile }) => (lstat(stagedFile) !== undefined) === (after !== null));
-}
-
 function filesBelow(dir: string, name: string): string[] {
   if (!lstat(path.join(dir, name))?.isDirectory()) return [name];
   return fs.readdirSync(path.join(dir, name)).flatMap((child) => filesBelow(dir, `${name}/${child}`));
@@ -68,7 +62,9 @@ function place(dir: string, { path: name, stagedFile, before, after }: Pending):
 
 /** Applies what is still staged. If the user has changed any of those files, it applies none and names them. */
 export function applyStaged(staging: string, dir: string, changes: readonly FileChange[]): string[] {
-  const pending = pendingOf(staging, changes);
+  const pending = changes
+    .map((change, i) => ({ ...change, stagedFile: path.join(staging, String(i)) }))
+    .filter(({ after, stagedFile }) => (lstat(stagedFile) !== undefined) === (after !== null));
   const deletions = pending.filter(({ after }) => after === null);
   const deleted = new Set(deletions.map(({ path: name }) => name));
   const conflicts = pending.filter((change) => collides(dir, change, deleted)).map(({ path: name }) => name);

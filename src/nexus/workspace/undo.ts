@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Env } from "../../process/find.ts";
 import { inScope } from "../../spec/nexus-plan.ts";
+import type { CheckedTask } from "../checks/examine.ts";
 import { attemptFile, type Replaced, type SavedScope, type TaskState } from "../state.ts";
 import type { Nexus } from "../store.ts";
 import { hasRealParents, ignoredIn, lstat } from "./listing.ts";
@@ -9,11 +9,7 @@ import { findRepository } from "./repository.ts";
 import { ShadowRepo } from "./shadow-repo.ts";
 import { uncommittedAmong } from "./uncommitted.ts";
 
-interface PatchContext {
-  nexus: Nexus;
-  shadow: ShadowRepo;
-  taskState: TaskState;
-}
+type PatchContext = Pick<CheckedTask, "nexus" | "taskState"> & { shadow: ShadowRepo };
 
 function treeOf(shadow: ShadowRepo, root: string, paths: readonly string[]): Promise<string> {
   const index = path.join(fs.mkdtempSync(path.join(shadow.folder, "undo-")), "index");
@@ -41,18 +37,14 @@ export async function writeUndoPatch(context: PatchContext, paths: string[], fol
 }
 
 /** Work by hand overwrites the project's own files, so a scope with uncommitted ones is copied first. */
-export async function saveScope(
-  nexus: Nexus,
-  { task, attempts }: TaskState,
-  files: readonly string[],
-  env: Env,
-): Promise<SavedScope | undefined> {
-  const own = files.filter((name) => inScope(task, name));
+export async function saveScope(work: CheckedTask, files: readonly string[]): Promise<SavedScope | undefined> {
+  const { nexus, taskState, env } = work;
+  const own = files.filter((name) => inScope(taskState.task, name));
   const usesGit = own.length > 0 && (await ignoredIn(nexus.dir, env)) !== undefined;
   const uncommitted = usesGit ? await uncommittedAmong(nexus.dir, own, env) : [];
   if (uncommitted.length === 0) return undefined;
-  const attempt = attempts + 1;
-  const folder = savedFolder(nexus, task.id, attempt);
+  const attempt = taskState.attempts + 1;
+  const folder = savedFolder(nexus, taskState.task.id, attempt);
   fs.rmSync(folder, { recursive: true, force: true });
   for (const name of own) {
     const options = { verbatimSymlinks: true, mode: fs.constants.COPYFILE_FICLONE };
@@ -66,7 +58,7 @@ const savedFolder = ({ folder }: Nexus, task: string, attempt: number): string =
   path.join(folder, attemptFile(task, Number(attempt), "before"));
 
 /** The uncommitted files that work by hand has changed, with the patch that restores them. */
-export async function replacedByHand(nexus: Nexus, taskState: TaskState, env: Env): Promise<Replaced | undefined> {
+export async function replacedByHand({ nexus, taskState, env }: CheckedTask): Promise<Replaced | undefined> {
   const { task, saved, changed } = taskState;
   const paths = saved?.uncommitted.filter((name) => changed.has(name)) ?? [];
   if (!saved || paths.length === 0) return undefined;

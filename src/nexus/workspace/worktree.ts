@@ -45,23 +45,24 @@ export async function resetWorktree(shadow: ShadowRepo, worktree: Worktree, snap
 
 type WorktreeJob = (worktree: Worktree) => Promise<unknown>;
 
+/** Starts jobs for as long as `next` gives them, and asks again when one ends. After an error, those at work still finish. */
+export type Drain = (next: (busy: number) => WorktreeJob | undefined) => Promise<void>;
+
 /** Lends worktrees to jobs that run side by side. */
-export class WorktreePool {
-  readonly #shadow: ShadowRepo;
-  readonly #free: Worktree[] = [];
-
-  constructor(shadow: ShadowRepo) {
-    this.#shadow = shadow;
+export function worktreePool(shadow: ShadowRepo): Drain {
+  const free: Worktree[] = [];
+  async function lend(job: WorktreeJob): Promise<void> {
+    const worktree = free.pop() ?? newWorktree(shadow);
+    await job(worktree);
+    free.push(worktree);
   }
-
-  /** Starts jobs for as long as `next` gives them, and asks again when one ends. After an error, those at work still finish. */
-  async drain(next: (busy: number) => WorktreeJob | undefined): Promise<void> {
+  return async (next) => {
     const busy = new Set<Promise<unknown>>();
     const errors: unknown[] = [];
     for (;;) {
       const job = errors.length === 0 ? next(busy.size) : undefined;
       if (job) {
-        const running: Promise<unknown> = this.#lend(job)
+        const running: Promise<unknown> = lend(job)
           .catch((error) => errors.push(error))
           .finally(() => busy.delete(running));
         busy.add(running);
@@ -69,11 +70,5 @@ export class WorktreePool {
       else break;
     }
     if (errors.length > 0) throw errors[0];
-  }
-
-  async #lend(job: WorktreeJob): Promise<void> {
-    const worktree = this.#free.pop() ?? newWorktree(this.#shadow);
-    await job(worktree);
-    this.#free.push(worktree);
-  }
+  };
 }

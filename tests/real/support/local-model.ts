@@ -1,6 +1,6 @@
 import os from "node:os";
 import path from "node:path";
-import { provideModel } from "../../../src/backends/local/load.ts";
+import { provideModel } from "../../../src/backends/local/adapter.ts";
 
 export const SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import { GGUFValueType as Type } from "@huggingface/gguf";
 import { z } from "zod";
 import type { MootError } from "../../../error.ts";
-import { backendError } from "../../errors.ts";
+import { backendError } from "../../contract.ts";
 
 const size = z.int().positive();
 
@@ -47,9 +47,10 @@ const tokenizerSchema = z.object({
 const chatSchema = z.object({ chat_template: z.string(), add_bos_token: z.boolean().default(false) });
 
 type GgufEntry = { type: Type; value: unknown; subType?: Type };
+type Entries = Record<string, GgufEntry>;
 
 export interface Metadata {
-  entries: Record<string, GgufEntry>;
+  entries: Entries;
   /** The rows of one attention head. */
   headSize: number;
 }
@@ -62,10 +63,7 @@ const uint32 = (value: number): GgufEntry => ({ type: Type.UINT32, value });
 const float32 = (value: number): GgufEntry => ({ type: Type.FLOAT32, value });
 const list = (subType: Type, value: unknown[]): GgufEntry => ({ type: Type.ARRAY, subType, value });
 
-function vocabulary(
-  { model, added_tokens }: z.output<typeof tokenizerSchema>,
-  length: number,
-): Record<string, GgufEntry> {
+function vocabulary({ model, added_tokens }: z.output<typeof tokenizerSchema>, length: number): Entries {
   const tokens = Array.from({ length }, (_, id) => ({ content: `[PAD${id}]`, type: TOKEN_TYPE.unused }));
   for (const [content, id] of Object.entries(model.vocab)) tokens[id] = { content, type: TOKEN_TYPE.normal };
   for (const { id, content, special } of added_tokens) {
@@ -83,7 +81,7 @@ function vocabulary(
   };
 }
 
-function architecture(config: z.output<typeof configSchema>, headSize: number): Record<string, GgufEntry> {
+function architecture(config: z.output<typeof configSchema>, headSize: number): Entries {
   return {
     "general.architecture": text("llama"),
     "general.file_type": uint32(MOSTLY_Q8_0),
@@ -105,10 +103,10 @@ function architecture(config: z.output<typeof configSchema>, headSize: number): 
   };
 }
 
-export const unconvertible = (why: string): MootError =>
-  backendError(
-    `This model has no GGUF file, and Moot converts only Llama chat models built like SmolLM2: ${why}. Name a GGUF build of it.`,
-  );
+export function unconvertible(why: string): MootError {
+  const problem = "This model has no GGUF file, and Moot converts only Llama chat models built like SmolLM2";
+  return backendError(`${problem}: ${why}. Name a GGUF build of it.`);
+}
 
 /** The GGUF header's entries, from the settings files of a Hugging Face model. */
 export function loadMetadata(folder: string, name: string): Metadata {

@@ -4,6 +4,9 @@ import type { Metadata } from "./metadata.ts";
 import { BLOCK, BLOCK_BYTES, pairRows, toFloats, toQ8, WIDTHS } from "./numbers.ts";
 import { loadTensors, readBytes, type Tensor } from "./tensors.ts";
 
+/** Gets the size of each piece that is read. */
+export type OnBytes = (count: number) => void;
+
 const ALIGNMENT = 32;
 /** About how many weights are in memory at once. */
 const CHUNK = 2 ** 19;
@@ -35,7 +38,7 @@ function header(metadata: Metadata, tensors: Tensor[]): Uint8Array {
   return Buffer.concat([bytes, padding(bytes.length)]);
 }
 
-async function* data(tensor: Tensor, headSize: number, onBytes: (count: number) => void): AsyncGenerator<Uint8Array> {
+async function* data(tensor: Tensor, headSize: number, onBytes: OnBytes): AsyncGenerator<Uint8Array> {
   const { columns, rows = 1 } = tensor;
   const rowBytes = columns * WIDTHS[tensor.dtype];
   const step = headSize * Math.ceil(CHUNK / headSize / columns);
@@ -49,13 +52,8 @@ async function* data(tensor: Tensor, headSize: number, onBytes: (count: number) 
   yield padding(storedSize(tensor));
 }
 
-/** Writes Llama safetensors as one GGUF file, with its matrices in Q8_0. `onBytes` gets the size of each piece read. */
-export async function convert(
-  files: string[],
-  metadata: Metadata,
-  target: string,
-  onBytes: (count: number) => void,
-): Promise<void> {
+/** Writes Llama safetensors as one GGUF file, with its matrices in Q8_0. */
+export async function convert(files: string[], metadata: Metadata, target: string, onBytes: OnBytes): Promise<void> {
   const tensors = (await Promise.all(files.map(loadTensors))).flat();
   async function* pieces() {
     yield header(metadata, tensors);
