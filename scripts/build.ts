@@ -12,11 +12,13 @@ import { packagesIn, renderInventory, renderNotices } from "./bundled.ts";
  */
 const GROUPS = {
   base: /src.(cli.bytecode|failure|runner.context|operations.index)\.ts/,
-  program: /src.cli.program\.ts/,
+  program: /src.cli.main\.ts/,
   core: /src.(cli.execute|operations.(briefs|check|save|inspect|list|show|tally))\.ts/,
   tally: /src.kinds.poll.results\.ts/,
-  run: /src.operations.(init|run|resume)\.ts/,
+  run: /src.(operations.(init|run|resume)|kinds.(poll|council).define)\.ts/,
   processes: /src.process.run\.ts/,
+  mcp: /src.mcp.server\.ts/,
+  page: /src.render.page\.ts/,
   openai: /src.backends.http.chat\.ts/,
 };
 

@@ -1,19 +1,6 @@
 import type { Interval } from "./describe.ts";
 import { coinChance, normalTail, zCritical } from "./distributions.ts";
-
-export interface YesCount {
-  yes: number;
-  of: number;
-}
-
-/** Wilson's score interval. Neither count need be whole. */
-export function wilson({ yes, of }: YesCount, z = zCritical()): Interval {
-  const rate = yes / of;
-  const pull = (z * z) / of;
-  const centre = (rate + pull / 2) / (1 + pull);
-  const half = (z * Math.sqrt((rate * (1 - rate)) / of + pull / (4 * of))) / (1 + pull);
-  return [yes === 0 ? 0 : centre - half, yes === of ? 1 : centre + half];
-}
+import { wilson, type YesCount } from "./wilson.ts";
 
 /** A rate, times `price` where there is one. */
 type Scaled = YesCount & { price?: number };

@@ -5,7 +5,7 @@ import { describeSource, provenanceOf, respondentName } from "../engine/provenan
 import { MootError } from "../error.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
 import { heading, list, notice, paragraph, type ReportContent, verbatim } from "../render/doc.ts";
-import { type Page, renderPage } from "../render/page.ts";
+import type { Page } from "../render/page.ts";
 import { renderTerminal } from "../render/text.ts";
 import type { Result } from "../runner/context.ts";
 import { option, someText } from "../spec/option.ts";
@@ -73,6 +73,7 @@ export const report = operation({
     const results = await kindOf(study.manifest).results();
     const content = results.report(results.summarize(study, state), study, state);
     const finish = nextToFinish(run);
+    const { renderPage } = await import("../render/page.ts");
     const page = renderPage(pageOf(run, content));
     const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, page));
     return {

@@ -1,5 +1,5 @@
 import type { Interval } from "../analysis/describe.ts";
-import type { YesCount } from "../analysis/rates.ts";
+import type { YesCount } from "../analysis/wilson.ts";
 import { figure, money, percent } from "../text/words.ts";
 
 export const outOf = ({ yes, of }: YesCount): string => `${yes} of ${of} (${percent(of ? yes / of : null)})`;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { concurrency, keyVariable, priceSchema, timeoutMs } from "../spec/config.ts";
-import { grouped, option, someText, toggle } from "../spec/option.ts";
+import { approvedFlag, grouped, option, someText, toggle } from "../spec/option.ts";
 
 const names = z.union(
   [someText.transform((name) => [name]), z.array(someText).min(1).max(20)],
@@ -23,11 +23,6 @@ export const backendFlags = grouped("Backend:", {
   timeoutMs: option(timeoutMs, "<ms>", "the time limit of one call"),
   yes: toggle("agree to a download, or to spending that only the project asks for", personOnly),
 });
-
-export const approvedFlag = toggle(
-  "the user has agreed to go over the budget (26 calls), and to the commands of a fan-out or plan",
-  personOnly,
-);
 
 export const driveFlags = {
   ...backendFlags,

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { resolveSchema, rosterSchema, roundsSchema } from "./council.ts";
-import { MAX_UNITS } from "./source.ts";
+import { size } from "./option.ts";
 
-export const size = z.int().min(1).max(MAX_UNITS);
 export const timeoutMs = z.int().min(1).max(86_400_000);
 export const concurrency = z.int().min(1).max(1000);
 export const keyVariable = z

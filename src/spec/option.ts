@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MAX_UNITS } from "./source.ts";
 
 // An operation's options are declared once, with these functions. The command line, MCP and the reference read them.
 
@@ -49,6 +50,12 @@ export function grouped<T extends OptionSchemas>(group: string, options: T): T {
 }
 
 export const someText = z.string().min(1);
+export const size = z.int().min(1).max(MAX_UNITS);
+
+export const approvedFlag = toggle(
+  "the user has agreed to go over the budget (26 calls), and to the commands of a fan-out or plan",
+  { personOnly: true },
+);
 
 export const flagName = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 

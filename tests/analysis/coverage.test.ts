@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { correct } from "../../src/analysis/ppi.ts";
-import { wilson } from "../../src/analysis/rates.ts";
+import { wilson } from "../../src/analysis/wilson.ts";
 import { MEANS, measure, rate } from "./coverage.ts";
 
 const POPULATIONS = { ...MEANS, "an even rate": rate(0.45), "a rare yes": rate(0.03) };

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { sum, variance } from "../../src/analysis/describe.ts";
 import { tCritical } from "../../src/analysis/distributions.ts";
 import { correct } from "../../src/analysis/ppi.ts";
-import { wilson } from "../../src/analysis/rates.ts";
+import { wilson } from "../../src/analysis/wilson.ts";
 
 /** Seeded fractions, by Marsaglia's xorshift: far quicker than the stream that deals cards. */
 function fractions(seed: string): () => number {

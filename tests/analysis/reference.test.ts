@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { coinChance } from "../../src/analysis/distributions.ts";
 import { holm } from "../../src/analysis/holm.ts";
 import { meanInterval, pairedT } from "../../src/analysis/means.ts";
-import { mcNemar, pairedRateDifference, rateDifference, wilson } from "../../src/analysis/rates.ts";
+import { mcNemar, pairedRateDifference, rateDifference } from "../../src/analysis/rates.ts";
+import { wilson } from "../../src/analysis/wilson.ts";
 
 /** Within one unit of the last printed digit. A whole number is exact. */
 function expectPrinted(actual, printed) {

@@ -4,7 +4,7 @@ import { detectableEffect, detectableGap, unitsNeeded } from "../../src/analysis
 import { correct } from "../../src/analysis/ppi.ts";
 import { pick, randomStream } from "../../src/analysis/random.ts";
 import { rank } from "../../src/analysis/ranking.ts";
-import { wilson } from "../../src/analysis/rates.ts";
+import { wilson } from "../../src/analysis/wilson.ts";
 
 const times = (n, make) => Array.from({ length: n }, make);
 const shareOf = (runs, happens) => times(runs, happens).filter(Boolean).length / runs;

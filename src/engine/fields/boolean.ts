@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Interval } from "../../analysis/describe.ts";
-import { wilson, type YesCount } from "../../analysis/rates.ts";
+import type { YesCount } from "../../analysis/wilson.ts";
+import { wilson } from "../../analysis/wilson.ts";
 import { BAND_CAPTION, type Chart, type IntervalRow, SHARE_SCALE } from "../../render/chart.ts";
 import { type Doc, heading, paragraph, table } from "../../render/doc.ts";
 import { outOf, span } from "../../render/figures.ts";

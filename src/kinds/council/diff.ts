@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { loadConfig } from "../../catalog/config.ts";
 import { promptFiles } from "../../catalog/find.ts";
 import { CATALOG_FOLDERS } from "../../catalog/search-paths.ts";
 import { MootError } from "../../error.ts";
@@ -9,6 +10,7 @@ import { listUncommitted } from "../../git/list.ts";
 import type { ChangeRequest } from "../../git/read.ts";
 import { type GitCall, git, tryGit } from "../../process/git.ts";
 import type { Context } from "../../runner/context.ts";
+import type { Config } from "../../spec/config.ts";
 import type { Mask } from "../../spec/mask.ts";
 import { type Project, partsInProject } from "../../store/project.ts";
 import { some } from "../../text/words.ts";
@@ -94,3 +96,6 @@ export async function refuseMovedHead(context: Context, run: string, reviewed: s
   const advice = `Start a new review for that, or finish this one after: git switch --detach ${then}`;
   throw new MootError("refused", `${run} reviews commit ${then}, but HEAD is now ${now}. ${advice}`);
 }
+
+export const configAt = (context: Context, base: string): Promise<Config> =>
+  withBase(context, base, async (atBase) => loadConfig(atBase));

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { size } from "../../spec/config.ts";
-import { grouped, option, someText } from "../../spec/option.ts";
+import { grouped, option, size, someText } from "../../spec/option.ts";
 import { MAX_VARIANTS } from "../../spec/variants.ts";
 import type { KindInput } from "../kind.ts";
 

@@ -2,8 +2,8 @@ import { type Interval, mean, sum, tidied } from "../../../analysis/describe.ts"
 import { meanInterval } from "../../../analysis/means.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
 import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
-import { wilson } from "../../../analysis/rates.ts";
 import type { Bounds } from "../../../analysis/score.ts";
+import { wilson } from "../../../analysis/wilson.ts";
 import type { Poll } from "../definition.ts";
 import type { RealAnswer } from "../real-answers.ts";
 import { given, type VariantAnswers } from "./answers.ts";
