@@ -23,22 +23,32 @@ function scale({ type, minimum, maximum }: JsonSchema): number[] | undefined {
   return length > 0 && length <= LONGEST_SCALE ? Array.from({ length }, (_, i) => first + i) : undefined;
 }
 
-export function cutSchema(schema: JsonSchema, dialect: Dialect): Record<string, unknown> {
+function cut(schema: JsonSchema, dialect: Dialect): Record<string, unknown> {
   if (dialect.anyOf && Array.isArray(schema.type)) {
     const values = schema.enum?.filter((value) => value !== null);
-    const branch = (type: string) =>
-      type === "null" ? { type } : cutSchema({ ...schema, type, enum: values }, dialect);
+    const branch = (type: string) => (type === "null" ? { type } : cut({ ...schema, type, enum: values }, dialect));
     return { anyOf: schema.type.map(branch) };
   }
   const { properties, items, minimum, maximum, maxItems, minLength, maxLength, ...kept } = schema;
-  const fields = Object.entries(properties ?? {}).map(([key, field]) => [key, cutSchema(field, dialect)]);
+  const fields = Object.entries(properties ?? {}).map(([key, field]) => [key, cut(field, dialect)]);
   return {
     ...kept,
     properties: properties && Object.fromEntries(fields),
-    items: items && cutSchema(items, dialect),
+    items: items && cut(items, dialect),
     ...(dialect.bounds ? { minimum, maximum, maxItems } : { enum: schema.enum ?? scale(schema) }),
     ...((maxLength ?? 1) <= dialect.longestString && { minLength, maxLength }),
   };
+}
+
+/** A run sends the same schema with every call, so the last cut is kept. */
+const lastCuts = new WeakMap<JsonSchema, { dialect: Dialect; result: Record<string, unknown> }>();
+
+export function cutSchema(schema: JsonSchema, dialect: Dialect): Record<string, unknown> {
+  const last = lastCuts.get(schema);
+  if (last?.dialect === dialect) return last.result;
+  const result = cut(schema, dialect);
+  lastCuts.set(schema, { dialect, result });
+  return result;
 }
 
 /** How many fields may be null, at any depth. */
