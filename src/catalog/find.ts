@@ -14,8 +14,8 @@ import { entriesOf, loadEntry, searchPaths, studyFile, tryLoad } from "./search-
 
 type FoundPreset =
   | { kind: "council"; preset: Preset }
-  /** A panel or a jury. `definition` and `profile` are its files, read. */
-  | { kind: "study"; folder: string; definition: Source; profile?: Source };
+  /** A panel or a jury, with its files read. */
+  | { kind: "study"; folder: string; definition: Source; profile?: Source; anyAudience?: Source };
 
 interface FoundAgent {
   agent: Agent;
@@ -84,14 +84,14 @@ export function loadAgent(project: Project, entry: CatalogEntry): FoundAgent {
 
 export function loadPreset(project: Project, entry: CatalogEntry): FoundPreset {
   if (!entry.isStudy) return { kind: "council", preset: parseSource(loadEntry(entry), presetSchema) };
-  const [definition, profile] = ["definition", "profile"].map((stem) => {
+  const [definition, profile, anyAudience] = ["definition", "profile", "any-audience"].map((stem) => {
     const file = studyFile(entry.path, stem);
     if (!file) return undefined;
     const name = `${entry.label}/${path.basename(file)}`;
     if (entry.searchPath.scope !== "project") return loadFile(file, name);
     return { name, text: loadLinked(project, entry, file, path.basename(file)).text };
   });
-  return { kind: "study", folder: entry.path, definition: definition as Source, profile };
+  return { kind: "study", folder: entry.path, definition: definition as Source, profile, anyAudience };
 }
 
 /** `ROLE-codex` and the like, where no file has that name, are the role pinned to that agent CLI. */

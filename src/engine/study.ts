@@ -20,13 +20,13 @@ export interface Setup {
   calls: number;
   /** With a ladder, variant i gives this context `values[i]`. They rise. */
   ladder?: { context: string; values: number[] };
-  /** `rows[i]` is the spreadsheet row that card i was dealt from. */
-  population?: { file: string; columns: string[]; rows: number[] };
+  /** `rows[i]` is the spreadsheet row that card i was dealt from. By `weight`, a row may be dealt more than once. */
+  population?: { file: string; columns: string[]; rows: number[]; weight?: string };
   /** Whom a panel's cards stand for. `stock` is true for a preset's own profile. */
   audience?: {
     text: string;
     stock: boolean;
-    /** Only where `text` is a profile's target: whether the briefs hold it. */
+    /** Only where `text` is --audience or a profile's target: whether the briefs hold it. */
     sent?: boolean;
   };
   preset?: string;

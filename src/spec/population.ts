@@ -1,10 +1,11 @@
-import { refuseProblems } from "../error.ts";
+import { refuseProblems, SHOWN_PROBLEMS } from "../error.ts";
 import { quoted } from "../text/words.ts";
 import { type CardValue, fieldName } from "./card.ts";
 import { RESERVED_FIELDS } from "./profile.ts";
 import { typedColumn } from "./table/cells.ts";
 import { fieldOf, fieldsOf } from "./table/columns.ts";
 import { leftOut, type Row } from "./table/grid.ts";
+import { numberReader } from "./table/numbers.ts";
 import { parseTable, type Table, type TableSource } from "./table/table.ts";
 
 /** Real people, column by column. Nothing outside the chosen columns is kept. */
@@ -12,6 +13,8 @@ interface Population {
   /** Each person's row, as a spreadsheet numbers it. */
   rows: number[];
   columns: { field: string; values: CardValue[] }[];
+  /** Each person's weight, which is above 0. */
+  weights?: number[];
   /** What was left out, and which fields are not named as their columns are. */
   notes: string[];
 }
@@ -43,26 +46,64 @@ function unifySpelling(cells: string[]): string[] {
   return cells.map((cell) => first.get(cell.toLowerCase()) ?? cell);
 }
 
-export function parsePopulation(source: TableSource, columns: readonly string[]): Population {
+/** Splits the weight's column, which is the last that was asked for, from those that become card fields. */
+function withoutWeight(table: Table): Table {
+  const positions = table.positions.slice(0, -1);
+  if (positions.includes(table.positions.at(-1) as number))
+    refuseProblems([`--columns names the weight, ${quoted(table.names.at(-1))}, which is never sent. Leave it out.`]);
+  return { ...table, names: table.names.slice(0, -1), positions };
+}
+
+/** The weight of each row, from the last column that was asked for. */
+function readWeights(file: string, { names, positions, delimiter }: Table, rows: readonly Row[]): Map<Row, number> {
+  const cells = rows.map((row) => row.cells[positions.at(-1) as number] ?? "");
+  const readNumber = numberReader(cells, delimiter);
+  const weights = cells.map((cell) => {
+    if (!cell) return "is blank. Fill it in; 0 leaves the row out.";
+    const weight = readNumber(cell);
+    return typeof weight === "number" && weight < 0 ? `must be 0 or more, not ${cell}.` : weight;
+  });
+  const problems = weights.flatMap((weight, i) =>
+    typeof weight === "string" ? `${file}: row ${rows[i]?.number}: ${quoted(names.at(-1))} ${weight}` : [],
+  );
+  refuseProblems(problems.slice(0, SHOWN_PROBLEMS + 1));
+  if (rows.length > 0 && !weights.some(Boolean))
+    refuseProblems([`${file}: ${quoted(names.at(-1))} is 0 in every row. Name another column with --weight.`]);
+  return new Map(rows.map((row, i) => [row, weights[i] as number]));
+}
+
+const numbersOf = (rows: readonly Row[]): number[] => rows.map(({ number }) => number);
+
+export function parsePopulation(source: TableSource, columns: readonly string[], weight?: string): Population {
   if (columns.length === 0)
     refuseProblems(["--population needs --columns, such as --columns age,plan. Only those columns are sent."]);
-  const table = parseTable(source, columns);
+  const whole = parseTable(source, weight ? [...columns, weight] : columns);
+  const table = weight ? withoutWeight(whole) : whole;
   const { header, names, positions, delimiter } = table;
   const fields = fieldsOf(names);
   refuseProblems(nameProblems(table, fields));
   const isPerson = ({ cells }: Row): boolean => positions.some((position) => cells[position]);
-  const people = table.rows.filter(isPerson);
-  if (table.hasLayout) refuseFootnotes(source.name, people, header.length);
-  const blank = table.rows.filter((row) => !isPerson(row)).map(({ number }) => number);
+  const listed = table.rows.filter(isPerson);
+  if (table.hasLayout) refuseFootnotes(source.name, listed, header.length);
+  const weights = weight ? readWeights(source.name, whole, listed) : undefined;
+  const people = listed.filter((row) => weights?.get(row) !== 0);
+  const weightless = listed.filter((row) => weights?.get(row) === 0);
+  const blank = table.rows.filter((row) => !isPerson(row));
   const renamed = names.flatMap((name, i) =>
     fieldOf(name) === fields[i] ? [] : `The column ${quoted(name)} is the card field ${fields[i]}.`,
   );
   return {
-    rows: people.map(({ number }) => number),
+    rows: numbersOf(people),
     columns: positions.map((position, i) => ({
       field: fields[i] as string,
       values: typedColumn(unifySpelling(people.map(({ cells }) => cells[position] ?? "")), delimiter),
     })),
-    notes: [...table.notes, ...leftOut(source.name, blank, "blank in every chosen column"), ...renamed],
+    weights: weights && people.map((row) => weights.get(row) as number),
+    notes: [
+      ...table.notes,
+      ...leftOut(source.name, numbersOf(blank), "blank in every chosen column"),
+      ...leftOut(source.name, numbersOf(weightless), "a weight of 0"),
+      ...renamed,
+    ],
   };
 }

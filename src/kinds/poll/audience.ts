@@ -6,7 +6,7 @@ import { messageOf } from "../../error.ts";
 import { type Dimension, type Profile, parseProfile } from "../../spec/profile.ts";
 import { fieldOf } from "../../spec/table/columns.ts";
 import { fenced } from "../../text/escape.ts";
-import { quotas } from "./deal/profile.ts";
+import { quotas } from "./deal/quotas.ts";
 
 const GROUPS = { min: 2, max: 6 };
 

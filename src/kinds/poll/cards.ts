@@ -7,21 +7,42 @@ import { MIB, type Source } from "../../spec/source.ts";
 import type { TableSource } from "../../spec/table/table.ts";
 import { parseUnits } from "../../spec/units.ts";
 import { loadTable } from "../../store/documents.ts";
-import { loadInput, type Project } from "../../store/project.ts";
+import { loadFile } from "../../store/files.ts";
+import { bundled, loadInput, type Project } from "../../store/project.ts";
+import { oneLine } from "../../text/escape.ts";
 import { dealPopulation } from "./deal/population.ts";
 import { type Deal, dealProfile } from "./deal/profile.ts";
 import { type Definition, listedCards } from "./definition.ts";
 import type { PollInput } from "./options.ts";
+import { namesUsed } from "./template.ts";
 
 export interface Dealt extends Pick<Setup, "audience" | "population"> {
   cards: Card[];
-  /** The profile's own words for its audience. */
+  /** The audience in words: those of --audience, or else the profile's. */
   target?: string;
+  /** The cards hold only traits that a member of any audience could have. */
+  fitsAnyAudience?: boolean;
   /** The fields that split a panel into groups. */
   segments?: string[];
   /** What was left out of a table. */
   notes?: string[];
 }
+
+/** A preset's own profiles. */
+export interface StockProfiles {
+  profile?: Source;
+  /** Dealt in place of `profile` when --audience says who the cards are. */
+  anyAudience?: Source;
+}
+
+const bundledProfile = (file: string): Source =>
+  loadFile(bundled("presets", "buyer-panel", file), `presets/buyer-panel/${file}`);
+
+/** The default audience: US adults in their real shares, or traits that fit whomever --audience names. */
+export const defaultProfiles = (): Required<StockProfiles> => ({
+  profile: bundledProfile("profile.yml"),
+  anyAudience: bundledProfile("any-audience.yml"),
+});
 
 const MAX_CARDS_MIB = 128;
 
@@ -50,32 +71,68 @@ function dealFromProfile(source: Source, input: PollInput, idPrefix: string, sto
 }
 
 function dealFromPopulation(source: TableSource, input: PollInput, idPrefix: string): Dealt {
-  const { cards, rows, notes } = dealPopulation(source, { ...dealOf(input, idPrefix), columns: input.columns ?? [] });
+  const { columns = [], weight } = input;
+  const { cards, rows, notes } = dealPopulation(source, { ...dealOf(input, idPrefix), columns, weight });
   const fields = Object.keys(cards[0] ?? {}).filter((field) => field !== "id");
   const mostGroups = Math.min(12, cards.length / 2);
   return {
     cards,
     notes,
-    population: { file: source.name, columns: fields, rows },
-    audience: { text: `rows of ${source.name}`, stock: false },
+    population: { file: source.name, columns: fields, rows, weight },
+    audience: { text: `rows of ${source.name}${weight ? `, in proportion to ${weight}` : ""}`, stock: false },
     segments: fields.filter((field) => new Set(cards.map((card) => card[field])).size <= mostGroups),
   };
 }
 
-async function dealPanel(project: Project, input: PollInput, idPrefix: string, stock?: Source): Promise<Dealt> {
-  const { profile, population, columns } = input;
+const NO_AUDIENCE =
+  'A panel needs its audience: add --audience "a sentence", --profile FILE, or --population FILE --columns A,B.';
+
+/** A stock card may contradict a sentence, so a sentence gets cards that fit anyone, where the preset has them. */
+function dealStock(stock: StockProfiles, input: PollInput, idPrefix: string): Dealt {
+  const { profile, anyAudience } = input.audience && !stock.profile && !stock.anyAudience ? defaultProfiles() : stock;
+  if (input.audience && anyAudience) {
+    const dealt = dealFromProfile(anyAudience, input, idPrefix, true);
+    return { ...dealt, segments: dealt.segments?.slice(0, 2), fitsAnyAudience: true };
+  }
+  if (!profile) throw refuse(NO_AUDIENCE);
+  return dealFromProfile(profile, input, idPrefix, true);
+}
+
+async function dealPanel(project: Project, input: PollInput, idPrefix: string, stock: StockProfiles): Promise<Dealt> {
+  const { profile, population, columns, weight } = input;
   if (profile && population) throw refuse("Give --profile or --population, not both.");
   if (Boolean(population) !== Boolean(columns))
     throw refuse("--population FILE and --columns A,B go together. Only the named columns are sent to a model.");
+  if (weight && !population) throw refuse("--weight names a column of a population: add --population FILE.");
   if (population) return dealFromPopulation(await loadTable(project, population), input, idPrefix);
-  const source = profile ? loadInput(project, profile) : stock;
-  if (!source) throw refuse("A panel needs its audience: add --profile FILE, or --population FILE --columns A,B.");
-  return dealFromProfile(source, input, idPrefix, source === stock);
+  if (profile) return dealFromProfile(loadInput(project, profile), input, idPrefix, false);
+  return dealStock(stock, input, idPrefix);
 }
 
-/** Deals, lists or reads the cards. `stock` is a preset's own profile. */
-export async function loadCards(project: Project, poll: Definition, input: PollInput, stock?: Source): Promise<Dealt> {
-  if (poll.units.source === "profile") return dealPanel(project, input, poll.units.idPrefix, stock);
+function describedAs(sentence: string | undefined, dealt: Dealt): Dealt {
+  if (!sentence) return dealt;
+  const text = oneLine(sentence);
+  return { ...dealt, target: text, audience: { text, stock: false } };
+}
+
+/** The template of a run with --audience. The sentence stays behind its placeholder, so it is never expanded. */
+export function tellingAudience(template: string, { fitsAnyAudience }: Dealt): string {
+  const paragraphs = [template.trimEnd()];
+  if (namesUsed(template, "target").length === 0)
+    paragraphs.push("Whoever you answer for is in this group: {{target}}");
+  if (!fitsAnyAudience) paragraphs.push("If a personal detail cannot be true of that group, ignore the detail.");
+  return `${paragraphs.join("\n\n")}\n`;
+}
+
+/** Deals, lists or reads the cards. */
+export async function loadCards(
+  project: Project,
+  poll: Definition,
+  input: PollInput,
+  stock: StockProfiles,
+): Promise<Dealt> {
+  if (poll.units.source === "profile")
+    return describedAs(input.audience, await dealPanel(project, input, poll.units.idPrefix, stock));
   if (poll.units.source === "list") return { cards: listedCards(poll) };
   if (!input.units) throw refuse("A fan-out needs its units: add --units FILE.");
   return parseUnits(await loadTable(project, input.units));

@@ -22,7 +22,7 @@ import { decodeInput } from "../../store/text.ts";
 import { figure } from "../../text/words.ts";
 import { type Defined, refuseOtherOptions } from "../kind.ts";
 import { NO_TARGET } from "./briefs.ts";
-import { type Dealt, loadCards } from "./cards.ts";
+import { type Dealt, loadCards, type StockProfiles, tellingAudience } from "./cards.ts";
 import { loadContexts } from "./contexts.ts";
 import { type Definition, declaredContexts, parseDefinition } from "./definition.ts";
 import { type PollInput, pollOptions } from "./options.ts";
@@ -37,12 +37,10 @@ const MAX_CALLS = 1_000_000;
 const ESCAPED_PLACEHOLDER = /\\?\{\\?\{ ?(?:card|context|unit|run|answer|disclosure|target)\b[^{}\n]{0,200}\}\\?\}/g;
 
 /** Where a definition came from. `root` is the folder that its template may not lead out of. */
-interface DefinitionFile {
+interface DefinitionFile extends StockProfiles {
   definition: Source;
   folder: string;
   root: string;
-  /** A preset's own profile. */
-  profile?: Source;
 }
 
 function loadTemplate(project: Project, origin: DefinitionFile, definition: Definition, cards: Card[]): Source {
@@ -59,10 +57,10 @@ function loadTemplate(project: Project, origin: DefinitionFile, definition: Defi
   return source;
 }
 
-/** A preset used with another audience groups by that audience's fields. */
-function regrouped(definition: Definition, { segments }: Dealt, input: PollInput): Definition {
-  const hasOwnAudience = input.preset && (input.profile || input.population);
-  if (!hasOwnAudience || !segments) return definition;
+/** Where the cards are not those that the definition was written for, it groups by their fields. */
+function regrouped(definition: Definition, { segments, fitsAnyAudience }: Dealt, input: PollInput): Definition {
+  const hasOtherCards = fitsAnyAudience || (input.preset && (input.profile || input.population));
+  if (!hasOtherCards || !segments) return definition;
   return { ...definition, tally: { ...definition.tally, groupBy: segments.slice(0, 5) } };
 }
 
@@ -100,13 +98,13 @@ const usesTarget = (template: string): boolean => namesUsed(template, "target").
 function* notesOn({ definition, template, cards, setup }: Draft<Definition>, unused: string[]): Generator<string> {
   const { audience, ladder, variants, preset } = setup;
   if (audience?.stock)
-    yield `Audience: ${audience.text.replace(/\.$/, "")}. Change it with --profile FILE or --population FILE.`;
+    yield `Audience: ${audience.text.replace(/\.$/, "")}. Change it with --audience "a sentence", --profile FILE or --population FILE.`;
   if (ladder) yield amountsText(ladder.context, ladder.values);
   else if (variants.length > 1) yield `${cards.length} units ${powerText(definition, cards.length, variants.length)}.`;
   for (const name of unused) yield `The template has no {{context.${name}}}, so no unit will see that context.`;
   if (audience?.sent === false) yield TARGET_NOT_SENT;
   if (audience?.sent === undefined && !preset && usesTarget(template))
-    yield `No profile gives a target, so {{target}} becomes "${NO_TARGET}".`;
+    yield `No profile gives a target, so {{target}} becomes "${NO_TARGET}". Give one with --audience.`;
 }
 
 /** Whether every brief holds the target: through its placeholder, spelt out, or in a card field that is shown. */
@@ -173,7 +171,7 @@ export async function definePoll(
   const [, , { contexts, variants, ladder, varied }, template] = await togetherAsync(
     () => refuseOtherOptions(input, ["definition", "context", ...traits.options], `a ${traits.name}`),
     async () => {
-      dealt = await loadCards(project, written, { ...input, n, seed: seed ?? 0 }, origin.profile);
+      dealt = await loadCards(project, written, { ...input, n, seed: seed ?? 0 }, origin);
       checkCardFields(origin.definition, regrouped(written, dealt, input), dealt.cards);
     },
     () => loadContexts(project, written, input),
@@ -190,12 +188,13 @@ export async function definePoll(
   if (calls > MAX_CALLS) problems.push(tooMany);
   refuseProblems(problems);
 
-  const sent = target === undefined ? undefined : sendsTarget(template.text, cards, target);
+  const brief = input.audience ? tellingAudience(template.text, dealt) : template.text;
+  const sent = target === undefined ? undefined : sendsTarget(brief, cards, target);
   const audience = dealt.audience && { ...dealt.audience, sent };
   const optionOrder = optionOrders(written, seed ?? 0);
   const setup = { seed, variants, repeat, calls, ladder, population, audience, preset, optionOrder };
   const definition = regrouped(written, dealt, input);
-  const draft = { definition, template: template.text, cards, contexts, setup, notes: [...notes] };
+  const draft = { definition, template: brief, cards, contexts, setup, notes: [...notes] };
   draft.notes.push(...notesOn(draft, unused));
   return { draft, config, settled: traits.isSample ? { n: cards.length } : {} };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { sentence } from "../../spec/card.ts";
 import { grouped, option, size, someText } from "../../spec/option.ts";
 import { MAX_VARIANTS } from "../../spec/variants.ts";
 import type { KindInput } from "../kind.ts";
@@ -6,11 +7,13 @@ import type { KindInput } from "../kind.ts";
 export const pollOptions = () =>
   grouped("Panels, juries and fan-outs:", {
     definition: option(someText, "<file>", "the study, in JSON or YAML"),
+    audience: option(sentence(500), "<sentence>", "who a panel stands for, in words; every unit is told"),
     profile: option(someText, "<file>", "the audience that a panel is dealt from"),
     population: option(someText, "<file>", "deal real rows in place of a profile: CSV, TSV, XLSX, JSON or JSON Lines"),
     columns: option(z.array(someText).min(1), "<a,b>", "the population's columns that a model may see", {
       isList: true,
     }),
+    weight: option(someText, "<column>", "deal the population's rows in proportion to this column"),
     n: option(size, "<count>", "a panel's size (a preset's default: 24)"),
     units: option(someText, "<file>", "a fan-out's units, in JSON or YAML, or as a table"),
     context: option(z.array(someText), "<name=file>", "what the units read, as NAME=FILE; - is standard input"),

@@ -1,13 +1,13 @@
 import type { Bounds } from "../../analysis/score.ts";
 import { type Field, typeOf } from "../../engine/fields/index.ts";
 import { refuseProblems } from "../../error.ts";
-import { mayBeCodes, mayBeThousands, readBoolean } from "../../spec/table/cells.ts";
+import { mayBeCodes, readBoolean } from "../../spec/table/cells.ts";
 import { columnKey } from "../../spec/table/columns.ts";
+import { type CellReader, numberReader } from "../../spec/table/numbers.ts";
 import { parseTable, type Table, type TableSource } from "../../spec/table/table.ts";
 import { quoted } from "../../text/words.ts";
 
 const NO_ANSWER = /^(|-|#?n\/?a|nan|null)$/i;
-const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 
 export interface RealAnswer {
   /** Absent where the cards are nobody in particular. */
@@ -16,34 +16,26 @@ export interface RealAnswer {
   value: number;
 }
 
-/** Gives a cell's value, or else what is wrong with it. */
-type Reader = (cell: string) => number | string;
 type RowProblem = [row: number, text: string];
 
-function numberReader({ min = -Infinity, max = Infinity }: Bounds, marks: string[]): Reader {
-  const fits = (value: number): boolean => value >= min && value <= max && Number.isFinite(value);
+function boundedReader({ min = -Infinity, max = Infinity }: Bounds, { delimiter }: Table, cells: string[]): CellReader {
+  const fits = (value: number): boolean => value >= min && value <= max;
+  const read = numberReader(cells, delimiter, fits);
   return (cell) => {
-    if (!NUMBER.test(cell)) return `must be a plain number, such as 1234.5, not ${quoted(cell)}.`;
-    const [value, whole] = [Number(cell.replace(",", ".")), Number(cell.replace(/[.,]/, ""))];
-    if (mayBeThousands(cell) && fits(whole) && !marks.some((mark) => cell.includes(mark)))
-      return `is ${cell}, which may mean ${whole} or ${value}. Write ${whole}, or ${cell}0.`;
-    if (fits(value)) return value;
+    const value = read(cell);
+    if (typeof value === "string" || fits(value)) return value;
     return `must be ${value < min ? `at least ${min}` : `at most ${max}`}, as for the panel, not ${cell}.`;
   };
 }
 
-function readerFor(field: Field, { delimiter = "," }: Table, cells: string[]): Reader {
+function readerFor(field: Field, sheet: Table, cells: string[]): CellReader {
   if (typeOf(field).counting?.measure === "rate") {
     return (cell) => {
       const said = readBoolean(cell);
       return said === undefined ? `must be yes or no, true or false, 1 or 0, not ${quoted(cell)}.` : Number(said);
     };
   }
-  // A mark is decimal where another cell, such as 4,5, shows it; a dot also where no other mark than a comma separates the cells.
-  const clear = cells.filter((cell) => NUMBER.test(cell) && !mayBeThousands(cell));
-  const shown = [".", ","].filter((mark) => clear.some((cell) => cell.includes(mark)));
-  const marks = shown.length === 0 && delimiter === "," ? ["."] : shown;
-  const readNumber = numberReader(field as Bounds, marks);
+  const readNumber = boundedReader(field as Bounds, sheet, cells);
   if (!typeOf(field).isWhole) return readNumber;
   return (cell) => (mayBeCodes(cell) ? `must be one whole number, not ${quoted(cell)}.` : readNumber(cell));
 }
@@ -66,6 +58,14 @@ function unitsIn({ header, rows, positions }: Table, people: ReadonlyMap<string,
   });
 }
 
+/** A person who was dealt more than once is asked once, and that answer fills each of their blank lines. */
+function spreadOverPeople(cells: string[], persons: (number | undefined)[]): string[] {
+  const answered = [...cells.entries()].filter(([, cell]) => !NO_ANSWER.test(cell));
+  const answers = new Map(answered.map(([i, cell]) => [persons[i], cell]));
+  answers.delete(undefined);
+  return cells.map((cell, i) => (NO_ANSWER.test(cell) ? (answers.get(persons[i]) ?? cell) : cell));
+}
+
 /** Reads real people's answers to one field. `people` gives each unit's row, for a panel dealt from a population. */
 export function parseRealAnswers(
   source: TableSource,
@@ -74,10 +74,12 @@ export function parseRealAnswers(
   people?: ReadonlyMap<string, number>,
 ): { answers: RealAnswer[]; blank: number; notes: string[] } {
   const sheet = parseTable(source, people ? [name, "id"] : [name]);
-  const column = sheet.rows.map(({ cells }) => cells[sheet.positions[0] as number] ?? "");
-  const read = readerFor(field, sheet, column);
   const problems: RowProblem[] = [];
   const units = people ? unitsIn(sheet, people, problems) : [];
+  const typed = sheet.rows.map(({ cells }) => cells[sheet.positions[0] as number] ?? "");
+  const persons = units.map((unit) => people?.get(unit ?? ""));
+  const column = spreadOverPeople(typed, persons);
+  const read = readerFor(field, sheet, column);
   const answers = column.flatMap((cell, i) => {
     if (NO_ANSWER.test(cell)) return [];
     const value = read(cell);

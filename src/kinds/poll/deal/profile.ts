@@ -1,8 +1,8 @@
-import { sum } from "../../../analysis/describe.ts";
 import { pick, type RandomStream, randomStream, shuffled } from "../../../analysis/random.ts";
 import { type Card, unitId } from "../../../spec/card.ts";
 import type { Dimension, Profile, Range } from "../../../spec/profile.ts";
 import { avoidExclusions } from "./exclusions.ts";
+import { quotas, repeated } from "./quotas.ts";
 
 export interface Deal {
   n: number;
@@ -10,20 +10,10 @@ export interface Deal {
   idPrefix: string;
 }
 
-/** Largest remainder, ties by declaration order. */
-export function quotas(shares: readonly number[], n: number): number[] {
-  const floors = shares.map((share) => Math.floor(share * n));
-  const spare = n - sum(floors);
-  const byRemainder = shares.map((share, i) => ({ i, rest: (share * n) % 1 })).sort((a, b) => b.rest - a.rest);
-  const favoured = new Set(byRemainder.slice(0, spare).map(({ i }) => i));
-  return floors.map((floor, i) => floor + Number(favoured.has(i)));
-}
-
 /** For each card, the position of its value in the dimension. */
 function dealColumn({ values }: Dimension, n: number, stream: RandomStream): number[] {
   const shares = values.map(({ share }) => share);
-  const column = quotas(shares, n).flatMap((quota, value) => Array<number>(quota).fill(value));
-  return shuffled(column, stream);
+  return shuffled(repeated(quotas(shares, n)), stream);
 }
 
 function sample([low, high]: Range, stream: RandomStream): number {

@@ -16,7 +16,7 @@ import { groupName, hiddenGroups, TARGET_NOT_SENT } from "./wording.ts";
 
 const SHOWN = 5;
 const AUDIENCE_ADVICE =
-  " This is the preset's own audience: change it with --profile FILE, or --population FILE --columns A,B.";
+  ' This is the preset\'s own audience: change it with --audience "a sentence", --profile FILE, or --population FILE --columns A,B.';
 
 const orMore = (items: string[], noun: string): string[] =>
   items.length > SHOWN ? [...items.slice(0, SHOWN), `And ${count(items.length - SHOWN, `more ${noun}`)}.`] : items;

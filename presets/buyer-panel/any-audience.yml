@@ -1,0 +1,19 @@
+# Dealt for an audience that is given in a sentence. Each trait is relative to that audience, so that it fits any.
+# The shares are even thirds, not data.
+schemaVersion: 1
+dimensions:
+  - name: money
+    values:
+      - { value: less than most in the group, share: 0.33 }
+      - { value: usual for the group, share: 0.34 }
+      - { value: more than most in the group, share: 0.33 }
+  - name: outlook
+    values:
+      - { value: tries new things, share: 0.33 }
+      - { value: waits for others, share: 0.34 }
+      - { value: keeps to habits, share: 0.33 }
+  - name: age
+    values:
+      - { value: young for the group, share: 0.33 }
+      - { value: usual for the group, share: 0.34 }
+      - { value: old for the group, share: 0.33 }
