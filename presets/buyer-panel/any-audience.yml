@@ -1,6 +1,7 @@
 # Dealt for an audience that is given in a sentence. Each trait is relative to that audience, so that it fits any.
-# The shares are even thirds, not data.
+# The shares are even thirds, not data. Those of a dimension add up to 1.
 schemaVersion: 1
+target: Any audience # Each unit is told this, as {{target}} in brief.md.
 dimensions:
   - name: money
     values:

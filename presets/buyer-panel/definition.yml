@@ -16,7 +16,7 @@ answer:
     factor: { type: enum, values: [need, price, trust, effort, alternative, other], description: What weighed most. }
 tally:
   rate: buys
-  groupBy: [money, outlook]
+  groupBy: [paying_bills, sex]
   counts: [factor]
   quotes: { reason: 2 }
 disclosure: Simulated buyers are not people. Their rates are often too high and can err either way; confirm with real ones.

@@ -20,10 +20,9 @@ sections:
     title: Who judges it
     questions:
       - id: audience
-        ask: Who is the audience, in one sentence?
+        ask: Who is the audience, in one sentence (nothing gives US adults)?
         kind: text
         max: 500
-        default: Adults of mixed means and habits
         feeds: profile.yml
       - id: draft
         ask: Should a model draft the profile from that sentence? It takes one call.

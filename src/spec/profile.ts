@@ -30,20 +30,42 @@ const valueSchema = z.strictObject({
   note: z.string().max(2000).optional().describe("Becomes the card field DIMENSION_note."),
 });
 
+/** By dimension: one of its values, or any of several. */
+const condition = z.record(z.string(), z.union([label, z.array(label).min(1)], "must be a value or a list of values"));
+
+const caseSchema = z.strictObject({
+  when: condition.describe("Values of earlier dimensions."),
+  weights: z
+    .array(z.number().min(0).max(1e9))
+    .refine((weights) => weights.some(Boolean), "must have a weight above 0")
+    .describe("How common each of the dimension's values is among such cards, in order. 0 means never."),
+});
+
+const dimensionSchema = z.strictObject({
+  name: fieldName,
+  values: z.array(valueSchema).min(1).max(50),
+  cases: z
+    .array(caseSchema)
+    .max(50)
+    .optional()
+    .describe("Which cards get which values. The first case that fits a card applies."),
+});
+
 /** Who a panel is dealt from. */
 export const profileSchema = z.strictObject({
   $schema: z.string().optional(),
   schemaVersion: z.literal(1),
   subject: sentence.optional().describe("What is being judged. A note for readers of the file: it is not sent."),
   target: sentence.optional().describe("Who judges it. It is printed as the audience, and sent as {{target}}."),
-  dimensions: z
-    .array(z.strictObject({ name: fieldName, values: z.array(valueSchema).min(1).max(50) }))
-    .min(1)
-    .max(10),
+  rounding: z
+    .enum(["nearest", "seeded"])
+    .optional()
+    .describe("How shares become whole cards. With `seeded`, a share of less than one card is dealt by some seeds."),
+  dimensions: z.array(dimensionSchema).min(1).max(10),
   ranges: named(range).optional().describe("Sampled once per card. Whole bounds deal whole numbers."),
   pools: named(z.array(sentence).min(1).max(200)).optional().describe("Each card gets one entry of each pool."),
   exclude: z
-    .array(z.record(z.string(), z.union([label, z.array(label).min(1)], "must be a value or a list of values")))
+    .array(condition)
     .max(100)
     .optional()
     .describe("Combinations that no card holds. Each names values of two or more dimensions."),
@@ -58,11 +80,13 @@ const keys = z.record(z.string(), z.unknown()).transform(Object.keys).catch([]);
 const text = z.string().optional().catch(undefined);
 const listOf = <T extends z.ZodType>(entry: T) => z.array(entry).max(1000).catch([]);
 const valueOutline = z.object({ value: text, share: z.number().catch(Number.NaN), ranges: keys, note: text });
+const conditionOutline = z.record(z.string(), z.unknown());
+const caseOutline = z.object({ when: conditionOutline.catch({}), weights: listOf(z.unknown()) });
 const outlineSchema = z.object({
-  dimensions: listOf(z.object({ name: text, values: listOf(valueOutline) })),
+  dimensions: listOf(z.object({ name: text, values: listOf(valueOutline), cases: listOf(caseOutline) })),
   ranges: keys,
   pools: keys,
-  exclude: listOf(z.record(z.string(), z.unknown())),
+  exclude: listOf(conditionOutline),
 });
 type Outline = z.infer<typeof outlineSchema>;
 
@@ -104,15 +128,14 @@ function* nameProblems({ dimensions, ranges, pools }: Outline): Generator<Proble
   }
 }
 
-function* exclusionProblems(rule: Record<string, unknown>, at: number, { dimensions }: Outline): Generator<Problem> {
-  const unknown = (word: string, noun: string, names: (string | undefined)[]): string => {
-    const known = names.filter((name) => name !== undefined);
-    return `names the unknown ${noun} ${quoted(word)}.${suggestion(word, known) || ` Use ${either(known)}.`}`;
-  };
-  if (Object.keys(rule).length < 2)
-    yield { path: ["exclude", at], message: "must name two or more dimensions. To drop a value, remove it." };
+function unknown(word: string, noun: string, names: (string | undefined)[]): string {
+  const known = names.filter((name) => name !== undefined);
+  return `names the unknown ${noun} ${quoted(word)}.${suggestion(word, known) || ` Use ${either(known)}.`}`;
+}
+
+function* conditionProblems(rule: object, at: Problem["path"], { dimensions }: Outline): Generator<Problem> {
   for (const [name, listed] of Object.entries(rule)) {
-    const path = ["exclude", at, name];
+    const path = [...at, name];
     const values = dimensions.find((dimension) => dimension.name === name)?.values.map(({ value }) => value);
     const names = dimensions.map((dimension) => dimension.name);
     if (!values) yield { path, message: unknown(name, "dimension", names) };
@@ -122,10 +145,42 @@ function* exclusionProblems(rule: Record<string, unknown>, at: number, { dimensi
   }
 }
 
+function* exclusionProblems(rule: object, at: number, outline: Outline): Generator<Problem> {
+  if (Object.keys(rule).length < 2)
+    yield { path: ["exclude", at], message: "must name two or more dimensions. To drop a value, remove it." };
+  yield* conditionProblems(rule, ["exclude", at], outline);
+}
+
+function* caseProblems(
+  { values, cases }: Outline["dimensions"][number],
+  at: number,
+  outline: Outline,
+): Generator<Problem> {
+  const notYetDealt = outline.dimensions.slice(at).map(({ name }) => name);
+  if (cases.length > 0 && outline.exclude.length > 0)
+    yield {
+      path: ["dimensions", at, "cases"],
+      message: "cannot go with exclude. Write each exclusion as a weight of 0.",
+    };
+  for (const [i, { when, weights }] of cases.entries()) {
+    const path = ["dimensions", at, "cases", i];
+    yield* conditionProblems(when, [...path, "when"], outline);
+    for (const name of Object.keys(when).filter((name) => notYetDealt.includes(name)))
+      yield { path: [...path, "when", name], message: "must name a dimension that is listed above this one." };
+    if (weights.length !== values.length) {
+      const message = `must hold one weight for each value: ${values.length}, not ${weights.length}.`;
+      yield { path: [...path, "weights"], message };
+    }
+  }
+}
+
 function* crossProblems(data: unknown): Generator<Problem> {
   const outline = outlineSchema.safeParse(data).data;
   if (!outline) return;
-  for (const [at, dimension] of outline.dimensions.entries()) yield* dimensionProblems(dimension, at);
+  for (const [at, dimension] of outline.dimensions.entries()) {
+    yield* dimensionProblems(dimension, at);
+    yield* caseProblems(dimension, at, outline);
+  }
   yield* nameProblems(outline);
   for (const [at, rule] of outline.exclude.entries()) yield* exclusionProblems(rule, at, outline);
 }

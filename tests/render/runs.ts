@@ -80,7 +80,7 @@ const briefText = ({ brief }) => brief.shared + brief.own;
 function buyer(call) {
   const age = ageOf(call);
   const price = Number(/would pay is (\d+)/.exec(briefText(call))?.[1] ?? 39);
-  const buys = age < (briefText(call).includes("Never push") ? 58 : 42) + (39 - price) * 0.7;
+  const buys = age < (briefText(call).includes("Never push") ? 58 : 42) + (39 - price) * 1.05;
   return { buys, reason: (buys ? YES : NO)[age % 3], factor: ["need", "price", "trust"][age % 3] };
 }
 

@@ -44,6 +44,9 @@ export const defaultProfiles = (): Required<StockProfiles> => ({
   anyAudience: bundledProfile("any-audience.yml"),
 });
 
+/** The fields of the default profile that are worth grouping a small panel by. */
+export const DEFAULT_SEGMENTS = ["paying_bills", "sex"];
+
 const MAX_CARDS_MIB = 128;
 
 const sizeOf = (card: Card): number =>

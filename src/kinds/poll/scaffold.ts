@@ -3,6 +3,7 @@ import { draftedProfile, fillYaml, questionValues } from "../../intake/scaffold.
 import type { Context } from "../../runner/context.ts";
 import { loadInput } from "../../store/project.ts";
 import { namesFile, type Scaffold, type Scaffolder, scaffoldText } from "../scaffold.ts";
+import { DEFAULT_SEGMENTS, defaultProfiles } from "./cards.ts";
 import type { DraftedProfile } from "./draft-profile.ts";
 
 interface PitchAnswers {
@@ -11,7 +12,7 @@ interface PitchAnswers {
   question: string;
 }
 
-type PanelAnswers = PitchAnswers & { audience: string; n: number };
+type PanelAnswers = PitchAnswers & { audience?: string; n: number };
 
 /** What the units read. A file of the project is read where it lies; typed or piped text gets a file. */
 export function materialScaffold(key: string, name: string, typed: string, context: Context): Scaffold {
@@ -39,26 +40,50 @@ export function pollScaffold(kind: string, name: string, values: Record<string, 
   return { files, run: { definition, ...rest.run }, notes: rest.notes };
 }
 
+interface StartingProfile {
+  text: string;
+  /** The fields to group by. */
+  segments: string[];
+  /** What the user should know of the file. */
+  about: string;
+}
+
+function startingProfile(audience?: string, drafted?: DraftedProfile): StartingProfile {
+  if (drafted)
+    return {
+      text: draftedProfile(scaffoldText("panel/profile.yml"), drafted.profile, drafted.by),
+      segments: drafted.profile.dimensions.map(({ name }) => name),
+      about: `is model-drafted, by ${drafted.by}. Its groups and shares are guesses: read it before you run it.`,
+    };
+  const { profile, anyAudience } = defaultProfiles();
+  if (audience)
+    return {
+      text: fillYaml(anyAudience.text, { target: audience }),
+      segments: ["money", "outlook"],
+      about: "has placeholder groups. Put in what you know of your audience.",
+    };
+  return {
+    text: profile.text,
+    segments: DEFAULT_SEGMENTS,
+    about: "follows the real shares of US adults. Edit it if your audience is narrower.",
+  };
+}
+
 function buildPanel(answers: PanelAnswers, context: Context, drafted?: DraftedProfile): Scaffold {
   const { name, question, audience, n } = answers;
   const pitch = pitchScaffold(answers, context);
   const file = `${name}/profile.yml`;
-  const plain = scaffoldText("panel/profile.yml");
-  const profile = drafted ? draftedProfile(plain, drafted.profile, drafted.by) : fillYaml(plain, { target: audience });
-  const grouping = drafted && { "tally.groupBy": drafted.profile.dimensions.map((dimension) => dimension.name) };
-  const note = drafted
-    ? `${file} is model-drafted, by ${drafted.by}. Its groups and shares are guesses: read it before you run it.`
-    : `${file} has placeholder groups. Put in what you know of your audience.`;
-  const files = { [file]: profile, ...pitch.files };
-  const rest = { files, run: { profile: file, ...pitch.run, n }, notes: [...pitch.notes, note] };
-  return pollScaffold("panel", name, { ...questionValues(name, question), ...grouping }, rest);
+  const { text, segments, about } = startingProfile(audience, drafted);
+  const files = { [file]: text, ...pitch.files };
+  const rest = { files, run: { profile: file, ...pitch.run, n }, notes: [...pitch.notes, `${file} ${about}`] };
+  return pollScaffold("panel", name, { ...questionValues(name, question), "tally.groupBy": segments }, rest);
 }
 
 export const panelScaffolder: Scaffolder<PanelAnswers> = {
   build: buildPanel,
   async draft(answers, flags, context) {
     const { draftProfile } = await import("./draft-profile.ts");
-    return buildPanel(answers, context, await draftProfile(answers.audience, flags, context));
+    return buildPanel(answers, context, await draftProfile(answers.audience ?? "", flags, context));
   },
 };
 

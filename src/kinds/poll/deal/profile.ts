@@ -1,8 +1,9 @@
 import { pick, type RandomStream, randomStream, shuffled } from "../../../analysis/random.ts";
 import { type Card, unitId } from "../../../spec/card.ts";
 import type { Dimension, Profile, Range } from "../../../spec/profile.ts";
+import { type DealtDimension, dealByCases } from "./cases.ts";
 import { avoidExclusions } from "./exclusions.ts";
-import { quotas, repeated } from "./quotas.ts";
+import { quotas, repeated, seededQuotas } from "./quotas.ts";
 
 export interface Deal {
   n: number;
@@ -10,10 +11,16 @@ export interface Deal {
   idPrefix: string;
 }
 
-/** For each card, the position of its value in the dimension. */
-function dealColumn({ values }: Dimension, n: number, stream: RandomStream): number[] {
-  const shares = values.map(({ share }) => share);
-  return shuffled(repeated(quotas(shares, n)), stream);
+/** For each dimension and card, the position of the card's value. */
+function dealColumns({ dimensions, rounding }: Profile, n: number, stream: RandomStream): number[][] {
+  const dealt: DealtDimension[] = [];
+  for (const dimension of dimensions) {
+    const shares = dimension.values.map(({ share }) => share);
+    const counts = rounding === "seeded" ? seededQuotas(shares, n, stream) : quotas(shares, n);
+    const column = dimension.cases ? dealByCases(dimension, counts, dealt, stream) : shuffled(repeated(counts), stream);
+    dealt.push({ dimension, column });
+  }
+  return dealt.map(({ column }) => column);
 }
 
 function sample([low, high]: Range, stream: RandomStream): number {
@@ -21,10 +28,10 @@ function sample([low, high]: Range, stream: RandomStream): number {
   return Math.min(high, Math.max(low, Math.round((low + stream.fraction() * (high - low)) * 100) / 100));
 }
 
-/** The same profile, n and seed always give the same cards, with each value's quota met exactly. */
+/** The same profile, n and seed always give the same cards. */
 export function dealProfile(profile: Profile, { n, seed, idPrefix }: Deal): Card[] {
   const stream = randomStream(seed);
-  const columns = profile.dimensions.map((dimension) => dealColumn(dimension, n, stream));
+  const columns = dealColumns(profile, n, stream);
   avoidExclusions(profile, columns, randomStream(`${seed}:exclude`));
   const hasNotes = profile.dimensions.map(({ values }) => values.some(({ note }) => note));
   return Array.from({ length: n }, (_, k) => {
