@@ -112,10 +112,14 @@ async function dealPanel(project: Project, input: PollInput, idPrefix: string, s
   return dealStock(stock, input, idPrefix);
 }
 
+const CARDS_UNCHANGED =
+  "--audience is told to every unit, but neither filters nor changes the cards. Check that they fit it.";
+
 function describedAs(sentence: string | undefined, dealt: Dealt): Dealt {
   if (!sentence) return dealt;
   const text = oneLine(sentence);
-  return { ...dealt, target: text, audience: { text, stock: false } };
+  const notes = [...(dealt.notes ?? []), ...(dealt.fitsAnyAudience ? [] : [CARDS_UNCHANGED])];
+  return { ...dealt, notes, target: text, audience: { text, stock: false } };
 }
 
 /** The template of a run with --audience. The sentence stays behind its placeholder, so it is never expanded. */

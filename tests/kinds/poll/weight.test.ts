@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { dealPopulation } from "../../../src/kinds/poll/deal/population.ts";
+import { PITCH, POPULATION, populationProject } from "./panel.ts";
+
+const table = (weights, delimiter = ",") =>
+  [["name", "Weight"], ...weights.map((weight, i) => [`p${i}`, weight])].map((row) => row.join(delimiter)).join("\n");
+const deal = (text, n, seed = 1, columns = ["name"]) =>
+  dealPopulation({ name: "people.csv", text }, { columns, weight: "weight", n, seed, idPrefix: "B" });
+const counts = (cards, people) =>
+  Array.from({ length: people }, (_, i) => cards.filter(({ name }) => name === `p${i}`).length);
+
+test.each([
+  [[9, 1, 7, 2, 8, 3], 3],
+  [[9, 1, 7, 2, 8, 3], 5],
+  [[500, 1, 30, 4, 80, 11], 4],
+])("the weights %j get their part of %i cards, rounded down or up", (weights, n) => {
+  const seeds = 1500;
+  const total = weights.reduce((a, b) => a + b);
+  const dealt = Array.from({ length: seeds }, (_, seed) => counts(deal(table(weights), n, seed).cards, 6));
+  for (const [i, weight] of weights.entries()) {
+    const part = (n * weight) / total;
+    expect(dealt.every((own) => Math.abs(own[i] - part) < 1)).toBe(true);
+    expect(Math.abs(dealt.reduce((sum, own) => sum + own[i], 0) / seeds - part)).toBeLessThan(0.04);
+  }
+});
+
+test.each([
+  [",", ["1.5", "0", "0.5", "3"]],
+  [",", ["1.500", "0.000", "0.500", "3.000"]],
+  [";", ["1,500", "0", "0,500", "3"]],
+  [",", ['"1,5"', "0", '"0,5"', "3"]],
+  ["\t", ["0.75e308", "0", "0.25E+308", "1.5e308"]],
+])("with %j between cells, %j are read alike", (delimiter, weights) => {
+  const { cards, notes } = deal(table(weights, delimiter), 10);
+  expect(counts(cards, 4)).toEqual([3, 0, 1, 6]);
+  expect(notes.join()).toMatch(/left out row 3 .*10 cards come from 3 people/);
+});
+
+test("every weight that cannot be read is named by its row", () => {
+  const bad = () => deal(table(["2", "", "-1", "heavy", '"1,250"', "7"]), 2);
+  for (const problem of [/row 3: .* is blank/, /row 4: .* 0 or more/, /row 5: .* plain number/, /row 6: .* may mean/])
+    expect(bad).toThrow(problem);
+  expect(() => deal(table([0, 0]), 1)).toThrow(/0 in every row/);
+  expect(() => deal(table([1, 2]), 1, 1, ["name", "WEIGHT"])).toThrow(/never sent/);
+});
+
+const WEIGHTED = [...POPULATION, "--weight", "w", "--n", 10];
+
+async function weightedProject() {
+  const project = await populationProject();
+  const rows = ["city,150,6.0625", "country,10,1.0625", "country,20,1.0625", "city,30,1.0625", "city,40,1.0625"];
+  project.write("people.csv", `segment,budget,w\n${rows.join("\n")}\n`);
+  return project;
+}
+
+test("a weight reaches no model, and needs a population", async () => {
+  const { run, provider, json, study, write, read } = await weightedProject();
+  write("brief.md", `${read("brief.md")}\n{{card}}`);
+  await run(WEIGHTED, PITCH);
+  expect(provider.requests).toHaveLength(10);
+  expect(JSON.stringify(provider.requests)).not.toContain(".0625");
+  const { error } = await json("init", study, PITCH, "--profile", "profile.json", "--weight", "w", "--n", 2);
+  expect(error.message).toContain("--population");
+});
