@@ -23,7 +23,7 @@ answer:
       description: Is this ready to show to customers?
     agrees:
       type: boolean
-      description: True if your answer is yes.
+      description: Is this ready to show to customers?
     fixes:
       type: list
       maxItems: 2

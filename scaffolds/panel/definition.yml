@@ -3,6 +3,7 @@ schemaVersion: 1
 id: panel
 kind: panel
 title: Would you pay for this?
+method: shares # Each card says how 100 people like it would answer. With votes, it answers as one.
 units: { source: profile, idPrefix: P }
 brief:
   template: brief.md # What each unit is told.
@@ -10,6 +11,7 @@ brief:
   optional: { price: the one given there } # --ladder price=5,9,15 tries others.
 answer:
   required: [reason, agrees]
+  votesOnly: [reason] # Shares come with reasons of their own: why some would, and why others would not.
   # Types: boolean, integer, number, string, enum, list. The reason comes first, so it is written before the verdict.
   fields:
     reason:
@@ -19,7 +21,7 @@ answer:
       description: Would you pay for this?
     agrees:
       type: boolean
-      description: True if your answer is yes.
+      description: Would you pay for this?
 tally:
   rate: agrees # The share of yes, with its interval.
   groupBy: [money, outlook] # Dimensions of profile.yml.

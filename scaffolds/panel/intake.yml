@@ -34,4 +34,4 @@ sections:
         kind: number
         min: 1
         max: 100000
-        default: 24
+        default: 12

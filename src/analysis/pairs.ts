@@ -4,11 +4,13 @@ import { holm } from "./holm.ts";
 import { meanInterval, pairedT } from "./means.ts";
 import { type Effect, unitsNeeded } from "./power.ts";
 import { equalRevenue, mcNemar, pairedRateDifference } from "./rates.ts";
+import { testShares } from "./shares.ts";
 
-/** One field for each card, with yes as 1 and no as 0. Undefined is a card that did not say, which is not a no. */
+/** One field for each card, with yes as 1, no as 0 and a share between them. Undefined is a card that did not say, which is not a no. */
 export type Scores = (number | undefined)[];
 
-export type Measure = "rate" | "mean";
+/** A rate is of cards that vote. A share is stated by each card, for the people like it. */
+export type Measure = "rate" | "share" | "mean";
 
 /** Two variants, over the cards that answered both. */
 export interface Pair {
@@ -24,15 +26,17 @@ export interface Pair {
   difference: number | null;
   /** For this pair alone. Null where n is 0, or where the differences of a number do not vary. */
   interval: Interval | null;
-  /** After Holm's correction for the number of tests. It alone decides the verdict. */
+  /** After Holm's correction for the number of tests. */
   p: number;
   unadjustedP: number;
-  /** Which side is higher. */
+  /** The gap that the whole interval must lie beyond, where there is one. */
+  margin?: number;
+  /** Which side is higher. It takes a p of at most 0.05, and an interval beyond the margin. */
   verdict: "a" | "b" | "too-close";
   /** How many cards gave a the higher answer, and how many b. */
   forA: number;
   forB: number;
-  /** When too close: about how many units would settle it if the gap seen is real. Null where none was seen. */
+  /** When too close: about how many units would settle it if the gap seen is real. Null where none beyond the margin was seen. */
   unitsToSettle: number | null;
 }
 
@@ -79,16 +83,29 @@ function testRates(xs: number[], ys: number[], [priceA, priceB]: [number, number
   return { interval, unadjustedP: p, effect: { gap: seen.gap, sd, binary: false } };
 }
 
-function testPair(a: VariantScores, b: VariantScores, measure: Measure, tests: number): Omit<Pair, "p" | "verdict"> {
+type Prices = [a: number, b: number];
+
+function testDifferences(measure: Measure, xs: number[], ys: number[], prices: Prices, differences: number[]): Tested {
+  const gap = differences.length && tidied(sum(differences) / differences.length);
+  if (measure === "mean") return testMeans(differences, gap);
+  if (measure === "rate") return testRates(xs, ys, prices, { gap, sd: Math.sqrt(variance(differences)), binary: true });
+  const { interval, p, sd } = testShares(differences, Math.max(...prices));
+  return { interval, unadjustedP: p, effect: { gap, sd, binary: false } };
+}
+
+function testPair(a: VariantScores, b: VariantScores, field: FieldScores, tests: number): Omit<Pair, "p" | "verdict"> {
   const [xs, ys] = completePairs(a.scores, b.scores);
-  const [priceA, priceB] = [a.price ?? 1, b.price ?? 1];
+  const prices: Prices = [a.price ?? 1, b.price ?? 1];
+  const [priceA, priceB] = prices;
   const differences = ys.map((y, i) => tidied(priceB * y - priceA * (xs[i] as number)));
   const n = differences.length;
-  const seen = { gap: n && tidied(sum(differences) / n), sd: Math.sqrt(variance(differences)), binary: true };
-  const { effect, ...tested } =
-    measure === "rate" ? testRates(xs, ys, [priceA, priceB], seen) : testMeans(differences, seen.gap);
-  const isGap = Math.abs(seen.gap) > 1e-9 * seen.sd;
-  const difference = isGap ? seen.gap : 0;
+  const { effect, ...tested } = testDifferences(field.measure, xs, ys, prices, differences);
+  const gap = n && tidied(sum(differences) / n);
+  const difference = Math.abs(gap) > 1e-9 * Math.sqrt(variance(differences)) ? gap : 0;
+  const margin = tidied((field.margin ?? 0) * mean(prices));
+  // Only the part of the gap beyond the margin can settle anything.
+  const beyond = 1 - margin / Math.abs(difference);
+  const needed = (): number => unitsNeeded({ ...effect, gap: effect.gap * beyond }, tests);
   return {
     a: a.name,
     b: b.name,
@@ -98,10 +115,17 @@ function testPair(a: VariantScores, b: VariantScores, measure: Measure, tests: n
     valueB: n ? tidied(priceB * mean(ys)) : null,
     difference: n ? difference : null,
     ...tested,
+    margin: margin || undefined,
     forA: differences.filter((d) => d < 0).length,
     forB: differences.filter((d) => d > 0).length,
-    unitsToSettle: isGap ? roughly(Math.max(n + 1, unitsNeeded(effect, tests))) : null,
+    unitsToSettle: beyond > 0 ? roughly(Math.max(n + 1, needed())) : null,
   };
+}
+
+function clearsMargin({ interval, difference, margin }: Omit<Pair, "p" | "verdict">): boolean {
+  if (!margin) return true;
+  const [low, high] = interval ?? [difference ?? 0, difference ?? 0];
+  return low > margin || high < -margin;
 }
 
 function pairings(sides: readonly VariantScores[]): { a: VariantScores; b: VariantScores }[] {
@@ -113,20 +137,22 @@ function pairings(sides: readonly VariantScores[]): { a: VariantScores; b: Varia
 interface FieldScores {
   sides: readonly VariantScores[];
   measure: Measure;
+  /** The least gap that counts, in the units of the scores. With prices, it is taken at the mean of a pair's two. */
+  margin?: number;
 }
 
 /**
- * Tests every pair of sides in each field: exact McNemar for a rate and paired t for a mean.
+ * Tests every pair of sides in each field: exact McNemar for a rate and paired t for a share or a mean.
  * Holm's correction runs across them all.
  */
 export function testFields(fields: readonly FieldScores[]): Pair[][] {
   const tests = sum(fields.map(({ sides }) => pairings(sides).length));
-  const tested = fields.map(({ sides, measure }) => pairings(sides).map(({ a, b }) => testPair(a, b, measure, tests)));
+  const tested = fields.map((field) => pairings(field.sides).map(({ a, b }) => testPair(a, b, field, tests)));
   const adjusted = holm(tested.flat().map(({ unadjustedP }) => unadjustedP));
   return tested.map((pairs) =>
     pairs.map((pair): Pair => {
       const p = adjusted.shift() as number;
-      if (!(p <= ALPHA)) return { ...pair, p, verdict: "too-close" };
+      if (!(p <= ALPHA && clearsMargin(pair))) return { ...pair, p, verdict: "too-close" };
       return { ...pair, p, verdict: (pair.difference ?? 0) > 0 ? "b" : "a", unitsToSettle: null };
     }),
   );

@@ -9,8 +9,8 @@ export interface Ranking {
   deciding: number;
 }
 
-export const rank = (sides: readonly VariantScores[], measure: Measure): Ranking =>
-  rankSides(sides, testFields([{ sides, measure }]).flat());
+export const rank = (sides: readonly VariantScores[], measure: Measure, margin?: number): Ranking =>
+  rankSides(sides, testFields([{ sides, measure, margin }]).flat());
 
 export function rankSides(sides: readonly VariantScores[], pairs: Pair[]): Ranking {
   const records = sides.map(({ name }) => {

@@ -17,6 +17,8 @@ export type AnswerField = Field | RecordsField;
 export interface AnswerSchema {
   fields: Record<string, AnswerField>;
   required: readonly string[];
+  /** How to answer, said before the fields are listed. */
+  guidance?: string;
   /** Other keys, `id` among them, are ignored, and an enum value may end in a full stop. */
   lenient?: boolean;
   /** By field: the other name under which an answer keeps it. A reply may use either. */
@@ -27,7 +29,7 @@ export const storedName = ({ storedAs }: AnswerSchema, field: string): string =>
 
 const recordOf = ({ fields }: RecordsField): AnswerSchema => ({ fields, required: Object.keys(fields) });
 
-const recordsType: Omit<FieldType<RecordsField>, "declaration"> = {
+const recordsType: FieldType<RecordsField> = {
   jsonSchema: (field) => ({ type: "array", items: buildJsonSchema(recordOf(field)), maxItems: DEFAULT_MAX_ITEMS }),
   validator: (field, lenient) => z.array(buildValidator({ ...recordOf(field), lenient })).max(DEFAULT_MAX_ITEMS),
   describe({ fields }) {

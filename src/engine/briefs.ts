@@ -12,7 +12,7 @@ import type { JobState } from "./state.ts";
 type Rejected = JobState["rejected"];
 
 /** By field: its options, in the order in which this job is shown them. */
-function optionsShown({ study, procedure }: RunView, job: Job): Record<string, string[]> {
+export function optionsShown({ study, procedure }: RunView, job: Job): Record<string, string[]> {
   const entries = Object.entries(procedure.answerSchema(job).fields).flatMap(([name, field]) => {
     const options = answerTypeOf(field).options?.(field);
     return options ? [[name, optionOrder(study.manifest, name, job.index) ?? options]] : [];
@@ -31,11 +31,12 @@ function repairNote(rejected: Rejected): string {
 /** What a backend is sent. With `rejected`, it is the repair. */
 export function renderBrief(run: RunView, job: Job, rejected?: Rejected): Brief {
   const { shared, own } = run.procedure.brief(job, run.state);
-  const fields = describeFields(run.procedure.answerSchema(job));
+  const schema = run.procedure.answerSchema(job);
+  const format = `Your reply is one JSON object with these fields:\n${describeFields(schema)}`;
   const shown = Object.entries(optionsShown(run, job));
   const options = shown.map(([name, values]) => `Options for "${name}": ${optionList(values)}.`);
   return {
-    shared: paragraphs(shared, `# Answer format\n\nYour reply is one JSON object with these fields:\n${fields}`),
+    shared: paragraphs(shared, "# Answer format", schema.guidance, format),
     own: paragraphs(own.trimEnd(), options.join("\n"), repairNote(rejected), "Reply with the JSON object alone."),
   };
 }
@@ -51,7 +52,7 @@ export function renderBriefFile(run: RunView, job: Job, answerPath: string, reje
     ? "That file is yours to write, whatever your scope. Do not read other briefs or answers."
     : "Do not read other briefs or answers, or any file that this brief does not name.";
   const closing = `${bounds} If you cannot write the file, print the object as your reply.`;
-  const rest = paragraphs(own, "## Answer format", format, closing, repairNote(rejected));
+  const rest = paragraphs(own, "## Answer format", schema.guidance, format, closing, repairNote(rejected));
   return { shared: shared && `${shared}\n\n`, own: `${rest}\n` };
 }
 

@@ -63,6 +63,13 @@ export interface Reply extends Metered {
 
 export type Outcome = Reply | (Metered & { fault: Fault });
 
+/** A field whose answer is a share of 100 people, as a question to one of them. Without options, it is yes or no. */
+export interface ShareQuestion {
+  field: string;
+  ask: string;
+  options?: string[];
+}
+
 /** One request to a model. It is plain data, so it can wait in a batch or a queue. */
 export interface Call {
   run: string;
@@ -70,6 +77,8 @@ export interface Call {
   card?: string;
   brief: Brief;
   schema: JsonSchema;
+  /** For a backend whose model cannot state a share, and which works each one out itself. */
+  shares?: ShareQuestion[];
   maxOutputTokens: number;
   timeoutMs: number;
   /** For backends that sample reproducibly. It differs by job and attempt. */

@@ -1,6 +1,6 @@
 import { renderCsv } from "../render/csv.ts";
 import { inert } from "../text/escape.ts";
-import { storedName } from "./answer-schema.ts";
+import { type AnswerField, answerTypeOf, storedName } from "./answer-schema.ts";
 import { type Job, optionOrder } from "./jobs.ts";
 import { begunJobs, type RunView } from "./procedure.ts";
 import { type JobState, reasonOf, statusOf } from "./state.ts";
@@ -24,19 +24,26 @@ function jobColumns({ study, procedure }: RunView): Column[] {
   return columns.filter((column) => Array.isArray(column));
 }
 
+/** Shares of several options get a column each. */
+function answerColumns(name: string, field: AnswerField): Column[] {
+  const options = answerTypeOf(field).jsonSchema(field).required;
+  if (!options) return [[name, (_, outcome) => outcome?.answer?.[name], "answer"]];
+  return options.map((option) => [`${name}.${option}`, (_, outcome) => Object(outcome?.answer?.[name])[option]]);
+}
+
 function columnsOf(run: RunView): Column[] {
   const { study, state, procedure } = run;
   const cardFields = new Set<string>();
-  const answerFields = new Set<string>();
+  const answerFields = new Map<string, AnswerField>();
   for (const card of study.cards) for (const field of Object.keys(card)) if (field !== "id") cardFields.add(field);
   for (const job of begunJobs(run)) {
     const schema = procedure.answerSchema(job);
-    for (const field of Object.keys(schema.fields)) answerFields.add(storedName(schema, field));
+    for (const [name, field] of Object.entries(schema.fields)) answerFields.set(storedName(schema, name), field);
   }
   const columns: Column[] = [
     ...jobColumns(run),
     ...[...cardFields].map((field): Column => [field, ({ card }) => card[field], "card"]),
-    ...[...answerFields].map((field): Column => [field, (_, outcome) => outcome?.answer?.[field], "answer"]),
+    ...[...answerFields].flatMap(([name, field]) => answerColumns(name, field)),
     ...Object.keys(study.manifest.optionOrder).map(
       (field): Column => [`${field}_order`, ({ index }) => optionOrder(study.manifest, field, index)],
     ),

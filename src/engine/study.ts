@@ -1,4 +1,5 @@
 import type { Card } from "../spec/card.ts";
+import type { Audits } from "./audit.ts";
 
 /** One version of what the units are shown. A plain run has exactly one. */
 export interface Variant {
@@ -30,21 +31,23 @@ export interface Setup {
     sent?: boolean;
   };
   preset?: string;
+  /** For a panel: the audits that its owner had when it was made. */
+  audits?: Audits;
   /** By enum field: its options in seeded order. Card i sees them rotated by i. */
   optionOrder: Record<string, string[]>;
 }
 
 /**
- * The newest format of a run's folder. Format 2 only adds to format 1, but a reader of format 1 would pass over
- * what it adds, such as the code that a review left unread.
+ * The newest format of a run's folder. Each only adds to the one before, but an older reader would pass over or
+ * misread what it adds: the code that a review left unread (2), and shares (3).
  */
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 /** run.json. */
 export interface Manifest extends Setup {
   schemaVersion: 1;
   /** The version of the run folder's format. */
-  format: 1 | typeof FORMAT;
+  format: 1 | 2 | typeof FORMAT;
   id: string;
   kind: string;
   pack?: string;

@@ -44,6 +44,7 @@ export const questionValues = (id: string, question: string): Record<string, str
   id,
   title: question,
   "answer.fields.reason.description": `${question} Answer, and say why in a sentence or two.`,
+  "answer.fields.agrees.description": question,
 });
 
 export function draftedProfile(template: string, { target, dimensions, ranges, pools }: Profile, by: string): string {

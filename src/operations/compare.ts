@@ -7,10 +7,12 @@ import { MootError } from "../error.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
 import { answersByVariant, type VariantAnswers } from "../kinds/poll/tally/answers.ts";
+import { auditsOf, marginOf } from "../kinds/poll/tally/audits.ts";
 import { type Comparison, comparisonOf } from "../kinds/poll/tally/comparison.ts";
 import { countedField, leadingField, type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf, frameOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
 import type { PollTraits } from "../kinds/poll/traits.ts";
+import { auditNotes, failedAudits, measuredErrors } from "../kinds/poll/view/audits.ts";
 import { layoutComparison } from "../kinds/poll/view/comparison.ts";
 import { soFar, verdictOf } from "../kinds/poll/view/headline.ts";
 import { list, notice, paragraph } from "../render/doc.ts";
@@ -31,6 +33,8 @@ export interface CompareResult extends Result, Pick<Tally, "disclosure" | "group
   shown: Record<string, string[]>;
   /** What else differs between the runs, and so may be behind a gap. */
   warnings: string[];
+  /** For panels: what is known of each model that answered, in words. */
+  audits: string[];
 }
 
 interface Compared {
@@ -78,6 +82,9 @@ function refuseUnlike(a: Compared, b: Compared): void {
         "Give both the same units (for a panel: the same audience, --n and --seed), or use --variant in one run.",
     );
   }
+  const [methodA, methodB] = [a, b].map(({ study }) => study.definition.method ?? "votes");
+  if (methodA !== methodB)
+    throw refuse(`${a.id} asked for ${methodA}, and ${b.id} for ${methodB}. Run one again with the other's --method.`);
   const [first, second] = [a, b].map(({ study }) => question(study, leadingField(study.definition)?.field ?? ""));
   if (first !== second)
     throw refuse(`${a.id} tallies ${first}, and ${b.id} ${second}. Compare runs that ask the same question.`);
@@ -123,19 +130,23 @@ export const compare = operation({
     const b = readCompared(context, options.b);
     refuseUnlike(a, b);
     const { outcomes, untested } = sharedFields(a.study, b.study);
-    const frame = frameOf(a.study, a.traits);
+    const frame = frameOf(a.study, a.traits, Math.max(marginOf(a.study, a.state), marginOf(b.study, b.state)));
     const variants = [a, b].map(({ id, study, state }) => ({ ...answersByVariant(study, state)[0], name: id }));
     const comparison = comparisonOf(frame, variants as VariantAnswers[], outcomes) as Comparison;
     const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
     const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
+    const audits = a.traits.isSample ? [a, b].flatMap(({ study, state }) => auditsOf(study, state)) : [];
     const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);
     return {
       status: "compared",
       disclosure: a.study.definition.disclosure,
-      finding: soFar(verdictOf(comparison).text, answers),
+      finding: [
+        ...new Set([...failedAudits(audits), soFar(verdictOf(comparison).text, answers), ...measuredErrors(audits)]),
+      ].join(" "),
       complete: answers.owed === 0,
       shown: Object.fromEntries([a, b].map(({ id, study }) => [id, contextsOf(study)])),
       warnings: [...differences(a, b, comparison), ...unlike],
+      audits: [...new Set(auditNotes(audits))],
       comparison,
       groups: groupsOf(frame),
       next: a.finish ?? b.finish ?? `moot tally ${comparison.winner ?? b.id}`,
@@ -145,6 +156,7 @@ export const compare = operation({
     notice(result.disclosure),
     paragraph(result.finding),
     list(Object.entries(result.shown).map(([run, files]) => `${run} showed ${files.join(", ") || "no context"}`)),
+    ...result.audits.map(paragraph),
     ...result.warnings.map(notice),
     ...layoutComparison(result),
   ],

@@ -5,6 +5,16 @@ export const count = (n: number, noun: string, plural = `${noun}s`): string => `
 export const percent = (fraction: number | null): string =>
   fraction === null ? "n/a" : `${(fraction * 100).toFixed(1)}%`;
 
+/** A little is never rounded to nothing, nor nearly all to all. */
+export function wholePercent(fraction: number | null): string {
+  if (fraction === null) return "n/a";
+  if (fraction > 0 && fraction < 0.005) return "under 1%";
+  return fraction >= 0.995 && fraction < 1 ? "over 99%" : `${Math.round(fraction * 100)}%`;
+}
+
+/** A gap between two fractions, in whole percentage points. */
+export const points = (gap: number): string => count(Math.round(gap * 100), "point");
+
 /** A measured number, without the noise of binary fractions. */
 export const figure = (value: number | null): string =>
   value === null ? "n/a" : String(Number(Math.abs(value) < 1 ? value.toPrecision(2) : value.toFixed(2)));

@@ -36,6 +36,9 @@ const queuedCall: z.ZodType<Call> = z.strictObject({
   card: z.string().max(1000).optional(),
   brief: z.strictObject({ shared: z.string(), own: z.string() }),
   schema,
+  shares: z
+    .array(z.strictObject({ field: z.string(), ask: z.string(), options: z.array(z.string()).optional() }))
+    .optional(),
   maxOutputTokens: z.int().positive(),
   timeoutMs: z.int32().positive(),
   seed: z.number(),

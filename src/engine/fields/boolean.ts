@@ -1,17 +1,17 @@
 import * as z from "zod";
 import type { Interval } from "../../analysis/describe.ts";
-import type { YesCount } from "../../analysis/wilson.ts";
-import { wilson } from "../../analysis/wilson.ts";
+import type { Measure } from "../../analysis/pairs.ts";
+import { wilson, type YesCount } from "../../analysis/wilson.ts";
 import { BAND_CAPTION, type Chart, type IntervalRow, SHARE_SCALE } from "../../render/chart.ts";
-import { type Doc, heading, paragraph, table } from "../../render/doc.ts";
-import { outOf, span } from "../../render/figures.ts";
-import { count, percent } from "../../text/words.ts";
-import { type CountedRows, description, type FieldType } from "./field-type.ts";
+import { type Block, type Doc, heading, paragraph, table } from "../../render/doc.ts";
+import { levelAmong, outOf, span } from "../../render/figures.ts";
+import { count, percent, wholePercent } from "../../text/words.ts";
+import { type CountedRows, type DeclaredType, description } from "./field-type.ts";
 
 export interface Rate extends YesCount {
   /** Null where nobody answered. */
   rate: number | null;
-  /** Wilson's, for a sample only. It is the simulation's own noise and says nothing of people. */
+  /** For a sample only: Wilson's for votes, Student's for shares. It is the simulation's own noise and says nothing of people. */
   interval?: Interval;
   /** The rate if every unit that is not counted had said no, and yes. */
   bounds: Interval;
@@ -27,11 +27,14 @@ export function rateOf(values: readonly unknown[], isSample: boolean): Rate {
   return { yes, of, rate: of ? yes / of : null, ...interval, bounds: [yes / total, (yes + total - of) / total] };
 }
 
-export function ratesChart(rates: [string, Rate][], lead?: string): Chart {
-  const rows = rates.map(([label, rate]): IntervalRow => {
-    return { label, note: outOf(rate), value: rate.rate, interval: rate.interval, isLead: label === lead };
+export const yesCaption = (measure: Measure): string =>
+  measure === "share" ? "The estimated share that would say yes." : "The share that said yes.";
+
+export function ratesChart(rates: [string, Rate][], measure: Measure, lead?: string): Chart {
+  const rows = rates.map(([label, { rate, of, interval }]): IntervalRow => {
+    return { label, note: levelAmong(rate, of, measure), value: rate, interval, isLead: label === lead };
   });
-  const caption = "The share that said yes.";
+  const caption = yesCaption(measure);
   if (rows.some(({ interval }) => interval))
     return { type: "intervals", rows, scale: SHARE_SCALE, caption: `${caption} ${BAND_CAPTION}` };
   return { type: "bars", rows: rows.map((row) => ({ ...row, shares: [row.value ?? 0] })), caption };
@@ -47,25 +50,29 @@ function viewBounds({ rows, byVariant, cards }: CountedRows<Rate>): Doc {
   });
 }
 
+export function intervalCaveat({ byVariant, rows }: CountedRows<Rate>): Block {
+  const exploratory = !byVariant && rows.length > 1 ? " Gaps between groups are exploratory." : "";
+  return paragraph(`The interval is the simulation's own noise. It does not say what people would do.${exploratory}`);
+}
+
 function view(counted: CountedRows<Rate>): Doc {
-  const { name, rows, labelHead, byVariant, lead, isSample } = counted;
+  const { name, rows, labelHead, lead, isSample } = counted;
   const width = isSample ? 5 : 4;
   const head = [labelHead, "yes", "of", "rate", "95% interval"].slice(0, width);
   const cells = rows.map(([label, { yes, of, rate, interval }]) =>
     [label, yes, of, percent(rate), span(interval)].slice(0, width),
   );
-  const doc = [heading(2, `Rate: ${name}`), table(head, cells, { charts: [ratesChart(rows, lead)] })];
-  const exploratory = !byVariant && rows.length > 1 ? " Gaps between groups are exploratory." : "";
-  const caveat = `The interval is the simulation's own noise. It does not say what people would do.${exploratory}`;
-  if (isSample) doc.push(paragraph(caveat));
+  const doc = [heading(2, `Rate: ${name}`), table(head, cells, { charts: [ratesChart(rows, "rate", lead)] })];
+  if (isSample) doc.push(intervalCaveat(counted));
   return [...doc, ...viewBounds(counted)];
 }
 
-export const booleanType: FieldType<z.infer<typeof declaration>, Rate> = {
+export const booleanType: DeclaredType<z.infer<typeof declaration>, Rate> = {
   declaration,
   jsonSchema: () => ({ type: "boolean" }),
   validator: () => z.boolean(),
   describe: () => "true or false",
+  underShares: "share",
   counting: {
     key: "rate",
     about: "A boolean field.",
@@ -73,7 +80,7 @@ export const booleanType: FieldType<z.infer<typeof declaration>, Rate> = {
     score: (value) => Number(value),
     summarize: (values, _field, isSample) => rateOf(values, isSample),
     headline: (name, { yes, of, rate }, who) =>
-      of ? `${name}: ${yes} of ${of} ${who} (${percent(rate)}) said yes.` : undefined,
+      of ? `${name}: ${yes} of ${of} ${who} (${wholePercent(rate)}) said yes.` : undefined,
     view,
   },
 };

@@ -1,10 +1,11 @@
 import * as z from "zod";
-import { frequencies, sum } from "../../analysis/describe.ts";
+import { frequencies, sum, tidied } from "../../analysis/describe.ts";
+import type { Measure } from "../../analysis/pairs.ts";
 import { type Chart, COLOURS } from "../../render/chart.ts";
 import { type Doc, heading, table } from "../../render/doc.ts";
-import { outOf } from "../../render/figures.ts";
+import { levelAmong } from "../../render/figures.ts";
 import { either } from "../../text/words.ts";
-import { type CountedRows, description, type FieldType } from "./field-type.ts";
+import { type CountedRows, type DeclaredType, description } from "./field-type.ts";
 
 /** By option: how many chose it. */
 export type OptionCounts = Record<string, number>;
@@ -16,22 +17,21 @@ const optionTexts = z.array(z.string().min(1).max(200)).min(1).max(50);
 const declaration = z.strictObject({
   type: z.literal("enum"),
   values: optionTexts.refine((values) => new Set(values).size === values.length, "must not list a value twice"),
+  ordered: z.boolean().optional().describe("True for a scale, whose values every card sees in this order."),
   description,
 });
 
-type EnumField = z.infer<typeof declaration>;
+export type EnumField = z.infer<typeof declaration>;
 
 export const optionList = (values: readonly string[]): string =>
   values.map((value) => JSON.stringify(value)).join(", ");
 
-/** An option may differ in letter case and, where `lenient`, end in a full stop. */
-function validator({ values }: EnumField, lenient: boolean): z.ZodType {
+/** The option that a reply means. It may differ in letter case and, where `lenient`, end in a full stop. */
+export function optionMeant(said: unknown, values: readonly string[], lenient: boolean): unknown {
+  if (typeof said !== "string" || values.includes(said)) return said;
   const key = (value: string): string => (lenient ? value.trim().replace(/[.。]$/, "") : value).toLowerCase();
-  return z.preprocess((value) => {
-    if (typeof value !== "string" || values.includes(value)) return value;
-    const alike = values.filter((listed) => key(listed) === key(value));
-    return alike.length === 1 ? alike[0] : value;
-  }, z.enum(values));
+  const alike = values.filter((listed) => key(listed) === key(said));
+  return alike.length === 1 ? alike[0] : said;
 }
 
 function summarize(chosen: readonly unknown[], { values }: EnumField): OptionCounts {
@@ -39,27 +39,34 @@ function summarize(chosen: readonly unknown[], { values }: EnumField): OptionCou
   return Object.fromEntries(values.map((option) => [option, counts.get(option) ?? 0]));
 }
 
-const totalOf = (counts: OptionCounts): number => sum(Object.values(counts));
+export const totalOf = (counts: OptionCounts): number => tidied(sum(Object.values(counts)));
 
-function headline(name: string, counts: OptionCounts, who: string): string | undefined {
+/** The options that were chosen, the commonest first, each after its count as `show` writes that. */
+export function commonest(counts: OptionCounts, show: (times: number) => string): string {
   const chosen = Object.entries(counts).filter(([, times]) => times > 0);
-  if (chosen.length === 0) return undefined;
-  const shown = chosen.sort((a, b) => b[1] - a[1]).map(([option, times]) => `${times} ${option}`);
+  const shown = chosen.sort((a, b) => b[1] - a[1]).map(([option, times]) => `${show(times)} ${option}`);
   if (shown.length > OPTIONS_IN_HEADLINE) shown.push(`${shown.splice(OPTIONS_IN_HEADLINE - 1).length} other options`);
-  return `${name}, among ${totalOf(counts)} ${who}: ${either(shown, "and")}.`;
+  return either(shown, "and");
 }
 
+const headline = (name: string, counts: OptionCounts, who: string): string | undefined =>
+  totalOf(counts) ? `${name}, among ${totalOf(counts)} ${who}: ${commonest(counts, String)}.` : undefined;
+
 /** A bar for each option. Variants get a stacked bar each, if there are colours enough. */
-function chartsOf({ rows, byVariant }: CountedRows<OptionCounts>, first: OptionCounts): Chart[] {
-  const caption = "The share that chose each option.";
+export function optionCharts({ rows, byVariant }: CountedRows<OptionCounts>, measure: Measure): Chart[] {
+  const first = rows[0]?.[1] ?? {};
+  const caption = measure === "share" ? "The estimated share of each option." : "The share that chose each option.";
   if (!byVariant) {
     const of = totalOf(first);
-    const bar = (label: string, yes: number) => ({ label, note: outOf({ yes, of }), shares: [of && yes / of] });
-    return [{ type: "bars", rows: Object.entries(first).map(([label, yes]) => bar(label, yes)), caption }];
+    const bars = Object.entries(first).map(([label, times]) => {
+      const share = of && times / of;
+      return { label, note: levelAmong(share, of, measure), shares: [share] };
+    });
+    return [{ type: "bars", rows: bars, caption }];
   }
   const stacks = rows.map(([label, counts]) => {
     const of = totalOf(counts);
-    return { label, note: `of ${of}`, shares: Object.values(counts).map((times) => of && times / of) };
+    return { label, note: `of ${Math.round(of)}`, shares: Object.values(counts).map((times) => of && times / of) };
   });
   const legend = Object.keys(first);
   return legend.length > COLOURS + 1 ? [] : [{ type: "bars", rows: stacks, caption, legend }];
@@ -70,16 +77,17 @@ function view(counted: CountedRows<OptionCounts>): Doc {
   const first = rows[0]?.[1] ?? {};
   const cells = rows.map(([label, counts]) => [label, ...Object.values(counts), totalOf(counts)]);
   const head = [labelHead, ...Object.keys(first), "of"];
-  return [heading(2, `Counts: ${name}`), table(head, cells, { charts: chartsOf(counted, first) })];
+  return [heading(2, `Counts: ${name}`), table(head, cells, { charts: optionCharts(counted, "rate") })];
 }
 
-export const enumType: FieldType<EnumField, OptionCounts> = {
+export const enumType: DeclaredType<EnumField, OptionCounts> = {
   declaration,
   jsonSchema: ({ values }) => ({ type: "string", enum: values }),
-  validator,
+  validator: ({ values }, lenient) => z.preprocess((said) => optionMeant(said, values, lenient), z.enum(values)),
   describe: (_field, options) =>
     options ? `one of ${optionList(options)}` : "one of the options that come with your task",
   options: ({ values }) => values,
+  underShares: "option-shares",
   counting: {
     key: "counts",
     about: "Enum fields.",

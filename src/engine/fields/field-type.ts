@@ -3,17 +3,15 @@ import type { Measure } from "../../analysis/pairs.ts";
 import type { Doc } from "../../render/doc.ts";
 import type { JsonSchema } from "../call.ts";
 
-export type AnswerValue = boolean | number | string | string[] | Answer[];
+export type AnswerValue = boolean | number | string | string[] | Answer[] | { [option: string]: number };
 
 /** A valid reply's fields, without `id`. An optional field that was left out or null is absent. */
 export interface Answer {
   [field: string]: AnswerValue | undefined;
 }
 
-/** All that Moot knows of one type of answer field. `F` is the field as a definition declares it. */
+/** All that Moot knows of one type of answer field. `F` is the field as a definition holds it. */
 export interface FieldType<F = unknown, S = unknown> {
-  /** How a definition declares such a field. */
-  declaration: z.ZodType<F>;
   /** What a provider is told to produce. */
   jsonSchema(field: F): JsonSchema;
   /** Checks a value in a reply. */
@@ -22,11 +20,19 @@ export interface FieldType<F = unknown, S = unknown> {
   describe(field: F, options?: readonly string[]): string;
   /** What it chooses between. Each card is shown the options in its own order. */
   options?(field: F): string[];
+  /** The type that takes its place when cards are asked for shares. */
+  underShares?: string;
   /** It holds prose that can be quoted. */
   isText?: boolean;
   /** It holds a number with no fraction. */
   isWhole?: boolean;
   counting?: Counting<F, S>;
+}
+
+/** A type that a definition may name. */
+export interface DeclaredType<F = unknown, S = unknown> extends FieldType<F, S> {
+  /** How a definition declares such a field. */
+  declaration: z.ZodType<F>;
 }
 
 /** How a tally counts the answers of one type. `S` is its summary of some answers. */

@@ -1,9 +1,11 @@
 import * as z from "zod";
 import { booleanType } from "./boolean.ts";
 import { enumType } from "./enum.ts";
-import type { FieldType } from "./field-type.ts";
+import type { Counting, DeclaredType, FieldType } from "./field-type.ts";
 import { listType } from "./list.ts";
 import { integerType, numberType } from "./number.ts";
+import { type OptionSharesField, optionSharesType } from "./option-shares.ts";
+import { type ShareField, shareType } from "./share.ts";
 import { stringType } from "./string.ts";
 
 /** The types of answer field that a definition may declare, by name. */
@@ -16,21 +18,33 @@ export const FIELD_TYPES = {
   list: listType,
 };
 
-/** An answer field, as a definition declares it. */
-export type Field = z.infer<(typeof FIELD_TYPES)[keyof typeof FIELD_TYPES]["declaration"]>;
+/** The types that stand in for declared ones in a run that asks for shares. */
+const SHARE_TYPES = { share: shareType, "option-shares": optionSharesType };
 
-const types = Object.entries(FIELD_TYPES) as [string, FieldType][];
+const ALL_TYPES = { ...FIELD_TYPES, ...SHARE_TYPES };
+
+type DeclaredField = z.infer<(typeof FIELD_TYPES)[keyof typeof FIELD_TYPES]["declaration"]>;
+
+/** An answer field, as a run holds it. */
+export type Field = DeclaredField | ShareField | OptionSharesField;
+
+const types = Object.entries(FIELD_TYPES) as [string, DeclaredType][];
 
 const declarations = types.map(([, type]) => type.declaration);
 
 export const fieldSchema = z.discriminatedUnion("type", declarations as never) as z.ZodType<Field>;
 
-export const typeOf = ({ type }: Field): FieldType<Field> => FIELD_TYPES[type] as FieldType<Field>;
+export const typeOf = ({ type }: Field): FieldType<Field> => ALL_TYPES[type] as FieldType<Field>;
 
 export const optionsOf = (field: Field | undefined): string[] | undefined => field && typeOf(field).options?.(field);
 
+const countingsOf = (named: object): [string, Counting][] =>
+  Object.values(named).flatMap(({ counting }: FieldType) => (counting ? [[counting.key, counting]] : []));
+
 /** By the key that a definition's `tally` lists such fields under. */
-export const COUNTINGS = new Map(types.flatMap(([, { counting }]) => (counting ? [[counting.key, counting]] : [])));
+export const COUNTINGS = new Map(countingsOf(FIELD_TYPES));
+
+export const SHARE_COUNTINGS = new Map(countingsOf(ALL_TYPES));
 
 export const typeNames = (test: (type: FieldType) => unknown): string[] =>
   types.filter(([, type]) => test(type)).map(([name]) => name);

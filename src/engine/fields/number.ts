@@ -6,9 +6,9 @@ import { figure } from "../../text/words.ts";
 import {
   type CountedRows,
   type Counting,
+  type DeclaredType,
   describeRange,
   description,
-  type FieldType,
   minWithin,
 } from "./field-type.ts";
 
@@ -43,7 +43,11 @@ const counting: Counting<unknown, NumberSummary> = {
   view,
 };
 
-function numeric<T extends string>(type: T, value: z.ZodNumber, words: string): FieldType<Numeric<T>, NumberSummary> {
+function numeric<T extends string>(
+  type: T,
+  value: z.ZodNumber,
+  words: string,
+): DeclaredType<Numeric<T>, NumberSummary> {
   const bound = value.optional();
   return {
     declaration: z

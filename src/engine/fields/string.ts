@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { describeRange, description, type FieldType, minWithin } from "./field-type.ts";
+import { type DeclaredType, describeRange, description, minWithin } from "./field-type.ts";
 
 const DEFAULT_MAX = 4000;
 const length = z.int().min(0).max(20_000).optional();
@@ -25,7 +25,7 @@ export function textValidator(min: number, max: number): z.ZodType {
   return z.string().refine(fits, `must have at most ${max} characters`).refine(isLongEnough, tooShort);
 }
 
-export const stringType: FieldType<z.infer<typeof declaration>> = {
+export const stringType: DeclaredType<z.infer<typeof declaration>> = {
   declaration,
   jsonSchema: ({ min, max = DEFAULT_MAX }) => ({ type: "string", minLength: min, maxLength: max }),
   validator: ({ min = 0, max = DEFAULT_MAX }) => textValidator(min, max),

@@ -25,13 +25,13 @@ import { NO_TARGET } from "./briefs.ts";
 import { type Dealt, loadCards, type StockProfiles, tellingAudience } from "./cards.ts";
 import { loadContexts } from "./contexts.ts";
 import { type Definition, declaredContexts, parseDefinition } from "./definition.ts";
+import { PRESET_SIZE, underMethod } from "./method.ts";
 import { type PollInput, pollOptions } from "./options.ts";
 import { leadingField, testsPerPair } from "./tally/fields.ts";
 import { checkTemplate, missingField, namesUsed } from "./template.ts";
 import type { PollTraits } from "./traits.ts";
 import { amountsText, TARGET_NOT_SENT } from "./view/wording.ts";
 
-const PRESET_UNITS = 24;
 const MAX_CALLS = 1_000_000;
 /** Markdown editors put a backslash before underscores, and some before braces. */
 const ESCAPED_PLACEHOLDER = /\\?\{\\?\{ ?(?:card|context|unit|run|answer|disclosure|target)\b[^{}\n]{0,200}\}\\?\}/g;
@@ -100,7 +100,8 @@ function* notesOn({ definition, template, cards, setup }: Draft<Definition>, unu
   if (audience?.stock)
     yield `Audience: ${audience.text.replace(/\.$/, "")}. Change it with --audience "a sentence", --profile FILE or --population FILE.`;
   if (ladder) yield amountsText(ladder.context, ladder.values);
-  else if (variants.length > 1) yield `${cards.length} units ${powerText(definition, cards.length, variants.length)}.`;
+  else if (variants.length > 1 && definition.method !== "shares")
+    yield `${cards.length} units ${powerText(definition, cards.length, variants.length)}.`;
   for (const name of unused) yield `The template has no {{context.${name}}}, so no unit will see that context.`;
   if (audience?.sent === false) yield TARGET_NOT_SENT;
   if (audience?.sent === undefined && !preset && usesTarget(template))
@@ -118,7 +119,9 @@ function sendsTarget(template: string, cards: Card[], target: string): boolean {
 function optionOrders({ answer }: Definition, seed: number): Record<string, string[]> {
   const orders = Object.entries(answer.fields).flatMap(([name, field]) => {
     const options = optionsOf(field);
-    return options ? [[name, shuffled(options, randomStream(`${seed}:options:${name}`))]] : [];
+    return options && !("ordered" in field && field.ordered)
+      ? [[name, shuffled(options, randomStream(`${seed}:options:${name}`))]]
+      : [];
   });
   return Object.fromEntries(orders);
 }
@@ -166,7 +169,8 @@ export async function definePoll(
 
   const { preset, repeat = 1 } = input;
   const seed = input.seed ?? (traits.isSample ? randomInt(2 ** 31) : null);
-  const n = input.n ?? (preset ? PRESET_UNITS : undefined);
+  const method = traits.isSample ? (input.method ?? written.method) : undefined;
+  const n = input.n ?? (preset ? PRESET_SIZE[method ?? "votes"] : undefined);
   let dealt: Dealt = { cards: [] };
   const [, , { contexts, variants, ladder, varied }, template] = await togetherAsync(
     () => refuseOtherOptions(input, ["definition", "context", ...traits.options], `a ${traits.name}`),
@@ -193,7 +197,7 @@ export async function definePoll(
   const audience = dealt.audience && { ...dealt.audience, sent };
   const optionOrder = optionOrders(written, seed ?? 0);
   const setup = { seed, variants, repeat, calls, ladder, population, audience, preset, optionOrder };
-  const definition = regrouped(written, dealt, input);
+  const definition = underMethod(regrouped(written, dealt, input), method);
   const draft = { definition, template: brief, cards, contexts, setup, notes: [...notes] };
   draft.notes.push(...notesOn(draft, unused));
   return { draft, config, settled: traits.isSample ? { n: cards.length } : {} };

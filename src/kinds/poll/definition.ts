@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { COUNTINGS, fieldSchema, typeNames } from "../../engine/fields/index.ts";
+import { METHODS } from "../../engine/shares.ts";
 import type { Study } from "../../engine/study.ts";
 import { type Card, fieldName, matching, scalar, sentence, unitId } from "../../spec/card.ts";
 import { checkSchema, commandSchema } from "../../spec/check.ts";
@@ -37,6 +38,12 @@ export const definitionSchema = z.strictObject({
   kind: z.enum(["panel", "jury", "fanout"]),
   pack: slug.optional().describe("Recorded in the run."),
   title: sentence(200).describe("The heading of the tally."),
+  method: z
+    .enum(METHODS)
+    .optional()
+    .describe(
+      "Panel only. `shares` asks each card how 100 people like it would answer; `votes`, the default, asks it as one person.",
+    ),
   units: z.discriminatedUnion("source", [
     z.strictObject({ source: z.literal("profile"), idPrefix }),
     z.strictObject({ source: z.literal("list"), idPrefix: idPrefix.optional(), list: jurorList }),
@@ -53,6 +60,11 @@ export const definitionSchema = z.strictObject({
   }),
   answer: z.strictObject({
     required: z.array(z.string()).max(51).default([]),
+    votesOnly: z
+      .array(z.string())
+      .max(50)
+      .optional()
+      .describe("Fields that are not asked for under shares, which bring reasons of their own."),
     fields: z
       .record(fieldName, fieldSchema)
       .refine(...atMost(50))
@@ -88,7 +100,8 @@ interface Unchecked {
   kind?: keyof typeof SOURCES;
   units?: { source?: string; idPrefix?: string; list?: unknown };
   brief?: { context?: unknown; optional?: unknown };
-  answer?: { required?: unknown; fields?: Record<string, { type?: string } | undefined> };
+  method?: unknown;
+  answer?: { required?: unknown; votesOnly?: unknown; fields?: Record<string, { type?: string } | undefined> };
   tally?: Record<string, unknown>;
   checks?: unknown;
   setup?: unknown;
@@ -111,6 +124,7 @@ function* fieldReferences({ answer, tally }: Unchecked): Generator<Problem> {
     entriesOf(names).map(([at, name]) => ({ path: [...path, at], name: typeof at === "string" ? at : name, types }));
   const references = [
     ...uses(["answer", "required"], answer.required).filter(({ name }) => name !== "id"),
+    ...uses(["answer", "votesOnly"], answer.votesOnly),
     ...Object.keys(definitionSchema.shape.tally.unwrap().shape).flatMap((key) => {
       const types = typeNames(({ counting, isText }) => (key === "quotes" ? isText : counting?.key === key));
       if (key === "rate") return [{ path: ["tally", key], name: tally?.rate, types }];
@@ -151,6 +165,11 @@ function* relations(data: Unchecked): Generator<Problem> {
   for (const key of ["checks", "setup"] as const) {
     if (source && kind !== "fanout" && data[key]) yield { path: [key], message: "is for a fanout only. Remove it." };
   }
+  if (source && kind !== "panel" && data.method === "shares")
+    yield {
+      path: ["method"],
+      message: `is for a panel only: the units of a ${kind} answer for themselves. Remove it.`,
+    };
   const jurors = entriesOf(units?.list);
   const ids = jurors.map(([, entry], i) => jurorId(Object(entry).id, units?.idPrefix, i, jurors.length));
   yield* repeats(["units", "list"], entriesOf(ids));

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { METHODS } from "../../engine/shares.ts";
 import { sentence } from "../../spec/card.ts";
 import { grouped, option, size, someText } from "../../spec/option.ts";
 import { MAX_VARIANTS } from "../../spec/variants.ts";
@@ -14,7 +15,12 @@ export const pollOptions = () =>
       isList: true,
     }),
     weight: option(someText, "<column>", "deal the population's rows in proportion to this column"),
-    n: option(size, "<count>", "a panel's size (a preset's default: 24)"),
+    n: option(size, "<count>", "a panel's size (a preset's default: 12, or 24 for votes)"),
+    method: option(
+      z.enum(METHODS),
+      "<name>",
+      "shares: ask each card how 100 like it would answer; votes: ask it as one person",
+    ),
     units: option(someText, "<file>", "a fan-out's units, in JSON or YAML, or as a table"),
     context: option(z.array(someText), "<name=file>", "what the units read, as NAME=FILE; - is standard input"),
     variant: option(

@@ -29,7 +29,7 @@ function boundedReader({ min = -Infinity, max = Infinity }: Bounds, { delimiter 
 }
 
 function readerFor(field: Field, sheet: Table, cells: string[]): CellReader {
-  if (typeOf(field).counting?.measure === "rate") {
+  if (typeOf(field).counting?.key === "rate") {
     return (cell) => {
       const said = readBoolean(cell);
       return said === undefined ? `must be yes or no, true or false, 1 or 0, not ${quoted(cell)}.` : Number(said);

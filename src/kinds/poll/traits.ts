@@ -16,7 +16,7 @@ export interface PollTraits {
 export const PANEL: PollTraits = {
   name: "panel",
   who: "simulated units",
-  options: ["audience", "profile", "population", "columns", "weight", "n", "variant", "ladder", "repeat"],
+  options: ["audience", "profile", "population", "columns", "weight", "n", "method", "variant", "ladder", "repeat"],
   isSample: true,
   // A panel makes many calls, so on a subscription it takes a mid-priced model.
   defaultModels: { claude: "sonnet" },

@@ -1,12 +1,13 @@
 import { frequencies, sum } from "../../../analysis/describe.ts";
 import { binomialTail } from "../../../analysis/distributions.ts";
-import type { Answer } from "../../../engine/fields/field-type.ts";
+import type { Answer, AnswerValue } from "../../../engine/fields/field-type.ts";
+import { optionsOf } from "../../../engine/fields/index.ts";
 import { optionOrder } from "../../../engine/jobs.ts";
 import { clip, percent, quoted } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import { namesUsed } from "../template.ts";
 import { given, type VariantAnswers, valuesOf } from "./answers.ts";
-import { countedFields, proseFields } from "./fields.ts";
+import { countedField, countedFields, proseFields } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 
 const MIN_UNITS = 5;
@@ -40,9 +41,11 @@ function* unanimous({ definition }: Poll, variants: VariantAnswers[], units: num
     const values = variants.flatMap((variant) => given(valuesOf(variant, field)));
     const [value, most = 0] = [...frequencies(values)].find(([, times]) => times >= NEARLY_ALL * values.length) ?? [];
     if (Math.min(units, most) < MIN_UNITS) continue;
+    const why =
+      definition.method === "shares" ? "The model may be ignoring the cards." : "Models agree more than people do.";
     const text =
       `${most === values.length ? "Unanimous" : "Nearly unanimous"}: ${field} is ${quoted(value)} in ${most} of ` +
-      `${values.length} answers, so the panel is not varied on it. Models agree more than people do.`;
+      `${values.length} answers, so the panel is not varied on it. ${why}`;
     yield { check: "unanimous", field, text };
   }
 }
@@ -75,10 +78,23 @@ function* nearIdentical({ definition }: Poll, answers: (Answer | undefined)[]): 
   }
 }
 
-function positionsOf({ manifest }: Poll, answers: (Answer | undefined)[]): Positions {
+/** The option that a card chose or, under shares, gave more than any other. */
+function favourite({ definition }: Poll, name: string, value: AnswerValue | undefined): string | undefined {
+  const counted = countedField(definition, name);
+  if (!counted || value === undefined) return undefined;
+  const options = optionsOf(counted.field) ?? [];
+  const scores = options.map((option) => counted.counting.score(value, option));
+  const most = Math.max(...scores);
+  return scores.indexOf(most) === scores.lastIndexOf(most) ? options[scores.indexOf(most)] : undefined;
+}
+
+function positionsOf(study: Poll, answers: (Answer | undefined)[]): Positions {
+  const { manifest } = study;
   const positions = Object.entries(manifest.optionOrder).map(([field, options]) => {
     const orders = options.map((_, i) => optionOrder(manifest, field, i) ?? []);
-    const places = answers.map((answer, i) => orders[i % orders.length]?.indexOf(answer?.[field] as string));
+    const places = answers.map((answer, i) =>
+      orders[i % orders.length]?.indexOf(favourite(study, field, answer?.[field]) as string),
+    );
     const chosen = frequencies(places);
     return [field, options.map((_, place) => chosen.get(place) ?? 0)];
   });

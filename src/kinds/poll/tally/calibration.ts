@@ -1,13 +1,12 @@
-import { type Interval, mean, sum, tidied } from "../../../analysis/describe.ts";
+import { type Interval, mean, tidied } from "../../../analysis/describe.ts";
 import { meanInterval } from "../../../analysis/means.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
 import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
 import type { Bounds } from "../../../analysis/score.ts";
-import { wilson } from "../../../analysis/wilson.ts";
 import type { Poll } from "../definition.ts";
 import type { RealAnswer } from "../real-answers.ts";
-import { given, type VariantAnswers } from "./answers.ts";
-import { countedField, scoresOf } from "./fields.ts";
+import { given, type VariantAnswers, valuesOf } from "./answers.ts";
+import { measureOf, rateIn, scoresOf } from "./fields.ts";
 
 /** Real people's answers, as the journal keeps them. Every tally works the calibration out afresh from these. */
 export interface RealAnswers {
@@ -65,17 +64,16 @@ function pairedAnswers({ cards, manifest }: Poll, scores: Scores, { answers }: R
 export function calibrationOf(study: Poll, variants: VariantAnswers[], real: RealAnswers): Calibration | undefined {
   const { field, answers, blank } = real;
   const variant = variants[real.variant] as VariantAnswers;
-  const measure = countedField(study.definition, field)?.counting.measure as Measure;
+  const measure = measureOf(study.definition, field);
   const scores = scoresOf(study.definition, variant, field);
   const said = given(scores);
   if (said.length === 0) return undefined;
-  const simulatedOnly = {
-    value: tidied(mean(said)),
-    interval: measure === "rate" ? wilson({ yes: sum(said), of: said.length }) : meanInterval(said),
-  };
+  const isRate = measure !== "mean";
+  const own = isRate ? rateIn(study.definition, field, valuesOf(variant, field), true).interval : meanInterval(said);
+  const simulatedOnly = { value: tidied(mean(said)), interval: own ?? null };
   const paired = pairedAnswers(study, scores, real);
   const bounds = study.definition.answer.fields[field] as Bounds;
-  const { estimate, interval, alone, effective } = correct(paired, measure === "rate", bounds);
+  const { estimate, interval, alone, effective } = correct(paired, isRate, bounds);
   return {
     field,
     measure,

@@ -1,6 +1,7 @@
 import { mean, tidied } from "../../../analysis/describe.ts";
 import { completePairs, type Pair, type Scores, testFields, type VariantScores } from "../../../analysis/pairs.ts";
 import { type Ranking, rankOptions, rankSides } from "../../../analysis/ranking.ts";
+import type { Bounds } from "../../../analysis/score.ts";
 import { given, mixedCards, type VariantAnswers } from "./answers.ts";
 import { hasPrimary, proseFields, scoresOf, type TestedField, testedFields, testedOptions } from "./fields.ts";
 import type { Frame } from "./figures.ts";
@@ -28,11 +29,13 @@ export interface FieldTests extends TestedField {
 export interface Comparison extends Ranking, TestedField {
   /** True where the definition singles the field out, so that its p-values are corrected for its own pairs alone. */
   primary: boolean;
+  /** The gap in a rate or share that a winner's whole interval must lie beyond. */
+  margin: number;
   /** Every other counted field that was answered. Their p-values are corrected for the tests of all fields. */
   others: FieldTests[];
   /** The cards that are missing from at least one pair, and owe no answer. */
   dropped: string[];
-  /** The first few each way. */
+  /** The first few each way. None under shares, where a card is many people. */
   switched: Switch[];
   segments: Groups<Segment>;
   /** How many cards were answered by one model on one side and another model on another. */
@@ -67,6 +70,14 @@ function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<S
   });
 }
 
+/** For a number, the margin is that fraction of its declared range, or else of its typical size. */
+function marginFor({ definition, margin }: Frame, { field, measure }: TestedField, sides: Side[]): number {
+  if (measure !== "mean" || margin === 0) return margin;
+  const { min, max } = definition.answer.fields[field] as Bounds;
+  if (min !== undefined && max !== undefined) return margin * (max - min);
+  return margin * (mean(sides.flatMap(({ scores }) => given(scores).map(Math.abs))) || 0);
+}
+
 /** Compares variants that were put to the same cards, on every counted field. Their names must differ. */
 export function comparisonOf(
   frame: Frame,
@@ -79,7 +90,7 @@ export function comparisonOf(
     const sides = testedOptions(definition, tested.field).flatMap((option) =>
       variants.map((variant) => ({ ...variant, option, scores: scoresOf(definition, variant, tested.field, option) })),
     );
-    return { ...tested, sides };
+    return { ...tested, sides, margin: marginFor(frame, tested, sides) };
   });
   if (!lead) return undefined;
   const answered = rest.filter(({ sides }) => sides.some(({ scores }) => given(scores).length > 0));
@@ -96,10 +107,11 @@ export function comparisonOf(
     field: lead.field,
     measure: lead.measure,
     primary,
+    margin: frame.margin,
     ...ranking,
     others: answered.map(({ field, measure }, i) => ({ field, measure, pairs: otherPairs[i] as Pair[] })),
     dropped: cards.filter((_, i) => isDropped(i)).map(({ id }) => id),
-    switched: switches(frame, lead.field, a, b),
+    switched: definition.method === "shares" ? [] : switches(frame, lead.field, a, b),
     segments: segmentsOf(frame, a.scores, b.scores),
     mixedModels: mixedCards(variants).size,
   };

@@ -1,12 +1,13 @@
 import { sum } from "../../../analysis/describe.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
-import type { Counting } from "../../../engine/fields/field-type.ts";
+import type { Rate } from "../../../engine/fields/boolean.ts";
+import type { AnswerValue, Counting } from "../../../engine/fields/field-type.ts";
 import { COUNTINGS, type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
 import type { Definition } from "../definition.ts";
 import { given, type VariantAnswers, valuesOf } from "./answers.ts";
 
 /** A field that the tally counts, and how. */
-interface CountedField {
+export interface CountedField {
   name: string;
   field: Field;
   counting: Counting;
@@ -36,7 +37,7 @@ export function countedFields(definition: Definition): CountedField[] {
 export function testedFields(definition: Definition): TestedField[] {
   const { primary, rate, numbers } = definition.tally;
   const names = new Set(given([primary, rate, ...numbers, ...countedFields(definition).map(({ name }) => name)]));
-  return [...names].map((field) => ({ field, measure: countedField(definition, field)?.counting.measure as Measure }));
+  return [...names].map((field) => ({ field, measure: measureOf(definition, field) }));
 }
 
 /** The field that a verdict is about. */
@@ -44,6 +45,9 @@ export const leadingField = (definition: Definition): TestedField | undefined =>
 
 /** Whether the definition singles out a field. Its p-values are then not corrected for the other fields' tests. */
 export const hasPrimary = ({ tally }: Definition): boolean => (tally.primary ?? tally.rate) !== undefined;
+
+export const measureOf = (definition: Definition, name: string): Measure =>
+  countedField(definition, name)?.counting.measure as Measure;
 
 /** The options whose shares are tested. Of two options, the first is enough. A field without options is tested once. */
 export function testedOptions({ answer }: Definition, name: string): (string | undefined)[] {
@@ -61,6 +65,17 @@ export function testsPerPair(definition: Definition): number {
 export function scoresOf(definition: Definition, variant: VariantAnswers, name: string, option?: string): Scores {
   const { score } = (countedField(definition, name) as CountedField).counting;
   return valuesOf(variant, name).map((value) => (value === undefined ? undefined : score(value, option)));
+}
+
+/** Sums up answers to a yes/no field, be they votes or shares. */
+export function rateIn(
+  definition: Definition,
+  name: string,
+  values: (AnswerValue | undefined)[],
+  isSample: boolean,
+): Rate {
+  const { counting, field } = countedField(definition, name) as CountedField;
+  return counting.summarize(values, field, isSample) as Rate;
 }
 
 /** The text fields in which units give their reasons. */

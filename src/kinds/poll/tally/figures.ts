@@ -2,7 +2,8 @@ import type { NumberSummary } from "../../../analysis/describe.ts";
 import type { Rate } from "../../../engine/fields/boolean.ts";
 import type { OptionCounts } from "../../../engine/fields/enum.ts";
 import type { Counting } from "../../../engine/fields/field-type.ts";
-import { COUNTINGS } from "../../../engine/fields/index.ts";
+import { COUNTINGS, SHARE_COUNTINGS } from "../../../engine/fields/index.ts";
+import type { Method } from "../../../engine/shares.ts";
 import type { Card } from "../../../spec/card.ts";
 import type { Poll } from "../definition.ts";
 import type { PollTraits } from "../traits.ts";
@@ -14,9 +15,11 @@ import { byGroup, type Grouping, type Groups } from "./groups.ts";
 export interface Frame extends Poll {
   traits: PollTraits;
   groupings: Grouping[];
+  /** The gap in a rate or share that a winner must clear. */
+  margin: number;
 }
 
-interface Quote {
+export interface Quote {
   unit: string;
   text: string;
 }
@@ -57,9 +60,12 @@ export function figuresOf({ definition, traits, cards, groupings }: Frame, varia
 }
 
 /** The counted fields that the figures hold, each with its summaries. */
-export function countedIn(figures: Figures): { name: string; counting: Counting; split: Split<unknown> }[] {
+export function countedIn(
+  figures: Figures,
+  method: Method,
+): { name: string; counting: Counting; split: Split<unknown> }[] {
   return Object.entries(figures).flatMap(([key, section]) => {
-    const counting = COUNTINGS.get(key);
+    const counting = (method === "shares" ? SHARE_COUNTINGS : COUNTINGS).get(key);
     if (!counting || !section) return [];
     const splits: Record<string, Split<unknown>> = key === "rate" ? { [section.field]: section } : section;
     return Object.entries(splits).map(([name, split]) => ({ name, counting, split }));

@@ -1,8 +1,9 @@
 import { type Interval, tidied } from "../../../analysis/describe.ts";
+import type { Measure, Scores } from "../../../analysis/pairs.ts";
 import { type Ranking, rank } from "../../../analysis/ranking.ts";
-import { type Rate, rateOf } from "../../../engine/fields/boolean.ts";
-import type { VariantAnswers } from "./answers.ts";
-import { scoresOf } from "./fields.ts";
+import type { Rate } from "../../../engine/fields/boolean.ts";
+import { type VariantAnswers, valuesOf } from "./answers.ts";
+import { measureOf, rateIn, scoresOf } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 
 interface Rung {
@@ -18,17 +19,27 @@ interface Rung {
 export interface Ladder {
   context: string;
   field: string;
+  measure: Measure;
   /** The cards that answered at every price. Only they are counted, so that the rungs compare like with like. */
   n: number;
   rungs: Rung[];
   /** The paired test of each card's spending. */
   revenue: Ranking;
-  /** Cards that accept a higher price but refuse a lower one. They are still counted. */
+  /** Cards that accept a higher price but refuse a lower one, or give it a clearly larger share. They are still counted. */
   inconsistent: { unit: string; refused: string; accepted: string }[];
 }
 
+/** The lowest price at which a card answered less than at a higher one, by more than the margin, and the highest such. */
+function rise(said: Scores, margin: number): number[] {
+  for (const [low, there = Number.NaN] of said.entries()) {
+    const high = said.findLastIndex((score = Number.NaN) => tidied(score - there) > margin);
+    if (high > low) return [low, high];
+  }
+  return [];
+}
+
 export function ladderOf(frame: Frame, variants: VariantAnswers[]): Ladder | undefined {
-  const { definition, traits, cards } = frame;
+  const { definition, traits, cards, margin } = frame;
   const { ladder } = frame.manifest;
   const field = definition.tally.rate;
   if (!ladder || !field || variants.length < 2) return undefined;
@@ -37,16 +48,26 @@ export function ladderOf(frame: Frame, variants: VariantAnswers[]): Ladder | und
   const sides = variants.map(({ name }, k) => {
     return { name, price: ladder.values[k] as number, scores: complete.map((i) => columns[k]?.[i]) };
   });
-  const rungs = sides.map(({ name, price: value, scores }): Rung => {
-    const { bounds: _, ...demand } = rateOf(scores, traits.isSample === true);
+  const rungs = sides.map(({ name, price: value }, k): Rung => {
+    const said = valuesOf(variants[k] as VariantAnswers, field);
+    const { bounds: _, ...demand } = rateIn(
+      definition,
+      field,
+      complete.map((i) => said[i]),
+      traits.isSample === true,
+    );
     const revenueInterval = demand.interval?.map((rate) => rate * value) as Interval | undefined;
     return { name, value, demand, revenue: demand.rate === null ? null : tidied(demand.rate * value), revenueInterval };
   });
   const inconsistent = cards.flatMap(({ id }, i) => {
-    const said = columns.map((scores) => scores[i]);
-    const [refused, accepted] = [said.indexOf(0), said.lastIndexOf(1)];
-    if (refused < 0 || accepted < refused) return [];
-    return [{ unit: id, refused: variants[refused]?.name as string, accepted: variants[accepted]?.name as string }];
+    const places = rise(
+      columns.map((scores) => scores[i]),
+      margin,
+    );
+    const [refused, accepted] = places.map((k) => variants[k]?.name);
+    return refused && accepted ? [{ unit: id, refused, accepted }] : [];
   });
-  return { context: ladder.context, field, n: complete.length, rungs, revenue: rank(sides, "rate"), inconsistent };
+  const measure = measureOf(definition, field);
+  const revenue = rank(sides, measure, margin);
+  return { context: ladder.context, field, measure, n: complete.length, rungs, revenue, inconsistent };
 }

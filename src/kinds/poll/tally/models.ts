@@ -1,20 +1,22 @@
 import { groupBy, mean, sum } from "../../../analysis/describe.ts";
 import { ALPHA, zCritical } from "../../../analysis/distributions.ts";
 import { separateT } from "../../../analysis/means.ts";
+import type { Measure } from "../../../analysis/pairs.ts";
 import { pairsAmong } from "../../../analysis/power.ts";
 import { rateDifference } from "../../../analysis/rates.ts";
 import type { YesCount } from "../../../analysis/wilson.ts";
 import type { Respondent } from "../../../engine/events.ts";
+import { optionsOf } from "../../../engine/fields/index.ts";
 import { respondentName } from "../../../engine/provenance.ts";
-import { figure } from "../../../text/words.ts";
+import { level } from "../../../render/figures.ts";
 import { given, type VariantAnswers } from "./answers.ts";
 import type { Bias } from "./bias.ts";
-import { scoresOf } from "./fields.ts";
+import { countedFields, scoresOf } from "./fields.ts";
 import { type Figures, type Frame, figuresOf } from "./figures.ts";
 
 const MIN_ANSWERS = 5;
 
-/** One model's share of one variant. */
+/** One model's part of one variant. */
 export interface ModelFigures extends Omit<Figures, "quotes"> {
   model: string;
   variant: string;
@@ -30,48 +32,62 @@ function splitByModel(variant: VariantAnswers): ByModel {
     .map(([model, counted]) => [model, { ...variant, counted }]);
 }
 
-/** Where the highest and the lowest model differ by more than chance explains, given how many gaps were looked at. */
-function disagreements({ definition }: Frame, shares: ByModel, models: ModelFigures[], variants: number): string[] {
-  const rates = models.flatMap(({ model, rate, counts }) => [
-    ...(rate ? [{ topic: rate.field, model, ...rate.all }] : []),
-    ...Object.entries(counts).flatMap(([field, { all }]) => {
-      const of = sum(Object.values(all));
-      return Object.entries(all).map(([option, yes]) => ({ topic: `${field} = ${option}`, model, yes, of }));
+interface ModelScores {
+  model: string;
+  scores: number[];
+}
+
+const yesCount = ({ scores }: ModelScores): YesCount => ({ yes: sum(scores), of: scores.length });
+
+/** How two models differ, if it is by more than chance and the margin explain. */
+function gapBetween(
+  high: ModelScores,
+  low: ModelScores,
+  measure: Measure,
+  alpha: number,
+  margin: number,
+): string | undefined {
+  const from = (show: (own: ModelScores) => string): string =>
+    `${show(high)} from ${high.model}, but ${show(low)} from ${low.model}`;
+  if (measure === "rate") {
+    const [least] = rateDifference(yesCount(high), yesCount(low), { z: zCritical(alpha) });
+    return least > 0 ? from(({ scores }) => `${sum(scores)} of ${scores.length}`) : undefined;
+  }
+  if (separateT(high.scores, low.scores) > alpha) return undefined;
+  const levels = from(({ scores }) => level(mean(scores), measure));
+  if (measure === "mean") return `a mean of ${levels}`;
+  return mean(high.scores) - mean(low.scores) > margin ? levels : undefined;
+}
+
+/** Where the highest and the lowest model differ, allowing for how many gaps were looked at. */
+function disagreements({ definition, margin }: Frame, byModel: ByModel, variants: number): string[] {
+  const topics = countedFields(definition).flatMap(({ name, field, counting }) =>
+    (optionsOf(field) ?? [undefined]).map((option) => {
+      const list = byModel
+        .map(([model, own]) => ({ model, scores: given(scoresOf(definition, own, name, option)) }))
+        .filter(({ scores }) => scores.length >= MIN_ANSWERS)
+        .sort((a, b) => mean(a.scores) - mean(b.scores));
+      return { topic: option === undefined ? name : `${name} = ${option}`, measure: counting.measure, list };
     }),
-  ]);
-  const comparable = rates.filter(({ of }) => of >= MIN_ANSWERS);
-  const topics = groupBy(comparable, ({ topic }) => topic);
-  const { numbers } = definition.tally;
-  const alpha = ALPHA / (pairsAmong(models.length) * variants * Math.max(1, topics.size + numbers.length));
-  const share = ({ yes, of }: YesCount): number => yes / of;
-  const onRates = [...topics].flatMap(([topic, list]) => {
-    const [low, high] = [list.sort((a, b) => share(a) - share(b))[0], list.at(-1)];
-    if (!low || !high || rateDifference(high, low, { z: zCritical(alpha) })[0] <= 0) return [];
-    return [`${topic}: ${high.yes} of ${high.of} from ${high.model}, but ${low.yes} of ${low.of} from ${low.model}`];
-  });
-  const onNumbers = numbers.flatMap((field) => {
-    const list = shares
-      .map(([model, own]) => ({ model, values: given(scoresOf(definition, own, field)) }))
-      .filter(({ values }) => values.length >= MIN_ANSWERS)
-      .sort((a, b) => mean(a.values) - mean(b.values));
+  );
+  const alpha = ALPHA / (pairsAmong(byModel.length) * variants * Math.max(1, topics.length));
+  return topics.flatMap(({ topic, measure, list }) => {
     const [low, high] = [list[0], list.at(-1)];
-    if (!low || !high || separateT(high.values, low.values) > alpha) return [];
-    const [from, to] = [high, low].map(({ model, values }) => `${figure(mean(values))} from ${model}`);
-    return [`${field}: a mean of ${from}, but ${to}`];
+    const gap = low && high && gapBetween(high, low, measure, alpha, margin);
+    return gap ? [`${topic}: ${gap}`] : [];
   });
-  return [...onRates, ...onNumbers];
 }
 
 /** The results of each model, and a warning if they disagree. */
 export function modelsOf(frame: Frame, variants: VariantAnswers[]): { models: ModelFigures[]; bias?: Bias } {
   const byVariant = variants.map((variant) => {
-    const shares = splitByModel(variant);
-    const models = shares.map(([model, own]) => {
+    const byModel = splitByModel(variant);
+    const models = byModel.map(([model, own]) => {
       const { quotes: _, ...counted } = figuresOf({ ...frame, groupings: [] }, own);
       return { model, variant: variant.name, answers: own.counted.length, ...counted };
     });
     const where = variants.length > 1 ? ` (${variant.name})` : "";
-    return { models, found: disagreements(frame, shares, models, variants.length).map((text) => text + where) };
+    return { models, found: disagreements(frame, byModel, variants.length).map((text) => text + where) };
   });
   const models = byVariant.flatMap(({ models }) => models);
   const found = byVariant.flatMap(({ found }) => found);

@@ -1,5 +1,6 @@
 import type { Answer } from "../../../engine/fields/field-type.ts";
 import { type Provenance, provenanceOf } from "../../../engine/provenance.ts";
+import type { Method } from "../../../engine/shares.ts";
 import { isOwed, type State } from "../../../engine/state.ts";
 import type { Manifest } from "../../../engine/study.ts";
 import { cardText } from "../../../spec/card.ts";
@@ -7,6 +8,7 @@ import type { Definition, Poll } from "../definition.ts";
 import { pollJobs } from "../procedure.ts";
 import type { PollTraits } from "../traits.ts";
 import { answersByVariant, mixedCards, type VariantAnswers, without } from "./answers.ts";
+import { type AuditedModel, auditsOf, marginOf } from "./audits.ts";
 import { type Bias, biasOf, type Positions } from "./bias.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "./calibration.ts";
 import { type Comparison, comparisonOf } from "./comparison.ts";
@@ -31,6 +33,7 @@ export interface Tally extends Figures, Provenance {
   kind: Definition["kind"];
   title: string;
   disclosure: string;
+  method: Method;
   seed: number | null;
   audience?: Manifest["audience"];
   /** False while answers are still owed. The figures are then those so far. */
@@ -50,6 +53,8 @@ export interface Tally extends Figures, Provenance {
   noise?: { repeat: number; fields: Record<string, Noise> };
   /** Only where several models answered. */
   models?: ModelFigures[];
+  /** For a panel: each model that answered, with its audit. */
+  audits?: AuditedModel[];
   positions: Positions;
   /** The bias checks that fired. */
   bias: Bias[];
@@ -60,8 +65,9 @@ export interface Tally extends Figures, Provenance {
   warnings: string[];
 }
 
-export function frameOf(study: Poll, traits: PollTraits): Frame {
-  return { ...study, traits, groupings: study.definition.tally.groupBy.map((field) => groupingOf(study.cards, field)) };
+export function frameOf(study: Poll, traits: PollTraits, margin: number): Frame {
+  const groupings = study.definition.tally.groupBy.map((field) => groupingOf(study.cards, field));
+  return { ...study, traits, groupings, margin };
 }
 
 export function groupsOf({ groupings, cards }: Frame): Tally["groups"] {
@@ -92,7 +98,7 @@ export function answersOf(study: Poll, state: State): Tally["answers"] {
 /** Counts valid answers, and nothing else. The same journal gives the same tally, in whatever order it was written. */
 export function computeTally(study: Poll, state: State, traits: PollTraits): Tally {
   const { manifest, definition } = study;
-  const frame = frameOf(study, traits);
+  const frame = frameOf(study, traits, marginOf(study, state));
   const variants = answersByVariant(study, state);
   const figures = variants.map((variant) => figuresOf(frame, variant));
   const figuresByVariant = variants.map(({ name, counted }, i) => {
@@ -112,6 +118,7 @@ export function computeTally(study: Poll, state: State, traits: PollTraits): Tal
     kind: definition.kind,
     title: definition.title,
     disclosure: definition.disclosure,
+    method: definition.method ?? "votes",
     seed: manifest.seed,
     audience: manifest.audience,
     complete: answers.owed === 0,
@@ -126,6 +133,7 @@ export function computeTally(study: Poll, state: State, traits: PollTraits): Tal
     ladder: ladderOf(frame, paired),
     noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, variants) } : undefined,
     models: byModel?.models,
+    audits: traits.isSample ? auditsOf(study, state) : undefined,
     positions,
     bias: bias.concat(byModel?.bias ?? []),
     calibration: real && calibrationOf(study, variants, real),

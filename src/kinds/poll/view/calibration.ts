@@ -1,7 +1,7 @@
 import type { Interval } from "../../../analysis/describe.ts";
 import { BAND_CAPTION, type Chart, numberScale, SHARE_SCALE } from "../../../render/chart.ts";
 import { type Block, heading, list, table } from "../../../render/doc.ts";
-import { gapText, level, span } from "../../../render/figures.ts";
+import { gapText, isFraction, level, span } from "../../../render/figures.ts";
 import { count } from "../../../text/words.ts";
 import type { Calibration } from "../tally/calibration.ts";
 
@@ -49,7 +49,7 @@ export function layoutCalibration({ calibration }: { calibration?: Calibration }
     return [isLead ? `${label} (PPI++)` : label, from, show(value), interval ? span(interval, show) : "no variation"];
   });
   const rows = estimates.map((row) => ({ ...row, note: show(row.value) }));
-  const scale = measure === "rate" ? SHARE_SCALE : numberScale(rows);
+  const scale = isFraction(measure) ? SHARE_SCALE : numberScale(rows);
   const charts: Chart[] = [{ type: "intervals", rows, scale, caption: BAND_CAPTION }];
   const head = ["figure", "from", measure, "95% interval"];
   return [heading(2, `Real people: ${field}`), table(head, cells, { charts }), list(remarks(calibration))];

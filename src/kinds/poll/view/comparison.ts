@@ -2,7 +2,16 @@ import type { Interval } from "../../../analysis/describe.ts";
 import type { Pair } from "../../../analysis/pairs.ts";
 import { BAND_CAPTION, type Chart, figuresIn, type IntervalRow, type Scale } from "../../../render/chart.ts";
 import { type Block, heading, list, paragraph, shortTable, type TableCharts } from "../../../render/doc.ts";
-import { gapText, levelAmong, pText, type Style, signed, span } from "../../../render/figures.ts";
+import {
+  gapText,
+  isFraction,
+  levelAmong,
+  marginText,
+  pText,
+  type Style,
+  signed,
+  span,
+} from "../../../render/figures.ts";
 import { clip, count, figure, some } from "../../../text/words.ts";
 import { given } from "../tally/answers.ts";
 import type { Comparison, Switch } from "../tally/comparison.ts";
@@ -21,18 +30,23 @@ function pairRow(pair: Pair, style: Style): (string | number)[] {
   return [a, b, n, gapText(difference, style), range, pText(p), reading];
 }
 
-const TESTS = { rate: "exact McNemar test", mean: "paired t-test", money: "paired score test" };
+const TESTS = { rate: "exact McNemar test", share: "paired t-test", mean: "paired t-test", money: "paired test" };
 
 /** `tests` is how many the p-values are corrected for. */
 export function layoutPairs(pairs: Pair[], style: Style, tests = pairs.length, charts?: TableCharts): Block[] {
   const byOption = pairs[0]?.option !== undefined;
   const corrected = tests > 1 ? `, with Holm's correction for ${tests} tests,` : "";
-  const excludesZero = ([low, high]: Interval): boolean => low > 0 || high < 0;
-  const clash = pairs.some(({ interval, verdict }) => interval && excludesZero(interval) === (verdict === "too-close"));
+  const isBeyond = ([low, high]: Interval, margin = 0): boolean => low > margin || high < -margin;
+  const clash = pairs.some(
+    ({ interval, margin, verdict }) => interval && isBeyond(interval, margin) === (verdict === "too-close"),
+  );
+  const margins = [...new Set(given(pairs.map(({ margin }) => margin && marginText(margin, style))))];
+  const size = margins.length > 1 ? "the margin, at the pair's mean price" : `a margin of ${margins[0]}`;
+  const beyond = margins.length ? `, and the whole interval must lie beyond ${size}` : "";
   const odds = clash ? " An interval is approximate and for one pair alone: where they disagree, go by p." : "";
   const head = byOption ? ["option", ...PAIR_COLUMNS] : PAIR_COLUMNS;
   const rows = pairs.map((pair) => [...given([pair.option]), ...pairRow(pair, style)]);
-  const rule = `The ${TESTS[style]}${corrected} decides, at p ≤ 0.05. It speaks of this simulation, not of people.`;
+  const rule = `The ${TESTS[style]}${corrected} decides, at p ≤ 0.05${beyond}. It speaks of this simulation, not of people.`;
   return [...shortTable(head, rows, charts), paragraph(rule + odds)];
 }
 
@@ -42,9 +56,9 @@ function gapsChart({ pairs, deciding, measure }: Comparison): Chart {
     return { label, note: gapText(difference, measure), value: difference, interval, isLead: i === deciding };
   });
   const widest = Math.max(0, ...figuresIn(rows).map(Math.abs));
-  const step = measure === "rate" ? 0.1 : 0.5;
+  const step = isFraction(measure) ? 0.1 : 0.5;
   const reach = Math.max(1, Math.ceil(widest / step)) * step;
-  const scale: Scale = { domain: [-reach, reach], ticks: measure === "rate" ? "points" : "signed" };
+  const scale: Scale = { domain: [-reach, reach], ticks: isFraction(measure) ? "points" : "signed" };
   const caption = `The gap over the same cards. ${BAND_CAPTION} The stroke marks no difference.`;
   return { type: "intervals", rows, scale, caption, reference: 0 };
 }

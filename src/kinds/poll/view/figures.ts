@@ -1,13 +1,14 @@
 import { type Rate, ratesChart } from "../../../engine/fields/boolean.ts";
+import { type OptionCounts, totalOf } from "../../../engine/fields/enum.ts";
 import type { AnswerValue } from "../../../engine/fields/field-type.ts";
 import { type Block, type Doc, heading, list, paragraph, shortTable, table } from "../../../render/doc.ts";
-import { outOf } from "../../../render/figures.ts";
-import { clip, count, figure, percent } from "../../../text/words.ts";
-import { countedIn, type Figures, type Split } from "../tally/figures.ts";
+import { level, levelAmong, outOf } from "../../../render/figures.ts";
+import { clip, count, figure, percent, points } from "../../../text/words.ts";
+import { countedIn, type Figures, type Quote, type Split } from "../tally/figures.ts";
 import type { ModelFigures } from "../tally/models.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
-import { shownGroups, yesOrNo } from "./wording.ts";
+import { REASON_TITLES, shownGroups, yesOrNo } from "./wording.ts";
 
 const JURORS_SHOWN = 30;
 const QUOTED_GROUPS = 6;
@@ -23,26 +24,44 @@ function rowsOf<T>(tally: Tally, choose: (figures: Figures) => Split<T> | null |
 /** The sections of the counted fields: of the rate, or of all the others. A ladder shows the rate in its own way. */
 export function layoutCounted(tally: Tally, { isSample = false }: PollTraits, which: "rate" | "others"): Doc {
   if (which === "rate" && tally.ladder) return [];
-  const { variants, ladder, comparison, units } = tally;
+  const { variants, ladder, comparison, units, method } = tally;
   const labelHead = ladder?.context ?? (variants ? "variant" : "group");
   const lead = comparison?.winner ?? "all";
   const shared = { labelHead, byVariant: Boolean(variants), lead, cards: units.total, isSample };
-  return countedIn(tally).flatMap(({ name, counting }, place) => {
+  return countedIn(tally, method).flatMap(({ name, counting }, place) => {
     if ((counting.key === "rate") !== (which === "rate")) return [];
-    return counting.view({ name, rows: rowsOf(tally, (figures) => countedIn(figures)[place]?.split), ...shared });
+    return counting.view({
+      name,
+      rows: rowsOf(tally, (figures) => countedIn(figures, method)[place]?.split),
+      ...shared,
+    });
   });
+}
+
+const quoteLine = ({ unit, text }: Quote): string => `${unit}: "${clip(text, QUOTE_MAX)}"`;
+
+/** One side's reasons, for all cards or for each variant. */
+function layoutReasons(title: string, rows: [string, Quote[]][]): Block[] {
+  const blocks = rows.flatMap(([name, quotes]) => {
+    const label = rows.length > 1 ? [heading(3, name)] : [];
+    return quotes.length ? [...label, list(quotes.map(quoteLine))] : [];
+  });
+  return blocks.length ? [heading(2, `${title} (a model's words)`), ...blocks] : [];
 }
 
 /** A quote is shown once, under the first group that has it. Jurors who are shown whole are not quoted again. */
 export function layoutQuotes(tally: Tally): Block[] {
   if (tally.jurors && tally.jurors.length <= JURORS_SHOWN) return [];
   return Object.entries(tally.quotes).flatMap(([field, { keep, groups }]) => {
+    const side = tally.method === "shares" ? REASON_TITLES[field] : undefined;
+    if (side)
+      return layoutReasons(side, rowsOf(tally, ({ quotes }) => quotes[field]).slice(0, tally.variants?.length ?? 1));
     const byGroup = tally.variants ? [] : shownGroups(tally.groups, groups, QUOTED_GROUPS);
     const shown = new Set<string>();
     const blocks = (byGroup.length ? byGroup : rowsOf(tally, ({ quotes }) => quotes[field])).flatMap(([name, all]) => {
       const fresh = all.filter(({ unit }) => tally.variants || !shown.has(unit));
       for (const { unit } of fresh) shown.add(unit);
-      const items = fresh.map(({ unit, text }) => `${unit}: "${clip(text, QUOTE_MAX)}"`);
+      const items = fresh.map(quoteLine);
       return items.length ? [heading(3, name), list(items)] : [];
     });
     return blocks.length ? [heading(2, `Quotes: ${field} (up to ${keep} per group, verbatim)`), ...blocks] : [];
@@ -66,31 +85,39 @@ export function layoutJurors({ jurors }: Tally): Block[] {
   return rest > 0 ? [...doc, paragraph(`${count(rest, "more answer")} in tally.json and in moot export.`)] : doc;
 }
 
-export function layoutModels({ models, variants, rate, counts, numbers }: Tally): Block[] {
+export function layoutModels({ models, variants, rate, counts, numbers, method }: Tally): Block[] {
   if (!models) return [];
+  const measure = method === "shares" ? "share" : "rate";
+  const optionCells = (chosen: OptionCounts = {}): (string | number)[] =>
+    Object.values(chosen).map((times) => (measure === "rate" ? times : level(times / totalOf(chosen) || 0, measure)));
   const means = Object.keys(numbers).slice(0, 5);
   const [choice] = rate ? [] : Object.keys(counts);
   const labelOf = ({ model, variant }: ModelFigures): string => (variants ? `${model} on ${variant}` : model);
   const rows = models.map((own) => [
     labelOf(own),
     own.answers,
-    ...(own.rate ? [outOf(own.rate.all)] : []),
-    ...(choice ? Object.values(own.counts[choice]?.all ?? {}) : []),
+    ...(own.rate ? [levelAmong(own.rate.all.rate, own.rate.all.of, measure)] : []),
+    ...(choice ? optionCells(own.counts[choice]?.all) : []),
     ...means.map((field) => figure(own.numbers[field]?.all.mean ?? null)),
   ]);
   const outcomes = rate ? [rate.field] : Object.keys(counts[choice ?? ""]?.all ?? {});
   const head = ["model", "answers", ...outcomes, ...means.map((field) => `mean ${field}`)];
   const rates = models.flatMap((own): [string, Rate][] => (own.rate ? [[labelOf(own), own.rate.all]] : []));
-  return [heading(2, "By model"), ...shortTable(head, rows, { charts: [ratesChart(rates)] })];
+  return [heading(2, "By model"), ...shortTable(head, rows, { charts: [ratesChart(rates, measure)] })];
 }
 
-export function layoutNoise({ noise, variants }: Tally): Block[] {
+export function layoutNoise({ noise, variants, method, numbers }: Tally): Block[] {
   if (!noise) return [];
   const rows = Object.entries(noise.fields).map(([field, { changed, of, rate }]) => {
-    return [field, outOf({ yes: changed, of }), percent(rate)];
+    const isShare = method === "shares" && !Object.hasOwn(numbers, field) && rate !== null;
+    return [field, outOf({ yes: changed, of }), isShare ? `by ${points(rate)} on average` : percent(rate)];
   });
   const what = variants ? "an answer to any variant" : "their answer";
-  const head = ["field", `units that changed ${what}`, "chance that two askings differ"];
+  const head = [
+    "field",
+    `units that changed ${what}`,
+    method === "shares" ? "two askings differ" : "chance that two askings differ",
+  ];
   const rule =
     `Each unit was asked ${noise.repeat} times with nothing changed. It counts once, by its first valid answer: ` +
     "repeats are not more units.";

@@ -1,13 +1,14 @@
 import { clearestOf, type Pair } from "../../../analysis/pairs.ts";
-import { level, levelAmong, type Style, span } from "../../../render/figures.ts";
+import { isFraction, levelAmong, marginText, roundLevel, type Style, span } from "../../../render/figures.ts";
 import { MAX_UNITS } from "../../../spec/source.ts";
-import { count, either, some } from "../../../text/words.ts";
+import { count, either, some, wholePercent } from "../../../text/words.ts";
 import type { Calibration } from "../tally/calibration.ts";
 import type { Comparison, FieldTests } from "../tally/comparison.ts";
 import { countedIn } from "../tally/figures.ts";
 import type { Ladder } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
+import { failedAudits, measuredErrors } from "./audits.ts";
 import { subjectOf } from "./wording.ts";
 
 const GAPS_SPELT_OUT = 2;
@@ -26,13 +27,15 @@ const joined = (findings: Headline[]): Headline => ({
 /** The higher side first. */
 function sides({ a, b, valueA, valueB, n, difference }: Pair, style: Style): { names: string[]; values: string } {
   const ordered = <T>(x: T, y: T): T[] => ((difference ?? 0) > 0 ? [y, x] : [x, y]);
-  const values = ordered(valueA, valueB).map((value) => levelAmong(value, n, style));
+  const values = ordered(valueA, valueB).map((value) => levelAmong(value, n, style, wholePercent));
   const over = style === "rate" ? "" : ` over ${count(n, "unit")}`;
   return { names: ordered(a, b), values: values.join(" against ") + over };
 }
 
 /** What would settle a close call. With `hasGaps`, other tests found a gap, which the words must not seem to deny. */
-function settling({ unitsToSettle }: Pair, hasGaps: boolean): string {
+function settling({ unitsToSettle, margin, difference }: Pair, style: Style, hasGaps: boolean): string {
+  if (margin && difference && unitsToSettle === null)
+    return `; a gap within ${marginText(margin, style)} can come from wording alone, however many units are asked`;
   if (unitsToSettle === null) return hasGaps ? "" : "; no gap was seen, which does not show that they are equal";
   if (unitsToSettle > MAX_UNITS) return "; a gap this small would take more units than a run can hold";
   return `; if that gap is real, about ${unitsToSettle} units would settle it`;
@@ -42,7 +45,7 @@ function gapSentence({ field, measure }: FieldTests, pair: Pair): string {
   const { names, values } = sides(pair, measure);
   if (pair.option !== undefined)
     return `${names[0]} draws ${subjectOf(field, pair)} more often than ${names[1]}: ${values}.`;
-  const more = measure === "rate" ? "more yeses on" : "a higher mean";
+  const more = isFraction(measure) ? "more yeses on" : "a higher mean";
   return `${names[0]} has ${more} ${field} than ${names[1]}: ${values}.`;
 }
 
@@ -66,11 +69,11 @@ function leadVerdict(comparison: Comparison, hasGaps: boolean): string {
   const { names, values } = sides(pair, measure);
   const subject = subjectOf(field, pair);
   if (pair.verdict === "too-close")
-    return `Too close to call between ${either(names, "and")} on ${subject}: ${values}${settling(pair, hasGaps)}.`;
+    return `Too close to call between ${either(names, "and")} on ${subject}: ${values}${settling(pair, measure, hasGaps)}.`;
   if (pair.option !== undefined) return gapSentence(comparison, pair);
   if (winner === null) return `Too close to call on ${field}: no variant beats all.`;
   const rival = `${pairs.length > 1 ? "its closest rival, " : ""}${winner === pair.a ? pair.b : pair.a}`;
-  return `${winner} wins ${measure === "rate" ? "on" : "with the higher mean"} ${field}: ${values} for ${rival}.`;
+  return `${winner} wins ${isFraction(measure) ? "on" : "with the higher mean"} ${field}: ${values} for ${rival}.`;
 }
 
 /** What the tests decided: on the field that leads, and wherever else they found a gap. */
@@ -90,14 +93,14 @@ function ladderVerdict({ revenue: { pairs, deciding, winner }, context, n, rungs
   if (pairs.every(({ valueA, valueB }) => !valueA && !valueB)) return `None of ${n} units said yes at any ${context}.`;
   const { names, values } = sides(pair, "money");
   if (winner === null)
-    return `Too close to call between ${context} ${either(names, "and")}: revenue per unit is ${values}${settling(pair, hasGaps)}.`;
+    return `Too close to call between ${context} ${either(names, "and")}: revenue per unit is ${values}${settling(pair, "money", hasGaps)}.`;
   const end = winner === rungs[0]?.name ? "lower" : winner === rungs.at(-1)?.name && "higher";
   const beyond = end ? `; no ${end} ${context} was tried, and one may do better` : "";
   return `Revenue per unit is highest at ${context} ${winner}: ${values} at ${names[1]}${beyond}.`;
 }
 
 export function calibrationVerdict({ real, field, measure, variant, method, ...figures }: Calibration): string {
-  const show = (value: number): string => level(value, measure);
+  const show = (value: number): string => roundLevel(value, measure);
   const interval = figures.interval ? `95% interval ${span(figures.interval, show)}` : "no variation";
   const subject = variant ? `${field} for ${variant}` : field;
   const result = `${show(figures.estimate)} ${method === "ppi++" ? "once corrected" : "among them"} (${interval})`;
@@ -109,7 +112,7 @@ export function calibrationVerdict({ real, field, measure, variant, method, ...f
 function plainResult(tally: Tally, who: string): Headline {
   const { primary, units } = tally;
   if (units.valid === 0) return { text: "No unit has given a valid answer yet.", fields: [] };
-  const counted = countedIn(tally);
+  const counted = countedIn(tally, tally.method);
   for (const { name, counting, split } of [...counted.filter(({ name }) => name === primary), ...counted]) {
     const text = counting.headline(name, split.all, who);
     if (text) return { text, fields: [name] };
@@ -148,5 +151,6 @@ export function soFar(text: string, { planned, owed }: Tally["answers"]): string
 export function headlineOf(tally: Tally, { who }: PollTraits): Headline {
   const simulated = simulatedResult(tally, who);
   const { text, fields } = tally.calibration ? calibratedResult(tally.calibration, simulated) : simulated;
-  return { text: soFar(text, tally.answers), fields };
+  const sentences = [...failedAudits(tally.audits), soFar(text, tally.answers), ...measuredErrors(tally.audits)];
+  return { text: sentences.join(" "), fields };
 }

@@ -1,27 +1,34 @@
+import { yesCaption } from "../../../engine/fields/boolean.ts";
 import { BAND_CAPTION, type Chart } from "../../../render/chart.ts";
 import { type Block, details, heading, paragraph, table } from "../../../render/doc.ts";
-import { outOf, span } from "../../../render/figures.ts";
+import { level, levelAmong, span } from "../../../render/figures.ts";
 import { clip, count, money, some } from "../../../text/words.ts";
 import type { Ladder } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutDropped, layoutPairs } from "./comparison.ts";
 import { amountsText } from "./wording.ts";
 
-function layoutInconsistent({ inconsistent, context }: Ladder): Block {
-  if (inconsistent.length === 0) return paragraph(`No unit accepted a higher ${context} but refused a lower one.`);
-  const cards = inconsistent.map(({ unit, refused, accepted }) => `${unit} (no at ${refused}, yes at ${accepted})`);
-  const finding = `${count(cards.length, "unit")} accepted a higher ${context} but refused a lower one`;
-  return paragraph(`${finding}: ${some(cards)}. Such units still count.`);
+function layoutInconsistent({ inconsistent, context, measure }: Ladder): Block {
+  const isShare = measure === "share";
+  const did = isShare
+    ? `gave a higher ${context} a clearly larger share than a lower one`
+    : `accepted a higher ${context} but refused a lower one`;
+  if (inconsistent.length === 0) return paragraph(`No unit ${did}.`);
+  const [low, high] = isShare ? ["less", "more"] : ["no", "yes"];
+  const cards = inconsistent.map(
+    ({ unit, refused, accepted }) => `${unit} (${low} at ${refused}, ${high} at ${accepted})`,
+  );
+  return paragraph(`${count(cards.length, "unit")} ${did}: ${some(cards)}. Such units still count.`);
 }
 
-function ladderCharts({ rungs, context, field }: Ladder): Chart[] {
+function ladderCharts({ rungs, context, field, measure }: Ladder): Chart[] {
   const band = rungs.some(({ demand }) => demand.interval) ? ` ${BAND_CAPTION}` : "";
   const curve = { type: "curve", across: clip(context, 24) } as const;
   const demand: Chart = {
     ...curve,
     points: rungs.map(({ name, value, demand }) => ({ name, x: value, y: demand.rate, interval: demand.interval })),
     up: { title: clip(field, 24), top: 1, ticks: "share" },
-    caption: `The share that said yes.${band}`,
+    caption: yesCaption(measure) + band,
   };
   const revenue: Chart = {
     ...curve,
@@ -35,7 +42,14 @@ function ladderCharts({ rungs, context, field }: Ladder): Chart[] {
 export function layoutLadder({ ladder, comparison }: Tally): Block[] {
   if (!ladder) return [];
   const rows = ladder.rungs.map(({ name, demand, revenue, revenueInterval }) => {
-    return [name, outOf(demand), span(demand.interval), money(revenue), span(revenueInterval, money)];
+    const range = span(demand.interval, (value) => level(value, ladder.measure));
+    return [
+      name,
+      levelAmong(demand.rate, demand.of, ladder.measure),
+      range,
+      money(revenue),
+      span(revenueInterval, money),
+    ];
   });
   const head = [ladder.context, ladder.field, "95% interval", "revenue per unit", "95% interval"];
   const tests = [heading(3, "Revenue per unit, pair by pair"), ...layoutPairs(ladder.revenue.pairs, "money")];

@@ -1,19 +1,27 @@
+import { REASONS } from "../../../engine/shares.ts";
 import type { State } from "../../../engine/state.ts";
 import { type Doc, heading, paragraph, type QuoteColumn } from "../../../render/doc.ts";
 import { type Card, cardText } from "../../../spec/card.ts";
-import { clip, count } from "../../../text/words.ts";
+import { clip, count, wholePercent } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
-import { answersByVariant, type VariantAnswers } from "../tally/answers.ts";
-import { proseFields } from "../tally/fields.ts";
+import { answersByVariant, type VariantAnswers, valuesOf } from "../tally/answers.ts";
+import { proseFields, rateIn } from "../tally/fields.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutQuotes } from "./figures.ts";
-import { groupName } from "./wording.ts";
+import { groupName, REASON_TITLES } from "./wording.ts";
 
 const QUOTE_MAX = 600;
 
+/** A column of reasons: whose they are, and the fields in which they are looked for. */
+interface Side {
+  title: string;
+  note: string;
+  places: number[];
+  fields: string[];
+}
+
 /** The first distinct reasons in the order of the deal, so that nobody picks the flattering ones. */
-function firstReasons(study: Poll, variant: VariantAnswers, places: number[], most: number): [string, Card][] {
-  const fields = proseFields(study.definition);
+function firstReasons(study: Poll, variant: VariantAnswers, { places, fields }: Side, most: number): [string, Card][] {
   const reasons = new Map<string, Card>();
   for (const place of places) {
     const answer = variant.counted[place]?.answer ?? {};
@@ -24,15 +32,36 @@ function firstReasons(study: Poll, variant: VariantAnswers, places: number[], mo
   return [...reasons];
 }
 
+/** A card that votes is on one side. One that states a share speaks for both. */
+function sidesOf({ cards, definition }: Poll, variant: VariantAnswers, field: string): Side[] {
+  const values = valuesOf(variant, field);
+  const places = [...cards.keys()];
+  if (definition.method === "shares") {
+    const { rate } = rateIn(definition, field, values, true);
+    return REASONS.rate.map((reason, i) => {
+      const note = wholePercent(rate !== null && i > 0 ? 1 - rate : rate);
+      return { title: REASON_TITLES[reason] as string, note, places, fields: [reason] };
+    });
+  }
+  return [true, false].map((said) => {
+    const own = places.filter((place) => values[place] === said);
+    return {
+      title: said ? "Yes" : "No",
+      note: count(own.length, "unit"),
+      places: own,
+      fields: proseFields(definition),
+    };
+  });
+}
+
 function bothSides(study: Poll, variant: VariantAnswers, field: string, most: number): Doc {
   const traits = study.definition.tally.groupBy.slice(0, 3);
   const describe = (card: Card): string =>
     [card.id, ...traits.map((trait) => groupName(trait, cardText(card[trait])))].join(" · ");
-  const columns = [true, false].map((said): QuoteColumn => {
-    const places = [...study.cards.keys()].filter((place) => variant.counted[place]?.answer?.[field] === said);
-    const reasons = firstReasons(study, variant, places, most);
+  const columns = sidesOf(study, variant, field).map((side): QuoteColumn => {
+    const reasons = firstReasons(study, variant, side, most);
     const quotes = reasons.map(([reason, card]) => ({ text: clip(reason, QUOTE_MAX), by: describe(card) }));
-    return { title: said ? "Yes" : "No", note: count(places.length, "unit"), quotes };
+    return { title: side.title, note: side.note, quotes };
   });
   return columns.some(({ quotes }) => quotes.length) ? [{ type: "columns", columns }] : [];
 }
@@ -47,7 +76,8 @@ function quotedVariants(variants: VariantAnswers[], { ladder, comparison }: Tall
 /** The yeses beside the noes. A study without a rate has no sides, and a jury is shown juror by juror. */
 export function layoutSides(study: Poll, state: State, tally: Tally): Doc {
   const field = tally.rate?.field;
-  if (!field || tally.jurors) return layoutQuotes(tally);
+  const hasSides = tally.method === "votes" || REASONS.rate[0] in tally.quotes;
+  if (!field || !hasSides || tally.jurors) return layoutQuotes(tally);
   const parts = quotedVariants(answersByVariant(study, state), tally).flatMap((variant) => {
     const sides = bothSides(study, variant, field, tally.variants ? 2 : 3);
     const title = tally.ladder ? `At ${tally.ladder.context} ${variant.name}` : variant.name;

@@ -6,6 +6,7 @@ import { clip, count, some } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
+import { auditNotes } from "./audits.ts";
 import { layoutCalibration } from "./calibration.ts";
 import { layoutComparison } from "./comparison.ts";
 import { layoutCounted, layoutJurors, layoutModels, layoutNoise, layoutQuotes } from "./figures.ts";
@@ -44,6 +45,15 @@ function layoutSkipped({ units }: Tally): Doc {
 const layoutAudience = ({ audience }: Tally, advice = ""): Doc =>
   audience ? [paragraph(`Audience: ${audience.text.replace(/\.$/, "")}.${advice}`)] : [];
 
+const VOTES_RECORD =
+  "Each unit voted as one person. Measured against real people, votes missed by far more than shares did: try --method shares.";
+
+/** How far the method and the models are known to be right. Only a panel has audits. */
+function layoutStanding({ audits, method }: Tally): Doc {
+  const votes = audits && method === "votes" ? [VOTES_RECORD] : [];
+  return [...auditNotes(audits), ...votes].map(paragraph);
+}
+
 /** Whatever should make a reader trust the result less. */
 function layoutCautions({ units, audience, bias, comparison, warnings, idle = [] }: Tally): Doc {
   const bunches = units.bunched.map((own) => `${groupName(own.field, own.value)} (${own.skipped} of ${own.of})`);
@@ -68,6 +78,7 @@ export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
     layoutTurnout(tally),
     ...layoutSkipped(tally),
     ...layoutAudience(tally, tally.audience?.stock ? AUDIENCE_ADVICE : ""),
+    ...layoutStanding(tally),
     ...layoutCautions(tally),
     ...layoutCalibration(tally),
     ...layoutLadder(tally),
@@ -112,7 +123,13 @@ export function pollReport(study: Poll, state: State, tally: Tally, traits: Poll
   return {
     title: tally.title,
     finding: text,
-    summary: [...questions, layoutTurnout(tally), ...layoutAudience(tally), ...layoutCautions(tally)],
+    summary: [
+      ...questions,
+      layoutTurnout(tally),
+      ...layoutAudience(tally),
+      ...layoutStanding(tally),
+      ...layoutCautions(tally),
+    ],
     sections: answers ? reportSections(study, state, tally, traits) : [],
     failures,
   };

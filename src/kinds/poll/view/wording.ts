@@ -38,3 +38,11 @@ export function hiddenGroups(known: Tally["groups"]): Block[] {
 }
 
 export const yesOrNo = (said: unknown): string => (said ? "yes" : "no");
+
+/** By the field that holds them under shares: whose reasons they are. */
+export const REASON_TITLES: Record<string, string | undefined> = Object.assign(Object.create(null), {
+  why_yes: "Why some would",
+  why_no: "Why others would not",
+  why_most: "Why most answer as they do",
+  why_others: "Why others differ",
+});

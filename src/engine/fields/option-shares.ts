@@ -1,0 +1,85 @@
+import * as z from "zod";
+import { sum, tidied } from "../../analysis/describe.ts";
+import { type Doc, heading, table } from "../../render/doc.ts";
+import { count, quoted, wholePercent } from "../../text/words.ts";
+import {
+  commonest,
+  type EnumField,
+  type OptionCounts,
+  optionCharts,
+  optionList,
+  optionMeant,
+  totalOf,
+} from "./enum.ts";
+import type { AnswerValue, CountedRows, FieldType } from "./field-type.ts";
+import { PEOPLE, peopleSchema, peopleValidator } from "./share.ts";
+
+/** An enum field, asked for as shares: how many of 100 would choose each option. */
+export type OptionSharesField = Omit<EnumField, "type"> & { type: "option-shares" };
+
+/** A total may miss 100 by this much, as one of rounded numbers does. */
+const LEEWAY = 5;
+
+/** Gives every option, scaled to a total of 100. One that is left out has nobody. */
+function validator({ values }: OptionSharesField, lenient: boolean): z.ZodType {
+  const shape = z.record(
+    z.string(),
+    peopleValidator(),
+    `must give each option a number, as in {${optionList(values.slice(0, 1))}: 40, …}`,
+  );
+  return shape.transform((said, context) => {
+    const refuse = (message: string): void => context.addIssue({ code: "custom", message });
+    const people = new Map<unknown, number>();
+    for (const [key, number] of Object.entries(said)) {
+      const option = optionMeant(key, values, lenient) as string;
+      if (!values.includes(option)) refuse(`has ${quoted(key)}, which is not one of ${optionList(values)}`);
+      if (people.has(option)) refuse(`gives ${quoted(option)} twice`);
+      people.set(option, number);
+    }
+    const total = sum([...people.values()]);
+    if (Math.abs(total - PEOPLE) > LEEWAY) refuse(`has numbers that add up to ${total}, not ${PEOPLE}`);
+    return Object.fromEntries(values.map((option) => [option, tidied(((people.get(option) ?? 0) * PEOPLE) / total)]));
+  });
+}
+
+const score = (value: AnswerValue, option = ""): number => ((value as OptionCounts)[option] ?? 0) / PEOPLE;
+
+/** Each option's shares, added up over the cards. So all of them together are the number of cards, as votes are. */
+function summarize(values: (AnswerValue | undefined)[], field: OptionSharesField): OptionCounts {
+  const said = values.filter((value) => value !== undefined);
+  return Object.fromEntries(
+    field.values.map((option) => [option, tidied(sum(said.map((value) => score(value, option))))]),
+  );
+}
+
+const cardsIn = (counts: OptionCounts): number => Math.round(totalOf(counts));
+
+function headline(name: string, counts: OptionCounts): string | undefined {
+  const cards = cardsIn(counts);
+  const shares = commonest(counts, (total) => wholePercent(total / cards));
+  return cards ? `${name}: an estimated ${shares} (${count(cards, "simulated card")}).` : undefined;
+}
+
+function view(counted: CountedRows<OptionCounts>): Doc {
+  const { name, rows, labelHead } = counted;
+  const cells = rows.map(([label, counts]) => {
+    const cards = cardsIn(counts);
+    return [label, cards, ...Object.values(counts).map((total) => wholePercent(cards ? total / cards : null))];
+  });
+  const head = [labelHead, "cards", ...Object.keys(rows[0]?.[1] ?? {})];
+  return [heading(2, `Shares: ${name}`), table(head, cells, { charts: optionCharts(counted, "share") })];
+}
+
+export const optionSharesType: FieldType<OptionSharesField, OptionCounts> = {
+  jsonSchema({ values }) {
+    const properties = Object.fromEntries(values.map((option) => [option, peopleSchema]));
+    return { type: "object", properties, required: values, additionalProperties: false };
+  },
+  validator,
+  describe(_field, options) {
+    const keys = options ? optionList(options) : "the options that come with your task";
+    return `an object whose keys are ${keys}, each with how many of the ${PEOPLE} would choose it: whole numbers that add up to ${PEOPLE}`;
+  },
+  options: ({ values }) => values,
+  counting: { key: "counts", about: "Enum fields.", measure: "share", score, summarize, headline, view },
+};

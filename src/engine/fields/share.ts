@@ -1,0 +1,56 @@
+import * as z from "zod";
+import { type Interval, sum, tidied } from "../../analysis/describe.ts";
+import { testShares } from "../../analysis/shares.ts";
+import { type Doc, heading, table } from "../../render/doc.ts";
+import { span } from "../../render/figures.ts";
+import { count, wholePercent } from "../../text/words.ts";
+import { intervalCaveat, type Rate, ratesChart } from "./boolean.ts";
+import type { AnswerValue, CountedRows, FieldType } from "./field-type.ts";
+
+/** A boolean field, asked for as a share: how many of 100 would say yes. */
+export interface ShareField {
+  type: "share";
+  description?: string;
+}
+
+export const PEOPLE = 100;
+
+export const peopleSchema = { type: "integer", minimum: 0, maximum: PEOPLE };
+
+export const peopleValidator = (): z.ZodNumber => z.int().min(0).max(PEOPLE);
+
+const score = (value: AnswerValue): number => Number(value) / PEOPLE;
+
+function summarize(values: (AnswerValue | undefined)[]): Rate {
+  const shares = values.filter((value) => value !== undefined).map(score);
+  const [yes, of, total] = [tidied(sum(shares)), shares.length, values.length || 1];
+  const interval = testShares(shares).interval?.map((limit) => Math.min(1, Math.max(0, limit))) as Interval | undefined;
+  return { yes, of, rate: of ? tidied(yes / of) : null, interval, bounds: [yes / total, (yes + total - of) / total] };
+}
+
+function headline(name: string, { rate, of, interval }: Rate): string | undefined {
+  const range = interval ? `; 95% interval ${span(interval, wholePercent)}` : "";
+  return of
+    ? `${name}: an estimated ${wholePercent(rate)} would say yes (${count(of, "simulated card")}${range}).`
+    : undefined;
+}
+
+function view(counted: CountedRows<Rate>): Doc {
+  const { name, rows, labelHead, lead } = counted;
+  const cells = rows.map(([label, { of, rate, interval }]) => [
+    label,
+    of,
+    wholePercent(rate),
+    span(interval, wholePercent),
+  ]);
+  const charts = [ratesChart(rows, "share", lead)];
+  const shares = table([labelHead, "cards", "would say yes", "95% interval"], cells, { charts });
+  return [heading(2, `Share: ${name}`), shares, intervalCaveat(counted)];
+}
+
+export const shareType: FieldType<ShareField, Rate> = {
+  jsonSchema: () => peopleSchema,
+  validator: peopleValidator,
+  describe: () => `a whole number from 0 to ${PEOPLE}: how many of the ${PEOPLE} would answer yes, or true`,
+  counting: { key: "rate", about: "A boolean field.", measure: "share", score, summarize, headline, view },
+};

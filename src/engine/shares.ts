@@ -1,0 +1,52 @@
+import { type AnswerSchema, answerTypeOf } from "./answer-schema.ts";
+import type { ShareQuestion } from "./call.ts";
+import { type Field, typeOf } from "./fields/index.ts";
+
+/** `votes` asks a card to answer as one person. `shares` asks how 100 people like it would answer. */
+export const METHODS = ["votes", "shares"] as const;
+
+export type Method = (typeof METHODS)[number];
+
+const GUIDANCE =
+  "Many real people fit the description of the person that you are given, and they differ in tastes, needs and habits. " +
+  "Do not answer as one of them. Think of 100 of them, each shown the same thing and asked alone, and estimate what they " +
+  "would really answer. Go by what is known of how such people respond, not by what would be wise or polite. " +
+  "Write any text in their words, and give any other number as their average.";
+
+const REASON_MAX = 200;
+
+const reason = (description: string): Field => ({ type: "string", max: REASON_MAX, description });
+
+/** The two sides of a yes/no field, or of a choice. */
+export const REASONS = { rate: ["why_yes", "why_no"], choice: ["why_most", "why_others"] } as const;
+
+function reasonFields(lead: string, isChoice: boolean): Record<string, Field> {
+  const say = (who: string): Field =>
+    reason(`What one of those who ${who} would give as the reason, in a short sentence. Null only if nobody would.`);
+  if (isChoice)
+    return { why_most: say(`give the commonest answer to "${lead}"`), why_others: say("answer it otherwise") };
+  return { why_yes: say(`say yes to "${lead}"`), why_no: say("say no") };
+}
+
+interface Asked {
+  fields: Record<string, Field>;
+  required: string[];
+}
+
+/** The same fields, asked of 100 people. The reasons on both sides of `lead` come first, so they are weighed first. */
+export function askedAsShares({ fields, required }: Asked, lead?: string): Asked & { guidance: string } {
+  const asShares = Object.entries(fields).map(([name, field]) => [
+    name,
+    { ...field, type: typeOf(field).underShares ?? field.type },
+  ]);
+  const leading = fields[lead ?? ""];
+  const reasons = lead && leading ? reasonFields(lead, typeOf(leading).options !== undefined) : {};
+  return { required, fields: { ...reasons, ...Object.fromEntries(asShares) }, guidance: GUIDANCE };
+}
+
+/** The fields that hold shares, as questions to one person. `options` has each field's in the order shown. */
+export function shareQuestions({ fields }: AnswerSchema, options: Record<string, string[]>): ShareQuestion[] {
+  return Object.entries(fields)
+    .filter(([, field]) => answerTypeOf(field).counting?.measure === "share")
+    .map(([field, { description }]) => ({ field, ask: description ?? field, options: options[field] }));
+}
