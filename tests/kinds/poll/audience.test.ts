@@ -19,6 +19,7 @@ async function audienceProject() {
 
 test.each([
   ["buyer-panel", "pitch", ["money", "outlook", "age"]],
+  ["b2b-buyer", "pitch", ["budget", "approval", "outlook"]],
   ["reader-panel", "page", ["knowledge", "attention", "attention_note"]],
 ])("%s tells a sentence to cards that cannot contradict it", async (preset, context, fields) => {
   const { init, moot } = await audienceProject();
