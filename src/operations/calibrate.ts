@@ -44,7 +44,7 @@ type Options = z.infer<typeof input>;
 
 export type CalibrateResult = Result & { run: string } & (
     | { status: "calibrated"; disclosure: string; finding: string; calibration: Calibration; notes: string[] }
-    | { status: "sampled"; path: string; field: string; people: number; population: string }
+    | { status: "sampled"; path: string; field: string; people: number; lines: number; population: string }
   );
 
 const refuse = (message: string): MootError => new MootError("invalid-input", message);
@@ -88,9 +88,10 @@ function drawSample(context: Context, study: Poll, size: number, options: Option
   const drawn = new Set(shuffled(study.cards, randomStream(`${seed}:sample`)).slice(0, size));
   const rows = study.cards.flatMap((card, i) => (drawn.has(card) ? [[card.id, population.rows[i], ""]] : []));
   writeAtomic(path, renderCsv([["id", "row", field], ...rows]));
+  const people = new Set(rows.map(([, row]) => row)).size;
   const flags = [...(options.field ? ["--field", field] : []), ...(variant ? ["--variant", variant] : [])];
   const next = ["moot", "calibrate", id, "--real", typed, ...flags].map(shellWord).join(" ");
-  return { status: "sampled", run: id, path, field, people: size, population: population.file, next };
+  return { status: "sampled", run: id, path, field, people, lines: size, population: population.file, next };
 }
 
 async function takeAnswers(context: Context, run: OpenRun, file: string, options: Options): Promise<CalibrateResult> {
@@ -124,7 +125,8 @@ function view(result: CalibrateResult): Doc | string {
   return (
     `Drew ${result.people} people at random: ${result.path}\n` +
     `"row" is each person's row in ${result.population}. Ask them all, and fill in "${result.field}". ` +
-    "Leave it blank for whoever does not reply; ask nobody in their place."
+    "Leave it blank for whoever does not reply; ask nobody in their place." +
+    (result.lines > result.people ? " Ask a person who is on several lines once: the answer counts for each." : "")
   );
 }
 

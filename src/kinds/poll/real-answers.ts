@@ -1,6 +1,6 @@
 import type { Bounds } from "../../analysis/score.ts";
 import { type Field, typeOf } from "../../engine/fields/index.ts";
-import { refuseProblems } from "../../error.ts";
+import { refuseProblems, SHOWN_PROBLEMS } from "../../error.ts";
 import { mayBeCodes, readBoolean } from "../../spec/table/cells.ts";
 import { columnKey } from "../../spec/table/columns.ts";
 import { type CellReader, numberReader } from "../../spec/table/numbers.ts";
@@ -66,6 +66,18 @@ function spreadOverPeople(cells: string[], persons: (number | undefined)[]): str
   return cells.map((cell, i) => (NO_ANSWER.test(cell) ? (answers.get(persons[i]) ?? cell) : cell));
 }
 
+/** The lines of one person must agree. */
+function disagreements(values: (number | string)[], persons: (number | undefined)[], { rows }: Table): RowProblem[] {
+  const firstLines = new Map([...persons.entries()].reverse().map(([line, person]) => [person, line]));
+  return persons.flatMap((person, line): RowProblem[] => {
+    const first = firstLines.get(person) as number;
+    const isBlank = typeof values[line] === "string";
+    if (isBlank || values[first] === values[line]) return [];
+    const problem = `this is the same person as row ${rows[first]?.number}, with another answer. Keep one answer.`;
+    return [[rows[line]?.number as number, problem]];
+  });
+}
+
 /** Reads real people's answers to one field. `people` gives each unit's row, for a panel dealt from a population. */
 export function parseRealAnswers(
   source: TableSource,
@@ -86,6 +98,8 @@ export function parseRealAnswers(
     if (typeof value === "string") problems.push([sheet.rows[i]?.number as number, `${name} ${value}`]);
     return [{ unit: units[i], value: Number(value) }];
   });
+  if (problems.length === 0)
+    problems.push(...disagreements(column.map(read), persons, sheet).slice(0, SHOWN_PROBLEMS + 1));
   refuseProblems(problems.sort((a, b) => a[0] - b[0]).map(([row, text]) => `${source.name}: row ${row}: ${text}`));
   return { answers, blank: column.length - answers.length, notes: sheet.notes };
 }

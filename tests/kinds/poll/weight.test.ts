@@ -62,3 +62,21 @@ test("a weight reaches no model, and needs a population", async () => {
   const { error } = await json("init", study, PITCH, "--profile", "profile.json", "--weight", "w", "--n", 2);
   expect(error.message).toContain("--population");
 });
+
+test("a person who is dealt several times answers once, counts for each card, and is one person", async () => {
+  const { run, json, read, write } = await weightedProject();
+  await run(WEIGHTED, PITCH);
+  expect(await json("calibrate", "latest", "--sample", 10, "--out", "ask.csv")).toMatchObject({ people: 5, lines: 10 });
+  const [header, ...lines] = read("ask.csv").trim().split(/\r?\n/);
+  const heavy = lines.filter((line) => line.endsWith(",2,"));
+  const calibrate = (answers) => {
+    const filled = lines.map((line) => line + (heavy.includes(line) ? (answers[heavy.indexOf(line)] ?? "") : "no"));
+    write("ask.csv", [header, ...filled].join("\n"));
+    return json("calibrate", "latest", "--real", "ask.csv");
+  };
+  const { calibration } = await calibrate(["", "yes"]);
+  expect(calibration).toMatchObject({ real: 5, blank: 0, realOnly: { value: 0.6 } });
+  // Ten different people would give about 0.3 to 0.85.
+  expect(calibration.realOnly.interval[0]).toBeLessThan(0.15);
+  expect((await calibrate(["no", "yes"])).error.message).toContain("same person");
+});

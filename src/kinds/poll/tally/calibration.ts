@@ -1,4 +1,4 @@
-import { type Interval, mean, tidied } from "../../../analysis/describe.ts";
+import { groupBy, type Interval, mean, sum, tidied } from "../../../analysis/describe.ts";
 import { meanInterval } from "../../../analysis/means.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
 import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
@@ -60,6 +60,22 @@ function pairedAnswers({ cards, manifest }: Poll, scores: Scores, { answers }: R
   return { real, simulated, others: [...predictions.values()] };
 }
 
+/** How many of the answers each person stands behind. Only a deal by weight gives anyone more than one. */
+function answersPerPerson({ cards, manifest: { population } }: Poll, { answers }: RealAnswers): number[] {
+  if (!population) return answers.map(() => 1);
+  const rows = new Map(cards.map(({ id }, i) => [id, population.rows[i]]));
+  return [...groupBy(answers, ({ unit = "" }) => String(rows.get(unit))).values()].map(({ length }) => length);
+}
+
+/** An answer that counts twice is still one person's, so an interval widens by the root of Kish's design effect. */
+function widened(interval: Interval | null, around: number, perPerson: number[], bounds: Bounds): Interval | null {
+  const factor = Math.sqrt(sum(perPerson.map((answers) => answers ** 2)) / sum(perPerson));
+  if (!interval || factor === 1) return interval;
+  const { min = -Infinity, max = Infinity } = bounds;
+  const [low, high] = interval;
+  return [Math.max(min, around - (around - low) * factor), Math.min(max, around + (high - around) * factor)];
+}
+
 /** Undefined while no unit has given the field. */
 export function calibrationOf(study: Poll, variants: VariantAnswers[], real: RealAnswers): Calibration | undefined {
   const { field, answers, blank } = real;
@@ -72,22 +88,25 @@ export function calibrationOf(study: Poll, variants: VariantAnswers[], real: Rea
   const own = isRate ? rateIn(study.definition, field, valuesOf(variant, field), true).interval : meanInterval(said);
   const simulatedOnly = { value: tidied(mean(said)), interval: own ?? null };
   const paired = pairedAnswers(study, scores, real);
-  const bounds = study.definition.answer.fields[field] as Bounds;
+  const bounds = isRate ? { min: 0, max: 1 } : (study.definition.answer.fields[field] as Bounds);
   const { estimate, interval, alone, effective } = correct(paired, isRate, bounds);
+  const perPerson = answersPerPerson(study, real);
+  const people = perPerson.length;
+  const realMean = mean(paired.real);
   return {
     field,
     measure,
     variant: variants.length > 1 ? variant.name : undefined,
     method: study.manifest.population ? "ppi++" : "side-by-side",
-    real: answers.length,
+    real: people,
     blank,
     simulated: simulatedOnly.value,
     units: said.length,
     estimate: tidied(estimate),
-    interval,
+    interval: widened(interval, estimate, perPerson, bounds),
     simulatedOnly,
-    realOnly: { value: tidied(mean(paired.real)), interval: alone },
+    realOnly: { value: tidied(realMean), interval: widened(alone, realMean, perPerson, bounds) },
     bias: tidied(simulatedOnly.value - tidied(estimate)),
-    worth: Math.max(0, Math.round(effective - answers.length)),
+    worth: Math.max(0, Math.round((effective - answers.length) * (people / answers.length))),
   };
 }
