@@ -8,6 +8,7 @@ import { openContext } from "./runner/context.ts";
 export type { Backend } from "./backends/contract.ts";
 export type { Brief, Call, Fault, JsonSchema, Outcome, Reply, Usage } from "./engine/call.ts";
 export { type ErrorCode, MootError } from "./error.ts";
+export type { Audit } from "./kinds/audit/summarize.ts";
 export type { Synthesis } from "./kinds/council/synthesis.ts";
 export type { Tally } from "./kinds/poll/tally/tally.ts";
 export type { Progress, Result } from "./runner/context.ts";
@@ -37,6 +38,7 @@ function exported<N extends OperationName>(
 
 export const run = exported("run");
 export const resume = exported("resume");
+export const audit = exported("audit");
 export const init = exported("init");
 export const briefs = exported("briefs");
 export const check = exported("check");

@@ -42,6 +42,8 @@ export interface Procedure {
   modelWish?(job: Job): ModelWish;
   /** By backend: the model to use where none is named. */
   defaultModels?: Record<string, string>;
+  /** Its result is about one model, so its cards cannot be shared among several. */
+  hasOneModel?: boolean;
   /** Its result passes or blocks something, so it never falls back to the local model. */
   isGate?: boolean;
   /** Its jobs edit the project's files. */

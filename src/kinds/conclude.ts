@@ -14,13 +14,14 @@ export type Conclusion = RunSummary & {
 };
 
 /** Sums up whatever the run has, and writes the result into its folder. */
-export async function conclude({ folder, study, state }: Run): Promise<Conclusion> {
+export async function conclude({ folder, study, state }: Run, project: Project): Promise<Conclusion> {
   const kind = kindOf(study.manifest);
-  const { summarize, view } = await kind.results();
+  const { summarize, view, keep } = await kind.results();
   const summary = summarize(study, state);
   const stem = path.join(folder, kind.resultName);
   writeAtomic(`${stem}.json`, prettyJson(summary[kind.resultName as keyof BaseSummary]));
   writeAtomic(`${stem}.md`, renderMarkdown(view(summary, "file")));
+  keep?.(summary, project);
   return { ...summary, path: `${stem}.md` };
 }
 

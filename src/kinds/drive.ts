@@ -27,11 +27,11 @@ const SKIPPED_FOR_GOOD =
 const GAPS_LISTED = 30;
 
 /** Writes the result of whatever the run has. */
-export async function resultOf(run: OpenRun, { pause, next }: Ending = {}): Promise<DriveResult> {
+export async function resultOf(run: OpenRun, project: Project, { pause, next }: Ending = {}): Promise<DriveResult> {
   const { id } = run.study.manifest;
   const isComplete = run.procedure.complete(run.state);
   const owesAnswers = isUnfinished(run);
-  const conclusion = await conclude(run);
+  const conclusion = await conclude(run, project);
   const status = gateStatus(conclusion) ?? (isComplete ? "complete" : "incomplete");
   const flag = pause?.code === "cost-cap" ? " --max-cost USD" : "";
   return {
@@ -53,7 +53,7 @@ export function driveToResult(
   const { study } = request.run;
   return withPool(request, async (pool, usualDriver) => {
     const driver = (await kindOf(study.manifest).driver?.(study, request.options, request.context)) ?? usualDriver;
-    return lock(async (run) => resultOf(run, await driveRun(run, pool, driver, request)));
+    return lock(async (run) => resultOf(run, request.context, await driveRun(run, pool, driver, request)));
   });
 }
 

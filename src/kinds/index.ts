@@ -3,13 +3,14 @@ import type { Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import { createRunStore } from "../store/run.ts";
 import { quoted } from "../text/words.ts";
+import { audit } from "./audit/index.ts";
 import { council } from "./council/index.ts";
 import { fanout } from "./fanout/index.ts";
 import type { BaseSummary, Kind } from "./kind.ts";
 import { jury, panel } from "./poll/index.ts";
 
 /** Every kind of run. Nothing else asks which kind a run is. */
-export const KINDS = { panel, jury, fanout, council };
+export const KINDS = { audit, panel, jury, fanout, council };
 
 export type KindName = keyof typeof KINDS;
 

@@ -9,6 +9,7 @@ import type { RunOptions } from "../runner/run-options.ts";
 import type { DriveRun } from "../runner/session.ts";
 import type { Config } from "../spec/config.ts";
 import { approvedFlag, flagName, type OptionSchemas, option, pick, size, someText } from "../spec/option.ts";
+import type { Project } from "../store/project.ts";
 import { encodingInput } from "../store/text.ts";
 import type { PollTraits } from "./poll/traits.ts";
 import type { Scaffolder } from "./scaffold.ts";
@@ -40,11 +41,13 @@ export interface BaseSummary {
   gate?: "pass" | "blocked" | "undecided";
 }
 
-/** The pure functions that turn a kind's answers into a result. */
+/** The functions that turn a kind's answers into a result. */
 export interface Results<D extends BaseDefinition = BaseDefinition, S = BaseSummary> {
   summarize(study: Study<D>, state: State): S;
   view(summary: S, medium: "terminal" | "file"): Doc;
   report(summary: S, study: Study<D>, state: State): ReportContent;
+  /** Stores what later runs are to know of this one. It is the only part that is not pure. */
+  keep?(summary: S, project: Project): void;
 }
 
 /** All that differs between kinds of run. What not every command needs is loaded on demand. */

@@ -110,7 +110,7 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   const calibration = calibrationOf(study, answersByVariant(study, run.state), real);
   if (!calibration) throw refuse(`No unit of ${id} has given ${field} yet. Finish the run first: moot inspect ${id}`);
   run.append({ type: "record", key: "calibration", value: real });
-  await conclude(run);
+  await conclude(run, context);
   const { disclosure } = study.definition;
   const finding = soFar(calibrationVerdict(calibration), answersOf(study, run.state));
   const next = nextToFinish(run) ?? `moot tally ${id}`;

@@ -4,6 +4,7 @@ import type { DeclaredOperation } from "./operation.ts";
 export const OPERATIONS = {
   run: async () => (await import("./run.ts")).run,
   resume: async () => (await import("./resume.ts")).resume,
+  audit: async () => (await import("./audit.ts")).audit,
   init: async () => (await import("./init.ts")).init,
   briefs: async () => (await import("./briefs.ts")).briefs,
   check: async () => (await import("./check.ts")).check,

@@ -34,7 +34,7 @@ export const resume = operation({
       await kind.checkResume?.(run.study, context);
       const [owed] = owedJobs(run);
       // A kind that drives itself may have work left that is no job.
-      if (!owed && !kind.driver) return resultOf(run);
+      if (!owed && !kind.driver) return resultOf(run, context);
       return driveToResult(await requestFor(run, flags, context), (use) => use(run));
     });
   },

@@ -31,7 +31,7 @@ export const tally = operation({
   async run({ run: typed, out }, context): Promise<TallyResult> {
     const run = readRun(context, typed);
     const { id } = run.study.manifest;
-    const conclusion = await conclude(run);
+    const conclusion = await conclude(run, context);
     if (out) {
       const text = fs.readFileSync(conclusion.path.replace(/md$/, /\.json$/i.test(out) ? "json" : "md"), "utf8");
       conclusion.path = await writeOutput(context, out, conclusion.path, (file) => writeAtomic(file, text));

@@ -4,6 +4,7 @@ import type { Readiness, Target } from "../backends/contract.ts";
 import { isVendor, VENDORS, type Vendor } from "../backends/http/vendors.ts";
 import { DEFAULT_MODEL } from "../backends/local/name.ts";
 import { BACKENDS } from "../backends/open.ts";
+import { HOST } from "../engine/events.ts";
 import { type ModelWish, plannedJobs, type RunView } from "../engine/procedure.ts";
 import type { UserConfig } from "../spec/config.ts";
 import { invalidInput } from "../spec/source.ts";
@@ -21,6 +22,10 @@ export interface ModelChoice {
 export function targetOf(name: string, model: string | undefined, flags: DriveFlags, user: UserConfig): Target {
   const endpoint = user.endpoints && Object.hasOwn(user.endpoints, name) ? user.endpoints[name] : undefined;
   const backend = endpoint?.backend ?? name;
+  if (backend === HOST.backend)
+    throw invalidInput(
+      'A host is no backend. To let your assistant answer, use "moot init" (for an audit, "moot init --audit").',
+    );
   if (!BACKENDS.includes(backend)) {
     const known = [...BACKENDS, ...Object.keys(user.endpoints ?? {})];
     const advice = `${suggestion(backend, known)} Known: ${known.join(", ")}.`;
@@ -77,6 +82,8 @@ function withWish(wish: ModelWish, shared: ModelChoice, fallback?: string): Mode
 /** By card: who answers it, in every variant, repeat and round alike. Several choices share the cards evenly, by seed. */
 export function assignModels({ study, procedure }: RunView, options: RunOptions): Map<string, ModelChoice> {
   const choices = choicesOf(options);
+  if (procedure.hasOneModel && choices.length > 1)
+    throw invalidInput(`This ${study.manifest.kind} is about one model. Name one, and run it again for the next.`);
   const even = study.cards.map((_, i) => choices[i % choices.length] as ModelChoice);
   const dealt = choices.length > 1 ? shuffled(even, randomStream(`${study.manifest.seed}:models`)) : even;
   if (!procedure.modelWish) return new Map(study.cards.map(({ id }, i) => [id, dealt[i] as ModelChoice]));

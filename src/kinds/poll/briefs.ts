@@ -1,9 +1,8 @@
 import type { Job } from "../../engine/jobs.ts";
 import type { Procedure } from "../../engine/procedure.ts";
-import type { Variant } from "../../engine/study.ts";
+import type { Study, Variant } from "../../engine/study.ts";
 import { type Card, cardText } from "../../spec/card.ts";
 import { fenced } from "../../text/escape.ts";
-import type { Poll } from "./definition.ts";
 import { namesUsed, parseTemplate, type TemplatePart } from "./template.ts";
 
 /** Stands in for `{{target}}` where the cards come from no profile, or from one without a target. */
@@ -19,7 +18,7 @@ const wholeCard = (card: Card): string =>
  * Fills the template in one pass, so nothing inside a context or a card is ever expanded. For a host the contexts
  * stay in place. For a backend they move to the shared part, which the provider caches.
  */
-export function templateBriefs({ manifest, definition, template, contexts }: Poll): Procedure["brief"] {
+export function templateBriefs({ manifest, definition, template, contexts }: Study): Procedure["brief"] {
   const parts = parseTemplate(template);
   const used = namesUsed(template, "context");
   const textOf = (variant: Variant, name: string): string => contexts[variant.files[name] ?? ""] ?? "";

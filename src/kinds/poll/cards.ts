@@ -131,6 +131,16 @@ export function tellingAudience(template: string, { fitsAnyAudience }: Dealt): s
   return `${paragraphs.join("\n\n")}\n`;
 }
 
+/** Deals the audience that the input names, or else the stock one. */
+export async function dealAudience(
+  project: Project,
+  input: PollInput,
+  idPrefix: string,
+  stock: StockProfiles,
+): Promise<Dealt> {
+  return describedAs(input.audience, await dealPanel(project, input, idPrefix, stock));
+}
+
 /** Deals, lists or reads the cards. */
 export async function loadCards(
   project: Project,
@@ -138,8 +148,7 @@ export async function loadCards(
   input: PollInput,
   stock: StockProfiles,
 ): Promise<Dealt> {
-  if (poll.units.source === "profile")
-    return describedAs(input.audience, await dealPanel(project, input, poll.units.idPrefix, stock));
+  if (poll.units.source === "profile") return dealAudience(project, input, poll.units.idPrefix, stock);
   if (poll.units.source === "list") return { cards: listedCards(poll) };
   if (!input.units) throw refuse("A fan-out needs its units: add --units FILE.");
   return parseUnits(await loadTable(project, input.units));

@@ -15,6 +15,7 @@ import { parseProfile } from "../../spec/profile.ts";
 import { looksLikeCredentials } from "../../spec/secrets.ts";
 import { MIB, type Source } from "../../spec/source.ts";
 import { parseUnits } from "../../spec/units.ts";
+import { loadAudits } from "../../store/audits.ts";
 import { loadTable } from "../../store/documents.ts";
 import { readBytes } from "../../store/files.ts";
 import { loadInput, type Project, partsInProject } from "../../store/project.ts";
@@ -196,7 +197,8 @@ export async function definePoll(
   const sent = target === undefined ? undefined : sendsTarget(brief, cards, target);
   const audience = dealt.audience && { ...dealt.audience, sent };
   const optionOrder = optionOrders(written, seed ?? 0);
-  const setup = { seed, variants, repeat, calls, ladder, population, audience, preset, optionOrder };
+  const audits = traits.isSample ? loadAudits(project) : undefined;
+  const setup = { seed, variants, repeat, calls, ladder, population, audience, preset, audits, optionOrder };
   const definition = underMethod(regrouped(written, dealt, input), method);
   const draft = { definition, template: brief, cards, contexts, setup, notes: [...notes] };
   draft.notes.push(...notesOn(draft, unused));

@@ -1,0 +1,61 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod";
+import { type AuditFigures, type Audits, auditKey } from "../engine/audit.ts";
+import type { Respondent } from "../engine/events.ts";
+import { MootError } from "../error.ts";
+import { listFolder, loadFile, prettyJson, writeAtomic } from "./files.ts";
+import { bundled, type Project } from "./project.ts";
+
+const fraction = z.number().min(0).max(1);
+
+const storedAudit = z.object({
+  version: z.literal(1),
+  backend: z.string(),
+  model: z.string().optional(),
+  figures: z.object({
+    at: z.string(),
+    passed: z.boolean(),
+    controls: z.object({ passed: z.int(), of: z.int() }),
+    rewording: fraction,
+    error: fraction.nullable(),
+    uniformError: fraction.nullable(),
+    questions: z.int(),
+  }),
+});
+
+/** In the home folder, so that an audit serves every project. */
+const userFolder = ({ home }: Project): string => path.join(home, ".moot", "audits");
+
+function readAudit(file: string): z.infer<typeof storedAudit> {
+  try {
+    return storedAudit.parse(JSON.parse(loadFile(file).text));
+  } catch (cause) {
+    throw new MootError(
+      "damaged",
+      `${file} is no audit that this Moot can read. Delete it, and run "moot audit" again.`,
+      { cause },
+    );
+  }
+}
+
+/** The audits that ship with Moot, and the user's own, which replace them. */
+export function loadAudits(project: Project): Audits {
+  const files = [bundled("audits", "models"), userFolder(project)].flatMap((folder) =>
+    listFolder(folder)
+      .filter((name) => /^[^.].*\.json$/.test(name))
+      .map((name) => path.join(folder, name)),
+  );
+  return Object.fromEntries(files.map(readAudit).map((audit) => [auditKey(audit), audit.figures]));
+}
+
+/** The newest audit stands. One without a back-test keeps the error that was measured before. */
+export function saveAudit(project: Project, { backend, model }: Respondent, found: AuditFigures): void {
+  const key = auditKey({ backend, model });
+  const earlier = loadAudits(project)[key];
+  if (earlier && earlier.at > found.at) return;
+  const { error, uniformError, questions } = found.questions === 0 && earlier ? earlier : found;
+  const figures = { ...found, error, uniformError, questions };
+  fs.mkdirSync(userFolder(project), { recursive: true, mode: 0o700 });
+  writeAtomic(path.join(userFolder(project), `${key}.json`), prettyJson({ version: 1, backend, model, figures }));
+}
