@@ -202,6 +202,10 @@ test("there are never more threads than cores", () => {
 const weightAt = (row, column) => (((row * 37 + column * 11) % 129) - 64) / 64;
 const floatBits = (value) => new Uint32Array(Float32Array.of(value).buffer)[0];
 const halfBits = (bits) => (bits ? ((bits >>> 16) & 0x8000) | (((bits & 0x7fffffff) >>> 13) - (112 << 10)) : 0);
+function halfAt(block) {
+  const bits = block.readUInt16LE();
+  return (bits >> 15 ? -1 : 1) * (1 + (bits & 1023) / 1024) * 2 ** (((bits >> 10) & 31) - 15);
+}
 const ENCODE = {
   F32: (values) => Float32Array.from(values),
   BF16: (values) => Uint16Array.from(values, (value) => floatBits(value) >>> 16),
@@ -260,10 +264,56 @@ test.each(Object.keys(ENCODE))("%s safetensors become one Q8_0 file, with the ro
   expect(bytesOf(norm).readFloatLE(3 * 4)).toBe(weightAt(0, 3));
   [0, 2, 1, 3, 4, 6, 5, 7].forEach((source, row) => {
     const block = bytesOf(keys).subarray(row * 34);
-    const scale = (1 + (block.readUInt16LE() & 1023) / 1024) * 2 ** ((block.readUInt16LE() >> 10) - 15);
+    const scale = halfAt(block);
     for (let column = 0; column < 32; column++)
       expect(block.readInt8(2 + column) * scale).toBeCloseTo(weightAt(source, column), 2);
   });
+});
+
+const LLAMA_3_WORDS = String.raw`(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`;
+
+function smolLm3Repo(config, words = LLAMA_3_WORDS) {
+  const files = llamaRepo("BF16", { model_type: "smollm3", hidden_size: 2048, head_dim: 4, ...config });
+  const tokenizer = JSON.parse(files["tokenizer.json"]);
+  tokenizer.pre_tokenizer.pretokenizers[0] = { type: "Split", pattern: { Regex: words } };
+  return {
+    ...files,
+    "tokenizer.json": Buffer.from(JSON.stringify(tokenizer)),
+    "tokenizer_config.json": Buffer.from("{}"),
+    "chat_template.jinja": Buffer.from("{{ messages[0] }}"),
+  };
+}
+
+test("SmolLM3 keeps its architecture, tokenizer and template, and its layers become Q4_0", async () => {
+  const file = await (await setUp(smolLm3Repo())).provide("acme/tiny");
+  expect(fs.readdirSync(path.dirname(file))).toEqual(["model.gguf"]);
+  const { metadata, tensorInfos, tensorDataOffset } = await gguf(file, { allowLocalFile: true });
+  expect(metadata).toMatchObject({
+    "general.architecture": "smollm3",
+    "smollm3.block_count": 1,
+    "tokenizer.ggml.pre": "smaug-bpe",
+    "tokenizer.chat_template": "{{ messages[0] }}",
+  });
+  expect(tensorInfos.map(({ dtype }) => GGMLQuantizationType[dtype])).toEqual(["Q8_0", "F32", "Q4_0"]);
+  const keys = fs.readFileSync(file).subarray(Number(tensorDataOffset + tensorInfos[2].offset));
+  [0, 2, 1, 3, 4, 6, 5, 7].forEach((source, row) => {
+    const block = keys.subarray(row * 18);
+    const scale = halfAt(block);
+    for (let column = 0; column < 32; column++) {
+      const level = (block[2 + (column % 16)] >> (column < 16 ? 0 : 4)) & 15;
+      // A weight of the other sign than the extreme one may be a whole step off.
+      const allowed = level === 15 ? 1 / 8 : 1 / 16;
+      expect(Math.abs((level - 8) * scale - weightAt(source, column))).toBeLessThanOrEqual(allowed);
+    }
+  });
+});
+
+test.each([
+  ["no_rope_layer_interval", smolLm3Repo({ no_rope_layer_interval: 3 })],
+  ["Regex", smolLm3Repo({}, String.raw`\w+`)],
+  ["no chat template", { ...llamaRepo("BF16"), "tokenizer_config.json": Buffer.from("{}") }],
+])("a model that llama.cpp would run wrongly is refused: %s", async (cause, files) => {
+  await expect((await setUp(files)).provide("acme/tiny")).rejects.toThrow(cause);
 });
 
 test("another architecture is refused before its weights are fetched", async () => {

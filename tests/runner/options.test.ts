@@ -26,7 +26,7 @@ test("with no backend named and no login, a key in the environment is not spent"
   expect(forecast).toMatchObject([{ backend: "local" }]);
   expect(notes).toContainEqual(expect.stringMatching(/No backend was named.*local answers/));
   env.HF_ENDPOINT = provider.url;
-  expect(await moot("run", panel(2))).toMatchObject({ code: 1, err: expect.stringMatching(/SmolLM2/) });
+  expect(await moot("run", panel(2))).toMatchObject({ code: 1, err: expect.stringMatching(/SmolLM3/) });
   expect(provider.requests).toEqual([]);
 });
 

@@ -13,6 +13,8 @@ export interface ModelFiles {
 /** In order of preference, where the name does not say. */
 const QUANTS = ["Q4_K_M", "Q4_0", "Q5_K_M", "Q8_0"];
 const SETTINGS = ["config.json", "tokenizer.json", "tokenizer_config.json"];
+/** Newer models keep their chat template here, and not in tokenizer_config.json. */
+export const TEMPLATE_FILE = "chat_template.jinja";
 const SAFETENSORS = /^model(-\d{5}-of-\d{5})?\.safetensors$/;
 /** A file name that is safe to write. An mmproj file is a vision projector, not a model. */
 const GGUF = /(^|\/)(?!mmproj)\w[\w.+-]*\.gguf$/;
@@ -46,6 +48,9 @@ export function chooseFiles(model: HubModel, files: HubFile[]): ModelFiles {
   }
   const weights = files.filter((file) => SAFETENSORS.test(file.path));
   const settings = files.filter((file) => SETTINGS.includes(file.path));
-  if (weights.length > 0 && settings.length === SETTINGS.length) return { format: "safetensors", weights, settings };
+  const template = files.filter((file) => file.path === TEMPLATE_FILE);
+  if (weights.length > 0 && settings.length === SETTINGS.length) {
+    return { format: "safetensors", weights, settings: [...settings, ...template] };
+  }
   throw backendError(`${model.repo} has no GGUF file, and no safetensors model to convert. Name a GGUF build of it.`);
 }

@@ -28,6 +28,7 @@ export interface Model {
   gpuLayers: number;
   tokenizer: unknown;
   tokens: { bos: Token | null };
+  fileInfo: { metadata: { tokenizer: { chat_template?: string } } };
   fileInsights: {
     estimateContextResourceRequirementsV2(options: object): Promise<{ cpuRam: number; gpuVram: number }>;
   };

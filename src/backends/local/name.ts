@@ -4,7 +4,7 @@ import { quoted } from "../../text/words.ts";
 import { type BackendEnv, backendError } from "../contract.ts";
 import { cacheFolder } from "./cache.ts";
 
-export const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+export const DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B";
 
 /** A model on Hugging Face, and the folder of the cache that holds it once it is fetched. */
 export interface HubModel {

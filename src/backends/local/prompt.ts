@@ -17,12 +17,18 @@ const PLAIN_CHAT = {
   muse: { reasoningStrength: "low", todayDate: null },
   "llama3.1": { todayDate: null },
   "llama3.2-lightweight": { todayDate: null },
-  jinjaTemplate: { reasoning: false },
 };
+
+/** SmolLM3's template writes the date whatever it is told, with a statement of its own. */
+export const withoutDate = (template: string): string =>
+  template.replace(/\{\{- "Today Date: " ~ today ~ "\\n" -\}\}/, "");
 
 /** Lays briefs out in the model's own chat format. Only the format's text can become a special token. */
 export function promptMaker(library: Library, model: Model): (brief: Brief) => Prompt {
-  const wrapper = library.resolveChatWrapper(model, { warningLogs: false, customWrapperSettings: PLAIN_CHAT });
+  const template = model.fileInfo.metadata.tokenizer.chat_template;
+  const jinjaTemplate = { reasoning: false, template: template && withoutDate(template) };
+  const customWrapperSettings = { ...PLAIN_CHAT, jinjaTemplate };
+  const wrapper = library.resolveChatWrapper(model, { warningLogs: false, customWrapperSettings });
   const tokenize = ({ shared, own }: Brief): Token[] => {
     const system = shared ? [{ type: "system", text: shared }] : [];
     const chatHistory = [...system, { type: "user", text: own }, { type: "model", response: [OPENING] }];
