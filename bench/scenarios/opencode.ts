@@ -10,7 +10,7 @@ import { costsOf, expectCount, PITCH, panelOf } from "../work.ts";
 
 const DELAY_MS = 200;
 const CONCURRENCY = 10;
-const ANSWER = { reason: "I would want to try it for a month before paying.", buys: false, factor: "price" };
+const ANSWER = { why_yes: "It saves time.", why_no: "I would want to try it for a month before paying.", buys: 30 };
 
 /** `opencode run` for each unit, with the lean settings that Moot gives its server. */
 function processPerUnit(stage: Stage, units: number): Promise<Measured> {

@@ -10,9 +10,9 @@ async function nearlyAnswered(stage: Stage): Promise<string> {
   const [last, ...rest] = JSON.parse(stage.read(`.moot/runs/${run}/cards.json`)).reverse();
   const answerOf = (id: string) => ({
     id,
-    reason: `Buyer ${id} wants to try it before paying.`,
-    buys: false,
-    factor: "trust",
+    why_yes: "It saves time.",
+    why_no: `Buyer ${id} wants to try it before paying.`,
+    buys: 30,
   });
   for (const { id } of rest) stage.write(`.moot/runs/${run}/answers/${id}.json`, answerOf(id));
   stage.write("reply.json", answerOf(last.id));

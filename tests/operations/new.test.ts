@@ -19,7 +19,7 @@ const wordsOf = (line) =>
 const ODD = `- it's: "{{card.age}}" #1 $(date) [a, b] {{`;
 
 test.each([
-  ["panel", [], 24],
+  ["panel", [], 12],
   ["jury", [], 3],
   ["council", [], 6],
   ["panel", [`--pitch=${ODD}`, `--question=${ODD}`, `--audience=${ODD}`, "--n", 2], 2],
@@ -33,7 +33,9 @@ test.each([
   const result = await moot(wordsOf(next), on(provider, "mock"), "--json");
   expect(result.json()).toMatchObject({ status: "complete", valid: calls });
   const { system, user } = provider.requests[0];
-  expect(`${system}${user}`.split(ODD).length - 1).toBe(flags.filter((flag) => String(flag).endsWith(ODD)).length);
+  const given = flags.filter((flag) => String(flag).endsWith(ODD)).length;
+  // A juror is put the question in two fields: for its reason, and for its vote.
+  expect(`${system}${user}`.split(ODD).length - 1).toBe(kind === "jury" ? 2 * given : given);
 });
 
 test("a new fan-out briefs one unit for each scope", async () => {

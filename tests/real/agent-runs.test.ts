@@ -19,9 +19,9 @@ const panel = (backend, n = 2) => [
   "--json",
 ];
 const answerIn = {
-  reason: "Too dear for a kettle, however well it sings: 太贵了 {really}.",
-  buys: false,
-  factor: "price",
+  why_yes: "I would like to hear it.",
+  why_no: "Too dear for a kettle, however well it sings: 太贵了 {really}.",
+  buys: 20,
 };
 
 /** OpenCode 2 sends no schema for the mock to answer from. */

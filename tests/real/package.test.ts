@@ -43,8 +43,9 @@ test.each(Object.keys(SOURCES))("installed from %s, it runs a panel, a council a
   const moot = (...args) => execa(path.join(dir, "node_modules/.bin/moot"), args, isolated);
   const backend = ["--backend", "openai", "--base-url", provider.url];
   expect((await moot("run", "--preset", "buyer-panel", "--context", "pitch=pitch.md", ...backend)).stdout).toMatch(
-    /24 of 24/,
+    /12 of 12/,
   );
+  expect(JSON.parse((await moot("audit", "--approved", "--json", ...backend)).stdout).audit.controls.of).toBe(16);
   expect((await moot("report", "latest")).stdout).toMatch(/report\.html/);
   expect(
     JSON.parse((await moot("run", "2", "Soup?", "--preset", "triad", "--json", ...backend)).stdout).synthesis.consensus,

@@ -39,5 +39,5 @@ test.each([
   project.write("real.csv", "id,buys\nR001,yes\nR002,no\nR003,no\nR004,no");
   await project.json("calibrate", run, "--real", "real.csv", flags);
   for (const text of [await header(project), project.readRun(run, "tally.md")])
-    expect(/[\d.]+%/.exec(text)[0]).toBe("25.0%");
+    expect(/[\d.]+%/.exec(text)[0]).toBe("25%");
 });

@@ -25,6 +25,9 @@ test.each([
   ["variants", ["Rate: buys", "Comparison: buys", "In their words: buys"]],
   ["ladder", ["Demand and revenue by price", "In their words: buys"]],
   ["mixed", ["Real people: buys", "Numbers: score", "Noise: the same question again", "By model"]],
+  ["shares", ["Share: buys", "In their words: buys"]],
+  ["sharesVariants", ["Share: buys", "Comparison: buys", "In their words: buys"]],
+  ["sharesLadder", ["Demand and revenue by price", "In their words: buys"]],
   ["jury", ["Counts: verdict", "Jurors"]],
   ["juryVariants", ["Comparison: verdict", "Counts: verdict", "Jurors"]],
   ["fanout", ["Rate: written"]],
@@ -40,20 +43,23 @@ test.each([
   expect(body).not.toMatch(/NaN|undefined|\[object|Unfinished/);
 });
 
-test("the dot and the band stand where the tally's rate and interval are", async () => {
-  const { all, tally } = await open(RUNS.panel);
-  const { rate, interval } = (await tally()).rate.all;
-  const [svg] = all("svg.wide");
-  // A rounded bar is a path of four corner arcs.
-  const ends = (fill) => {
-    const arcs = svg.querySelector(`g[fill="var(--${fill})"] path`).getAttribute("d");
-    const xs = [...arcs.matchAll(/ ([\d.]+),[\d.]+(?=[HVZ])/g)].map(([, x]) => Number(x));
-    return [Math.min(...xs), Math.max(...xs)];
-  };
-  const [zero, full] = ends("track");
-  const drawn = [Number(svg.querySelector("circle").getAttribute("cx")), ...ends("accent")];
-  expect(drawn.map((x) => (x - zero) / (full - zero))).toEqual([rate, ...interval].map((v) => expect.closeTo(v, 3)));
-});
+test.each(["panel", "shares"])(
+  "the dot and the band stand where the tally's rate and interval are: %s",
+  async (kind) => {
+    const { all, tally } = await open(RUNS[kind]);
+    const { rate, interval } = (await tally()).rate.all;
+    const [svg] = all("svg.wide");
+    // A rounded bar is a path of four corner arcs.
+    const ends = (fill) => {
+      const arcs = svg.querySelector(`g[fill="var(--${fill})"] path`).getAttribute("d");
+      const xs = [...arcs.matchAll(/ ([\d.]+),[\d.]+(?=[HVZ])/g)].map(([, x]) => Number(x));
+      return [Math.min(...xs), Math.max(...xs)];
+    };
+    const [zero, full] = ends("track");
+    const drawn = [Number(svg.querySelector("circle").getAttribute("cx")), ...ends("accent")];
+    expect(drawn.map((x) => (x - zero) / (full - zero))).toEqual([rate, ...interval].map((v) => expect.closeTo(v, 3)));
+  },
+);
 
 test("a corrected rate stands beside the simulated and the real one, in the table and in the chart", async () => {
   const { all, texts, tally } = await open(RUNS.corrected);
@@ -66,7 +72,9 @@ test("a corrected rate stands beside the simulated and the real one, in the tabl
     percent(estimate),
     interval.map(percent).join(" to "),
   ]);
-  expect(texts(".finding")[0]).toContain(`checked against 30 people: buys is ${percent(estimate)} once corrected`);
+  expect(texts(".finding")[0]).toContain(
+    `checked against 30 people: buys is ${Math.round(100 * estimate)}% once corrected`,
+  );
   const svg = all("svg.wide").find(({ textContent }) => textContent.includes("corrected"));
   const [simulated, real, corrected] = [...svg.querySelectorAll("circle")].map((dot) => dot.getAttribute("cx"));
   expect((corrected - real) / (simulated - real)).toBeCloseTo((values[2] - values[1]) / (values[0] - values[1]), 3);
@@ -81,8 +89,25 @@ test("each side is quoted in its own words, without repeats", async () => {
   expect(new Set(texts("blockquote p")).size).toBe(6);
 });
 
-test("the demand curve is labelled with the tally's rates", async () => {
-  const { all, tally } = await open(RUNS.ladder);
+test("under shares, every card gives the reasons of both sides", async () => {
+  const { texts, tally } = await open(RUNS.shares);
+  const yes = Math.round(100 * (await tally()).rate.all.rate);
+  expect(texts(".side")).toEqual([`Why some would ${yes}%`, `Why others would not ${100 - yes}%`]);
+  expect(texts(".sides .c0 blockquote p")).toContain("It saves me a trip to the shop.");
+  expect(texts(".sides .c1 blockquote p")).toContain("I have always fixed my own brakes.");
+});
+
+test("an audit's page gives the verdict, the controls and the past survey, whose text stays text", async () => {
+  const { source, texts, body } = await open(RUNS.audit);
+  expect(texts(".finding")[0]).toMatch(/^Failed/);
+  expect(texts(".finding")[0]).toContain(HOSTILE);
+  expect(texts("h2")).toEqual(["Controls", "Against the past survey", ...CLOSING]);
+  expect(source).not.toMatch(/<(script|img|b)\b/);
+  expect(body).not.toMatch(/NaN|undefined|\[object/);
+});
+
+test.each(["ladder", "sharesLadder"])("the demand curve is labelled with the tally's rates: %s", async (kind) => {
+  const { all, tally } = await open(RUNS[kind]);
   const rates = (await tally()).ladder.rungs.map(({ demand }) => `${Math.round(demand.rate * 100)}%`);
   const labels = [...all("svg.wide")[0].querySelectorAll("text")].map((text) => text.textContent);
   expect(new Set(rates).size).toBe(5);
@@ -121,12 +146,15 @@ test.each([
   expect(body).not.toMatch(/NaN|undefined|no answer is missing/);
 });
 
-test.each(["hostile", "hostileVariants", "hostileCouncil"])("in the %s run, text stays text", async (kind) => {
-  const { source, texts } = await open(RUNS[kind]);
-  expect(source).not.toMatch(/<(script|img|b)\b/);
-  expect(texts("h1")[0]).toContain(HOSTILE);
-  expect(texts("svg text").join()).toContain("<");
-});
+test.each(["hostile", "hostileVariants", "hostileShares", "hostileCouncil"])(
+  "in the %s run, text stays text",
+  async (kind) => {
+    const { source, texts } = await open(RUNS[kind]);
+    expect(source).not.toMatch(/<(script|img|b)\b/);
+    expect(texts("h1")[0]).toContain(HOSTILE);
+    expect(texts("svg text").join()).toContain("<");
+  },
+);
 
 test("the page holds no context, and the same run gives the same bytes", async () => {
   const { project, result, source } = await open(RUNS.panel);

@@ -49,6 +49,14 @@ export const FILES = {
   "brief.md": "You are {{card}}. Read {{context.pitch}}",
   "real.csv": `id,buys\n${Array.from({ length: 30 }, (_, i) => `${i + 1},${i < 6 ? "yes" : "no"}\n`).join("")}`,
   "riders.csv": `age\n${Array.from({ length: 60 }, (_, i) => `${18 + i}\n`).join("")}`,
+  "survey.json": [
+    { text: HOSTILE, options: [HOSTILE, LONG], counts: [30, 70] },
+    {
+      text: "How often do you ride to work?",
+      options: ["Daily", "Weekly", "Monthly", "Never"],
+      counts: [9, 14, 11, 66],
+    },
+  ],
   "study.json": study("trust"),
   "profile.json": profile(["commuter", "racer"]),
   "hostile.json": study(HOSTILE),
@@ -86,6 +94,26 @@ function buyer(call) {
 
 const scorer = (call) => ({ ...buyer(call), score: ageOf(call) % 11 });
 
+/** The young buy more: yet more of the second pitch, and less as the price rises. */
+function estimator(call) {
+  const age = ageOf(call);
+  const price = Number(/would pay is (\d+)/.exec(briefText(call))?.[1] ?? 39);
+  const buys = Math.round((briefText(call).includes("Never push") ? 100 : 88) - age / 2 - price * 0.8);
+  return { why_yes: YES[age % 3], why_no: NO[age % 3], buys };
+}
+
+const hostileEstimator = (call) => ({
+  why_yes: HOSTILE,
+  why_no: HOSTILE,
+  buys: ageOf(call),
+  reason: HOSTILE + LONG,
+  score: ageOf(call) % 11,
+  factor: { need: 30, price: 20, [HOSTILE.slice(0, 60)]: 50 },
+});
+
+/** It gives every offer the same share, and the first option of a question everyone. */
+const auditee = ({ shares: [{ field, options }] }) => ({ [field]: options ? { [options[0]]: 100 } : 40 });
+
 const notes = (stance, risk) => ({
   stance,
   recommendation: `${stance}: the queue is the only part that holds customer money.`,
@@ -115,7 +143,8 @@ function drive(input, answer, model = "scripted") {
       .run;
 }
 
-const buyers = { preset: "buyer-panel", seed: 7, n: 60 };
+const buyers = { preset: "buyer-panel", method: "votes", seed: 7, n: 60 };
+const estimators = { preset: "buyer-panel", seed: 7 };
 const pitch = { context: ["pitch=pitch.md"] };
 const own = { definition: "study.json", profile: "profile.json", seed: 7, n: 40 };
 const variants = (...files) => ({ variant: files.map((file) => `pitch=${file}`) });
@@ -127,6 +156,10 @@ export const RUNS = {
   panel: drive({ ...buyers, ...pitch }, buyer),
   variants: drive({ ...own, ...variants("pitch.md", "pitch-b.md", "pitch-c.md") }, scorer),
   ladder: drive({ ...buyers, ...pitch, ladder: "price=19,29,39,49,59" }, buyer),
+  shares: drive({ ...estimators, ...pitch }, estimator),
+  sharesVariants: drive({ ...estimators, ...variants("pitch.md", "pitch-b.md") }, estimator),
+  sharesLadder: drive({ ...estimators, ...pitch, ladder: "price=19,29,39,49,59" }, estimator),
+  audit: drive({ audit: true, against: "survey.json", seed: 7 }, auditee, HOSTILE),
   juryVariants: drive({ preset: "pitch-jury", ...variants("pitch.md", "pitch-b.md") }, (call) => ({
     finding: "The pitch does not say how to book a repair.",
     verdict: briefText(call).includes("Never push") ? "holds" : "doubtful",
@@ -185,6 +218,11 @@ export const RUNS = {
   hostileVariants: drive(
     { ...own, ...variants("pitch-b.md", "<b>&.md"), definition: "hostile.json", profile: "hostile-profile.json" },
     (call) => ({ ...scorer(call), factor: "need", reason: HOSTILE }),
+    HOSTILE,
+  ),
+  hostileShares: drive(
+    { ...own, ...pitch, method: "shares", definition: "hostile.json", profile: "hostile-profile.json" },
+    hostileEstimator,
     HOSTILE,
   ),
   hostileCouncil: (context) => {

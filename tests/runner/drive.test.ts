@@ -259,10 +259,14 @@ test("a fan-out is refused on a backend that cannot write files", async () => {
 });
 
 test.each([
-  ["buyer-panel", "pitch", 24],
-  ["reader-panel", "page", 24],
-  ["pitch-jury", "pitch", 5],
-])("%s runs with its context alone", async (preset, name, units) => {
+  ["buyer-panel", [], "pitch", 12],
+  ["reader-panel", [], "page", 12],
+  ["b2b-buyer", [], "pitch", 12],
+  ["buyer-panel", ["--method", "votes"], "pitch", 24],
+  ["reader-panel", ["--method", "votes"], "page", 24],
+  ["b2b-buyer", ["--method", "votes"], "pitch", 24],
+  ["pitch-jury", [], "pitch", 5],
+])("%s %j runs with its context alone", async (preset, flags, name, units) => {
   const provider = await startProvider();
   const { code, all } = await panelProject().moot(
     "run",
@@ -270,7 +274,8 @@ test.each([
     preset,
     "--context",
     `${name}=pitch.md`,
+    flags,
     on(provider),
   );
-  expect([code, provider.requests.length, all.includes("--profile")]).toEqual([0, units, units === 24]);
+  expect([code, provider.requests.length, all.includes("--profile")]).toEqual([0, units, preset !== "pitch-jury"]);
 });

@@ -5,14 +5,19 @@ import { expect, onTestFinished, vi } from "vitest";
 
 // The bodies here are written from the SDKs' types. None was captured from a hosted provider.
 
-/** A value that fits a schema: the first choice, the lowest number, `true`, and lists of one. */
+const isShare = ({ minimum, maximum }) => minimum === 0 && maximum === 100;
+
+/** A value that fits a schema: the first choice, the lowest number, `true`, and lists of one. Of options' shares, the first has all. */
 export function example(schema) {
   if (!schema) return {};
   if (schema.anyOf) return example(schema.anyOf[0]);
   if (schema.enum) return schema.enum[0];
   const type = [schema.type].flat()[0];
   if (type === "object") {
-    return Object.fromEntries(Object.entries(schema.properties ?? {}).map(([key, field]) => [key, example(field)]));
+    const fields = Object.entries(schema.properties ?? {});
+    if (fields.length > 1 && fields.every(([, field]) => isShare(field)))
+      return Object.fromEntries(fields.map(([option], i) => [option, i ? 0 : 100]));
+    return Object.fromEntries(fields.map(([key, field]) => [key, example(field)]));
   }
   if (type === "array") return schema.maxItems === 0 ? [] : [example(schema.items)];
   if (type === "string")

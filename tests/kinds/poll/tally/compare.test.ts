@@ -24,7 +24,7 @@ test("a winner, with who switched and why", () => {
   const { comparison, text } = tallied(30, firstFew([20, 8]), two);
   expect(comparison).toMatchObject({ winner: "a.md", pairs: [{ verdict: "a", difference: -0.4, forA: 12, forB: 0 }] });
   expect(comparison.pairs[0].interval[1]).toBeLessThan(0);
-  expect(text).toContain("a.md wins on buys: 20 of 30 (66.7%) against 8 of 30 (26.7%) for b.md.");
+  expect(text).toContain("a.md wins on buys: 20 of 30 (67%) against 8 of 30 (27%) for b.md.");
   expect(text).toContain('R009 said yes to a.md: "Words 8 on 0" And no to b.md: "Words 8 on 1"');
   expect(text).toMatch(/By segment \(exploratory[\s\S]*city +15 +15 of 15 \(100.0%\) +8 of 15/);
 });
@@ -33,7 +33,7 @@ test("a winner is set against the runner-up, even where a lower rival is less su
   const yes = [(i) => i >= 10, (i) => i >= 30, (i) => i < 10 || i >= 45];
   const { comparison, text } = tallied(100, ({ i, variant }) => ({ buys: yes[variant](i) }), three);
   expect(comparison.pairs[1].p).toBeGreaterThan(comparison.pairs[0].p);
-  expect(text).toContain("against 70 of 100 (70.0%) for its closest rival, b.md.");
+  expect(text).toContain("against 70 of 100 (70%) for its closest rival, b.md.");
 });
 
 test("beating one rival of two is no win", () => {
@@ -78,7 +78,7 @@ test("with only an enum, each option's share is tested, and no variant wins", ()
     { option: "time", verdict: "b", p: expect.closeTo((2 * 2) / 2 ** 9, 9) },
     { option: "trust", verdict: "too-close", p: expect.closeTo(2 / 2 ** 3, 9) },
   ]);
-  expect(text).toContain("a.md draws motive = cost more often than b.md: 12 of 30 (40.0%) against 0 of 30 (0.0%).");
+  expect(text).toContain("a.md draws motive = cost more often than b.md: 12 of 30 (40%) against 0 of 30 (0%).");
   expect(text).toContain("R001 said cost to a.md. And time to b.md.");
   expect(text).not.toContain("wins");
 });

@@ -19,7 +19,7 @@ test("an invalid answer is never a no", () => {
   expect(rate.all).toMatchObject({ yes: 6, of: 6, rate: 1, bounds: [0.6, 1] });
   expect(units.skipped).toHaveLength(4);
   expect(text).toMatch(/^Simulated units are not people/);
-  expect(text).toContain("6 of 6 simulated units (100.0%) said yes");
+  expect(text).toContain("6 of 6 simulated units (100%) said yes");
   expect(text).toContain('Still owed by R007, R008, R009, R010: "buys" must be true or false.');
 });
 
@@ -61,7 +61,7 @@ test("a run with no answers claims nothing", () => {
   ]) {
     const { text, bias } = tallied(4, () => undefined, setup);
     expect(text).toMatch(/no unit has/i);
-    expect(text).not.toMatch(/NaN|undefined|null|0\.0%/);
+    expect(text).not.toMatch(/NaN|undefined|null|\b0(\.0)?%/);
     expect(bias).toEqual([]);
   }
 });
