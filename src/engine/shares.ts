@@ -11,8 +11,9 @@ const GUIDANCE =
   "Many real people fit the description of the person that you are given, and they differ in tastes, needs and habits. " +
   "Do not answer as one of them. Think of 100 of them, each shown the same thing and asked alone, and estimate what they " +
   "would really answer. Go by what is known of how such people respond, not by what would be wise or polite. " +
-  "Real answers are more mixed than seems logical: some people have no use for a thing at any price, many do not know or " +
-  "care what it usually costs, many see nothing to object to, and some answer quickly. " +
+  "Real answers are more mixed than seems logical: many people see nothing to object to, and some answer quickly. " +
+  "Where money is asked, start from the share who want such a thing at all, since no bargain wins the rest. " +
+  "Of those, many do not know what it usually costs, and more will pay for a necessity than for a treat. " +
   "Write any text in their words, and give any other number as their average.";
 
 const REASON_MAX = 200;
