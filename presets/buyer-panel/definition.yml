@@ -14,7 +14,7 @@ answer:
   votesOnly: [reason, factor]
   fields:
     reason: { type: string, min: 30, max: 300, description: "Your honest reaction to the offer, in a sentence or two." }
-    buys: { type: boolean, description: "Would you buy it?" }
+    buys: { type: boolean, description: "Would you buy it at that price?" }
     factor: { type: enum, values: [need, price, trust, effort, alternative, other], description: "What weighs most in your decision?" }
 tally:
   rate: buys
