@@ -4,7 +4,7 @@ import os from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BackendEnv } from "../src/backends/contract.ts";
 import { loadModel, local, provideModel } from "../src/backends/local/adapter.ts";
-import { SAMPLING } from "../src/backends/local/engine.ts";
+import { SAMPLING } from "../src/backends/local/answer.ts";
 import { grammarOf } from "../src/backends/local/grammar.ts";
 import { promptMaker } from "../src/backends/local/prompt.ts";
 import type { Call, JsonSchema } from "../src/engine/call.ts";

@@ -1,4 +1,4 @@
-import type { Call, Outcome } from "../engine/call.ts";
+import type { Brief, Call, Outcome } from "../engine/call.ts";
 import { MootError } from "../error.ts";
 import type { Env } from "../process/find.ts";
 
@@ -27,6 +27,8 @@ export interface Backend {
   bounded?: boolean;
   /** The shortest shared part that the provider caches, in tokens, where that is known. */
   cacheMinTokens?: number;
+  /** What its model is shown for a call, where that may differ from the call's brief. It is kept for `moot show`. */
+  briefOf?(call: Call): Brief;
   /** A hint that a call that differs from this one only in `brief.own` is coming. A backend may start its process now. */
   expect?(call: Call): void;
   close?(): Promise<void>;

@@ -19,6 +19,8 @@ export interface AnswerSchema {
   required: readonly string[];
   /** How to answer, said before the fields are listed. */
   guidance?: string;
+  /** Under shares: the field whose two sides give their reasons. */
+  lead?: string;
   /** Other keys, `id` among them, are ignored, and an enum value may end in a full stop. */
   lenient?: boolean;
   /** By field: the other name under which an answer keeps it. A reply may use either. */

@@ -2,17 +2,18 @@ import { digest } from "../text/digest.ts";
 import { fenced } from "../text/escape.ts";
 import { paragraphs } from "../text/words.ts";
 import { answerTypeOf, describeFields } from "./answer-schema.ts";
-import type { Brief } from "./call.ts";
+import type { Brief, Interview } from "./call.ts";
 import type { Respondent } from "./events.ts";
 import { optionList } from "./fields/enum.ts";
 import { type Job, optionOrder } from "./jobs.ts";
 import type { RunView } from "./procedure.ts";
+import { questionsOf } from "./shares.ts";
 import type { JobState } from "./state.ts";
 
 type Rejected = JobState["rejected"];
 
 /** By field: its options, in the order in which this job is shown them. */
-export function optionsShown({ study, procedure }: RunView, job: Job): Record<string, string[]> {
+function optionsShown({ study, procedure }: RunView, job: Job): Record<string, string[]> {
   const entries = Object.entries(procedure.answerSchema(job).fields).flatMap(([name, field]) => {
     const options = answerTypeOf(field).options?.(field);
     return options ? [[name, optionOrder(study.manifest, name, job.index) ?? options]] : [];
@@ -39,6 +40,15 @@ export function renderBrief(run: RunView, job: Job, rejected?: Rejected): Brief 
     shared: paragraphs(shared, "# Answer format", schema.guidance, format),
     own: paragraphs(own.trimEnd(), options.join("\n"), repairNote(rejected), "Reply with the JSON object alone."),
   };
+}
+
+/** For a job that asks for shares. The material comes last, since a small model heeds little but what it has just read. */
+export function interviewOf(run: RunView, job: Job): Interview | undefined {
+  const schema = run.procedure.answerSchema(job);
+  if (!schema.guidance) return undefined;
+  const { shared, own } = run.procedure.brief(job, run.state);
+  const questions = questionsOf(schema, optionsShown(run, job));
+  return { text: paragraphs(own.trimEnd(), shared), questions, lead: schema.lead };
 }
 
 /** The brief file of a host's sub-agent, which is the two parts joined: its whole instruction, with where to answer. */

@@ -63,11 +63,23 @@ export interface Reply extends Metered {
 
 export type Outcome = Reply | (Metered & { fault: Fault });
 
-/** A field whose answer is a share of 100 people, as a question to one of them. Without options, it is yes or no. */
-export interface ShareQuestion {
+/** A field of an answer, as a question to one person. */
+export interface FieldQuestion {
   field: string;
   ask: string;
+  /** `reason` is for yes, or the commonest answer, to the interview's lead. `other-reason` is for the other side. */
+  wants: "shares" | "reason" | "other-reason" | "value";
+  /** For shares, in the order shown. Without them, it is yes or no. */
   options?: string[];
+}
+
+/** A call for shares, put to one person, for a backend that reads each share from a model's probabilities. */
+export interface Interview {
+  /** The brief without its answer format, and with the material last. */
+  text: string;
+  questions: FieldQuestion[];
+  /** The field that the reasons are about. */
+  lead?: string;
 }
 
 /** One request to a model. It is plain data, so it can wait in a batch or a queue. */
@@ -77,8 +89,8 @@ export interface Call {
   card?: string;
   brief: Brief;
   schema: JsonSchema;
-  /** For a backend whose model cannot state a share, and which works each one out itself. */
-  shares?: ShareQuestion[];
+  /** The same request in another form, where it is for shares. Most backends ignore it. */
+  interview?: Interview;
   maxOutputTokens: number;
   timeoutMs: number;
   /** For backends that sample reproducibly. It differs by job and attempt. */

@@ -1,5 +1,5 @@
-import { type AnswerSchema, answerTypeOf } from "./answer-schema.ts";
-import type { ShareQuestion } from "./call.ts";
+import { type AnswerField, type AnswerSchema, answerTypeOf } from "./answer-schema.ts";
+import type { FieldQuestion } from "./call.ts";
 import { type Field, typeOf } from "./fields/index.ts";
 
 /** `votes` asks a card to answer as one person. `shares` asks how 100 people like it would answer. */
@@ -37,19 +37,29 @@ interface Asked {
 }
 
 /** The same fields, asked of 100 people. The reasons on both sides of `lead` come first, so they are weighed first. */
-export function askedAsShares({ fields, required }: Asked, lead?: string): Asked & { guidance: string } {
+export function askedAsShares({ fields, required }: Asked, lead?: string): Asked & { guidance: string; lead?: string } {
   const asShares = Object.entries(fields).map(([name, field]) => [
     name,
     { ...field, type: typeOf(field).underShares ?? field.type },
   ]);
   const leading = fields[lead ?? ""];
   const reasons = lead && leading ? reasonFields(lead, typeOf(leading).options !== undefined) : {};
-  return { required, fields: { ...reasons, ...Object.fromEntries(asShares) }, guidance: GUIDANCE };
+  return { required, fields: { ...reasons, ...Object.fromEntries(asShares) }, guidance: GUIDANCE, lead };
 }
 
-/** The fields that hold shares, as questions to one person. `options` has each field's in the order shown. */
-export function shareQuestions({ fields }: AnswerSchema, options: Record<string, string[]>): ShareQuestion[] {
-  return Object.entries(fields)
-    .filter(([, field]) => answerTypeOf(field).counting?.measure === "share")
-    .map(([field, { description }]) => ({ field, ask: description ?? field, options: options[field] }));
+function wantedOf(name: string, field: AnswerField): FieldQuestion["wants"] {
+  if (answerTypeOf(field).counting?.measure === "share") return "shares";
+  const sides = field.type === "string" ? Object.values(REASONS) : [];
+  if (sides.some(([first]) => first === name)) return "reason";
+  return sides.some(([, second]) => second === name) ? "other-reason" : "value";
+}
+
+/** The fields as questions to one person. `options` has each field's in the order shown. */
+export function questionsOf({ fields }: AnswerSchema, options: Record<string, string[]>): FieldQuestion[] {
+  return Object.entries(fields).map(([name, field]) => ({
+    field: name,
+    ask: field.description ?? name,
+    wants: wantedOf(name, field),
+    options: options[name],
+  }));
 }

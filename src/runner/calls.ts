@@ -1,11 +1,10 @@
 import { jsonSchemaOf } from "../engine/answer-schema.ts";
-import { cacheKeyOf, optionsShown, renderBrief } from "../engine/briefs.ts";
+import { cacheKeyOf, interviewOf, renderBrief } from "../engine/briefs.ts";
 import type { Call, Outcome } from "../engine/call.ts";
 import { type CallEvent, type CallResult, happensTo, replyResult } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
 import type { RunView } from "../engine/procedure.ts";
 import { parseReply } from "../engine/reply.ts";
-import { shareQuestions } from "../engine/shares.ts";
 import { costOf, outputLimit, usageRange } from "../engine/tokens.ts";
 import { MAX_REPLY_BYTES } from "../spec/source.ts";
 import { digest } from "../text/digest.ts";
@@ -16,14 +15,13 @@ import type { ModelClient } from "./client.ts";
 export function callFor(run: RunView, job: Job, timeoutMs: number): Call {
   const { id, seed, calls, n } = run.study.manifest;
   const { rejected, invalid = 0 } = run.state.jobs.get(job.id) ?? {};
-  const answerSchema = run.procedure.answerSchema(job);
-  const schema = jsonSchemaOf(answerSchema);
+  const schema = jsonSchemaOf(run.procedure.answerSchema(job));
   return {
     run: id,
     card: calls > n ? job.card.id : undefined,
     brief: renderBrief(run, job, rejected),
     schema,
-    shares: answerSchema.guidance ? shareQuestions(answerSchema, optionsShown(run, job)) : undefined,
+    interview: interviewOf(run, job),
     maxOutputTokens: outputLimit(schema) * (rejected?.truncated ? 2 : 1),
     timeoutMs,
     seed: Number.parseInt(digest(`${seed} ${job.id} ${invalid}`).slice(0, 7), 16),

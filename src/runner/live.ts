@@ -14,12 +14,16 @@ function nextCall({ run, clientOf, workspace }: RunSession, job: Job): Call {
   return { ...callFor(run, job, clientOf(job).timeoutMs), workspace };
 }
 
+function keepSent({ run, clientOf }: RunSession, job: Job, call: Call): void {
+  run.keepSent(job, { ...call, brief: clientOf(job).backend.briefOf?.(call) ?? call.brief });
+}
+
 /** Answers a job from an earlier run, if that run put the same brief to the same model. */
 export function reuseAnswer(session: RunSession, job: Job, cacheKey: string): void {
   const { run, reuse } = session;
   const earlier = isOwed(run.state.jobs.get(job.id)) && reuse?.(cacheKey);
   if (!earlier) return;
-  run.keepSent(job, nextCall(session, job));
+  keepSent(session, job, nextCall(session, job));
   run.append({ type: "reused", ...happensTo(job), ...earlier, cacheKey });
 }
 
@@ -37,7 +41,7 @@ async function settle(session: RunSession, job: Job): Promise<void> {
   reuseAnswer(session, job, cacheKey);
   while (isOwed(run.state.jobs.get(job.id))) {
     const call = nextCall(session, job);
-    run.keepSent(job, call);
+    keepSent(session, job, call);
     const event = await askWithWarmCache(session, job, call);
     if (!event) return;
     recordCall(session, job, { ...event, cacheKey });

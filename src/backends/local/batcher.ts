@@ -1,6 +1,6 @@
 import type { Model, ModelContext, Sequence, Token } from "./llama.ts";
 import type { Prompt } from "./prompt.ts";
-import { holdsShared, openContext, prefill } from "./slots.ts";
+import { holdsShared, openContext, prefill, probabilitiesAfter } from "./slots.ts";
 
 interface Generation {
   prompt: Prompt;
@@ -24,6 +24,26 @@ interface PendingGeneration extends Generation {
   reject(error: unknown): void;
 }
 
+/** Asks for the probabilities of a prompt's next token, and writes nothing. */
+interface Reading {
+  prompt: Prompt;
+  candidates: Token[];
+  signal: AbortSignal;
+}
+
+interface Read {
+  probabilities: number[];
+  reused: number;
+}
+
+interface PendingReading extends Reading {
+  room: number;
+  resolve(read: Read): void;
+  reject(error: unknown): void;
+}
+
+type Pending = PendingGeneration | PendingReading;
+
 interface Slot {
   sequence: Sequence;
   /** The last prompt that it took. */
@@ -46,16 +66,23 @@ let latestStep = Promise.resolve();
 export class Batcher {
   private context?: ModelContext;
   private slots: Slot[] = [];
-  private waiting: PendingGeneration[] = [];
+  private waiting: Pending[] = [];
   private running?: Promise<void>;
   private uses = 0;
 
   constructor(private readonly model: Model) {}
 
-  /** The promise of an aborted task may never settle. */
   write(task: Generation): Promise<Generated> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ ...task, room: Math.min(task.maxTokens, FIRST_ROOM), resolve, reject });
+      this.running ??= this.run();
+    });
+  }
+
+  read(task: Reading): Promise<Read> {
+    return new Promise((resolve, reject) => {
+      // The reply that follows will need this room, and a larger context would start empty.
+      this.waiting.push({ ...task, room: FIRST_ROOM, resolve, reject });
       this.running ??= this.run();
     });
   }
@@ -75,6 +102,7 @@ export class Batcher {
   }
 
   private async advance(): Promise<void> {
+    for (const { signal, reject } of this.waiting) if (signal.aborted) reject(signal.reason);
     this.waiting = this.waiting.filter((job) => !job.signal.aborted);
     for (let job = this.waiting[0]; job; job = this.waiting[0]) {
       if (this.tokensNeeded(job) > (this.context?.contextSize ?? 0)) {
@@ -83,14 +111,14 @@ export class Batcher {
       }
       const slot = this.freeSlot(job.prompt);
       if (!slot) break;
-      if (!job.signal.aborted) await this.start(job, slot);
+      await this.start(job, slot);
       this.waiting.shift();
     }
     const steps = await Promise.allSettled(this.slots.map((slot) => this.step(slot)));
     for (const step of steps) if (step.status === "rejected") throw step.reason;
   }
 
-  private tokensNeeded({ prompt, room }: PendingGeneration): number {
+  private tokensNeeded({ prompt, room }: Pending): number {
     return Math.min(prompt.tokens.length + room + 1, this.model.trainContextSize);
   }
 
@@ -112,12 +140,19 @@ export class Batcher {
     return preferred ?? free.sort((a, b) => a.lastUsed - b.lastUsed)[0];
   }
 
-  private async start(job: PendingGeneration, slot: Slot): Promise<void> {
+  private async start(job: Pending, slot: Slot): Promise<void> {
     const all = this.slots.map(({ sequence }) => sequence);
     const reused = await prefill(slot.sequence, all, job.prompt, job.signal);
-    const stream = slot.sequence.evaluate(job.prompt.tokens.slice(-1), job.sampling());
     this.uses += 1;
-    Object.assign(slot, { prompt: job.prompt, lastUsed: this.uses, work: { job, stream, tokens: [], reused } });
+    Object.assign(slot, { prompt: job.prompt, lastUsed: this.uses });
+    if (job.signal.aborted) {
+      job.reject(job.signal.reason);
+    } else if ("candidates" in job) {
+      job.resolve({ probabilities: await probabilitiesAfter(slot.sequence, job.prompt, job.candidates), reused });
+    } else {
+      const stream = slot.sequence.evaluate(job.prompt.tokens.slice(-1), job.sampling());
+      slot.work = { job, stream, tokens: [], reused };
+    }
   }
 
   private async step(slot: Slot): Promise<void> {

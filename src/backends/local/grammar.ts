@@ -9,6 +9,7 @@ const MOST_ITEMS = 100;
 /** Prose may run a little over and is then cut, since a model that is forced to stop at the limit writes fragments. */
 const SHORTEST_PROSE = 40;
 const OVERRUN = 16;
+const LONGEST_SENTENCE = 240;
 
 const CHARACTERS = String.raw`escape ::= "\\" ["\\n]
 char ::= [^"\\\x00-\x1f\x7f] | escape
@@ -42,7 +43,7 @@ function stringRule(schema: JsonSchema): string {
  * JSON on one line, in the schema's own order. The space after a colon or a comma stays: without it, small models
  * write texts such as ",". The library's converter is not used, since it ignores numeric bounds.
  */
-export function grammarOf(schema: JsonSchema): string {
+function grammarFor(schema: JsonSchema, isReply: boolean): string {
   const rules: string[] = [];
   const named = (rule: string): string => `r${rules.push(rule) - 1}`;
   const objectRule = ({ properties = {} }: JsonSchema, skipped = 0): string => {
@@ -68,9 +69,21 @@ export function grammarOf(schema: JsonSchema): string {
     const choices = value.enum?.map((choice) => literal(JSON.stringify(choice)));
     return named((choices ?? [value.type].flat().map((type) => typeRule(type, value))).join(" | "));
   };
-  const root = `root ::= ${objectRule(schema, OPENING.length)}`;
+  const root = `root ::= ${isReply ? objectRule(schema, OPENING.length) : `" " ${valueRule(schema)}`}`;
   return `${[root, ...rules.map((rule, index) => `r${index} ::= ${rule}`), CHARACTERS].join("\n")}\n`;
 }
+
+/** A whole reply, after its `OPENING`. */
+export const grammarOf = (schema: JsonSchema): string => grammarFor(schema, true);
+
+/** One value, after a colon. */
+export const valueGrammar = (schema: JsonSchema): string => grammarFor(schema, false);
+
+/** One sentence of plain text, after a colon. It opens with a letter, of any script. */
+export const sentenceGrammar = (schema: JsonSchema): string =>
+  String.raw`root ::= " " [^\x00-\x40\x5b-\x60\x7b-\x7f] part{${Math.min(schema.minLength ?? 0, LONGEST_SENTENCE)},${LONGEST_SENTENCE}} [.!?。]
+part ::= [^\x00-\x1f\x7f.!?。] | [0-9] "." [0-9]
+`;
 
 /** A text that ran over its limit ends at its last whole sentence, or else shows that it was cut. */
 function endText(text: string, schema: JsonSchema): string {
@@ -93,3 +106,7 @@ function endTexts(value: unknown, schema: JsonSchema | undefined): unknown {
 /** The reply, from all that the model wrote under `grammarOf(schema)`. */
 export const finishReply = (written: string, schema: JsonSchema): string =>
   JSON.stringify(endTexts(JSON.parse(OPENING + written), schema));
+
+export const finishValue = (written: string, schema: JsonSchema): unknown => endTexts(JSON.parse(written), schema);
+
+export const finishSentence = (written: string, schema: JsonSchema): string => endText(written.trim(), schema);

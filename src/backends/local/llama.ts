@@ -27,11 +27,12 @@ export interface Model {
   trainContextSize: number;
   gpuLayers: number;
   tokenizer: unknown;
-  tokens: { bos: Token | null };
+  tokens: { bos: Token | null; shouldPrependBosToken: boolean };
   fileInfo: { metadata: { tokenizer: { chat_template?: string } } };
   fileInsights: {
     estimateContextResourceRequirementsV2(options: object): Promise<{ cpuRam: number; gpuVram: number }>;
   };
+  tokenize(text: string, specialTokens: false, options?: "trimLeadingSpace"): Token[];
   detokenize(tokens: Token[]): string;
   createContext(options: object): Promise<ModelContext>;
 }
@@ -51,6 +52,10 @@ export interface Sequence {
   clearHistory(): Promise<void>;
   evaluateWithoutGeneratingNewTokens(tokens: Token[]): Promise<void>;
   evaluate(tokens: Token[], options: object): AsyncGenerator<Token, void>;
+  /** `totalLogitWeight` is the sum of exp(logit - the largest logit), over the whole vocabulary. */
+  controlledEvaluate(
+    input: [Token, object][],
+  ): Promise<[{ next: { logits: Map<Token, number>; totalLogitWeight: number } }]>;
   /** Lets a recurrent or sliding-window model come back to this point. It does nothing for the others. */
   takeCheckpoint(): Promise<void>;
   /** Not in the public API, whose only other way is a file: slower, and it would hold the user's contexts. */

@@ -43,3 +43,11 @@ export function promptMaker(library: Library, model: Model): (brief: Brief) => P
     return { tokens, shared: Math.max(0, shared) };
   };
 }
+
+/** Prompts that continue a text, in no chat format. */
+export function continuing(model: Model, text: string): (more: Token[]) => Prompt {
+  const { bos, shouldPrependBosToken } = model.tokens;
+  const start = shouldPrependBosToken && bos !== null ? [bos] : [];
+  const tokens = [...start, ...model.tokenize(`${text}\n\n`, false)];
+  return (more) => ({ tokens: [...tokens, ...more], shared: tokens.length });
+}

@@ -1,5 +1,5 @@
 import os from "node:os";
-import type { Model, ModelContext, Sequence } from "./llama.ts";
+import type { Model, ModelContext, Sequence, Token } from "./llama.ts";
 import type { Prompt } from "./prompt.ts";
 
 export const MAX_SLOTS = 8;
@@ -52,4 +52,16 @@ export async function prefill(sequence: Sequence, all: Sequence[], prompt: Promp
   if (sequence.nextTokenIndex === prompt.shared) await sequence.takeCheckpoint();
   await evaluateTo(last, sequence, prompt, signal);
   return reused;
+}
+
+/** Evaluates a prompt's last token, and gives the probability that each candidate comes next. */
+export async function probabilitiesAfter(
+  sequence: Sequence,
+  { tokens }: Prompt,
+  candidates: Token[],
+): Promise<number[]> {
+  const generateNext = { logits: { filter: { tokens: candidates, includeTop: 1 } }, totalLogitWeight: true };
+  const [{ next }] = await sequence.controlledEvaluate([[tokens.at(-1) as Token, { generateNext }]]);
+  const largest = Math.max(...next.logits.values());
+  return candidates.map((token) => Math.exp((next.logits.get(token) ?? -Infinity) - largest) / next.totalLogitWeight);
 }

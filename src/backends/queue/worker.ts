@@ -30,15 +30,20 @@ const schema: z.ZodType<JsonSchema> = z.lazy(() =>
   }),
 );
 
+const question = z.strictObject({
+  field: z.string(),
+  ask: z.string(),
+  wants: z.enum(["shares", "reason", "other-reason", "value"]),
+  options: z.array(z.string()).optional(),
+});
+
 /** Text and a schema. A job with any other field, such as a workspace, is refused. */
 const queuedCall: z.ZodType<Call> = z.strictObject({
   run: z.string().regex(/^[^./\\][^/\\]{0,255}$/),
   card: z.string().max(1000).optional(),
   brief: z.strictObject({ shared: z.string(), own: z.string() }),
   schema,
-  shares: z
-    .array(z.strictObject({ field: z.string(), ask: z.string(), options: z.array(z.string()).optional() }))
-    .optional(),
+  interview: z.strictObject({ text: z.string(), questions: z.array(question), lead: z.string().optional() }).optional(),
   maxOutputTokens: z.int().positive(),
   timeoutMs: z.int32().positive(),
   seed: z.number(),

@@ -1,4 +1,5 @@
 import { sum } from "../../analysis/describe.ts";
+import { quotas } from "../../analysis/quotas.ts";
 import type { AnswerField, AnswerSchema } from "../../engine/answer-schema.ts";
 import type { Brief } from "../../engine/call.ts";
 import type { Answer } from "../../engine/fields/field-type.ts";
@@ -6,7 +7,6 @@ import { messageOf } from "../../error.ts";
 import { type Dimension, type Profile, parseProfile } from "../../spec/profile.ts";
 import { fieldOf } from "../../spec/table/columns.ts";
 import { fenced } from "../../text/escape.ts";
-import { quotas } from "./deal/quotas.ts";
 
 const GROUPS = { min: 2, max: 6 };
 

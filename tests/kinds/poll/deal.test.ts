@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
+import { quotas } from "../../../src/analysis/quotas.ts";
 import { randomStream } from "../../../src/analysis/random.ts";
 import { dealProfile } from "../../../src/kinds/poll/deal/profile.ts";
-import { quotas } from "../../../src/kinds/poll/deal/quotas.ts";
 import { parseProfile, profileSchema } from "../../../src/spec/profile.ts";
 
 const dimension = (name, shares, more = {}) => ({

@@ -1,9 +1,9 @@
 import { groupBy, sum } from "../../../analysis/describe.ts";
+import { repeated, seededQuotas } from "../../../analysis/quotas.ts";
 import { type RandomStream, shuffled } from "../../../analysis/random.ts";
 import { MootError } from "../../../error.ts";
 import type { Dimension } from "../../../spec/profile.ts";
 import { quoted } from "../../../text/words.ts";
-import { repeated, seededQuotas } from "./quotas.ts";
 
 const FITTING_ROUNDS = 40;
 /** Stands in for a used-up quota, so that a card which may hold no other value still gets one. */

@@ -1,3 +1,4 @@
+import { repeated, seededQuotas } from "../../../analysis/quotas.ts";
 import { type RandomStream, randomStream, shuffled } from "../../../analysis/random.ts";
 import { MootError } from "../../../error.ts";
 import { type Card, unitId } from "../../../spec/card.ts";
@@ -5,7 +6,6 @@ import { parsePopulation } from "../../../spec/population.ts";
 import type { TableSource } from "../../../spec/table/table.ts";
 import { count } from "../../../text/words.ts";
 import type { Deal } from "./profile.ts";
-import { repeated, seededQuotas } from "./quotas.ts";
 
 /**
  * Each person gets, on average, their weight's part of the n cards. Only someone whose part is more than one card can

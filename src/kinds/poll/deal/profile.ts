@@ -1,9 +1,9 @@
+import { quotas, repeated, seededQuotas } from "../../../analysis/quotas.ts";
 import { pick, type RandomStream, randomStream, shuffled } from "../../../analysis/random.ts";
 import { type Card, unitId } from "../../../spec/card.ts";
 import type { Dimension, Profile, Range } from "../../../spec/profile.ts";
 import { type DealtDimension, dealByCases } from "./cases.ts";
 import { avoidExclusions } from "./exclusions.ts";
-import { quotas, repeated, seededQuotas } from "./quotas.ts";
 
 export interface Deal {
   n: number;

@@ -1,5 +1,5 @@
-import { sum } from "../../../analysis/describe.ts";
-import type { RandomStream } from "../../../analysis/random.ts";
+import { sum } from "./describe.ts";
+import type { RandomStream } from "./random.ts";
 
 /** Largest remainder, ties by declaration order. */
 export function quotas(shares: readonly number[], n: number): number[] {

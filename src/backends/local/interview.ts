@@ -1,0 +1,88 @@
+import type { Brief, FieldQuestion, Interview, JsonSchema, Reply } from "../../engine/call.ts";
+import { paragraphs } from "../../text/words.ts";
+import { finishSentence, finishValue, sentenceGrammar, valueGrammar } from "./grammar.ts";
+import type { Token } from "./llama.ts";
+import { type NextTokens, peopleOf, probabilitiesOf } from "./shares.ts";
+
+// Each question continues the interview's text by itself, as plain text. In its chat format a small model is nearly
+// always sure, and follows the wording more than the offer.
+
+/** A model that has read an interview's text. All tokens here come after that text. */
+export interface Interviewee {
+  tokenize(text: string): Token[];
+  next: NextTokens;
+  write(tokens: Token[], grammar: string): Promise<{ text: string; finished: boolean }>;
+}
+
+/** By field, how many of 100 people give each answer. */
+type Shares = Map<string, [answer: string, people: number][]>;
+
+interface Asked {
+  interview: Interview;
+  schema: JsonSchema;
+  shares: Shares;
+}
+
+const YES_NO = ["Yes", "No"];
+
+function questionText({ ask, options = [] }: FieldQuestion): string {
+  return [`Q: ${ask}`, ...options.map((option) => `- ${option}`), "A:"].join("\n");
+}
+
+/** All that the model is shown, bar the request for a reason that follows an answer. */
+export function interviewBrief({ text, questions }: Interview): Brief {
+  const asked = questions.filter(({ wants }) => wants === "shares" || wants === "value");
+  return { shared: "", own: paragraphs(text, ...asked.map(questionText)) };
+}
+
+export async function readShares(model: Interviewee, questions: FieldQuestion[]): Promise<Shares> {
+  const shares: Shares = new Map();
+  for (const question of questions.filter(({ wants }) => wants === "shares")) {
+    const answers = question.options ?? YES_NO;
+    const texts = answers.map((answer) => model.tokenize(`${questionText(question)} ${answer}`));
+    const people = peopleOf(await probabilitiesOf(texts, model.next));
+    shares.set(
+      question.field,
+      answers.map((answer, i) => [answer, people[i] as number]),
+    );
+  }
+  return shares;
+}
+
+/** The two answers whose reasons are wanted: yes and no, or the commonest two options. */
+function sidesOf({ field, options }: FieldQuestion, shares: Shares): string[] {
+  if (!options) return YES_NO;
+  return (shares.get(field) ?? []).toSorted((a, b) => b[1] - a[1]).map(([answer]) => answer);
+}
+
+/** What one question is answered with. Nothing, if the model's text was cut off. */
+async function answerTo(
+  model: Interviewee,
+  question: FieldQuestion,
+  { interview, schema, shares }: Asked,
+): Promise<unknown> {
+  const { field, wants, options } = question;
+  if (wants === "shares") {
+    const people = shares.get(field) ?? [];
+    return options ? Object.fromEntries(people) : people[0]?.[1];
+  }
+  const fieldSchema = schema.properties?.[field] as JsonSchema;
+  const lead = interview.questions.find((other) => other.field === interview.lead);
+  if (wants === "value" || !lead) {
+    const { text, finished } = await model.write(model.tokenize(questionText(question)), valueGrammar(fieldSchema));
+    return finished ? finishValue(text, fieldSchema) : undefined;
+  }
+  const side = sidesOf(lead, shares)[wants === "reason" ? 0 : 1];
+  if (side === undefined) return null;
+  const opening = `${questionText(lead)} ${side}.\nQ: Why, in a few words?\nA:`;
+  const { text, finished } = await model.write(model.tokenize(opening), sentenceGrammar(fieldSchema));
+  return finished ? finishSentence(text, fieldSchema) : undefined;
+}
+
+/** The shares as they were read, and the other fields as the model writes them, all at once. */
+export async function writeReply(model: Interviewee, asked: Asked): Promise<Reply> {
+  const { questions } = asked.interview;
+  const values = await Promise.all(questions.map((question) => answerTo(model, question, asked)));
+  const text = JSON.stringify(Object.fromEntries(questions.map(({ field }, i) => [field, values[i]])));
+  return values.includes(undefined) ? { text, stop: "truncated" } : { text };
+}
