@@ -6,13 +6,18 @@ import { parseSource, readData } from "./document.ts";
 import { check, placeOf } from "./problems.ts";
 import { invalidInput } from "./source.ts";
 import { columnKey } from "./table/columns.ts";
-import { numberReader } from "./table/numbers.ts";
+import { type CellReader, numberReader } from "./table/numbers.ts";
 import { parseTable, type Table, type TableSource } from "./table/table.ts";
 
 const MAX_QUESTIONS = 500;
 const SHAPE = "It needs the columns text, options and counts, with a row for each option.";
 /** What may stand between the options, and between the counts, of a question that has one row. */
 const SEPARATORS = ["|", ";", "\n", ", "];
+/** Survey tools give each question a row for its total. */
+const TOTAL = /^(grand )?total( responses| respondents)?:?$/i;
+const PERCENT = /\s*%$/;
+/** Rounded percentages may add up to a little more than 100. */
+const MOST_PERCENT = 105;
 
 const isDistinct = (options: string[]): boolean => new Set(options).size === options.length;
 
@@ -22,7 +27,7 @@ const questionSchema = z
   .object({
     text: z.string().trim().min(1).max(20_000),
     options: z.array(optionText).min(2).max(50).refine(isDistinct, "must not list an option twice"),
-    counts: z.array(z.number().min(0)).refine((counts) => sum(counts) > 0, "must have a count above zero"),
+    counts: z.array(z.number().min(0).max(1e12)).refine((counts) => sum(counts) > 0, "must have a count above zero"),
   })
   .refine(({ options, counts }) => options.length === counts.length, "must have one count for each option");
 
@@ -44,9 +49,13 @@ function columnOf(name: string, { header }: Table, plural: string): number {
   return position;
 }
 
+/** A list in brackets, as JSON or Python writes it. */
+const bracketed = (name: string, text: string): string[] => [readData({ name, text })].flat().map(String);
+
 /** One option and its count, or a whole list of each. */
-function listsIn(options: string, counts: string): string[][] {
-  const separator = SEPARATORS.find((mark) => counts.includes(mark));
+function listsIn(where: string, options: string, counts: string, separators = SEPARATORS): string[][] {
+  if (/^\[.*\]$/s.test(counts)) return [options, counts].map((cell) => bracketed(where, cell));
+  const separator = separators.find((mark) => counts.includes(mark));
   return [options, counts].map((cell) => (separator ? cell.split(separator).map((item) => item.trim()) : [cell]));
 }
 
@@ -56,16 +65,49 @@ function gather(name: string, table: Table): RowsOfQuestion[] {
   const questions: RowsOfQuestion[] = [];
   for (const { number: row, cells } of table.rows) {
     const [text = "", optionCell = "", countCell = ""] = positions.map((position) => cells[position]);
-    const [options = [], counts = []] = listsIn(optionCell, countCell);
     const above = questions.at(-1);
-    const isSame = text === "" || (text === above?.text && !above.options.includes(options[0] ?? ""));
-    if (above && isSame) {
+    const isTotal = TOTAL.test(optionCell || text);
+    const opensQuestion = optionCell && text && text !== above?.text;
+    if (isTotal && !opensQuestion) continue;
+    const isHeading = isTotal || !(optionCell || countCell);
+    const [options = [], counts = []] = isHeading ? [] : listsIn(`${name}, row ${row}`, optionCell, countCell);
+    const isNextOption = options.length === 1 && !above?.options.includes(optionCell);
+    if (above && (text === "" || (text === above.text && isNextOption))) {
       above.options.push(...options);
       above.counts.push(...counts);
     } else questions.push({ row, text, options, counts });
     if (questions.length > MAX_QUESTIONS || (above?.options.length ?? 0) > MAX_QUESTIONS) break;
   }
-  return questions;
+  return questions.map((question) => withBareCommas(name, question));
+}
+
+/** In a question's only row, a comma cannot be a decimal mark: one option is no question. */
+function withBareCommas(name: string, question: RowsOfQuestion): RowsOfQuestion {
+  if (question.options.length !== 1) return question;
+  const [options = [], counts = []] = listsIn(name, question.options.join(), question.counts.join(), [","]);
+  return { ...question, options, counts };
+}
+
+function countReader(cells: string[], delimiter = ","): CellReader {
+  const hasDecimalCommas = delimiter !== "," || cells.some((cell) => /,(\d{1,2}|\d{4,})\b|^0,/.test(cell));
+  const grouped = hasDecimalCommas ? /^[1-9]\d{0,2}(\s\d{3})+$/ : /^[1-9]\d{0,2}([\s,]\d{3})+$/;
+  const bare = (cell: string): string => (grouped.test(cell) ? cell.replace(/\D/g, "") : cell.replace(PERCENT, ""));
+  // Among hundreds of people, 1.300 may be a thousand however the cells are separated.
+  const countsPeople = cells.some((cell) => /^\d+$/.test(cell) && Number(cell) > 100);
+  const read = numberReader(cells.map(bare), countsPeople ? "" : delimiter);
+  return (cell) => read(bare(cell));
+}
+
+function checkQuestion({ text, options, counts }: RowsOfQuestion, read: CellReader): PastQuestion | string[] {
+  const numbers = counts.map(read);
+  const unread = numbers.find((number) => typeof number === "string");
+  if (unread) return [`a count ${unread}`];
+  const { value, problems } = check(questionSchema, { text, options, counts: numbers });
+  if (problems) return problems.map(({ path, message }) => `${placeOf(path) || "it"} ${message}`);
+  const total = Math.round(sum(value.counts));
+  if (counts.every((cell) => PERCENT.test(cell)) && total > MOST_PERCENT)
+    return [`its shares add up to ${total}%. Leave out a question on which people could choose several options.`];
+  return value;
 }
 
 function tableQuestions(source: TableSource): { questions: PastQuestion[]; notes: string[] } {
@@ -73,25 +115,16 @@ function tableQuestions(source: TableSource): { questions: PastQuestion[]; notes
   const gathered = gather(source.name, table);
   if (gathered.length === 0 || gathered.length > MAX_QUESTIONS)
     throw invalidInput(`${source.name} must hold 1 to ${MAX_QUESTIONS} questions. ${SHAPE}`);
-  const bare = (cell: string): string => cell.replace(/\s*%$/, "");
-  const read = numberReader(
-    gathered.flatMap(({ counts }) => counts.map(bare)),
-    table.delimiter,
-  );
+  const cells = gathered.flatMap(({ counts }) => counts);
+  const read = countReader(cells, table.delimiter);
+  const questions: PastQuestion[] = [];
   const problems: string[] = [];
-  const questions = gathered.map(({ row, text, options, counts }) => {
-    const where = `${source.name}: the question in row ${row}`;
-    // Survey tools close each question with its total.
-    const end = /^total:?$/i.test(options.at(-1) ?? "") ? -1 : undefined;
-    const numbers = counts.slice(0, end).map((cell) => read(bare(cell)));
-    const unread = numbers.find((number) => typeof number === "string");
-    const checked = check(questionSchema, { text, options: options.slice(0, end), counts: numbers });
-    if (unread) problems.push(`${where}: a count ${unread}`);
-    else
-      for (const { path, message } of checked.problems ?? [])
-        problems.push(`${where}: ${placeOf(path) || "it"} ${message}`);
-    return checked.value as PastQuestion;
-  });
+  for (const rows of gathered) {
+    const checked = checkQuestion(rows, read);
+    const where = `${source.name}: the question in row ${rows.row}`;
+    if (Array.isArray(checked)) problems.push(...checked.map((problem) => `${where}: ${problem}`));
+    else questions.push(checked);
+  }
   refuseProblems(problems);
   return { questions, notes: table.notes };
 }
