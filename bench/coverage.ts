@@ -1,5 +1,5 @@
-// How often calibration's 95% interval holds the truth. Run it with: npx tsx bench/coverage.ts [rates|means]
-import { type Case, ERROR_NAMES, MEANS, measure, type Population, rate } from "../tests/analysis/coverage.ts";
+// How often calibration's 95% interval holds the truth. Run it with: npx tsx bench/coverage.ts [rates|shares|means]
+import { type Case, ERROR_NAMES, MEANS, measure, type Population, rate, SHARES } from "../tests/analysis/coverage.ts";
 
 const RATES = [0.01, 0.03, 0.05, 0.1, 0.2, 0.3, 0.45, 0.5];
 const AGREEMENTS = [0, 0.5, 0.8, 0.9, 0.97, 1];
@@ -10,21 +10,26 @@ const screeningDraws = (units: number): number => (units > 500 ? 150 : 500);
 const FINAL_DRAWS = 5000;
 const WORST_KEPT = 5;
 
-const GROUPS: Record<string, [string, Population][]> = {
+type Named = [name: string, population: Population, shares?: Case["shares"]];
+
+const GROUPS: Record<string, Named[]> = {
   rates: RATES.map((share) => [`${share} yes`, rate(share)]),
+  shares: (Object.keys(SHARES) as Case["shares"][]).flatMap((shares) =>
+    [0.03, 0.2, 0.45].map((share): Named => [`${share} yes, ${shares}`, rate(share), shares]),
+  ),
   means: Object.entries(MEANS),
 };
 
-function* casesFor(people: number, units: number): Generator<Case> {
+function* casesFor(people: number, units: number, shares: Case["shares"]): Generator<Case> {
   for (const agreement of AGREEMENTS) {
     for (const errs of agreement === 1 ? ERROR_NAMES.slice(0, 1) : ERROR_NAMES)
-      yield { people, units, agreement, errs };
+      yield { people, units, agreement, errs, shares };
   }
 }
 
-function report(populations: [string, Population][], people: number, units: number): void {
-  const screened = populations.flatMap(([name, population]) =>
-    [...casesFor(people, units)].map((setup) => {
+function report(populations: Named[], people: number, units: number): void {
+  const screened = populations.flatMap(([name, population, shares]) =>
+    [...casesFor(people, units, shares)].map((setup) => {
       return { name, population, setup, ...measure(population, setup, screeningDraws(units)) };
     }),
   );

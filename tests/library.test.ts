@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { MootError, report, resume, run, tally } from "../dist/index.js";
+import { audit, MootError, report, resume, run, tally } from "../dist/index.js";
+import { sensible } from "./support/models.ts";
 import { repository } from "./support/project.ts";
 import { panelInput, panelProject, scripted } from "./support/study.ts";
 
@@ -21,6 +22,16 @@ test("a caller's backend answers, progress is reported, and a signal pauses the 
   expect([paused.valid < 10, events.find(({ type }) => type === "start").run]).toEqual([true, paused.run]);
   expect((await resume({ run: "latest" }, { ...context, backend })).tally.rate.all).toMatchObject({ yes: 3, of: 10 });
   expect((await report({ run: paused.run }, context)).path).toMatch(/report\.html$/);
+});
+
+test("a caller's backend is audited, told which fields are shares, and its later panels state the audit", async () => {
+  const { context } = panelProject();
+  const backend = scripted(({ brief }) => ({ text: JSON.stringify({ buys: sensible(brief.shared + brief.own) }) }));
+  const audited = await audit({ approved: true }, { ...context, backend });
+  expect(audited.audit).toMatchObject({ backend: "scripted", model: "m", controls: { passed: 16, of: 16 } });
+  expect(backend.calls[0].shares).toEqual([{ field: "buys", ask: expect.stringMatching(/\?$/) }]);
+  const { tally } = await run({ preset: "buyer-panel", context: ["pitch=pitch.md"] }, { ...context, backend });
+  expect(tally).toMatchObject({ method: "shares", audits: [{ audit: { passed: true } }] });
 });
 
 test("bad input throws the one error class, with a code", async () => {

@@ -1,6 +1,6 @@
 import { renderCsv } from "../render/csv.ts";
 import { inert } from "../text/escape.ts";
-import { type AnswerField, answerTypeOf, storedName } from "./answer-schema.ts";
+import { type AnswerField, type AnswerSchema, answerTypeOf, storedName } from "./answer-schema.ts";
 import { type Job, optionOrder } from "./jobs.ts";
 import { begunJobs, type RunView } from "./procedure.ts";
 import { type JobState, reasonOf, statusOf } from "./state.ts";
@@ -24,26 +24,33 @@ function jobColumns({ study, procedure }: RunView): Column[] {
   return columns.filter((column) => Array.isArray(column));
 }
 
+const entryOf = (value: unknown, key: string): unknown => Object.getOwnPropertyDescriptor(Object(value), key)?.value;
+
 /** Shares of several options get a column each. */
 function answerColumns(name: string, field: AnswerField): Column[] {
   const options = answerTypeOf(field).jsonSchema(field).required;
   if (!options) return [[name, (_, outcome) => outcome?.answer?.[name], "answer"]];
-  return options.map((option) => [`${name}.${option}`, (_, outcome) => Object(outcome?.answer?.[name])[option]]);
+  return options.map((option) => [`${name}.${option}`, (_, outcome) => entryOf(outcome?.answer?.[name], option)]);
+}
+
+/** Jobs may ask one field with different options, so its columns are those of all of them. */
+function allAnswerColumns(run: RunView): Column[] {
+  const schemas = new Set<AnswerSchema>();
+  for (const job of begunJobs(run)) schemas.add(run.procedure.answerSchema(job));
+  const columns = [...schemas].flatMap((schema) =>
+    Object.entries(schema.fields).flatMap(([name, field]) => answerColumns(storedName(schema, name), field)),
+  );
+  return [...new Map(columns.map((column) => [column[0], column])).values()];
 }
 
 function columnsOf(run: RunView): Column[] {
-  const { study, state, procedure } = run;
+  const { study, state } = run;
   const cardFields = new Set<string>();
-  const answerFields = new Map<string, AnswerField>();
   for (const card of study.cards) for (const field of Object.keys(card)) if (field !== "id") cardFields.add(field);
-  for (const job of begunJobs(run)) {
-    const schema = procedure.answerSchema(job);
-    for (const [name, field] of Object.entries(schema.fields)) answerFields.set(storedName(schema, name), field);
-  }
   const columns: Column[] = [
     ...jobColumns(run),
     ...[...cardFields].map((field): Column => [field, ({ card }) => card[field], "card"]),
-    ...[...answerFields].flatMap(([name, field]) => answerColumns(name, field)),
+    ...allAnswerColumns(run),
     ...Object.keys(study.manifest.optionOrder).map(
       (field): Column => [`${field}_order`, ({ index }) => optionOrder(study.manifest, field, index)],
     ),

@@ -13,7 +13,7 @@ import { answerPath, briefPath, writeBriefFiles } from "../store/answer-files.ts
 import { isUnderNexus, type OpenRun, type Run } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
 import { lines } from "../text/escape.ts";
-import { count, some } from "../text/words.ts";
+import { count, some, withArticle } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
 export interface BriefsResult extends Result {
@@ -45,7 +45,10 @@ function skipOpen(run: OpenRun): Run {
   const { procedure, state, study } = run;
   const { id, kind } = study.manifest;
   if (!procedure.nameStage)
-    throw new MootError("refused", `--skip-missing is for councils. "moot tally ${id}" counts what a ${kind} has.`);
+    throw new MootError(
+      "refused",
+      `--skip-missing is for councils. "moot tally ${id}" counts what ${withArticle(kind)} has.`,
+    );
   const stage = [...procedure.jobs(state.stage)];
   if (!stage.some((job) => state.jobs.has(job.id) || fs.existsSync(briefPath(run, job.id)))) return run;
   if (!stage.some((job) => state.jobs.get(job.id)?.answer || procedure.isOptional?.(job))) {

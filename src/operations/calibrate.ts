@@ -27,7 +27,7 @@ import { outputPath } from "../store/project.ts";
 import { runName } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
-import { count, either, quoted } from "../text/words.ts";
+import { count, either, quoted, withArticle } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
 const input = z.strictObject({
@@ -51,7 +51,9 @@ const refuse = (message: string): MootError => new MootError("invalid-input", me
 
 function panelOf(study: Study): Poll {
   if (kindOf(study.manifest).poll?.isSample) return study as Poll;
-  throw refuse(`${study.manifest.id} is a ${study.definition.kind}. Only a panel stands for people: name one.`);
+  throw refuse(
+    `${study.manifest.id} is ${withArticle(study.definition.kind)}. Only a panel stands for people: name one.`,
+  );
 }
 
 function fieldOf({ definition }: Poll, typed?: string): [string, Field] {

@@ -19,7 +19,7 @@ import { list, notice, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { nextToFinish } from "../store/next-command.ts";
 import { runName } from "../store/runs.ts";
-import { either, quoted } from "../text/words.ts";
+import { either, quoted, withArticle } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
 export interface CompareResult extends Result, Pick<Tally, "disclosure" | "groups"> {
@@ -53,7 +53,8 @@ function readCompared(context: Context, typed: string): Compared {
   const study = run.study as Poll;
   const { id, kind, variants } = study.manifest;
   const traits = kindOf(study.manifest).poll;
-  if (!traits) throw refuse(`${id} is a ${kind}, which has no cards to pair. Read it with: moot tally ${id}`);
+  if (!traits)
+    throw refuse(`${id} is ${withArticle(kind)}, which has no cards to pair. Read it with: moot tally ${id}`);
   if (variants.length > 1) throw refuse(`${id} has variants of its own. They are compared by: moot tally ${id}`);
   if (!leadingField(study.definition))
     throw refuse(`${id} tallies no rate, number or counts, so there is nothing to test. Read the two tallies instead.`);

@@ -39,21 +39,23 @@ function readAudit(file: string): z.infer<typeof storedAudit> {
   }
 }
 
-/** The audits that ship with Moot, and the user's own, which replace them. */
-export function loadAudits(project: Project): Audits {
-  const files = [bundled("audits", "models"), userFolder(project)].flatMap((folder) =>
-    listFolder(folder)
-      .filter((name) => /^[^.].*\.json$/.test(name))
-      .map((name) => path.join(folder, name)),
-  );
-  return Object.fromEntries(files.map(readAudit).map((audit) => [auditKey(audit), audit.figures]));
+function auditsIn(folder: string): Audits {
+  const names = listFolder(folder).filter((name) => /^[^.].*\.json$/.test(name));
+  const audits = names.map((name) => readAudit(path.join(folder, name)));
+  return Object.fromEntries(audits.map((audit) => [auditKey(audit), audit.figures]));
 }
 
-/** The newest audit stands. One without a back-test keeps the error that was measured before. */
+/** The audits that ship with Moot, and the user's own, which replace them. */
+export function loadAudits(project: Project): Audits {
+  return { ...auditsIn(bundled("audits", "models")), ...auditsIn(userFolder(project)) };
+}
+
+/** The user's newest audit stands. One without a back-test keeps the error that was measured before. */
 export function saveAudit(project: Project, { backend, model }: Respondent, found: AuditFigures): void {
   const key = auditKey({ backend, model });
+  const own = auditsIn(userFolder(project))[key];
+  if (own && own.at > found.at) return;
   const earlier = loadAudits(project)[key];
-  if (earlier && earlier.at > found.at) return;
   const { error, uniformError, questions } = found.questions === 0 && earlier ? earlier : found;
   const figures = { ...found, error, uniformError, questions };
   fs.mkdirSync(userFolder(project), { recursive: true, mode: 0o700 });

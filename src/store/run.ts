@@ -18,7 +18,7 @@ import { openSentLog } from "./sent.ts";
 
 export function approvalNeeded({ id, calls, budget, seed }: Manifest): string {
   const again = `--approved${seed === null ? "" : ` --seed ${seed}`}`;
-  return `${id}: needs approval. The run needs ${calls} calls or sub-agents, and the budget is ${budget}: ask the user, then repeat the "moot init" or "moot run" command with ${again}.`;
+  return `${id}: needs approval. The run needs ${calls} calls or sub-agents, and the budget is ${budget}: ask the user, then repeat the command that made it with ${again}.`;
 }
 
 function approvedManifest(folder: string): Manifest {

@@ -5,6 +5,9 @@ export const count = (n: number, noun: string, plural = `${noun}s`): string => `
 export const percent = (fraction: number | null): string =>
   fraction === null ? "n/a" : `${(fraction * 100).toFixed(1)}%`;
 
+/** For Moot's own nouns, whose first letter gives their sound. */
+export const withArticle = (noun: string): string => `${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`;
+
 /** A little is never rounded to nothing, nor nearly all to all. */
 export function wholePercent(fraction: number | null): string {
   if (fraction === null) return "n/a";

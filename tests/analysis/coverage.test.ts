@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { correct } from "../../src/analysis/ppi.ts";
 import { wilson } from "../../src/analysis/wilson.ts";
-import { MEANS, measure, rate } from "./coverage.ts";
+import { MEANS, measure, rate, SHARES } from "./coverage.ts";
 
 const POPULATIONS = { ...MEANS, "an even rate": rate(0.45), "a rare yes": rate(0.03) };
 const CASES = [
@@ -13,6 +13,11 @@ const CASES = [
 
 test.each(Object.keys(POPULATIONS))("the corrected interval holds the truth in 93%% of draws: %s", (name) => {
   for (const setup of CASES) expect(measure(POPULATIONS[name], setup, 1500).coverage).toBeGreaterThanOrEqual(0.93);
+});
+
+test.each(Object.keys(SHARES))("it does so too where the panel states %s shares", (shares) => {
+  for (const setup of CASES)
+    expect(measure(rate(0.45), { ...setup, shares }, 1500).coverage).toBeGreaterThanOrEqual(0.93);
 });
 
 test.each(["an even rate", "normal", "even scale"])(

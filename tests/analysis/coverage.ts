@@ -5,7 +5,7 @@ import { correct } from "../../src/analysis/ppi.ts";
 import { wilson } from "../../src/analysis/wilson.ts";
 
 /** Seeded fractions, by Marsaglia's xorshift: far quicker than the stream that deals cards. */
-function fractions(seed: string): () => number {
+export function fractions(seed: string): () => number {
   let state = createHash("sha256").update(seed).digest().readInt32BE() || 1;
   return () => {
     state ^= state << 13;
@@ -65,6 +65,13 @@ const ERRORS = {
   "always 0": () => 0,
 } satisfies Record<string, (real: number, other: () => number) => number>;
 
+/** How a twin that states a share words its yes (1) or no (0). `drawn` is a random fraction. */
+export const SHARES = {
+  bold: (said, drawn) => 0.02 + 0.8 * said + 0.16 * drawn,
+  timid: (said, drawn) => 0.3 + 0.1 * said + 0.05 * drawn,
+  noisy: (said, drawn) => 0.4 * said + 0.6 * drawn,
+} satisfies Record<string, (said: number, drawn: number) => number>;
+
 export const ERROR_NAMES = Object.keys(ERRORS) as (keyof typeof ERRORS)[];
 
 export interface Case {
@@ -73,6 +80,8 @@ export interface Case {
   /** The chance that a twin copies its person's answer. */
   agreement: number;
   errs: keyof typeof ERRORS;
+  /** For a rate: the twins state shares, where people say yes or no. */
+  shares?: keyof typeof SHARES;
 }
 
 /** The panel's other units are a stretch of this many twins, which is quicker than drawing them each time. */
@@ -81,10 +90,11 @@ const POOL_PER_UNIT = 40;
 /** How often the corrected interval holds the truth, and its width over Wilson's or Student's for the people alone. */
 export function measure(population: Population, setup: Case, draws: number): { coverage: number; width: number } {
   const { draw, truth, isRate = false, bounds } = population;
-  const { people, units, agreement, errs } = setup;
+  const { people, units, agreement, errs, shares } = setup;
   const random = fractions(JSON.stringify([truth, setup, draws]));
   const person = (): number => draw(random);
-  const twinOf = (real: number): number => (random() < agreement ? real : ERRORS[errs](real, person));
+  const answerOf = (real: number): number => (random() < agreement ? real : ERRORS[errs](real, person));
+  const twinOf = shares ? (real: number): number => SHARES[shares](answerOf(real), random()) : answerOf;
   const pool = Array.from({ length: POOL_PER_UNIT * units }, () => twinOf(person()));
   const t = tCritical(people - 1);
   let [covered, width, plainWidth] = [0, 0, 0];

@@ -1,6 +1,7 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { answerAs, constant } from "../support/models.ts";
 import { cli } from "../support/project.ts";
 import { never, startProvider, waitForRequests } from "../support/provider.ts";
 import { answerOf, panel, panelInput, panelProject } from "../support/study.ts";
@@ -66,6 +67,15 @@ describe.each(["legacy", "auto"])("with %s protocol negotiation", (mode) => {
       next: expect.stringMatching(/cannot approve/),
     });
   });
+});
+
+test("an audit runs once the person agrees, and a later panel of shares states it", async () => {
+  const elicit = () => ({ action: "accept", content: { agree: true } });
+  const { call } = await connect({ respond: answerAs({ m: constant }), elicit });
+  const { audit } = await call("moot_run", { action: "audit" });
+  expect(audit).toMatchObject({ model: "m", passed: false, controls: { passed: 4, of: 16 } });
+  const { tally } = await call("moot_run", { action: "run", preset: "buyer-panel", context: ["pitch=pitch.md"] });
+  expect(tally).toMatchObject({ rate: { all: { rate: 0.4, of: 12 } }, audits: [{ audit: { passed: false } }] });
 });
 
 test("a tool call cannot approve, or name a command or an address", async () => {

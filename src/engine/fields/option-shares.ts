@@ -20,17 +20,23 @@ export type OptionSharesField = Omit<EnumField, "type"> & { type: "option-shares
 /** A total may miss 100 by this much, as one of rounded numbers does. */
 const LEEWAY = 5;
 
+/** A record would lose an option that is named __proto__. */
+function asMap(said: unknown): unknown {
+  const isObject = typeof said === "object" && said !== null && !Array.isArray(said);
+  return isObject ? new Map(Object.entries(said)) : said;
+}
+
 /** Gives every option, scaled to a total of 100. One that is left out has nobody. */
 function validator({ values }: OptionSharesField, lenient: boolean): z.ZodType {
-  const shape = z.record(
+  const shape = z.map(
     z.string(),
     peopleValidator(),
     `must give each option a number, as in {${optionList(values.slice(0, 1))}: 40, …}`,
   );
-  return shape.transform((said, context) => {
+  return z.preprocess(asMap, shape).transform((said, context) => {
     const refuse = (message: string): void => context.addIssue({ code: "custom", message });
     const people = new Map<unknown, number>();
-    for (const [key, number] of Object.entries(said)) {
+    for (const [key, number] of said) {
       const option = optionMeant(key, values, lenient) as string;
       if (!values.includes(option)) refuse(`has ${quoted(key)}, which is not one of ${optionList(values)}`);
       if (people.has(option)) refuse(`gives ${quoted(option)} twice`);

@@ -8,6 +8,7 @@ import { readData } from "../../spec/document.ts";
 import { flagName, pick } from "../../spec/option.ts";
 import { type PastQuestion, parsePastSurvey } from "../../spec/past-survey.ts";
 import type { Source } from "../../spec/source.ts";
+import { loadAudits } from "../../store/audits.ts";
 import { loadTable } from "../../store/documents.ts";
 import { loadFile } from "../../store/files.ts";
 import { bundled, type Project } from "../../store/project.ts";
@@ -83,6 +84,8 @@ async function loadBackTest(project: Project, input: AuditInput): Promise<Dealt 
 export async function defineAudit(input: AuditInput, project: Project): Promise<Defined<AuditDefinition>> {
   refuseOtherOptions(input, ["audit", "against", ...Object.keys(AUDIENCE_OPTIONS)], "an audit");
   refuseProblems(input.preset ? ["--preset does not apply to an audit. Leave it out."] : []);
+  // A damaged audit would keep this one from being saved, so it is refused before anything is paid for.
+  loadAudits(project);
   const seed = input.seed ?? randomInt(2 ** 31);
   const backTest = await loadBackTest(project, { ...input, seed });
   const controls = readData(bundledFile("audits", "controls.yml")) as Controls;

@@ -59,8 +59,9 @@ function layoutBackTest({ backTest }: Audit): Doc {
   const shares = (list: number[]): string => list.map((share) => Math.round(share * 100)).join(" / ");
   const rows = backTest
     .toSorted((a, b) => b.error - a.error)
-    .map(({ text, people, simulated, error, uniformError }) => [
+    .map(({ text, options, people, simulated, error, uniformError }) => [
       clip(text, 45),
+      clip(options.map((option) => clip(option, 16)).join(" / "), 60),
       shares(people),
       shares(simulated),
       points(error),
@@ -69,7 +70,7 @@ function layoutBackTest({ backTest }: Audit): Doc {
   const rule =
     "The worst come first. An error is the share of people who would have to change their answer to match (total variation). " +
     "If the survey was ever published, the model may have seen it.";
-  const head = ["question", "people, %", "model, %", "error", "uniform guess"];
+  const head = ["question", "options", "people, %", "model, %", "error", "uniform guess"];
   return [heading(2, "Against the past survey"), ...shortTable(head, rows), paragraph(rule)];
 }
 

@@ -13,12 +13,15 @@ import { describeReplaced } from "../../nexus/view.ts";
 import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../../spec/nexus-plan.ts";
 import { answerPath, loadAnswerFile } from "../../store/answer-files.ts";
 import { isUnderNexus, type OpenRun, type Run, UNDER_NEXUS } from "../../store/open-run.ts";
+import { withArticle } from "../../text/words.ts";
 import type { Poll } from "../poll/definition.ts";
 
 export function fanoutOf({ study, procedure }: RunView): Poll {
   const { id, kind, calls, n } = study.manifest;
   if (procedure.writesFiles && calls === n) return study as Poll;
-  const why = procedure.writesFiles ? "has several jobs for each unit" : `is a ${kind}, whose units edit no files`;
+  const why = procedure.writesFiles
+    ? "has several jobs for each unit"
+    : `is ${withArticle(kind)}, whose units edit no files`;
   throw new MootError("refused", `${id} ${why}. Only a plain fanout becomes a Nexus plan.`);
 }
 

@@ -1,6 +1,7 @@
 import { type AuditFigures, auditKey } from "../../../engine/audit.ts";
-import type { Respondent } from "../../../engine/events.ts";
+import { HOST, type Respondent } from "../../../engine/events.ts";
 import type { State } from "../../../engine/state.ts";
+import { shellWord } from "../../../text/escape.ts";
 import type { Poll } from "../definition.ts";
 
 /** Shares hardly vary, so without a margin a trivial gap would pass for a win. */
@@ -9,12 +10,26 @@ export const LEAST_MARGIN = 0.03;
 /** A model that answered, and its audit as the run froze it. */
 export interface AuditedModel extends Respondent {
   audit: AuditFigures | null;
+  /** The command that audits it. */
+  command: string;
 }
 
-export function auditsOf({ manifest }: Poll, { respondents }: State): AuditedModel[] {
-  const keyed = [...respondents].sort(([a], [b]) => (a < b ? -1 : 1));
+/** It reaches the model as the run did: without the run's address, it would go to the vendor's own servers. */
+function auditCommand({ backend, model }: Respondent, { records, respondents }: State): string {
+  if (backend === HOST.backend) return "moot init --audit";
+  const flags = (records.get("flags") as string[] | undefined) ?? [];
+  const isChoice = (word = ""): boolean => word === "--backend" || word === "--model";
+  const address = flags.filter((word, i) => !isChoice(word) && !isChoice(flags[i - 1]));
+  const spelled = ["--backend", backend, ...(model ? ["--model", model] : []), ...address];
+  const words = respondents.size === 1 && flags.includes("--backend") ? flags : spelled;
+  return ["moot", "audit", ...words].map(shellWord).join(" ");
+}
+
+export function auditsOf({ manifest }: Poll, state: State): AuditedModel[] {
+  const keyed = [...state.respondents].sort(([a], [b]) => (a < b ? -1 : 1));
   return keyed.map(([, { backend, model }]) => {
-    return { backend, model, audit: manifest.audits?.[auditKey({ backend, model })] ?? null };
+    const by = { backend, model };
+    return { ...by, audit: manifest.audits?.[auditKey(by)] ?? null, command: auditCommand(by, state) };
   });
 }
 

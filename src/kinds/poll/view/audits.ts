@@ -1,6 +1,5 @@
 import { type AuditFigures, canForecast } from "../../../engine/audit.ts";
 import { HOST, type Respondent } from "../../../engine/events.ts";
-import { shellWord } from "../../../text/escape.ts";
 import { count, points } from "../../../text/words.ts";
 import type { AuditedModel } from "../tally/audits.ts";
 
@@ -8,12 +7,6 @@ const isHost = ({ backend }: Respondent): boolean => backend === HOST.backend;
 
 const nameOf = (by: Respondent): string =>
   isHost(by) ? "The host's model" : `The model ${by.model ?? `of ${by.backend}`}`;
-
-function auditCommand(by: Respondent): string {
-  if (isHost(by)) return "moot init --audit";
-  const model = by.model ? ["--model", by.model] : [];
-  return ["moot", "audit", "--backend", by.backend, ...model].map(shellWord).join(" ");
-}
 
 const score = ({ controls }: AuditFigures): string => `${controls.passed} of ${controls.of} controls`;
 
@@ -40,14 +33,13 @@ export function measuredErrors(models: AuditedModel[] = []): string[] {
 /** What is known of each model that answered. */
 export function auditNotes(models: AuditedModel[] = []): string[] {
   return models.map(({ audit, ...by }) => {
-    if (!audit)
-      return `${nameOf(by)} is unaudited, so nothing shows that it can judge. Check it with: ${auditCommand(by)}`;
+    if (!audit) return `${nameOf(by)} is unaudited, so nothing shows that it can judge. Check it with: ${by.command}`;
     const verdict = `${nameOf(by)} ${audit.passed ? "passed" : "failed"} its audit of ${audit.at.slice(0, 10)} (${score(audit)})`;
     const error =
       audit.error === null
-        ? `Its error against real people is not measured; to do that, add --against FILE to: ${auditCommand(by)}`
-        : `Its error is over ${count(audit.questions, "question")}.`;
-    const same = isHost(by) ? " Moot cannot tell whether the same model answered here." : "";
+        ? `Its error against real people is not measured; to do that, add --against FILE to: ${by.command}`
+        : `Its error was measured on ${count(audit.questions, "question")}.`;
+    const same = by.model ? "" : " Moot cannot tell whether the same model answered here.";
     return `${verdict}; rewording alone moved it by up to ${points(audit.rewording)}.${same} ${error}`;
   });
 }

@@ -24,12 +24,19 @@ const joined = (findings: Headline[]): Headline => ({
   fields: [...new Set(findings.flatMap(({ fields }) => fields))],
 });
 
+interface Sides {
+  names: string[];
+  values: string;
+  /** How many units the values are over, unless they say so themselves. */
+  over: string;
+}
+
 /** The higher side first. */
-function sides({ a, b, valueA, valueB, n, difference }: Pair, style: Style): { names: string[]; values: string } {
+function sides({ a, b, valueA, valueB, n, difference }: Pair, style: Style): Sides {
   const ordered = <T>(x: T, y: T): T[] => ((difference ?? 0) > 0 ? [y, x] : [x, y]);
   const values = ordered(valueA, valueB).map((value) => levelAmong(value, n, style, wholePercent));
-  const over = style === "rate" ? "" : ` over ${count(n, "unit")}`;
-  return { names: ordered(a, b), values: values.join(" against ") + over };
+  const over = style === "rate" ? "" : `, over ${count(n, "unit")}`;
+  return { names: ordered(a, b), values: values.join(" against "), over };
 }
 
 /** What would settle a close call. With `hasGaps`, other tests found a gap, which the words must not seem to deny. */
@@ -42,11 +49,11 @@ function settling({ unitsToSettle, margin, difference }: Pair, style: Style, has
 }
 
 function gapSentence({ field, measure }: FieldTests, pair: Pair): string {
-  const { names, values } = sides(pair, measure);
+  const { names, values, over } = sides(pair, measure);
   if (pair.option !== undefined)
-    return `${names[0]} draws ${subjectOf(field, pair)} more often than ${names[1]}: ${values}.`;
+    return `${names[0]} draws ${subjectOf(field, pair)} more often than ${names[1]}: ${values}${over}.`;
   const more = isFraction(measure) ? "more yeses on" : "a higher mean";
-  return `${names[0]} has ${more} ${field} than ${names[1]}: ${values}.`;
+  return `${names[0]} has ${more} ${field} than ${names[1]}: ${values}${over}.`;
 }
 
 /** The fields on which a test found a gap, the clearest first. */
@@ -66,14 +73,14 @@ function leadVerdict(comparison: Comparison, hasGaps: boolean): string {
   const { pairs, deciding, winner, field, measure } = comparison;
   const pair = pairs[deciding] as Pair;
   if (pair.n === 0) return `Too close to call: no unit has a pair of answers on ${field} for ${pair.a} and ${pair.b}.`;
-  const { names, values } = sides(pair, measure);
+  const { names, values, over } = sides(pair, measure);
   const subject = subjectOf(field, pair);
   if (pair.verdict === "too-close")
-    return `Too close to call between ${either(names, "and")} on ${subject}: ${values}${settling(pair, measure, hasGaps)}.`;
+    return `Too close to call between ${either(names, "and")} on ${subject}: ${values}${over}${settling(pair, measure, hasGaps)}.`;
   if (pair.option !== undefined) return gapSentence(comparison, pair);
   if (winner === null) return `Too close to call on ${field}: no variant beats all.`;
   const rival = `${pairs.length > 1 ? "its closest rival, " : ""}${winner === pair.a ? pair.b : pair.a}`;
-  return `${winner} wins ${isFraction(measure) ? "on" : "with the higher mean"} ${field}: ${values} for ${rival}.`;
+  return `${winner} wins ${isFraction(measure) ? "on" : "with the higher mean"} ${field}: ${values} for ${rival}${over}.`;
 }
 
 /** What the tests decided: on the field that leads, and wherever else they found a gap. */
@@ -91,12 +98,12 @@ function ladderVerdict({ revenue: { pairs, deciding, winner }, context, n, rungs
   if (n === 0) return `No unit has answered at every ${context} yet.`;
   const pair = pairs[deciding] as Pair;
   if (pairs.every(({ valueA, valueB }) => !valueA && !valueB)) return `None of ${n} units said yes at any ${context}.`;
-  const { names, values } = sides(pair, "money");
+  const { names, values, over } = sides(pair, "money");
   if (winner === null)
-    return `Too close to call between ${context} ${either(names, "and")}: revenue per unit is ${values}${settling(pair, "money", hasGaps)}.`;
+    return `Too close to call between ${context} ${either(names, "and")}: revenue per unit is ${values}${over}${settling(pair, "money", hasGaps)}.`;
   const end = winner === rungs[0]?.name ? "lower" : winner === rungs.at(-1)?.name && "higher";
   const beyond = end ? `; no ${end} ${context} was tried, and one may do better` : "";
-  return `Revenue per unit is highest at ${context} ${winner}: ${values} at ${names[1]}${beyond}.`;
+  return `Revenue per unit is highest at ${context} ${winner}: ${values} at ${names[1]}${over}${beyond}.`;
 }
 
 export function calibrationVerdict({ real, field, measure, variant, method, ...figures }: Calibration): string {

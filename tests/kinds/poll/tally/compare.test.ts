@@ -142,7 +142,7 @@ test("a ladder gives demand and revenue, and names who accepts a higher price on
   expect(tally.text).toContain("Too close to call between price 4.20 and 3.50");
   expect(tally.text).not.toContain("wins");
   expect(tallied(200, firstFew([160, 155, 40]), ladder).text).toContain(
-    "Revenue per unit is highest at price 4.20: 3.26 against 2.80 over 200 units at 3.50.",
+    "Revenue per unit is highest at price 4.20: 3.26 against 2.80 at 3.50, over 200 units.",
   );
   expect(tallied(200, firstFew([160, 158, 156]), ladder).text).toMatch(
     /highest at price 5.00.*no higher price was tried/,

@@ -2,6 +2,7 @@ import { optionOrder } from "../../../../src/engine/jobs.ts";
 import { apply, emptyState } from "../../../../src/engine/state.ts";
 import { KINDS } from "../../../../src/kinds/index.ts";
 import { definitionSchema } from "../../../../src/kinds/poll/definition.ts";
+import { underMethod } from "../../../../src/kinds/poll/method.ts";
 import { pollJobs } from "../../../../src/kinds/poll/procedure.ts";
 import { computeTally } from "../../../../src/kinds/poll/tally/tally.ts";
 import { layoutTally } from "../../../../src/kinds/poll/view/tally.ts";
@@ -60,7 +61,7 @@ export function poll(n, reply, { variants = ["pitch.md"], card, template = "{{ca
     cards,
     template,
     contexts: {},
-    definition: definitionSchema.parse({ ...definition, ...change }),
+    definition: underMethod(definitionSchema.parse({ ...definition, ...change }), change?.method),
   };
   const state = emptyState();
   for (const job of pollJobs(study)) {
