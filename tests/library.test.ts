@@ -29,7 +29,9 @@ test("a caller's backend is audited, told which fields are shares, and its later
   const backend = scripted(({ brief }) => ({ text: JSON.stringify({ buys: sensible(brief.shared + brief.own) }) }));
   const audited = await audit({ approved: true }, { ...context, backend });
   expect(audited.audit).toMatchObject({ backend: "scripted", model: "m", controls: { passed: 16, of: 16 } });
-  expect(backend.calls[0].shares).toEqual([{ field: "buys", ask: expect.stringMatching(/\?$/) }]);
+  expect(backend.calls[0].interview.questions).toContainEqual(
+    expect.objectContaining({ field: "buys", wants: "shares" }),
+  );
   const { tally } = await run({ preset: "buyer-panel", context: ["pitch=pitch.md"] }, { ...context, backend });
   expect(tally).toMatchObject({ method: "shares", audits: [{ audit: { passed: true } }] });
 });

@@ -129,6 +129,14 @@ test("a card keeps its model over a ladder when the workers have two", async () 
   expect(a.requests.length + b.requests.length).toBe(5 * UNITS);
 });
 
+test("the shares of several options come back through a worker", async () => {
+  const { redis, project, startWorker } = await setUp();
+  await startWorker();
+  const readers = ["--preset", "reader-panel", "--context", "page=pitch.md", "--n", 3];
+  const { tally } = await project.json("run", readers, "--backend", "queue", "--base-url", redis.url);
+  expect(tally.counts.clarity.all).toEqual({ clear: 3, patchy: 0, lost: 0 });
+});
+
 test("a worker refuses a job that holds more than text and a schema", async () => {
   const { queue, startWorker } = await setUp();
   const worker = await startWorker();
@@ -140,10 +148,17 @@ test("a worker refuses a job that holds more than text and a schema", async () =
     timeoutMs: 9000,
     seed: 1,
   };
-  const extras = [{}, { workspace: { dir: ".", access: "write" } }, { command: ["true"] }];
+  const question = { field: "size", ask: "Which size?", wants: "shares", options: ["S", "L"] };
+  const extras = [
+    {},
+    { interview: { text: "Hi", questions: [question] } },
+    { interview: { text: "Hi", questions: [{ ...question, command: ["true"] }] } },
+    { workspace: { dir: ".", access: "write" } },
+    { command: ["true"] },
+  ];
   await queue.addBulk(extras.map((extra) => ({ name: "call-1", data: { ...call, ...extra } })));
-  await until(async () => (await queue.getJobCountByTypes("completed", "failed")) === 3);
-  expect([await queue.getFailedCount(), worker.requests.length]).toEqual([2, 1]);
+  await until(async () => (await queue.getJobCountByTypes("completed", "failed")) === extras.length);
+  expect([await queue.getFailedCount(), worker.requests.length]).toEqual([3, 2]);
 });
 
 test("a password is taken from MOOT_QUEUE_URL alone, and is never shown", async () => {

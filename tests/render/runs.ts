@@ -112,7 +112,10 @@ const hostileEstimator = (call) => ({
 });
 
 /** It gives every offer the same share, and the first option of a question everyone. */
-const auditee = ({ shares: [{ field, options }] }) => ({ [field]: options ? { [options[0]]: 100 } : 40 });
+function auditee({ schema }) {
+  const [first] = schema.properties.answer?.required ?? [];
+  return first ? { answer: { [first]: 100 } } : { buys: 40 };
+}
 
 const notes = (stance, risk) => ({
   stance,

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { equip } from "../nexus/support.ts";
+import { answerAs } from "../support/models.ts";
 import { repository, scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
 import { giveOpinion, on, unitOf } from "../support/study.ts";
@@ -30,6 +31,8 @@ test.each([
   ["council", "product-manager"],
   ["fanout", "about"],
   ["format-2-panel", "S001"],
+  ["format-3-panel", "S001"],
+  ["format-3-audit", "C001"],
 ])("every reader opens the stored %s whole", async (name, unit) => {
   const { moot, json } = stored(name);
   expect((await json("inspect", "latest")).warnings).toEqual([]);
@@ -117,4 +120,33 @@ test("a panel in format 2 gives the same count, and shows the brief that it stor
 test("a gate in format 2 still cannot pass the code that it left unread", async () => {
   const { code, json } = await stored("format-2-gate").moot("tally", "latest", "--json");
   expect([code, json().gate]).toEqual([1, "undecided"]);
+});
+
+test("a panel of shares in format 3 gives the same figures, under the audit that it froze", async () => {
+  const { tally } = await stored("format-3-panel").json("tally", "latest");
+  expect(tally.variants.map(({ rate }) => rate.all.rate)).toEqual([0.2, 0.24]);
+  expect(tally.counts.factor.all).toEqual({ price: 1.8, need: 1.2, trust: 0 });
+  expect(tally.comparison).toMatchObject({ margin: 0.05, winner: null, pairs: [{ n: 3, difference: 0.04 }] });
+  expect(tally.audits).toMatchObject([{ model: "test-model", audit: { passed: true, error: 0.1 } }]);
+});
+
+test("a paused audit in format 3 is finished with only the calls that it owes", async () => {
+  const provider = await startProvider(answerAs({ "test-model": () => 40 }));
+  const { audit } = await stored("format-3-audit").json("resume", "latest", on(provider));
+  expect(audit).toMatchObject({ answers: { valid: 146 }, controls: { of: 16 }, error: 0.1, uniformError: 0.3 });
+  expect(provider.requests).toHaveLength(140);
+});
+
+test("a kept audit is still stated by a new panel", async () => {
+  const { json, home } = scratchProject({ "pitch.md": "Soup." });
+  fs.cpSync(path.join(STORED, "format-3-kept"), path.join(home, ".moot"), { recursive: true });
+  const { tally } = await json(
+    "run",
+    "--preset",
+    "buyer-panel",
+    "--context",
+    "pitch=pitch.md",
+    on(await startProvider()),
+  );
+  expect(tally.audits).toMatchObject([{ audit: { controls: { passed: 16, of: 16 }, rewording: 0.05, error: 0.1 } }]);
 });
