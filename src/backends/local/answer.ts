@@ -8,6 +8,8 @@ import { continuing, type Prompt, promptMaker } from "./prompt.ts";
 
 /** Varied enough for a panel, without the long tail in which small models become incoherent. */
 export const SAMPLING = { temperature: 0.8, topK: 40, topP: 1, minP: 0.05 };
+/** Shares owe nothing to chance, so the words that go with them can be steadier. */
+const INTERVIEW_SAMPLING = { ...SAMPLING, temperature: 0.6 };
 /** The least room for a reply that is worth starting with. */
 const SHORTEST_REPLY = 64;
 
@@ -30,7 +32,8 @@ export function answerer({ library, llama, model }: LoadedModel, name: string, b
     return compiled;
   }
 
-  function admit({ tokens }: Prompt, { usage }: Work): void {
+  function admit({ tokens }: Prompt, { signal, usage }: Work): void {
+    signal.throwIfAborted();
     usage.input += tokens.length;
     if (tokens.length + SHORTEST_REPLY <= model.trainContextSize) return;
     const sizes = `The brief has ${tokens.length} tokens, and ${name} takes ${model.trainContextSize} for brief and reply together`;
@@ -42,7 +45,7 @@ export function answerer({ library, llama, model }: LoadedModel, name: string, b
     admit(prompt, work);
     const grammar = await compile(rules);
     const sampling = () => ({
-      ...SAMPLING,
+      ...(call.interview ? INTERVIEW_SAMPLING : SAMPLING),
       // The largest 32-bit seed would ask llama.cpp for a random one.
       seed: (call.seed >>> 0) % 0xffffffff,
       grammarEvaluationState: new library.LlamaGrammarEvaluationState({ model, grammar }),

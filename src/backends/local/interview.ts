@@ -74,7 +74,7 @@ async function answerTo(
   }
   const side = sidesOf(lead, shares)[wants === "reason" ? 0 : 1];
   if (side === undefined) return null;
-  const opening = `${questionText(lead)} ${side}.\nQ: Why, in a few words?\nA:`;
+  const opening = `${questionText(lead)} ${side}.\nQ: You said ${side}. In one short sentence, why?\nA:`;
   const { text, finished } = await model.write(model.tokenize(opening), sentenceGrammar(fieldSchema));
   return finished ? finishSentence(text, fieldSchema) : undefined;
 }
