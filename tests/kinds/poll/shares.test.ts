@@ -161,6 +161,25 @@ describe("the tally", () => {
     expect(text).toMatch(/Why some would.*Up 12.*Why others would not.*Down 12/s);
   });
 
+  test("the same shares from every card are flagged, of a rate and of options alike", async () => {
+    const flagged = async (decide) => {
+      const { tally } = await (await sharesProject(decide)).run(POPULATION, PITCH, "--n", 12);
+      return tally.bias.filter(({ check }) => check === "unanimous").map(({ field }) => field);
+    };
+    const saying = (share) => ({ buys: share, motive: { cost: share, time: 100 - share } });
+    expect(await flagged(() => saying(40))).toEqual(["buys", "motive"]);
+    expect(await flagged(({ budget }) => saying(budget % 100))).toEqual([]);
+  });
+
+  test("the report quotes a definition's own texts beside both sides' reasons", async () => {
+    const answer = { buys: 30, why_yes: "It is handy.", why_no: "I walk.", why: "It sells bicycles." };
+    const { run, json, read } = await sharesProject(() => answer);
+    for (const shown of [PITCH, variants("plain.md", "warm.md")]) {
+      await run(PROFILE, shown, "--n", 2);
+      expect(read((await json("report", "latest")).path)).toMatch(/It is handy.*I walk.*It sells bicycles/s);
+    }
+  });
+
   test("one card has no interval, and an interval stays between 0 and 1", async () => {
     const { run } = await sharesProject(inTurn({ buys: 50 }, { buys: 0 }, { buys: 90 }));
     expect((await run(PROFILE, PITCH, "--n", 1)).tally.rate.all.interval).toBeUndefined();

@@ -3,7 +3,7 @@ import { binomialTail } from "../../../analysis/distributions.ts";
 import type { Answer, AnswerValue } from "../../../engine/fields/field-type.ts";
 import { optionsOf } from "../../../engine/fields/index.ts";
 import { optionOrder } from "../../../engine/jobs.ts";
-import { clip, percent, quoted } from "../../../text/words.ts";
+import { clip, figure, percent, quoted } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import { namesUsed } from "../template.ts";
 import { given, type VariantAnswers, valuesOf } from "./answers.ts";
@@ -36,9 +36,13 @@ function* cardIgnored({ template, definition, cards }: Poll): Generator<Bias> {
   yield { check: "card-ignored", text };
 }
 
+/** The shares of several options become a text, so that equal ones count as one answer. */
+const comparable = (value: AnswerValue): AnswerValue =>
+  typeof value === "object" ? Object.values(value).map(figure).join(" / ") : value;
+
 function* unanimous({ definition }: Poll, variants: VariantAnswers[], units: number): Generator<Bias> {
   for (const { name: field } of countedFields(definition)) {
-    const values = variants.flatMap((variant) => given(valuesOf(variant, field)));
+    const values = variants.flatMap((variant) => given(valuesOf(variant, field)).map(comparable));
     const [value, most = 0] = [...frequencies(values)].find(([, times]) => times >= NEARLY_ALL * values.length) ?? [];
     if (Math.min(units, most) < MIN_UNITS) continue;
     const why =

@@ -73,6 +73,13 @@ function quotedVariants(variants: VariantAnswers[], { ladder, comparison }: Tall
   return variants.filter(({ name }) => !pair || name === pair.a || name === pair.b);
 }
 
+/** Under shares, the texts that the definition itself asks for belong to neither side. */
+function layoutOwnQuotes(tally: Tally): Doc {
+  if (tally.method !== "shares") return [];
+  const own = Object.entries(tally.quotes).filter(([field]) => !REASON_TITLES[field]);
+  return layoutQuotes({ ...tally, quotes: Object.fromEntries(own) });
+}
+
 /** The yeses beside the noes. A study without a rate has no sides, and a jury is shown juror by juror. */
 export function layoutSides(study: Poll, state: State, tally: Tally): Doc {
   const field = tally.rate?.field;
@@ -83,7 +90,7 @@ export function layoutSides(study: Poll, state: State, tally: Tally): Doc {
     const title = tally.ladder ? `At ${tally.ladder.context} ${variant.name}` : variant.name;
     return tally.variants && sides.length ? [heading(3, title), ...sides] : sides;
   });
-  if (parts.length === 0) return [];
+  if (parts.length === 0) return layoutOwnQuotes(tally);
   const rule = "The first distinct reasons on each side, in the order of the cards. A model wrote them.";
-  return [heading(2, `In their words: ${field}`), ...parts, paragraph(rule)];
+  return [heading(2, `In their words: ${field}`), ...parts, paragraph(rule), ...layoutOwnQuotes(tally)];
 }
