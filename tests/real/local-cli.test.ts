@@ -32,6 +32,15 @@ test("on a new machine, a panel asks before it downloads, and then runs to its t
   expect(project.readRun(result.json().run, "tally.md")).toContain("SmolLM2-135M-Instruct");
 });
 
+test("a run keeps what the model was shown: the card, then the material, and no answer format", async () => {
+  await cachedModel();
+  const project = projectWith(cacheEnv);
+  expectAnswered(project, await project.moot(PANEL, LOCAL, "--n", 2), 2);
+  const { out } = await project.moot("show", "latest", "B001");
+  expect(out).toMatch(/- age: .*Fresh bread at your door.*Q: /s);
+  expect(out).not.toContain("Answer format");
+});
+
 test("Ctrl-C keeps the finished answers, and resume needs no network", async () => {
   await cachedModel();
   const project = projectWith(cacheEnv);

@@ -25,8 +25,9 @@ interface Asked {
 
 const YES_NO = ["Yes", "No"];
 
-function questionText({ ask, options = [] }: FieldQuestion): string {
-  return [`Q: ${ask}`, ...options.map((option) => `- ${option}`), "A:"].join("\n");
+function questionText({ ask, options }: FieldQuestion): string {
+  const list = options && ["Options:", ...options.map((option) => `- ${option}`)].join("\n");
+  return paragraphs(list, `Q: ${ask}\nA:`);
 }
 
 /** All that the model is shown, bar the request for a reason that follows an answer. */
