@@ -1,14 +1,19 @@
+import fs from "node:fs";
 import type { AddressInfo } from "node:net";
 import { createServer } from "node:net";
 import os from "node:os";
+import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BackendEnv } from "../src/backends/contract.ts";
 import { loadModel, local, provideModel } from "../src/backends/local/adapter.ts";
 import { SAMPLING } from "../src/backends/local/answer.ts";
 import { grammarOf } from "../src/backends/local/grammar.ts";
+import { DEFAULT_MODEL } from "../src/backends/local/name.ts";
 import { promptMaker } from "../src/backends/local/prompt.ts";
-import type { Call, JsonSchema } from "../src/engine/call.ts";
+import type { Call, JsonSchema, Outcome } from "../src/engine/call.ts";
+import { run } from "../src/index.ts";
 import { startProcess } from "../src/process/run.ts";
+import { inRepository } from "./stage.ts";
 
 export interface LocalOptions {
   /** A GGUF file or a Hugging Face name. It is fetched without asking. */
@@ -82,13 +87,16 @@ async function pooled(calls: Call[], width: number, ask: (call: Call) => Promise
   return results;
 }
 
+function tokensOf(outcome: Outcome): Tokens {
+  if ("fault" in outcome || outcome.stop || !outcome.usage) throw new Error(JSON.stringify(outcome));
+  return { evaluated: outcome.usage.input - (outcome.usage.cacheRead ?? 0), written: outcome.usage.output };
+}
+
 async function throughMoot(calls: Call[], model: string, backendEnv: BackendEnv): Promise<Tokens[]> {
   const backend = await local.open({ backend: "local", model }, backendEnv);
-  return pooled(calls, Number(backend.concurrency), async (call) => {
-    const outcome = await backend.call(call, new AbortController().signal);
-    if ("fault" in outcome || outcome.stop || !outcome.usage) throw new Error(JSON.stringify(outcome));
-    return { evaluated: outcome.usage.input - (outcome.usage.cacheRead ?? 0), written: outcome.usage.output };
-  }).finally(() => backend.close?.());
+  return pooled(calls, Number(backend.concurrency), async (call) =>
+    tokensOf(await backend.call(call, new AbortController().signal)),
+  ).finally(() => backend.close?.());
 }
 
 /** The same runtime, prompts and grammar, with nothing shared and nothing at once. */
@@ -158,16 +166,38 @@ async function timed(name: string, work: () => Promise<Tokens[]>): Promise<Local
   return { name, seconds, evaluatedTokens: total("evaluated"), writtenTokens: total("written") };
 }
 
+const thisMachine = (): BackendEnv => ({
+  env: process.env,
+  home: os.homedir(),
+  dir: process.cwd(),
+  consent: async () => {},
+  notify() {},
+});
+
+/** Times the buyer panel on the example pitch, as the README runs it. */
+export async function benchShares(cards: number, model = DEFAULT_MODEL): Promise<LocalFigure> {
+  await provideModel(model, thisMachine());
+  const dir = fs.mkdtempSync(path.join(os.tmpdir(), "moot-bench-"));
+  fs.copyFileSync(inRepository("examples/pitch.md"), path.join(dir, "pitch.md"));
+  const input = { preset: "buyer-panel", context: ["pitch=pitch.md"], n: cards, seed: 1 };
+  return timed("buyer panel", async () => {
+    const backend = await local.open({ backend: "local", model }, thisMachine());
+    const used: Tokens[] = [];
+    const call: typeof backend.call = async (...asked) => {
+      const outcome = await backend.call(...asked);
+      used.push(tokensOf(outcome));
+      return outcome;
+    };
+    const result = await run(input, { dir, backend: { ...backend, call } }).finally(() => backend.close?.());
+    if (used.length !== cards) throw new Error(`${used.length} of ${cards} cards were answered in ${result.run}.`);
+    return used;
+  }).finally(() => fs.rmSync(dir, { recursive: true }));
+}
+
 /** Times one panel on Moot's local backend and on its peers. It needs a quiet machine, and takes some minutes. */
 export async function benchLocal(options: LocalOptions = {}): Promise<LocalFigure[]> {
   const { model = "HuggingFaceTB/SmolLM2-360M-Instruct", llamaServer, units = 24 } = options;
-  const backendEnv = {
-    env: process.env,
-    home: os.homedir(),
-    dir: process.cwd(),
-    consent: async () => {},
-    notify() {},
-  };
+  const backendEnv = thisMachine();
   const file = await provideModel(model, backendEnv);
   const calls = benchCalls(units);
   return [

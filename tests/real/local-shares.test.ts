@@ -33,7 +33,7 @@ const answerTo = async (...asked) => JSON.parse((await interview(...asked)).text
 async function oddsOf(words, ...texts) {
   const context = await loaded.model.createContext({ contextSize: 256 });
   const tokens = texts.flatMap((text) => loaded.model.tokenize(text));
-  const stream = context.getSequence().evaluateWithMetadata(tokens, { probabilities: true });
+  const stream = context.getSequence().evaluateWithMetadata(tokens, { probabilities: true }, { yieldEogToken: true });
   const { probabilities } = (await stream.next()).value;
   await stream.return();
   await context.dispose();
