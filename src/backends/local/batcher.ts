@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Model, ModelContext, Sequence, Token } from "./llama.ts";
 import type { Prompt } from "./prompt.ts";
 import { holdsShared, openContext, prefill, probabilitiesAfter } from "./slots.ts";
@@ -142,16 +143,19 @@ export class Batcher {
 
   private async start(job: Pending, slot: Slot): Promise<void> {
     const all = this.slots.map(({ sequence }) => sequence);
-    const reused = await prefill(slot.sequence, all, job.prompt, job.signal);
+    const { reused, rest } = await prefill(slot.sequence, all, job.prompt, job.signal);
     this.uses += 1;
     Object.assign(slot, { prompt: job.prompt, lastUsed: this.uses });
     if (job.signal.aborted) {
       job.reject(job.signal.reason);
     } else if ("candidates" in job) {
-      job.resolve({ probabilities: await probabilitiesAfter(slot.sequence, job.prompt, job.candidates), reused });
+      job.resolve({ probabilities: await probabilitiesAfter(slot.sequence, rest, job.candidates), reused });
+      // What follows from the reading can now join the queue, so that the next step has no empty slot.
+      await setImmediate();
     } else {
-      const stream = slot.sequence.evaluate(job.prompt.tokens.slice(-1), job.sampling());
+      const stream = slot.sequence.evaluate(rest, job.sampling());
       slot.work = { job, stream, tokens: [], reused };
+      await this.step(slot);
     }
   }
 

@@ -52,14 +52,17 @@ export interface Sequence {
   clearHistory(): Promise<void>;
   evaluateWithoutGeneratingNewTokens(tokens: Token[]): Promise<void>;
   evaluate(tokens: Token[], options: object): AsyncGenerator<Token, void>;
-  /** `totalLogitWeight` is the sum of exp(logit - the largest logit), over the whole vocabulary. */
-  controlledEvaluate(
-    input: [Token, object][],
-  ): Promise<[{ next: { logits: Map<Token, number>; totalLogitWeight: number } }]>;
-  /** Lets a recurrent or sliding-window model come back to this point. It does nothing for the others. */
+  controlledEvaluate(input: (Token | [Token, object])[]): Promise<(NextLogits | undefined)[]>;
+  /** True for a recurrent or sliding-window model, which can go back only to a checkpoint. */
+  needsCheckpoints: boolean;
   takeCheckpoint(): Promise<void>;
   /** Not in the public API, whose only other way is a file: slower, and it would hold the user's contexts. */
   _copyStateFromOtherSequence(other: Sequence, upToTokenIndex: number): Promise<boolean>;
+}
+
+export interface NextLogits {
+  /** `totalLogitWeight` is the sum of exp(logit - the largest logit), over the whole vocabulary. */
+  next: { logits: Map<Token, number>; totalLogitWeight: number };
 }
 
 interface ChatWrapper {

@@ -1,5 +1,5 @@
 import os from "node:os";
-import type { Model, ModelContext, Sequence, Token } from "./llama.ts";
+import type { Model, ModelContext, NextLogits, Sequence, Token } from "./llama.ts";
 import type { Prompt } from "./prompt.ts";
 
 export const MAX_SLOTS = 8;
@@ -34,8 +34,8 @@ async function evaluateTo(end: number, sequence: Sequence, { tokens }: Prompt, s
 }
 
 /**
- * Brings a sequence to the last token but one of a prompt, starting from whichever sequence has most of it.
- * Returns how many tokens did not have to be evaluated.
+ * Brings a sequence to within one batch of a prompt's end, starting from whichever sequence has most of it.
+ * Returns the `rest`, which is never empty, and how many tokens did not have to be evaluated.
  */
 export async function prefill(sequence: Sequence, all: Sequence[], prompt: Prompt, signal: AbortSignal) {
   const matching = (other: Sequence): number => matchingTokens(other, prompt);
@@ -45,23 +45,24 @@ export async function prefill(sequence: Sequence, all: Sequence[], prompt: Promp
     const copied = await sequence._copyStateFromOtherSequence(source, matching(source));
     if (!copied) await sequence.clearHistory();
   }
-  const last = prompt.tokens.length - 1;
-  await sequence.adaptStateToTokens(prompt.tokens.slice(0, last), false);
+  await sequence.adaptStateToTokens(prompt.tokens.slice(0, -1), false);
   const reused = sequence.nextTokenIndex;
-  await evaluateTo(prompt.shared, sequence, prompt, signal);
-  if (sequence.nextTokenIndex === prompt.shared) await sequence.takeCheckpoint();
-  await evaluateTo(last, sequence, prompt, signal);
-  return reused;
+  if (sequence.needsCheckpoints) {
+    await evaluateTo(prompt.shared, sequence, prompt, signal);
+    if (sequence.nextTokenIndex === prompt.shared) await sequence.takeCheckpoint();
+  }
+  await evaluateTo(prompt.tokens.length - BATCH, sequence, prompt, signal);
+  return { reused, rest: prompt.tokens.slice(sequence.nextTokenIndex) };
 }
 
-/** Evaluates a prompt's last token, and gives the probability that each candidate comes next. */
-export async function probabilitiesAfter(
-  sequence: Sequence,
-  { tokens }: Prompt,
-  candidates: Token[],
-): Promise<number[]> {
+/** Evaluates some tokens, and gives the probability that each candidate comes next. */
+export async function probabilitiesAfter(sequence: Sequence, tokens: Token[], candidates: Token[]): Promise<number[]> {
   const generateNext = { logits: { filter: { tokens: candidates, includeTop: 1 } }, totalLogitWeight: true };
-  const [{ next }] = await sequence.controlledEvaluate([[tokens.at(-1) as Token, { generateNext }]]);
-  const largest = Math.max(...next.logits.values());
-  return candidates.map((token) => Math.exp((next.logits.get(token) ?? -Infinity) - largest) / next.totalLogitWeight);
+  const results = await sequence.controlledEvaluate([
+    ...tokens.slice(0, -1),
+    [tokens.at(-1) as Token, { generateNext }],
+  ]);
+  const { logits, totalLogitWeight } = (results.at(-1) as NextLogits).next;
+  const largest = Math.max(...logits.values());
+  return candidates.map((token) => Math.exp((logits.get(token) ?? -Infinity) - largest) / totalLogitWeight);
 }
