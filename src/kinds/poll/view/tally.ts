@@ -45,8 +45,10 @@ function layoutSkipped({ units }: Tally): Doc {
 const layoutAudience = ({ audience }: Tally, advice = ""): Doc =>
   audience ? [paragraph(`Audience: ${audience.text.replace(/\.$/, "")}.${advice}`)] : [];
 
+/** The figures are those of docs/accuracy.md. */
 const VOTES_RECORD =
-  "Each unit voted as one person. Measured against real people, votes missed by far more than shares did: try --method shares.";
+  "Each unit voted as one person. In tests against real people, votes missed purchase rates by 18 points and did " +
+  "worse than a uniform guess on survey questions; shares missed by 5 points. Try --method shares.";
 
 /** How far the method and the models are known to be right. Only a panel has audits. */
 function layoutStanding({ audits, method }: Tally): Doc {
