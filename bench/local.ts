@@ -23,7 +23,6 @@ export interface LocalOptions {
   units?: number;
 }
 
-/** The time includes loading the model. */
 export interface LocalFigure {
   name: string;
   seconds: number;
@@ -174,14 +173,13 @@ const thisMachine = (): BackendEnv => ({
   notify() {},
 });
 
-/** Times the buyer panel on the example pitch, as the README runs it. */
+/** Times the buyer panel on the example pitch, as the README runs it, once the model is loaded. */
 export async function benchShares(cards: number, model = DEFAULT_MODEL): Promise<LocalFigure> {
-  await provideModel(model, thisMachine());
+  const backend = await local.open({ backend: "local", model }, thisMachine());
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), "moot-bench-"));
   fs.copyFileSync(inRepository("examples/pitch.md"), path.join(dir, "pitch.md"));
   const input = { preset: "buyer-panel", context: ["pitch=pitch.md"], n: cards, seed: 1 };
   return timed("buyer panel", async () => {
-    const backend = await local.open({ backend: "local", model }, thisMachine());
     const used: Tokens[] = [];
     const call: typeof backend.call = async (...asked) => {
       const outcome = await backend.call(...asked);
@@ -194,7 +192,7 @@ export async function benchShares(cards: number, model = DEFAULT_MODEL): Promise
   }).finally(() => fs.rmSync(dir, { recursive: true }));
 }
 
-/** Times one panel on Moot's local backend and on its peers. It needs a quiet machine, and takes some minutes. */
+/** Times one panel on Moot's local backend and on its peers. Loading counts. It needs a quiet machine. */
 export async function benchLocal(options: LocalOptions = {}): Promise<LocalFigure[]> {
   const { model = "HuggingFaceTB/SmolLM2-360M-Instruct", llamaServer, units = 24 } = options;
   const backendEnv = thisMachine();
