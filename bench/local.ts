@@ -32,6 +32,8 @@ export interface LocalFigure {
 
 type Tokens = { evaluated: number; written: number };
 
+export const SMALL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct";
+
 const SCHEMA: JsonSchema = {
   type: "object",
   properties: {
@@ -194,7 +196,7 @@ export async function benchShares(cards: number, model = DEFAULT_MODEL): Promise
 
 /** Times one panel on Moot's local backend and on its peers. Loading counts. It needs a quiet machine. */
 export async function benchLocal(options: LocalOptions = {}): Promise<LocalFigure[]> {
-  const { model = "HuggingFaceTB/SmolLM2-360M-Instruct", llamaServer, units = 24 } = options;
+  const { model = SMALL_MODEL, llamaServer, units = 24 } = options;
   const backendEnv = thisMachine();
   const file = await provideModel(model, backendEnv);
   const calls = benchCalls(units);

@@ -2,7 +2,7 @@
 import type { Figure, Options } from "../figure.ts";
 
 export async function* local({ quick, model, paths }: Options): AsyncIterable<Figure> {
-  const { benchLocal, benchShares } = await import("../local.ts");
+  const { benchLocal, benchShares, SMALL_MODEL } = await import("../local.ts");
   const results = await benchLocal({ model, llamaServer: paths.llamaServer, units: quick ? 1 : 24 });
   const ours = results[0]?.seconds ?? Number.NaN;
   for (const { name, seconds, evaluatedTokens, writtenTokens } of results) {
@@ -13,7 +13,7 @@ export async function* local({ quick, model, paths }: Options): AsyncIterable<Fi
     if (name !== "moot") yield { name: `${name}: wall time over Moot's`, value: seconds / ours, unit: "x", least };
   }
   const cards = quick ? 1 : 12;
-  const { seconds, evaluatedTokens, writtenTokens } = await benchShares(cards, model);
+  const { seconds, evaluatedTokens, writtenTokens } = await benchShares(cards, quick ? (model ?? SMALL_MODEL) : model);
   yield { name: "buyer panel: a card", value: seconds / cards, unit: "s", most: 2.5 };
   yield { name: "buyer panel: tokens evaluated", value: evaluatedTokens };
   yield { name: "buyer panel: tokens written", value: writtenTokens };
