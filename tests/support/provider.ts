@@ -5,8 +5,6 @@ import { expect, onTestFinished, vi } from "vitest";
 
 // The bodies here are written from the SDKs' types. None was captured from a hosted provider.
 
-const isShare = ({ minimum, maximum }) => minimum === 0 && maximum === 100;
-
 /** A value that fits a schema: the first choice, the lowest number, `true`, and lists of one. Of options' shares, the first has all. */
 export function example(schema) {
   if (!schema) return {};
@@ -15,7 +13,7 @@ export function example(schema) {
   const type = [schema.type].flat()[0];
   if (type === "object") {
     const fields = Object.entries(schema.properties ?? {});
-    if (fields.length > 1 && fields.every(([, field]) => isShare(field)))
+    if (fields.length > 1 && fields.every(([, { minimum, maximum }]) => minimum === 0 && maximum === 100))
       return Object.fromEntries(fields.map(([option], i) => [option, i ? 0 : 100]));
     return Object.fromEntries(fields.map(([key, field]) => [key, example(field)]));
   }
