@@ -1,11 +1,12 @@
 import type { Card } from "../spec/card.ts";
+import type { Picture } from "../spec/picture.ts";
 import type { Audits } from "./audit.ts";
 
 /** One version of what the units are shown. A plain run has exactly one. */
 export interface Variant {
   /** The file as typed, or the ladder's value. No job ever sees it. */
   name: string;
-  /** By context name: its key in `Study.contexts`. */
+  /** By context name: its key in `Study.contexts` or `Study.pictures`. */
   files: Record<string, string>;
   /** By context name: a short text that stays in its place in the template. */
   values: Record<string, string>;
@@ -79,6 +80,8 @@ interface Inputs<D extends BaseDefinition> {
   cards: Card[];
   /** Frozen as `context/KEY.md`. */
   contexts: Record<string, string>;
+  /** The contexts that are pictures, under keys of the same kind. */
+  pictures?: Record<string, Picture>;
 }
 
 /** A checked study that is not yet a run. */

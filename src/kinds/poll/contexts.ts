@@ -1,5 +1,6 @@
 import type { Setup, Variant } from "../../engine/study.ts";
 import { MootError, refuseProblems, togetherAsync } from "../../error.ts";
+import { type Picture, refuseTooManyPictures, type Shown, splitShown } from "../../spec/picture.ts";
 import { type Assignment, parseAssignment, parseLadder } from "../../spec/variants.ts";
 import { loadDocument } from "../../store/documents.ts";
 import type { Project } from "../../store/project.ts";
@@ -9,6 +10,7 @@ import type { PollInput } from "./options.ts";
 
 interface Material extends Pick<Setup, "variants" | "ladder"> {
   contexts: Record<string, string>;
+  pictures: Record<string, Picture>;
   /** The context that differs between variants. */
   varied?: string;
 }
@@ -28,10 +30,10 @@ function namingProblems(definition: Definition, given: string[]): string[] {
   ];
 }
 
-async function loadContext(project: Project, file: string): Promise<string> {
-  const { name, text } = await loadDocument(project, file);
-  if (!text.trim()) throw new MootError("invalid-input", `${name} is empty. Put in it what the units should read.`);
-  return text;
+async function loadContext(project: Project, file: string): Promise<Shown> {
+  const shown: Shown = await loadDocument(project, file);
+  if (shown.picture || shown.text.trim()) return shown;
+  throw new MootError("invalid-input", `${shown.name} is empty. Put in it what the units should read.`);
 }
 
 function versionProblems(versions: Assignment[], { ladder }: PollInput): string[] {
@@ -51,7 +53,7 @@ export async function loadContexts(project: Project, definition: Definition, inp
   const keyed = [...fixed, ...versions.map(({ name, value }, i) => ({ name: `${name}.${i + 1}`, value }))];
   const check = () => refuseProblems([...versionProblems(versions, input), ...namingProblems(definition, given)]);
   const loads = keyed.map((context) => () => loadContext(project, context.value));
-  const [, texts] = await togetherAsync(check, () => togetherAsync(...loads));
+  const [, loaded] = await togetherAsync(check, () => togetherAsync(...loads));
   const files = Object.fromEntries(fixed.map(({ name }) => [name, name]));
   const defaults = Object.entries(definition.brief.optional ?? {});
   const values = Object.fromEntries(defaults.filter(([name]) => !given.includes(name)));
@@ -62,9 +64,14 @@ export async function loadContexts(project: Project, definition: Definition, inp
       files: { ...files, [name]: `${name}.${i + 1}` },
       values,
     }));
+  if (variants.length === 0) variants.push({ name: "", files, values });
+  const { contexts, pictures } = splitShown(keyed.map(({ name }, i) => [name, loaded[i] as Shown]));
+  for (const variant of variants)
+    refuseTooManyPictures(Object.values(variant.files).flatMap((key) => pictures[key] ?? []));
   return {
-    contexts: Object.fromEntries(keyed.map(({ name }, i) => [name, texts[i] ?? ""])),
-    variants: variants.length ? variants : [{ name: "", files, values }],
+    contexts,
+    pictures,
+    variants,
     ladder: ladder && { context: ladder.name, values: ladder.rungs.map(({ value }) => value) },
     varied,
   };

@@ -173,7 +173,7 @@ export async function definePoll(
   const method = traits.isSample ? (input.method ?? written.method) : undefined;
   const n = input.n ?? (preset ? PRESET_SIZE[method ?? "votes"] : undefined);
   let dealt: Dealt = { cards: [] };
-  const [, , { contexts, variants, ladder, varied }, template] = await togetherAsync(
+  const [, , { contexts, pictures, variants, ladder, varied }, template] = await togetherAsync(
     () => refuseOtherOptions(input, ["definition", "context", ...traits.options], `a ${traits.name}`),
     async () => {
       dealt = await loadCards(project, written, { ...input, n, seed: seed ?? 0 }, origin);
@@ -191,6 +191,8 @@ export async function definePoll(
   const tooMany = `The run would need ${calls} calls; the limit is ${MAX_CALLS}. Use fewer units, variants or repeats.`;
   const problems = varied && unused.includes(varied) ? [allAlike] : [];
   if (calls > MAX_CALLS) problems.push(tooMany);
+  if (traits.writesFiles && Object.keys(pictures).length)
+    problems.push("A fan-out's contexts must be text. Name the picture's path in the template, for agents to open.");
   refuseProblems(problems);
 
   const brief = input.audience ? tellingAudience(template.text, dealt) : template.text;
@@ -200,7 +202,7 @@ export async function definePoll(
   const audits = traits.isSample ? loadAudits(project) : undefined;
   const setup = { seed, variants, repeat, calls, ladder, population, audience, preset, audits, optionOrder };
   const definition = underMethod(regrouped(written, dealt, input), method);
-  const draft = { definition, template: brief, cards, contexts, setup, notes: [...notes] };
+  const draft = { definition, template: brief, cards, contexts, pictures, setup, notes: [...notes] };
   draft.notes.push(...notesOn(draft, unused));
   return { draft, config, settled: traits.isSample ? { n: cards.length } : {} };
 }
