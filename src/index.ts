@@ -12,6 +12,7 @@ export type { Audit } from "./kinds/audit/summarize.ts";
 export type { Synthesis } from "./kinds/council/synthesis.ts";
 export type { Tally } from "./kinds/poll/tally/tally.ts";
 export type { Progress, Result } from "./runner/context.ts";
+export type { Picture } from "./spec/picture.ts";
 
 /** The second argument of every operation. The folders and the environment default to this process's. */
 export type Options = Partial<Omit<Context, "byModel">>;

@@ -17,6 +17,8 @@ export interface Backend {
   timeoutMs?: number;
   /** True if it honours `call.workspace`. */
   tools?: boolean;
+  /** True if its model is shown `call.brief.pictures`. A run with pictures is refused on any other backend. */
+  pictures?: boolean;
   /** `tokens` is paid per token; `plan` draws on a subscription; absent is unknown. */
   billing?: "tokens" | "plan" | "free";
   /** The provider's id in the price list. */

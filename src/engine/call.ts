@@ -1,7 +1,11 @@
+import type { Picture } from "../spec/picture.ts";
+
 /** What a job is told. Providers cache the shared part, so it goes first, as the system prompt. */
 export interface Brief {
   shared: string;
   own: string;
+  /** They go between the two parts, and the text calls them picture 1, picture 2 and so on. Absent if there are none. */
+  pictures?: Picture[];
 }
 
 /**

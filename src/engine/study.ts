@@ -40,7 +40,7 @@ export interface Setup {
 
 /**
  * The newest format of a run's folder. Each only adds to the one before, but an older reader would pass over or
- * misread what it adds: the code that a review left unread (2), and shares (3).
+ * misread what it adds: the code that a review left unread (2), and shares and pictures (3).
  */
 export const FORMAT = 3;
 

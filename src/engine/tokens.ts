@@ -1,5 +1,6 @@
 import type { Price } from "../spec/config.ts";
 import type { Call, JsonSchema, Usage } from "./call.ts";
+import { pictureTokens } from "./picture-tokens.ts";
 
 /** Room for a model that thinks before it answers. */
 const REASONING_TOKENS = 4096;
@@ -21,8 +22,10 @@ export const outputLimit = (schema: JsonSchema): number =>
   REASONING_TOKENS + Math.min(VISIBLE_TOKENS_MAX, Math.ceil(longestJson(schema) / 2));
 
 /** The least and the most that a call can use: a terse reply on a warm cache, and the whole output limit on a cold one. */
-export function usageRange({ brief, schema, maxOutputTokens }: Call): [low: Usage, high: Usage] {
-  const shared = tokenRange(brief.shared + JSON.stringify(schema));
+export function usageRange({ brief, schema, maxOutputTokens }: Call, model?: string): [low: Usage, high: Usage] {
+  const text = tokenRange(brief.shared + JSON.stringify(schema));
+  const pictures = pictureTokens(brief.pictures, model);
+  const shared = [text[0] + pictures[0], text[1] + pictures[1]] as const;
   const own = tokenRange(brief.own);
   return [
     { input: shared[0] + own[0], cacheRead: shared[0], output: 8 * Object.keys(schema.properties ?? {}).length },

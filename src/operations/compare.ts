@@ -97,14 +97,16 @@ function differences(a: Compared, b: Compared, { mixedModels }: Comparison): str
   const same = (part: (study: Poll) => unknown): boolean => isDeepStrictEqual(part(a.study), part(b.study));
   const sameBrief = same(({ template, definition }) => [template, definition.answer]);
   const sameTarget = same(({ manifest: { audience } }) => (audience?.sent ? audience.text : undefined));
-  const isSameText = sameBrief && sameTarget && same(({ contexts }) => contexts);
+  const isSameMaterial = sameBrief && sameTarget && same(({ contexts, pictures }) => [contexts, pictures]);
   const hasUnknown = [a, b].some(({ state }) => [...state.respondents.values()].some(({ model }) => !model));
   return [
     mixedModels > 0 && `A different model answered, so a gap may be the model's doing: ${who(a)}; ${who(b)}.`,
     !mixedModels && hasUnknown && "The model is not recorded. The comparison holds only if one model answered both.",
     !sameBrief && "The runs' templates or answer fields differ, so a gap may come from the wording of the question.",
     sameBrief && !sameTarget && "The briefs name different audiences, so a gap may come from that.",
-    isSameText && !mixedModels && "Both runs showed the same text: a gap is noise.",
+    isSameMaterial &&
+      !mixedModels &&
+      `Both runs showed the same ${a.study.pictures ? "material" : "text"}: a gap is noise.`,
     ...a.state.warnings,
     ...b.state.warnings,
   ].filter((warning) => warning !== false);

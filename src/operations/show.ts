@@ -1,3 +1,4 @@
+import path from "node:path";
 import * as z from "zod";
 import { jsonSchemaOf } from "../engine/answer-schema.ts";
 import type { JsonSchema } from "../engine/call.ts";
@@ -9,6 +10,7 @@ import { type Doc, heading, notice, paragraph, verbatim } from "../render/doc.ts
 import type { Result } from "../runner/context.ts";
 import type { Card } from "../spec/card.ts";
 import { argument, someText } from "../spec/option.ts";
+import type { Picture } from "../spec/picture.ts";
 import { type Exchange, exchangesOf } from "../store/exchanges.ts";
 import { type Attempt, readAttempts } from "../store/lines.ts";
 import { runName } from "../store/runs.ts";
@@ -20,6 +22,8 @@ export interface ShownJob {
   variant?: string;
   standing: JobStatus;
   schema: JsonSchema;
+  /** The pictures that go with each of its briefs, in order. Each `file` is a whole path. */
+  pictures?: Omit<Picture, "data">[];
   exchanges: Exchange[];
 }
 
@@ -65,19 +69,25 @@ export const show = operation({
     const shown = jobs.map((job): ShownJob => {
       const ownAttempts = attempts.filter(({ attempt }) => attempt.job === job.id);
       const ownSent = sent.filter((brief) => brief.job === job.id);
+      const { pictures = [] } = run.procedure.brief(job, run.state);
+      const files = pictures.map(({ data: _, ...facts }) => ({ ...facts, file: path.join(run.folder, facts.file) }));
       return {
         job: job.id,
         variant: variants[job.variant]?.name || undefined,
         standing: statusOf(run.state.jobs.get(job.id)),
         schema: ownSent.at(-1)?.schema ?? jsonSchemaOf(run.procedure.answerSchema(job)),
+        pictures: files.length ? files : undefined,
         exchanges: exchangesOf(run, job, ownAttempts, ownSent),
       };
     });
     return { status: "shown", run: id, card: jobs[0].card, jobs: shown, next: `moot tally ${id}` };
   },
   view: ({ jobs }) =>
-    jobs.flatMap(({ job, variant, standing, exchanges }) => [
+    jobs.flatMap(({ job, variant, standing, pictures = [], exchanges }) => [
       heading(2, `=== ${job}${variant ? ` (${variant})` : ""}: ${standing} ===`),
+      ...pictures.map(({ file, width, height }, i) =>
+        paragraph(`Picture ${i + 1}: ${file}, ${width} by ${height} pixels`),
+      ),
       ...exchanges.flatMap(viewExchange),
     ]),
 });

@@ -1,6 +1,7 @@
 import type { Call } from "../engine/call.ts";
 import type { CallEvent } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
+import { pictureTokens } from "../engine/picture-tokens.ts";
 import { dollars } from "../text/words.ts";
 import { callEvent, mostCost } from "./calls.ts";
 import type { ModelClient } from "./client.ts";
@@ -77,9 +78,10 @@ export async function ask(
  */
 export async function askWithWarmCache(session: RunSession, job: Job, call: Call): Promise<CallEvent | undefined> {
   const { backend, firstCalls } = session.clientOf(job);
-  const { shared } = call.brief;
-  const isLong = Buffer.byteLength(shared) / BYTES_PER_TOKEN >= (backend.cacheMinTokens ?? USUAL_CACHE_MIN_TOKENS);
-  const keys = isLong ? [shared] : [];
+  const { shared, pictures = [] } = call.brief;
+  const tokens = Buffer.byteLength(shared) / BYTES_PER_TOKEN + pictureTokens(pictures, backend.model)[0];
+  const isLong = tokens >= (backend.cacheMinTokens ?? USUAL_CACHE_MIN_TOKENS);
+  const keys = isLong ? [shared + pictures.map(({ file }) => file).join()] : [];
   if (session.costCap) keys.unshift("");
   const ahead = keys.flatMap((key) => firstCalls.get(key) ?? []);
   const asked = Promise.allSettled(ahead).then(() => ask(session, job, call));

@@ -31,8 +31,8 @@ export function callFor(run: RunView, job: Job, timeoutMs: number): Call {
 export const cacheKeyFor = (run: RunView, job: Job, { backend, place }: ModelClient): string =>
   cacheKeyOf(run, job, { backend: backend.name + place, model: backend.model });
 
-export const mostCost = ({ price }: ModelClient, call: Call): number =>
-  price ? costOf(usageRange(call)[1], price) : 0;
+export const mostCost = ({ price, backend }: ModelClient, call: Call): number =>
+  price ? costOf(usageRange(call, backend.model)[1], price) : 0;
 
 function costOfOutcome({ price, backend }: ModelClient, { costUsd, usage }: Outcome): number | undefined {
   if (costUsd !== undefined) return costUsd;

@@ -36,7 +36,7 @@ function forecastClient(runView: RunView, { backend, price }: ModelClient, owed:
   const { sample, calls, later } = owed;
   const notes = (later / calls) * runView.study.cards.length * NOTES_TOKENS;
   const ranges = sample.map((job): [Usage, Usage] => {
-    const [low, high] = usageRange(callFor(runView, job, 0));
+    const [low, high] = usageRange(callFor(runView, job, 0), backend.model);
     const isCached = (low.cacheRead ?? 0) >= (backend.cacheMinTokens ?? Infinity);
     return [isCached ? low : { ...low, cacheRead: 0 }, { ...high, input: high.input + notes }];
   });

@@ -1,5 +1,5 @@
 import type { Backend, Target } from "../backends/contract.ts";
-import { openBackend, openBatches, probeBackend } from "../backends/open.ts";
+import { openBackend, openBatches, probeBackend, takesPictures } from "../backends/open.ts";
 import { checked } from "../backends/outcome.ts";
 import type { Job } from "../engine/jobs.ts";
 import type { RunView } from "../engine/procedure.ts";
@@ -54,10 +54,27 @@ const closedBackend = ({ backend, model, baseUrl }: Target): Backend => ({
   model: model ?? (baseUrl ? undefined : defaultModelOf(backend)),
   billing: backend === "local" ? "free" : undefined,
   tools: true,
+  pictures: takesPictures(backend),
   call: () => Promise.reject(new MootError("backend", `${backend} is not open.`)),
 });
 
-async function openTarget(target: Target, { options, context }: PoolRequest, isPreview: boolean): Promise<Backend> {
+/** Refuses a run with pictures on a backend that would answer without them. */
+function refuseBlind({ study }: RunView, { name, model, pictures }: Backend, advice: string): void {
+  if (pictures || Object.keys(study.pictures ?? {}).length === 0) return;
+  const who = model ? `${name} (${model})` : name;
+  throw new MootError("refused", `The material holds a picture, and ${who} takes no pictures. ${advice}`);
+}
+
+const SEEING_BACKENDS =
+  'Use an API, claude, codex or opencode with a model that sees, or let your assistant answer with "moot init".';
+
+async function openTarget(
+  target: Target,
+  { run, options, context }: PoolRequest,
+  isPreview: boolean,
+): Promise<Backend> {
+  // Before it is opened, which may download a model.
+  refuseBlind(run, closedBackend(target), SEEING_BACKENDS);
   if (isPreview && target.backend === "local") return closedBackend(target);
   const open = options.batch ? openBatches : openBackend;
   const opening = open(target, backendEnv(context, options.yes));
@@ -72,6 +89,7 @@ export async function openPool(request: PoolRequest, isPreview = false): Promise
   const { run, options, user, context } = request;
   if (context.backend) {
     // A caller's own backend answers every job, and stays open.
+    refuseBlind(run, context.backend, "If it sends call.brief.pictures to its model, give it pictures: true.");
     const client = await createClient(checked(context.backend), request);
     return { clients: [client], clientOf: () => client, notes: batchNotes(run), opened: [], close: async () => {} };
   }
@@ -107,6 +125,7 @@ export async function openPool(request: PoolRequest, isPreview = false): Promise
 
   try {
     for (const choice of new Set(choices.values())) clientByChoice.set(choice, await openClient(choice));
+    for (const { backend } of clients.values()) refuseBlind(run, backend, SEEING_BACKENDS);
   } catch (error) {
     await close();
     throw error;

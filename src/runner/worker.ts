@@ -41,5 +41,6 @@ export function createWorker(backend: Backend, { concurrency, timeoutMs, signal,
   }
 
   const usual = typeof backend.concurrency === "number" ? backend.concurrency : CONCURRENCY;
-  return { model: backend.model ?? backend.name, concurrency: concurrency ?? usual, answer, signal: stopped };
+  const { model = backend.name, pictures } = backend;
+  return { model, pictures, concurrency: concurrency ?? usual, answer, signal: stopped };
 }

@@ -16,6 +16,15 @@ export interface Shown extends Source {
   picture?: Picture;
 }
 
+/** A picture's file without its metadata, and what was found in it. */
+export interface Cleaned {
+  bytes: Buffer;
+  /** Its metadata said to turn or mirror it. */
+  isTurned?: boolean;
+  /** What it is, where models cannot read it: "an animated PNG". */
+  rareKind?: string;
+}
+
 /** With more in one request, Anthropic takes only small pictures. */
 export const MAX_PICTURES = 20;
 /** In base64 this leaves room for the text in 20 MB, the smallest request limit among the providers. */

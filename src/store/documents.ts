@@ -1,5 +1,7 @@
-import { invalidInput, type Source } from "../spec/source.ts";
+import type { Picture, Shown } from "../spec/picture.ts";
+import { invalidInput } from "../spec/source.ts";
 import type { TableSource } from "../spec/table/table.ts";
+import { refuseLarge } from "./files.ts";
 import { loadBytes, type Project } from "./project.ts";
 import { decodeInput, markedEncoding } from "./text.ts";
 
@@ -8,6 +10,7 @@ interface Format {
   extension: string;
   /** With its article: "a PDF". */
   label: string;
+  isPicture?: boolean;
 }
 
 const LABELS: Record<string, string> = {
@@ -20,6 +23,8 @@ const LABELS: Record<string, string> = {
   odt: "an OpenDocument text",
   cfb: "an Office file in an old format, or with a password",
 };
+
+const PICTURE_TYPES: Record<string, Picture["mediaType"]> = { png: "image/png", apng: "image/png", jpg: "image/jpeg" };
 
 /** These can be written in ASCII alone. Other signatures count only in binary files: a text may start with "BM" or "GIF". */
 const ASCII_FORMATS = ["pdf", "rtf", "ps", "eps"];
@@ -40,14 +45,24 @@ async function formatOf(name: string, bytes: Uint8Array): Promise<Format | undef
   // It throws on an archive that is cut short.
   const type = await fileTypeFromBuffer(bytes).catch(() => ({ ext: "zip", mime: "application/zip" }));
   if (!type || !(isBinary || ASCII_FORMATS.includes(type.ext))) return undefined;
-  const noun = type.mime.startsWith("image/") ? "picture" : "file";
-  return { extension: type.ext, label: LABELS[type.ext] ?? `a ${noun} of type ${type.ext.toUpperCase()}` };
+  const isPicture = type.mime.startsWith("image/");
+  const noun = isPicture ? "picture" : "file";
+  return { extension: type.ext, isPicture, label: LABELS[type.ext] ?? `a ${noun} of type ${type.ext.toUpperCase()}` };
+}
+
+async function readPicture(name: string, bytes: Uint8Array, { extension, label }: Format): Promise<Shown> {
+  const mediaType = PICTURE_TYPES[extension];
+  if (!mediaType) throw invalidInput(`${name} is ${label}. Save it as PNG or JPEG.`);
+  const { parsePicture } = await import("./pictures/read.ts");
+  return { name, text: "", picture: parsePicture(name, bytes, mediaType) };
 }
 
 /** Reads what a model is to be shown: a context, a variant or a council's document. Every such format is decided here. */
-export async function loadDocument(project: Project, typed: string, maxBytes?: number): Promise<Source> {
-  const { name, bytes } = loadBytes(project, typed, maxBytes);
+export async function loadDocument(project: Project, typed: string, maxBytes?: number): Promise<Shown> {
+  const { name, bytes } = loadBytes(project, typed);
   const format = await formatOf(name, bytes);
+  if (format?.isPicture) return readPicture(name, bytes, format);
+  if (maxBytes) refuseLarge(name, bytes.length, maxBytes);
   if (!format) return decodeInput(name, bytes, project.encoding);
   throw invalidInput(`${name} is ${format.label}, and Moot reads only text here. Put its words in a .md or .txt file.`);
 }

@@ -10,7 +10,7 @@ import type { Run } from "./open-run.ts";
 import type { Recipient, SentBrief } from "./sent.ts";
 
 export interface Exchange {
-  /** A host's brief file is all `own`. */
+  /** A host's brief file is all `own`. Pictures are left out. */
   brief: Brief;
   /** The run did not store this brief, and it cannot be reproduced for certain. It is given as it would be sent today. */
   rebuilt?: true;
@@ -25,7 +25,10 @@ const asReceived = (to: Recipient, brief: Brief): Brief =>
   to === "host" ? { shared: "", own: brief.shared + brief.own } : brief;
 
 function briefToday(run: Run, job: Job, to: Recipient, { rejected }: Partial<JobState> = {}): Brief {
-  if (to === "backend") return renderBrief(run, job, rejected);
+  if (to === "backend") {
+    const { shared, own } = renderBrief(run, job, rejected);
+    return { shared, own };
+  }
   return asReceived(to, renderBriefFile(run, job, answerPath(run, job.id), rejected));
 }
 

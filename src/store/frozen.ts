@@ -3,26 +3,40 @@ import path from "node:path";
 import { rename } from "../disk/rename.ts";
 import { FORMAT, type Manifest, type Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
+import type { Picture } from "../spec/picture.ts";
 import { sha256 } from "../text/digest.ts";
 import { prettyJson } from "./files.ts";
 import { type Project, stateFolder } from "./project.ts";
 
 const CONTEXT_FILE = /^context\/([^/\\]+)\.md$/;
+const PICTURE_LIST = "pictures.json";
+
+/** Each picture once, and the list that says which context is which. */
+function pictureFiles(pictures: Study["pictures"] = {}): Record<string, string | Buffer> {
+  const entries = Object.entries(pictures);
+  if (entries.length === 0) return {};
+  const list = Object.fromEntries(entries.map(([key, { data: _, ...facts }]) => [key, facts]));
+  const files = entries.map(([, { file, data }]) => [file, Buffer.from(data, "base64")]);
+  return { [PICTURE_LIST]: prettyJson(list), ...Object.fromEntries(files) };
+}
 
 /** Writes a run's inputs. The folder appears whole or not at all. */
-export function freeze(project: Project, { manifest, definition, template, cards, contexts }: Study): void {
-  const files = Object.entries({
+export function freeze(project: Project, study: Study): void {
+  const { manifest, definition, template, cards, contexts, pictures } = study;
+  const files = Object.entries<string | Buffer>({
     "definition.json": prettyJson(definition),
     "template.md": template,
     "cards.json": `[\n${cards.map((card) => `  ${JSON.stringify(card)}`).join(",\n")}\n]\n`,
     ...Object.fromEntries(Object.entries(contexts).map(([key, text]) => [`context/${key}.md`, text])),
+    ...pictureFiles(pictures),
   });
   const sealed = { ...manifest, hashes: Object.fromEntries(files.map(([name, text]) => [name, sha256(text)])) };
   files.push(["run.json", prettyJson({ ...sealed, seal: sha256(JSON.stringify(sealed)) })], ["journal.jsonl", ""]);
   const runs = stateFolder(project, "runs");
   const staging = path.join(runs, `.${manifest.id}`);
   try {
-    for (const folder of ["context", "answers"]) fs.mkdirSync(path.join(staging, folder), { recursive: true });
+    const folders = new Set(["context", "answers", ...files.map(([name]) => path.dirname(name))]);
+    for (const folder of folders) fs.mkdirSync(path.join(staging, folder), { recursive: true });
     for (const [name, text] of files) fs.writeFileSync(path.join(staging, name), text, { flush: text !== "" });
     rename(staging, path.join(runs, manifest.id));
   } finally {
@@ -53,14 +67,21 @@ export function loadManifest(folder: string): Manifest {
   return manifest;
 }
 
+function loadPictures(read: (name: string) => Buffer): Study["pictures"] {
+  const list: Record<string, Omit<Picture, "data">> = JSON.parse(read(PICTURE_LIST).toString());
+  const withData = (facts: Omit<Picture, "data">): Picture => ({ ...facts, data: read(facts.file).toString("base64") });
+  return Object.fromEntries(Object.entries(list).map(([key, facts]) => [key, withData(facts)]));
+}
+
 /** Reads the frozen inputs, each checked against its hash. */
 export function loadStudy(folder: string, manifest: Manifest): Study {
-  const read = (name: string): string => {
+  const readBytes = (name: string): Buffer => {
     const file = path.join(folder, name);
     const bytes = fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file) : undefined;
     if (!bytes || sha256(bytes) !== manifest.hashes[name]) throw damaged(folder, name);
-    return bytes.toString();
+    return bytes;
   };
+  const read = (name: string): string => readBytes(name).toString();
   const contexts = Object.keys(manifest.hashes).flatMap((name) => {
     const key = CONTEXT_FILE.exec(name)?.[1];
     return key ? [[key, read(name)]] : [];
@@ -71,5 +92,6 @@ export function loadStudy(folder: string, manifest: Manifest): Study {
     template: read("template.md"),
     cards: JSON.parse(read("cards.json")),
     contexts: Object.fromEntries(contexts),
+    pictures: PICTURE_LIST in manifest.hashes ? loadPictures(readBytes) : undefined,
   };
 }

@@ -62,7 +62,7 @@ test.each([
   ["offer.txt", "{\\rtf1\\ansi Soup}", "an RTF document"],
   ["offer.gdoc", '{"doc_id": "x"}', "link to an online document"],
   ["offer.md", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", "git lfs pull"],
-  ["offer.jpg", Buffer.from("ffd8ffe000104a46494600010100", "hex"), "a picture of type JPG"],
+  ["offer.jpg", Buffer.from("ffd8ffe000104a46494600010100", "hex"), "a damaged picture"],
 ])("%s is refused by its type wherever a text is expected (%#)", async (file, content, type) => {
   const { context, exists } = panelProject({ [file]: content });
   for (const input of [

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { type Env, withoutVariables } from "../../process/find.ts";
 import type { Readiness } from "../contract.ts";
+import { imageBlock, userContent } from "../pictures.ts";
 import { readClaude } from "./claude-events.ts";
 import { type Access, type AgentCli, accessOf, type InstalledCli, paid, systemPrompt } from "./cli.ts";
 import { type Advice, describeExit } from "./faults.ts";
@@ -96,6 +97,7 @@ export const claude: AgentCli = {
       advice: ADVICE,
       env,
       canStartEarly: true,
+      pictures: true,
       args: (call) => [
         ...BASE_ARGS,
         ...TOOLS[accessOf(call)],
@@ -103,9 +105,10 @@ export const claude: AgentCli = {
         ...["--json-schema", JSON.stringify(call.schema)],
         ...(model ? [`--model=${model}`] : []),
       ],
-      stdin({ brief: { own } }) {
+      stdin({ brief }) {
         // A leading slash is taken as a command, even with commands off.
-        const content = /^\s*\//.test(own) ? `Your task:\n${own}` : own;
+        const own = /^\s*\//.test(brief.own) ? `Your task:\n${brief.own}` : brief.own;
+        const content = userContent({ ...brief, own }, imageBlock);
         return `${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`;
       },
       read: (result) => readClaude(result.stdout, ADVICE, env),

@@ -15,11 +15,11 @@ export interface CliSession extends InstalledCli {
   /** The working folder of calls without a workspace. It is shared, since providers cache its path with the prompt. */
   emptyDir: string;
   /** Writes a private file, named after its content, and gives its path. */
-  writeFile(content: string): string;
+  writeFile(content: string | Uint8Array, extension?: string): string;
   makeFolder(parent?: string): string;
 }
 
-export type Driver = Pick<Backend, "call" | "expect"> & { close(): Promise<void> };
+export type Driver = Pick<Backend, "call" | "expect" | "pictures"> & { close(): Promise<void> };
 
 /** One agent CLI. */
 export interface AgentCli {

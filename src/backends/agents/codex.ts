@@ -2,7 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Outcome } from "../../engine/call.ts";
 import { type Env, withoutVariables } from "../../process/find.ts";
-import type { Readiness } from "../contract.ts";
+import type { Picture } from "../../spec/picture.ts";
+import { backendError, type Readiness } from "../contract.ts";
 import { jsonLines } from "../json.ts";
 import { type Access, type AgentCli, accessOf, type CliSession, type InstalledCli, paid, systemPrompt } from "./cli.ts";
 import { privateHome, userConfig, userHome } from "./codex-home.ts";
@@ -31,13 +32,36 @@ const NO_TOOLS = {
   apply_patch_tool_type: null,
 };
 
-/** Some tools belong to a model's entry in Codex's catalog, and no flag removes them. An edited catalog does. */
-async function toollessCatalog(session: CliSession, env: Env): Promise<string[]> {
+interface Catalog {
+  models?: { slug?: string; input_modalities?: string[] }[];
+}
+
+async function loadCatalog(session: CliSession, env: Env): Promise<Catalog> {
   const { stdout } = await runCli(session, ["debug", "models"], env);
-  const [catalog] = jsonLines<{ models?: object[] }>(stdout);
-  if (!catalog?.models?.length) return [];
+  return jsonLines<Catalog>(stdout)[0] ?? {};
+}
+
+/** Some tools belong to a model's entry in Codex's catalog, and no flag removes them. An edited catalog does. */
+function toollessCatalog(session: CliSession, catalog: Catalog): string[] {
+  if (!catalog.models?.length) return [];
   const models = catalog.models.map((model) => ({ ...model, ...NO_TOOLS }));
   return override("model_catalog_json", session.writeFile(JSON.stringify({ ...catalog, models })));
+}
+
+/** Codex leaves pictures out for a model that its catalog lists as text only. It goes by the longest name that fits. */
+function seesPictures({ models = [] }: Catalog, model = ""): boolean {
+  const name = model.replace(/^[\w-]+\//, "");
+  const fitting = models.filter(({ slug }) => slug && name.startsWith(slug));
+  const [entry] = fitting.sort((a, b) => Number(b.slug?.length) - Number(a.slug?.length));
+  return entry?.input_modalities?.includes("image") ?? true;
+}
+
+function imageFlag(session: CliSession, { file, data }: Picture): string {
+  const copy = session.writeFile(Buffer.from(data, "base64"), path.extname(file));
+  // Codex would split the path there, and answer without the picture.
+  if (copy.includes(","))
+    throw backendError("Codex cannot read a picture from a path with a comma. Set another TMPDIR.");
+  return `--image=${copy}`;
 }
 
 const hasAuthFile = (installed: InstalledCli): boolean => fs.existsSync(path.join(userHome(installed), "auth.json"));
@@ -107,15 +131,18 @@ export const codex: AgentCli = {
     // `$name` in a brief would bring in that skill from ~/.agents, so HOME moves too.
     const env = { ...inherited, CODEX_HOME: home, HOME: home };
     const model = session.target.model ?? config.model;
-    const catalog = await toollessCatalog(session, env);
+    const catalog = await loadCatalog(session, env);
+    const withoutTools = toollessCatalog(session, catalog);
     return processPerCall(session, {
       advice: ADVICE,
       env,
       canStartEarly: true,
+      pictures: seesPictures(catalog, model),
       args: (call) => [
         ...BASE_ARGS,
         ...TOOLS[accessOf(call)],
-        ...(call.workspace ? [] : catalog),
+        ...(call.workspace ? [] : withoutTools),
+        ...(call.brief.pictures ?? []).map((picture) => imageFlag(session, picture)),
         ...override("model_instructions_file", session.writeFile(systemPrompt(call))),
         ...["--output-schema", session.writeFile(JSON.stringify(call.schema))],
         ...(model ? [`--model=${model}`] : []),

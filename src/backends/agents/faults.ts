@@ -3,6 +3,7 @@ import type { Fault } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
 import type { ProcessResult } from "../../process/run.ts";
 import { clip } from "../../text/words.ts";
+import { ABOUT_PICTURES, PICTURE_FIX } from "../pictures.ts";
 
 /** A CLI's name and the commands that error messages suggest for it. */
 export interface Advice {
@@ -42,6 +43,7 @@ const KNOWN_ERRORS: [RegExp, Fault["kind"], ((advice: Advice) => string)?][] = [
   [TOO_LONG, "failed", () => "Shorten the context, or use a model with more room."],
   [BUSY, "throttled"],
   [NO_LOGIN, "fatal", ({ login }) => (login ? `Log in with: ${login}` : "Check its login.")],
+  [ABOUT_PICTURES, "fatal", () => PICTURE_FIX],
   [BAD_MODEL, "fatal", () => "Check the model's name, or choose another with --model."],
   [BAD_FLAG, "fatal", ({ update }) => (update ? `Update it with: ${update}` : "Check the command.")],
   [TRANSIENT, "passing"],

@@ -30,6 +30,8 @@ export interface OpenCodeProtocol {
   launch(session: CliSession): ServerLaunch;
   /** Gives the id of a new conversation. */
   begin(api: Api, denials: Denial[], call: Call, session: CliSession): Promise<string>;
+  /** The models that take no pictures, as provider/model. */
+  blindModels(api: Api): Promise<string[]>;
   converse(conversation: Conversation): Promise<Outcome>;
   pendingRetry(conversation: Conversation): Promise<Retry | undefined>;
   /** Stops the conversation and deletes it. */

@@ -3,6 +3,7 @@ import type { Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
 import { suggestion } from "../../text/words.ts";
 import { backendError } from "../contract.ts";
+import { dataUrl } from "../pictures.ts";
 import { accessOf, systemPrompt } from "./cli.ts";
 import { diagnose, quote } from "./faults.ts";
 import { agentName, chosenModel, isolatedEnv, parseModel } from "./opencode-config.ts";
@@ -21,6 +22,10 @@ interface V1Message {
   parts: MessagePart[];
 }
 
+interface Providers {
+  providers: { id: string; models: Record<string, { capabilities?: { input?: { image?: boolean } } }> }[];
+}
+
 type Statuses = Record<string, { type: string; message: string; next: number }>;
 
 function read({ info, parts }: V1Message, totals: Totals, env: Env): Outcome {
@@ -35,7 +40,7 @@ function read({ info, parts }: V1Message, totals: Totals, env: Env): Outcome {
 
 /** The server reports an unknown model as an unexpected error, so the list of models is checked. */
 async function explainError(error: unknown, { api, session }: Conversation): Promise<never> {
-  const { providers } = await api<{ providers: { id: string; models: object }[] }>("GET /config/providers");
+  const { providers } = await api<Providers>("GET /config/providers");
   const known = providers.flatMap(({ id, models }) => Object.keys(models).map((model) => `${id}/${model}`));
   const wanted = chosenModel(session);
   if (wanted ? known.includes(wanted) : known.length) throw error;
@@ -61,13 +66,25 @@ export const v1: OpenCodeProtocol = {
     return (await api<{ id: string }>("POST /session", { title: "moot", permission })).id;
   },
 
+  async blindModels(api) {
+    const { providers } = await api<Providers>("GET /config/providers");
+    return providers.flatMap(({ id, models }) =>
+      Object.entries(models).flatMap(([name, { capabilities }]) => (capabilities?.input?.image ? [] : `${id}/${name}`)),
+    );
+  },
+
   async converse(conversation) {
     const { api, id, call, session } = conversation;
+    const files = call.brief.pictures?.map((picture) => ({
+      type: "file",
+      mime: picture.mediaType,
+      url: dataUrl(picture),
+    }));
     const message = await api<V1Message>(`POST /session/${id}/message`, {
       agent: agentName(accessOf(call)),
       model: parseModel(session.target.model),
       system: systemPrompt(call),
-      parts: [{ type: "text", text: call.brief.own }],
+      parts: [...(files ?? []), { type: "text", text: call.brief.own }],
       format: { type: "json_schema", schema: call.schema, retryCount: 0 },
     }).catch((error) => explainError(error, conversation));
     return read(message, await api<Totals>(`GET /session/${id}`), session.env);

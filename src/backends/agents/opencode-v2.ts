@@ -1,6 +1,7 @@
 import type { Outcome } from "../../engine/call.ts";
 import type { Env } from "../../process/find.ts";
 import { backendError } from "../contract.ts";
+import { dataUrl } from "../pictures.ts";
 import { accessOf, systemPrompt } from "./cli.ts";
 import { describeExit, diagnose, quote } from "./faults.ts";
 import { agentName, chosenModel, isolatedEnv, parseModel, userConfig } from "./opencode-config.ts";
@@ -25,6 +26,12 @@ interface V2Message {
   outcome?: string;
   error?: V2Error;
   retry?: { at: number; error: V2Error };
+}
+
+interface V2Model {
+  providerID: string;
+  id: string;
+  capabilities: { input: string[] };
 }
 
 interface Credential {
@@ -105,12 +112,20 @@ export const v2: OpenCodeProtocol = {
     return data.id;
   },
 
+  async blindModels(api) {
+    const { data } = await api<{ data: V2Model[] }>("GET /api/model");
+    const blind = data.filter(({ capabilities }) => !capabilities.input.some((kind) => kind.startsWith("image")));
+    return blind.map(({ providerID, id }) => `${providerID}/${id}`);
+  },
+
   async converse(conversation) {
     const { api, id, call, session } = conversation;
     const shared = systemPrompt(call);
     const fits = Buffer.byteLength(JSON.stringify(shared)) <= MAX_ENTRY_BYTES;
     if (fits) await api(`PUT /api/experimental/session/${id}/instructions/entries/brief`, { value: shared });
-    await api(`POST /api/session/${id}/prompt`, { text: fits ? call.brief.own : `${shared}\n\n${call.brief.own}` });
+    const text = fits ? call.brief.own : `${shared}\n\n${call.brief.own}`;
+    const files = call.brief.pictures?.map((picture) => ({ uri: dataUrl(picture) }));
+    await api(`POST /api/session/${id}/prompt`, { text, files });
     await api(`POST /api/experimental/session/${id}/wait`);
     const { data: totals } = await api<{ data: Totals }>(`GET /api/session/${id}`);
     return read(await latestMessages(conversation), totals, session.env);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Call, Outcome } from "../../engine/call.ts";
+import type { Call, Fault, Outcome } from "../../engine/call.ts";
 import { MootError, messageOf } from "../../error.ts";
 import { some } from "../../text/words.ts";
 import type { AgentCli, CliSession, InstalledCli } from "./cli.ts";
@@ -31,6 +31,26 @@ async function firstRetry(conversation: Conversation, signal: AbortSignal): Prom
   }
 }
 
+/** For a model that it lists as text only, OpenCode puts a note in the picture's place and carries on. */
+async function blindFault({ api, call, session }: Conversation, model = ""): Promise<Fault | undefined> {
+  if (!call.brief.pictures) return undefined;
+  const [name = ""] = model.split("#");
+  if (!(await protocolOf(session).blindModels(api)).includes(name)) return undefined;
+  const fix = 'Resume with another --model. If this one does take them, add "image" to its inputs in opencode.json.';
+  return { kind: "fatal", message: `OpenCode lists ${name} as taking no pictures. ${fix}` };
+}
+
+/** The model is checked afterwards too, since OpenCode may choose it, or list it only once it has been used. */
+async function converse(conversation: Conversation): Promise<Outcome> {
+  const { session } = conversation;
+  const refusal = await blindFault(conversation, chosenModel(session));
+  if (refusal) return { fault: refusal };
+  const outcome = await protocolOf(session).converse(conversation);
+  const { model, usage, costUsd } = outcome;
+  const fault = await blindFault(conversation, model);
+  return fault ? { model, usage, costUsd, fault } : outcome;
+}
+
 /** Each call is a new conversation, which is deleted afterwards. */
 async function answer(server: Server, session: CliSession, call: Call, denials: Denial[], signal: AbortSignal) {
   const protocol = protocolOf(session);
@@ -38,7 +58,7 @@ async function answer(server: Server, session: CliSession, call: Call, denials: 
   const api = await server.connect(dir, signal);
   const conversation = { api, call, session, id: await protocol.begin(api, denials, call, session) };
   try {
-    return await Promise.race([protocol.converse(conversation), firstRetry(conversation, signal)]);
+    return await Promise.race([converse(conversation), firstRetry(conversation, signal)]);
   } finally {
     const cleanup = await server.connect(dir, AbortSignal.timeout(CLEANUP_MS));
     try {
@@ -80,6 +100,7 @@ export const opencode: AgentCli = {
       return denials;
     }
     return {
+      pictures: true,
       async call(call, signal) {
         const finished = new AbortController();
         try {

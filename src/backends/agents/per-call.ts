@@ -15,6 +15,8 @@ interface CallProcess {
   read(result: ProcessResult): Outcome | undefined;
   /** True if it waits quietly for its input, so that it can be started ahead. */
   canStartEarly?: boolean;
+  /** True if `args` or `stdin` passes on the pictures. */
+  pictures?: boolean;
 }
 
 const MAX_SPARES = 10;
@@ -57,6 +59,7 @@ export function processPerCall(session: CliSession, spec: CallProcess): Driver {
   }
 
   return {
+    pictures: spec.pictures,
     async call(call, signal) {
       const { key, start } = launchOf(call);
       const stdin = spec.stdin(call);

@@ -26,8 +26,8 @@ export function openSession(installed: InstalledCli, { billing }: Readiness): Cl
     billing,
     emptyDir,
     makeFolder,
-    writeFile(content) {
-      const file = path.join(root, sha256(content).slice(0, 24));
+    writeFile(content, extension = "") {
+      const file = path.join(root, sha256(content).slice(0, 24) + extension);
       if (!fs.existsSync(file)) fs.writeFileSync(file, content);
       return file;
     },

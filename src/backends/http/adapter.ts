@@ -19,7 +19,7 @@ async function open(target: Target, { env }: BackendEnv): Promise<Backend> {
     call: openCaller(openProtocol(endpoint, transport), endpoint),
     close: async () => transport.close(),
   };
-  return endpoint.name === "ollama" ? guardOllama(backend) : backend;
+  return endpoint.name === "ollama" ? guardOllama(backend, endpoint, transport) : backend;
 }
 
 /** Asks a server of the user's own for its models, which costs nothing. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Call, Fault, Outcome } from "../../engine/call.ts";
 import type { Backend } from "../contract.ts";
-import { causeOf, isAboutBody } from "./causes.ts";
+import { CONTENT_AS_STRING, causeOf, errorText, isAboutBody } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { faultOf, notAReplyFault, rejectionOf } from "./faults.ts";
 import { alternatives } from "./learn.ts";
@@ -11,6 +11,9 @@ import type { Rejection } from "./transport.ts";
 
 const blamesSetup = (rejection: Rejection): boolean =>
   isAboutBody(rejection) && ["request", "format"].includes(causeOf(rejection));
+
+const wantsPlainText = (rejection: Rejection): boolean =>
+  isAboutBody(rejection) && CONTENT_AS_STRING.test(errorText(rejection.body));
 
 /**
  * Makes calls, and learns from refusals what the server takes. A refused request is sent again with less in it,
@@ -55,6 +58,7 @@ export function openCaller(protocol: Protocol, endpoint: Endpoint): Backend["cal
     const changesRequest = (other: ServerSupport) => !isDeepStrictEqual(protocol.requestOf(call, other), request);
     const next = alternatives(support, rejection, call).find(changesRequest);
     if (next) return attempt(call, signal, combine(learned, next));
+    if (call.brief.pictures && wantsPlainText(rejection)) return { fault: faultOf(rejection, endpoint, "picture") };
     // An earlier reply shows that the model and the address are right, whatever the refusal's words suggest.
     if (hasAnswered && blamesSetup(rejection)) return { fault: faultOf(rejection, endpoint, "unknown") };
     return outcome;

@@ -1,4 +1,5 @@
 import { parseJson } from "../json.ts";
+import { ABOUT_PICTURES } from "../pictures.ts";
 import type { Rejection } from "./transport.ts";
 
 /** Why a server may send no reply, and the kind of fault that each cause is. */
@@ -19,6 +20,7 @@ export const FAULT_KINDS = {
   workspace: "fatal",
   key: "fatal",
   format: "fatal",
+  picture: "fatal",
   /** The model or the address is wrong. */
   request: "fatal",
 } as const;
@@ -47,6 +49,8 @@ const FLAGGED =
 const BAD_MODEL =
   /(unknown|invalid|unsupported|no such|not a valid)[_ ]model(?! (in|out)put)|model[_ ](name|id|parameter|is required)|model.{0,80}(not.?found|not exist|decommissioned)|"model"[,\]]/i;
 const UNTRUSTED = /certificate|self.signed|wrong version number/i;
+/** From a server that takes a message only as one text. */
+export const CONTENT_AS_STRING = /content\b.{0,40}\bstring/i;
 export const ABOUT_FORMAT =
   /json[_ ](schema|object|mode)|response[_ ]?(format|schema|mime)|output_config|structured.output|guided|grammar|\bschema\b|handle the requested parameters/i;
 
@@ -99,6 +103,7 @@ export function causeOf(rejection: Rejection): Cause {
   if ([429, 503, 529].includes(status)) return "busy";
   if (status !== 401 && (RATE_LIMITED.test(words) || OVERLOADED.test(words))) return "busy";
   if (BAD_GENERATION.test(body)) return "generation";
+  if (ABOUT_PICTURES.test(words) && !FLAGGED.test(words)) return "picture";
   if (status === 408 || status === 409 || status >= 500) return "server";
   if (FLAGGED.test(words)) return "filter";
   if (words.includes("anthropic-workspace-id")) return "workspace";

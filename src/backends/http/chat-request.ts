@@ -1,4 +1,6 @@
 import type { Call } from "../../engine/call.ts";
+import type { Picture } from "../../spec/picture.ts";
+import { dataUrl, userContent } from "../pictures.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { firstMatch } from "./protocol.ts";
 import { cutSchema, type Dialect, PLAINEST } from "./schema.ts";
@@ -17,6 +19,8 @@ interface ServerOptions {
   cacheFields?: Record<string, unknown>;
   /** What marks the end of the shared part for the cache. */
   marker?: Record<string, unknown>;
+  /** Without it, OpenAI's newer models bill a large picture at its full size, or refuse it. */
+  detail?: "high";
 }
 
 const HOSTED: Dialect = { bounds: true, longestString: 0, anyOf: false };
@@ -37,6 +41,7 @@ function openaiOptions(model: string): ServerOptions {
   return {
     dialect: HOSTED,
     newLimitName: true,
+    detail: "high",
     effort: firstMatch(OPENAI_EFFORT, model),
     cacheFields: { prompt_cache_options: explicit },
     marker: explicit && { prompt_cache_breakpoint: explicit },
@@ -50,6 +55,7 @@ const openrouterOptions = ({ run }: Call, model: string): ServerOptions => ({
   // One session keeps a run on one upstream, where its cache is.
   cacheFields: { session_id: run.slice(0, 256) },
   marker: model.includes("anthropic/") ? { cache_control: { type: "ephemeral" } } : undefined,
+  detail: model.includes("openai/") ? "high" : undefined,
 });
 
 function optionsFor(call: Call, { name, official, model = "" }: Endpoint): ServerOptions {
@@ -59,15 +65,15 @@ function optionsFor(call: Call, { name, official, model = "" }: Endpoint): Serve
   return official || OPENAI_MODEL.test(model) ? openaiOptions(model) : { dialect: SELF_HOSTED };
 }
 
-function messagesOf({ brief }: Call, marker: ServerOptions["marker"], { refused }: ServerSupport): object[] {
+function messagesOf({ brief }: Call, options: ServerOptions, { refused }: ServerSupport): object[] {
   const { shared, own } = brief;
-  if (!shared.trim()) return [{ role: "user", content: own }];
-  if (refused.includes("system")) return [{ role: "user", content: `${shared}\n\n${own}` }];
-  const marked = marker && !refused.includes("cache");
-  return [
-    { role: "system", content: marked ? [{ type: "text", text: shared, ...marker }] : shared },
-    { role: "user", content: own },
-  ];
+  const { detail } = options;
+  const marker = refused.includes("cache") ? undefined : options.marker;
+  const imagePart = (picture: Picture) => ({ type: "image_url", image_url: { url: dataUrl(picture), detail } });
+  const user = (text: string) => ({ role: "user", content: userContent({ ...brief, own: text }, imagePart, marker) });
+  if (!shared.trim()) return [user(own)];
+  if (refused.includes("system")) return [user(`${shared}\n\n${own}`)];
+  return [{ role: "system", content: marker ? [{ type: "text", text: shared, ...marker }] : shared }, user(own)];
 }
 
 /** The brief describes the answer too, and every reply is checked, so a server may do without any format. */
@@ -78,13 +84,14 @@ function formatOf(call: Call, dialect: Dialect, { refused }: ServerSupport): obj
 }
 
 export function chatRequest(call: Call, endpoint: Endpoint, support = FULL_SUPPORT): object {
-  const { dialect, newLimitName = false, effort, seed, fields, cacheFields, marker } = optionsFor(call, endpoint);
+  const options = optionsFor(call, endpoint);
+  const { dialect, newLimitName = false, effort, seed, fields, cacheFields } = options;
   const { refused } = support;
   const useNewName = refused.includes("limitName") ? !newLimitName : newLimitName;
   return {
     // Left out for a server that has one model.
     model: endpoint.model,
-    messages: messagesOf(call, marker, support),
+    messages: messagesOf(call, options, support),
     response_format: formatOf(call, dialect, support),
     [useNewName ? "max_completion_tokens" : "max_tokens"]: outputLimit(call, support),
     reasoning_effort: refused.includes("thinking") ? undefined : effort,

@@ -114,6 +114,7 @@ export function traitsOf({ name, model, vendor, official, baseUrl }: Endpoint): 
     address: official ? undefined : baseUrl,
     model,
     ...(vendor.isFree ? { billing: "free" } : pricing),
+    pictures: true,
     reportsCost: name === "openrouter",
     // Google does not say that its limit covers thinking.
     bounded: name !== "google",

@@ -1,6 +1,7 @@
 import type { Fault } from "../../engine/call.ts";
 import { messageOf } from "../../error.ts";
 import { clip } from "../../text/words.ts";
+import { PICTURE_FIX } from "../pictures.ts";
 import { type Cause, causeOf, explanationOf, FAULT_KINDS } from "./causes.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { type Rejection, RejectionError } from "./transport.ts";
@@ -12,6 +13,7 @@ const FIXES: Partial<Record<Cause, string>> = {
   length: "The brief is too long for this model. Shorten the context, or use a model with more room.",
   redirect: "Moot follows no redirect. If you trust the new address, give it as --base-url.",
   proxy: "The proxy wants a login. Give it in HTTPS_PROXY.",
+  picture: PICTURE_FIX,
   filter: "The provider's filter refused this brief.",
   unknown:
     "The server may object to what this brief holds. If it answers no call at all, check --model and --base-url.",

@@ -1,10 +1,10 @@
 import type { Call } from "../../engine/call.ts";
-import { ABOUT_FORMAT, type Cause, causeOf, errorText, statusOf } from "./causes.ts";
+import { ABOUT_FORMAT, type Cause, CONTENT_AS_STRING, causeOf, errorText, statusOf } from "./causes.ts";
 import { type Feature, MIN_OUTPUT, outputLimit, promptTokens, type ServerSupport } from "./server-support.ts";
 import type { Rejection } from "./transport.ts";
 
 /** The causes that another request could avoid. */
-const AVOIDABLE: Cause[] = ["length", "format", "request", "unknown", "server"];
+const AVOIDABLE: Cause[] = ["length", "format", "picture", "request", "unknown", "server"];
 
 const LIMIT_NAME =
   /^(?=.*max_(completion_)?tokens)(?=.*(unsupported.param|not supported|unrecognized|unknown (field|name|param)|extra_forbidden|not permitted|instead))/i;
@@ -15,7 +15,8 @@ const SYSTEM_ROLE =
 const REFUSALS: [Feature, RegExp][] = [
   ["limitName", LIMIT_NAME],
   ["thinking", /reasoning[_. ](effort|value)|thinking|\beffort\b/i],
-  ["cache", /prompt_cache|cache_control|session_id|content\b.{0,40}\bstring/i],
+  ["cache", /prompt_cache|cache_control|session_id/i],
+  ["cache", CONTENT_AS_STRING],
   ["seed", /\bseed\b/i],
   ["system", SYSTEM_ROLE],
   ["bounds", /(min|max)_?(Length|Items)|['"`](minimum|maximum)\b|grammar|type.{0,20}\b(array|list)\b/i],
@@ -80,7 +81,7 @@ export function alternatives(support: ServerSupport, rejection: Rejection, call:
   if (lowered) return [lowered];
   if (cause === "length") return [];
   // Some servers say only that the request is bad. The answer's format is what they most often lack.
-  const explained = named.length > 0 || aboutOutput || /model/i.test(words);
+  const explained = named.length > 0 || aboutOutput || cause === "picture" || /model/i.test(words);
   const isBadRequest = [400, 422].includes(statusOf(rejection));
   return without(isBadRequest && !explained ? ["schema", "jsonMode"] : named);
 }

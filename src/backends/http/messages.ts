@@ -1,6 +1,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { Call, Outcome, Reply } from "../../engine/call.ts";
 import { parseJson } from "../json.ts";
+import { imageBlock, userContent } from "../pictures.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { embeddedFault, finishFault, notAReplyFault } from "./faults.ts";
 import { firstMatch, type OpenProtocol, usageOf } from "./protocol.ts";
@@ -26,7 +27,7 @@ const STOPS: Record<string, Reply["stop"]> = {
 };
 
 export function messagesRequest(call: Call, { model = "" }: Endpoint, support = FULL_SUPPORT): MessagesRequest {
-  const { shared, own } = call.brief;
+  const { shared } = call.brief;
   const { refused } = support;
   const thinking = refused.includes("thinking") ? undefined : firstMatch(THINKING, model);
   const takesSchema = !refused.includes("schema") && countUnions(call.schema) <= MAX_UNIONS;
@@ -37,7 +38,7 @@ export function messagesRequest(call: Call, { model = "" }: Endpoint, support = 
     model,
     max_tokens: outputLimit(call, support),
     system: shared.trim() ? [{ type: "text", text: shared, cache_control: marker }] : undefined,
-    messages: [{ role: "user", content: own }],
+    messages: [{ role: "user", content: userContent(call.brief, imageBlock, { cache_control: marker }) }],
     thinking: thinking === "off" ? { type: "disabled" } : undefined,
     output_config: format || effort ? { format, effort } : undefined,
   };

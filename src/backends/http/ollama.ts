@@ -1,6 +1,9 @@
 import type { Call, Outcome } from "../../engine/call.ts";
 import type { Backend } from "../contract.ts";
+import { parseJson } from "../json.ts";
+import type { Endpoint } from "./endpoint.ts";
 import { briefBytes } from "./server-support.ts";
+import type { Transport } from "./transport.ts";
 
 const SMALLEST_CUT = 250;
 const MOST_BYTES_PER_TOKEN = 6;
@@ -24,10 +27,28 @@ async function callUnlessCut(backend: Backend, call: Call, signal: AbortSignal):
   return { model, usage, fault: { kind: "failed", message } };
 }
 
-export const guardOllama = (backend: Backend): Backend => ({
-  ...backend,
-  // It queues what it cannot serve and never throttles, so more calls at once would only time out.
-  concurrency: 4,
-  timeoutMs: 600_000,
-  call: (call, signal) => callUnlessCut(backend, call, signal),
-});
+/** Whether Ollama lists what the model can do, and seeing is not among it. */
+async function isBlind({ baseUrl, model }: Endpoint, transport: Transport, signal: AbortSignal): Promise<boolean> {
+  const request = { method: "POST", body: JSON.stringify({ model }), signal };
+  // A proxy may pass on /v1 alone, and any other fault shows in the call itself.
+  const response = await transport.fetch(`${baseUrl.replace(/\/v1$/, "")}/api/show`, request).catch(() => undefined);
+  const { capabilities } = Object(response && parseJson(await response.text()));
+  return Array.isArray(capabilities) && !capabilities.includes("vision");
+}
+
+export function guardOllama(backend: Backend, endpoint: Endpoint, transport: Transport): Backend {
+  let blind: Promise<boolean> | undefined;
+  return {
+    ...backend,
+    // It queues what it cannot serve and never throttles, so more calls at once would only time out.
+    concurrency: 4,
+    timeoutMs: 600_000,
+    async call(call, signal) {
+      // Some versions answer without a picture that the model cannot see.
+      if (call.brief.pictures) blind ??= isBlind(endpoint, transport, signal);
+      if (!call.brief.pictures || !(await blind)) return callUnlessCut(backend, call, signal);
+      const fix = 'Resume with a model for which "ollama show MODEL" lists vision.';
+      return { fault: { kind: "fatal", message: `${endpoint.model} takes no pictures. ${fix}` } };
+    },
+  };
+}

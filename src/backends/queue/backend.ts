@@ -7,6 +7,7 @@ import { type Adapter, type Backend, type BackendEnv, notReady, type Readiness, 
 import { briefBytes } from "../http/server-support.ts";
 import { checkOutcome } from "../outcome.ts";
 import { connect, JOB_NAME, QUEUE_NAME } from "./connection.ts";
+import { storePictures } from "./pictures.ts";
 
 /** An answer that no run collects is dropped after a week. */
 const KEEP = { age: 7 * 24 * 3600 };
@@ -38,12 +39,12 @@ async function openQueue(target: Target, env: Env) {
   // The commands that an error stops report it themselves.
   queue.on("error", () => {});
   await queue.waitUntilReady();
-  return { queue, address, close: () => queue.close().finally(() => redis.disconnect()) };
+  return { queue, redis, address, close: () => queue.close().finally(() => redis.disconnect()) };
 }
 
 /** Hands calls to whichever workers listen on a Redis or Valkey server. Leases and redelivery are BullMQ's. */
 async function open(target: Target, { env, notify }: BackendEnv): Promise<Backend> {
-  const { queue, address, close } = await openQueue(target, env);
+  const { queue, redis, address, close } = await openQueue(target, env);
   if (target.model) notify(`Each worker uses its own model, so "${target.model}" has no effect.`);
   if ((await queue.getWorkersCount()) === 0) notify(NO_WORKER);
   function lost(error: unknown): Fault {
@@ -52,21 +53,24 @@ async function open(target: Target, { env, notify }: BackendEnv): Promise<Backen
   return asBackend({
     name: "queue",
     address,
+    pictures: true,
     timeoutMs: 600_000,
     // Each job carries its whole brief, so only a window of them waits in the server's memory.
     limits: { calls: 500, bytes: 32e6, underWay: 2000 },
     pollMs: 100,
     bytesOf: briefBytes,
-    submit(batch, calls) {
-      const jobs = calls.map((data, index) => ({
-        name: JOB_NAME,
-        data,
-        opts: { jobId: labelOf(batch, index), removeOnComplete: KEEP, removeOnFail: KEEP },
-      }));
-      return queue.addBulk(jobs).then(
-        () => ({ ticket: batch.id }),
-        (error) => ({ fault: lost(error), unsure: true }),
-      );
+    async submit(batch, calls) {
+      try {
+        const jobs = (await storePictures(redis, calls)).map((data, index) => ({
+          name: JOB_NAME,
+          data,
+          opts: { jobId: labelOf(batch, index), removeOnComplete: KEEP, removeOnFail: KEEP },
+        }));
+        await queue.addBulk(jobs);
+        return { ticket: batch.id };
+      } catch (error) {
+        return { fault: lost(error), unsure: true };
+      }
     },
     collect: (batch, receive) =>
       collect(queue, batch, receive).catch((error) => ({ state: "unknown", fault: lost(error) })),

@@ -5,10 +5,15 @@ const PRESENCE_SECONDS = 15;
 const KEEP_SECONDS = 7 * 24 * 3600;
 
 const presenceKey = (model: string): string => `moot:model:${model}`;
+const SEEING_KEY = "moot:seeing";
 
-/** Tells the other workers, until the returned function is called, that one with this model is up. */
-export async function announceModel(redis: Redis, model: string): Promise<() => void> {
-  const announce = () => redis.set(presenceKey(model), 1, "EX", PRESENCE_SECONDS).catch(() => {});
+/** Whether a worker that takes pictures is up. */
+export const anyWorkerSees = async (redis: Redis): Promise<boolean> => (await redis.exists(SEEING_KEY)) > 0;
+
+/** Tells the other workers, until the returned function is called, that one with this model is up, and if it sees. */
+export async function announceModel(redis: Redis, model: string, sees = false): Promise<() => void> {
+  const keys = sees ? [presenceKey(model), SEEING_KEY] : [presenceKey(model)];
+  const announce = () => Promise.all(keys.map((key) => redis.set(key, 1, "EX", PRESENCE_SECONDS).catch(() => {})));
   await announce();
   const timer = setInterval(announce, (PRESENCE_SECONDS * 1000) / 3);
   return () => clearInterval(timer);

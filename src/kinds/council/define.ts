@@ -5,6 +5,7 @@ import { MootError, together, togetherAsync } from "../../error.ts";
 import type { Context } from "../../runner/context.ts";
 import type { Config } from "../../spec/config.ts";
 import { decisionWords } from "../../spec/council.ts";
+import { refuseTooManyPictures, type Shown } from "../../spec/picture.ts";
 import type { Preset } from "../../spec/preset.ts";
 import { looksLikeCredentials } from "../../spec/secrets.ts";
 import { MIB, type Source } from "../../spec/source.ts";
@@ -37,20 +38,21 @@ function chooseRoster(input: CouncilInput, config: Config, sources: Project): Pa
 }
 
 /** Reads each file once. One that the user did not type is never a credentials file. */
-function loadNamed(from: Project, names: readonly string[], typed: boolean): Promise<Source[]> {
+function loadNamed(from: Project, names: readonly string[], typed: boolean): Promise<Shown[]> {
   const places = names.map((name) => partsInProject(from, name)?.join("/") ?? name);
-  const load = (name: string, i: number) => async (): Promise<Source> => {
+  const load = (name: string, i: number) => async (): Promise<Shown> => {
     if (!typed && looksLikeCredentials(places[i] ?? name))
       throw invalid(`${name} looks like a credentials file. Take it out of the config's docs.`);
     const source = await loadDocument(from, name, MAX_MATERIAL_BYTES);
-    if (!source.text.trim()) throw invalid(`${name} is empty. Name a file with the text to discuss.`);
+    if (!source.picture && !source.text.trim())
+      throw invalid(`${name} is empty. Name a file with the text to discuss.`);
     return source;
   };
   return togetherAsync(...names.map(load).filter((_, i) => places.indexOf(places[i] as string) === i));
 }
 
 /** `--doc` replaces the config's documents. In a review they are the project's rules: they stay, and come from BASE. */
-async function loadDocs(input: CouncilInput, docs: string[], context: Context, sources: Project): Promise<Source[]> {
+async function loadDocs(input: CouncilInput, docs: string[], context: Context, sources: Project): Promise<Shown[]> {
   const { doc = [], diff } = input;
   if (!diff) return doc.length ? loadNamed(context, doc, true) : loadNamed(sources, docs, false);
   await (await import("./diff.ts")).copyFromBase(context, diff, sources, docs);
@@ -58,18 +60,21 @@ async function loadDocs(input: CouncilInput, docs: string[], context: Context, s
     () => loadNamed(sources, docs, false),
     () => loadNamed(context, doc, true),
   );
-  return [...rules, ...typed.filter(({ text }) => !rules.some((rule) => rule.text === text))];
+  const isRule = ({ text, picture }: Shown) =>
+    rules.some((rule) => rule.text === text && rule.picture?.file === picture?.file);
+  return [...rules, ...typed.filter((doc) => !isRule(doc))];
 }
 
 /** The documents and the change as they are sent, with secrets masked, and what the user is told of that. */
 type Material = Pick<CouncilParts, "docs" | "change"> & { notes: string[] };
 
-async function loadMaterial(input: CouncilInput, originals: Source[], context: Context): Promise<Material> {
+async function loadMaterial(input: CouncilInput, originals: Shown[], context: Context): Promise<Material> {
   const { diff, path: paths = [], exclude = [] } = input;
   if (!diff && (paths.length || exclude.length))
     throw invalid("--path and --exclude narrow a review. Add --diff BASE, or leave them out.");
   if (!diff && originals.length === 0) return { docs: [], notes: [] };
   refuseOversize(originals);
+  refuseTooManyPictures(originals.flatMap(({ picture }) => picture ?? []));
   const mask = (await import("../../spec/mask.ts")).createMask();
   const texts = await mask(originals.map(({ text }) => text));
   const scope = { paths, exclude, maxBytes: MAX_MATERIAL_BYTES };

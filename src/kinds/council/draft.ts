@@ -4,7 +4,7 @@ import { MootError } from "../../error.ts";
 import type { Agent } from "../../spec/agent.ts";
 import type { Card } from "../../spec/card.ts";
 import { stanceKey } from "../../spec/council.ts";
-import type { Source } from "../../spec/source.ts";
+import { type Shown, splitShown } from "../../spec/picture.ts";
 import { clip, either, quoted, suggestion } from "../../text/words.ts";
 import type { ReviewedChange } from "./change.ts";
 import type { Council } from "./definition.ts";
@@ -17,7 +17,7 @@ export interface CouncilParts {
   terms: Pick<Council, "topic" | "rounds" | "goal" | "decision" | "words" | "resolve" | "failOn" | "untilSettled">;
   agents: Agent[];
   orchestrator?: Agent;
-  docs: Source[];
+  docs: Shown[];
   change?: ReviewedChange;
   preset?: string;
   seed?: number;
@@ -53,7 +53,7 @@ export function councilDraft(parts: CouncilParts): Draft<Council> {
   const { terms, agents, orchestrator, docs, change, preset, seed = 1 } = parts;
   const { topic, rounds, words } = terms;
   const keyOf = (i: number): string => `doc-${i + 1}`;
-  const texts = Object.fromEntries(docs.map(({ text }, i) => [keyOf(i), text]));
+  const { contexts: texts, pictures } = splitShown(docs.map((doc, i) => [keyOf(i), doc]));
   return {
     definition: {
       kind: "council",
@@ -68,6 +68,7 @@ export function councilDraft(parts: CouncilParts): Draft<Council> {
     template: "",
     cards: agents.map(cardOf),
     contexts: change ? { ...texts, diff: change.text } : texts,
+    pictures,
     setup: {
       seed,
       preset,

@@ -7,7 +7,7 @@ import { type CouncilStudy, isFinal, passId, passJobs, quorumOf, roundJobs, stag
 
 export function councilProcedure(study: CouncilStudy): Procedure {
   const schema = notesSchema(study.definition.words);
-  let shared: string | undefined;
+  let shared: ReturnType<typeof sharedPart> | undefined;
   const isPass = (job: Job): boolean => job.id === passId(job.round);
 
   /** Where the open stage leads once it is settled. A failed pass never stops the run: code writes the directive. */
@@ -37,7 +37,7 @@ export function councilProcedure(study: CouncilStudy): Procedure {
     answerSchema: (job) => (isPass(job) ? PASS_SCHEMA : schema),
     brief(job, state) {
       shared ??= sharedPart(study);
-      return { shared, own: (isPass(job) ? orchestratorPart : agentPart)(study, state, job) };
+      return { ...shared, own: (isPass(job) ? orchestratorPart : agentPart)(study, state, job) };
     },
   };
   return procedure;

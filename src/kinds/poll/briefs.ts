@@ -1,3 +1,4 @@
+import { pictureName } from "../../engine/briefs.ts";
 import type { Job } from "../../engine/jobs.ts";
 import type { Procedure } from "../../engine/procedure.ts";
 import type { Study, Variant } from "../../engine/study.ts";
@@ -18,14 +19,23 @@ const wholeCard = (card: Card): string =>
  * Fills the template in one pass, so nothing inside a context or a card is ever expanded. For a host the contexts
  * stay in place. For a backend they move to the shared part, which the provider caches.
  */
-export function templateBriefs({ manifest, definition, template, contexts }: Study): Procedure["brief"] {
+export function templateBriefs({ manifest, definition, template, contexts, pictures = {} }: Study): Procedure["brief"] {
   const parts = parseTemplate(template);
   const used = namesUsed(template, "context");
-  const textOf = (variant: Variant, name: string): string => contexts[variant.files[name] ?? ""] ?? "";
+  const pictureByKey = new Map(Object.entries(pictures));
+  const pictureOf = (variant: Variant, name: string) => pictureByKey.get(variant.files[name] ?? "");
+  const picturesOf = (variant: Variant) => used.flatMap((name) => pictureOf(variant, name) ?? []);
+
+  function textOf(variant: Variant, name: string, wrap = (text: string) => text): string {
+    const picture = pictureOf(variant, name);
+    return picture ? `(${pictureName(picturesOf(variant), picture)})` : wrap(contexts[variant.files[name] ?? ""] ?? "");
+  }
+
+  const shown = manifest.variants.map(picturesOf);
   const shared = manifest.variants.map((variant) =>
     used
       .filter((name) => name in variant.files)
-      .map((name) => `# Material: ${name}\n\n${fenced(textOf(variant, name))}`)
+      .map((name) => `# Material: ${name}\n\n${textOf(variant, name, fenced)}`)
       .join("\n\n"),
   );
 
@@ -54,5 +64,6 @@ export function templateBriefs({ manifest, definition, template, contexts }: Stu
   return (job, _state, answerPath) => ({
     shared: answerPath ? "" : (shared[job.variant] ?? ""),
     own: parts.map((part) => fill(part, job, answerPath)).join(""),
+    pictures: shown[job.variant],
   });
 }
