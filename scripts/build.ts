@@ -37,6 +37,8 @@ const { output } = await build({
   external: ["bullmq", "ioredis", "canvas"],
   // Every operation is imported on demand, also those that GROUPS puts in one chunk with their callers.
   checks: { ineffectiveDynamicImport: false },
+  // unpdf looks for an optional package through import.meta, and goes on without it.
+  onLog: (level, log, print) => (log.code === "EMPTY_IMPORT_META" && log.id?.includes("unpdf")) || print(level, log),
   transform: { target: "node20", define: { COMMANDS: JSON.stringify(await describeCommands()) } },
   output: {
     dir: "dist",

@@ -44,6 +44,15 @@ function describe(name: string, version: string, folder: string): Package {
   return { name, version, license, texts };
 }
 
+/** unpdf holds PDF.js without its licence, the Apache License, whose text another package supplies. */
+function describePdfJs(folder: string): Package {
+  const code = readFileSync(path.join(folder, "dist/pdfjs.mjs"), "utf8");
+  const version = /apiVersion:"([\d.]+)"/.exec(code)?.[1];
+  if (!version) throw new Error("unpdf does not say which PDF.js it holds.");
+  const licence = readFileSync("node_modules/cssomnom/LICENSE", "utf8").split(/(?<=END OF TERMS AND CONDITIONS)/)[0];
+  return { name: "pdfjs-dist", version, license: "Apache-2.0", texts: [`Copyright Mozilla Foundation\n\n${licence}`] };
+}
+
 /** The packages that these modules belong to, and those that a package's own build has put into them. */
 export function packagesIn(modules: string[]): Package[] {
   const packages = new Map<string, Package>();
@@ -55,6 +64,7 @@ export function packagesIn(modules: string[]): Package[] {
     if (!folder) continue;
     const { name, version } = readManifest(folder);
     add(name, version, folder);
+    if (name === "unpdf") packages.set("pdfjs-dist", describePdfJs(folder));
     for (const [, spelt = "", innerVersion = ""] of readFileSync(file, "utf8").matchAll(EMBEDDED)) {
       const inner = spelt.replace("+", "/");
       add(inner, innerVersion, path.join("node_modules", inner));

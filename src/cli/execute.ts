@@ -96,7 +96,8 @@ export async function execute(name: string, { dir, json, quiet, ...input }: Inpu
     await progress.clear();
     process.exitCode = operation.exitCode?.(result) ?? EXIT_CODES[result.status] ?? 0;
     if (json) printJson(result);
-    else if (name === "export" && !input.out) fs.createReadStream((result as ExportResult).path).pipe(process.stdout);
+    else if (name === "export" && !input.out && input.format !== "xlsx")
+      fs.createReadStream((result as ExportResult).path).pipe(process.stdout);
     else await printText(operation, result, context);
   } catch (error) {
     await progress.clear();

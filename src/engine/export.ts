@@ -63,10 +63,27 @@ function columnsOf(run: RunView): Column[] {
   return columns.map(([name, read, origin]) => [origin && isShared(name) ? `${origin}.${name}` : name, read]);
 }
 
-/** One row for each job, in chunks of text, so that no run is too large to export. */
-export function* renderExport(run: RunView, format: "csv" | "jsonl", onRow: () => void): Generator<string> {
+/** A row for each job, with a value under each name. */
+export interface ExportTable {
+  names: string[];
+  rows: Iterable<unknown[]>;
+}
+
+export function exportTable(run: RunView, onRow: () => void): ExportTable {
   const columns = columnsOf(run);
-  const names = columns.map(([name]) => name);
+  function* rows(): Generator<unknown[]> {
+    for (const job of begunJobs(run)) {
+      const outcome = run.state.jobs.get(job.id);
+      onRow();
+      yield columns.map(([, read]) => read(job, outcome));
+    }
+  }
+  return { names: columns.map(([name]) => name), rows: rows() };
+}
+
+/** The table in chunks of text, so that no run is too large to export. */
+export function* renderExport(table: ExportTable, format: "csv" | "jsonl"): Generator<string> {
+  const { names } = table;
   // What `inert` escapes, it escapes as JSON does, so each value reads back unchanged.
   const line = (row: unknown[]): string =>
     `${inert(JSON.stringify(Object.fromEntries(names.map((name, i) => [name, row[i] ?? null]))))}\n`;
@@ -74,10 +91,8 @@ export function* renderExport(run: RunView, format: "csv" | "jsonl", onRow: () =
     format === "csv" ? renderCsv(rows, { bom: false }) : rows.map(line).join("");
   if (format === "csv") yield renderCsv([names]);
   const rows: unknown[][] = [];
-  for (const job of begunJobs(run)) {
-    const outcome = run.state.jobs.get(job.id);
-    onRow();
-    rows.push(columns.map(([, read]) => read(job, outcome)));
+  for (const row of table.rows) {
+    rows.push(row);
     if (rows.length === ROWS_PER_CHUNK) yield render(rows.splice(0));
   }
   yield render(rows);

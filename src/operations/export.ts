@@ -3,7 +3,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import * as z from "zod";
 import { rename } from "../disk/rename.ts";
-import { renderExport } from "../engine/export.ts";
+import { type ExportTable, exportTable, renderExport } from "../engine/export.ts";
 import { readRun } from "../kinds/index.ts";
 import type { Result } from "../runner/context.ts";
 import { option, someText } from "../spec/option.ts";
@@ -13,16 +13,29 @@ import { runName } from "../store/runs.ts";
 import { count } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
+const exportFormat = z.enum(["csv", "jsonl", "xlsx"]);
+type Format = z.infer<typeof exportFormat>;
+
 export interface ExportResult extends Result {
   status: "exported";
   run: string;
-  format: "csv" | "jsonl";
+  format: Format;
   rows: number;
   path: string;
 }
 
-/** The file appears whole or not at all, and is never held in memory. */
-async function writeChunks(file: string, chunks: Iterable<string>): Promise<void> {
+function formatFor(out = ""): Format {
+  if (/\.xlsx$/i.test(out)) return "xlsx";
+  return /\.(jsonl|ndjson)$/i.test(out) ? "jsonl" : "csv";
+}
+
+async function chunksOf(table: ExportTable, format: Format): Promise<Iterable<string | Buffer>> {
+  if (format !== "xlsx") return renderExport(table, format);
+  return [await (await import("../render/xlsx.ts")).renderXlsx(table.names, table.rows)];
+}
+
+/** The file appears whole or not at all. */
+async function writeChunks(file: string, chunks: Iterable<string | Buffer>): Promise<void> {
   const staging = `${file}.${randomUUID()}`;
   await fs.mkdir(path.dirname(file), { recursive: true });
   try {
@@ -41,17 +54,17 @@ export const exportRun = operation({
   isRepeatable: true,
   input: z.strictObject({
     run: runName,
-    format: option(z.enum(["csv", "jsonl"]), "<format>", "csv or jsonl (default: csv, or as --out ends)"),
+    format: option(exportFormat, "<format>", "csv, jsonl or xlsx (default: csv, or as --out ends)"),
     out: option(someText, "<file>", "write this file, in place of one in the run's folder that a terminal prints"),
   }),
   async run({ out, ...options }, context): Promise<ExportResult> {
-    const format = options.format ?? (/\.(jsonl|ndjson)$/i.test(out ?? "") ? "jsonl" : "csv");
+    const format = options.format ?? formatFor(out);
     const run = readRun(context, options.run);
     const { id } = run.study.manifest;
     let rows = 0;
-    const chunks = renderExport(run, format, () => rows++);
+    const table = exportTable(run, () => rows++);
     const usual = path.join(run.folder, `export.${format}`);
-    const file = await writeOutput(context, out, usual, (to) => writeChunks(to, chunks));
+    const file = await writeOutput(context, out, usual, async (to) => writeChunks(to, await chunksOf(table, format)));
     for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });
     return { status: "exported", run: id, format, rows, path: file, next: nextToFinish(run) ?? `moot report ${id}` };
   },

@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import { inert } from "../text/escape.ts";
 
 /** A list takes a line for each item. */
-function cellOf(value: unknown): string | number | undefined {
+export function cellOf(value: unknown): string | number | undefined {
   if (value === undefined || typeof value === "number") return value;
   if (Array.isArray(value)) return value.map(cellOf).join("\n");
   return inert(typeof value === "object" ? JSON.stringify(value) : String(value));

@@ -6,6 +6,7 @@ import { parseSource, readData } from "./document.ts";
 import { check, placeOf } from "./problems.ts";
 import { invalidInput } from "./source.ts";
 import { columnKey } from "./table/columns.ts";
+import { amountIn } from "./table/grid.ts";
 import { type CellReader, numberReader } from "./table/numbers.ts";
 import { parseTable, type Table, type TableSource } from "./table/table.ts";
 
@@ -63,8 +64,10 @@ function listsIn(where: string, options: string, counts: string, separators = SE
 function gather(name: string, table: Table): RowsOfQuestion[] {
   const positions = [table.positions[0] as number, columnOf(name, table, "options"), columnOf(name, table, "counts")];
   const questions: RowsOfQuestion[] = [];
-  for (const { number: row, cells } of table.rows) {
-    const [text = "", optionCell = "", countCell = ""] = positions.map((position) => cells[position]);
+  for (const line of table.rows) {
+    const { number: row, cells } = line;
+    const [text = "", optionCell = ""] = positions.map((position) => cells[position]);
+    const countCell = amountIn(line, positions[2] as number);
     const above = questions.at(-1);
     const isTotal = TOTAL.test(optionCell || text);
     const opensQuestion = optionCell && text && text !== above?.text;

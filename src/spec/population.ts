@@ -56,7 +56,7 @@ function withoutWeight(table: Table): Table {
 
 /** The weight of each row, from the last column that was asked for. */
 function readWeights(file: string, { names, positions, delimiter }: Table, rows: readonly Row[]): Map<Row, number> {
-  const cells = rows.map((row) => row.cells[positions.at(-1) as number] ?? "");
+  const cells = rows.map((row) => (row.unformatted ?? row.cells)[positions.at(-1) as number] ?? "");
   const readNumber = numberReader(cells, delimiter);
   const weights = cells.map((cell) => {
     if (!cell) return "is blank. Fill it in; 0 leaves the row out.";

@@ -8,6 +8,8 @@ export interface Source {
   firstLine?: number;
   /** In another tool's file, the only key that Moot reads and checks. */
   part?: string;
+  /** For the user, where `text` is not the file as it is. */
+  note?: string;
 }
 
 export const MIB = 1024 * 1024;

@@ -1,7 +1,8 @@
 import type { Picture, Shown } from "../spec/picture.ts";
-import { invalidInput } from "../spec/source.ts";
+import { invalidInput, MAX_FILE_BYTES, MIB } from "../spec/source.ts";
 import type { TableSource } from "../spec/table/table.ts";
 import { refuseLarge } from "./files.ts";
+import type { MaterialType } from "./material.ts";
 import { loadBytes, type Project } from "./project.ts";
 import { decodeInput, markedEncoding } from "./text.ts";
 
@@ -32,6 +33,13 @@ const ASCII_FORMAT_START = /^(%|\{\\)/;
 const SHORTCUT = /\.(gdoc|gsheet|gslides|gdraw|gform|webloc|url)$/i;
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 
+const DOCUMENT_NAME = /\.(pdf|docx|pptx)$/i;
+const WEB_ARCHIVE_NAME = /\.mht(ml)?$/i;
+/** Most of a large document is pictures, which are not read. */
+const MAX_DOCUMENT_BYTES = 128 * MIB;
+/** An Office file with a password is wrapped in the old format, under this name. */
+const LOCKED_PART = Buffer.from("EncryptedPackage", "utf16le");
+
 /** Refuses a file that only says where its content is, and gives the format of any other that is not plain text. */
 async function formatOf(name: string, bytes: Uint8Array): Promise<Format | undefined> {
   const start = Buffer.from(bytes.subarray(0, 100)).toString("latin1");
@@ -57,14 +65,42 @@ async function readPicture(name: string, bytes: Uint8Array, { extension, label }
   return { name, text: "", picture: parsePicture(name, bytes, mediaType) };
 }
 
+/** A document is known by its content, and a web page by its name. */
+function materialType(name: string, format: Format | undefined, isCode: boolean): MaterialType | undefined {
+  const extension = format?.extension ?? "";
+  if (extension === "pdf") return "pdf";
+  if (/^(do[ct]|pp[ts]|pot)[xm]$/.test(extension) || (extension === "zip" && DOCUMENT_NAME.test(name))) return "office";
+  if (WEB_ARCHIVE_NAME.test(name)) return "mhtml";
+  return !format && !isCode && /\.html?$/i.test(name) ? "html" : undefined;
+}
+
+function whyUnread(format: Format | undefined, bytes: Uint8Array): string {
+  if (!format) return "is damaged, or is not what its name says. Save or download it again.";
+  if (format.extension !== "cfb") return `is ${format.label}. Save it as a PDF or a .docx file, or as text.`;
+  if (Buffer.from(bytes).includes(LOCKED_PART))
+    return "is locked with a password. Open it, and save a copy without one.";
+  return "is an Office file in an old format. Open it, and save it as .docx, .pptx or PDF.";
+}
+
+interface DocumentOptions {
+  /** The limit for a text file. */
+  maxBytes?: number;
+  /** Where the work is on code, an .html file is its source, and not the page that it draws. */
+  isCode?: boolean;
+}
+
 /** Reads what a model is to be shown: a context, a variant or a council's document. Every such format is decided here. */
-export async function loadDocument(project: Project, typed: string, maxBytes?: number): Promise<Shown> {
-  const { name, bytes } = loadBytes(project, typed);
+export async function loadDocument(project: Project, typed: string, options: DocumentOptions = {}): Promise<Shown> {
+  const { maxBytes = MAX_FILE_BYTES, isCode = false } = options;
+  const mayBeLarge = DOCUMENT_NAME.test(typed) || WEB_ARCHIVE_NAME.test(typed);
+  const { name, bytes } = loadBytes(project, typed, mayBeLarge ? MAX_DOCUMENT_BYTES : MAX_FILE_BYTES);
   const format = await formatOf(name, bytes);
   if (format?.isPicture) return readPicture(name, bytes, format);
-  if (maxBytes) refuseLarge(name, bytes.length, maxBytes);
-  if (!format) return decodeInput(name, bytes, project.encoding);
-  throw invalidInput(`${name} is ${format.label}, and Moot reads only text here. Put its words in a .md or .txt file.`);
+  const type = materialType(name, format, isCode);
+  if (type) return (await import("./material.ts")).readMaterial(type, name, bytes, project.encoding);
+  if (format || DOCUMENT_NAME.test(name)) throw invalidInput(`${name} ${whyUnread(format, bytes)}`);
+  refuseLarge(name, bytes.length, maxBytes);
+  return decodeInput(name, bytes, project.encoding);
 }
 
 /** Reads a file of rows, for `parseTable`. */

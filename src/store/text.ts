@@ -61,3 +61,10 @@ export function decodeInput(name: string, bytes: Uint8Array, encoding?: string):
   const advice = `Save it as plain text in UTF-8, or name its encoding with --encoding NAME, such as ${example}.`;
   throw invalidInput(`${name} is ${expected} text. ${advice}`);
 }
+
+/** A web page may name its own encoding. */
+export function decodePage(name: string, bytes: Uint8Array, encoding?: string): string {
+  const start = Buffer.from(bytes.subarray(0, 4096)).toString("latin1");
+  const declared = /<meta\s[^<>]*charset=["']?([\w-]+)/i.exec(start)?.[1];
+  return decodeInput(name, bytes, encoding ?? (declared && isEncoding(declared) ? declared : undefined)).text;
+}

@@ -58,7 +58,7 @@ test("every command that reads a named file takes its encoding, and passes it on
 });
 
 test.each([
-  ["offer.md", "%PDF-1.7\n1 0 obj\n<< /Type /Catalog >>\nendobj\n", "a PDF"],
+  ["offer.md", "%PDF-1.7\n1 0 obj\n<< /Type /Catalog >>\nendobj\n", "is damaged"],
   ["offer.txt", "{\\rtf1\\ansi Soup}", "an RTF document"],
   ["offer.gdoc", '{"doc_id": "x"}', "link to an online document"],
   ["offer.md", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", "git lfs pull"],

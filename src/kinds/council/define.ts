@@ -38,12 +38,12 @@ function chooseRoster(input: CouncilInput, config: Config, sources: Project): Pa
 }
 
 /** Reads each file once. One that the user did not type is never a credentials file. */
-function loadNamed(from: Project, names: readonly string[], typed: boolean): Promise<Shown[]> {
+function loadNamed(from: Project, names: readonly string[], typed: boolean, isCode = false): Promise<Shown[]> {
   const places = names.map((name) => partsInProject(from, name)?.join("/") ?? name);
   const load = (name: string, i: number) => async (): Promise<Shown> => {
     if (!typed && looksLikeCredentials(places[i] ?? name))
       throw invalid(`${name} looks like a credentials file. Take it out of the config's docs.`);
-    const source = await loadDocument(from, name, MAX_MATERIAL_BYTES);
+    const source = await loadDocument(from, name, { maxBytes: MAX_MATERIAL_BYTES, isCode });
     if (!source.picture && !source.text.trim())
       throw invalid(`${name} is empty. Name a file with the text to discuss.`);
     return source;
@@ -57,8 +57,8 @@ async function loadDocs(input: CouncilInput, docs: string[], context: Context, s
   if (!diff) return doc.length ? loadNamed(context, doc, true) : loadNamed(sources, docs, false);
   await (await import("./diff.ts")).copyFromBase(context, diff, sources, docs);
   const [rules, typed] = await togetherAsync(
-    () => loadNamed(sources, docs, false),
-    () => loadNamed(context, doc, true),
+    () => loadNamed(sources, docs, false, true),
+    () => loadNamed(context, doc, true, true),
   );
   const isRule = ({ text, picture }: Shown) =>
     rules.some((rule) => rule.text === text && rule.picture?.file === picture?.file);
@@ -82,7 +82,8 @@ async function loadMaterial(input: CouncilInput, originals: Shown[], context: Co
   // A document may repeat a value that only the change shows to be a secret.
   const docs = originals.map((doc, i) => ({ ...doc, text: mask.repeats(texts[i] ?? "") }));
   const masked = docs.filter(({ text }, i) => text !== originals[i]?.text).map(({ name }) => name);
-  const notes = masked.length ? [`Secrets are masked in ${some(masked)}.`] : [];
+  const notes = docs.flatMap(({ note }) => note ?? []);
+  if (masked.length) notes.push(`Secrets are masked in ${some(masked)}.`);
   if (!change) return { docs, notes };
   refuseOversize([...docs, { name: "the diff", text: change.text }]);
   return { docs, change, notes: [...notes, ...changeNotices(change)] };

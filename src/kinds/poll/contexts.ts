@@ -13,6 +13,8 @@ interface Material extends Pick<Setup, "variants" | "ladder"> {
   pictures: Record<string, Picture>;
   /** The context that differs between variants. */
   varied?: string;
+  /** How each document was turned into text. */
+  notes: string[];
 }
 
 function namingProblems(definition: Definition, given: string[]): string[] {
@@ -30,8 +32,8 @@ function namingProblems(definition: Definition, given: string[]): string[] {
   ];
 }
 
-async function loadContext(project: Project, file: string): Promise<Shown> {
-  const shown: Shown = await loadDocument(project, file);
+async function loadContext(project: Project, file: string, isCode: boolean): Promise<Shown> {
+  const shown: Shown = await loadDocument(project, file, { isCode });
   if (shown.picture || shown.text.trim()) return shown;
   throw new MootError("invalid-input", `${shown.name} is empty. Put in it what the units should read.`);
 }
@@ -44,7 +46,12 @@ function versionProblems(versions: Assignment[], { ladder }: PollInput): string[
 }
 
 /** Reads what the units are shown, in each of its versions. */
-export async function loadContexts(project: Project, definition: Definition, input: PollInput): Promise<Material> {
+export async function loadContexts(
+  project: Project,
+  definition: Definition,
+  input: PollInput,
+  isCode: boolean,
+): Promise<Material> {
   const fixed = (input.context ?? []).map((text) => parseAssignment("--context", text, "pitch=pitch.md"));
   const versions = (input.variant ?? []).map((text) => parseAssignment("--variant", text, "pitch=a.md"));
   const ladder = input.ladder === undefined ? undefined : parseLadder(input.ladder);
@@ -52,7 +59,7 @@ export async function loadContexts(project: Project, definition: Definition, inp
   const given = [...fixed.map(({ name }) => name), ...(varied ? [varied] : [])];
   const keyed = [...fixed, ...versions.map(({ name, value }, i) => ({ name: `${name}.${i + 1}`, value }))];
   const check = () => refuseProblems([...versionProblems(versions, input), ...namingProblems(definition, given)]);
-  const loads = keyed.map((context) => () => loadContext(project, context.value));
+  const loads = keyed.map((context) => () => loadContext(project, context.value, isCode));
   const [, loaded] = await togetherAsync(check, () => togetherAsync(...loads));
   const files = Object.fromEntries(fixed.map(({ name }) => [name, name]));
   const defaults = Object.entries(definition.brief.optional ?? {});
@@ -74,5 +81,6 @@ export async function loadContexts(project: Project, definition: Definition, inp
     variants,
     ladder: ladder && { context: ladder.name, values: ladder.rungs.map(({ value }) => value) },
     varied,
+    notes: [...new Set(loaded.flatMap(({ note }) => note ?? []))],
   };
 }

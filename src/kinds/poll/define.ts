@@ -173,13 +173,13 @@ export async function definePoll(
   const method = traits.isSample ? (input.method ?? written.method) : undefined;
   const n = input.n ?? (preset ? PRESET_SIZE[method ?? "votes"] : undefined);
   let dealt: Dealt = { cards: [] };
-  const [, , { contexts, pictures, variants, ladder, varied }, template] = await togetherAsync(
+  const [, , { contexts, pictures, variants, ladder, varied, notes: readingNotes }, template] = await togetherAsync(
     () => refuseOtherOptions(input, ["definition", "context", ...traits.options], `a ${traits.name}`),
     async () => {
       dealt = await loadCards(project, written, { ...input, n, seed: seed ?? 0 }, origin);
       checkCardFields(origin.definition, regrouped(written, dealt, input), dealt.cards);
     },
-    () => loadContexts(project, written, input),
+    () => loadContexts(project, written, input, Boolean(traits.writesFiles)),
     () => loadTemplate(project, origin, written, dealt.cards),
   );
 
@@ -202,7 +202,7 @@ export async function definePoll(
   const audits = traits.isSample ? loadAudits(project) : undefined;
   const setup = { seed, variants, repeat, calls, ladder, population, audience, preset, audits, optionOrder };
   const definition = underMethod(regrouped(written, dealt, input), method);
-  const draft = { definition, template: brief, cards, contexts, pictures, setup, notes: [...notes] };
+  const draft = { definition, template: brief, cards, contexts, pictures, setup, notes: [...notes, ...readingNotes] };
   draft.notes.push(...notesOn(draft, unused));
   return { draft, config, settled: traits.isSample ? { n: cards.length } : {} };
 }

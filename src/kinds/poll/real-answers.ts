@@ -3,6 +3,7 @@ import { type Field, typeOf } from "../../engine/fields/index.ts";
 import { refuseProblems, SHOWN_PROBLEMS } from "../../error.ts";
 import { mayBeCodes, readBoolean } from "../../spec/table/cells.ts";
 import { columnKey } from "../../spec/table/columns.ts";
+import { amountIn } from "../../spec/table/grid.ts";
 import { type CellReader, numberReader } from "../../spec/table/numbers.ts";
 import { parseTable, type Table, type TableSource } from "../../spec/table/table.ts";
 import { quoted } from "../../text/words.ts";
@@ -88,7 +89,7 @@ export function parseRealAnswers(
   const sheet = parseTable(source, people ? [name, "id"] : [name]);
   const problems: RowProblem[] = [];
   const units = people ? unitsIn(sheet, people, problems) : [];
-  const typed = sheet.rows.map(({ cells }) => cells[sheet.positions[0] as number] ?? "");
+  const typed = sheet.rows.map((row) => amountIn(row, sheet.positions[0] as number));
   const persons = units.map((unit) => people?.get(unit ?? ""));
   const column = spreadOverPeople(typed, persons);
   const read = readerFor(field, sheet, column);

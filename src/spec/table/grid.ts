@@ -1,4 +1,5 @@
-import { count, some } from "../../text/words.ts";
+import { ranges } from "../../text/ranges.ts";
+import { count } from "../../text/words.ts";
 import { invalidInput } from "../source.ts";
 
 export const MAX_ROWS = 1_000_000;
@@ -8,6 +9,14 @@ export interface Row {
   /** As a spreadsheet numbers it. In JSON, the record's position; in JSON Lines, its line. */
   number: number;
   cells: string[];
+  /** In a workbook's row that has number formats: the cells without them, so 0.15 for 15% and 4.5 for $4.50. */
+  unformatted?: string[];
+}
+
+/** A cell to calculate with. A percentage keeps its sign, since it may stand for 15 or for 0.15. */
+export function amountIn({ cells, unformatted = cells }: Row, position: number): string {
+  const shown = cells[position] ?? "";
+  return shown.endsWith("%") ? shown : (unformatted[position] ?? "");
 }
 
 /** A header and the rows below it, whatever the file's format. */
@@ -38,10 +47,7 @@ export function refuseOversize(name: string, rows: number, columns: number): voi
 export function leftOut(name: string, numbers: readonly number[], why: string): string[] {
   if (numbers.length === 0) return [];
   if (numbers.length === 1) return [`${name}: left out row ${numbers[0]} (${why}).`];
-  const firsts = numbers.filter((number, i) => numbers[i - 1] !== number - 1);
-  const lasts = numbers.filter((number, i) => numbers[i + 1] !== number + 1);
-  const ranges = firsts.map((first, i) => (first === lasts[i] ? `${first}` : `${first}-${lasts[i]}`));
-  return [`${name}: left out ${numbers.length} rows (${why}): ${some(ranges)}.`];
+  return [`${name}: left out ${numbers.length} rows (${why}): ${ranges(numbers)}.`];
 }
 
 /** Names the rows above the header, and the blank ones between it and the row numbered `last`. */

@@ -39,7 +39,10 @@ function withoutLayout(name: string, grid: Grid): Grid {
   leaveOut("the header again", rows.filter(isHeader));
   const { count, names } = subheaders(grid.header.cells, rows);
   leaveOut("part of the header", rows.slice(0, count));
-  leaveOut("a total or another summary", summaryRows(rows));
+  leaveOut(
+    "a total or another summary",
+    summaryRows(rows.map((row) => (row.unformatted ? { ...row, cells: row.unformatted } : row))),
+  );
   return { ...grid, header: { ...grid.header, cells: names }, rows, notes, hasLayout: true };
 }
 

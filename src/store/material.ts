@@ -1,0 +1,76 @@
+import { MootError, messageOf } from "../error.ts";
+import type { Reading } from "../spec/material/reading.ts";
+import { invalidInput, MAX_FILE_BYTES, MIB, type Source } from "../spec/source.ts";
+import { either } from "../text/words.ts";
+import { decodePage } from "./text.ts";
+
+interface MaterialFormat {
+  read(name: string, bytes: Uint8Array, encoding?: string): Promise<Reading>;
+  /** What to do when it shows no text. */
+  advice: string;
+}
+
+const AS_SOURCE = "To send its source code, give it a name that ends in .txt.";
+
+/** Each reader is loaded when a file needs it. */
+const FORMATS = {
+  pdf: {
+    async read(name, bytes) {
+      (await import("./pdf-streams.ts")).checkPdfStreams(name, bytes);
+      return (await import("../spec/material/pdf.ts")).readPdf(name, bytes);
+    },
+    advice: "Run text recognition (OCR) on it.",
+  },
+  office: {
+    read: async (name, bytes) => (await import("../spec/material/office.ts")).readOffice(name, bytes),
+    advice: "If its words are in pictures, export it as a PDF and run text recognition (OCR) on that.",
+  },
+  html: {
+    read: async (name, bytes, encoding) =>
+      (await import("../spec/material/web-page.ts")).readWebPage(decodePage(name, bytes, encoding)),
+    advice: `If scripts draw the page, open it in a browser and save it as a single file (.mhtml). ${AS_SOURCE}`,
+  },
+  mhtml: {
+    read: async (name, bytes, encoding) => (await import("./web-archive.ts")).readWebArchive(name, bytes, encoding),
+    advice: "Save it again once the page has loaded.",
+  },
+} satisfies Record<string, MaterialFormat>;
+
+export type MaterialType = keyof typeof FORMATS;
+
+/** The marks that readers add, which are no text of the document's own. */
+const MARKS = /\[(Slide \d+|Picture[^\n]*?)\]/g;
+
+async function readOrRefuse(type: MaterialType, name: string, bytes: Uint8Array, encoding?: string): Promise<Reading> {
+  try {
+    return await FORMATS[type].read(name, bytes, encoding);
+  } catch (cause) {
+    if (cause instanceof MootError) throw cause;
+    const reason = cause instanceof RangeError ? "it is nested too deeply" : messageOf(cause).split("\n")[0];
+    const message = `${name} is damaged (${reason?.replace(/\.$/, "")}). Save or download it again.`;
+    throw new MootError("invalid-input", message, { cause });
+  }
+}
+
+/** The text that a person sees in a document, with a note that tells the user what else it holds. */
+export async function readMaterial(
+  type: MaterialType,
+  name: string,
+  bytes: Uint8Array,
+  encoding?: string,
+): Promise<Source> {
+  const { text, leftOut } = await readOrRefuse(type, name, bytes, encoding);
+  if (!text.replace(MARKS, "").trim()) throw invalidInput(`${name} shows no text. ${FORMATS[type].advice}`);
+  if (Buffer.byteLength(text) > MAX_FILE_BYTES)
+    throw invalidInput(`${name} holds more than ${MAX_FILE_BYTES / MIB} MiB of text. Save only the pages that matter.`);
+  const without = leftOut.size ? `, without ${either([...leftOut])}` : "";
+  const note = `${name} is read as the text that it shows${without}.`;
+  return {
+    name,
+    text: `${text
+      .replace(/\n{3,}/g, "\n\n")
+      .replace(/^\n+/, "")
+      .trimEnd()}\n`,
+    note: type === "html" ? `${note} ${AS_SOURCE}` : note,
+  };
+}
