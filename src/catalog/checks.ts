@@ -3,7 +3,8 @@ import type { Agent } from "../spec/agent.ts";
 import type { Config } from "../spec/config.ts";
 import { parseProfile } from "../spec/profile.ts";
 import type { Source } from "../spec/source.ts";
-import { loadInput, type Project } from "../store/project.ts";
+import { loadDocument } from "../store/documents.ts";
+import type { Project } from "../store/project.ts";
 import { count } from "../text/words.ts";
 import { findAgent, findPreset, listCatalog } from "./find.ts";
 import type { CatalogEntry, CatalogName } from "./search-paths.ts";
@@ -59,10 +60,11 @@ export function configuredAgents(project: Project, { agents, preset }: Config): 
 }
 
 /** Whether what the config names exists. */
-export function checkConfig(project: Project, config: Config): DoctorCheck[] {
+export async function checkConfig(project: Project, config: Config): Promise<DoctorCheck[]> {
+  const docs = await Promise.allSettled((config.docs ?? []).map((doc) => loadDocument(project, doc)));
   const problems = [
     caught(() => configuredAgents(project, config)).problem,
-    ...(config.docs ?? []).map((doc) => caught(() => loadInput(project, doc)).problem),
+    ...docs.map((doc) => (doc.status === "rejected" ? describeFailure(doc.reason).error.message : undefined)),
   ].filter((problem) => problem !== undefined);
   if (problems.length === 0) return [{ area: "config", name: "config", state: "ok", detail: "no problem found" }];
   return problems.map((detail) => ({ area: "config", name: "config", state: "fail", detail }));

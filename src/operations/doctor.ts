@@ -104,7 +104,7 @@ export const doctor = operation({
     const defaultBackend = config.backend ?? fallbackFor(claude);
     const checks: DoctorCheck[] = problem
       ? [{ area: "config", name: "config", state: "fail", detail: problem }]
-      : checkConfig(context, config);
+      : await checkConfig(context, config);
     checks.push(
       ...checkCatalog(context, "agents", parseDefinition),
       ...checkCatalog(context, "presets", parseDefinition),

@@ -137,7 +137,11 @@ export const newStudy = operation({
     const { pitch, task, encoding } = input;
     const context = { ...plain, encoding };
     // A file that the run would refuse is refused before anything is written.
-    for (const typed of [pitch, task]) if (typed && namesFile(typed, context)) await loadDocument(context, typed);
+    const typed = pitch ?? task;
+    const isFile = typed !== undefined && namesFile(typed, context);
+    const shown = isFile ? await loadDocument(context, typed, { isCode: typed === task }) : undefined;
+    // What is piped in is saved as its text.
+    if (typed === "-" && shown?.note) context.stdin = Buffer.from(shown.text);
     const scaffolder = await loadScaffolder(input);
     const { options, given, answers, scaffold } = sketchStudy(input, scaffolder, context);
     const { name } = answers;
@@ -145,7 +149,8 @@ export const newStudy = operation({
       throw new MootError("invalid-input", 'A draft needs a sentence to start from: add --audience "Who they are".');
     const backend = pick(options, backendFlags);
     const drafted = given.draft ? await scaffolder.draft?.(answers, backend, context) : undefined;
-    const { files, run, notes } = drafted ?? scaffold;
+    const { files, run, notes: ownNotes } = drafted ?? scaffold;
+    const notes = shown?.note ? [shown.note, ...ownNotes] : ownNotes;
     createAll(context, files);
     const command = Array.isArray(backend.command) ? backend.command.map(shellWord).join(" ") : backend.command;
     const words = argumentsOf({ ...run, encoding, ...backend, command, yes: undefined }, studyOptions).map(shellWord);

@@ -14,6 +14,8 @@ export interface Source {
 
 export const MIB = 1024 * 1024;
 export const MAX_FILE_BYTES = 16 * MIB;
+/** Most of a large PDF or Office file is pictures, which are not read. */
+export const MAX_DOCUMENT_BYTES = 128 * MIB;
 export const MAX_REPLY_BYTES = MIB;
 export const MAX_UNITS = 100_000;
 

@@ -1,5 +1,5 @@
 import type { Picture, Shown } from "../spec/picture.ts";
-import { invalidInput, MAX_FILE_BYTES, MIB } from "../spec/source.ts";
+import { invalidInput, MAX_DOCUMENT_BYTES, MAX_FILE_BYTES } from "../spec/source.ts";
 import type { TableSource } from "../spec/table/table.ts";
 import { refuseLarge } from "./files.ts";
 import type { MaterialType } from "./material.ts";
@@ -35,8 +35,6 @@ const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 
 const DOCUMENT_NAME = /\.(pdf|docx|pptx)$/i;
 const WEB_ARCHIVE_NAME = /\.mht(ml)?$/i;
-/** Most of a large document is pictures, which are not read. */
-const MAX_DOCUMENT_BYTES = 128 * MIB;
 /** An Office file with a password is wrapped in the old format, under this name. */
 const LOCKED_PART = Buffer.from("EncryptedPackage", "utf16le");
 

@@ -4,6 +4,7 @@ import { deflateSync } from "node:zlib";
 import { unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { init } from "../../src/operations/init.ts";
+import { newStudy } from "../../src/operations/new.ts";
 import { MIB } from "../../src/spec/source.ts";
 import { loadDocument } from "../../src/store/documents.ts";
 import { gitIn, repository, scratchProject } from "../support/project.ts";
@@ -202,3 +203,18 @@ test.each(["offer.pdf", "offer.docx", "deck.pptx", "page.html", "page.mhtml"])(
     expect(council.notes).toContainEqual(expect.stringContaining(`${name} is read as`));
   },
 );
+
+test("a new study may start from a document, named or piped", async () => {
+  const { context, read } = scratchProject({ "offer.docx": saved("offer.docx") });
+  expect((await newStudy({ pitch: "offer.docx" }, context)).next).toContain("pitch=offer.docx");
+  const { name } = await newStudy({ pitch: "-" }, { ...context, stdin: saved("deck.pptx") });
+  expect(read(`${name}/pitch.md`)).toBe(await textOf("deck.pptx"));
+});
+
+test("the doctor reads a config's documents as a council would", async () => {
+  const config = { docs: ["offer.pdf", "locked.pdf"] };
+  const files = { "offer.pdf": saved("offer.pdf"), "locked.pdf": saved("locked.pdf"), ".moot/config.yml": config };
+  const { checks } = await scratchProject(files).json("doctor");
+  const details = checks.filter(({ area }) => area === "config").map(({ detail }) => detail);
+  expect(details).toEqual([expect.stringContaining("locked.pdf is locked")]);
+});

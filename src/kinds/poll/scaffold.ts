@@ -1,7 +1,8 @@
 import { MootError } from "../../error.ts";
 import { draftedProfile, fillYaml, questionValues } from "../../intake/scaffold.ts";
 import type { Context } from "../../runner/context.ts";
-import { loadInput } from "../../store/project.ts";
+import { MAX_DOCUMENT_BYTES } from "../../spec/source.ts";
+import { loadBytes, loadInput } from "../../store/project.ts";
 import { namesFile, type Scaffold, type Scaffolder, scaffoldText } from "../scaffold.ts";
 import { DEFAULT_SEGMENTS, defaultProfiles } from "./cards.ts";
 import type { DraftedProfile } from "./draft-profile.ts";
@@ -16,12 +17,16 @@ type PanelAnswers = PitchAnswers & { audience?: string; n: number };
 
 /** What the units read. A file of the project is read where it lies; typed or piped text gets a file. */
 export function materialScaffold(key: string, name: string, typed: string, context: Context): Scaffold {
-  const isFile = namesFile(typed, context);
-  const source = isFile ? loadInput(context, typed) : { name: `--${key}`, text: typed };
-  if (!source.text.trim()) throw new MootError("invalid-input", `${source.name} is empty. Put the ${key} in it.`);
-  const file = isFile && typed !== "-" ? typed : `${name}/${key}.md`;
-  const files = file === typed ? {} : { [file]: `${source.text.trimEnd()}\n` };
-  return { files, run: { context: `${key}=${file}` }, notes: [] };
+  const empty = (what: string) => new MootError("invalid-input", `${what} is empty. Put the ${key} in it.`);
+  if (typed !== "-" && namesFile(typed, context)) {
+    const { bytes } = loadBytes(context, typed, MAX_DOCUMENT_BYTES);
+    if (!new TextDecoder().decode(bytes).trim()) throw empty(typed);
+    return { files: {}, run: { context: `${key}=${typed}` }, notes: [] };
+  }
+  const source = typed === "-" ? loadInput(context, typed) : { name: `--${key}`, text: typed };
+  if (!source.text.trim()) throw empty(source.name);
+  const file = `${name}/${key}.md`;
+  return { files: { [file]: `${source.text.trimEnd()}\n` }, run: { context: `${key}=${file}` }, notes: [] };
 }
 
 const pitchScaffold = ({ name, pitch }: PitchAnswers, context: Context): Scaffold => ({
