@@ -6,7 +6,7 @@ const AGENT_BACKENDS = ["claude", "codex", "opencode", "rovo", "command"];
 export const BACKENDS = ["local", ...AGENT_BACKENDS, ...Object.keys(VENDORS), "queue"];
 
 /** Whether a backend can pass on a picture at all. Its model may still take none. */
-export const takesPictures = (backend: string): boolean => !["local", ...AGENT_BACKENDS].includes(backend);
+export const takesPictures = (backend: string): boolean => !["local", "rovo", "command"].includes(backend);
 
 async function adapterOf({ backend }: Target): Promise<Adapter> {
   if (isVendor(backend)) return (await import("./http/adapter.ts")).http;

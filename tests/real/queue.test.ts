@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Queue } from "bullmq";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { base64, picturesIn, png } from "../support/pictures.ts";
 import { scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
 import { installRedis, startRedis } from "./support/redis.ts";
@@ -178,4 +179,22 @@ test("a password is taken from MOOT_QUEUE_URL alone, and is never shown", async 
   const right = await run();
   expect(right.code).toBe(0);
   expect(inFlag.all + wrong.all + right.all).not.toContain("secret");
+});
+
+test("a picture waits on the server once, and goes only to a worker that can see", async () => {
+  const { redis, project, queue, startWorker, expectEachOnce } = await setUp();
+  project.write("pitch.png", png());
+  scratchProject().start(["worker", "--command", "node --version", "--queue", redis.url]);
+  await until(async () => (await queue.getWorkersCount()) === 1);
+  const flags = PANEL.map((word) => String(word).replace("pitch.md", "pitch.png"));
+  const blind = await project.json("run", ...flags, "--backend", "queue", "--base-url", redis.url);
+  expect(blind).toMatchObject({ status: "paused", valid: 0, reason: expect.stringContaining("takes pictures") });
+
+  const stored = [];
+  const seeing = await startWorker(async () => void stored.push(JSON.stringify(await queue.getJobs())));
+  await until(async () => (await queue.getWorkersCount()) === 2);
+  const output = await project.moot("run", ...flags, "--backend", "queue", "--base-url", redis.url, "--json");
+  expect(expectEachOnce(output)).toEqual(new Set(["a"]));
+  expect(seeing.requests.map(({ body }) => picturesIn(body))).toEqual(Array(UNITS).fill([base64(png())]));
+  expect(stored.join()).not.toContain(base64(png()));
 });

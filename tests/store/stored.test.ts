@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { equip } from "../nexus/support.ts";
 import { answerAs } from "../support/models.ts";
+import { picturesIn } from "../support/pictures.ts";
 import { repository, scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
 import { giveOpinion, on, unitOf } from "../support/study.ts";
@@ -33,6 +34,7 @@ test.each([
   ["format-2-panel", "S001"],
   ["format-3-panel", "S001"],
   ["format-3-audit", "C001"],
+  ["format-3-pictures", "S001"],
 ])("every reader opens the stored %s whole", async (name, unit) => {
   const { moot, json } = stored(name);
   expect((await json("inspect", "latest")).warnings).toEqual([]);
@@ -128,6 +130,15 @@ test("a panel of shares in format 3 gives the same figures, under the audit that
   expect(tally.counts.factor.all).toEqual({ price: 1.8, need: 1.2, trust: 0 });
   expect(tally.comparison).toMatchObject({ margin: 0.05, winner: null, pairs: [{ n: 3, difference: 0.04 }] });
   expect(tally.audits).toMatchObject([{ model: "test-model", audit: { passed: true, error: 0.1 } }]);
+});
+
+test("a paused panel of pictures in format 3 is finished with the picture that it owes", async () => {
+  const provider = await startProvider(giveOpinion);
+  const project = stored("format-3-pictures");
+  expect((await project.json("resume", "latest", on(provider))).status).toBe("complete");
+  const frozen = ".moot/runs/shoppers-20270104-9e9g/pictures/c008ed3fbb5eba01fbe0.png";
+  const picture = fs.readFileSync(path.join(project.dir, frozen), "base64");
+  expect(provider.requests.map(({ body }) => picturesIn(body))).toEqual([[picture]]);
 });
 
 test("a paused audit in format 3 is finished with only the calls that it owes", async () => {

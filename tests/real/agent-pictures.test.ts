@@ -1,0 +1,51 @@
+import { randomBytes } from "node:crypto";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { base64, jpeg, picturesIn, png } from "../support/pictures.ts";
+import { MOCK_URL, PROGRAMS } from "./support/agent-clis.ts";
+import { agentProject } from "./support/agent-project.ts";
+
+const FILES = { "a.png": png(), "b.jpg": jpeg() };
+const council = (...docs) =>
+  ["run", 1, "Which?", "--agents", "product-manager,product-engineer", docs.map((doc) => ["--doc", doc])].flat(2);
+
+async function setUp(program, input = ["text", "image"]) {
+  const project = await agentProject(FILES, program);
+  const options = { baseURL: `${MOCK_URL}/v1`, apiKey: "dummy" };
+  const models = { small: { modalities: { input, output: ["text"] } } };
+  const settings = { model: "mock/small", provider: { mock: { npm: "@ai-sdk/openai-compatible", options, models } } };
+  project.write(path.join(project.home, ".config/opencode/opencode.json"), settings);
+  return project;
+}
+
+const sentTo = ({ requests }) => requests.map(({ body }) => picturesIn(body));
+
+describe.each(PROGRAMS)("%s", (program, backend) => {
+  test("passes on each picture unchanged and in order, and one at the limits scaled down", async () => {
+    const { mock, write, moot } = await setUp(program);
+    await moot(council("a.png", "b.jpg"), "--backend", backend, "--yes");
+    expect(new Set(sentTo(mock).map(String))).toEqual(new Set([`${base64(png())},${base64(jpeg())}`]));
+    mock.requests.length = 0;
+    write("large.png", png({ width: 8000, height: 900, pixels: randomBytes }));
+    await moot(council("large.png"), "--backend", backend, "--yes");
+    expect(new Set(sentTo(mock).map(({ length }) => length))).toEqual(new Set([1]));
+  });
+
+  test.each(["this model does not support image input", "Could not process image"])(
+    "pauses when its server says: %s",
+    async (message) => {
+      const { mock, json } = await setUp(program);
+      mock.play = ({ body }) =>
+        picturesIn(body)[0] && { status: 400, error: { type: "invalid_request_error", message } };
+      const result = await json(...council("a.png"), "--backend", backend, "--yes");
+      expect(result).toMatchObject({ status: "paused", valid: 0, reason: expect.stringContaining("picture") });
+    },
+  );
+});
+
+test.each(["opencode1", "opencode2"])("%s is not asked with a model that it lists as text only", async (program) => {
+  const { mock, json } = await setUp(program, ["text"]);
+  const result = await json(...council("a.png"), "--backend", "opencode", "--yes");
+  expect([result.status, mock.requests]).toEqual(["paused", []]);
+  expect(result.reason).toContain("mock/small");
+});
