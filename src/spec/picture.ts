@@ -19,6 +19,8 @@ export interface Shown extends Source {
 /** A picture's file without its metadata, and what was found in it. */
 export interface Cleaned {
   bytes: Buffer;
+  /** Whether its pixels unpack. It is slow for a huge picture. */
+  unpacks?(): boolean;
   /** Its metadata said to turn or mirror it. */
   isTurned?: boolean;
   /** What it is, where models cannot read it: "an animated PNG". */

@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
+import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { base64, jpeg, picturesIn, png } from "../support/pictures.ts";
+import { base64, jpeg, picturesIn, png, pngChunk } from "../support/pictures.ts";
 import { MOCK_URL, PROGRAMS } from "./support/agent-clis.ts";
 import { agentProject } from "./support/agent-project.ts";
 
@@ -22,13 +23,14 @@ const sentTo = ({ requests }) => requests.map(({ body }) => picturesIn(body));
 
 describe.each(PROGRAMS)("%s", (program, backend) => {
   test("passes on each picture unchanged and in order, and one at the limits scaled down", async () => {
-    const { mock, write, moot } = await setUp(program);
+    const { mock, write, moot, env } = await setUp(program);
     await moot(council("a.png", "b.jpg"), "--backend", backend, "--yes");
     expect(new Set(sentTo(mock).map(String))).toEqual(new Set([`${base64(png())},${base64(jpeg())}`]));
     mock.requests.length = 0;
     write("large.png", png({ width: 8000, height: 900, pixels: randomBytes }));
     await moot(council("large.png"), "--backend", backend, "--yes");
     expect(new Set(sentTo(mock).map(({ length }) => length))).toEqual(new Set([1]));
+    expect(fs.readdirSync(env.TMPDIR, { recursive: true }).filter((name) => /\.(png|jpe?g)$/.test(name))).toEqual([]);
   });
 
   test.each(["this model does not support image input", "Could not process image"])(
@@ -48,4 +50,11 @@ test.each(["opencode1", "opencode2"])("%s is not asked with a model that it list
   const result = await json(...council("a.png"), "--backend", "opencode", "--yes");
   expect([result.status, mock.requests]).toEqual(["paused", []]);
   expect(result.reason).toContain("mock/small");
+});
+
+test("claude gives no answer for a picture that it cannot decode", async () => {
+  const { calls } = await setUp("claude");
+  const data = base64(png({ width: 3000, height: 3000, chunks: [pngChunk("IDAT", "junk")] }));
+  const brief = { shared: "", own: "Look.", pictures: [{ mediaType: "image/png", data }] };
+  expect((await calls({ backend: "claude" }, { brief })).outcomes).toMatchObject([{ fault: { kind: "fatal" } }]);
 });

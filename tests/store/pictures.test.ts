@@ -31,6 +31,7 @@ test("a PNG loses its text, Exif and what follows its end, and keeps its transpa
 test.each([
   ["a PNG cut short", () => png().subarray(0, -20), "damaged"],
   ["a PNG with a changed byte", () => png().fill(7, 45, 46), "damaged"],
+  ["a PNG whose pixels do not unpack", () => png({ chunks: [pngChunk("IDAT", "junk")] }), "damaged"],
   ["a JPEG cut short", () => jpeg().subarray(0, -3), "damaged"],
   ["a PNG without pixels", () => png({ width: 0 }), "damaged"],
   ["an animation", () => png({ chunks: [pngChunk("acTL", Buffer.alloc(8))] }), "animated"],

@@ -7,6 +7,8 @@ import { type Advice, diagnose, quote } from "./faults.ts";
 interface ClaudeEvent {
   type: string;
   error?: string;
+  /** On the echo of what Moot sent. */
+  isReplay?: boolean;
   message?: { model?: string; content?: { type: string; text?: string; name?: string; input?: unknown }[] };
   rate_limit_info?: { isUsingOverage?: boolean; overageInUse?: boolean };
   subtype?: string;
@@ -41,17 +43,35 @@ function replyText(result: ClaudeEvent, messages: ClaudeEvent[]): string {
   return blocks.flatMap((block) => block.text ?? []).join("\n\n") || (result.result ?? "");
 }
 
-export function readClaude(stdout: string, advice: Advice, env: Env): Outcome | undefined {
+/**
+ * Claude Code carries on without a picture that it cannot decode, or that the API refuses. The first shows in its echo
+ * of the message, and the second in a note of its own.
+ */
+function lostPicture(events: ClaudeEvent[], sent: number): boolean {
+  const echo = events.find((event) => event.isReplay)?.message?.content ?? [];
+  const notes = events.flatMap(({ message }) => (message?.model === "<synthetic>" ? (message.content ?? []) : []));
+  return (
+    echo.filter(({ type }) => type === "image").length < sent || notes.some(({ text = "" }) => /\bimage/.test(text))
+  );
+}
+
+const LOST_PICTURE =
+  "claude dropped a picture that it or the API could not process. Scale it down or save it anew, and start a new run.";
+
+export function readClaude(stdout: string, advice: Advice, env: Env, pictures = 0): Outcome | undefined {
   const events = jsonLines<ClaudeEvent>(stdout);
   const result = events.findLast((event) => event.type === "result");
   if (!result) return undefined;
   const messages = events.filter((event) => event.type === "assistant" && !event.error);
   const metered = meteredOf(result, messages.at(-1)?.message?.model);
   if (events.some(isOverage)) metered.overage = true;
+  const hasReply = !result.is_error || result.subtype === "error_max_structured_output_retries";
+  if (pictures && hasReply && lostPicture(events, pictures))
+    return { ...metered, fault: { kind: "fatal", message: LOST_PICTURE } };
   const reply = { ...metered, text: replyText(result, messages) };
   if (result.stop_reason === "refusal") return { ...reply, stop: "refused" };
   if (result.api_error === "max_output_tokens") return { ...reply, stop: "truncated" };
-  if (!result.is_error || result.subtype === "error_max_structured_output_retries") return reply;
+  if (hasReply) return reply;
   const message = quote(result.result ?? result.errors?.join(" ") ?? String(result.subtype), env);
   const codes = `status ${result.api_error_status} ${result.api_error} ${events.findLast((event) => event.error)?.error}`;
   return { ...metered, fault: diagnose(advice, message, codes) };

@@ -90,7 +90,9 @@ export const claude: AgentCli = {
 
   async start(session) {
     const setup = userSetup(session);
-    const env = session.billing === "plan" ? withoutVariables(setup.env, API_KEY) : setup.env;
+    const inherited = session.billing === "plan" ? withoutVariables(setup.env, API_KEY) : setup.env;
+    // It leaves a copy of each picture in its temporary folder, so that is one which Moot removes.
+    const env = { ...inherited, CLAUDE_CODE_TMPDIR: path.dirname(session.emptyDir) };
     const { model } = session.target;
     const settings = session.writeFile(JSON.stringify(setup.settings));
     return processPerCall(session, {
@@ -103,6 +105,7 @@ export const claude: AgentCli = {
         ...TOOLS[accessOf(call)],
         ...["--settings", settings, "--system-prompt-file", session.writeFile(systemPrompt(call))],
         ...["--json-schema", JSON.stringify(call.schema)],
+        ...(call.brief.pictures ? ["--replay-user-messages"] : []),
         ...(model ? [`--model=${model}`] : []),
       ],
       stdin({ brief }) {
@@ -111,7 +114,7 @@ export const claude: AgentCli = {
         const content = userContent({ ...brief, own }, imageBlock);
         return `${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`;
       },
-      read: (result) => readClaude(result.stdout, ADVICE, env),
+      read: (result, call) => readClaude(result.stdout, ADVICE, env, call.brief.pictures?.length),
     });
   },
 };

@@ -12,7 +12,7 @@ interface CallProcess {
   args(call: Call): string[];
   stdin(call: Call): string;
   /** Nothing where the program ended without a result. */
-  read(result: ProcessResult): Outcome | undefined;
+  read(result: ProcessResult, call: Call): Outcome | undefined;
   /** True if it waits quietly for its input, so that it can be started ahead. */
   canStartEarly?: boolean;
   /** True if `args` or `stdin` passes on the pictures. */
@@ -65,7 +65,7 @@ export function processPerCall(session: CliSession, spec: CallProcess): Driver {
       const stdin = spec.stdin(call);
       const child = takeSpare(key) ?? start();
       const result = await child.finish({ stdin, timeoutMs: call.timeoutMs, signal });
-      const outcome = result.end === "exited" ? spec.read(result) : undefined;
+      const outcome = result.end === "exited" ? spec.read(result, call) : undefined;
       return outcome ?? { fault: processFault(spec.advice, result, spec.env) };
     },
     expect(call) {

@@ -1,4 +1,4 @@
-import { crc32 } from "node:zlib";
+import { crc32, inflateSync } from "node:zlib";
 import type { Cleaned } from "../../spec/picture.ts";
 
 const SIGNATURE_BYTES = 8;
@@ -9,10 +9,22 @@ const KEPT = ["IHDR", "PLTE", "tRNS", "IDAT", "IEND", "gAMA", "cHRM", "sRGB", "i
 /** An Exif orientation from 2 to 8, in either byte order. */
 const TURNED = /0112000300000001000[2-8]|12010300010000000[2-8]00/;
 
+/** A little over 8,000 by 8,000 pixels of eight bytes. */
+const MAX_PIXEL_BYTES = 520e6;
+
+function unpacks(data: Buffer[]): boolean {
+  try {
+    return inflateSync(Buffer.concat(data), { maxOutputLength: MAX_PIXEL_BYTES }).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 /** A PNG without its text, Exif and other metadata. Nothing if it is damaged. */
 export function cleanPng(file: Buffer): Cleaned | undefined {
   const kept = [file.subarray(0, SIGNATURE_BYTES)];
   const types = new Set<string>();
+  const data: Buffer[] = [];
   let isTurned = false;
   for (let at = SIGNATURE_BYTES; !types.has("IEND"); ) {
     if (at + FRAME_BYTES > file.length) return undefined;
@@ -21,9 +33,10 @@ export function cleanPng(file: Buffer): Cleaned | undefined {
     const type = file.toString("latin1", at + 4, at + 8);
     types.add(type);
     if (KEPT.includes(type)) kept.push(file.subarray(at, end));
+    if (type === "IDAT") data.push(file.subarray(at + 8, end - 4));
     if (type === "eXIf") isTurned = TURNED.test(file.toString("hex", at, end));
     at = end;
   }
-  if (!types.has("IDAT")) return undefined;
-  return { bytes: Buffer.concat(kept), isTurned, rareKind: types.has("acTL") ? "an animated PNG" : undefined };
+  const rareKind = types.has("acTL") ? "an animated PNG" : undefined;
+  return { bytes: Buffer.concat(kept), unpacks: () => unpacks(data), isTurned, rareKind };
 }

@@ -10,6 +10,9 @@ import { cleanPng } from "./png.ts";
 const MAX_SIDE = 8000;
 const MAX_BYTES = 7.5e6;
 
+const damaged = (name: string) =>
+  invalidInput(`${name} is a damaged picture, or was cut short. Export or download it again.`);
+
 function measure(file: Buffer): ImageMeta | undefined {
   try {
     return imageMeta(file);
@@ -27,8 +30,7 @@ export function parsePicture(name: string, content: Uint8Array, mediaType: Pictu
   const { width = 0, height = 0, orientation = 1 } = measure(file) ?? {};
   if (cleaned?.rareKind)
     throw invalidInput(`${name} is ${cleaned.rareKind}, which models do not read. Save it as a plain PNG or JPEG.`);
-  if (!cleaned || !width || !height)
-    throw invalidInput(`${name} is a damaged picture, or was cut short. Export or download it again.`);
+  if (!cleaned || !width || !height) throw damaged(name);
   const { bytes, isTurned } = cleaned;
   if (Math.max(width, height) > MAX_SIDE) {
     const advice = "Scale it down, or cut it into parts.";
@@ -38,6 +40,7 @@ export function parsePicture(name: string, content: Uint8Array, mediaType: Pictu
     const advice = "Scale it down to 2500 pixels a side, which is about as much as a model sees.";
     throw invalidInput(`${name} has ${bytes.length} bytes; a picture's limit is ${MAX_BYTES / 1e6} MB. ${advice}`);
   }
+  if (cleaned.unpacks?.() === false) throw damaged(name);
   if (isTurned || (orientation >= 2 && orientation <= 8)) {
     const cause = "is stored turned or mirrored, and only its metadata says so, which models do not read";
     const command = `magick ${shellWord(name)} -auto-orient upright.${extension}`;
