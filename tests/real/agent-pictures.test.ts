@@ -7,6 +7,8 @@ import { MOCK_URL, PROGRAMS } from "./support/agent-clis.ts";
 import { agentProject } from "./support/agent-project.ts";
 
 const FILES = { "a.png": png(), "b.jpg": jpeg() };
+const LISTS = { keyPoints: [], objections: [], risks: [], openQuestions: [], changesFromPriorRound: [] };
+const NOTES = { stance: "Fine", recommendation: "Fine", confidence: "low", ...LISTS };
 const council = (...docs) =>
   ["run", 1, "Which?", "--agents", "product-manager,product-engineer", docs.map((doc) => ["--doc", doc])].flat(2);
 
@@ -24,7 +26,8 @@ const sentTo = ({ requests }) => requests.map(({ body }) => picturesIn(body));
 describe.each(PROGRAMS)("%s", (program, backend) => {
   test("passes on each picture unchanged and in order, and one at the limits scaled down", async () => {
     const { mock, write, moot, env } = await setUp(program);
-    await moot(council("a.png", "b.jpg"), "--backend", backend, "--yes");
+    mock.answer = NOTES;
+    expect((await moot(council("a.png", "b.jpg"), "--backend", backend, "--yes")).code).toBe(0);
     expect(new Set(sentTo(mock).map(String))).toEqual(new Set([`${base64(png())},${base64(jpeg())}`]));
     mock.requests.length = 0;
     write("large.png", png({ width: 8000, height: 900, pixels: randomBytes }));
@@ -50,6 +53,14 @@ test.each(["opencode1", "opencode2"])("%s is not asked with a model that it list
   const result = await json(...council("a.png"), "--backend", "opencode", "--yes");
   expect([result.status, mock.requests]).toEqual(["paused", []]);
   expect(result.reason).toContain("mock/small");
+});
+
+test("codex gives no answer for a JPEG whose tables are damaged", async () => {
+  const { write, json } = await setUp("codex");
+  const table = jpeg().indexOf("ffc4", "hex");
+  write("b.jpg", jpeg().fill(0xee, table + 4, table + 20));
+  const result = await json(...council("b.jpg"), "--backend", "codex", "--yes");
+  expect(result).toMatchObject({ status: "paused", valid: 0, reason: expect.stringContaining("picture") });
 });
 
 test("claude gives no answer for a picture that it cannot decode", async () => {

@@ -14,6 +14,12 @@ const INSTALL = "npm install -g @openai/codex";
 const ADVICE: Advice = { name: "codex", login: "codex login", update: INSTALL };
 const BASE_ARGS = ["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules"];
 const API_KEY = /^CODEX_API_KEY$/;
+/** Only this module's warning tells that Codex left out a picture which it could not decode. */
+const PICTURE_MODULE = "codex_core::image_preparation";
+const RUST_LOG = `error,${PICTURE_MODULE}=warn`;
+const LOST_PICTURE: Outcome = {
+  fault: { kind: "fatal", message: "codex could not decode a picture. Save it anew, and start a new run." },
+};
 
 const override = (key: string, value: string | boolean): string[] => ["-c", `${key}=${JSON.stringify(value)}`];
 
@@ -129,7 +135,7 @@ export const codex: AgentCli = {
     const home = privateHome(session, config);
     const inherited = session.billing === "plan" ? withoutVariables(session.env, API_KEY) : session.env;
     // `$name` in a brief would bring in that skill from ~/.agents, so HOME moves too.
-    const env = { ...inherited, CODEX_HOME: home, HOME: home };
+    const env = { ...inherited, CODEX_HOME: home, HOME: home, RUST_LOG };
     const model = session.target.model ?? config.model;
     const catalog = await loadCatalog(session, env);
     const withoutTools = toollessCatalog(session, catalog);
@@ -149,7 +155,10 @@ export const codex: AgentCli = {
         "-",
       ],
       stdin: (call) => call.brief.own,
-      read: (result) => readCodex(result.stdout, model, env),
+      read({ stdout, stderr }) {
+        const outcome = readCodex(stdout, model, env);
+        return stderr.includes(PICTURE_MODULE) ? { model, usage: outcome?.usage, ...LOST_PICTURE } : outcome;
+      },
     });
   },
 };
