@@ -140,6 +140,9 @@ export const newStudy = operation({
     const typed = pitch ?? task;
     const isFile = typed !== undefined && namesFile(typed, context);
     const shown = isFile ? await loadDocument(context, typed, { isCode: typed === task }) : undefined;
+    if (shown?.picture && typed === task) throw new MootError("invalid-input", "A fan-out's task must be text.");
+    if (shown?.picture && typed === "-")
+      throw new MootError("invalid-input", "A picture cannot be piped in here. Copy it into the project, and name it.");
     // What is piped in is saved as its text.
     if (typed === "-" && shown?.note) context.stdin = Buffer.from(shown.text);
     const scaffolder = await loadScaffolder(input);

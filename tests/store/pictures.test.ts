@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { compare, init, run, show, tally } from "../../src/index.ts";
+import { compare, init, newStudy, run, show, tally } from "../../src/index.ts";
 import { loadDocument } from "../../src/store/documents.ts";
 import { base64, exif, exifSegment, jpeg, jpegSegment, png, pngChunk } from "../support/pictures.ts";
 import { scratchProject } from "../support/project.ts";
@@ -65,6 +65,7 @@ test("a fan-out takes no picture", async () => {
   });
   const input = { definition: "panel.json", units: "u.json", context: ["pitch=a.png"] };
   await expect(init(input, context)).rejects.toThrow("must be text");
+  await expect(newStudy({ kind: "fanout", task: "a.png" }, context)).rejects.toThrow("must be text");
 });
 
 test("a picture is stored once, named by show, and guarded by its hash", async () => {
