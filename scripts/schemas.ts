@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { definitionSchema } from "../src/kinds/poll/definition.ts";
+import { surveySchema } from "../src/kinds/poll/survey/file.ts";
 import { agentSchema } from "../src/spec/agent.ts";
 import { projectConfigSchema, userConfigSchema } from "../src/spec/config.ts";
 import { intakeSchema } from "../src/spec/intake.ts";
@@ -12,6 +13,7 @@ export type Schema = z.core.JSONSchema.JSONSchema;
 
 const FILES: [name: string, title: string, schema: z.ZodType][] = [
   ["definition", "Definition", definitionSchema],
+  ["survey", "Survey", surveySchema],
   ["profile", "Profile", profileSchema],
   ["units", "Units", unitsSchema],
   ["agent", "Agent", agentSchema],

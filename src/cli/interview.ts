@@ -1,6 +1,6 @@
 import { MootError, messageOf } from "../error.ts";
 import { readValue } from "../intake/answers.ts";
-import { KINDS, kindOf } from "../kinds/index.ts";
+import { STARTERS } from "../kinds/index.ts";
 import type { Scaffolder } from "../kinds/scaffold.ts";
 import { loadScaffolder, newQuestions, newStudy, sketchStudy } from "../operations/new.ts";
 import type { Context, Result } from "../runner/context.ts";
@@ -23,7 +23,8 @@ function objectionTo(input: Input, scaffolder: Scaffolder, context: Context): st
 async function ask(question: Question, objection?: (value: Value) => string | undefined): Promise<Value | undefined> {
   const prompts = await import("@clack/prompts");
   const shared = { message: question.ask, output: process.stderr };
-  const hint = (kind: string): string | undefined => (Object.hasOwn(KINDS, kind) ? kindOf({ kind }).about : undefined);
+  const hint = (kind: string): string | undefined =>
+    Object.entries(STARTERS).find(([name]) => name === kind)?.[1].about;
   const options = question.choices?.map(String).map((value) => ({ value, hint: hint(value) }));
   const proposed = [question.default ?? []].flat().join(", ");
   const validate = (typed = ""): string | undefined =>

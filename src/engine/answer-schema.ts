@@ -13,6 +13,9 @@ interface RecordsField {
 
 export type AnswerField = Field | RecordsField;
 
+/** By field: the options, of which the answer must hold one. Those of a boolean are "yes" and "no". */
+export type Condition = Record<string, string[]>;
+
 /** What an answer must look like. Keep one object for each: what is built from it is cached. */
 export interface AnswerSchema {
   fields: Record<string, AnswerField>;
@@ -21,6 +24,10 @@ export interface AnswerSchema {
   guidance?: string;
   /** Under shares: the field whose two sides give their reasons. */
   lead?: string;
+  /** Where the lead is a scale: an answer on its yes side, and one on the other. */
+  sides?: string[];
+  /** By field, in order: the earlier answers without which it is not asked. Such a field is not among `required`. */
+  conditions?: Record<string, Condition>;
   /** Other keys, `id` among them, are ignored, and an enum value may end in a full stop. */
   lenient?: boolean;
   /** By field: the other name under which an answer keeps it. A reply may use either. */

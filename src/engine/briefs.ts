@@ -17,7 +17,8 @@ type Rejected = JobState["rejected"];
 function optionsShown({ study, procedure }: RunView, job: Job): Record<string, string[]> {
   const entries = Object.entries(procedure.answerSchema(job).fields).flatMap(([name, field]) => {
     const options = answerTypeOf(field).options?.(field);
-    return options ? [[name, optionOrder(study.manifest, name, job.index) ?? options]] : [];
+    // Options that do not rotate follow those that do.
+    return options ? [[name, [...new Set([...(optionOrder(study.manifest, name, job.index) ?? []), ...options])]]] : [];
   });
   return Object.fromEntries(entries);
 }
@@ -62,7 +63,7 @@ export function interviewOf(run: RunView, job: Job): Interview | undefined {
   if (!schema.guidance) return undefined;
   const { shared, own } = run.procedure.brief(job, run.state);
   const questions = questionsOf(schema, optionsShown(run, job));
-  return { text: paragraphs(own.trimEnd(), shared), questions, lead: schema.lead };
+  return { text: paragraphs(own.trimEnd(), shared), questions, lead: schema.lead, sides: schema.sides };
 }
 
 /** The brief file of a host's sub-agent, which is the two parts joined: its whole instruction, with where to answer. */

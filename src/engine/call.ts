@@ -71,8 +71,11 @@ export type Outcome = Reply | (Metered & { fault: Fault });
 export interface FieldQuestion {
   field: string;
   ask: string;
-  /** `reason` is for yes, or the commonest answer, to the interview's lead. `other-reason` is for the other side. */
-  wants: "shares" | "reason" | "other-reason" | "value";
+  /**
+   * `ticks` is a share for each option by itself.
+   * `reason` is for yes, or the commonest answer, to the interview's lead. `other-reason` is for the other side.
+   */
+  wants: "shares" | "ticks" | "reason" | "other-reason" | "value";
   /** For shares, in the order shown. Without them, it is yes or no. */
   options?: string[];
 }
@@ -84,6 +87,8 @@ export interface Interview {
   questions: FieldQuestion[];
   /** The field that the reasons are about. */
   lead?: string;
+  /** Where the lead is a scale: the answers that the two reasons are for. */
+  sides?: string[];
 }
 
 /** One request to a model. It is plain data, so it can wait in a batch or a queue. */

@@ -5,6 +5,7 @@ import { MAX_REPLY_BYTES } from "../spec/source.ts";
 import { clip, quoted } from "../text/words.ts";
 import { type AnswerSchema, storedName, validatorOf } from "./answer-schema.ts";
 import type { Reply } from "./call.ts";
+import { applyConditions } from "./conditions.ts";
 import type { Answer } from "./fields/field-type.ts";
 import { scanObjects } from "./scan.ts";
 
@@ -30,10 +31,13 @@ function idProblems(id: unknown, { unit, needsId }: Addressee): string[] {
 function validateAnswer(schema: AnswerSchema, data: object, addressee: Addressee): ParsedAnswer {
   const { id, ...fields } = data as Record<string, unknown>;
   for (const [asked, stored] of Object.entries(schema.storedAs ?? {})) fields[asked] ??= fields[stored];
+  const skipped = applyConditions(schema, fields);
   const { value, problems: found = [] } = check(validatorOf(schema), fields);
   const problems = schema.lenient ? [] : idProblems(id, addressee);
   for (const { path, message } of found.slice(0, SHOWN_PROBLEMS))
     problems.push(`${path.length ? `field "${placeOf(path)}"` : "the answer"} ${message}`);
+  for (const field of skipped)
+    problems.push(`field "${field}" is missing: your other answers mean that it is asked of you.`);
   if (problems.length) return { problems };
   const given = Object.entries(value as Answer).filter(([, field]) => field != null);
   return { answer: Object.fromEntries(given.map(([name, field]) => [storedName(schema, name), field])) };

@@ -1,6 +1,8 @@
+import { either, quoted } from "../text/words.ts";
 import { type AnswerField, type AnswerSchema, answerTypeOf } from "./answer-schema.ts";
 import type { FieldQuestion } from "./call.ts";
-import { type Field, typeOf } from "./fields/index.ts";
+import { type Field, optionsOf, typeOf } from "./fields/index.ts";
+import { multiSharesType } from "./fields/several.ts";
 
 /** `votes` asks a card to answer as one person. `shares` asks how 100 people like it would answer. */
 export const METHODS = ["votes", "shares"] as const;
@@ -23,13 +25,18 @@ const reason = (description: string): Field => ({ type: "string", max: REASON_MA
 /** The two sides of a yes/no field, or of a choice. */
 export const REASONS = { rate: ["why_yes", "why_no"], choice: ["why_most", "why_others"] } as const;
 
-function reasonFields(lead: string, isChoice: boolean): Record<string, Field> {
+/** `yes` is given for a scale: the options that count as yes. */
+function reasonFields(lead: string, isChoice: boolean, yes?: string[]): Record<string, Field> {
   const say = (who: string): Field =>
     reason(`What one of those who ${who} would give as the reason, in a short sentence. Null only if nobody would.`);
+  if (yes)
+    return { why_yes: say(`answer ${either(yes.map(quoted))} to "${lead}"`), why_no: say("answer it otherwise") };
   if (isChoice)
     return { why_most: say(`give the commonest answer to "${lead}"`), why_others: say("answer it otherwise") };
   return { why_yes: say(`say yes to "${lead}"`), why_no: say("say no") };
 }
+
+const middleOf = (options: string[]): string => options[(options.length - 1) >> 1] ?? "";
 
 interface Asked {
   fields: Record<string, Field>;
@@ -37,18 +44,24 @@ interface Asked {
 }
 
 /** The same fields, asked of 100 people. The reasons on both sides of `lead` come first, so they are weighed first. */
-export function askedAsShares({ fields, required }: Asked, lead?: string): Asked & { guidance: string; lead?: string } {
+export function askedAsShares(
+  { fields, required }: Asked,
+  lead?: string,
+  yes?: string[],
+): Asked & Pick<AnswerSchema, "guidance" | "lead" | "sides"> {
   const asShares = Object.entries(fields).map(([name, field]) => [
     name,
     { ...field, type: typeOf(field).underShares ?? field.type },
   ]);
   const leading = fields[lead ?? ""];
-  const reasons = lead && leading ? reasonFields(lead, typeOf(leading).options !== undefined) : {};
-  return { required, fields: { ...reasons, ...Object.fromEntries(asShares) }, guidance: GUIDANCE, lead };
+  const reasons = lead && leading ? reasonFields(lead, typeOf(leading).options !== undefined, yes) : {};
+  const sides = yes && [yes, optionsOf(leading)?.filter((option) => !yes.includes(option)) ?? []].map(middleOf);
+  return { required, fields: { ...reasons, ...Object.fromEntries(asShares) }, guidance: GUIDANCE, lead, sides };
 }
 
 function wantedOf(name: string, field: AnswerField): FieldQuestion["wants"] {
   if (answerTypeOf(field).counting?.measure === "share") return "shares";
+  if (answerTypeOf(field) === multiSharesType) return "ticks";
   const sides = field.type === "string" ? Object.values(REASONS) : [];
   if (sides.some(([first]) => first === name)) return "reason";
   return sides.some(([, second]) => second === name) ? "other-reason" : "value";

@@ -6,11 +6,14 @@ import { quoted } from "../text/words.ts";
 import { audit } from "./audit/index.ts";
 import { council } from "./council/index.ts";
 import { fanout } from "./fanout/index.ts";
-import type { BaseSummary, Kind } from "./kind.ts";
-import { jury, panel } from "./poll/index.ts";
+import type { BaseSummary, Kind, Starter } from "./kind.ts";
+import { jury, panel, survey } from "./poll/index.ts";
 
 /** Every kind of run. Nothing else asks which kind a run is. */
 export const KINDS = { audit, panel, jury, fanout, council };
+
+/** What `moot new` starts, by name. */
+export const STARTERS = { panel, survey, jury, fanout, council } satisfies Record<string, Starter>;
 
 export type KindName = keyof typeof KINDS;
 

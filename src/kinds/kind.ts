@@ -83,6 +83,9 @@ export interface Kind<
   poll?: PollTraits;
 }
 
+/** What `moot new` can start. */
+export type Starter = Pick<Kind, "about" | "scaffolder">;
+
 const ARGUMENT_NAMES: Record<string, string> = { topic: "A topic", rounds: "A number of rounds" };
 
 /** Refuses every option that is given and is not among `own` or the common ones. */

@@ -2,7 +2,6 @@ import fs from "node:fs";
 import * as z from "zod";
 import { MIN_REAL_ANSWERS } from "../analysis/ppi.ts";
 import { randomStream, shuffled } from "../analysis/random.ts";
-import { type Field, optionsOf, typeOf } from "../engine/fields/index.ts";
 import type { Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import { conclude } from "../kinds/conclude.ts";
@@ -11,7 +10,7 @@ import type { Poll } from "../kinds/poll/definition.ts";
 import { parseRealAnswers } from "../kinds/poll/real-answers.ts";
 import { answersByVariant } from "../kinds/poll/tally/answers.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
-import { testedFields } from "../kinds/poll/tally/fields.ts";
+import { scoringOf, testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf } from "../kinds/poll/tally/tally.ts";
 import { layoutCalibration } from "../kinds/poll/view/calibration.ts";
 import { calibrationVerdict, soFar } from "../kinds/poll/view/headline.ts";
@@ -56,16 +55,16 @@ function panelOf(study: Study): Poll {
   );
 }
 
-function fieldOf({ definition }: Poll, typed?: string): [string, Field] {
-  const fields = Object.entries(definition.answer.fields);
-  const usable = fields.filter(([, field]) => typeOf(field).counting && !optionsOf(field));
-  const counted = testedFields(definition).find(({ field }) => usable.some(([own]) => own === field));
-  const name = typed ?? counted?.field ?? usable[0]?.[0];
-  const found = usable.find(([own]) => own === name);
-  if (found) return found;
+function fieldOf({ definition }: Poll, typed?: string): string {
+  const usable = Object.keys(definition.answer.fields).filter((name) => {
+    const scoring = scoringOf(definition, name);
+    return scoring && !scoring.options;
+  });
+  const name = typed ?? testedFields(definition).find(({ field }) => usable.includes(field))?.field ?? usable[0];
+  if (name && usable.includes(name)) return name;
   if (usable.length === 0)
     throw refuse("Calibration needs a yes/no or number field, and this panel's answer has none.");
-  throw refuse(`--field must be ${either(usable.map(([own]) => own))}, not ${quoted(typed)}.`);
+  throw refuse(`--field must be ${either(usable)}, not ${quoted(typed)}.`);
 }
 
 function variantOf({ manifest: { variants } }: Poll, typed?: string): number {
@@ -82,7 +81,7 @@ function drawSample(context: Context, study: Poll, size: number, options: Option
   if (!population)
     throw refuse(`${id} was dealt from a profile, so its cards are nobody to ask. Deal a panel with --population.`);
   if (size > n) throw refuse(`${id} has ${count(n, "unit")}. Use --sample ${n} or less.`);
-  const [field] = fieldOf(study, options.field);
+  const field = fieldOf(study, options.field);
   const variant = variants[variantOf(study, options.variant)]?.name;
   const typed = options.out ?? `${id}-sample.csv`;
   const path = outputPath(context, typed);
@@ -99,11 +98,11 @@ function drawSample(context: Context, study: Poll, size: number, options: Option
 async function takeAnswers(context: Context, run: OpenRun, file: string, options: Options): Promise<CalibrateResult> {
   const study = panelOf(run.study);
   const { id, population } = study.manifest;
-  const [field, declared] = fieldOf(study, options.field);
+  const field = fieldOf(study, options.field);
   const variant = variantOf(study, options.variant);
   const people = population && new Map(study.cards.map((card, i) => [card.id, population.rows[i] as number]));
   const source = await loadTable({ ...context, encoding: options.encoding }, file);
-  const { notes, ...given } = parseRealAnswers(source, field, declared, people);
+  const { notes, ...given } = parseRealAnswers(source, field, study.definition, people);
   const real: RealAnswers = { version: 1, field, variant, ...given };
   if (real.answers.length < MIN_REAL_ANSWERS) {
     const held = count(real.answers.length, "answer");

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { optionsOf } from "../engine/fields/index.ts";
 import { respondentName } from "../engine/provenance.ts";
 import type { State } from "../engine/state.ts";
 import { MootError } from "../error.ts";
@@ -9,7 +8,7 @@ import type { Poll } from "../kinds/poll/definition.ts";
 import { answersByVariant, type VariantAnswers } from "../kinds/poll/tally/answers.ts";
 import { auditsOf, marginOf } from "../kinds/poll/tally/audits.ts";
 import { type Comparison, comparisonOf } from "../kinds/poll/tally/comparison.ts";
-import { countedField, leadingField, type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
+import { leadingField, scoringOf, type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf, frameOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
 import type { PollTraits } from "../kinds/poll/traits.ts";
 import { auditNotes, failedAudits, measuredErrors } from "../kinds/poll/view/audits.ts";
@@ -63,10 +62,10 @@ function readCompared(context: Context, typed: string): Compared {
 
 /** What a run asks under a field's name. */
 function question({ definition }: Poll, field: string): string {
-  const counted = countedField(definition, field);
-  const options = optionsOf(counted?.field);
+  const { measure, options } = scoringOf(definition, field) ?? {};
   if (options) return `${field} as ${either(options.toSorted().map(quoted))}`;
-  return counted ? `the ${counted.counting.measure} of ${field}` : "";
+  const top = definition.questions?.find(({ id }) => id === field)?.top;
+  return measure ? `the ${measure} of ${field}${top ? ` as ${either(top.map(quoted))}` : ""}` : "";
 }
 
 const contextsOf = ({ manifest }: Poll): string[] =>

@@ -3,7 +3,7 @@ import path from "node:path";
 import * as z from "zod";
 import { MootError, refuseProblems } from "../error.ts";
 import { studyOptions } from "../kinds/define.ts";
-import { KINDS, type KindName, kindOf } from "../kinds/index.ts";
+import { STARTERS } from "../kinds/index.ts";
 import { namesFile, type Scaffolder } from "../kinds/scaffold.ts";
 import { heading, list, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
@@ -26,7 +26,7 @@ const asList = { isList: true };
 
 /** Each answers the question of the same id in scaffolds/KIND/intake.yml. */
 const answerInput = {
-  ...grouped("Panels and juries:", {
+  ...grouped("Panels, surveys and juries:", {
     pitch: option(text, "<file or text>", "what they read; - is standard input (default: a sample)"),
     question: option(text, "<text>", "the yes-or-no question that is counted"),
     audience: option(text, "<sentence>", "who a panel stands for"),
@@ -48,7 +48,9 @@ const answerInput = {
 
 const BACKEND_NAMING_FLAGS = { backend: true, model: true, baseUrl: true, apiKeyEnv: true, command: true };
 
-const kindNames = Object.keys(KINDS).filter((kind) => kindOf({ kind }).scaffolder) as KindName[];
+type StarterName = keyof typeof STARTERS;
+
+const kindNames = Object.keys(STARTERS) as StarterName[];
 
 const studyName = matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -");
 
@@ -64,7 +66,7 @@ type Options = z.output<typeof newInput>;
 
 export interface NewResult extends Result {
   status: "created";
-  kind: KindName;
+  kind: StarterName;
   name: string;
   files: string[];
   notes: string[];
@@ -117,7 +119,7 @@ function createAll(context: Context, files: Record<string, string>): void {
 }
 
 export const loadScaffolder = (input: unknown): Promise<Scaffolder> =>
-  kindOf(parseInput(newInput, input)).scaffolder?.() as Promise<Scaffolder>;
+  STARTERS[parseInput(newInput, input).kind].scaffolder?.() as Promise<Scaffolder>;
 
 /** Checks the input as far as it goes. It calls no model and writes nothing. */
 export function sketchStudy(input: unknown, scaffolder: Scaffolder, context: Context) {
@@ -129,7 +131,7 @@ export function sketchStudy(input: unknown, scaffolder: Scaffolder, context: Con
 }
 
 export const newStudy = operation({
-  summary: "start a panel, jury, fanout or council of your own, as files to edit",
+  summary: "start a panel, survey, jury, fanout or council of your own, as files to edit",
   example: 'new panel --pitch pitch.md --audience "Parents who cycle to work" --draft',
   section: "prepare",
   input: newInput,

@@ -1,4 +1,4 @@
-import { type Document, isNode } from "yaml";
+import { type Document, isMap, isNode } from "yaml";
 import type * as z from "zod";
 import { refuseProblems, SHOWN_PROBLEMS } from "../error.ts";
 import { readJson } from "./json.ts";
@@ -26,15 +26,21 @@ function offsetOf(document: Document | undefined, path: Problem["path"]): number
   return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
 }
 
+function keyOffset(document: Document | undefined, path: Problem["path"], key?: string): number | undefined {
+  const node = key === undefined ? undefined : document?.getIn(path, true);
+  const found = isMap(node) ? node.items.find((pair) => String(pair.key) === key)?.key : undefined;
+  return isNode(found) ? found.range?.[0] : undefined;
+}
+
 /** Refuses a file, giving each problem its line and its place. */
 export function refuseIn(file: Source, problems: Iterable<Problem>): void {
   const first = firstProblems(problems);
   if (first.length === 0) return;
   const source = withLineFeeds(file);
   const [document] = source.text.length > MAX_YAML_CHARACTERS ? [] : parseDocuments(source);
-  const where = (path: Problem["path"]) =>
-    `${lineIn(source, offsetOf(document, path))}: ${placeOf(path) || "the file"}`;
-  refuseProblems(first.map(({ path, message }) => `${where(path)} ${message}`));
+  const where = ({ path, key }: Problem): string =>
+    `${lineIn(source, keyOffset(document, path, key) ?? offsetOf(document, path))}: ${placeOf(path) || "the file"}`;
+  refuseProblems(first.map((problem) => `${where(problem)} ${problem.message}`));
 }
 
 /** Adds problems to `found` until there is one more than is shown. A generator is not run any further. */

@@ -80,6 +80,8 @@ function explain(issue: Issue): string | undefined {
 export interface Problem {
   path: readonly PropertyKey[];
   message: string;
+  /** The unknown key that it is about. */
+  key?: string;
 }
 
 type Checked<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
@@ -87,8 +89,11 @@ type Checked<T> = { value: T; problems?: undefined } | { value?: undefined; prob
 export function check<T>(schema: z.ZodType<T>, data: unknown): Checked<T> {
   const result = schema.safeParse(data, { error: explain });
   if (result.success) return { value: result.data };
-  const problems = result.error.issues.flatMap(({ path, message }) =>
-    message.split("\n").map((line) => ({ path, message: /[.?]$/.test(line) ? line : `${line}.` })),
+  const problems = result.error.issues.flatMap((issue) =>
+    issue.message.split("\n").map((line, i): Problem => {
+      const key = issue.code === "unrecognized_keys" ? issue.keys[i] : undefined;
+      return { path: issue.path, message: /[.?]$/.test(line) ? line : `${line}.`, key };
+    }),
   );
   return { problems };
 }

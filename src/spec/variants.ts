@@ -56,14 +56,20 @@ function refuseMixedUnits(prices: LadderPrice[]): void {
   throw refuse(`${pair} are not in the same unit, so their amounts cannot be compared. ${advice}`);
 }
 
-/** The prices of `--ladder`, rising. Each `text` is as it was typed, with its currency sign. */
-export function parseLadder(text: string): { name: string; rungs: LadderPrice[] } {
-  const { name, value } = parseAssignment("--ladder", text, EXAMPLE);
-  const rungs = value.split(",").map((price) => parsePrice(price.trim()));
+/** A ladder's prices, rising. Each `text` is as it was typed, with its currency sign. */
+export function parsePrices(prices: string[]): LadderPrice[] {
+  const rungs = prices.map((price) => parsePrice(price.trim()));
   refuseMixedUnits(rungs);
   const steps = new Set(rungs.slice(1).map((rung, i) => Math.sign(rung.value - (rungs[i]?.value ?? 0))));
   // Insisting on an order is what catches decimal commas: 3,50,4,20 goes up and down.
   if (rungs.length > MAX_VARIANTS || steps.size !== 1 || steps.has(0))
-    throw refuse(`${quoted(value)} must list 2 to ${MAX_VARIANTS} different prices in order, ${HOW_TO_WRITE}.`);
-  return { name, rungs: steps.has(1) ? rungs : rungs.toReversed() };
+    throw refuse(
+      `${quoted(prices.join(","))} must list 2 to ${MAX_VARIANTS} different prices in order, ${HOW_TO_WRITE}.`,
+    );
+  return steps.has(1) ? rungs : rungs.toReversed();
+}
+
+export function parseLadder(text: string): { name: string; rungs: LadderPrice[] } {
+  const { name, value } = parseAssignment("--ladder", text, EXAMPLE);
+  return { name, rungs: parsePrices(value.split(",")) };
 }

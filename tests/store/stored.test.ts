@@ -8,7 +8,7 @@ import { repository, scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
 import { giveOpinion, on, unitOf } from "../support/study.ts";
 
-// The command line made each of these against a loopback mock. Every release must open them, so they never change.
+// The command line made each of these, with a loopback mock or a host answering. Every release must open them, so they never change.
 const STORED = path.join(repository, "tests/fixtures/stored");
 
 /** A copy of a stored project. Its `.moot` is kept as `moot`, and without the file that would make git ignore it. */
@@ -35,6 +35,7 @@ test.each([
   ["format-3-panel", "S001"],
   ["format-3-audit", "C001"],
   ["format-3-pictures", "S001"],
+  ["format-3-survey", "R001"],
 ])("every reader opens the stored %s whole", async (name, unit) => {
   const { moot, json } = stored(name);
   expect((await json("inspect", "latest")).warnings).toEqual([]);
@@ -53,6 +54,11 @@ test("a panel with variants gives the same counts", async () => {
   ]);
   expect(tally.comparison.pairs).toMatchObject([{ n: 5, difference: expect.closeTo(0.4), verdict: "too-close" }]);
   expect(tally.spend).toMatchObject({ calls: 13, input: 1300, output: 260, costUsd: expect.closeTo(0.00182, 6) });
+});
+
+test("a survey gives the same counts", async () => {
+  const { questions } = (await stored("format-3-survey").json("tally", "latest")).tally;
+  expect([questions.owns.shares.yes, questions.today.base, Math.round(questions.shop.nps)]).toEqual([0.465, 1.86, 18]);
 });
 
 test("a host's jury counts its repaired answer, and the one that was never read", async () => {

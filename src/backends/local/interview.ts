@@ -32,20 +32,36 @@ function questionText({ ask, options }: FieldQuestion): string {
 
 /** All that the model is shown, bar the request for a reason that follows an answer. */
 export function interviewBrief({ text, questions }: Interview): Brief {
-  const asked = questions.filter(({ wants }) => wants === "shares" || wants === "value");
+  const asked = questions.filter(({ wants }) => ["shares", "ticks", "value"].includes(wants));
   return { shared: "", own: paragraphs(text, ...asked.map(questionText)) };
+}
+
+async function peopleFor(model: Interviewee, asked: string, answers: string[]): Promise<[string, number][]> {
+  const texts = answers.map((answer) => model.tokenize(`${asked} ${answer}`));
+  const people = peopleOf(await probabilitiesOf(texts, model.next));
+  return answers.map((answer, i) => [answer, people[i] as number]);
+}
+
+/** Each option is a yes/no question of its own. */
+async function ticksFor(model: Interviewee, question: FieldQuestion): Promise<[string, number][]> {
+  const ticks: [string, number][] = [];
+  for (const option of question.options ?? []) {
+    const [yes] = await peopleFor(
+      model,
+      questionText({ ...question, ask: `${question.ask} Would you tick "${option}"?` }),
+      YES_NO,
+    );
+    ticks.push([option, yes?.[1] as number]);
+  }
+  return ticks;
 }
 
 export async function readShares(model: Interviewee, questions: FieldQuestion[]): Promise<Shares> {
   const shares: Shares = new Map();
-  for (const question of questions.filter(({ wants }) => wants === "shares")) {
-    const answers = question.options ?? YES_NO;
-    const texts = answers.map((answer) => model.tokenize(`${questionText(question)} ${answer}`));
-    const people = peopleOf(await probabilitiesOf(texts, model.next));
-    shares.set(
-      question.field,
-      answers.map((answer, i) => [answer, people[i] as number]),
-    );
+  for (const question of questions) {
+    const { field, wants, options = YES_NO } = question;
+    if (wants === "shares") shares.set(field, await peopleFor(model, questionText(question), options));
+    if (wants === "ticks") shares.set(field, await ticksFor(model, question));
   }
   return shares;
 }
@@ -63,7 +79,7 @@ async function answerTo(
   { interview, schema, shares }: Asked,
 ): Promise<unknown> {
   const { field, wants, options } = question;
-  if (wants === "shares") {
+  if (shares.has(field)) {
     const people = shares.get(field) ?? [];
     return options ? Object.fromEntries(people) : people[0]?.[1];
   }
@@ -73,7 +89,7 @@ async function answerTo(
     const { text, finished } = await model.write(model.tokenize(questionText(question)), valueGrammar(fieldSchema));
     return finished ? finishValue(text, fieldSchema) : undefined;
   }
-  const side = sidesOf(lead, shares)[wants === "reason" ? 0 : 1];
+  const side = (interview.sides ?? sidesOf(lead, shares))[wants === "reason" ? 0 : 1];
   if (side === undefined) return null;
   const opening = `${questionText(lead)} ${side}.\nQ: You said ${side}. In one short sentence, why?\nA:`;
   const { text, finished } = await model.write(model.tokenize(opening), sentenceGrammar(fieldSchema));

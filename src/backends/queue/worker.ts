@@ -35,7 +35,7 @@ const schema: z.ZodType<JsonSchema> = z.lazy(() =>
 const question = z.strictObject({
   field: z.string(),
   ask: z.string(),
-  wants: z.enum(["shares", "reason", "other-reason", "value"]),
+  wants: z.enum(["shares", "ticks", "reason", "other-reason", "value"]),
   options: z.array(z.string()).optional(),
 });
 
@@ -57,7 +57,14 @@ const queuedCall: z.ZodType<Call> = z.strictObject({
     pictures: z.array(picture).max(MAX_PICTURES).optional(),
   }),
   schema,
-  interview: z.strictObject({ text: z.string(), questions: z.array(question), lead: z.string().optional() }).optional(),
+  interview: z
+    .strictObject({
+      text: z.string(),
+      questions: z.array(question),
+      lead: z.string().optional(),
+      sides: z.array(z.string()).optional(),
+    })
+    .optional(),
   maxOutputTokens: z.int().positive(),
   timeoutMs: z.int32().positive(),
   seed: z.number(),

@@ -21,7 +21,10 @@ const declaration = z.strictObject({
   description,
 });
 
-export type EnumField = z.infer<typeof declaration>;
+export type EnumField = z.infer<typeof declaration> & {
+  /** In a survey: the values that stay at the end while the others rotate. */
+  last?: string[];
+};
 
 export const optionList = (values: readonly string[]): string =>
   values.map((value) => JSON.stringify(value)).join(", ");
@@ -33,6 +36,9 @@ export function optionMeant(said: unknown, values: readonly string[], lenient: b
   const alike = values.filter((listed) => key(listed) === key(said));
   return alike.length === 1 ? alike[0] : said;
 }
+
+export const optionValidator = (values: string[], lenient: boolean): z.ZodType<string> =>
+  z.preprocess((said) => optionMeant(said, values, lenient), z.enum(values));
 
 function summarize(chosen: readonly unknown[], { values }: EnumField): OptionCounts {
   const counts = frequencies(chosen);
@@ -83,7 +89,7 @@ function view(counted: CountedRows<OptionCounts>): Doc {
 export const enumType: DeclaredType<EnumField, OptionCounts> = {
   declaration,
   jsonSchema: ({ values }) => ({ type: "string", enum: values }),
-  validator: ({ values }, lenient) => z.preprocess((said) => optionMeant(said, values, lenient), z.enum(values)),
+  validator: ({ values }, lenient) => optionValidator(values, lenient),
   describe: (_field, options) =>
     options ? `one of ${optionList(options)}` : "one of the options that come with your task",
   options: ({ values }) => values,

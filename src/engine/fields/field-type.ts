@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Measure } from "../../analysis/pairs.ts";
+import type { Bounds } from "../../analysis/score.ts";
 import type { Doc } from "../../render/doc.ts";
 import type { JsonSchema } from "../call.ts";
 
@@ -50,6 +51,14 @@ export interface Counting<F = unknown, S = unknown> {
   /** The result in a sentence, if anyone answered. `who` names the units. */
   headline(name: string, summary: S, who: string): string | undefined;
   view(counted: CountedRows<S>): Doc;
+}
+
+/** How a field's answers become numbers that can be tested. */
+export interface Scoring extends Pick<Counting, "measure" | "score">, Bounds {
+  /** Given where each option is scored by itself. */
+  options?: string[];
+  /** One may choose several options, so their shares do not add up to 1. */
+  isIndependent?: boolean;
 }
 
 /** One field's summaries: for each variant, or else for all cards and then for each group. */

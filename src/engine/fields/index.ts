@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { booleanType } from "./boolean.ts";
-import { enumType } from "./enum.ts";
+import { type EnumField, enumType } from "./enum.ts";
 import type { Counting, DeclaredType, FieldType } from "./field-type.ts";
 import { listType } from "./list.ts";
 import { integerType, numberType } from "./number.ts";
 import { type OptionSharesField, optionSharesType } from "./option-shares.ts";
+import { multiSharesType, multiType, rankType, type SeveralField } from "./several.ts";
 import { type ShareField, shareType } from "./share.ts";
 import { stringType } from "./string.ts";
 
@@ -21,12 +22,14 @@ export const FIELD_TYPES = {
 /** The types that stand in for declared ones in a run that asks for shares. */
 const SHARE_TYPES = { share: shareType, "option-shares": optionSharesType };
 
-const ALL_TYPES = { ...FIELD_TYPES, ...SHARE_TYPES };
+const SURVEY_TYPES = { multi: multiType, rank: rankType, "multi-shares": multiSharesType };
+
+const ALL_TYPES = { ...FIELD_TYPES, ...SHARE_TYPES, ...SURVEY_TYPES };
 
 type DeclaredField = z.infer<(typeof FIELD_TYPES)[keyof typeof FIELD_TYPES]["declaration"]>;
 
 /** An answer field, as a run holds it. */
-export type Field = DeclaredField | ShareField | OptionSharesField;
+export type Field = DeclaredField | ShareField | OptionSharesField | EnumField | SeveralField;
 
 const types = Object.entries(FIELD_TYPES) as [string, DeclaredType][];
 

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { sum, tidied } from "../../analysis/describe.ts";
 import { type Doc, heading, table } from "../../render/doc.ts";
 import { count, quoted, wholePercent } from "../../text/words.ts";
+import type { JsonSchema } from "../call.ts";
 import {
   commonest,
   type EnumField,
@@ -26,8 +27,13 @@ function asMap(said: unknown): unknown {
   return isObject ? new Map(Object.entries(said)) : said;
 }
 
-/** Gives every option, scaled to a total of 100. One that is left out has nobody. */
-function validator({ values }: OptionSharesField, lenient: boolean): z.ZodType {
+export function peopleSchemaByOption(values: string[]): JsonSchema {
+  const properties = Object.fromEntries(values.map((option) => [option, peopleSchema]));
+  return { type: "object", properties, required: values, additionalProperties: false };
+}
+
+/** Gives every option its people. One that is left out has nobody. */
+export function peopleByOption(values: string[], lenient: boolean): z.ZodType<OptionCounts> {
   const shape = z.map(
     z.string(),
     peopleValidator(),
@@ -42,9 +48,19 @@ function validator({ values }: OptionSharesField, lenient: boolean): z.ZodType {
       if (people.has(option)) refuse(`gives ${quoted(option)} twice`);
       people.set(option, number);
     }
-    const total = sum([...people.values()]);
-    if (Math.abs(total - PEOPLE) > LEEWAY) refuse(`has numbers that add up to ${total}, not ${PEOPLE}`);
-    return Object.fromEntries(values.map((option) => [option, tidied(((people.get(option) ?? 0) * PEOPLE) / total)]));
+    return Object.fromEntries(values.map((option) => [option, people.get(option) ?? 0]));
+  });
+}
+
+/** Scales the people to a total of 100. */
+function validator({ values }: OptionSharesField, lenient: boolean): z.ZodType {
+  return peopleByOption(values, lenient).transform((people, context) => {
+    const total = totalOf(people);
+    if (Math.abs(total - PEOPLE) > LEEWAY)
+      context.addIssue({ code: "custom", message: `has numbers that add up to ${total}, not ${PEOPLE}` });
+    return Object.fromEntries(
+      Object.entries(people).map(([option, number]) => [option, tidied((number * PEOPLE) / total)]),
+    );
   });
 }
 
@@ -77,10 +93,7 @@ function view(counted: CountedRows<OptionCounts>): Doc {
 }
 
 export const optionSharesType: FieldType<OptionSharesField, OptionCounts> = {
-  jsonSchema({ values }) {
-    const properties = Object.fromEntries(values.map((option) => [option, peopleSchema]));
-    return { type: "object", properties, required: values, additionalProperties: false };
-  },
+  jsonSchema: ({ values }) => peopleSchemaByOption(values),
   validator,
   describe(_field, options) {
     const keys = options ? optionList(options) : "the options that come with your task";

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type Interval, sum, tidied } from "../../analysis/describe.ts";
+import type { Scores } from "../../analysis/pairs.ts";
 import { testShares } from "../../analysis/shares.ts";
 import { type Doc, heading, table } from "../../render/doc.ts";
 import { span } from "../../render/figures.ts";
@@ -21,12 +22,16 @@ export const peopleValidator = (): z.ZodNumber => z.int().min(0).max(PEOPLE);
 
 const score = (value: AnswerValue): number => Number(value) / PEOPLE;
 
-function summarize(values: (AnswerValue | undefined)[]): Rate {
-  const shares = values.filter((value) => value !== undefined).map(score);
-  const [yes, of, total] = [tidied(sum(shares)), shares.length, values.length || 1];
+/** The mean of some cards' shares. A gap is a card that did not say. */
+export function meanShare(scores: Scores): Rate {
+  const shares = scores.filter((share) => share !== undefined);
+  const [yes, of, total] = [tidied(sum(shares)), shares.length, scores.length || 1];
   const interval = testShares(shares).interval?.map((limit) => Math.min(1, Math.max(0, limit))) as Interval | undefined;
   return { yes, of, rate: of ? tidied(yes / of) : null, interval, bounds: [yes / total, (yes + total - of) / total] };
 }
+
+const summarize = (values: (AnswerValue | undefined)[]): Rate =>
+  meanShare(values.map((value) => (value === undefined ? value : score(value))));
 
 function headline(name: string, { rate, of, interval }: Rate): string | undefined {
   const range = interval ? `; 95% interval ${span(interval, wholePercent)}` : "";

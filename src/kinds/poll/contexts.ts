@@ -17,6 +17,30 @@ interface Material extends Pick<Setup, "variants" | "ladder"> {
   notes: string[];
 }
 
+/** A context, from the file that `value` names unless it has its own `text`. */
+export interface GivenContext extends Assignment {
+  text?: string;
+  label?: string;
+}
+
+/** What is to be shown, before any file is read. */
+export interface Showing {
+  fixed: GivenContext[];
+  versions: GivenContext[];
+  ladder?: ReturnType<typeof parseLadder>;
+}
+
+/** As the flags give it. */
+export function showingOf({ context = [], variant = [], label, ladder }: PollInput): Showing {
+  if (label && label.length !== variant.length)
+    refuseProblems([`Give one --label for each --variant: there are ${label.length} and ${variant.length}.`]);
+  return {
+    fixed: context.map((text) => parseAssignment("--context", text, "pitch=pitch.md")),
+    versions: variant.map((text, i) => ({ ...parseAssignment("--variant", text, "pitch=a.md"), label: label?.[i] })),
+    ladder: ladder === undefined ? undefined : parseLadder(ladder),
+  };
+}
+
 function namingProblems(definition: Definition, given: string[]): string[] {
   const declared = declaredContexts(definition);
   const takes = declared.length ? ` It takes ${either(declared, "and")}.` : " It takes none.";
@@ -32,13 +56,14 @@ function namingProblems(definition: Definition, given: string[]): string[] {
   ];
 }
 
-async function loadContext(project: Project, file: string, isCode: boolean): Promise<Shown> {
+async function loadContext(project: Project, { value: file, text }: GivenContext, isCode: boolean): Promise<Shown> {
+  if (text !== undefined) return { name: file, text };
   const shown: Shown = await loadDocument(project, file, { isCode });
   if (shown.picture || shown.text.trim()) return shown;
   throw new MootError("invalid-input", `${shown.name} is empty. Put in it what the units should read.`);
 }
 
-function versionProblems(versions: Assignment[], { ladder }: PollInput): string[] {
+function versionProblems({ versions, ladder }: Showing): string[] {
   if (versions.length === 0) return [];
   if (ladder !== undefined) return ["Vary one thing at a time: give --variant or --ladder, not both."];
   if (versions.length === 1) return ["--variant needs two versions or more. For one, use --context."];
@@ -49,25 +74,24 @@ function versionProblems(versions: Assignment[], { ladder }: PollInput): string[
 export async function loadContexts(
   project: Project,
   definition: Definition,
-  input: PollInput,
+  showing: Showing,
   isCode: boolean,
 ): Promise<Material> {
-  const fixed = (input.context ?? []).map((text) => parseAssignment("--context", text, "pitch=pitch.md"));
-  const versions = (input.variant ?? []).map((text) => parseAssignment("--variant", text, "pitch=a.md"));
-  const ladder = input.ladder === undefined ? undefined : parseLadder(input.ladder);
+  const { fixed, versions, ladder } = showing;
   const varied = ladder?.name ?? versions[0]?.name;
   const given = [...fixed.map(({ name }) => name), ...(varied ? [varied] : [])];
-  const keyed = [...fixed, ...versions.map(({ name, value }, i) => ({ name: `${name}.${i + 1}`, value }))];
-  const check = () => refuseProblems([...versionProblems(versions, input), ...namingProblems(definition, given)]);
-  const loads = keyed.map((context) => () => loadContext(project, context.value, isCode));
+  const keyed = [...fixed, ...versions.map((version, i) => ({ ...version, name: `${version.name}.${i + 1}` }))];
+  const check = () => refuseProblems([...versionProblems(showing), ...namingProblems(definition, given)]);
+  const loads = keyed.map((context) => () => loadContext(project, context, isCode));
   const [, loaded] = await togetherAsync(check, () => togetherAsync(...loads));
   const files = Object.fromEntries(fixed.map(({ name }) => [name, name]));
   const defaults = Object.entries(definition.brief.optional ?? {});
   const values = Object.fromEntries(defaults.filter(([name]) => !given.includes(name)));
+  const labels = versions.map(({ label, value }) => label ?? value);
   const variants: Variant[] =
     ladder?.rungs.map(({ text }) => ({ name: text, files, values: { ...values, [ladder.name]: text } })) ??
-    versions.map(({ name, value }, i) => ({
-      name: versions.findIndex((other) => other.value === value) === i ? value : `${value} (${i + 1})`,
+    versions.map(({ name }, i) => ({
+      name: labels.indexOf(labels[i] as string) === i ? (labels[i] as string) : `${labels[i]} (${i + 1})`,
       files: { ...files, [name]: `${name}.${i + 1}` },
       values,
     }));

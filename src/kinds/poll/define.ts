@@ -1,70 +1,31 @@
 import { randomInt } from "node:crypto";
-import fs from "node:fs";
-import path from "node:path";
 import { detectableEffect, detectableGap } from "../../analysis/power.ts";
 import { randomStream, shuffled } from "../../analysis/random.ts";
 import { loadConfig } from "../../catalog/config.ts";
-import { findPreset } from "../../catalog/find.ts";
+import type { EnumField } from "../../engine/fields/enum.ts";
 import { optionsOf } from "../../engine/fields/index.ts";
 import type { Draft } from "../../engine/study.ts";
-import { MootError, refuseProblems, togetherAsync } from "../../error.ts";
+import { refuseProblems, togetherAsync } from "../../error.ts";
 import { type Card, cardText } from "../../spec/card.ts";
 import { refuseIn } from "../../spec/document.ts";
 import type { Problem } from "../../spec/problems.ts";
-import { parseProfile } from "../../spec/profile.ts";
-import { looksLikeCredentials } from "../../spec/secrets.ts";
-import { MIB, type Source } from "../../spec/source.ts";
-import { parseUnits } from "../../spec/units.ts";
+import type { Source } from "../../spec/source.ts";
 import { loadAudits } from "../../store/audits.ts";
-import { loadTable } from "../../store/documents.ts";
-import { readBytes } from "../../store/files.ts";
-import { loadInput, type Project, partsInProject } from "../../store/project.ts";
-import { decodeInput } from "../../store/text.ts";
+import type { Project } from "../../store/project.ts";
 import { figure } from "../../text/words.ts";
 import { type Defined, refuseOtherOptions } from "../kind.ts";
 import { NO_TARGET } from "./briefs.ts";
-import { type Dealt, loadCards, type StockProfiles, tellingAudience } from "./cards.ts";
+import { type Dealt, loadCards, tellingAudience } from "./cards.ts";
 import { loadContexts } from "./contexts.ts";
-import { type Definition, declaredContexts, parseDefinition } from "./definition.ts";
-import { PRESET_SIZE, underMethod } from "./method.ts";
-import { type PollInput, pollOptions } from "./options.ts";
+import { type Definition, declaredContexts } from "./definition.ts";
+import { loadDefinitionFile } from "./definition-file.ts";
+import type { PollInput } from "./options.ts";
 import { leadingField, testsPerPair } from "./tally/fields.ts";
-import { checkTemplate, missingField, namesUsed } from "./template.ts";
+import { missingField, namesUsed } from "./template.ts";
 import type { PollTraits } from "./traits.ts";
 import { amountsText, TARGET_NOT_SENT } from "./view/wording.ts";
 
 const MAX_CALLS = 1_000_000;
-/** Markdown editors put a backslash before underscores, and some before braces. */
-const ESCAPED_PLACEHOLDER = /\\?\{\\?\{ ?(?:card|context|unit|run|answer|disclosure|target)\b[^{}\n]{0,200}\}\\?\}/g;
-
-/** Where a definition came from. `root` is the folder that its template may not lead out of. */
-interface DefinitionFile extends StockProfiles {
-  definition: Source;
-  folder: string;
-  root: string;
-}
-
-function loadTemplate(project: Project, origin: DefinitionFile, definition: Definition, cards: Card[]): Source {
-  const file = path.join(origin.folder, definition.brief.template);
-  const name = path.join(path.dirname(origin.definition.name), definition.brief.template);
-  const parts = partsInProject({ ...project, dir: origin.root }, file);
-  if (!parts || looksLikeCredentials(parts.join("/"))) {
-    const message = `${name} leads outside the project or to a credentials file. Use a plain Markdown file.`;
-    throw new MootError("invalid-input", message);
-  }
-  const text = decodeInput(name, readBytes(file, name, MIB), project.encoding).text.replaceAll("\r\n", "\n");
-  const source = { name, text: text.replace(ESCAPED_PLACEHOLDER, (placeholder) => placeholder.replaceAll("\\", "")) };
-  checkTemplate(source, cards, declaredContexts(definition));
-  return source;
-}
-
-/** Where the cards are not those that the definition was written for, it groups by their fields. */
-function regrouped(definition: Definition, { segments, fitsAnyAudience }: Dealt, input: PollInput): Definition {
-  const hasOtherCards = fitsAnyAudience || (input.preset && (input.profile || input.population));
-  if (!hasOtherCards || !segments) return definition;
-  return { ...definition, tally: { ...definition.tally, groupBy: segments.slice(0, 5) } };
-}
-
 /** Why a command's argument cannot be filled in for every card. */
 function badArgument(argument: string, cards: readonly Card[]): string | undefined {
   const field = /^\{\{card\.([^{}]+)\}\}$/.exec(argument)?.[1];
@@ -119,69 +80,40 @@ function sendsTarget(template: string, cards: Card[], target: string): boolean {
 
 function optionOrders({ answer }: Definition, seed: number): Record<string, string[]> {
   const orders = Object.entries(answer.fields).flatMap(([name, field]) => {
-    const options = optionsOf(field);
-    return options && !("ordered" in field && field.ordered)
-      ? [[name, shuffled(options, randomStream(`${seed}:options:${name}`))]]
-      : [];
+    const { ordered, last = [] } = field as Partial<EnumField>;
+    const rotating = ordered ? undefined : optionsOf(field)?.filter((option) => !last.includes(option));
+    return rotating ? [[name, shuffled(rotating, randomStream(`${seed}:options:${name}`))]] : [];
   });
   return Object.fromEntries(orders);
 }
 
-/** A faulty definition does not hide the faults of the files that come with it. */
-async function readDefinition(project: Project, source: Source, { profile, units }: PollInput): Promise<Definition> {
-  try {
-    return parseDefinition(source);
-  } catch (error) {
-    await togetherAsync(
-      () => Promise.reject(error),
-      () => profile && parseProfile(loadInput(project, profile)),
-      async () => units && parseUnits(await loadTable(project, units)),
-    );
-    throw error;
-  }
-}
-
-/** The definition that the input names. With `--agents` or `--diff`, a preset is a council's. */
-function findDefinition(project: Project, input: PollInput): DefinitionFile | undefined {
-  const { definition, preset } = input;
-  if (definition && preset) throw new MootError("invalid-input", "Give --definition or --preset, not both.");
-  if (definition) {
-    const folder = definition === "-" ? project.dir : path.dirname(path.resolve(project.dir, definition));
-    return { definition: loadInput(project, definition), folder, root: project.dir };
-  }
-  const { agents, diff } = input as Record<string, unknown>;
-  const found = preset && !agents && !diff ? findPreset(project, preset) : undefined;
-  if (found?.kind !== "study") return undefined;
-  return { ...found, root: partsInProject(project, found.folder) ? project.dir : fs.realpathSync.native(found.folder) };
-}
-
 /** Checks every file of a panel, jury or fan-out and deals its cards. Nothing is written. */
 export async function definePoll(
-  input: PollInput,
+  flags: PollInput,
   project: Project,
   traits: PollTraits,
 ): Promise<Defined<Definition> | undefined> {
-  const origin = findDefinition(project, input);
-  if (!origin) return undefined;
+  const asking = flags.survey
+    ? (await import("./survey/load.ts")).loadSurvey(project, flags.survey, flags)
+    : await loadDefinitionFile(project, flags, traits);
+  if (!asking) return undefined;
   const config = loadConfig(project);
-  refuseOtherOptions(input, Object.keys(pollOptions()), "a panel, jury or fan-out");
-  const written = await readDefinition(project, origin.definition, input);
-  if (written.kind !== traits.name) return undefined;
-
+  const { written, input } = asking;
   const { preset, repeat = 1 } = input;
   const seed = input.seed ?? (traits.isSample ? randomInt(2 ** 31) : null);
-  const method = traits.isSample ? (input.method ?? written.method) : undefined;
-  const n = input.n ?? (preset ? PRESET_SIZE[method ?? "votes"] : undefined);
   let dealt: Dealt = { cards: [] };
-  const [, , { contexts, pictures, variants, ladder, varied, notes: readingNotes }, template] = await togetherAsync(
-    () => refuseOtherOptions(input, ["definition", "context", ...traits.options], `a ${traits.name}`),
-    async () => {
-      dealt = await loadCards(project, written, { ...input, n, seed: seed ?? 0 }, origin);
-      checkCardFields(origin.definition, regrouped(written, dealt, input), dealt.cards);
-    },
-    () => loadContexts(project, written, input, Boolean(traits.writesFiles)),
-    () => loadTemplate(project, origin, written, dealt.cards),
-  );
+  const [, definition, { contexts, pictures, variants, ladder, varied, notes: readingNotes }, template] =
+    await togetherAsync(
+      () => refuseOtherOptions(flags, ["definition", "context", ...traits.options], `a ${traits.name}`),
+      async () => {
+        dealt = await loadCards(project, written, { ...input, seed: seed ?? 0 }, asking.stock);
+        const held = asking.definition(dealt);
+        checkCardFields(asking.source, held, dealt.cards);
+        return held;
+      },
+      () => loadContexts(project, written, asking.showing(), Boolean(traits.writesFiles)),
+      () => asking.template(dealt.cards),
+    );
 
   const { cards, target, population, notes = [] } = dealt;
   const used = namesUsed(template.text, "context");
@@ -201,7 +133,6 @@ export async function definePoll(
   const optionOrder = optionOrders(written, seed ?? 0);
   const audits = traits.isSample ? loadAudits(project) : undefined;
   const setup = { seed, variants, repeat, calls, ladder, population, audience, preset, audits, optionOrder };
-  const definition = underMethod(regrouped(written, dealt, input), method);
   const draft = { definition, template: brief, cards, contexts, pictures, setup, notes: [...notes, ...readingNotes] };
   draft.notes.push(...notesOn(draft, unused));
   return { draft, config, settled: traits.isSample ? { n: cards.length } : {} };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { AnswerSchema } from "../../engine/answer-schema.ts";
 import { COUNTINGS, fieldSchema, typeNames } from "../../engine/fields/index.ts";
 import { METHODS } from "../../engine/shares.ts";
 import type { Study } from "../../engine/study.ts";
@@ -9,6 +10,7 @@ import type { Problem } from "../../spec/problems.ts";
 import { portablePath } from "../../spec/scope.ts";
 import { MAX_UNITS, type Source } from "../../spec/source.ts";
 import { quoted, suggestion } from "../../text/words.ts";
+import type { SurveyQuestion } from "./survey/question.ts";
 
 const SOURCES = { panel: "profile", jury: "list", fanout: "input" } as const;
 
@@ -85,7 +87,14 @@ export const definitionSchema = z.strictObject({
   setup: commandSchema.optional().describe("Fan-out only: prepares a fresh worktree."),
 });
 
-export type Definition = z.infer<typeof definitionSchema>;
+type WrittenDefinition = z.infer<typeof definitionSchema>;
+
+/** As a run holds it. */
+export interface Definition extends WrittenDefinition {
+  answer: WrittenDefinition["answer"] & Pick<AnswerSchema, "conditions">;
+  /** A survey's. They are counted by their own types, and are in no list of `tally`. */
+  questions?: SurveyQuestion[];
+}
 
 type Entry = [key: string | number, value: unknown];
 

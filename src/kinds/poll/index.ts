@@ -1,4 +1,4 @@
-import type { Kind } from "../kind.ts";
+import type { Kind, Starter } from "../kind.ts";
 import type { Definition } from "./definition.ts";
 import { type PollOptions, pollOptions } from "./options.ts";
 import { pollProcedure } from "./procedure.ts";
@@ -22,8 +22,14 @@ export const panel: PollKind = {
   ...pollKind(PANEL),
   label: "Panel",
   about: "many simulated people read a pitch",
-  usage: "a panel or jury   --preset buyer-panel --context pitch=FILE, or --definition FILE",
+  usage: "a panel or jury   --preset buyer-panel --context pitch=FILE, --survey FILE or --definition FILE",
   scaffolder: async () => (await import("./scaffold.ts")).panelScaffolder,
+};
+
+/** A way to start a panel. Its runs are panels. */
+export const survey: Starter = {
+  about: "a file of questions, put to simulated people",
+  scaffolder: async () => (await import("./survey/scaffold.ts")).surveyScaffolder,
 };
 
 export const jury: PollKind = {

@@ -8,6 +8,7 @@ import type { KindInput } from "../kind.ts";
 export const pollOptions = () =>
   grouped("Panels, juries and fan-outs:", {
     definition: option(someText, "<file>", "the study, in JSON or YAML"),
+    survey: option(someText, "<file>", "a file of questions, in place of a definition"),
     audience: option(sentence(500), "<sentence>", "who a panel stands for, in words; every unit is told"),
     profile: option(someText, "<file>", "the audience that a panel is dealt from"),
     population: option(someText, "<file>", "deal real rows in place of a profile: CSV, TSV, XLSX, JSON or JSON Lines"),
@@ -28,6 +29,7 @@ export const pollOptions = () =>
       "<name=file>",
       "one version of a context, as NAME=FILE; give two or more to compare them",
     ),
+    label: option(z.array(sentence(80)).max(MAX_VARIANTS), "<text>", "what to call each variant, in their order"),
     ladder: option(someText, "<name=prices>", "give a context each price in turn, as in price=3.50,4.20"),
     repeat: option(z.int().min(1).max(20), "<times>", "ask each card this often, to measure noise"),
   });

@@ -1,4 +1,6 @@
 import type { Bounds } from "../../analysis/score.ts";
+import { optionList, optionMeant } from "../../engine/fields/enum.ts";
+import type { Scoring } from "../../engine/fields/field-type.ts";
 import { type Field, typeOf } from "../../engine/fields/index.ts";
 import { refuseProblems, SHOWN_PROBLEMS } from "../../error.ts";
 import { mayBeCodes, readBoolean } from "../../spec/table/cells.ts";
@@ -7,6 +9,9 @@ import { amountIn } from "../../spec/table/grid.ts";
 import { type CellReader, numberReader } from "../../spec/table/numbers.ts";
 import { parseTable, type Table, type TableSource } from "../../spec/table/table.ts";
 import { quoted } from "../../text/words.ts";
+import type { Definition } from "./definition.ts";
+import type { SurveyQuestion } from "./survey/question.ts";
+import { questionScoring } from "./survey/scoring.ts";
 
 const NO_ANSWER = /^(|-|#?n\/?a|nan|null)$/i;
 
@@ -29,7 +34,21 @@ function boundedReader({ min = -Infinity, max = Infinity }: Bounds, { delimiter 
   };
 }
 
-function readerFor(field: Field, sheet: Table, cells: string[]): CellReader {
+/** A person's answer to a scale or an NPS question scores as a vote would. */
+function optionReader(question: SurveyQuestion): CellReader {
+  const { score } = questionScoring(question, "votes") as Scoring;
+  return (cell) => {
+    const option = optionMeant(cell, question.options, true) as string;
+    return question.options.includes(option)
+      ? score(option)
+      : `must be one of ${optionList(question.options)}, not ${quoted(cell)}.`;
+  };
+}
+
+function readerFor({ answer, questions }: Definition, name: string, sheet: Table, cells: string[]): CellReader {
+  const question = questions?.find(({ id, type }) => id === name && ["scale", "nps"].includes(type));
+  if (question) return optionReader(question);
+  const field = answer.fields[name] as Field;
   if (typeOf(field).counting?.key === "rate") {
     return (cell) => {
       const said = readBoolean(cell);
@@ -83,7 +102,7 @@ function disagreements(values: (number | string)[], persons: (number | undefined
 export function parseRealAnswers(
   source: TableSource,
   name: string,
-  field: Field,
+  definition: Definition,
   people?: ReadonlyMap<string, number>,
 ): { answers: RealAnswer[]; blank: number; notes: string[] } {
   const sheet = parseTable(source, people ? [name, "id"] : [name]);
@@ -92,7 +111,7 @@ export function parseRealAnswers(
   const typed = sheet.rows.map((row) => amountIn(row, sheet.positions[0] as number));
   const persons = units.map((unit) => people?.get(unit ?? ""));
   const column = spreadOverPeople(typed, persons);
-  const read = readerFor(field, sheet, column);
+  const read = readerFor(definition, name, sheet, column);
   const answers = column.flatMap((cell, i) => {
     if (NO_ANSWER.test(cell)) return [];
     const value = read(cell);

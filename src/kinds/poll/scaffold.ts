@@ -29,7 +29,7 @@ export function materialScaffold(key: string, name: string, typed: string, conte
   return { files: { [file]: `${source.text.trimEnd()}\n` }, run: { context: `${key}=${file}` }, notes: [] };
 }
 
-const pitchScaffold = ({ name, pitch }: PitchAnswers, context: Context): Scaffold => ({
+export const pitchScaffold = ({ name, pitch }: Omit<PitchAnswers, "question">, context: Context): Scaffold => ({
   ...materialScaffold("pitch", name, pitch ?? scaffoldText("pitch.md"), context),
   notes: pitch ? [] : [`${name}/pitch.md is a sample. Put your own text in it.`],
 });

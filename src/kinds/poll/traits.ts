@@ -16,7 +16,20 @@ export interface PollTraits {
 export const PANEL: PollTraits = {
   name: "panel",
   who: "simulated units",
-  options: ["audience", "profile", "population", "columns", "weight", "n", "method", "variant", "ladder", "repeat"],
+  options: [
+    "survey",
+    "audience",
+    "profile",
+    "population",
+    "columns",
+    "weight",
+    "n",
+    "method",
+    "variant",
+    "label",
+    "ladder",
+    "repeat",
+  ],
   isSample: true,
   // A panel makes many calls, so on a subscription it takes a mid-priced model.
   defaultModels: { claude: "sonnet" },
@@ -25,6 +38,6 @@ export const PANEL: PollTraits = {
 export const JURY: PollTraits = {
   name: "jury",
   who: "jurors",
-  options: ["variant", "ladder", "repeat"],
+  options: ["variant", "label", "ladder", "repeat"],
   showsEachAnswer: true,
 };

@@ -1,13 +1,12 @@
 import { frequencies, sum } from "../../../analysis/describe.ts";
 import { binomialTail } from "../../../analysis/distributions.ts";
-import type { Answer, AnswerValue } from "../../../engine/fields/field-type.ts";
-import { optionsOf } from "../../../engine/fields/index.ts";
+import type { Answer, AnswerValue, Scoring } from "../../../engine/fields/field-type.ts";
 import { optionOrder } from "../../../engine/jobs.ts";
 import { clip, figure, percent, quoted } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import { namesUsed } from "../template.ts";
 import { given, type VariantAnswers, valuesOf } from "./answers.ts";
-import { countedField, countedFields, proseFields } from "./fields.ts";
+import { proseFields, scoredFields, scoringOf } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 
 const MIN_UNITS = 5;
@@ -38,10 +37,14 @@ function* cardIgnored({ template, definition, cards }: Poll): Generator<Bias> {
 
 /** The shares of several options become a text, so that equal ones count as one answer. */
 const comparable = (value: AnswerValue): AnswerValue =>
-  typeof value === "object" ? Object.values(value).map(figure).join(" / ") : value;
+  typeof value === "object"
+    ? Object.values(value)
+        .map((part) => (typeof part === "number" ? figure(part) : part))
+        .join(" / ")
+    : value;
 
 function* unanimous({ definition }: Poll, variants: VariantAnswers[], units: number): Generator<Bias> {
-  for (const { name: field } of countedFields(definition)) {
+  for (const { name: field } of scoredFields(definition)) {
     const values = variants.flatMap((variant) => given(valuesOf(variant, field)).map(comparable));
     const [value, most = 0] = [...frequencies(values)].find(([, times]) => times >= NEARLY_ALL * values.length) ?? [];
     if (Math.min(units, most) < MIN_UNITS) continue;
@@ -83,11 +86,9 @@ function* nearIdentical({ definition }: Poll, answers: (Answer | undefined)[]): 
 }
 
 /** The option that a card chose or, under shares, gave more than any other. */
-function favourite({ definition }: Poll, name: string, value: AnswerValue | undefined): string | undefined {
-  const counted = countedField(definition, name);
-  if (!counted || value === undefined) return undefined;
-  const options = optionsOf(counted.field) ?? [];
-  const scores = options.map((option) => counted.counting.score(value, option));
+function favourite({ options = [], score }: Scoring, value: AnswerValue | undefined): string | undefined {
+  if (value === undefined) return undefined;
+  const scores = options.map((option) => score(value, option));
   const most = Math.max(...scores);
   return scores.indexOf(most) === scores.lastIndexOf(most) ? options[scores.indexOf(most)] : undefined;
 }
@@ -96,9 +97,9 @@ function positionsOf(study: Poll, answers: (Answer | undefined)[]): Positions {
   const { manifest } = study;
   const positions = Object.entries(manifest.optionOrder).map(([field, options]) => {
     const orders = options.map((_, i) => optionOrder(manifest, field, i) ?? []);
-    const places = answers.map((answer, i) =>
-      orders[i % orders.length]?.indexOf(favourite(study, field, answer?.[field]) as string),
-    );
+    const scoring = scoringOf(study.definition, field);
+    const favourites = answers.map((answer) => scoring && favourite(scoring, answer?.[field]));
+    const places = favourites.map((option, i) => orders[i % orders.length]?.indexOf(option as string));
     const chosen = frequencies(places);
     return [field, options.map((_, place) => chosen.get(place) ?? 0)];
   });

@@ -5,8 +5,8 @@ import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
 import type { Bounds } from "../../../analysis/score.ts";
 import type { Poll } from "../definition.ts";
 import type { RealAnswer } from "../real-answers.ts";
-import { given, type VariantAnswers, valuesOf } from "./answers.ts";
-import { measureOf, rateIn, scoresOf } from "./fields.ts";
+import { given, type VariantAnswers } from "./answers.ts";
+import { measureOf, rateFrom, scoresOf, scoringOf } from "./fields.ts";
 
 /** Real people's answers, as the journal keeps them. Every tally works the calibration out afresh from these. */
 export interface RealAnswers {
@@ -85,10 +85,10 @@ export function calibrationOf(study: Poll, variants: VariantAnswers[], real: Rea
   const said = given(scores);
   if (said.length === 0) return undefined;
   const isRate = measure !== "mean";
-  const own = isRate ? rateIn(study.definition, field, valuesOf(variant, field), true).interval : meanInterval(said);
+  const own = isRate ? rateFrom(scores, measure, true).interval : meanInterval(said);
   const simulatedOnly = { value: tidied(mean(said)), interval: own ?? null };
   const paired = pairedAnswers(study, scores, real);
-  const bounds = isRate ? { min: 0, max: 1 } : (study.definition.answer.fields[field] as Bounds);
+  const bounds = isRate ? { min: 0, max: 1 } : (scoringOf(study.definition, field) as Bounds);
   const { estimate, interval, alone, effective } = correct(paired, isRate, bounds);
   const perPerson = answersPerPerson(study, real);
   const people = perPerson.length;

@@ -1,9 +1,16 @@
 import { mean, tidied } from "../../../analysis/describe.ts";
 import { completePairs, type Pair, type Scores, testFields, type VariantScores } from "../../../analysis/pairs.ts";
 import { type Ranking, rankOptions, rankSides } from "../../../analysis/ranking.ts";
-import type { Bounds } from "../../../analysis/score.ts";
 import { given, mixedCards, type VariantAnswers } from "./answers.ts";
-import { hasPrimary, proseFields, scoresOf, type TestedField, testedFields, testedOptions } from "./fields.ts";
+import {
+  hasPrimary,
+  proseFields,
+  scoresOf,
+  scoringOf,
+  type TestedField,
+  testedFields,
+  testedOptions,
+} from "./fields.ts";
 import type { Frame } from "./figures.ts";
 import { byGroup, type Groups } from "./groups.ts";
 
@@ -73,7 +80,7 @@ function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<S
 /** For a number, the margin is that fraction of its declared range, or else of its typical size. */
 function marginFor({ definition, margin }: Frame, { field, measure }: TestedField, sides: Side[]): number {
   if (measure !== "mean" || margin === 0) return margin;
-  const { min, max } = definition.answer.fields[field] as Bounds;
+  const { min, max } = scoringOf(definition, field) ?? {};
   if (min !== undefined && max !== undefined) return margin * (max - min);
   return margin * (mean(sides.flatMap(({ scores }) => given(scores).map(Math.abs))) || 0);
 }

@@ -1,13 +1,16 @@
 import { sum } from "../../../analysis/describe.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
-import type { Rate } from "../../../engine/fields/boolean.ts";
-import type { AnswerValue, Counting } from "../../../engine/fields/field-type.ts";
+import type { Bounds } from "../../../analysis/score.ts";
+import { type Rate, rateOf } from "../../../engine/fields/boolean.ts";
+import type { Counting, Scoring } from "../../../engine/fields/field-type.ts";
 import { COUNTINGS, type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
+import { meanShare } from "../../../engine/fields/share.ts";
 import type { Definition } from "../definition.ts";
+import { questionScoring } from "../survey/scoring.ts";
 import { given, type VariantAnswers, valuesOf } from "./answers.ts";
 
 /** A field that the tally counts, and how. */
-export interface CountedField {
+interface CountedField {
   name: string;
   field: Field;
   counting: Counting;
@@ -20,7 +23,7 @@ export interface TestedField {
 }
 
 /** Nothing for a field whose type is not counted. */
-export function countedField({ answer }: Definition, name: string): CountedField | undefined {
+function countedField({ answer }: Definition, name: string): CountedField | undefined {
   const field = answer.fields[name];
   const counting = field && typeOf(field).counting;
   return counting && { name, field, counting };
@@ -33,11 +36,39 @@ export function countedFields(definition: Definition): CountedField[] {
   return names.flatMap((name) => countedField(definition, name) ?? []);
 }
 
-/** Every counted field, the one that leads first: the primary, then the rate, the numbers and the rest. */
+/** Nothing for a field that cannot be tested: a text, or a question that only some were asked. */
+export function scoringOf(definition: Definition, name: string): Scoring | undefined {
+  const question = definition.questions?.find(({ id }) => id === name);
+  if (question) return question.if ? undefined : questionScoring(question, definition.method ?? "votes");
+  const { field, counting } = countedField(definition, name) ?? {};
+  const { min, max } = (field ?? {}) as Bounds;
+  return counting && { measure: counting.measure, score: counting.score, options: optionsOf(field), min, max };
+}
+
+/** The counted fields and the questions that can be tested, each with its scoring. */
+export function scoredFields(definition: Definition): (Scoring & { name: string })[] {
+  const names = [
+    ...countedFields(definition).map(({ name }) => name),
+    ...(definition.questions ?? []).map(({ id }) => id),
+  ];
+  return names.flatMap((name) => {
+    const scoring = scoringOf(definition, name);
+    return scoring ? [{ name, ...scoring }] : [];
+  });
+}
+
+/** Every field that is tested, the one that leads first: the primary, then the rate, the numbers and the rest. */
 export function testedFields(definition: Definition): TestedField[] {
   const { primary, rate, numbers } = definition.tally;
-  const names = new Set(given([primary, rate, ...numbers, ...countedFields(definition).map(({ name }) => name)]));
+  const names = new Set(given([primary, rate, ...numbers, ...scoredFields(definition).map(({ name }) => name)]));
   return [...names].map((field) => ({ field, measure: measureOf(definition, field) }));
+}
+
+/** The field whose yeses are demand: the rate, or a survey's leading yes/no question or scale. */
+export function rateField(definition: Definition): string | undefined {
+  const { rate, primary = "" } = definition.tally;
+  const scoring = scoringOf(definition, primary);
+  return rate ?? (scoring && scoring.measure !== "mean" && !scoring.options ? primary : undefined);
 }
 
 /** The field that a verdict is about. */
@@ -47,12 +78,12 @@ export const leadingField = (definition: Definition): TestedField | undefined =>
 export const hasPrimary = ({ tally }: Definition): boolean => (tally.primary ?? tally.rate) !== undefined;
 
 export const measureOf = (definition: Definition, name: string): Measure =>
-  countedField(definition, name)?.counting.measure as Measure;
+  scoringOf(definition, name)?.measure as Measure;
 
 /** The options whose shares are tested. Of two options, the first is enough. A field without options is tested once. */
-export function testedOptions({ answer }: Definition, name: string): (string | undefined)[] {
-  const options = optionsOf(answer.fields[name]) ?? [];
-  return options.length > 2 ? options : [options[0]];
+export function testedOptions(definition: Definition, name: string): (string | undefined)[] {
+  const { options = [], isIndependent } = scoringOf(definition, name) ?? {};
+  return options.length > 2 || isIndependent ? options : [options[0]];
 }
 
 /** How many tests the leading field is corrected for, with two variants. */
@@ -63,20 +94,13 @@ export function testsPerPair(definition: Definition): number {
 
 /** One field's score for each card. */
 export function scoresOf(definition: Definition, variant: VariantAnswers, name: string, option?: string): Scores {
-  const { score } = (countedField(definition, name) as CountedField).counting;
+  const { score } = scoringOf(definition, name) as Scoring;
   return valuesOf(variant, name).map((value) => (value === undefined ? undefined : score(value, option)));
 }
 
 /** Sums up answers to a yes/no field, be they votes or shares. */
-export function rateIn(
-  definition: Definition,
-  name: string,
-  values: (AnswerValue | undefined)[],
-  isSample: boolean,
-): Rate {
-  const { counting, field } = countedField(definition, name) as CountedField;
-  return counting.summarize(values, field, isSample) as Rate;
-}
+export const rateFrom = (scores: Scores, measure: Measure, isSample: boolean): Rate =>
+  measure === "share" ? meanShare(scores) : rateOf(scores, isSample);
 
 /** The text fields in which units give their reasons. */
 export function proseFields({ tally, answer }: Definition): string[] {

@@ -6,6 +6,7 @@ import { COUNTINGS, SHARE_COUNTINGS } from "../../../engine/fields/index.ts";
 import type { Method } from "../../../engine/shares.ts";
 import type { Card } from "../../../spec/card.ts";
 import type { Poll } from "../definition.ts";
+import { type QuestionFigures, questionFigures } from "../survey/figures.ts";
 import type { PollTraits } from "../traits.ts";
 import { given, type VariantAnswers, valuesOf } from "./answers.ts";
 import { countedFields } from "./fields.ts";
@@ -35,9 +36,12 @@ export interface Figures {
   counts: Record<string, Split<OptionCounts>>;
   quotes: Record<string, Split<Quote[]> & { keep: number }>;
   numbers: Record<string, Split<NumberSummary>>;
+  /** For a survey, by question id. */
+  questions?: Record<string, QuestionFigures>;
 }
 
-export function figuresOf({ definition, traits, cards, groupings }: Frame, variant: VariantAnswers): Figures {
+export function figuresOf(frame: Frame, variant: VariantAnswers): Figures {
+  const { definition, traits, cards, groupings } = frame;
   const split = <V, T>(values: V[], sumUp: (values: V[]) => T): Split<T> => ({
     all: sumUp(values),
     groups: byGroup(groupings, values, sumUp),
@@ -56,7 +60,7 @@ export function figuresOf({ definition, traits, cards, groupings }: Frame, varia
     );
     figures.quotes = { ...figures.quotes, [name]: { keep, ...split(quotes, (all) => given(all).slice(0, keep)) } };
   }
-  return figures as unknown as Figures;
+  return { ...(figures as unknown as Figures), questions: questionFigures(frame, groupings, variant) };
 }
 
 /** The counted fields that the figures hold, each with its summaries. */

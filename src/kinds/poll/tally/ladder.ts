@@ -1,9 +1,9 @@
 import { type Interval, tidied } from "../../../analysis/describe.ts";
-import type { Measure, Scores } from "../../../analysis/pairs.ts";
+import type { Measure, Pair, Scores } from "../../../analysis/pairs.ts";
 import { type Ranking, rank } from "../../../analysis/ranking.ts";
 import type { Rate } from "../../../engine/fields/boolean.ts";
-import { type VariantAnswers, valuesOf } from "./answers.ts";
-import { measureOf, rateIn, scoresOf } from "./fields.ts";
+import type { VariantAnswers } from "./answers.ts";
+import { measureOf, rateField, rateFrom, scoresOf } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 
 interface Rung {
@@ -25,6 +25,8 @@ export interface Ladder {
   rungs: Rung[];
   /** The paired test of each card's spending. */
   revenue: Ranking;
+  /** False on a model that is known not to forecast. Revenue rests on the level of demand, so no price wins there. */
+  canPrice: boolean;
   /** Cards that accept a higher price but refuse a lower one, or give it a clearly larger share. They are still counted. */
   inconsistent: { unit: string; refused: string; accepted: string }[];
 }
@@ -38,24 +40,19 @@ function rise(said: Scores, margin: number): number[] {
   return [];
 }
 
-export function ladderOf(frame: Frame, variants: VariantAnswers[]): Ladder | undefined {
+export function ladderOf(frame: Frame, variants: VariantAnswers[], canPrice: boolean): Ladder | undefined {
   const { definition, traits, cards, margin } = frame;
   const { ladder } = frame.manifest;
-  const field = definition.tally.rate;
+  const field = rateField(definition);
   if (!ladder || !field || variants.length < 2) return undefined;
   const columns = variants.map((variant) => scoresOf(definition, variant, field));
   const complete = [...cards.keys()].filter((i) => columns.every((scores) => scores[i] !== undefined));
   const sides = variants.map(({ name }, k) => {
     return { name, price: ladder.values[k] as number, scores: complete.map((i) => columns[k]?.[i]) };
   });
-  const rungs = sides.map(({ name, price: value }, k): Rung => {
-    const said = valuesOf(variants[k] as VariantAnswers, field);
-    const { bounds: _, ...demand } = rateIn(
-      definition,
-      field,
-      complete.map((i) => said[i]),
-      traits.isSample === true,
-    );
+  const measure = measureOf(definition, field);
+  const rungs = sides.map(({ name, price: value, scores }): Rung => {
+    const { bounds: _, ...demand } = rateFrom(scores, measure, traits.isSample === true);
     const revenueInterval = demand.interval?.map((rate) => rate * value) as Interval | undefined;
     return { name, value, demand, revenue: demand.rate === null ? null : tidied(demand.rate * value), revenueInterval };
   });
@@ -67,7 +64,8 @@ export function ladderOf(frame: Frame, variants: VariantAnswers[]): Ladder | und
     const [refused, accepted] = places.map((k) => variants[k]?.name);
     return refused && accepted ? [{ unit: id, refused, accepted }] : [];
   });
-  const measure = measureOf(definition, field);
-  const revenue = rank(sides, measure, margin);
-  return { context: ladder.context, field, measure, n: complete.length, rungs, revenue, inconsistent };
+  const tested = rank(sides, measure, margin);
+  const undecided = tested.pairs.map((pair): Pair => ({ ...pair, verdict: "too-close", unitsToSettle: null }));
+  const revenue = canPrice ? tested : { ...tested, pairs: undecided, winner: null };
+  return { context: ladder.context, field, measure, n: complete.length, rungs, revenue, canPrice, inconsistent };
 }

@@ -6,12 +6,11 @@ import { pairsAmong } from "../../../analysis/power.ts";
 import { rateDifference } from "../../../analysis/rates.ts";
 import type { YesCount } from "../../../analysis/wilson.ts";
 import type { Respondent } from "../../../engine/events.ts";
-import { optionsOf } from "../../../engine/fields/index.ts";
 import { respondentName } from "../../../engine/provenance.ts";
 import { level } from "../../../render/figures.ts";
 import { given, type VariantAnswers } from "./answers.ts";
 import type { Bias } from "./bias.ts";
-import { countedFields, scoresOf } from "./fields.ts";
+import { scoredFields, scoresOf } from "./fields.ts";
 import { type Figures, type Frame, figuresOf } from "./figures.ts";
 
 const MIN_ANSWERS = 5;
@@ -61,13 +60,13 @@ function gapBetween(
 
 /** Where the highest and the lowest model differ, allowing for how many gaps were looked at. */
 function disagreements({ definition, margin }: Frame, byModel: ByModel, variants: number): string[] {
-  const topics = countedFields(definition).flatMap(({ name, field, counting }) =>
-    (optionsOf(field) ?? [undefined]).map((option) => {
+  const topics = scoredFields(definition).flatMap(({ name, options, measure }) =>
+    (options ?? [undefined]).map((option) => {
       const list = byModel
         .map(([model, own]) => ({ model, scores: given(scoresOf(definition, own, name, option)) }))
         .filter(({ scores }) => scores.length >= MIN_ANSWERS)
         .sort((a, b) => mean(a.scores) - mean(b.scores));
-      return { topic: option === undefined ? name : `${name} = ${option}`, measure: counting.measure, list };
+      return { topic: option === undefined ? name : `${name} = ${option}`, measure, list };
     }),
   );
   const alpha = ALPHA / (pairsAmong(byModel.length) * variants * Math.max(1, topics.length));

@@ -1,9 +1,7 @@
-import { sum } from "../../../analysis/describe.ts";
-import { totalVariation } from "../../../analysis/shares.ts";
-import type { AnswerValue } from "../../../engine/fields/field-type.ts";
-import { optionsOf } from "../../../engine/fields/index.ts";
+import { mean, sum } from "../../../analysis/describe.ts";
+import type { AnswerValue, Scoring } from "../../../engine/fields/field-type.ts";
 import { given, type VariantAnswers } from "./answers.ts";
-import { type CountedField, countedFields } from "./fields.ts";
+import { scoredFields } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 
 /** How often one field changes when the same card is asked the same thing again. */
@@ -19,24 +17,21 @@ export interface Noise {
 }
 
 /** How far two answers are apart, from 0 to 1. Votes and numbers either differ or do not. */
-function distance({ field, counting: { measure, score } }: CountedField, a: AnswerValue, b: AnswerValue): number {
-  if (measure !== "share") return Number(a !== b);
-  const options = optionsOf(field);
-  if (!options) return Math.abs(score(a) - score(b));
-  return totalVariation(
-    options.map((option) => score(a, option)),
-    options.map((option) => score(b, option)),
-  );
+function distance({ measure, score, options, isIndependent }: Scoring, a: AnswerValue, b: AnswerValue): number {
+  const gaps = (options ?? [undefined]).map((option) => Math.abs(score(a, option) - score(b, option)));
+  if (measure !== "share") return Number(gaps.some(Boolean));
+  // Whoever leaves one option takes another, and so would count twice.
+  return options && !isIndependent ? sum(gaps) / 2 : mean(gaps);
 }
 
 /** The mean distance over all pairs of answers. */
-function disagreement(counted: CountedField, values: AnswerValue[]): number {
+function disagreement(counted: Scoring, values: AnswerValue[]): number {
   let total = 0;
   for (const value of values) for (const other of values) total += distance(counted, value, other);
   return total / (values.length * (values.length - 1));
 }
 
-function noiseIn({ cards }: Frame, variants: VariantAnswers[], counted: CountedField): Noise {
+function noiseIn({ cards }: Frame, variants: VariantAnswers[], counted: Scoring & { name: string }): Noise {
   const byCard = cards
     .map((_, i) => variants.map(({ repeats }) => given((repeats[i] ?? []).map((answer) => answer[counted.name]))))
     .map((byVariant) => byVariant.filter((values) => values.length > 1).map((values) => disagreement(counted, values)))
@@ -48,5 +43,5 @@ function noiseIn({ cards }: Frame, variants: VariantAnswers[], counted: CountedF
 
 /** By answer field. */
 export function noiseOf(frame: Frame, variants: VariantAnswers[]): Record<string, Noise> {
-  return Object.fromEntries(countedFields(frame.definition).map((own) => [own.name, noiseIn(frame, variants, own)]));
+  return Object.fromEntries(scoredFields(frame.definition).map((own) => [own.name, noiseIn(frame, variants, own)]));
 }

@@ -1,3 +1,4 @@
+import { canForecast } from "../../../engine/audit.ts";
 import type { Answer } from "../../../engine/fields/field-type.ts";
 import { type Provenance, provenanceOf } from "../../../engine/provenance.ts";
 import type { Method } from "../../../engine/shares.ts";
@@ -111,6 +112,7 @@ export function computeTally(study: Poll, state: State, traits: PollTraits): Tal
   const paired = without(mixed, variants);
   const comparison = comparisonOf(frame, paired);
   const answers = answersOf(study, state);
+  const audits = traits.isSample ? auditsOf(study, state) : undefined;
   const real = state.records.get("calibration") as RealAnswers | undefined;
   return {
     schemaVersion: 1,
@@ -130,10 +132,10 @@ export function computeTally(study: Poll, state: State, traits: PollTraits): Tal
     jurors: traits.showsEachAnswer ? jurorsOf(frame, variants) : undefined,
     variants: variants.length > 1 ? figuresByVariant : undefined,
     comparison: comparison && { ...comparison, mixedModels: mixed.size },
-    ladder: ladderOf(frame, paired),
+    ladder: ladderOf(frame, paired, !audits?.some(({ audit }) => audit?.questions && !canForecast(audit))),
     noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, variants) } : undefined,
     models: byModel?.models,
-    audits: traits.isSample ? auditsOf(study, state) : undefined,
+    audits,
     positions,
     bias: bias.concat(byModel?.bias ?? []),
     calibration: real && calibrationOf(study, variants, real),

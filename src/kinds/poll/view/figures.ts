@@ -4,6 +4,8 @@ import type { AnswerValue } from "../../../engine/fields/field-type.ts";
 import { type Block, type Doc, heading, list, paragraph, shortTable, table } from "../../../render/doc.ts";
 import { level, levelAmong, outOf } from "../../../render/figures.ts";
 import { clip, count, figure, percent, points } from "../../../text/words.ts";
+import type { QuestionFigures } from "../survey/figures.ts";
+import { keyFigureOf } from "../survey/view.ts";
 import { countedIn, type Figures, type Quote, type Split } from "../tally/figures.ts";
 import type { ModelFigures } from "../tally/models.ts";
 import type { Tally } from "../tally/tally.ts";
@@ -85,8 +87,18 @@ export function layoutJurors({ jurors }: Tally): Block[] {
   return rest > 0 ? [...doc, paragraph(`${count(rest, "more answer")} in tally.json and in moot export.`)] : doc;
 }
 
-export function layoutModels({ models, variants, rate, counts, numbers, method }: Tally): Block[] {
+export function layoutModels({
+  models,
+  variants,
+  rate,
+  counts,
+  numbers,
+  method,
+  questions,
+  primary = "",
+}: Tally): Block[] {
   if (!models) return [];
+  const key = questions?.[primary] && keyFigureOf(questions[primary]);
   const measure = method === "shares" ? "share" : "rate";
   const optionCells = (chosen: OptionCounts = {}): (string | number)[] =>
     Object.values(chosen).map((times) => (measure === "rate" ? times : level(times / totalOf(chosen) || 0, measure)));
@@ -96,20 +108,25 @@ export function layoutModels({ models, variants, rate, counts, numbers, method }
   const rows = models.map((own) => [
     labelOf(own),
     own.answers,
+    ...(key ? [key.show(key.value(own.questions?.[primary] as QuestionFigures))] : []),
     ...(own.rate ? [levelAmong(own.rate.all.rate, own.rate.all.of, measure)] : []),
     ...(choice ? optionCells(own.counts[choice]?.all) : []),
     ...means.map((field) => figure(own.numbers[field]?.all.mean ?? null)),
   ]);
   const outcomes = rate ? [rate.field] : Object.keys(counts[choice ?? ""]?.all ?? {});
-  const head = ["model", "answers", ...outcomes, ...means.map((field) => `mean ${field}`)];
+  const head = ["model", "answers", ...(key ? [key.label] : []), ...outcomes, ...means.map((field) => `mean ${field}`)];
   const rates = models.flatMap((own): [string, Rate][] => (own.rate ? [[labelOf(own), own.rate.all]] : []));
-  return [heading(2, "By model"), ...shortTable(head, rows, { charts: [ratesChart(rates, measure)] })];
+  return [
+    heading(2, "By model"),
+    ...shortTable(head, rows, { charts: rates.length ? [ratesChart(rates, measure)] : [] }),
+  ];
 }
 
-export function layoutNoise({ noise, variants, method, numbers }: Tally): Block[] {
+export function layoutNoise({ noise, variants, method, numbers, questions }: Tally): Block[] {
   if (!noise) return [];
   const rows = Object.entries(noise.fields).map(([field, { changed, of, rate }]) => {
-    const isShare = method === "shares" && !Object.hasOwn(numbers, field) && rate !== null;
+    const isNumber = Object.hasOwn(numbers, field) || ["number", "nps"].includes(questions?.[field]?.type ?? "");
+    const isShare = method === "shares" && !isNumber && rate !== null;
     return [field, outOf({ yes: changed, of }), isShare ? `by ${points(rate)} on average` : percent(rate)];
   });
   const what = variants ? "an answer to any variant" : "their answer";

@@ -2,6 +2,7 @@ import { clearestOf, type Pair } from "../../../analysis/pairs.ts";
 import { isFraction, levelAmong, marginText, roundLevel, type Style, span } from "../../../render/figures.ts";
 import { MAX_UNITS } from "../../../spec/source.ts";
 import { count, either, some, wholePercent } from "../../../text/words.ts";
+import { keyFigureOf, questionHeadline } from "../survey/view.ts";
 import type { Calibration } from "../tally/calibration.ts";
 import type { Comparison, FieldTests } from "../tally/comparison.ts";
 import { countedIn } from "../tally/figures.ts";
@@ -94,8 +95,14 @@ export function verdictOf(comparison: Comparison): Headline {
   return joined(isClose && !primary ? [...otherGaps, ...lead] : [...lead, ...otherGaps]);
 }
 
-function ladderVerdict({ revenue: { pairs, deciding, winner }, context, n, rungs }: Ladder, hasGaps: boolean): string {
+function ladderVerdict(
+  { revenue: { pairs, deciding, winner }, context, n, rungs, canPrice }: Ladder,
+  hasGaps: boolean,
+): string {
   if (n === 0) return `No unit has answered at every ${context} yet.`;
+  const ends = [rungs[0], rungs.at(-1)].map((rung) => `${wholePercent(rung?.demand.rate ?? null)} at ${rung?.name}`);
+  if (!canPrice)
+    return `No best ${context} can be named, since that takes a forecast. Demand was ${either(ends, "and")}.`;
   const pair = pairs[deciding] as Pair;
   if (pairs.every(({ valueA, valueB }) => !valueA && !valueB)) return `None of ${n} units said yes at any ${context}.`;
   const { names, values, over } = sides(pair, "money");
@@ -119,6 +126,9 @@ export function calibrationVerdict({ real, field, measure, variant, method, ...f
 function plainResult(tally: Tally, who: string): Headline {
   const { primary, units } = tally;
   if (units.valid === 0) return { text: "No unit has given a valid answer yet.", fields: [] };
+  const leading = tally.questions?.[primary ?? ""];
+  const answer = leading && questionHeadline(leading, tally.method);
+  if (primary && answer) return { text: answer, fields: [primary] };
   const counted = countedIn(tally, tally.method);
   for (const { name, counting, split } of [...counted.filter(({ name }) => name === primary), ...counted]) {
     const text = counting.headline(name, split.all, who);
@@ -142,6 +152,15 @@ function simulatedResult(tally: Tally, who: string): Headline {
   return { text, fields: [] };
 }
 
+/** Says what a survey's question stands for, where a verdict names it by its id. */
+function questionsNamed({ questions, comparison, calibration }: Tally, fields: string[]): string[] {
+  return fields.flatMap((field) => {
+    const question = comparison || calibration ? questions?.[field] : undefined;
+    const counts = question && keyFigureOf(question)?.label;
+    return question ? [`Here ${field} is “${question.ask}”${counts ? ` (${counts})` : ""}.`] : [];
+  });
+}
+
 /** What people said comes before what the simulation says, and replaces it where both are the same figure. */
 function calibratedResult(calibration: Calibration, simulated: Headline): Headline {
   const checked = { text: calibrationVerdict(calibration), fields: [calibration.field] };
@@ -158,6 +177,11 @@ export function soFar(text: string, { planned, owed }: Tally["answers"]): string
 export function headlineOf(tally: Tally, { who }: PollTraits): Headline {
   const simulated = simulatedResult(tally, who);
   const { text, fields } = tally.calibration ? calibratedResult(tally.calibration, simulated) : simulated;
-  const sentences = [...failedAudits(tally.audits), soFar(text, tally.answers), ...measuredErrors(tally.audits)];
+  const sentences = [
+    ...failedAudits(tally.audits),
+    soFar(text, tally.answers),
+    ...questionsNamed(tally, fields),
+    ...measuredErrors(tally.audits),
+  ];
   return { text: sentences.join(" "), fields };
 }

@@ -61,6 +61,6 @@ export function layoutLadder({ ladder, comparison }: Tally): Block[] {
     paragraph(`${amountsText(ladder.context, amounts)} ${formula} The intervals are the simulation's own noise.`),
     ...layoutDropped(comparison?.dropped ?? []),
     layoutInconsistent(ladder),
-    details("The tests, pair by pair", tests),
+    ...(ladder.canPrice ? [details("The tests, pair by pair", tests)] : []),
   ];
 }

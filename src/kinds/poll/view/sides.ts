@@ -4,8 +4,8 @@ import { type Doc, heading, paragraph, type QuoteColumn } from "../../../render/
 import { type Card, cardText } from "../../../spec/card.ts";
 import { clip, count, wholePercent } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
-import { answersByVariant, type VariantAnswers, valuesOf } from "../tally/answers.ts";
-import { proseFields, rateIn } from "../tally/fields.ts";
+import { answersByVariant, type VariantAnswers } from "../tally/answers.ts";
+import { proseFields, rateField, rateFrom, scoresOf } from "../tally/fields.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutQuotes } from "./figures.ts";
 import { groupName, REASON_TITLES } from "./wording.ts";
@@ -34,17 +34,17 @@ function firstReasons(study: Poll, variant: VariantAnswers, { places, fields }: 
 
 /** A card that votes is on one side. One that states a share speaks for both. */
 function sidesOf({ cards, definition }: Poll, variant: VariantAnswers, field: string): Side[] {
-  const values = valuesOf(variant, field);
+  const scores = scoresOf(definition, variant, field);
   const places = [...cards.keys()];
   if (definition.method === "shares") {
-    const { rate } = rateIn(definition, field, values, true);
+    const { rate } = rateFrom(scores, "share", true);
     return REASONS.rate.map((reason, i) => {
       const note = wholePercent(rate !== null && i > 0 ? 1 - rate : rate);
       return { title: REASON_TITLES[reason] as string, note, places, fields: [reason] };
     });
   }
   return [true, false].map((said) => {
-    const own = places.filter((place) => values[place] === said);
+    const own = places.filter((place) => scores[place] === Number(said));
     return {
       title: said ? "Yes" : "No",
       note: count(own.length, "unit"),
@@ -82,7 +82,7 @@ function layoutOwnQuotes(tally: Tally): Doc {
 
 /** The yeses beside the noes. A study without a rate has no sides, and a jury is shown juror by juror. */
 export function layoutSides(study: Poll, state: State, tally: Tally): Doc {
-  const field = tally.rate?.field;
+  const field = rateField(study.definition);
   const hasSides = tally.method === "votes" || REASONS.rate[0] in tally.quotes;
   if (!field || !hasSides || tally.jurors) return layoutQuotes(tally);
   const parts = quotedVariants(answersByVariant(study, state), tally).flatMap((variant) => {

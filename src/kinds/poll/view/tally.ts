@@ -4,6 +4,7 @@ import type { State } from "../../../engine/state.ts";
 import { type Block, type Doc, heading, list, notice, paragraph, type ReportContent } from "../../../render/doc.ts";
 import { clip, count, some } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
+import { layoutQuestions } from "../survey/view.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
 import { auditNotes } from "./audits.ts";
@@ -87,6 +88,7 @@ export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
     ...layoutComparison(tally),
     ...layoutCounted(tally, traits, "rate"),
     ...layoutCounted(tally, traits, "others"),
+    ...layoutQuestions(tally),
     ...hiddenGroups(tally.groups),
     ...layoutJurors(tally),
     ...layoutQuotes(tally),
@@ -104,6 +106,7 @@ const reportSections = (study: Poll, state: State, tally: Tally, traits: PollTra
   ...layoutComparison(tally),
   ...layoutSides(study, state, tally),
   ...layoutCounted(tally, traits, "others"),
+  ...layoutQuestions(tally),
   ...layoutJurors(tally),
   ...layoutNoise(tally),
   ...layoutModels(tally),
@@ -119,7 +122,7 @@ export function pollReport(study: Poll, state: State, tally: Tally, traits: Poll
   const { text, fields } = headlineOf(tally, traits);
   // The reader of a report has not seen the definition, so say what the headline's fields stand for.
   const questions = fields.flatMap((field) => {
-    const meaning = study.definition.answer.fields[field]?.description;
+    const meaning = tally.questions ? undefined : study.definition.answer.fields[field]?.description;
     return meaning ? [paragraph(`“${field}” was asked as: ${meaning}`)] : [];
   });
   return {

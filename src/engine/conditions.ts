@@ -1,0 +1,29 @@
+import type { AnswerSchema, Condition } from "./answer-schema.ts";
+import { optionMeant } from "./fields/enum.ts";
+import type { Field } from "./fields/index.ts";
+import { optionsOf } from "./fields/index.ts";
+
+/** A single vote as the option that it names. */
+export function optionOf(vote: unknown): string {
+  if (typeof vote !== "boolean") return String(vote);
+  return vote ? "yes" : "no";
+}
+
+function isMet(condition: Condition, { fields }: AnswerSchema, reply: Record<string, unknown>): boolean {
+  return Object.entries(condition).every(([field, wanted]) => {
+    const options = optionsOf(fields[field] as Field) ?? [];
+    return [reply[field] ?? []]
+      .flat()
+      .some((vote) => wanted.includes(optionMeant(optionOf(vote), options, false) as string));
+  });
+}
+
+/** Takes out of a reply whatever it says to questions that were not asked of it, and names those that it skipped although they were. */
+export function applyConditions(schema: AnswerSchema, reply: Record<string, unknown>): string[] {
+  const skipped: string[] = [];
+  for (const [field, condition] of Object.entries(schema.conditions ?? {})) {
+    if (!isMet(condition, schema, reply)) reply[field] = null;
+    else if (reply[field] == null) skipped.push(field);
+  }
+  return skipped;
+}

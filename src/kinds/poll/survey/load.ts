@@ -1,0 +1,101 @@
+import path from "node:path";
+import { refuseProblems } from "../../../error.ts";
+import { fieldName } from "../../../spec/card.ts";
+import { refuseIn } from "../../../spec/document.ts";
+import { check, type Problem } from "../../../spec/problems.ts";
+import { looksLikeCredentials } from "../../../spec/secrets.ts";
+import { parsePrices } from "../../../spec/variants.ts";
+import { loadInput, type Project, partsInProject } from "../../../store/project.ts";
+import { quoted } from "../../../text/words.ts";
+import type { Asking } from "../asking.ts";
+import { DEFAULT_SEGMENTS, defaultProfiles } from "../cards.ts";
+import { type GivenContext, type Showing, showingOf } from "../contexts.ts";
+import { PRESET_SIZE } from "../method.ts";
+import type { PollInput } from "../options.ts";
+import { surveyDefinition, surveyTemplate } from "./compile.ts";
+import { parseSurvey, type Survey } from "./file.ts";
+
+const MAX_GROUPINGS = 5;
+
+type Written = string | { file?: string; text?: string; label?: string };
+
+function contextOf(folder: string, name: string, written: Written): GivenContext {
+  const { file, text, label } =
+    typeof written === "string" ? { file: written, text: undefined, label: undefined } : written;
+  // On its own, "-" would be standard input.
+  const value = file === undefined ? name : path.join(folder, file).replace(/^-$/, "./-");
+  return { name, value, text, label: label ?? file };
+}
+
+/** As the file gives it. */
+function ownShowing({ show, variants = {}, ladder = {} }: Survey, folder: string): Showing {
+  const [prices] = Object.entries(ladder);
+  return {
+    fixed: Object.entries(show).map(([name, written]) => contextOf(folder, name, written)),
+    versions: Object.entries(variants).flatMap(([name, all]) => all.map((written) => contextOf(folder, name, written))),
+    ladder: prices && { name: prices[0], rungs: parsePrices(prices[1]) },
+  };
+}
+
+/** A survey may come from a cloned repository, so it cannot send the user's secrets. */
+function* secretFiles(project: Project, { fixed, versions }: Showing): Generator<Problem> {
+  for (const [key, contexts] of Object.entries({ show: fixed, variants: versions })) {
+    for (const { name, value, text } of contexts) {
+      const parts = text === undefined ? partsInProject(project, value) : undefined;
+      if (parts && looksLikeCredentials(parts.join("/")))
+        yield {
+          path: [key, name],
+          message: `names ${quoted(value)}, which looks like a file of credentials. Show another.`,
+        };
+    }
+  }
+}
+
+/** The flags replace what the file says of the same name, and what it varies. */
+function overlaid(own: Showing, flags: Showing): Showing {
+  const varies = flags.versions.length > 0 || flags.ladder;
+  const isFixed = (name?: string): boolean => flags.fixed.some((context) => context.name === name);
+  const versions = varies ? flags.versions : own.versions.filter(({ name }) => !isFixed(name));
+  const ladder = varies || isFixed(own.ladder?.name) ? flags.ladder : own.ladder;
+  const varied = [versions[0]?.name, ladder?.name];
+  const lost = own.versions[0]?.name;
+  if (lost && !varied.includes(lost) && !isFixed(lost) && !own.fixed.some(({ name }) => name === lost))
+    refuseProblems([
+      `The survey has variants of "${lost}", and one thing is varied at a time. Choose one of them with --context ${lost}=FILE.`,
+    ]);
+  const kept = own.fixed.filter(({ name }) => !varied.includes(name) && !isFixed(name));
+  return { fixed: [...kept, ...flags.fixed], versions, ladder };
+}
+
+/** What a file of questions asks. */
+export function loadSurvey(project: Project, typed: string, flags: PollInput): Asking {
+  refuseProblems(flags.definition || flags.preset ? ["Give --survey alone, without --definition or --preset."] : []);
+  const source = loadInput(project, typed);
+  const survey = parseSurvey(source);
+  const own = ownShowing(survey, path.dirname(typed));
+  refuseIn(source, secretFiles(project, own));
+  const showing = overlaid(own, showingOf(flags));
+  const given = [...showing.fixed, ...showing.versions].map(({ name }) => name);
+  // What is shown keeps the file's order, whatever replaces it.
+  const shown = [...new Set([...Object.keys(survey.show).filter((name) => given.includes(name)), ...given])];
+  const contexts = { shown, price: showing.ladder?.name };
+  const method = flags.method ?? survey.method;
+  const written = surveyDefinition(survey, contexts, method);
+  refuseProblems(
+    written.brief.context.flatMap((name) =>
+      (check(fieldName, name).problems ?? []).map(({ message }) => `A context's name ${message}`),
+    ),
+  );
+  return {
+    source,
+    written,
+    stock: defaultProfiles(),
+    input: { ...flags, audience: flags.audience ?? survey.audience, n: flags.n ?? survey.n ?? PRESET_SIZE[method] },
+    showing: () => showing,
+    template: () => ({ name: source.name, text: surveyTemplate(survey, contexts) }),
+    definition({ segments = [], audience }) {
+      const groupBy = audience?.stock ? DEFAULT_SEGMENTS : segments.slice(0, MAX_GROUPINGS);
+      return { ...written, tally: { ...written.tally, groupBy } };
+    },
+  };
+}
