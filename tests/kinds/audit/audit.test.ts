@@ -2,6 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
+import { DEFAULT_MODEL } from "../../../src/backends/local/name.ts";
+import { run } from "../../../src/index.ts";
 import { answerAs, constant, sensible, swayedBy } from "../../support/models.ts";
 import { scratchProject } from "../../support/project.ts";
 import { startProvider } from "../../support/provider.ts";
@@ -200,11 +202,30 @@ describe("against a past survey", () => {
     const { audit, panel, report, write } = await setUp({ good: sensible });
     write("survey.json", [{ text: "Do you cycle?", options: ["Yes", "No"], counts: [45, 55] }]);
     await audit(AGAINST);
-    expect(await report((await panel()).run)).toContain("can rank offers and cannot forecast");
+    expect(await report((await panel()).run)).toContain("can rank plainly different offers, and cannot forecast");
+  });
+
+  test("such a model names no best price, where one that forecasts does", async () => {
+    const { audit, panel, report, write } = await setUp({ good: sensible, poor: sensible });
+    await audit(AGAINST, "good");
+    write("survey.json", [{ text: "Do you cycle?", options: ["Yes", "No"], counts: [45, 55] }]);
+    await audit(AGAINST, "poor");
+    const ladder = (model) => panel([...PITCH, "--ladder", "price=1,10"], model);
+    const [good, poor] = [await ladder("good"), await ladder("poor")];
+    expect([good.tally.ladder.revenue.winner, poor.tally.ladder.revenue.winner]).toEqual(["10", null]);
+    expect(await report(poor.run)).toMatch(/^No best price can be named/);
   });
 });
 
 describe("in later runs", () => {
+  test("the default local model comes with its audit", async () => {
+    const { context } = scratchProject(FILES);
+    const call = async () => ({ text: JSON.stringify({ buys: 50 }) });
+    const backend = { name: "local", model: DEFAULT_MODEL, call };
+    const { tally } = await run({ preset: "buyer-panel", context: ["pitch=plain.md"] }, { ...context, backend });
+    expect(tally.audits).toMatchObject([{ audit: { passed: true, error: expect.any(Number) } }]);
+  });
+
   test("an unaudited model is called so, with a command that reaches the same server", async () => {
     const { panel, readRun, moot, provider, json, read } = await setUp({ good: sensible, other: sensible });
     const { run, tally } = await panel();

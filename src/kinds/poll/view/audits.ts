@@ -25,7 +25,7 @@ export function measuredErrors(models: AuditedModel[] = []): string[] {
     if (!audit || audit.error === null) return [];
     const error = `${nameOf(by)} missed real people's answers by ${points(audit.error)} on average`;
     const guess = `a uniform guess by ${points(audit.uniformError as number)}`;
-    const use = audit.passed ? "it can rank offers and cannot forecast" : "it cannot forecast";
+    const use = audit.passed ? "it can rank plainly different offers, and cannot forecast" : "it cannot forecast";
     return [canForecast(audit) ? `${error}, and ${guess}.` : `${error}, and ${guess}: ${use}.`];
   });
 }
