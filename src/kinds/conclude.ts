@@ -1,5 +1,7 @@
 import path from "node:path";
+import { MootError } from "../error.ts";
 import { renderMarkdown, renderTerminal } from "../render/text.ts";
+import type { Cut } from "../spec/cut.ts";
 import { prettyJson, writeAtomic } from "../store/files.ts";
 import { loadManifest } from "../store/frozen.ts";
 import type { Run } from "../store/open-run.ts";
@@ -13,12 +15,17 @@ export type Conclusion = RunSummary & {
   path: string;
 };
 
-/** Sums up whatever the run has, and writes the result into its folder. */
-export async function conclude({ folder, study, state }: Run, project: Project): Promise<Conclusion> {
+/** Sums up whatever the run has, and writes the result into its folder. A cut is written beside the whole. */
+export async function conclude({ folder, study, state }: Run, project: Project, cut?: Cut): Promise<Conclusion> {
   const kind = kindOf(study.manifest);
-  const { summarize, view, keep } = await kind.results();
-  const summary = summarize(study, state);
-  const stem = path.join(folder, kind.resultName);
+  const { summarize, cut: summarizeCut, view, keep } = await kind.results();
+  const summary = cut ? summarizeCut?.(study, state, cut) : summarize(study, state);
+  if (!summary)
+    throw new MootError(
+      "invalid-input",
+      `--by and --where do not apply to this ${study.manifest.kind}. Leave them out.`,
+    );
+  const stem = path.join(folder, kind.resultName + (cut ? "-cut" : ""));
   writeAtomic(`${stem}.json`, prettyJson(summary[kind.resultName as keyof BaseSummary]));
   writeAtomic(`${stem}.md`, renderMarkdown(view(summary, "file")));
   keep?.(summary, project);

@@ -8,6 +8,7 @@ import type { Context } from "../runner/context.ts";
 import type { RunOptions } from "../runner/run-options.ts";
 import type { DriveRun } from "../runner/session.ts";
 import type { Config } from "../spec/config.ts";
+import type { Cut } from "../spec/cut.ts";
 import { approvedFlag, flagName, type OptionSchemas, option, pick, size, someText } from "../spec/option.ts";
 import type { Project } from "../store/project.ts";
 import { encodingInput } from "../store/text.ts";
@@ -44,6 +45,8 @@ export interface BaseSummary {
 /** The functions that turn a kind's answers into a result. */
 export interface Results<D extends BaseDefinition = BaseDefinition, S = BaseSummary> {
   summarize(study: Study<D>, state: State): S;
+  /** Given where the answers can be counted again, for some cards or by other groups. */
+  cut?(study: Study<D>, state: State, cut: Cut): S;
   view(summary: S, medium: "terminal" | "file"): Doc;
   report(summary: S, study: Study<D>, state: State): ReportContent;
   /** Stores what later runs are to know of this one. It is the only part that is not pure. */

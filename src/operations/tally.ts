@@ -26,12 +26,18 @@ export const tally = operation({
   isRepeatable: true,
   input: z.strictObject({
     run: runName,
+    by: option(z.array(someText).max(5), "<field>", "group by a trait or a vote; age:30,45 makes bands of a number"),
+    where: option(
+      z.array(someText).max(10),
+      "<field=value>",
+      'count only these cards, as in plan=Pro,Team, age=30-44 or "age>=65"',
+    ),
     out: option(someText, "<file>", "also write it here: JSON if it ends in .json, else Markdown"),
   }),
-  async run({ run: typed, out }, context): Promise<TallyResult> {
+  async run({ run: typed, out, by = [], where = [] }, context): Promise<TallyResult> {
     const run = readRun(context, typed);
     const { id } = run.study.manifest;
-    const conclusion = await conclude(run, context);
+    const conclusion = await conclude(run, context, by.length + where.length ? { by, where } : undefined);
     if (out) {
       const text = fs.readFileSync(conclusion.path.replace(/md$/, /\.json$/i.test(out) ? "json" : "md"), "utf8");
       conclusion.path = await writeOutput(context, out, conclusion.path, (file) => writeAtomic(file, text));

@@ -6,6 +6,7 @@ import { layoutTally, pollReport } from "./view/tally.ts";
 
 export const pollResults = (traits: PollTraits): Results<Definition, { tally: Tally }> => ({
   summarize: (study, state) => ({ tally: computeTally(study, state, traits) }),
+  cut: (study, state, cut) => ({ tally: computeTally(study, state, traits, cut) }),
   view: ({ tally }) => layoutTally(tally, traits),
   report: ({ tally }, study, state) => pollReport(study, state, tally, traits),
 });

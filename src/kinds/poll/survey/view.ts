@@ -136,21 +136,21 @@ function basesText(question: QuestionFigures, rows: Row[], { method, variants, u
   return texts.map((text, i) => `${text} for ${rows[i]?.[0]}`).join("; ");
 }
 
-/** Every question in the survey's order. The leading one is also given by group. */
+/** Every question in the survey's order. The leading one is also given by group, and with `--by` all are. */
 export function layoutQuestions(tally: Tally): Doc {
   const { questions = {}, variants, ladder, groups, primary } = tally;
   return Object.entries(questions).flatMap(([id, question]) => {
     const rows: Row[] = variants?.map((variant) => [variant.name, variant.questions?.[id] as QuestionFigures]) ?? [
       ["all", question],
     ];
-    const byGroup = id === primary && !variants ? shownGroups(groups, question.groups) : [];
+    const byGroup = (id === primary || tally.cut?.by.length) && !variants ? shownGroups(groups, question.groups) : [];
     const several = question.type === "multi" ? " Each could give several answers." : "";
     const labelHead = ladder?.context ?? (variants ? "version" : "group");
     const repeatsOptions = question.type === "yesno" && byGroup.length === 0;
     return [
       heading(2, question.ask),
       paragraph(`${whoWasAsked(question, questions)}Base: ${basesText(question, rows, tally)}.${several}`),
-      ...layoutOptions(question, rows),
+      ...layoutOptions(question, keyFigureOf(question) ? rows : [...rows, ...byGroup]),
       ...(repeatsOptions ? [] : layoutKeyFigure(question, [...rows, ...byGroup], labelHead)),
       ...layoutAnswers(rows),
     ];

@@ -25,7 +25,7 @@ export interface Switch {
   b: Switch["a"];
 }
 
-/** The deciding pair within one group. Exploratory: it is never tested. */
+/** The deciding pair within one group. Its tests are in the tally's `segments`. */
 type Segment = Pick<Pair, "n" | "valueA" | "valueB" | "difference">;
 
 export interface FieldTests extends TestedField {
@@ -78,7 +78,11 @@ function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<S
 }
 
 /** For a number, the margin is that fraction of its declared range, or else of its typical size. */
-function marginFor({ definition, margin }: Frame, { field, measure }: TestedField, sides: Side[]): number {
+export function marginFor(
+  { definition, margin }: Frame,
+  { field, measure }: TestedField,
+  sides: { scores: Scores }[],
+): number {
   if (measure !== "mean" || margin === 0) return margin;
   const { min, max } = scoringOf(definition, field) ?? {};
   if (min !== undefined && max !== undefined) return margin * (max - min);

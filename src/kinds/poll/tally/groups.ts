@@ -6,6 +6,8 @@ const MAX_GROUPS = 1000;
 
 export interface Grouping {
   field: string;
+  /** The field is one of the answer's, and not of the card's. */
+  isAnswer?: boolean;
   /** How many values the field has. */
   values: number;
   /** Each value, with the places of its cards. */
@@ -15,11 +17,22 @@ export interface Grouping {
 /** By card field, then by its value. */
 export type Groups<T> = Record<string, Record<string, T>>;
 
-export function groupingOf(cards: readonly Card[], field: string): Grouping {
-  const all = [...groupBy(cards.keys(), (place) => cardText(cards[place]?.[field]))];
+/** `held` has each card's values. A card with several is in several groups, and one with none is in none. */
+export function groupingFrom(field: string, held: string[][]): Grouping {
+  const members = held.flatMap((values, place) => values.map((value) => ({ value, place })));
+  const all = [...groupBy(members, ({ value }) => value)].map(([value, own]): [string, number[]] => [
+    value,
+    own.map(({ place }) => place),
+  ]);
   const groups = all.length > MAX_GROUPS ? all.sort((a, b) => b[1].length - a[1].length).slice(0, MAX_GROUPS) : all;
   return { field, values: all.length, groups };
 }
+
+export const groupingOf = (cards: readonly Card[], field: string): Grouping =>
+  groupingFrom(
+    field,
+    cards.map((card) => [cardText(card[field])]),
+  );
 
 /** Sums up each group's share of a list that is in the order of the deal. */
 export function byGroup<V, T>(groupings: Grouping[], values: readonly V[], sumUp: (values: V[]) => T): Groups<T> {

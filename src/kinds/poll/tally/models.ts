@@ -1,10 +1,8 @@
+import { groupsApart } from "../../../analysis/apart.ts";
 import { groupBy, mean, sum } from "../../../analysis/describe.ts";
-import { ALPHA, zCritical } from "../../../analysis/distributions.ts";
-import { separateT } from "../../../analysis/means.ts";
+import { ALPHA } from "../../../analysis/distributions.ts";
 import type { Measure } from "../../../analysis/pairs.ts";
 import { pairsAmong } from "../../../analysis/power.ts";
-import { rateDifference } from "../../../analysis/rates.ts";
-import type { YesCount } from "../../../analysis/wilson.ts";
 import type { Respondent } from "../../../engine/events.ts";
 import { respondentName } from "../../../engine/provenance.ts";
 import { level } from "../../../render/figures.ts";
@@ -12,8 +10,6 @@ import { given, type VariantAnswers } from "./answers.ts";
 import type { Bias } from "./bias.ts";
 import { scoredFields, scoresOf } from "./fields.ts";
 import { type Figures, type Frame, figuresOf } from "./figures.ts";
-
-const MIN_ANSWERS = 5;
 
 /** One model's part of one variant. */
 export interface ModelFigures extends Omit<Figures, "quotes"> {
@@ -31,49 +27,24 @@ function splitByModel(variant: VariantAnswers): ByModel {
     .map(([model, counted]) => [model, { ...variant, counted }]);
 }
 
-interface ModelScores {
-  model: string;
-  scores: number[];
-}
-
-const yesCount = ({ scores }: ModelScores): YesCount => ({ yes: sum(scores), of: scores.length });
-
-/** How two models differ, if it is by more than chance and the margin explain. */
-function gapBetween(
-  high: ModelScores,
-  low: ModelScores,
-  measure: Measure,
-  alpha: number,
-  margin: number,
-): string | undefined {
-  const from = (show: (own: ModelScores) => string): string =>
-    `${show(high)} from ${high.model}, but ${show(low)} from ${low.model}`;
-  if (measure === "rate") {
-    const [least] = rateDifference(yesCount(high), yesCount(low), { z: zCritical(alpha) });
-    return least > 0 ? from(({ scores }) => `${sum(scores)} of ${scores.length}`) : undefined;
-  }
-  if (separateT(high.scores, low.scores) > alpha) return undefined;
-  const levels = from(({ scores }) => level(mean(scores), measure));
-  if (measure === "mean") return `a mean of ${levels}`;
-  return mean(high.scores) - mean(low.scores) > margin ? levels : undefined;
+function levelText({ model, scores }: { model: string; scores: number[] }, measure: Measure): string {
+  const figure = measure === "rate" ? `${sum(scores)} of ${scores.length}` : level(mean(scores), measure);
+  return `${figure} from ${model}`;
 }
 
 /** Where the highest and the lowest model differ, allowing for how many gaps were looked at. */
 function disagreements({ definition, margin }: Frame, byModel: ByModel, variants: number): string[] {
   const topics = scoredFields(definition).flatMap(({ name, options, measure }) =>
-    (options ?? [undefined]).map((option) => {
-      const list = byModel
-        .map(([model, own]) => ({ model, scores: given(scoresOf(definition, own, name, option)) }))
-        .filter(({ scores }) => scores.length >= MIN_ANSWERS)
-        .sort((a, b) => mean(a.scores) - mean(b.scores));
-      return { topic: option === undefined ? name : `${name} = ${option}`, measure, list };
-    }),
+    (options ?? [undefined]).map((option) => ({ name, option, measure })),
   );
   const alpha = ALPHA / (pairsAmong(byModel.length) * variants * Math.max(1, topics.length));
-  return topics.flatMap(({ topic, measure, list }) => {
-    const [low, high] = [list[0], list.at(-1)];
-    const gap = low && high && gapBetween(high, low, measure, alpha, margin);
-    return gap ? [`${topic}: ${gap}`] : [];
+  return topics.flatMap(({ name, option, measure }) => {
+    const groups = byModel.map(([model, own]) => ({ model, scores: given(scoresOf(definition, own, name, option)) }));
+    const apart = groupsApart(groups, measure, alpha, measure === "share" ? margin : 0);
+    const levels = apart?.map((own) => levelText(own, measure)).join(", but ");
+    return levels
+      ? [`${option === undefined ? name : `${name} = ${option}`}: ${measure === "mean" ? "a mean of " : ""}${levels}`]
+      : [];
   });
 }
 

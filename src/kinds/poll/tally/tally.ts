@@ -5,6 +5,7 @@ import type { Method } from "../../../engine/shares.ts";
 import { isOwed, type State } from "../../../engine/state.ts";
 import type { Manifest } from "../../../engine/study.ts";
 import { cardText } from "../../../spec/card.ts";
+import type { Cut } from "../../../spec/cut.ts";
 import type { Definition, Poll } from "../definition.ts";
 import { pollJobs } from "../procedure.ts";
 import type { PollTraits } from "../traits.ts";
@@ -13,11 +14,13 @@ import { type AuditedModel, auditsOf, marginOf } from "./audits.ts";
 import { type Bias, biasOf, type Positions } from "./bias.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "./calibration.ts";
 import { type Comparison, comparisonOf } from "./comparison.ts";
+import { applyCut } from "./cut.ts";
 import { type Figures, type Frame, figuresOf } from "./figures.ts";
 import { byGroup, groupingOf } from "./groups.ts";
 import { type Ladder, ladderOf } from "./ladder.ts";
 import { type ModelFigures, modelsOf } from "./models.ts";
 import { type Noise, noiseOf } from "./noise.ts";
+import { type Segments, segmentsOf } from "./segments.ts";
 import { type Units, unitsOf } from "./units.ts";
 
 interface Juror {
@@ -44,12 +47,15 @@ export interface Tally extends Figures, Provenance {
   /** The definition's `tally.primary`. */
   primary?: string;
   units: Units;
-  /** By `groupBy` field: how many values it has, and the size of each group that is kept. */
-  groups: Record<string, { values: number; sizes: Record<string, number> }>;
+  /** With `--by` or `--where`: what was asked, and how many of the run's cards pass. */
+  cut?: Cut & { cards: number; of: number };
+  /** By `groupBy` field: how many values it has, the size of each group that is kept and, in a cut, the groups that are small. */
+  groups: Record<string, { values: number; sizes: Record<string, number>; small?: string[] }>;
   jurors?: Juror[];
   variants?: (Figures & { name: string; valid: number })[];
   comparison?: Comparison;
   ladder?: Ladder;
+  segments?: Segments;
   /** With repeats. The keys of `fields` are answer fields. */
   noise?: { repeat: number; fields: Record<string, Noise> };
   /** Only where several models answered. */
@@ -71,9 +77,17 @@ export function frameOf(study: Poll, traits: PollTraits, margin: number): Frame 
   return { ...study, traits, groupings, margin };
 }
 
-export function groupsOf({ groupings, cards }: Frame): Tally["groups"] {
-  const sizes = byGroup(groupings, cards, (members) => members.length);
-  return Object.fromEntries(groupings.map(({ field, values }) => [field, { values, sizes: sizes[field] ?? {} }]));
+/** Below these sizes, a group's figures say little. */
+export const SMALL_BASE: Record<Method, number> = { votes: 30, shares: 5 };
+
+export function groupsOf({ groupings, cards }: Frame, smallBase?: number): Tally["groups"] {
+  const sizesByField = byGroup(groupings, cards, (members) => members.length);
+  const entries = groupings.map(({ field, values }) => {
+    const sizes = sizesByField[field] ?? {};
+    const small = smallBase && Object.entries(sizes).flatMap(([value, size]) => (size < smallBase ? [value] : []));
+    return [field, { values, sizes, small }];
+  });
+  return Object.fromEntries(entries);
 }
 
 function jurorsOf({ cards }: Frame, variants: VariantAnswers[]): Juror[] {
@@ -97,15 +111,16 @@ export function answersOf(study: Poll, state: State): Tally["answers"] {
 }
 
 /** Counts valid answers, and nothing else. The same journal gives the same tally, in whatever order it was written. */
-export function computeTally(study: Poll, state: State, traits: PollTraits): Tally {
+export function computeTally(study: Poll, state: State, traits: PollTraits, cut?: Cut): Tally {
   const { manifest, definition } = study;
-  const frame = frameOf(study, traits, marginOf(study, state));
-  const variants = answersByVariant(study, state);
+  const whole = frameOf(study, traits, marginOf(study, state));
+  const allAnswers = answersByVariant(study, state);
+  const [frame, variants] = cut ? applyCut(whole, allAnswers, cut) : [whole, allAnswers];
   const figures = variants.map((variant) => figuresOf(frame, variant));
   const figuresByVariant = variants.map(({ name, counted }, i) => {
     return { name, valid: counted.filter((job) => job?.answer).length, ...(figures[i] as Figures) };
   });
-  const { positions, bias } = biasOf(frame, variants);
+  const { positions, bias } = biasOf(whole, allAnswers);
   const byModel = state.respondents.size > 1 ? modelsOf(frame, variants) : undefined;
   // Where the model changed between a card's variants, its gap says nothing of the variants.
   const mixed = mixedCards(variants);
@@ -113,7 +128,9 @@ export function computeTally(study: Poll, state: State, traits: PollTraits): Tal
   const comparison = comparisonOf(frame, paired);
   const answers = answersOf(study, state);
   const audits = traits.isSample ? auditsOf(study, state) : undefined;
-  const real = state.records.get("calibration") as RealAnswers | undefined;
+  const ladder = ladderOf(frame, paired, !audits?.some(({ audit }) => audit?.questions && !canForecast(audit)));
+  // The real people were drawn from all the cards.
+  const real = cut?.where.length ? undefined : (state.records.get("calibration") as RealAnswers | undefined);
   return {
     schemaVersion: 1,
     run: manifest.id,
@@ -127,12 +144,14 @@ export function computeTally(study: Poll, state: State, traits: PollTraits): Tal
     answers,
     primary: definition.tally.primary,
     units: unitsOf(frame, variants, state),
-    groups: groupsOf(frame),
+    cut: cut && { ...cut, cards: frame.cards.length, of: study.cards.length },
+    groups: groupsOf(frame, cut && SMALL_BASE[definition.method ?? "votes"]),
     ...(figures[0] as Figures),
     jurors: traits.showsEachAnswer ? jurorsOf(frame, variants) : undefined,
     variants: variants.length > 1 ? figuresByVariant : undefined,
     comparison: comparison && { ...comparison, mixedModels: mixed.size },
-    ladder: ladderOf(frame, paired, !audits?.some(({ audit }) => audit?.questions && !canForecast(audit))),
+    ladder,
+    segments: segmentsOf(frame, paired, ladder),
     noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, variants) } : undefined,
     models: byModel?.models,
     audits,

@@ -112,11 +112,12 @@ export const layoutDropped = (dropped: string[]): Block[] =>
   dropped.length ? [paragraph(`Only complete pairs count. Dropped (${dropped.length}): ${some(dropped)}.`)] : [];
 
 /** A ladder's own field is laid out by `layoutLadder`: that the lowest price sells most is no verdict. */
-export function layoutComparison(tally: Pick<Tally, "comparison" | "groups" | "ladder">): Block[] {
+export function layoutComparison(tally: Pick<Tally, "comparison" | "groups" | "ladder" | "cut" | "segments">): Block[] {
   const { comparison, groups, ladder } = tally;
   if (!comparison) return [];
   const { field, pairs, measure, primary, dropped } = comparison;
   if (field === ladder?.field) return layoutOthers(comparison);
+  const isTestedByGroup = tally.segments?.preferences.length && (tally.cut || tally.segments.split);
   const tests = primary ? pairs.length : allTests(comparison);
   return [
     heading(2, `Comparison: ${field}`),
@@ -124,7 +125,7 @@ export function layoutComparison(tally: Pick<Tally, "comparison" | "groups" | "l
     ...layoutPairs(pairs, measure, tests, { charts: [gapsChart(comparison)], staysOpen: true }),
     ...layoutDropped(dropped),
     ...layoutSwitches(comparison),
-    ...layoutSegments(comparison, groups),
+    ...(isTestedByGroup ? [] : layoutSegments(comparison, groups)),
     ...layoutOthers(comparison),
   ];
 }

@@ -10,6 +10,7 @@ import type { Ladder } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
 import { failedAudits, measuredErrors } from "./audits.ts";
+import { splitHeadline } from "./segments.ts";
 import { subjectOf } from "./wording.ts";
 
 const GAPS_SPELT_OUT = 2;
@@ -179,7 +180,7 @@ export function headlineOf(tally: Tally, { who }: PollTraits): Headline {
   const { text, fields } = tally.calibration ? calibratedResult(tally.calibration, simulated) : simulated;
   const sentences = [
     ...failedAudits(tally.audits),
-    soFar(text, tally.answers),
+    soFar([...splitHeadline(tally), text].join(" "), tally.answers),
     ...questionsNamed(tally, fields),
     ...measuredErrors(tally.audits),
   ];

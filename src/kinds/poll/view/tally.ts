@@ -13,6 +13,7 @@ import { layoutComparison } from "./comparison.ts";
 import { layoutCounted, layoutJurors, layoutModels, layoutNoise, layoutQuotes } from "./figures.ts";
 import { headlineOf } from "./headline.ts";
 import { layoutLadder } from "./ladder.ts";
+import { layoutCut, layoutSegments } from "./segments.ts";
 import { layoutSides } from "./sides.ts";
 import { groupName, hiddenGroups, TARGET_NOT_SENT } from "./wording.ts";
 
@@ -77,6 +78,7 @@ export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
   return [
     notice(tally.disclosure),
     heading(1, `${tally.title} (run ${tally.run})`),
+    ...layoutCut(tally),
     paragraph(headlineOf(tally, traits).text),
     layoutTurnout(tally),
     ...layoutSkipped(tally),
@@ -86,6 +88,7 @@ export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
     ...layoutCalibration(tally),
     ...layoutLadder(tally),
     ...layoutComparison(tally),
+    ...layoutSegments(tally),
     ...layoutCounted(tally, traits, "rate"),
     ...layoutCounted(tally, traits, "others"),
     ...layoutQuestions(tally),
@@ -104,6 +107,7 @@ const reportSections = (study: Poll, state: State, tally: Tally, traits: PollTra
   ...(tally.variants ? [] : hiddenGroups(tally.groups)),
   ...layoutLadder(tally),
   ...layoutComparison(tally),
+  ...layoutSegments(tally),
   ...layoutSides(study, state, tally),
   ...layoutCounted(tally, traits, "others"),
   ...layoutQuestions(tally),

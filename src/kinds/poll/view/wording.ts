@@ -6,6 +6,8 @@ import type { Tally } from "../tally/tally.ts";
 
 const GROUPS_SHOWN = 12;
 
+export const SMALL_MARK = " (small base)";
+
 export const TARGET_NOT_SENT =
   "The profile's target is printed as the audience, but no brief holds it. To send it, put {{target}} in the template.";
 
@@ -21,13 +23,20 @@ export const groupName = (field: string, value: string): string => `${field} = $
 
 /** Each field's largest groups, labelled, and in the order in which a reader would look for them. */
 export function shownGroups<T>(known: Tally["groups"], groups: Groups<T>, most = GROUPS_SHOWN): [string, T][] {
-  const padded = (value: string): string => value.toLowerCase().replace(/(?<![\d.])\d+/g, (n) => n.padStart(16, "0"));
-  return Object.entries(known).flatMap(([field, { sizes }]) =>
+  const padded = (value: string): string =>
+    value
+      .toLowerCase()
+      .replace(/^under /, " ")
+      .replace(/(?<![\d.])\d+/g, (n) => n.padStart(16, "0"));
+  return Object.entries(known).flatMap(([field, { sizes, small }]) =>
     Object.entries(sizes)
       .sort((a, b) => b[1] - a[1])
       .slice(0, most)
       .sort(([a], [b]) => (padded(a) < padded(b) ? -1 : 1))
-      .map(([value]): [string, T] => [groupName(field, value), groups[field]?.[value] as T]),
+      .map(([value]): [string, T] => [
+        groupName(field, value) + (small?.includes(value) ? SMALL_MARK : ""),
+        groups[field]?.[value] as T,
+      ]),
   );
 }
 

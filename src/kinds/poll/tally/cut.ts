@@ -1,0 +1,160 @@
+import { optionOf } from "../../../engine/conditions.ts";
+import { type Field, typeOf } from "../../../engine/fields/index.ts";
+import { cardText } from "../../../spec/card.ts";
+import { bandOf, type Cut, isNumber, numberTest, parseFilter, parseGrouping } from "../../../spec/cut.ts";
+import { invalidInput } from "../../../spec/source.ts";
+import { either, quoted, some, suggestion } from "../../../text/words.ts";
+import type { Poll } from "../definition.ts";
+import { given, type VariantAnswers, valuesOf } from "./answers.ts";
+import type { Frame } from "./figures.ts";
+import { type Grouping, groupingFrom } from "./groups.ts";
+
+/** A number with more values than this is grouped in bands. */
+const MOST_VALUES = 12;
+const BANDS = 3;
+
+const VARIES = "(differs by variant)";
+
+/** One field of every card, as the values by which it is grouped. */
+interface Column {
+  field: string;
+  isAnswer: boolean;
+  held: string[][];
+  /** Values that are valid although nobody may hold them. */
+  options: string[];
+}
+
+/** A card is grouped by an answer only if it gave the same one to every variant. */
+function answerColumn(field: string, declared: Field, variants: VariantAnswers[]): Column {
+  const named = (value: unknown): string[] =>
+    [value]
+      .flat()
+      .slice(0, declared.type === "rank" ? 1 : undefined)
+      .map(optionOf)
+      .sort();
+  const columns = variants.map((variant) => valuesOf(variant, field));
+  const held = (columns[0] ?? []).map((_, place) => {
+    const [first = [], ...others] = given(columns.map((values) => values[place])).map(named);
+    return others.every((other) => other.join("\n") === first.join("\n")) ? first : [VARIES];
+  });
+  return {
+    field,
+    isAnswer: true,
+    held,
+    options: declared.type === "boolean" ? ["yes", "no"] : (typeOf(declared).options?.(declared) ?? []),
+  };
+}
+
+/** A trait goes before an answer of the same name, which is then `answer.NAME`. */
+function columnOf({ cards, definition }: Poll, variants: VariantAnswers[], typed: string): Column {
+  const traits = [...new Set(cards.slice(0, 1000).flatMap(Object.keys))].filter((name) => name !== "id");
+  const answers = Object.entries(definition.answer.fields).filter(
+    ([, field]) => !typeOf(field).isText && field.type !== "list",
+  );
+  const same = (name: string, other: string): boolean => name.toLowerCase() === other.toLowerCase();
+  const trait = traits.find((name) => name === typed) ?? traits.find((name) => same(name, typed));
+  if (trait) {
+    const held = cards.map((card) => [
+      typeof card[trait] === "boolean" ? optionOf(card[trait]) : cardText(card[trait]),
+    ]);
+    return { field: trait, isAnswer: false, held, options: [] };
+  }
+  const [name, declared] = answers.find(([own]) => same(own, typed.replace(/^answer\./, ""))) ?? [];
+  const isShares = definition.method === "shares";
+  if (name && declared && !isShares) return answerColumn(name, declared, variants);
+  if (name)
+    throw invalidInput(
+      `${name} is an answer, and under shares a card gives many. Use a trait, or run it with --method votes.`,
+    );
+  const known = isShares ? traits : [...traits, ...answers.map(([own]) => own)];
+  throw invalidInput(
+    `The run has no trait or answer ${quoted(typed)} to cut by.${suggestion(typed, known) || ` It has: ${some(known, 30)}.`}`,
+  );
+}
+
+const valuesIn = ({ held }: Column): string[] =>
+  [...new Set(held.flat())].filter((value) => value !== "" && value !== VARIES);
+
+const BOOLEANS: Record<string, string> = { true: "yes", false: "no" };
+
+/** The values that a filter names: one that holds a comma as it is, or else several with commas between them. */
+function valuesNamed(column: Column, typed: string): string[] {
+  const known = [...new Set([...column.options, ...column.held.flat()])];
+  const find = (word: string): string | undefined => {
+    const lowered = word.trim().toLowerCase();
+    return (
+      known.find((value) => value === word) ??
+      known.find((value) => [lowered, BOOLEANS[lowered]].includes(value.toLowerCase()))
+    );
+  };
+  const whole = find(typed);
+  if (whole !== undefined) return [whole];
+  return typed.split(",").map((word) => {
+    const found = find(word);
+    if (found !== undefined) return found;
+    throw invalidInput(
+      `${column.field} is never ${quoted(word)}.${suggestion(word, known) || ` It is ${some(known.map(quoted), 20)}.`}`,
+    );
+  });
+}
+
+/** Whether each card passes. One with no value, such as one that was not asked, passes no filter. */
+function passing(study: Poll, variants: VariantAnswers[], typed: string): boolean[] {
+  const filter = parseFilter(typed);
+  const column = columnOf(study, variants, filter.field);
+  const isEquality = ["=", "!="].includes(filter.sign);
+  const inRange = valuesIn(column).every(isNumber) ? numberTest(filter) : undefined;
+  if (!inRange && !isEquality)
+    throw invalidInput(
+      `--where ${quoted(typed)} compares numbers, and ${column.field} is ${some(valuesIn(column).map(quoted))}. Name values, as in ${column.field}=A,B.`,
+    );
+  const wanted = inRange ? [] : valuesNamed(column, filter.value);
+  const fits = (value: string): boolean =>
+    inRange ? isNumber(value) && inRange(Number(value)) : wanted.includes(value);
+  return column.held.map(
+    (values) => values.length > 0 && !values.includes(VARIES) && values.some(fits) !== (filter.sign === "!="),
+  );
+}
+
+/** Starts that give bands of about equal size. */
+function evenStarts(held: string[][]): number[] {
+  const numbers = Float64Array.from(held.flat().filter(isNumber), Number).sort();
+  const starts = Array.from(
+    { length: BANDS - 1 },
+    (_, i) => numbers[Math.floor(((i + 1) * numbers.length) / BANDS)] as number,
+  );
+  return [...new Set(starts)];
+}
+
+function groupingBy(study: Poll, variants: VariantAnswers[], typed: string): Grouping {
+  const { field, starts: asked } = parseGrouping(typed);
+  const column = columnOf(study, variants, field);
+  const values = valuesIn(column);
+  const isNumeric = values.every(isNumber);
+  if (asked && !isNumeric)
+    throw invalidInput(`${column.field} is no number, so it has no bands. Use --by ${column.field}.`);
+  const starts = asked ?? (isNumeric && values.length > MOST_VALUES ? evenStarts(column.held) : undefined);
+  const held = column.held.map((own) =>
+    own.map((value) => (starts && isNumber(value) ? bandOf(Number(value), starts) : value)),
+  );
+  return { ...groupingFrom(column.field, held), isAnswer: column.isAnswer };
+}
+
+/** The cards that pass every filter and their answers, grouped as asked. Without `by`, the run's own groups stay. */
+export function applyCut(frame: Frame, variants: VariantAnswers[], { by, where }: Cut): [Frame, VariantAnswers[]] {
+  const filters = where.map((typed) => passing(frame, variants, typed));
+  const keep = <T>(list: T[]): T[] => list.filter((_, place) => filters.every((passes) => passes[place]));
+  const cards = keep(frame.cards);
+  if (cards.length === 0) throw invalidInput(`No card has ${either(where, "and")}. Loosen --where.`);
+  const kept = variants.map(({ name, counted, owed, repeats }) => ({
+    name,
+    counted: keep(counted),
+    owed: keep(owed),
+    repeats: keep(repeats),
+  }));
+  const fields = by.length ? by : frame.definition.tally.groupBy;
+  const groupings = fields.map((typed) => groupingBy({ ...frame, cards }, kept, typed));
+  const repeated = groupings.find(({ field }, i) => groupings.findIndex((other) => other.field === field) < i);
+  if (repeated) throw invalidInput(`--by names ${repeated.field} twice. Give it once.`);
+  return [{ ...frame, cards, groupings }, kept];
+}

@@ -1,0 +1,156 @@
+import { expect, test } from "vitest";
+import { randomStream } from "../../../src/analysis/random.ts";
+import { run } from "../../../src/index.ts";
+import { readRun as loadRun } from "../../../src/kinds/index.ts";
+import { computeTally } from "../../../src/kinds/poll/tally/tally.ts";
+import { PANEL } from "../../../src/kinds/poll/traits.ts";
+import { scratchProject } from "../../support/project.ts";
+
+const people = Array.from(
+  { length: 90 },
+  (_, k) => `${k},${k % 3 ? "Town" : '"Farm, far"'},${k < 6 ? "club" : "none"}`,
+);
+
+const questions = [
+  { id: "buys", ask: "Would you buy it?", type: "yesno" },
+  { id: "likes", ask: "What do you like?", type: "multi", options: ["Tea", "Jam"] },
+  { id: "note", ask: "Anything else?", type: "text" },
+];
+
+/** A finished survey of 90 people, aged 0 to 89, of whom every third lives on a farm. */
+async function finished(buys, survey = {}) {
+  const project = scratchProject({
+    "survey.json": { method: "votes", questions, ...survey },
+    "people.csv": `age,home,member\n${people.join("\n")}\n`,
+  });
+  const call = async ({ brief: { shared, own } }) => {
+    const age = Number(/age: (\d+)/.exec(own)[1]);
+    const asked = {
+      age,
+      isFarm: age % 3 === 0,
+      isCosy: shared.includes("cosy"),
+      price: Number(/would pay is (\d+)/.exec(own)?.[1]),
+    };
+    const likes = survey.method === "shares" ? { Tea: 50 } : ["Tea", "Jam"].slice(0, 1 + (age % 2));
+    return { text: JSON.stringify({ buys: buys(asked), likes, note: "None." }) };
+  };
+  const input = {
+    survey: "survey.json",
+    population: "people.csv",
+    columns: ["age", "home", "member"],
+    n: 90,
+    seed: 1,
+    approved: true,
+  };
+  const result = await run(input, { ...project.context, backend: { name: "mock", model: "m", call } });
+  return { ...project, result, cut: async (...flags) => (await project.json("tally", "latest", flags)).tally };
+}
+
+const yesBy = ({ questions }, field) =>
+  Object.fromEntries(Object.entries(questions.buys.groups[field]).map(([value, { shares }]) => [value, shares.yes]));
+
+const VARIANTS = {
+  variants: {
+    offer: [
+      { label: "Brisk", text: "A brisk offer." },
+      { label: "Cosy", text: "A cosy offer." },
+    ],
+  },
+};
+
+test("a run is grouped again by a trait, a band or an answer, and its own tally stays", async () => {
+  const { cut, readRun, result } = await finished(({ age }) => age >= 60);
+  const before = readRun(result.run, "tally.json");
+  expect(yesBy(await cut("--by", "Age"), "age")).toEqual({ "under 30": 0, "30 to under 60": 0, "60 or more": 1 });
+  expect(yesBy(await cut("--by", "age:45"), "age")).toEqual({ "under 45": 0, "45 or more": expect.closeTo(2 / 3) });
+  expect((await cut("--by", "likes")).groups.likes.sizes).toEqual({ Tea: 90, Jam: 45 });
+  expect(readRun(result.run, "tally.json")).toBe(before);
+});
+
+test("filters keep only the cards that pass them all", async () => {
+  const { cut } = await finished(({ age }) => age >= 60);
+  const counts = {
+    "home=farm, far": 30,
+    "home!=Town": 30,
+    "member=club,none": 90,
+    "age=30-44": 15,
+    "age>=65": 25,
+    "age<1": 1,
+    "buys=true": 30,
+    "likes!=Jam": 45,
+  };
+  for (const [where, base] of Object.entries(counts))
+    expect((await cut("--where", where)).questions.buys.base, where).toBe(base);
+  const both = await cut("--where", "home=Town", "--where", "age>=45");
+  expect([both.cut, both.questions.buys.shares.yes]).toMatchObject([{ cards: 30, of: 90 }, expect.closeTo(2 / 3)]);
+});
+
+test("groups that differ are named, and small ones are marked", async () => {
+  const { cut, readRun, result } = await finished(({ isFarm, age }) => isFarm || age % 10 === 0);
+  const { segments, groups } = await cut("--by", "home", "--by", "member");
+  expect(segments.gaps).toEqual([
+    { by: "home", high: { value: "Farm, far", n: 30, level: 1 }, low: { value: "Town", n: 60, level: 0.1 } },
+  ]);
+  expect([groups.home.small, groups.member.small]).toEqual([[], ["club"]]);
+  expect(readRun(result.run, "tally-cut.md")).toMatch(/member = club .?\(small base/);
+});
+
+test("groups that differ only by chance are seldom named", async () => {
+  const { study, state } = loadRun((await finished(() => true)).context, "latest");
+  const stream = randomStream("chance");
+  const named = Array.from({ length: 300 }, () => {
+    for (const job of state.jobs.values()) job.answer.buys = stream.fraction() < 0.4;
+    return (
+      computeTally(study, state, PANEL, { by: ["home", "member", "age:15,30,45,60,75"], where: [] }).segments.gaps
+        .length > 0
+    );
+  });
+  expect(named.filter(Boolean).length / named.length).toBeLessThanOrEqual(0.05);
+});
+
+test("groups that prefer different variants are the headline", async () => {
+  const { result, json } = await finished(({ isFarm, isCosy }) => isFarm === isCosy, VARIANTS);
+  expect(result.tally.segments.split.map(({ value, winner }) => [value, winner])).toEqual([
+    ["Town", "Brisk"],
+    ["Farm, far", "Cosy"],
+  ]);
+  expect((await json("report", "latest")).finding).toMatch(
+    /^Groups prefer different versions: Brisk wins among home = Town, Cosy wins/,
+  );
+});
+
+test("a group that is only indifferent makes no such headline", async () => {
+  const { result } = await finished(({ isFarm, isCosy }) => isFarm || isCosy, VARIANTS);
+  expect([result.tally.comparison.winner, result.tally.segments.split]).toEqual(["Cosy", undefined]);
+});
+
+test("a ladder is cut too, and each group has its own best price", async () => {
+  const { cut } = await finished(({ age, price }) => (age < 45 && price === 20 ? 10 : 60), {
+    method: "shares",
+    ladder: { price: [10, 20] },
+  });
+  expect((await cut("--where", "age<45")).ladder).toMatchObject({ n: 45, revenue: { winner: "10" } });
+  const { split } = (await cut("--by", "age:45")).segments;
+  expect(Object.fromEntries(split.map(({ value, winner, levels }) => [value, [winner, ...levels]]))).toEqual({
+    "under 45": ["10", 0.6, 0.1],
+    "45 or more": ["20", 0.6, 0.6],
+  });
+});
+
+test("a cut that cannot be made names the cause", async () => {
+  const [votes, shares] = [await finished(() => true), await finished(() => 50, { method: "shares" })];
+  const cases = [
+    [votes, ["--by", "hoem"], /Did you mean "home"/],
+    [votes, ["--by", "note"], /no trait or answer "note"/],
+    [votes, ["--by", "home:1,2"], /no number/],
+    [votes, ["--by", "age:50,20"], /rising/],
+    [votes, ["--by", "age", "--by", "age:5"], /twice/],
+    [votes, ["--where", "home"], /a field and a value/],
+    [votes, ["--where", "home=Twon"], /Did you mean "Town"/],
+    [votes, ["--where", "home>3"], /compares numbers/],
+    [votes, ["--where", "buys=no"], /No card has/],
+    [shares, ["--by", "buys"], /--method votes/],
+  ];
+  for (const [{ moot }, flags, cause] of cases)
+    expect(await moot("tally", "latest", flags)).toMatchObject({ code: 1, err: expect.stringMatching(cause) });
+});
