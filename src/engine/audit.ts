@@ -6,7 +6,7 @@ export interface AuditFigures {
   at: string;
   passed: boolean;
   controls: { passed: number; of: number };
-  /** The widest gap in a share between two wordings of one offer. */
+  /** The gap in a share that 19 in 20 pairs of wordings of one offer stayed within. */
   rewording: number;
   /** Against real people's answers: the mean total variation of the model, and of a uniform guess. Null if not measured. */
   error: number | null;

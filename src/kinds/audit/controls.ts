@@ -52,3 +52,12 @@ export function controlsOf(product: Product, sharesFor: (variant: number) => Sco
     { product: product.name, check: "rewording", ...tie(wordings) },
   ];
 }
+
+/** The part of all pairs of wordings whose gap the rewording effect covers. So at most 5% of them could give a winner. */
+const COVERED = 0.95;
+
+export function rewordingEffect(products: Product[], sharesFor: (variant: number) => Scores): number {
+  const pairs = products.flatMap(({ wordings }) => compare(wordings.map(sharesFor), 0)).filter(({ n }) => n > 0);
+  const gaps = pairs.map(gapSize).sort((a, b) => a - b);
+  return gaps[Math.ceil(COVERED * gaps.length) - 1] ?? 0;
+}

@@ -9,7 +9,7 @@ import { type Provenance, provenanceOf } from "../../engine/provenance.ts";
 import { isOwed, type State } from "../../engine/state.ts";
 import type { Card } from "../../spec/card.ts";
 import { given } from "../poll/tally/answers.ts";
-import { type Control, controlsOf } from "./controls.ts";
+import { type Control, controlsOf, rewordingEffect } from "./controls.ts";
 import { type AskedQuestion, type AuditStudy, BUYS, CHOICE, jobId } from "./definition.ts";
 import { auditProcedure } from "./procedure.ts";
 
@@ -77,7 +77,6 @@ export function summarizeAudit(study: AuditStudy, state: State): Audit {
     );
   const results = definition.products.flatMap((product) => controlsOf(product, sharesFor));
   const controls = { passed: results.filter(({ passed }) => passed).length, of: results.length };
-  const gaps = results.filter(({ check }) => check === "rewording").map(({ low, high }) => (high ?? 0) - (low ?? 0));
   const backTest = definition.questions.flatMap((question) => backTestOf(study, state, question));
   const meanOf = (key: "error" | "uniformError"): number | null =>
     backTest.length ? tidied(mean(backTest.map((own) => own[key]))) : null;
@@ -100,7 +99,7 @@ export function summarizeAudit(study: AuditStudy, state: State): Audit {
     answers,
     passed: answers.owed === 0 && controls.passed >= PASS_MARK * controls.of,
     controls,
-    rewording: tidied(Math.max(0, ...gaps)),
+    rewording: rewordingEffect(definition.products, sharesFor),
     error: meanOf("error"),
     uniformError: meanOf("uniformError"),
     questions: backTest.length,

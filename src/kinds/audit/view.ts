@@ -32,7 +32,7 @@ function finding(audit: Audit): string {
   const verdict = `${passed ? "Passed" : "Failed"}: ${who} got ${controls.passed} of ${controls.of} controls right.`;
   const margin = points(Math.max(LEAST_MARGIN, rewording));
   const use = passed
-    ? `Rewording alone moved it by up to ${points(rewording)}, so a winner must clear ${margin}.`
+    ? `Rewording alone moved it by up to ${points(rewording)}, 19 times in 20, so a winner must clear ${margin}.`
     : "Do not rely on its panels: use a stronger model.";
   return [verdict, use, errorText(audit)].join(" ");
 }

@@ -9,7 +9,7 @@ import { scratchProject } from "../../support/project.ts";
 import { startProvider } from "../../support/provider.ts";
 import { on } from "../../support/study.ts";
 
-const CONTROL_CALLS = 144;
+const CONTROL_CALLS = 192;
 const PANEL = ["--preset", "buyer-panel", "--seed", 1];
 const PITCH = ["--context", "pitch=plain.md"];
 const VARIANTS = ["--variant", "pitch=plain.md", "--variant", "pitch=warm.md"];

@@ -40,6 +40,6 @@ export function auditNotes(models: AuditedModel[] = []): string[] {
         ? `Its error against real people is not measured; to do that, add --against FILE to: ${by.command}`
         : `Its error was measured on ${count(audit.questions, "question")}.`;
     const same = by.model ? "" : " Moot cannot tell whether the same model answered here.";
-    return `${verdict}; rewording alone moved it by up to ${points(audit.rewording)}.${same} ${error}`;
+    return `${verdict}; rewording alone moved it by up to ${points(audit.rewording)}, 19 times in 20.${same} ${error}`;
   });
 }
