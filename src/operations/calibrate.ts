@@ -2,6 +2,7 @@ import fs from "node:fs";
 import * as z from "zod";
 import { MIN_REAL_ANSWERS } from "../analysis/ppi.ts";
 import { randomStream, shuffled } from "../analysis/random.ts";
+import type { Field } from "../engine/fields/index.ts";
 import type { Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import { conclude } from "../kinds/conclude.ts";
@@ -102,7 +103,9 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   const variant = variantOf(study, options.variant);
   const people = population && new Map(study.cards.map((card, i) => [card.id, population.rows[i] as number]));
   const source = await loadTable({ ...context, encoding: options.encoding }, file);
-  const { notes, ...given } = parseRealAnswers(source, field, study.definition, people);
+  const { questions, answer } = study.definition;
+  const scale = questions?.find(({ id, type }) => id === field && ["scale", "nps"].includes(type));
+  const { notes, ...given } = parseRealAnswers(source, field, scale ?? (answer.fields[field] as Field), people);
   const real: RealAnswers = { version: 1, field, variant, ...given };
   if (real.answers.length < MIN_REAL_ANSWERS) {
     const held = count(real.answers.length, "answer");

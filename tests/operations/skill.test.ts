@@ -59,6 +59,6 @@ test("every command and flag that the skill names exists", async () => {
 test("the skill's starting commands work, within the budget", async () => {
   const project = scratchProject({ "pitch.md": "Soup.", "a.md": "A.", "b.md": "B.", "task.md": "Write." });
   const starts = commandsIn(skillText(project).match(/^\|.*/gm).join("\n"));
-  expect(starts).toHaveLength(6);
+  expect(starts).toHaveLength(8);
   for (const words of starts) expect(await project.moot(words)).toMatchObject({ code: 0 });
 });

@@ -9,7 +9,6 @@ import { amountIn } from "../../spec/table/grid.ts";
 import { type CellReader, numberReader } from "../../spec/table/numbers.ts";
 import { parseTable, type Table, type TableSource } from "../../spec/table/table.ts";
 import { quoted } from "../../text/words.ts";
-import type { Definition } from "./definition.ts";
 import type { SurveyQuestion } from "./survey/question.ts";
 import { questionScoring } from "./survey/scoring.ts";
 
@@ -45,10 +44,8 @@ function optionReader(question: SurveyQuestion): CellReader {
   };
 }
 
-function readerFor({ answer, questions }: Definition, name: string, sheet: Table, cells: string[]): CellReader {
-  const question = questions?.find(({ id, type }) => id === name && ["scale", "nps"].includes(type));
-  if (question) return optionReader(question);
-  const field = answer.fields[name] as Field;
+function readerFor(field: Field | SurveyQuestion, sheet: Table, cells: string[]): CellReader {
+  if ("ask" in field) return optionReader(field);
   if (typeOf(field).counting?.key === "rate") {
     return (cell) => {
       const said = readBoolean(cell);
@@ -102,7 +99,7 @@ function disagreements(values: (number | string)[], persons: (number | undefined
 export function parseRealAnswers(
   source: TableSource,
   name: string,
-  definition: Definition,
+  field: Field | SurveyQuestion,
   people?: ReadonlyMap<string, number>,
 ): { answers: RealAnswer[]; blank: number; notes: string[] } {
   const sheet = parseTable(source, people ? [name, "id"] : [name]);
@@ -111,7 +108,7 @@ export function parseRealAnswers(
   const typed = sheet.rows.map((row) => amountIn(row, sheet.positions[0] as number));
   const persons = units.map((unit) => people?.get(unit ?? ""));
   const column = spreadOverPeople(typed, persons);
-  const read = readerFor(definition, name, sheet, column);
+  const read = readerFor(field, sheet, column);
   const answers = column.flatMap((cell, i) => {
     if (NO_ANSWER.test(cell)) return [];
     const value = read(cell);

@@ -85,7 +85,7 @@ describe("as a run", () => {
     const { moot, provider, exists, home } = await setUp({ good: sensible });
     const dry = await moot("audit", AGAINST, on(provider, "good"), "--dry-run", "--price", "1,5");
     expect([dry.code, exists(".moot/runs")]).toEqual([0, false]);
-    expect(dry.out).toMatch(/156 calls to openai.*\$/);
+    expect(dry.out).toMatch(/204 calls to openai.*\$/);
     const waiting = await moot("audit", on(provider, "good"), "--json");
     expect([waiting.code, waiting.json().status]).toEqual([2, "needs-approval"]);
     expect([provider.requests, exists(path.join(home, ".moot/audits"))]).toEqual([[], false]);
@@ -116,7 +116,7 @@ describe("as a run", () => {
   test("it is listed, inspected, shown and exported whole, but neither compared nor calibrated", async () => {
     const { audit, panel, json, moot } = await setUp({ good: sensible });
     const { run } = await audit([...AGAINST, "--n", 1]);
-    expect((await moot("list")).out).toMatch(/audit +tallied +146\/146/);
+    expect((await moot("list")).out).toMatch(/audit +tallied +194\/194/);
     expect((await json("inspect", run)).warnings).toEqual([]);
     expect((await json("show", run, "S001")).jobs).toHaveLength(2);
     const rows = parse((await moot("export", run)).out, { bom: true, columns: true });
