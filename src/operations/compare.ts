@@ -69,7 +69,7 @@ function question({ definition }: Poll, field: string): string {
 }
 
 const contextsOf = ({ manifest }: Poll): string[] =>
-  manifest.arguments.filter((_, i, all) => all[i - 1] === "--context");
+  manifest.arguments.filter((_, i, all) => ["--context", "--survey"].includes(all[i - 1] ?? ""));
 
 function refuseUnlike(a: Compared, b: Compared): void {
   if (a.id === b.id) throw refuse(`Both names lead to ${a.id}. Name two runs: "moot list" shows them.`);

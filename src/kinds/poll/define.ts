@@ -12,7 +12,7 @@ import type { Problem } from "../../spec/problems.ts";
 import type { Source } from "../../spec/source.ts";
 import { loadAudits } from "../../store/audits.ts";
 import type { Project } from "../../store/project.ts";
-import { figure } from "../../text/words.ts";
+import { either, figure, quoted } from "../../text/words.ts";
 import { type Defined, refuseOtherOptions } from "../kind.ts";
 import { NO_TARGET } from "./briefs.ts";
 import { type Dealt, loadCards, tellingAudience } from "./cards.ts";
@@ -64,6 +64,8 @@ function* notesOn({ definition, template, cards, setup }: Draft<Definition>, unu
   if (ladder) yield amountsText(ladder.context, ladder.values);
   else if (variants.length > 1 && definition.method !== "shares")
     yield `${cards.length} units ${powerText(definition, cards.length, variants.length)}.`;
+  for (const { id, top } of definition.questions ?? [])
+    if (top) yield `The top of the scale "${id}" is ${either(top.map(quoted), "and")}. To count others, give it "top".`;
   for (const name of unused) yield `The template has no {{context.${name}}}, so no unit will see that context.`;
   if (audience?.sent === false) yield TARGET_NOT_SENT;
   if (audience?.sent === undefined && !preset && usesTarget(template))

@@ -31,7 +31,7 @@ async function finished(buys, survey = {}) {
       isCosy: shared.includes("cosy"),
       price: Number(/would pay is (\d+)/.exec(own)?.[1]),
     };
-    const likes = survey.method === "shares" ? { Tea: 50 } : ["Tea", "Jam"].slice(0, 1 + (age % 2));
+    const likes = survey.method === "shares" ? { Tea: 50 } : ["Tea", "Jam"].slice(0, age && 1 + (age % 2));
     return { text: JSON.stringify({ buys: buys(asked), likes, note: "None." }) };
   };
   const input = {
@@ -63,7 +63,7 @@ test("a run is grouped again by a trait, a band or an answer, and its own tally 
   const before = readRun(result.run, "tally.json");
   expect(yesBy(await cut("--by", "Age"), "age")).toEqual({ "under 30": 0, "30 to under 60": 0, "60 or more": 1 });
   expect(yesBy(await cut("--by", "age:45"), "age")).toEqual({ "under 45": 0, "45 or more": expect.closeTo(2 / 3) });
-  expect((await cut("--by", "likes")).groups.likes.sizes).toEqual({ Tea: 90, Jam: 45 });
+  expect((await cut("--by", "likes")).groups.likes.sizes).toEqual({ Tea: 89, Jam: 45, "(none)": 1 });
   expect(readRun(result.run, "tally.json")).toBe(before);
 });
 
@@ -76,6 +76,7 @@ test("filters keep only the cards that pass them all", async () => {
     "age=30-44": 15,
     "age>=65": 25,
     "age<1": 1,
+    "age=89,90": 1,
     "buys=true": 30,
     "likes!=Jam": 45,
   };
@@ -93,6 +94,11 @@ test("groups that differ are named, and small ones are marked", async () => {
   ]);
   expect([groups.home.small, groups.member.small]).toEqual([[], ["club"]]);
   expect(readRun(result.run, "tally-cut.md")).toMatch(/member = club .?\(small base/);
+});
+
+test("a base is small by those who answered, not by those who were dealt", async () => {
+  const { cut } = await finished(({ age }) => (age === 0 ? "perhaps" : true));
+  expect((await cut("--by", "home")).groups.home).toMatchObject({ sizes: { "Farm, far": 30 }, small: ["Farm, far"] });
 });
 
 test("groups that differ only by chance are seldom named", async () => {

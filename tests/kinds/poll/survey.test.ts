@@ -173,6 +173,18 @@ describe("under shares, the default", () => {
   });
 });
 
+test.each([
+  [[5, 4, 3, 2, 1], "4", ["5", "4"], 4],
+  [["0 - Not at all", 1, 2, "3 - Very"], "2", ["2", "3 - Very"], 2],
+  [["1 = Agree", 2, 3, "4 = Disagree"], "2", ["1 = Agree", "2"], 2],
+  [["Very easy", "Easy", "Difficult", "Very difficult"], "Easy", ["Very easy", "Easy"], 3],
+  [["Disagree", "Neutral", "Agree", "Fully agree", "Don't know", "N/A"], "Agree", ["Agree", "Fully agree"], 3],
+])("the scale %j is read as people mean it", async (options, said, top, mean) => {
+  const survey = { method: "votes", questions: [{ id: "mark", ask: "How is it?", type: "scale", options }] };
+  const { tally } = await (await surveyProject(() => ({ mark: said }), survey)).run();
+  expect(tally.questions.mark).toMatchObject({ top, top2: 1, mean });
+});
+
 describe("as a panel", () => {
   const likely = (people) => ({ order_it: { Hardly: 100 - people, Likely: people } });
   const only = { questions: questions.slice(0, 1) };
@@ -272,6 +284,15 @@ describe("as a panel", () => {
 });
 
 describe("a bad survey", () => {
+  test.each([
+    ["{ id: q, ask: Which?, type: choice, options: [$500, $1,000, $2,000] }", 1, /splits "\$1,000"/],
+    ['{ id: q, ask: "At {{context.price}}?", type: yesno }', 1, /no placeholder/],
+    ["{ id: q, ask: Which?, type: choice, options: [100,200,300] }", 0, /^$/],
+  ])("the question %s exits %i", async (question, code, said) => {
+    const { moot } = scratchProject({ "survey.yml": `questions:\n  - ${question}\n` });
+    expect(await moot("init", "--survey", "survey.yml")).toMatchObject({ code, err: expect.stringMatching(said) });
+  });
+
   test("gets all its problems at once, each with its line", async () => {
     const lines = [
       "titel: Soup",

@@ -5,26 +5,19 @@ import { either, paragraphs } from "../../../text/words.ts";
 import type { Definition } from "../definition.ts";
 import { canLead, countedOptions, optionCalled, type Survey, type WrittenQuestion } from "./file.ts";
 import type { SurveyQuestion } from "./question.ts";
+import { pointsOf, topOf, trailingOptions } from "./scale.ts";
 
 const TEXT_MAX = 600;
 const QUOTES_KEPT = 3;
 const NPS_ENDS = "0 is not at all likely, and 10 is extremely likely.";
 const DISCLOSURE = "Simulated respondents are not people. Their answers can err either way; confirm with real ones.";
-/** How the low end of an English scale is told. */
-const NEGATIVE =
-  /\b(not|never|poor|bad|terrible|oppose|dis(agree|like|satisf|approv)\w*|un(likely|important|fair|happy|appeal|interest|comfort)\w*)\b|n['’]t\b/i;
-
-/** The two highest points. Scales rise, unless their words show that they fall. */
-function topOf(points: string[]): string[] {
-  const falls = NEGATIVE.test(points.at(-1) ?? "") && !NEGATIVE.test(points[0] ?? "");
-  const size = Math.min(2, points.length - 1);
-  return falls ? points.slice(0, size) : points.slice(-size);
-}
 
 function questionOf(written: WrittenQuestion, all: WrittenQuestion[]): SurveyQuestion {
   const question: SurveyQuestion = { last: [], ...written, options: countedOptions(written), if: undefined };
-  if (question.type === "scale")
-    question.top ??= topOf(question.options.filter((option) => !question.last.includes(option)));
+  if (question.type === "scale") {
+    question.last = [...new Set([...trailingOptions(pointsOf(question)), ...question.last])];
+    question.top ??= topOf(pointsOf(question));
+  }
   const conditions = Object.entries(written.if ?? {}).map(([id, wanted]) => {
     const options = countedOptions(all.find((other) => other.id === id) as WrittenQuestion);
     return [id, [...new Set([wanted].flat().map((typed) => optionCalled(typed, options)))]];

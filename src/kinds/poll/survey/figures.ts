@@ -6,6 +6,7 @@ import type { Poll } from "../definition.ts";
 import { given, type VariantAnswers } from "../tally/answers.ts";
 import { byGroup, type Grouping, type Groups } from "../tally/groups.ts";
 import { type SurveyQuestion, shareOf } from "./question.ts";
+import { valuesOfPoints } from "./scale.ts";
 import { questionScoring } from "./scoring.ts";
 import { weigher } from "./weights.ts";
 
@@ -50,11 +51,10 @@ const byOption = <T>(options: string[], values: T[]): Record<string, T> =>
   Object.fromEntries(options.map((option, i) => [option, values[i] as T]));
 
 /** "Don't know" and its like are no points, so those who chose them are left out. */
-function meanPoint({ options, last }: SurveyQuestion, shares: (number | null)[]): number | null {
-  const points = options.filter((option) => !last.includes(option));
-  const isNumbered = points.every((option) => Number.isFinite(Number(option)));
-  const held = points.map((_, i) => shares[i] ?? 0);
-  const total = sum(held.map((share, i) => share * (isNumbered ? Number(points[i]) : i + 1)));
+function meanPoint(question: SurveyQuestion, shares: (number | null)[]): number | null {
+  const values = valuesOfPoints(question);
+  const held = values.map((_, i) => shares[i] ?? 0);
+  const total = sum(held.map((share, i) => share * (values[i] as number)));
   return sum(held) ? tidied(total / sum(held)) : null;
 }
 

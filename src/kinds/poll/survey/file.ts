@@ -22,7 +22,10 @@ const last = words.optional().describe('Options that stay at the end, such as "N
 
 const asked = {
   id: fieldName.describe("Names the answer in the results."),
-  ask: sentence(2000),
+  ask: sentence(2000).refine(
+    (text) => !text.includes("{{"),
+    'takes no placeholder. Say "at this price": a ladder states the price before the questions',
+  ),
   if: z
     .record(z.string(), z.union([word, words], "must be an option or a list of options"))
     .optional()
@@ -123,7 +126,7 @@ function* optionProblems({ options = [], min = -Infinity, max = Infinity, ...nam
   const lowered = options.map((option) => option.toLowerCase());
   for (const [i, option] of lowered.entries())
     if (lowered.indexOf(option) < i)
-      yield { path: ["options", i], message: `repeats ${quoted(options[i])}. List each option once.` };
+      yield { path: ["options"], message: `repeats ${quoted(options[i])}. List each option once.` };
   for (const key of ["last", "top"] as const)
     for (const [i, option] of (named[key] ?? []).entries())
       if (options.length && !options.includes(option))
@@ -172,11 +175,26 @@ function* ladderProblems(ladder: unknown): Generator<Problem> {
   }
 }
 
-function* crossProblems(data: unknown): Generator<Problem> {
+/** In a YAML list, the comma of an unquoted $1,000 starts another entry. */
+function* splitAmounts({ options = [] }: Outline, { text }: Source): Generator<Problem> {
+  for (const [i, option] of options.entries()) {
+    const before = options[i - 1] ?? "";
+    const isPlainNumbers = /^\d+$/.test(before) && /^[1-9]\d*$/.test(option);
+    const joined = `${before},${option}`;
+    if (/\d$/.test(before) && /^\d{3}(?!\d)/.test(option) && !isPlainNumbers && text.includes(joined))
+      yield { path: ["options"], message: `splits ${quoted(joined)} at its comma. Put quotes around it.` };
+  }
+}
+
+function* crossProblems(data: unknown, source: Source): Generator<Problem> {
   const { primary, questions = [] } = outlineSchema.safeParse(data).data ?? {};
   for (const [at, question] of questions.entries()) {
     const earlier = questions.slice(0, at);
-    const problems = [...optionProblems(question), ...conditionProblems(question, earlier)];
+    const problems = [
+      ...optionProblems(question),
+      ...splitAmounts(question, source),
+      ...conditionProblems(question, earlier),
+    ];
     if (question.id === "id") problems.push({ path: ["id"], message: "is reserved. Choose another." });
     if (question.id && earlier.some(({ id }) => id === question.id))
       problems.push({ path: ["id"], message: `repeats ${quoted(question.id)}. Give each question its own.` });
@@ -200,4 +218,5 @@ function* crossProblems(data: unknown): Generator<Problem> {
     yield { path: ["primary"], message: "must be a question that everyone is asked, and not a text." };
 }
 
-export const parseSurvey = (source: Source): Survey => parseSource(source, surveySchema, crossProblems);
+export const parseSurvey = (source: Source): Survey =>
+  parseSource(source, surveySchema, (data) => crossProblems(data, source));

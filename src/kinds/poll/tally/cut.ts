@@ -13,6 +13,7 @@ import { type Grouping, groupingFrom } from "./groups.ts";
 const MOST_VALUES = 12;
 const BANDS = 3;
 
+const NOTHING_TICKED = "(none)";
 const VARIES = "(differs by variant)";
 
 /** One field of every card, as the values by which it is grouped. */
@@ -26,12 +27,11 @@ interface Column {
 
 /** A card is grouped by an answer only if it gave the same one to every variant. */
 function answerColumn(field: string, declared: Field, variants: VariantAnswers[]): Column {
-  const named = (value: unknown): string[] =>
-    [value]
-      .flat()
-      .slice(0, declared.type === "rank" ? 1 : undefined)
-      .map(optionOf)
-      .sort();
+  function named(value: unknown): string[] {
+    const all = [value].flat().map(optionOf);
+    if (all.length === 0) return [NOTHING_TICKED];
+    return declared.type === "rank" ? all.slice(0, 1) : all.sort();
+  }
   const columns = variants.map((variant) => valuesOf(variant, field));
   const held = (columns[0] ?? []).map((_, place) => {
     const [first = [], ...others] = given(columns.map((values) => values[place])).map(named);
@@ -92,6 +92,7 @@ function valuesNamed(column: Column, typed: string): string[] {
   return typed.split(",").map((word) => {
     const found = find(word);
     if (found !== undefined) return found;
+    if (isNumber(word.trim()) && known.some(isNumber)) return word.trim();
     throw invalidInput(
       `${column.field} is never ${quoted(word)}.${suggestion(word, known) || ` It is ${some(known.map(quoted), 20)}.`}`,
     );
@@ -103,7 +104,7 @@ function passing(study: Poll, variants: VariantAnswers[], typed: string): boolea
   const filter = parseFilter(typed);
   const column = columnOf(study, variants, filter.field);
   const isEquality = ["=", "!="].includes(filter.sign);
-  const inRange = valuesIn(column).every(isNumber) ? numberTest(filter) : undefined;
+  const inRange = valuesIn(column).some(isNumber) ? numberTest(filter) : undefined;
   if (!inRange && !isEquality)
     throw invalidInput(
       `--where ${quoted(typed)} compares numbers, and ${column.field} is ${some(valuesIn(column).map(quoted))}. Name values, as in ${column.field}=A,B.`,

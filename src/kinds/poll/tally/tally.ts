@@ -16,7 +16,7 @@ import { type Calibration, calibrationOf, type RealAnswers } from "./calibration
 import { type Comparison, comparisonOf } from "./comparison.ts";
 import { applyCut } from "./cut.ts";
 import { type Figures, type Frame, figuresOf } from "./figures.ts";
-import { byGroup, groupingOf } from "./groups.ts";
+import { groupingOf } from "./groups.ts";
 import { type Ladder, ladderOf } from "./ladder.ts";
 import { type ModelFigures, modelsOf } from "./models.ts";
 import { type Noise, noiseOf } from "./noise.ts";
@@ -80,11 +80,14 @@ export function frameOf(study: Poll, traits: PollTraits, margin: number): Frame 
 /** Below these sizes, a group's figures say little. */
 export const SMALL_BASE: Record<Method, number> = { votes: 30, shares: 5 };
 
-export function groupsOf({ groupings, cards }: Frame, smallBase?: number): Tally["groups"] {
-  const sizesByField = byGroup(groupings, cards, (members) => members.length);
-  const entries = groupings.map(({ field, values }) => {
-    const sizes = sizesByField[field] ?? {};
-    const small = smallBase && Object.entries(sizes).flatMap(([value, size]) => (size < smallBase ? [value] : []));
+/** With `variants`, it also says which groups have few cards that answered them all. */
+export function groupsOf({ groupings, cards, definition }: Frame, variants?: VariantAnswers[]): Tally["groups"] {
+  const hasAnswered = cards.map((_, i) => variants?.every(({ counted }) => counted[i]?.answer));
+  const isSmall = (places: number[]): boolean =>
+    places.filter((i) => hasAnswered[i]).length < SMALL_BASE[definition.method ?? "votes"];
+  const entries = groupings.map(({ field, values, groups }) => {
+    const sizes = Object.fromEntries(groups.map(([value, places]) => [value, places.length]));
+    const small = variants && groups.flatMap(([value, places]) => (isSmall(places) ? [value] : []));
     return [field, { values, sizes, small }];
   });
   return Object.fromEntries(entries);
@@ -145,7 +148,7 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
     primary: definition.tally.primary,
     units: unitsOf(frame, variants, state),
     cut: cut && { ...cut, cards: frame.cards.length, of: study.cards.length },
-    groups: groupsOf(frame, cut && SMALL_BASE[definition.method ?? "votes"]),
+    groups: groupsOf(frame, cut && variants),
     ...(figures[0] as Figures),
     jurors: traits.showsEachAnswer ? jurorsOf(frame, variants) : undefined,
     variants: variants.length > 1 ? figuresByVariant : undefined,

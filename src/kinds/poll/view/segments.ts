@@ -16,12 +16,12 @@ export function splitHeadline({ segments, ladder }: Tally): string[] {
   ];
 }
 
-export function layoutCut({ cut, method }: Tally): Doc {
+export function layoutCut({ cut, method, units }: Tally): Doc {
   if (!cut?.where.length) return [];
-  const small = cut.cards < SMALL_BASE[method] ? " That is a small base." : "";
+  const small = units.valid < SMALL_BASE[method] ? " That is a small base." : "";
   return [
     notice(
-      `Only ${cut.cards} of the ${count(cut.of, "unit")} are counted: those with ${either(cut.where, "and")}.${small}`,
+      `Only ${cut.cards} of the ${count(cut.of, "unit")} are looked at: those with ${either(cut.where, "and")}.${small}`,
     ),
   ];
 }
