@@ -1,6 +1,9 @@
 /** `[low, high]`, at 95% unless said otherwise. */
 export type Interval = [number, number];
 
+export const clipped = (interval: Interval | null, min = -Infinity, max = Infinity): Interval | null =>
+  interval && [Math.max(min, interval[0]), Math.min(max, interval[1])];
+
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Summed as offsets from the first value, so that equal values have exactly that mean and no variance. */

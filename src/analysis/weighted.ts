@@ -20,6 +20,3 @@ export function weightedMean(scores: number[], weights: number[], measure: Measu
   const pulls = scores.map((score, i) => value + ((score - value) * (weights[i] as number) * scores.length) / total);
   return { value, interval: measure === "share" ? testShares(pulls).interval : meanInterval(pulls) };
 }
-
-export const clipped = (interval: Interval | null, min = -Infinity, max = Infinity): Interval | null =>
-  interval && [Math.max(min, interval[0]), Math.min(max, interval[1])];

@@ -9,6 +9,17 @@ export function optionOf(vote: unknown): string {
   return vote ? "yes" : "no";
 }
 
+export const YES_NO = ["yes", "no"];
+
+const BOOLEANS: Record<string, string> = { true: "yes", false: "no" };
+
+/** The option that a user's word means, in any letter case. */
+export function optionCalled(typed: string, options: string[]): string | undefined {
+  const lowered = typed.trim().toLowerCase();
+  const means = (option: string): boolean => [lowered, BOOLEANS[lowered]].includes(option.toLowerCase());
+  return options.includes(typed) ? typed : options.find(means);
+}
+
 function isMet(condition: Condition, { fields }: AnswerSchema, reply: Record<string, unknown>): boolean {
   return Object.entries(condition).every(([field, wanted]) => {
     const options = optionsOf(fields[field] as Field) ?? [];

@@ -2,8 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Context } from "../runner/context.ts";
 import type { DriveFlags } from "../runner/flags.ts";
-import { loadFile } from "../store/files.ts";
-import { bundled } from "../store/project.ts";
+import { loadBundled } from "../store/project.ts";
 
 /** The files of a new study. */
 export interface Scaffold {
@@ -23,7 +22,7 @@ export interface Scaffolder<A = { name: string }> {
   isTaken?(name: string, context: Context): boolean;
 }
 
-export const scaffoldText = (file: string): string => loadFile(bundled("scaffolds", file)).text;
+export const scaffoldText = (file: string): string => loadBundled("scaffolds", file).text;
 
 /** One word, or a line that ends like a document's name, is meant as a file. */
 const FILE_NAME = /^([!-~]+|.*\.(md|txt|html?|pdf|docx?|rtf))$/i;

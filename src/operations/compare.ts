@@ -132,12 +132,12 @@ export const compare = operation({
     const b = readCompared(context, options.b);
     refuseUnlike(a, b);
     const { outcomes, untested } = sharedFields(a.study, b.study);
-    const frame = frameOf(a.study, a.traits, Math.max(marginOf(a.study, a.state), marginOf(b.study, b.state)));
+    const audits = a.traits.isSample ? [a, b].flatMap(({ study, state }) => auditsOf(study, state)) : [];
+    const frame = frameOf(a.study, a.traits, marginOf(a.study, audits));
     const variants = [a, b].map(({ id, study, state }) => ({ ...answersByVariant(study, state)[0], name: id }));
     const comparison = comparisonOf(frame, variants as VariantAnswers[], outcomes) as Comparison;
     const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
     const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
-    const audits = a.traits.isSample ? [a, b].flatMap(({ study, state }) => auditsOf(study, state)) : [];
     const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);
     return {
       status: "compared",

@@ -45,9 +45,11 @@ function auditsIn(folder: string): Audits {
   return Object.fromEntries(audits.map((audit) => [auditKey(audit), audit.figures]));
 }
 
+const shippedAudits = (): Audits => auditsIn(bundled("audits", "models"));
+
 /** The audits that ship with Moot, and the user's own, which replace them. */
 export function loadAudits(project: Project): Audits {
-  return { ...auditsIn(bundled("audits", "models")), ...auditsIn(userFolder(project)) };
+  return { ...shippedAudits(), ...auditsIn(userFolder(project)) };
 }
 
 /** The user's newest audit stands. One without a back-test keeps the error that was measured before. */
@@ -55,7 +57,7 @@ export function saveAudit(project: Project, { backend, model }: Respondent, foun
   const key = auditKey({ backend, model });
   const own = auditsIn(userFolder(project))[key];
   if (own && own.at > found.at) return;
-  const earlier = loadAudits(project)[key];
+  const earlier = own ?? shippedAudits()[key];
   const { error, uniformError, questions } = found.questions === 0 && earlier ? earlier : found;
   const figures = { ...found, error, uniformError, questions };
   fs.mkdirSync(userFolder(project), { recursive: true, mode: 0o700 });

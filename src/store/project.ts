@@ -5,7 +5,7 @@ import { MootError } from "../error.ts";
 import { pathKey } from "../spec/scope.ts";
 import { invalidInput, MAX_FILE_BYTES, type Source } from "../spec/source.ts";
 import { shellWord } from "../text/escape.ts";
-import { readBytes, refuseLarge, writeAtomic } from "./files.ts";
+import { loadFile, readBytes, refuseLarge, writeAtomic } from "./files.ts";
 import { decodeInput } from "./text.ts";
 
 export interface Project {
@@ -25,6 +25,9 @@ export function bundled(...parts: string[]): string {
   while (!fs.existsSync(path.join(folder, "package.json"))) folder = path.dirname(folder);
   return path.join(folder, ...parts);
 }
+
+/** A file of the installed package, under the name that it has there. */
+export const loadBundled = (...parts: string[]): Source => loadFile(bundled(...parts), parts.join("/"));
 
 /** Resolves links as far as the path exists. */
 function realPath(file: string): string {

@@ -1,5 +1,6 @@
 import { sum } from "../../analysis/describe.ts";
 import { quotas } from "../../analysis/quotas.ts";
+import { PEOPLE } from "../../engine/fields/share.ts";
 import type { Token } from "./llama.ts";
 
 /** The probability that each of `candidates` is the token after `tokens`. */
@@ -7,7 +8,6 @@ export type NextTokens = (tokens: Token[], candidates: Token[]) => Promise<numbe
 
 /** A model is surer than a group of people is, and a change of wording sways it. This halves its log-odds. */
 const TEMPERATURE = 2;
-const PEOPLE = 100;
 /** Stands in for a probability that was rounded to nothing. */
 const LEAST = 1e-12;
 

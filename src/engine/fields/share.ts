@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Interval, sum, tidied } from "../../analysis/describe.ts";
+import { clipped, sum, tidied } from "../../analysis/describe.ts";
 import type { Scores } from "../../analysis/pairs.ts";
 import { testShares } from "../../analysis/shares.ts";
 import { type Doc, heading, table } from "../../render/doc.ts";
@@ -26,7 +26,7 @@ const score = (value: AnswerValue): number => Number(value) / PEOPLE;
 export function meanShare(scores: Scores): Rate {
   const shares = scores.filter((share) => share !== undefined);
   const [yes, of, total] = [tidied(sum(shares)), shares.length, scores.length || 1];
-  const interval = testShares(shares).interval?.map((limit) => Math.min(1, Math.max(0, limit))) as Interval | undefined;
+  const interval = clipped(testShares(shares).interval, 0, 1) ?? undefined;
   return { yes, of, rate: of ? tidied(yes / of) : null, interval, bounds: [yes / total, (yes + total - of) / total] };
 }
 

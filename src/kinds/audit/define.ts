@@ -7,11 +7,9 @@ import { type Card, type CardValue, unitId } from "../../spec/card.ts";
 import { readData } from "../../spec/document.ts";
 import { flagName, pick } from "../../spec/option.ts";
 import { type PastQuestion, parsePastSurvey } from "../../spec/past-survey.ts";
-import type { Source } from "../../spec/source.ts";
 import { loadAudits } from "../../store/audits.ts";
 import { loadTable } from "../../store/documents.ts";
-import { loadFile } from "../../store/files.ts";
-import { bundled, type Project } from "../../store/project.ts";
+import { loadBundled, type Project } from "../../store/project.ts";
 import { type Defined, type KindInput, refuseOtherOptions } from "../kind.ts";
 import { type Dealt, dealAudience, defaultProfiles, tellingAudience } from "../poll/cards.ts";
 import { parseDefinition } from "../poll/definition.ts";
@@ -35,8 +33,6 @@ interface Controls {
 }
 
 type AuditInput = KindInput<AuditOptions> & PollInput;
-
-const bundledFile = (...parts: string[]): Source => loadFile(bundled(...parts), parts.join("/"));
 
 function controlCards({ people, budgets }: Controls): Card[] {
   const traits = people.flatMap((person) => [budgets.tight, budgets.ample].map((budget) => ({ ...person, ...budget })));
@@ -88,8 +84,8 @@ export async function defineAudit(input: AuditInput, project: Project): Promise<
   loadAudits(project);
   const seed = input.seed ?? randomInt(2 ** 31);
   const backTest = await loadBackTest(project, { ...input, seed });
-  const controls = readData(bundledFile("audits", "controls.yml")) as Controls;
-  const buyers = underMethod(parseDefinition(bundledFile("presets", "buyer-panel", "definition.yml")), "shares");
+  const controls = readData(loadBundled("audits", "controls.yml")) as Controls;
+  const buyers = underMethod(parseDefinition(loadBundled("presets", "buyer-panel", "definition.yml")), "shares");
   const { variants, contexts, add } = collectTexts(buyers.brief.optional ?? {});
   const products = controls.products.map(
     ({ name, wordings, dearer, absurd }): Product => ({
@@ -104,7 +100,7 @@ export async function defineAudit(input: AuditInput, project: Project): Promise<
   const questions = backTest.questions.map((question, i) =>
     questionOf(question, add("question", `question ${i + 1}`, question.text)),
   );
-  const asking = bundledFile("audits", "question.md").text;
+  const asking = loadBundled("audits", "question.md").text;
   const definition: AuditDefinition = {
     kind: "audit",
     id: "audit",
@@ -118,7 +114,7 @@ export async function defineAudit(input: AuditInput, project: Project): Promise<
   };
   const audience = backTest.audience && { ...backTest.audience, sent: backTest.target !== undefined };
   const setup = { seed, variants, repeat: 1, calls, audience, optionOrder: {} };
-  const template = bundledFile("presets", "buyer-panel", "brief.md").text;
+  const template = loadBundled("presets", "buyer-panel", "brief.md").text;
   const draft = {
     definition,
     template,

@@ -7,8 +7,7 @@ import { MIB, type Source } from "../../spec/source.ts";
 import type { TableSource } from "../../spec/table/table.ts";
 import { parseUnits } from "../../spec/units.ts";
 import { loadTable } from "../../store/documents.ts";
-import { loadFile } from "../../store/files.ts";
-import { bundled, loadInput, type Project } from "../../store/project.ts";
+import { loadBundled, loadInput, type Project } from "../../store/project.ts";
 import { oneLine } from "../../text/escape.ts";
 import { dealPopulation } from "./deal/population.ts";
 import { type Deal, dealProfile } from "./deal/profile.ts";
@@ -35,13 +34,10 @@ export interface StockProfiles {
   anyAudience?: Source;
 }
 
-const bundledProfile = (file: string): Source =>
-  loadFile(bundled("presets", "buyer-panel", file), `presets/buyer-panel/${file}`);
-
 /** The default audience: US adults in their real shares, or traits that fit whomever --audience names. */
 export const defaultProfiles = (): Required<StockProfiles> => ({
-  profile: bundledProfile("profile.yml"),
-  anyAudience: bundledProfile("any-audience.yml"),
+  profile: loadBundled("presets", "buyer-panel", "profile.yml"),
+  anyAudience: loadBundled("presets", "buyer-panel", "any-audience.yml"),
 });
 
 /** The fields of the default profile that are worth grouping a small panel by. */

@@ -1,9 +1,10 @@
 import type { AnswerSchema, Condition } from "../../../engine/answer-schema.ts";
+import { optionCalled } from "../../../engine/conditions.ts";
 import type { Field } from "../../../engine/fields/index.ts";
 import { askedAsShares, type Method, REASONS } from "../../../engine/shares.ts";
 import { either, paragraphs } from "../../../text/words.ts";
 import type { Definition } from "../definition.ts";
-import { canLead, countedOptions, optionCalled, type Survey, type WrittenQuestion } from "./file.ts";
+import { canLead, countedOptions, type Survey, type WrittenQuestion } from "./file.ts";
 import type { SurveyQuestion } from "./question.ts";
 import { pointsOf, topOf, trailingOptions } from "./scale.ts";
 

@@ -1,5 +1,5 @@
-import { type Interval, mean, sum, summary, tidied } from "../../../analysis/describe.ts";
-import { clipped, weightedMean } from "../../../analysis/weighted.ts";
+import { clipped, type Interval, mean, sum, summary, tidied } from "../../../analysis/describe.ts";
+import { weightedMean } from "../../../analysis/weighted.ts";
 import type { AnswerValue, Scoring } from "../../../engine/fields/field-type.ts";
 import type { Method } from "../../../engine/shares.ts";
 import type { Poll } from "../definition.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { optionCalled, YES_NO } from "../../../engine/conditions.ts";
 import { METHODS } from "../../../engine/shares.ts";
 import { messageOf } from "../../../error.ts";
 import { fieldName, sentence } from "../../../spec/card.ts";
@@ -8,7 +9,7 @@ import { portablePath } from "../../../spec/scope.ts";
 import { MAX_UNITS, type Source } from "../../../spec/source.ts";
 import { MAX_VARIANTS, parsePrices } from "../../../spec/variants.ts";
 import { either, quoted, suggestion } from "../../../text/words.ts";
-import { NPS_OPTIONS, YES_NO } from "./question.ts";
+import { NPS_OPTIONS } from "./question.ts";
 
 const MAX_QUESTIONS = 50;
 
@@ -108,15 +109,6 @@ export function countedOptions({
   if (type === "yesno") return YES_NO;
   if (type === "nps") return NPS_OPTIONS;
   return [...options.filter((option) => !last.includes(option)), ...options.filter((option) => last.includes(option))];
-}
-
-const BOOLEANS: Record<string, string> = { true: "yes", false: "no" };
-
-/** The option that a word of `if` means, in any letter case. */
-export function optionCalled(typed: string, options: string[]): string | undefined {
-  const lowered = typed.toLowerCase();
-  const means = (option: string): boolean => [lowered, BOOLEANS[lowered]].includes(option.toLowerCase());
-  return options.includes(typed) ? typed : options.find(means);
 }
 
 const unknown = (typed: string, noun: string, known: string[]): string =>

@@ -23,8 +23,6 @@ export interface SurveyQuestion {
   if?: Condition;
 }
 
-export const YES_NO = ["yes", "no"];
-
 export const NPS_OPTIONS = Array.from({ length: 11 }, (_, score) => String(score));
 
 /** By option of an NPS question: a promoter counts 100, and a detractor -100. */

@@ -34,7 +34,7 @@ export function auditsOf({ manifest }: Poll, state: State): AuditedModel[] {
 }
 
 /** The gap that a winner must clear: what rewording alone did to any model that answered, and under shares at least 3 points. */
-export function marginOf(study: Poll, state: State): number {
-  const rewordings = auditsOf(study, state).map(({ audit }) => audit?.rewording ?? 0);
-  return Math.max(study.definition.method === "shares" ? LEAST_MARGIN : 0, ...rewordings);
+export function marginOf({ definition }: Poll, audits: AuditedModel[] = []): number {
+  const rewordings = audits.map(({ audit }) => audit?.rewording ?? 0);
+  return Math.max(definition.method === "shares" ? LEAST_MARGIN : 0, ...rewordings);
 }

@@ -1,4 +1,4 @@
-import { groupBy, type Interval, mean, sum, tidied } from "../../../analysis/describe.ts";
+import { clipped, groupBy, type Interval, mean, sum, tidied } from "../../../analysis/describe.ts";
 import { meanInterval } from "../../../analysis/means.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
 import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
@@ -71,9 +71,8 @@ function answersPerPerson({ cards, manifest: { population } }: Poll, { answers }
 function widened(interval: Interval | null, around: number, perPerson: number[], bounds: Bounds): Interval | null {
   const factor = Math.sqrt(sum(perPerson.map((answers) => answers ** 2)) / sum(perPerson));
   if (!interval || factor === 1) return interval;
-  const { min = -Infinity, max = Infinity } = bounds;
   const [low, high] = interval;
-  return [Math.max(min, around - (around - low) * factor), Math.min(max, around + (high - around) * factor)];
+  return clipped([around - (around - low) * factor, around + (high - around) * factor], bounds.min, bounds.max);
 }
 
 /** Undefined while no unit has given the field. */

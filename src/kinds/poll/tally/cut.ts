@@ -1,5 +1,5 @@
-import { optionOf } from "../../../engine/conditions.ts";
-import { type Field, typeOf } from "../../../engine/fields/index.ts";
+import { optionCalled, optionOf, YES_NO } from "../../../engine/conditions.ts";
+import { type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
 import { cardText } from "../../../spec/card.ts";
 import { bandOf, type Cut, isNumber, numberTest, parseFilter, parseGrouping } from "../../../spec/cut.ts";
 import { invalidInput } from "../../../spec/source.ts";
@@ -41,7 +41,7 @@ function answerColumn(field: string, declared: Field, variants: VariantAnswers[]
     field,
     isAnswer: true,
     held,
-    options: declared.type === "boolean" ? ["yes", "no"] : (typeOf(declared).options?.(declared) ?? []),
+    options: declared.type === "boolean" ? YES_NO : (optionsOf(declared) ?? []),
   };
 }
 
@@ -75,22 +75,13 @@ function columnOf({ cards, definition }: Poll, variants: VariantAnswers[], typed
 const valuesIn = ({ held }: Column): string[] =>
   [...new Set(held.flat())].filter((value) => value !== "" && value !== VARIES);
 
-const BOOLEANS: Record<string, string> = { true: "yes", false: "no" };
-
 /** The values that a filter names: one that holds a comma as it is, or else several with commas between them. */
 function valuesNamed(column: Column, typed: string): string[] {
   const known = [...new Set([...column.options, ...column.held.flat()])];
-  const find = (word: string): string | undefined => {
-    const lowered = word.trim().toLowerCase();
-    return (
-      known.find((value) => value === word) ??
-      known.find((value) => [lowered, BOOLEANS[lowered]].includes(value.toLowerCase()))
-    );
-  };
-  const whole = find(typed);
+  const whole = optionCalled(typed, known);
   if (whole !== undefined) return [whole];
   return typed.split(",").map((word) => {
-    const found = find(word);
+    const found = optionCalled(word, known);
     if (found !== undefined) return found;
     if (isNumber(word.trim()) && known.some(isNumber)) return word.trim();
     throw invalidInput(

@@ -116,7 +116,8 @@ export function answersOf(study: Poll, state: State): Tally["answers"] {
 /** Counts valid answers, and nothing else. The same journal gives the same tally, in whatever order it was written. */
 export function computeTally(study: Poll, state: State, traits: PollTraits, cut?: Cut): Tally {
   const { manifest, definition } = study;
-  const whole = frameOf(study, traits, marginOf(study, state));
+  const audits = traits.isSample ? auditsOf(study, state) : undefined;
+  const whole = frameOf(study, traits, marginOf(study, audits));
   const allAnswers = answersByVariant(study, state);
   const [frame, variants] = cut ? applyCut(whole, allAnswers, cut) : [whole, allAnswers];
   const figures = variants.map((variant) => figuresOf(frame, variant));
@@ -130,7 +131,6 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
   const paired = without(mixed, variants);
   const comparison = comparisonOf(frame, paired);
   const answers = answersOf(study, state);
-  const audits = traits.isSample ? auditsOf(study, state) : undefined;
   const ladder = ladderOf(frame, paired, !audits?.some(({ audit }) => audit?.questions && !canForecast(audit)));
   // The real people were drawn from all the cards.
   const real = cut?.where.length ? undefined : (state.records.get("calibration") as RealAnswers | undefined);

@@ -6,7 +6,7 @@ import type { Tally } from "../tally/tally.ts";
 
 const GROUPS_SHOWN = 12;
 
-export const SMALL_MARK = " (small base)";
+const SMALL_MARK = " (small base)";
 
 export const TARGET_NOT_SENT =
   "The profile's target is printed as the audience, but no brief holds it. To send it, put {{target}} in the template.";
