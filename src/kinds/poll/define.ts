@@ -132,7 +132,7 @@ export async function definePoll(
   const brief = input.audience ? tellingAudience(template.text, dealt) : template.text;
   const sent = target === undefined ? undefined : sendsTarget(brief, cards, target);
   const audience = dealt.audience && { ...dealt.audience, sent };
-  const optionOrder = optionOrders(written, seed ?? 0);
+  const optionOrder = optionOrders(definition, seed ?? 0);
   const audits = traits.isSample ? loadAudits(project) : undefined;
   const setup = { seed, variants, repeat, calls, ladder, population, audience, preset, audits, optionOrder };
   const draft = { definition, template: brief, cards, contexts, pictures, setup, notes: [...notes, ...readingNotes] };

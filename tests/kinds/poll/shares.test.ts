@@ -334,3 +334,13 @@ describe("other commands", () => {
     expect(tally.counts.motive.all).toEqual({ cost: 3.2, time: 0.8, trust: 0 });
   });
 });
+
+test("a field that only votes are asked for leaves no order in a run of shares", async () => {
+  const { json, moot } = scratchProject({ "pitch.md": "Soup." });
+  const headerUnder = async (method) => {
+    const { run } = await json("init", "--preset", "buyer-panel", "--context", "pitch=pitch.md", "--method", method);
+    return (await moot("export", run)).out.split("\r\n")[0];
+  };
+  expect(await headerUnder("votes")).toContain("factor_order");
+  expect(await headerUnder("shares")).not.toContain("factor");
+});
