@@ -45,7 +45,7 @@ export interface VariantScores {
   scores: Scores;
   /** For an enum field. Only sides with the same option are paired. */
   option?: string;
-  /** For revenue: what a yes brings in. The prices of the sides rise. */
+  /** For revenue: what a yes brings in. The prices of the sides never fall, and at most one is zero. */
   price?: number;
 }
 
@@ -76,7 +76,10 @@ function testRates(xs: number[], ys: number[], [priceA, priceB]: [number, number
   const [onlyA, onlyB] = [sum(xs) - both, sum(ys) - both];
   const counts = { both, onlyA, onlyB, neither: xs.length - both - onlyA - onlyB };
   const interval = xs.length ? pairedRateDifference(counts, priceA, priceB) : null;
-  if (priceA === priceB) return { interval, unadjustedP: mcNemar(onlyA, onlyB), effect: seen };
+  if (priceA === priceB) {
+    const inYeses = { ...seen, gap: seen.gap / priceA, sd: seen.sd / priceA };
+    return { interval, unadjustedP: mcNemar(onlyA, onlyB), effect: inYeses };
+  }
   // What is free brings in nothing, so the sign test on those who paid decides.
   if (priceA <= 0) return { interval, unadjustedP: mcNemar(0, sum(ys)), effect: { ...seen, binary: false } };
   const { p, sd } = equalRevenue(counts, priceA, priceB);

@@ -11,11 +11,15 @@ const ROWS_PER_CHUNK = 500;
 type Column = [name: string, read: (job: Job, outcome: JobState | undefined) => unknown, origin?: string];
 
 function jobColumns({ study, procedure }: RunView): Column[] {
-  const { variants, repeat, population } = study.manifest;
+  const { variants, ladder, repeat, population } = study.manifest;
+  const offers = variants.flatMap(({ offer }) => offer ?? []);
+  const prices = offers.map(({ rung }) => ladder?.values[rung]);
   const columns: (Column | false | undefined)[] = [
     ["id", (job) => job.card.id],
     ["job", (job) => job.id],
     variants.length > 1 && ["variant", (job) => variants[job.variant]?.name],
+    offers.length > 0 && ["version", (job) => offers[job.variant]?.version],
+    offers.length > 0 && ["price", (job) => prices[job.variant]],
     repeat > 1 && ["repeat", (job) => job.repeat + 1],
     procedure.nameStage && ["round", (job) => job.round],
     population && ["row", (job) => population.rows[job.index]],

@@ -4,12 +4,14 @@ import type { Audits } from "./audit.ts";
 
 /** One version of what the units are shown. A plain run has exactly one. */
 export interface Variant {
-  /** The file as typed, or the ladder's value. No job ever sees it. */
+  /** The file as typed, the ladder's value, or both, as in "a.md at $29". No job ever sees it. */
   name: string;
   /** By context name: its key in `Study.contexts` or `Study.pictures`. */
   files: Record<string, string>;
   /** By context name: a short text that stays in its place in the template. */
   values: Record<string, string>;
+  /** Only with both versions and a ladder: the version's name, and the price's place in `Setup.ladder.values`. */
+  offer?: { version: string; rung: number };
 }
 
 /** What was asked for, beyond the definition. */
@@ -20,7 +22,7 @@ export interface Setup {
   repeat: number;
   /** Planned jobs over all variants, repeats and rounds. */
   calls: number;
-  /** With a ladder, variant i gives this context `values[i]`. They rise. */
+  /** With a ladder, variant i gives this context `values[i]`. They rise. With versions too, each has them all in turn. */
   ladder?: { context: string; values: number[] };
   /** `rows[i]` is the spreadsheet row that card i was dealt from. By `weight`, a row may be dealt more than once. */
   population?: { file: string; columns: string[]; rows: number[]; weight?: string };

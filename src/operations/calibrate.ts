@@ -3,11 +3,12 @@ import * as z from "zod";
 import { MIN_REAL_ANSWERS } from "../analysis/ppi.ts";
 import { randomStream, shuffled } from "../analysis/random.ts";
 import type { Field } from "../engine/fields/index.ts";
-import type { Study } from "../engine/study.ts";
+import type { Study, Variant } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import { conclude } from "../kinds/conclude.ts";
 import { kindOf, readRun, withRun } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
+import { comparedPrice, shownVariants, variantNames } from "../kinds/poll/offers.ts";
 import { parseRealAnswers } from "../kinds/poll/real-answers.ts";
 import { answersByVariant } from "../kinds/poll/tally/answers.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
@@ -68,12 +69,19 @@ function fieldOf({ definition }: Poll, typed?: string): string {
   throw refuse(`--field must be ${either(usable)}, not ${quoted(typed)}.`);
 }
 
-function variantOf({ manifest: { variants } }: Poll, typed?: string): number {
-  const names = variants.map(({ name }) => name);
-  if (names.length === 1 && typed !== undefined) throw refuse("This run has no variants. Leave out --variant.");
-  const index = names.length === 1 ? 0 : names.indexOf(typed ?? "");
-  if (index < 0) throw refuse(`Say which version the people saw: --variant ${either(names.map(shellWord))}.`);
-  return index;
+/** With versions and a ladder, a version's name means that version at the compared price. */
+function variantOf({ manifest }: Poll, typed?: string): number {
+  const { variants } = manifest;
+  if (variants.length === 1 && typed !== undefined) throw refuse("This run has no variants. Leave out --variant.");
+  if (variants.length === 1) return 0;
+  const names = variantNames(manifest);
+  const index = variants.findIndex(({ name }, place) => name === typed || names[place] === typed);
+  if (index >= 0) return index;
+  const shown = shownVariants(manifest).map((place) => shellWord(names[place] as string));
+  const price = comparedPrice(manifest);
+  const example = shellWord(variants.at(-1)?.name as string);
+  const others = price ? ` That means at ${price.name}. For another ${price.context}, write it as in ${example}.` : "";
+  throw refuse(`Say which version the people saw: --variant ${either(shown)}.${others}`);
 }
 
 /** The sheet shows no simulated answer, so whoever fills it in is not led. */
@@ -113,6 +121,8 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   }
   const calibration = calibrationOf(study, answersByVariant(study, run.state), real);
   if (!calibration) throw refuse(`No unit of ${id} has given ${field} yet. Finish the run first: moot inspect ${id}`);
+  const { name, offer } = study.manifest.variants[variant] as Variant;
+  if (offer) notes.push(`The people are taken to have seen ${name}.`);
   run.append({ type: "record", key: "calibration", value: real });
   await conclude(run, context);
   const { disclosure } = study.definition;

@@ -30,6 +30,12 @@ export interface CurvePoint {
   interval?: Interval;
 }
 
+export interface CurveLine {
+  /** Needed where a chart has several lines. */
+  name?: string;
+  points: CurvePoint[];
+}
+
 /** `series` is a place in the legend. */
 export interface GridCell {
   text: string;
@@ -50,10 +56,10 @@ export type IntervalChart = Caption & { type: "intervals"; rows: IntervalRow[]; 
 /** Bars from zero, with a row's shares end to end. */
 export type BarChart = Caption & { type: "bars"; rows: (RowLabel & { shares: number[] })[] };
 
-/** A line through the points, within the band of their intervals. Without `top`, the data set the scale. */
+/** Lines through points at the same places across, each within the band of its intervals. Without `top`, the data set the scale. */
 export type CurveChart = Caption & {
   type: "curve";
-  points: CurvePoint[];
+  lines: CurveLine[];
   across: string;
   up: { title: string; ticks: Ticks; top?: number };
 };

@@ -11,8 +11,8 @@ import type { PollInput } from "./options.ts";
 interface Material extends Pick<Setup, "variants" | "ladder"> {
   contexts: Record<string, string>;
   pictures: Record<string, Picture>;
-  /** The context that differs between variants. */
-  varied?: string;
+  /** The contexts that differ between variants. */
+  varied: string[];
   /** How each document was turned into text. */
   notes: string[];
 }
@@ -65,9 +65,31 @@ async function loadContext(project: Project, { value: file, text }: GivenContext
 
 function versionProblems({ versions, ladder }: Showing): string[] {
   if (versions.length === 0) return [];
-  if (ladder !== undefined) return ["Vary one thing at a time: give --variant or --ladder, not both."];
+  if (ladder && versions.some(({ name }) => name === ladder.name))
+    return [`--variant and --ladder both name "${ladder.name}". Give the prices a context of their own.`];
   if (versions.length === 1) return ["--variant needs two versions or more. For one, use --context."];
   return new Set(versions.map(({ name }) => name)).size > 1 ? ["Every --variant must name the same context."] : [];
+}
+
+/** One variant for each version, or a single one where there are none. */
+function versionVariants({ fixed, versions }: Showing, values: Variant["values"]): Variant[] {
+  const files = Object.fromEntries(fixed.map(({ name }) => [name, name]));
+  if (versions.length === 0) return [{ name: "", files, values }];
+  const labels = versions.map(({ label, value }) => label ?? value);
+  return versions.map(({ name }, i) => ({
+    name: labels.indexOf(labels[i] as string) === i ? (labels[i] as string) : `${labels[i]} (${i + 1})`,
+    files: { ...files, [name]: `${name}.${i + 1}` },
+    values,
+  }));
+}
+
+function atEveryPrice(versions: Variant[], ladder: NonNullable<Showing["ladder"]>): Variant[] {
+  return versions.flatMap(({ name: version, files, values }) =>
+    ladder.rungs.map(({ text }, rung) => {
+      const priced = { name: text, files, values: { ...values, [ladder.name]: text } };
+      return versions.length === 1 ? priced : { ...priced, name: `${version} at ${text}`, offer: { version, rung } };
+    }),
+  );
 }
 
 /** Reads what the units are shown, in each of its versions. */
@@ -78,24 +100,16 @@ export async function loadContexts(
   isCode: boolean,
 ): Promise<Material> {
   const { fixed, versions, ladder } = showing;
-  const varied = ladder?.name ?? versions[0]?.name;
-  const given = [...fixed.map(({ name }) => name), ...(varied ? [varied] : [])];
+  const varied = [...new Set([versions[0]?.name, ladder?.name])].filter((name) => name !== undefined);
+  const given = [...fixed.map(({ name }) => name), ...varied];
   const keyed = [...fixed, ...versions.map((version, i) => ({ ...version, name: `${version.name}.${i + 1}` }))];
   const check = () => refuseProblems([...versionProblems(showing), ...namingProblems(definition, given)]);
   const loads = keyed.map((context) => () => loadContext(project, context, isCode));
   const [, loaded] = await togetherAsync(check, () => togetherAsync(...loads));
-  const files = Object.fromEntries(fixed.map(({ name }) => [name, name]));
   const defaults = Object.entries(definition.brief.optional ?? {});
   const values = Object.fromEntries(defaults.filter(([name]) => !given.includes(name)));
-  const labels = versions.map(({ label, value }) => label ?? value);
-  const variants: Variant[] =
-    ladder?.rungs.map(({ text }) => ({ name: text, files, values: { ...values, [ladder.name]: text } })) ??
-    versions.map(({ name }, i) => ({
-      name: labels.indexOf(labels[i] as string) === i ? (labels[i] as string) : `${labels[i]} (${i + 1})`,
-      files: { ...files, [name]: `${name}.${i + 1}` },
-      values,
-    }));
-  if (variants.length === 0) variants.push({ name: "", files, values });
+  const unpriced = versionVariants(showing, values);
+  const variants = ladder ? atEveryPrice(unpriced, ladder) : unpriced;
   const { contexts, pictures } = splitShown(keyed.map(({ name }, i) => [name, loaded[i] as Shown]));
   for (const variant of variants)
     refuseTooManyPictures(Object.values(variant.files).flatMap((key) => pictures[key] ?? []));

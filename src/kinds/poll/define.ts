@@ -19,13 +19,18 @@ import { type Dealt, loadCards, tellingAudience } from "./cards.ts";
 import { loadContexts } from "./contexts.ts";
 import { type Definition, declaredContexts } from "./definition.ts";
 import { loadDefinitionFile } from "./definition-file.ts";
+import { comparedPrice, shownVariants } from "./offers.ts";
 import type { PollInput } from "./options.ts";
-import { leadingField, testsPerPair } from "./tally/fields.ts";
+import { leadingField, rateField, testsPerPair } from "./tally/fields.ts";
 import { missingField, namesUsed } from "./template.ts";
 import type { PollTraits } from "./traits.ts";
-import { amountsText, TARGET_NOT_SENT } from "./view/wording.ts";
+import { amountsText, comparedText, TARGET_NOT_SENT } from "./view/wording.ts";
 
 const MAX_CALLS = 1_000_000;
+const NO_DEMAND =
+  "Versions at several prices need a measure of demand. " +
+  "Make a yes/no question or a scale the survey's primary, or set the definition's tally.rate.";
+
 /** Why a command's argument cannot be filled in for every card. */
 function badArgument(argument: string, cards: readonly Card[]): string | undefined {
   const field = /^\{\{card\.([^{}]+)\}\}$/.exec(argument)?.[1];
@@ -58,12 +63,16 @@ function powerText(definition: Definition, units: number, variants: number): str
 const usesTarget = (template: string): boolean => namesUsed(template, "target").length > 0;
 
 function* notesOn({ definition, template, cards, setup }: Draft<Definition>, unused: string[]): Generator<string> {
-  const { audience, ladder, variants, preset } = setup;
+  const { audience, ladder, preset } = setup;
+  const price = comparedPrice(setup);
+  const compared = shownVariants(setup).length;
+  const hasVersions = price !== undefined || (!ladder && compared > 1);
   if (audience?.stock)
     yield `Audience: ${audience.text.replace(/\.$/, "")}. Change it with --audience "a sentence", --profile FILE or --population FILE.`;
   if (ladder) yield amountsText(ladder.context, ladder.values);
-  else if (variants.length > 1 && definition.method !== "shares")
-    yield `${cards.length} units ${powerText(definition, cards.length, variants.length)}.`;
+  if (price) yield `Every unit sees every version at every ${price.context}. ${comparedText(price)}`;
+  if (hasVersions && definition.method !== "shares")
+    yield `${cards.length} units ${powerText(definition, cards.length, compared)}.`;
   for (const { id, top } of definition.questions ?? [])
     if (top) yield `The top of the scale "${id}" is ${either(top.map(quoted), "and")}. To count others, give it "top".`;
   for (const name of unused) yield `The template has no {{context.${name}}}, so no unit will see that context.`;
@@ -121,9 +130,12 @@ export async function definePoll(
   const used = namesUsed(template.text, "context");
   const unused = declaredContexts(written).filter((name) => !used.includes(name));
   const calls = cards.length * variants.length * repeat;
-  const allAlike = `${template.name} has no {{context.${varied}}}, so every variant would look the same. Add it.`;
+  const alike = varied.length > 1 ? "some variants" : "every variant";
+  const allAlike = (name: string): string =>
+    `${template.name} has no {{context.${name}}}, so ${alike} would look the same. Add it.`;
   const tooMany = `The run would need ${calls} calls; the limit is ${MAX_CALLS}. Use fewer units, variants or repeats.`;
-  const problems = varied && unused.includes(varied) ? [allAlike] : [];
+  const problems = varied.filter((name) => unused.includes(name)).map(allAlike);
+  if (varied.length > 1 && !rateField(definition)) problems.push(NO_DEMAND);
   if (calls > MAX_CALLS) problems.push(tooMany);
   if (traits.writesFiles && Object.keys(pictures).length)
     problems.push("A fan-out's contexts must be text. Name the picture's path in the template, for agents to open.");

@@ -324,8 +324,8 @@ describe("a bad survey", () => {
     [{ show: { offer: "gone.md" } }, [], /gone\.md/],
     [
       { variants: { offer: ["offer.md", "offer.md"] }, show: {} },
-      ["--ladder", "price=1,2"],
-      /one thing is varied at a time/,
+      ["--variant", "logo=people.csv", "--variant", "logo=people.csv"],
+      /only one thing can have variants/,
     ],
     [{}, ["--preset", "buyer-panel"], /--survey alone/],
     [{}, ["--label", "Only"], /one --label for each --variant/],

@@ -77,7 +77,7 @@ export const surveySchema = z.strictObject({
     .record(fieldName, z.array(word).min(2).max(MAX_VARIANTS))
     .refine(...hasOneKey)
     .optional()
-    .describe("Prices to try in turn."),
+    .describe("Prices to try in turn. With variants, every version is tried at each."),
   primary: z.string().optional().describe("The question that leads the result (default: the first that can)."),
   questions: z.array(questionSchema).min(1).max(MAX_QUESTIONS),
 });
@@ -194,8 +194,9 @@ function* crossProblems(data: unknown, source: Source): Generator<Problem> {
   }
   const { variants, ladder } = Object(data);
   yield* ladderProblems(ladder);
-  if (variants && ladder)
-    yield { path: ["ladder"], message: "cannot go with variants: one thing is varied at a time. Remove one of them." };
+  for (const name of Object.keys(Object(ladder)))
+    if (Object.hasOwn(Object(variants), name))
+      yield { path: ["ladder", name], message: "is also under variants. Give the prices a name of their own." };
   const leading = questions.find(({ id }) => id === primary);
   if (primary && !leading)
     yield {

@@ -51,19 +51,19 @@ function* secretFiles(project: Project, { fixed, versions }: Showing): Generator
   }
 }
 
-/** The flags replace what the file says of the same name, and what it varies. */
+/** The flags replace what the file says of the same name. Their versions replace its versions, and their ladder its ladder. */
 function overlaid(own: Showing, flags: Showing): Showing {
-  const varies = flags.versions.length > 0 || flags.ladder;
-  const isFixed = (name?: string): boolean => flags.fixed.some((context) => context.name === name);
-  const versions = varies ? flags.versions : own.versions.filter(({ name }) => !isFixed(name));
-  const ladder = varies || isFixed(own.ladder?.name) ? flags.ladder : own.ladder;
+  const flagged = [...flags.fixed, ...flags.versions, flags.ladder].map((context) => context?.name);
+  const isKept = ({ name }: { name: string }): boolean => !flagged.includes(name);
+  const versions = flags.versions.length ? flags.versions : own.versions.filter(isKept);
+  const ladder = flags.ladder ?? (own.ladder && isKept(own.ladder) ? own.ladder : undefined);
   const varied = [versions[0]?.name, ladder?.name];
   const lost = own.versions[0]?.name;
-  if (lost && !varied.includes(lost) && !isFixed(lost) && !own.fixed.some(({ name }) => name === lost))
+  if (lost && !varied.includes(lost) && !flagged.includes(lost) && !own.fixed.some(({ name }) => name === lost))
     refuseProblems([
-      `The survey has variants of "${lost}", and one thing is varied at a time. Choose one of them with --context ${lost}=FILE.`,
+      `The survey has variants of "${lost}", and only one thing can have variants. Choose one of them with --context ${lost}=FILE.`,
     ]);
-  const kept = own.fixed.filter(({ name }) => !varied.includes(name) && !isFixed(name));
+  const kept = own.fixed.filter(({ name }) => !varied.includes(name) && !flagged.includes(name));
   return { fixed: [...kept, ...flags.fixed], versions, ladder };
 }
 

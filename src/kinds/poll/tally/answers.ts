@@ -1,6 +1,7 @@
 import type { Answer, AnswerValue } from "../../../engine/fields/field-type.ts";
 import { isOwed, type JobState, type State } from "../../../engine/state.ts";
 import type { Poll } from "../definition.ts";
+import { shownVariants, variantNames } from "../offers.ts";
 import { pollJobs } from "../procedure.ts";
 
 /** The cards' answers to one variant. Each list is in the order of the deal. */
@@ -29,6 +30,17 @@ export function answersByVariant(study: Poll, state: State): VariantAnswers[] {
     if (job?.answer) repeats[index]?.push(job.answer);
   }
   return variants;
+}
+
+/** Under the names that a tally's figures give them. */
+export function renamed({ manifest }: Poll, all: VariantAnswers[]): VariantAnswers[] {
+  return variantNames(manifest).map((name, place) => ({ ...(all[place] as VariantAnswers), name }));
+}
+
+/** Of all the variants' answers, those that a tally's figures are about. */
+export function shownAnswers(study: Poll, all: VariantAnswers[]): VariantAnswers[] {
+  const shown = shownVariants(study.manifest);
+  return renamed(study, all).filter((_, place) => shown.includes(place));
 }
 
 /** One field for each card. A gap is a card that did not say, which is not a no. */

@@ -5,7 +5,7 @@ import { optionOrder } from "../../../engine/jobs.ts";
 import { clip, figure, percent, quoted } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import { namesUsed } from "../template.ts";
-import { given, type VariantAnswers, valuesOf } from "./answers.ts";
+import { given, shownAnswers, type VariantAnswers, valuesOf } from "./answers.ts";
 import { proseFields, scoredFields, scoringOf } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 
@@ -123,7 +123,8 @@ function* positionEffects(positions: Positions): Generator<Bias> {
 /** The checks that fire. Most take one answer for each card, since its answers to two variants are not independent. */
 export function biasOf(frame: Frame, variants: VariantAnswers[]): { positions: Positions; bias: Bias[] } {
   const { isSample, writesFiles } = frame.traits;
-  const answers = frame.cards.map((_, i) => variants.find(({ counted }) => counted[i]?.answer)?.counted[i]?.answer);
+  const shownFirst = [...shownAnswers(frame, variants), ...variants];
+  const answers = frame.cards.map((_, i) => shownFirst.find(({ counted }) => counted[i]?.answer)?.counted[i]?.answer);
   const positions = positionsOf(frame, answers);
   const bias = writesFiles ? [] : [...cardIgnored(frame)];
   if (isSample) bias.push(...unanimous(frame, variants, given(answers).length), ...nearIdentical(frame, answers));

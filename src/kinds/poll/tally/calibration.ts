@@ -5,7 +5,7 @@ import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
 import type { Bounds } from "../../../analysis/score.ts";
 import type { Poll } from "../definition.ts";
 import type { RealAnswer } from "../real-answers.ts";
-import { given, type VariantAnswers } from "./answers.ts";
+import { given, renamed, type VariantAnswers } from "./answers.ts";
 import { measureOf, rateFrom, scoresOf, scoringOf } from "./fields.ts";
 
 /** Real people's answers, as the journal keeps them. Every tally works the calibration out afresh from these. */
@@ -78,7 +78,7 @@ function widened(interval: Interval | null, around: number, perPerson: number[],
 /** Undefined while no unit has given the field. */
 export function calibrationOf(study: Poll, variants: VariantAnswers[], real: RealAnswers): Calibration | undefined {
   const { field, answers, blank } = real;
-  const variant = variants[real.variant] as VariantAnswers;
+  const variant = renamed(study, variants)[real.variant] as VariantAnswers;
   const measure = measureOf(study.definition, field);
   const scores = scoresOf(study.definition, variant, field);
   const said = given(scores);

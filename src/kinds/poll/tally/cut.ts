@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { optionCalled, optionOf, YES_NO } from "../../../engine/conditions.ts";
 import { type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
 import { cardText } from "../../../spec/card.ts";
@@ -5,7 +6,7 @@ import { bandOf, type Cut, isNumber, numberTest, parseFilter, parseGrouping } fr
 import { invalidInput } from "../../../spec/source.ts";
 import { either, quoted, some, suggestion } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
-import { given, type VariantAnswers, valuesOf } from "./answers.ts";
+import { given, shownAnswers, type VariantAnswers, valuesOf } from "./answers.ts";
 import type { Frame } from "./figures.ts";
 import { type Grouping, groupingFrom } from "./groups.ts";
 
@@ -72,6 +73,16 @@ function columnOf({ cards, definition }: Poll, variants: VariantAnswers[], typed
   );
 }
 
+/**
+ * With versions and a ladder, a cut reads an answer at the compared price. Where cards gave another at other prices,
+ * choosing them by it favours or harms that price, so the prices cannot be tested against each other.
+ */
+export function variesByPrice(study: Poll, all: VariantAnswers[], field: string): boolean {
+  const shown = shownAnswers(study, all);
+  if (shown.length === all.length) return false;
+  return !isDeepStrictEqual(columnOf(study, shown, field).held, columnOf(study, all, field).held);
+}
+
 const valuesIn = ({ held }: Column): string[] =>
   [...new Set(held.flat())].filter((value) => value !== "" && value !== VARIES);
 
@@ -134,7 +145,7 @@ function groupingBy(study: Poll, variants: VariantAnswers[], typed: string): Gro
 
 /** The cards that pass every filter and their answers, grouped as asked. Without `by`, the run's own groups stay. */
 export function applyCut(frame: Frame, variants: VariantAnswers[], { by, where }: Cut): [Frame, VariantAnswers[]] {
-  const filters = where.map((typed) => passing(frame, variants, typed));
+  const filters = where.map((typed) => passing(frame, shownAnswers(frame, variants), typed));
   const keep = <T>(list: T[]): T[] => list.filter((_, place) => filters.every((passes) => passes[place]));
   const cards = keep(frame.cards);
   if (cards.length === 0) throw invalidInput(`No card has ${either(where, "and")}. Loosen --where.`);
@@ -145,7 +156,7 @@ export function applyCut(frame: Frame, variants: VariantAnswers[], { by, where }
     repeats: keep(repeats),
   }));
   const fields = by.length ? by : frame.definition.tally.groupBy;
-  const groupings = fields.map((typed) => groupingBy({ ...frame, cards }, kept, typed));
+  const groupings = fields.map((typed) => groupingBy({ ...frame, cards }, shownAnswers(frame, kept), typed));
   const repeated = groupings.find(({ field }, i) => groupings.findIndex((other) => other.field === field) < i);
   if (repeated) throw invalidInput(`--by names ${repeated.field} twice. Give it once.`);
   return [{ ...frame, cards, groupings }, kept];

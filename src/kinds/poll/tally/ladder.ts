@@ -6,7 +6,7 @@ import type { VariantAnswers } from "./answers.ts";
 import { measureOf, rateField, rateFrom, scoresOf } from "./fields.ts";
 import type { Frame } from "./figures.ts";
 
-interface Rung {
+export interface Rung {
   /** The value as it was typed. */
   name: string;
   value: number;
@@ -25,7 +25,10 @@ export interface Ladder {
   rungs: Rung[];
   /** The paired test of each card's spending. */
   revenue: Ranking;
-  /** False on a model that is known not to forecast. Revenue rests on the level of demand, so no price wins there. */
+  /**
+   * No price wins where this is false: on a model that is known not to forecast, since revenue rests on the level of
+   * demand, and in a cut that has `variesByPrice`.
+   */
   canPrice: boolean;
   /** Cards that accept a higher price but refuse a lower one, or give it a clearly larger share. They are still counted. */
   inconsistent: { unit: string; refused: string; accepted: string }[];
@@ -40,13 +43,24 @@ function rise(said: Scores, margin: number): number[] {
   return [];
 }
 
+/** The places of the cards that gave a score in every column. */
+export const completeCards = ({ cards }: Frame, columns: Scores[]): number[] =>
+  [...cards.keys()].filter((i) => columns.every((scores) => scores[i] !== undefined));
+
+/** The same tests, with no verdict. */
+export function undecided(tested: Ranking): Ranking {
+  const pairs = tested.pairs.map((pair): Pair => ({ ...pair, verdict: "too-close", unitsToSettle: null }));
+  return { ...tested, pairs, winner: null };
+}
+
+/** `variants` has the answers at each price. */
 export function ladderOf(frame: Frame, variants: VariantAnswers[], canPrice: boolean): Ladder | undefined {
   const { definition, traits, cards, margin } = frame;
   const { ladder } = frame.manifest;
   const field = rateField(definition);
   if (!ladder || !field || variants.length < 2) return undefined;
   const columns = variants.map((variant) => scoresOf(definition, variant, field));
-  const complete = [...cards.keys()].filter((i) => columns.every((scores) => scores[i] !== undefined));
+  const complete = completeCards(frame, columns);
   const sides = variants.map(({ name }, k) => {
     return { name, price: ladder.values[k] as number, scores: complete.map((i) => columns[k]?.[i]) };
   });
@@ -65,7 +79,6 @@ export function ladderOf(frame: Frame, variants: VariantAnswers[], canPrice: boo
     return refused && accepted ? [{ unit: id, refused, accepted }] : [];
   });
   const tested = rank(sides, measure, margin);
-  const undecided = tested.pairs.map((pair): Pair => ({ ...pair, verdict: "too-close", unitsToSettle: null }));
-  const revenue = canPrice ? tested : { ...tested, pairs: undecided, winner: null };
+  const revenue = canPrice ? tested : undecided(tested);
   return { context: ladder.context, field, measure, n: complete.length, rungs, revenue, canPrice, inconsistent };
 }

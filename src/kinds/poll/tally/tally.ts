@@ -5,21 +5,23 @@ import type { Method } from "../../../engine/shares.ts";
 import { isOwed, type State } from "../../../engine/state.ts";
 import type { Manifest } from "../../../engine/study.ts";
 import { cardText } from "../../../spec/card.ts";
-import type { Cut } from "../../../spec/cut.ts";
+import { type Cut, parseFilter } from "../../../spec/cut.ts";
 import type { Definition, Poll } from "../definition.ts";
+import { type ComparedPrice, comparedPrice } from "../offers.ts";
 import { pollJobs } from "../procedure.ts";
 import type { PollTraits } from "../traits.ts";
-import { answersByVariant, mixedCards, type VariantAnswers, without } from "./answers.ts";
+import { answersByVariant, mixedCards, shownAnswers, type VariantAnswers, without } from "./answers.ts";
 import { type AuditedModel, auditsOf, marginOf } from "./audits.ts";
 import { type Bias, biasOf, type Positions } from "./bias.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "./calibration.ts";
 import { type Comparison, comparisonOf } from "./comparison.ts";
-import { applyCut } from "./cut.ts";
+import { applyCut, variesByPrice } from "./cut.ts";
 import { type Figures, type Frame, figuresOf } from "./figures.ts";
 import { groupingOf } from "./groups.ts";
 import { type Ladder, ladderOf } from "./ladder.ts";
 import { type ModelFigures, modelsOf } from "./models.ts";
 import { type Noise, noiseOf } from "./noise.ts";
+import { type BestOffer, pricesOf, type VersionLadder } from "./offers.ts";
 import { type Segments, segmentsOf } from "./segments.ts";
 import { type Units, unitsOf } from "./units.ts";
 
@@ -48,13 +50,23 @@ export interface Tally extends Figures, Provenance {
   primary?: string;
   units: Units;
   /** With `--by` or `--where`: what was asked, and how many of the run's cards pass. */
-  cut?: Cut & { cards: number; of: number };
+  cut?: Cut & {
+    cards: number;
+    of: number;
+    /** The cards were chosen by an answer at the compared price, and some gave another at other prices. */
+    variesByPrice?: true;
+  };
   /** By `groupBy` field: how many values it has, the size of each group that is kept and, in a cut, the groups that are small. */
   groups: Record<string, { values: number; sizes: Record<string, number>; small?: string[] }>;
   jurors?: Juror[];
   variants?: (Figures & { name: string; valid: number })[];
   comparison?: Comparison;
   ladder?: Ladder;
+  /** With both versions and a ladder: the price at which the figures, `variants`, `comparison` and `segments` stand. */
+  comparedAt?: ComparedPrice;
+  /** In such a run, these two take the place of `ladder`. */
+  ladders?: VersionLadder[];
+  best?: BestOffer;
   segments?: Segments;
   /** With repeats. The keys of `fields` are answer fields. */
   noise?: { repeat: number; fields: Record<string, Noise> };
@@ -119,19 +131,24 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
   const audits = traits.isSample ? auditsOf(study, state) : undefined;
   const whole = frameOf(study, traits, marginOf(study, audits));
   const allAnswers = answersByVariant(study, state);
-  const [frame, variants] = cut ? applyCut(whole, allAnswers, cut) : [whole, allAnswers];
+  const [frame, everyVariant] = cut ? applyCut(whole, allAnswers, cut) : [whole, allAnswers];
+  const variants = shownAnswers(study, everyVariant);
   const figures = variants.map((variant) => figuresOf(frame, variant));
   const figuresByVariant = variants.map(({ name, counted }, i) => {
     return { name, valid: counted.filter((job) => job?.answer).length, ...(figures[i] as Figures) };
   });
   const { positions, bias } = biasOf(whole, allAnswers);
-  const byModel = state.respondents.size > 1 ? modelsOf(frame, variants) : undefined;
+  const byModel = state.respondents.size > 1 ? modelsOf(frame, everyVariant) : undefined;
   // Where the model changed between a card's variants, its gap says nothing of the variants.
   const mixed = mixedCards(variants);
   const paired = without(mixed, variants);
   const comparison = comparisonOf(frame, paired);
   const answers = answersOf(study, state);
-  const ladder = ladderOf(frame, paired, !audits?.some(({ audit }) => audit?.questions && !canForecast(audit)));
+  const comparedAt = comparedPrice(manifest);
+  const isCutByPrice = cut?.where.some((typed) => variesByPrice(study, allAnswers, parseFilter(typed).field));
+  const canPrice = !isCutByPrice && !audits?.some(({ audit }) => audit?.questions && !canForecast(audit));
+  const ladder = comparedAt ? undefined : ladderOf(frame, paired, canPrice);
+  const prices = comparedAt && pricesOf(frame, everyVariant, canPrice);
   // The real people were drawn from all the cards.
   const real = cut?.where.length ? undefined : (state.records.get("calibration") as RealAnswers | undefined);
   return {
@@ -146,21 +163,23 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
     complete: answers.owed === 0,
     answers,
     primary: definition.tally.primary,
-    units: unitsOf(frame, variants, state),
-    cut: cut && { ...cut, cards: frame.cards.length, of: study.cards.length },
+    units: unitsOf(frame, everyVariant, state),
+    cut: cut && { ...cut, cards: frame.cards.length, of: study.cards.length, variesByPrice: isCutByPrice || undefined },
     groups: groupsOf(frame, cut && variants),
     ...(figures[0] as Figures),
-    jurors: traits.showsEachAnswer ? jurorsOf(frame, variants) : undefined,
+    jurors: traits.showsEachAnswer ? jurorsOf(frame, everyVariant) : undefined,
     variants: variants.length > 1 ? figuresByVariant : undefined,
     comparison: comparison && { ...comparison, mixedModels: mixed.size },
     ladder,
+    comparedAt,
+    ...prices,
     segments: segmentsOf(frame, paired, ladder),
-    noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, variants) } : undefined,
+    noise: manifest.repeat > 1 ? { repeat: manifest.repeat, fields: noiseOf(frame, everyVariant) } : undefined,
     models: byModel?.models,
     audits,
     positions,
     bias: bias.concat(byModel?.bias ?? []),
-    calibration: real && calibrationOf(study, variants, real),
+    calibration: real && calibrationOf(study, everyVariant, real),
     idle: traits.writesFiles ? study.cards.flatMap(({ id }) => (state.jobs.get(id)?.idle ? [id] : [])) : undefined,
     warnings: [...state.warnings, ...((state.records.get("warnings") as string[] | undefined) ?? [])],
     ...provenanceOf(study, state),

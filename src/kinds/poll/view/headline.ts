@@ -11,7 +11,7 @@ import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
 import { failedAudits, measuredErrors } from "./audits.ts";
 import { splitHeadline } from "./segments.ts";
-import { subjectOf } from "./wording.ts";
+import { comparedText, subjectOf } from "./wording.ts";
 
 const GAPS_SPELT_OUT = 2;
 
@@ -96,6 +96,12 @@ export function verdictOf(comparison: Comparison): Headline {
   return joined(isClose && !primary ? [...otherGaps, ...lead] : [...lead, ...otherGaps]);
 }
 
+/** A warning where the best price is at an end of the ladder. */
+function untried(price: string, rungs: Ladder["rungs"], context: string): string {
+  const end = price === rungs[0]?.name ? "lower" : price === rungs.at(-1)?.name && "higher";
+  return end ? `; no ${end} ${context} was tried, and one may do better` : "";
+}
+
 function ladderVerdict(
   { revenue: { pairs, deciding, winner }, context, n, rungs, canPrice }: Ladder,
   hasGaps: boolean,
@@ -109,9 +115,28 @@ function ladderVerdict(
   const { names, values, over } = sides(pair, "money");
   if (winner === null)
     return `Too close to call between ${context} ${either(names, "and")}: revenue per unit is ${values}${over}${settling(pair, "money", hasGaps)}.`;
-  const end = winner === rungs[0]?.name ? "lower" : winner === rungs.at(-1)?.name && "higher";
-  const beyond = end ? `; no ${end} ${context} was tried, and one may do better` : "";
+  const beyond = untried(winner, rungs, context);
   return `Revenue per unit is highest at ${context} ${winner}: ${values} at ${names[1]}${over}${beyond}.`;
+}
+
+/** Which version and price bring in most, in a run that has both. */
+function offerVerdict({ best, ladders, cut }: Tally): string[] {
+  if (!best || !ladders?.[0]) return [];
+  const { context, n, rungs, canPrice } = ladders[0];
+  const { pair, leader, rival, winner } = best;
+  if (n === 0) return [`No unit has answered every version at every ${context} yet.`];
+  const cause = cut?.variesByPrice
+    ? `the units were chosen by what they said at one ${context}`
+    : "that takes a forecast";
+  if (!canPrice) return [`No best ${context} can be named, since ${cause}.`];
+  const { values, over } = sides(pair, "money");
+  if (winner === null)
+    return [
+      `On revenue per unit, ${leader.name} and ${rival.name} are too close to call: ${values}${over}${settling(pair, "money", true)}.`,
+    ];
+  return [
+    `Revenue per unit is highest for ${winner}: ${values} for ${rival.name}${over}${untried(leader.price, rungs, context)}.`,
+  ];
 }
 
 export function calibrationVerdict({ real, field, measure, variant, method, ...figures }: Calibration): string {
@@ -178,9 +203,10 @@ export function soFar(text: string, { planned, owed }: Tally["answers"]): string
 export function headlineOf(tally: Tally, { who }: PollTraits): Headline {
   const simulated = simulatedResult(tally, who);
   const { text, fields } = tally.calibration ? calibratedResult(tally.calibration, simulated) : simulated;
+  const compared = tally.comparedAt ? [comparedText(tally.comparedAt)] : [];
   const sentences = [
     ...failedAudits(tally.audits),
-    soFar([...splitHeadline(tally), text].join(" "), tally.answers),
+    soFar([...compared, ...splitHeadline(tally), text, ...offerVerdict(tally)].join(" "), tally.answers),
     ...questionsNamed(tally, fields),
     ...measuredErrors(tally.audits),
   ];

@@ -4,7 +4,7 @@ import { type Doc, heading, paragraph, type QuoteColumn } from "../../../render/
 import { type Card, cardText } from "../../../spec/card.ts";
 import { clip, count, wholePercent } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
-import { answersByVariant, type VariantAnswers } from "../tally/answers.ts";
+import { answersByVariant, shownAnswers, type VariantAnswers } from "../tally/answers.ts";
 import { proseFields, rateField, rateFrom, scoresOf } from "../tally/fields.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutQuotes } from "./figures.ts";
@@ -85,7 +85,8 @@ export function layoutSides(study: Poll, state: State, tally: Tally): Doc {
   const field = rateField(study.definition);
   const hasSides = tally.method === "votes" || REASONS.rate[0] in tally.quotes;
   if (!field || !hasSides || tally.jurors) return layoutQuotes(tally);
-  const parts = quotedVariants(answersByVariant(study, state), tally).flatMap((variant) => {
+  const variants = shownAnswers(study, answersByVariant(study, state));
+  const parts = quotedVariants(variants, tally).flatMap((variant) => {
     const sides = bothSides(study, variant, field, tally.variants ? 2 : 3);
     const title = tally.ladder ? `At ${tally.ladder.context} ${variant.name}` : variant.name;
     return tally.variants && sides.length ? [heading(3, title), ...sides] : sides;

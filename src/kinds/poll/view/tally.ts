@@ -13,6 +13,7 @@ import { layoutComparison } from "./comparison.ts";
 import { layoutCounted, layoutJurors, layoutModels, layoutNoise, layoutQuotes } from "./figures.ts";
 import { headlineOf } from "./headline.ts";
 import { layoutLadder } from "./ladder.ts";
+import { layoutComparedPrice, layoutOffers } from "./offers.ts";
 import { layoutCut, layoutSegments } from "./segments.ts";
 import { layoutSides } from "./sides.ts";
 import { groupName, hiddenGroups, TARGET_NOT_SENT } from "./wording.ts";
@@ -24,8 +25,9 @@ const AUDIENCE_ADVICE =
 const orMore = (items: string[], noun: string): string[] =>
   items.length > SHOWN ? [...items.slice(0, SHOWN), `And ${count(items.length - SHOWN, `more ${noun}`)}.`] : items;
 
-function layoutTurnout({ units, seed, variants, ladder }: Tally): Block {
-  const everyVariant = ladder ? ` at every ${ladder.context}` : " to every variant";
+function layoutTurnout({ units, seed, variants, ladder, comparedAt }: Tally): Block {
+  const priced = ladder ?? comparedAt;
+  const everyVariant = (ladder ? "" : " to every variant") + (priced ? ` at every ${priced.context}` : "");
   const lost = units.skipped.length - units.owed;
   const rest = units.owed ? [`${units.owed} still to answer`] : [];
   if (lost || !units.owed) rest.push(`${lost} skipped`);
@@ -59,7 +61,7 @@ function layoutStanding({ audits, method }: Tally): Doc {
 }
 
 /** Whatever should make a reader trust the result less. */
-function layoutCautions({ units, audience, bias, comparison, warnings, idle = [] }: Tally): Doc {
+function layoutCautions({ units, audience, bias, comparison, best, warnings, idle = [] }: Tally): Doc {
   const bunches = units.bunched.map((own) => `${groupName(own.field, own.value)} (${own.skipped} of ${own.of})`);
   const mixed = comparison?.mixedModels;
   const biases = bias.map(({ text }) => text);
@@ -67,6 +69,8 @@ function layoutCautions({ units, audience, bias, comparison, warnings, idle = []
     bunches.length && `Missing answers bunch in ${some(bunches, 3)}, so the result leans on the other groups.`,
     audience?.sent === false && TARGET_NOT_SENT,
     mixed && `The comparison leaves out ${count(mixed, "unit")} whose variants were answered by different models.`,
+    best?.mixedModels &&
+      `Demand and revenue leave out ${count(best.mixedModels, "unit")} that more than one model answered.`,
     idle.length && `${count(idle.length, "unit")} changed no file, whatever the answer says: ${some(idle)}.`,
     ...orMore(biases, "bias warning"),
     ...orMore(warnings, "warning"),
@@ -87,6 +91,8 @@ export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
     ...layoutCautions(tally),
     ...layoutCalibration(tally),
     ...layoutLadder(tally),
+    ...layoutOffers(tally),
+    ...layoutComparedPrice(tally),
     ...layoutComparison(tally),
     ...layoutSegments(tally),
     ...layoutCounted(tally, traits, "rate"),
@@ -103,6 +109,8 @@ export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
 
 const reportSections = (study: Poll, state: State, tally: Tally, traits: PollTraits): Doc => [
   ...layoutCalibration(tally),
+  ...layoutOffers(tally),
+  ...layoutComparedPrice(tally),
   ...layoutCounted(tally, traits, "rate"),
   ...(tally.variants ? [] : hiddenGroups(tally.groups)),
   ...layoutLadder(tally),

@@ -1,6 +1,7 @@
 import type { Pair } from "../../../analysis/pairs.ts";
 import { type Block, paragraph } from "../../../render/doc.ts";
 import { clip, either } from "../../../text/words.ts";
+import type { ComparedPrice } from "../offers.ts";
 import type { Groups } from "../tally/groups.ts";
 import type { Tally } from "../tally/tally.ts";
 
@@ -14,6 +15,9 @@ export const TARGET_NOT_SENT =
 /** How a ladder's prices were read, so that a slip shows. */
 export const amountsText = (context: string, amounts: number[]): string =>
   `The ${context} is read as ${either(amounts.map(String), "and")}.`;
+
+export const comparedText = ({ context, name }: ComparedPrice): string =>
+  `The versions are compared at the middle ${context}, ${name}.`;
 
 /** What a pair compares: the field, or one option of it. */
 export const subjectOf = (field: string, { option }: Pick<Pair, "option">): string =>
