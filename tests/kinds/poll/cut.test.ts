@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { randomStream } from "../../../src/analysis/random.ts";
-import { run } from "../../../src/index.ts";
+import { run, tally } from "../../../src/index.ts";
 import { readRun as loadRun } from "../../../src/kinds/index.ts";
 import { computeTally } from "../../../src/kinds/poll/tally/tally.ts";
 import { PANEL } from "../../../src/kinds/poll/traits.ts";
@@ -159,4 +159,52 @@ test("a cut that cannot be made names the cause", async () => {
   ];
   for (const [{ moot }, flags, cause] of cases)
     expect(await moot("tally", "latest", flags)).toMatchObject({ code: 1, err: expect.stringMatching(cause) });
+});
+
+/** How many cards each filter keeps, or why it is refused, where one card has each value. */
+async function filtered(values, filters) {
+  const { json, context } = scratchProject({
+    "survey.json": { questions },
+    "people.json": values.map((size) => ({ size })),
+  });
+  const people = ["--population", "people.json", "--columns", "size", "--n", values.length];
+  await json("init", "--survey", "survey.json", people, "--approved");
+  const count = (where) =>
+    tally({ run: "latest", where: [where] }, context).then(
+      (result) => result.tally.cut.cards,
+      (error) => error.message,
+    );
+  const results = {};
+  for (const where of filters) results[where] = await count(where);
+  return results;
+}
+
+const splits = (band) => expect.stringContaining(`splits the band "${band}"`);
+
+test.each([
+  [
+    ["under 18", "18-24", "25-44", "45-54", "55-69", "70+"],
+    {
+      "size>=45": 3,
+      "size>44": 3,
+      "size<18": 1,
+      "size<=54": 4,
+      "size>=70": 1,
+      "size=25-54": 2,
+      "size!=25-54": 4,
+      "size=18-24,70+": 2,
+      "size>45": splits("45-54"),
+      "size=30-35": splits("25-44"),
+      "size=55-99": splits("70+"),
+      "size=30-64": expect.stringContaining("start at 18, 25, 45, 55 and 70, and end at 18, 24, 44, 54 and 69"),
+    },
+  ],
+  [
+    ["0 to 10", "10 to 20", "20 to 50", "over 50"],
+    { "size>=10": 3, "size=0-20": 2, "size>50": 1, "size>=50": splits("20 to 50") },
+  ],
+  [["0", "1-2", "3 or more"], { "size>=1": 2, "size=1-2": 1, "size=0": 1, "size=2": splits("1-2") }],
+  [["1-2", "lots"], { "size>=1": expect.stringContaining("compares numbers") }],
+])("a comparison or a range takes whole bands of %j", async (values, expected) => {
+  expect(await filtered(values, Object.keys(expected))).toEqual(expected);
 });

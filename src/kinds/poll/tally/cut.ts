@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { optionCalled, optionOf, YES_NO } from "../../../engine/conditions.ts";
 import { type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
+import { bandsWithin } from "../../../spec/bands.ts";
 import { cardText } from "../../../spec/card.ts";
 import { bandOf, type Cut, isNumber, numberTest, parseFilter, parseGrouping } from "../../../spec/cut.ts";
 import { invalidInput } from "../../../spec/source.ts";
@@ -106,12 +107,15 @@ function passing(study: Poll, variants: VariantAnswers[], typed: string): boolea
   const filter = parseFilter(typed);
   const column = columnOf(study, variants, filter.field);
   const isEquality = ["=", "!="].includes(filter.sign);
-  const inRange = valuesIn(column).some(isNumber) ? numberTest(filter) : undefined;
-  if (!inRange && !isEquality)
+  const known = valuesIn(column);
+  const isNamed = isEquality && !isNumber(filter.value) && known.includes(filter.value);
+  const bands = isNamed ? undefined : bandsWithin(filter, known);
+  const inRange = !isNamed && !bands && known.some(isNumber) ? numberTest(filter) : undefined;
+  if (!bands && !inRange && !isEquality)
     throw invalidInput(
-      `--where ${quoted(typed)} compares numbers, and ${column.field} is ${some(valuesIn(column).map(quoted))}. Name values, as in ${column.field}=A,B.`,
+      `--where ${quoted(typed)} compares numbers, and ${column.field} is ${some(known.map(quoted))}. Name values, as in ${column.field}=A,B.`,
     );
-  const wanted = inRange ? [] : valuesNamed(column, filter.value);
+  const wanted = bands ?? (inRange ? [] : valuesNamed(column, filter.value));
   const fits = (value: string): boolean =>
     inRange ? isNumber(value) && inRange(Number(value)) : wanted.includes(value);
   return column.held.map(
