@@ -1,14 +1,20 @@
 import { renderCsv } from "../render/csv.ts";
 import { inert } from "../text/escape.ts";
 import { type AnswerField, type AnswerSchema, answerTypeOf, storedName } from "./answer-schema.ts";
+import { type EnumField, scaleNumbers } from "./fields/enum.ts";
 import { type Job, optionOrder } from "./jobs.ts";
 import { begunJobs, type RunView } from "./procedure.ts";
 import { type JobState, reasonOf, statusOf } from "./state.ts";
 
 const ROWS_PER_CHUNK = 500;
 
-/** `origin` is put before the name where another column has the same one. */
-type Column = [name: string, read: (job: Job, outcome: JobState | undefined) => unknown, origin?: string];
+/** `origin` is put before the name where another column has the same one. `numbers` are those of a scale's points. */
+type Column = [
+  name: string,
+  read: (job: Job, outcome: JobState | undefined) => unknown,
+  origin?: string,
+  numbers?: Map<unknown, number>,
+];
 
 function jobColumns({ study, procedure }: RunView): Column[] {
   const { variants, ladder, repeat, population } = study.manifest;
@@ -33,7 +39,7 @@ const entryOf = (value: unknown, key: string): unknown => Object.getOwnPropertyD
 /** Shares of several options get a column each. */
 function answerColumns(name: string, field: AnswerField): Column[] {
   const options = answerTypeOf(field).jsonSchema(field).required;
-  if (!options) return [[name, (_, outcome) => outcome?.answer?.[name], "answer"]];
+  if (!options) return [[name, (_, outcome) => outcome?.answer?.[name], "answer", scaleNumbers(field as EnumField)]];
   return options.map((option) => [`${name}.${option}`, (_, outcome) => entryOf(outcome?.answer?.[name], option)]);
 }
 
@@ -64,13 +70,20 @@ function columnsOf(run: RunView): Column[] {
   ];
   const names = columns.map(([name]) => name);
   const isShared = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);
-  return columns.map(([name, read, origin]) => [origin && isShared(name) ? `${origin}.${name}` : name, read]);
+  return columns.map(([name, read, origin, numbers]) => [
+    origin && isShared(name) ? `${origin}.${name}` : name,
+    read,
+    origin,
+    numbers,
+  ]);
 }
 
 /** A row for each job, with a value under each name. */
 export interface ExportTable {
   names: string[];
   rows: Iterable<unknown[]>;
+  /** The same rows for a workbook, where the points of a scale of numbers are numbers. Read one or the other. */
+  sheetRows: Iterable<unknown[]>;
 }
 
 export function exportTable(run: RunView, onRow: () => void): ExportTable {
@@ -82,7 +95,11 @@ export function exportTable(run: RunView, onRow: () => void): ExportTable {
       yield columns.map(([, read]) => read(job, outcome));
     }
   }
-  return { names: columns.map(([name]) => name), rows: rows() };
+  const numbers = columns.map((column) => column[3]);
+  function* sheetRows(): Generator<unknown[]> {
+    for (const row of rows()) yield row.map((value, i) => numbers[i]?.get(value) ?? value);
+  }
+  return { names: columns.map(([name]) => name), rows: rows(), sheetRows: sheetRows() };
 }
 
 /** The table in chunks of text, so that no run is too large to export. */

@@ -31,7 +31,7 @@ function formatFor(out = ""): Format {
 
 async function chunksOf(table: ExportTable, format: Format): Promise<Iterable<string | Buffer>> {
   if (format !== "xlsx") return renderExport(table, format);
-  return [await (await import("../render/xlsx.ts")).renderXlsx(table.names, table.rows)];
+  return [await (await import("../render/xlsx.ts")).renderXlsx(table.names, table.sheetRows)];
 }
 
 /** The file appears whole or not at all. */

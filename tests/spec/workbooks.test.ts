@@ -46,6 +46,26 @@ test("an exported workbook keeps text as text, and numbers and booleans as they 
   expect((await moot("export", run, "--format", "xlsx")).out).toMatch(/written to\s.*export\.xlsx/s);
 });
 
+test("in a workbook, the points of a scale of numbers are numbers", async () => {
+  const questions = [
+    { id: "stars", type: "scale", options: [-1, 0, 1, "Don't know"] },
+    { id: "mixed", type: "scale", options: [1, 2, "3 or more"] },
+    { id: "agent", type: "choice", options: [6, 7] },
+    { id: "advise", type: "nps" },
+  ].map((question) => ({ ...question, ask: "Which?" }));
+  const { json, answer, dir, moot } = panelProject({ "survey.json": { method: "votes", n: 2, questions } });
+  const { run } = await json("init", "--survey", "survey.json");
+  for (const [id, stars] of Object.entries({ R001: "0", R002: "Don't know" }))
+    answer(run, id, { id, stars, mixed: "2", agent: "7", advise: 9 });
+  await json("export", run, "--out", "a.xlsx");
+  const [{ data }] = await readXlsxFile(path.join(dir, "a.xlsx"));
+  expect(data.slice(1).map((row) => questions.map(({ id }) => row[data[0].indexOf(id)]))).toEqual([
+    [0, "2", "7", 9],
+    ["Don't know", "2", "7", 9],
+  ]);
+  expect((await moot("export", run, "--format", "jsonl")).out).toContain('"stars":"0"');
+});
+
 test.each([
   [["reason"], [["x".repeat(32_768)]], "row 2"],
   [Array(16_385).fill("a"), [], "16384"],

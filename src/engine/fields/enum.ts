@@ -26,6 +26,16 @@ export type EnumField = z.infer<typeof declaration> & {
   last?: string[];
 };
 
+/** A number that loses nothing by being read as one, as 007 would. */
+const PLAIN_NUMBER = /^[+-]?(0|[1-9]\d{0,14})(\.\d+)?$/;
+
+/** By option: its number, on a scale whose points are all numbers. Any other field has none. */
+export function scaleNumbers({ ordered, values = [], last = [] }: Partial<EnumField>): Map<unknown, number> {
+  const points = ordered ? values.filter((value) => !last.includes(value)) : [];
+  const areNumbers = points.every((point) => PLAIN_NUMBER.test(point));
+  return new Map(areNumbers ? points.map((point) => [point, Number(point)]) : []);
+}
+
 export const optionList = (values: readonly string[]): string =>
   values.map((value) => JSON.stringify(value)).join(", ");
 
