@@ -39,6 +39,8 @@ function exported<N extends OperationName>(
 
 export const run = exported("run");
 export const resume = exported("resume");
+export const ask = exported("ask");
+export const themes = exported("themes");
 export const audit = exported("audit");
 export const init = exported("init");
 export const briefs = exported("briefs");

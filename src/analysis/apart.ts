@@ -5,7 +5,7 @@ import type { Measure } from "./pairs.ts";
 import { rateDifference } from "./rates.ts";
 
 /** Fewer answers than this are not tested. */
-export const MIN_ANSWERS = 5;
+export const MIN_ANSWERS = 4;
 
 interface Scored {
   scores: number[];

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { JsonSchema } from "./call.ts";
-import type { FieldType } from "./fields/field-type.ts";
+import type { Answer, FieldType } from "./fields/field-type.ts";
 import { type Field, optionsOf, typeOf } from "./fields/index.ts";
 import { DEFAULT_MAX_ITEMS } from "./fields/list.ts";
 
@@ -8,10 +8,20 @@ import { DEFAULT_MAX_ITEMS } from "./fields/list.ts";
 interface RecordsField {
   type: "records";
   fields: Record<string, Field>;
+  maxItems?: number;
   description?: string;
 }
 
-export type AnswerField = Field | RecordsField;
+/** For each of `count` numbered things: a number from 0 to `max`, or a list of up to `most` from 1. Only Moot's own schemas have it. */
+interface NumberedField {
+  type: "numbered";
+  count: number;
+  max: number;
+  most?: number;
+  description?: string;
+}
+
+export type AnswerField = Field | RecordsField | NumberedField;
 
 /** By field: the options, of which the answer must hold one. Those of a boolean are "yes" and "no". */
 export type Condition = Record<string, string[]>;
@@ -32,6 +42,8 @@ export interface AnswerSchema {
   lenient?: boolean;
   /** By field: the other name under which an answer keeps it. A reply may use either. */
   storedAs?: Record<string, string>;
+  /** What is wrong across the fields of an answer whose fields are each valid. */
+  problemsOf?(answer: Answer): string[];
 }
 
 export const storedName = ({ storedAs }: AnswerSchema, field: string): string => storedAs?.[field] ?? field;
@@ -39,8 +51,13 @@ export const storedName = ({ storedAs }: AnswerSchema, field: string): string =>
 const recordOf = ({ fields }: RecordsField): AnswerSchema => ({ fields, required: Object.keys(fields) });
 
 const recordsType: FieldType<RecordsField> = {
-  jsonSchema: (field) => ({ type: "array", items: buildJsonSchema(recordOf(field)), maxItems: DEFAULT_MAX_ITEMS }),
-  validator: (field, lenient) => z.array(buildValidator({ ...recordOf(field), lenient })).max(DEFAULT_MAX_ITEMS),
+  jsonSchema: (field) => ({
+    type: "array",
+    items: buildJsonSchema(recordOf(field)),
+    maxItems: field.maxItems ?? DEFAULT_MAX_ITEMS,
+  }),
+  validator: (field, lenient) =>
+    z.array(buildValidator({ ...recordOf(field), lenient })).max(field.maxItems ?? DEFAULT_MAX_ITEMS),
   describe({ fields }) {
     const describe = (field: Field): string => typeOf(field).describe(field, optionsOf(field));
     const parts = Object.entries(fields).map(([name, field]) => `"${name}" (${describe(field)})`);
@@ -48,8 +65,30 @@ const recordsType: FieldType<RecordsField> = {
   },
 };
 
-export const answerTypeOf = (field: AnswerField) =>
-  (field.type === "records" ? recordsType : typeOf(field)) as FieldType<AnswerField>;
+const byNumber = <T>({ count }: NumberedField, value: T): Record<string, T> =>
+  Object.fromEntries(Array.from({ length: count }, (_, i) => [i + 1, value]));
+
+const numberedType: FieldType<NumberedField> = {
+  jsonSchema(field) {
+    const { max: maximum, most: maxItems } = field;
+    const number = { type: "integer", minimum: maxItems ? 1 : 0, maximum };
+    const properties = byNumber<JsonSchema>(field, maxItems ? { type: "array", items: number, maxItems } : number);
+    return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+  },
+  validator(field) {
+    const { max, most } = field;
+    return z.strictObject(byNumber(field, most ? z.array(z.int().min(1).max(max)).max(most) : z.int().min(0).max(max)));
+  },
+  describe({ count, most }) {
+    const value = most ? `a list of up to ${most} whole numbers` : "a whole number";
+    return `an object with every key from "1" to "${count}", and ${value} under each`;
+  },
+};
+
+export function answerTypeOf(field: AnswerField): FieldType<AnswerField> {
+  if (field.type === "records") return recordsType as FieldType<AnswerField>;
+  return (field.type === "numbered" ? numberedType : typeOf(field)) as FieldType<AnswerField>;
+}
 
 const nullable = (schema: JsonSchema): JsonSchema => ({
   ...schema,

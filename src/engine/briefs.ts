@@ -18,7 +18,9 @@ function optionsShown({ study, procedure }: RunView, job: Job): Record<string, s
   const entries = Object.entries(procedure.answerSchema(job).fields).flatMap(([name, field]) => {
     const options = answerTypeOf(field).options?.(field);
     // Options that do not rotate follow those that do.
-    return options ? [[name, [...new Set([...(optionOrder(study.manifest, name, job.index) ?? []), ...options])]]] : [];
+    return options
+      ? [[name, [...new Set([...(optionOrder(job.added ?? study.manifest, name, job.index) ?? []), ...options])]]]
+      : [];
   });
   return Object.fromEntries(entries);
 }

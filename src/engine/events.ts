@@ -21,8 +21,8 @@ export type CallResult =
   /** A reply about edited files, which counts only once Nexus accepts the work. */
   | { status: "unverified"; reply: string };
 
-interface JobEvent {
-  job: Pick<Job, "id" | "variant" | "round" | "repeat"> & { unit: string };
+export interface JobEvent {
+  job: Pick<Job, "id" | "variant" | "round" | "repeat"> & { unit: string; isAdded?: true };
   at: string;
 }
 
@@ -51,6 +51,13 @@ export type Verdict =
   | { status: "rejected"; reason: string }
   | { status: "open" };
 
+/** Sets one named fact about the run, such as its backends. Null removes it. */
+export interface RecordEvent {
+  type: "record";
+  key: string;
+  value: unknown;
+}
+
 export type RunEvent =
   | CallEvent
   /** A host's answer file was read. */
@@ -61,12 +68,11 @@ export type RunEvent =
   | (JobEvent & { type: "verdict"; by: Respondent; verdict: Verdict })
   /** The open stage ends, and its jobs take no more answers. */
   | { type: "close"; stage: number }
-  /** Sets one named fact about the run, such as its backends. Null removes it. */
-  | { type: "record"; key: string; value: unknown };
+  | RecordEvent;
 
 /** The start of an event that happens to a job now. */
-export function happensTo({ id, card, variant, round, repeat }: Job): JobEvent {
-  return { job: { id, unit: card.id, variant, round, repeat }, at: new Date().toISOString() };
+export function happensTo({ id, card, variant, round, repeat, added }: Job): JobEvent {
+  return { job: { id, unit: card.id, variant, round, repeat, isAdded: added && true }, at: new Date().toISOString() };
 }
 
 export function replyResult(reply: string, parsed: ParsedAnswer): ReplyResult {

@@ -1,15 +1,16 @@
 import { renderCsv } from "../render/csv.ts";
 import { inert } from "../text/escape.ts";
+import { ANSWER, followUpId, followUpsOf } from "./added/follow-up.ts";
 import { type AnswerField, type AnswerSchema, answerTypeOf, storedName } from "./answer-schema.ts";
 import { type EnumField, scaleNumbers } from "./fields/enum.ts";
 import { type Job, optionOrder } from "./jobs.ts";
-import { begunJobs, type RunView } from "./procedure.ts";
+import { type RunView, stagedJobs } from "./procedure.ts";
 import { type JobState, reasonOf, statusOf } from "./state.ts";
 
 const ROWS_PER_CHUNK = 500;
 
 /** `origin` is put before the name where another column has the same one. `numbers` are those of a scale's points. */
-type Column = [
+export type Column = [
   name: string,
   read: (job: Job, outcome: JobState | undefined) => unknown,
   origin?: string,
@@ -46,14 +47,26 @@ function answerColumns(name: string, field: AnswerField): Column[] {
 /** Jobs may ask one field with different options, so its columns are those of all of them. */
 function allAnswerColumns(run: RunView): Column[] {
   const schemas = new Set<AnswerSchema>();
-  for (const job of begunJobs(run)) schemas.add(run.procedure.answerSchema(job));
+  for (const job of stagedJobs(run)) schemas.add(run.procedure.answerSchema(job));
   const columns = [...schemas].flatMap((schema) =>
     Object.entries(schema.fields).flatMap(([name, field]) => answerColumns(storedName(schema, name), field)),
   );
   return [...new Map(columns.map((column) => [column[0], column])).values()];
 }
 
-function columnsOf(run: RunView): Column[] {
+/** A follow-up's answer stands in the row of the job whose giver was asked. */
+function followUpColumns({ state }: RunView): Column[] {
+  return followUpsOf(state).flatMap((followUp) => {
+    const prefixed = (name: string): string =>
+      `follow-up-${followUp.number}${name.replace(ANSWER, "").replace(/^\w/, ".$&")}`;
+    const columns = Object.entries(followUp.schema.fields).flatMap(([name, field]) => answerColumns(name, field));
+    return columns.map(([name, read, , numbers]): Column => {
+      return [prefixed(name), (job) => read(job, state.jobs.get(followUpId(job.id, followUp))), undefined, numbers];
+    });
+  });
+}
+
+function columnsOf(run: RunView, more: Column[]): Column[] {
   const { study, state } = run;
   const cardFields = new Set<string>();
   for (const card of study.cards) for (const field of Object.keys(card)) if (field !== "id") cardFields.add(field);
@@ -61,6 +74,8 @@ function columnsOf(run: RunView): Column[] {
     ...jobColumns(run),
     ...[...cardFields].map((field): Column => [field, ({ card }) => card[field], "card"]),
     ...allAnswerColumns(run),
+    ...followUpColumns(run),
+    ...more,
     ...Object.keys(study.manifest.optionOrder).map(
       (field): Column => [`${field}_order`, ({ index }) => optionOrder(study.manifest, field, index)],
     ),
@@ -86,10 +101,10 @@ export interface ExportTable {
   sheetRows: Iterable<unknown[]>;
 }
 
-export function exportTable(run: RunView, onRow: () => void): ExportTable {
-  const columns = columnsOf(run);
+export function exportTable(run: RunView, onRow: () => void, more: Column[] = []): ExportTable {
+  const columns = columnsOf(run, more);
   function* rows(): Generator<unknown[]> {
-    for (const job of begunJobs(run)) {
+    for (const job of stagedJobs(run)) {
       const outcome = run.state.jobs.get(job.id);
       onRow();
       yield columns.map(([, read]) => read(job, outcome));

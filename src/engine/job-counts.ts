@@ -15,9 +15,11 @@ export interface JobCounts extends Record<JobStatus, number> {
   gaps: Gap[];
 }
 
-export function countJobs(run: RunView, shown = 0): JobCounts {
+/** Jobs that sort answers are no answers themselves, so they count only `withSorting`. */
+export function countJobs(run: RunView, shown = 0, withSorting = false): JobCounts {
   const counts: JobCounts = { jobs: 0, valid: 0, invalid: 0, failed: 0, missing: 0, gaps: [] };
-  for (const { id, card } of begunJobs(run)) {
+  for (const { id, card, added } of begunJobs(run)) {
+    if (added?.isOptional && !withSorting) continue;
     const job = run.state.jobs.get(id);
     const status = statusOf(job);
     counts.jobs += 1;

@@ -1,4 +1,5 @@
 import { MootError } from "../error.ts";
+import type { Card } from "../spec/card.ts";
 import { quoted, some, suggestion } from "../text/words.ts";
 import type { AnswerSchema } from "./answer-schema.ts";
 import type { Brief } from "./call.ts";
@@ -15,6 +16,26 @@ export interface ModelWish {
   model?: string;
   /** The one backend on which `model` applies. */
   modelFor?: string;
+}
+
+/** Texts that are sorted together: the answers to one question, or the reasons of one side. */
+export interface Subject {
+  id: string;
+  /** What the texts are, as the model that sorts them is told. */
+  about: string;
+  /** A theme is broad, and there are few. A point is one thing, said in several ways. */
+  grain: "themes" | "points";
+  texts: string[];
+  /** About how many more texts the owed jobs will bring. */
+  awaited: number;
+}
+
+export interface Sorting {
+  /** A backend sorts once the other jobs are settled, without being asked to. */
+  isDefault: boolean;
+  /** Who sorts, where that is one of the run's own. */
+  card?: Card;
+  subjects(state: State): Subject[];
 }
 
 /**
@@ -48,6 +69,10 @@ export interface Procedure {
   isGate?: boolean;
   /** Its jobs edit the project's files. */
   writesFiles?: boolean;
+  /** Given where the answers hold texts that can be sorted into themes. */
+  sorting?: Sorting;
+  /** The jobs that the run has gained since it was frozen. They belong to no stage, and never close. */
+  added?(state: State): Iterable<Job>;
 }
 
 /** A run as the pure parts see it. */
@@ -60,11 +85,25 @@ export interface RunView {
 type RunProgress = Pick<RunView, "procedure" | "state">;
 
 /** The jobs of every stage that has begun. */
-export function* begunJobs({ procedure, state }: RunProgress): Generator<Job> {
+export function* stagedJobs({ procedure, state }: RunProgress): Generator<Job> {
   for (let stage = 0; stage <= state.stage; stage++) yield* procedure.jobs(stage);
 }
 
-/** Every job that the run may come to, with its stage. */
+export const addedJobs = ({ procedure, state }: RunProgress): Iterable<Job> => procedure.added?.(state) ?? [];
+
+/** Every job that the run has come to. */
+export function* begunJobs(run: RunProgress): Generator<Job> {
+  yield* stagedJobs(run);
+  yield* addedJobs(run);
+}
+
+/** The jobs that still take an answer. */
+export function* openJobs(run: RunProgress): Generator<Job> {
+  yield* run.procedure.jobs(run.state.stage);
+  yield* addedJobs(run);
+}
+
+/** Every job that the stages may come to, with its stage. */
 export function* plannedJobs(procedure: Procedure): Generator<Job & { stage: number }> {
   for (let stage = 0, hasJobs = true; hasJobs; stage++) {
     hasJobs = false;
@@ -75,14 +114,26 @@ export function* plannedJobs(procedure: Procedure): Generator<Job & { stage: num
   }
 }
 
-/** What is still to be asked in the open stage. */
-export function* owedJobs({ procedure, state }: RunProgress): Generator<Job> {
-  for (const job of procedure.jobs(state.stage)) if (isOwed(state.jobs.get(job.id))) yield job;
+/** What is still to be asked, but for the jobs that are `held` back. */
+export function* owedJobs(run: RunProgress, held?: ReadonlySet<string>): Generator<Job> {
+  for (const job of openJobs(run)) if (isOwed(run.state.jobs.get(job.id)) && !held?.has(job.id)) yield job;
 }
 
-/** Whether asking again could still bring the run nearer its result. */
-export const isUnfinished = (run: RunProgress): boolean =>
-  !run.procedure.complete(run.state) && !owedJobs(run).next().done;
+/** Whether the stages have their result, and every follow-up its answers. */
+export function isComplete(run: RunProgress): boolean {
+  for (const { id, added } of addedJobs(run)) if (!added?.isOptional && !run.state.jobs.get(id)?.answer) return false;
+  return run.procedure.complete(run.state);
+}
+
+/** Whether asking again could still bring the run nearer its result. An optional job that was given up is not missed. */
+export function isUnfinished(run: RunProgress): boolean {
+  const { procedure, state } = run;
+  for (const { id, added } of procedure.complete(state) ? addedJobs(run) : openJobs(run)) {
+    const job = state.jobs.get(id);
+    if (added?.isOptional ? !isSettled(job) : isOwed(job)) return true;
+  }
+  return false;
+}
 
 export function isStageSettled({ procedure, state }: RunProgress): boolean {
   for (const job of procedure.jobs(state.stage)) if (!isSettled(state.jobs.get(job.id))) return false;

@@ -2,7 +2,7 @@ import { type Doc, heading, list } from "../render/doc.ts";
 import { shellWord } from "../text/escape.ts";
 import { count, dollars, percent } from "../text/words.ts";
 import type { Respondent } from "./events.ts";
-import type { Spend, State } from "./state.ts";
+import { isSelfDriven, type Spend, type State } from "./state.ts";
 import type { Study } from "./study.ts";
 
 /** Where a result came from. Every tally and synthesis carries it. */
@@ -19,7 +19,7 @@ export const respondentName = ({ backend, model }: Respondent): string =>
 export function provenanceOf({ manifest }: Study, state: State): Provenance {
   const answeredBy = [...state.respondents.values()].sort((a, b) => (respondentName(a) < respondentName(b) ? -1 : 1));
   const flags = (state.records.get("flags") as string[] | undefined) ?? [];
-  const words = ["moot", flags.length || state.spend.calls ? "run" : "init", ...manifest.arguments, ...flags];
+  const words = ["moot", isSelfDriven(state) ? "run" : "init", ...manifest.arguments, ...flags];
   // Rounded, since the order in which calls ended would otherwise show in the last digits.
   const spend = { ...state.spend, costUsd: Number(state.spend.costUsd.toFixed(8)) };
   return { answeredBy, spend, reproduce: words.map(shellWord).join(" ") };

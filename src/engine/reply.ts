@@ -38,6 +38,7 @@ function validateAnswer(schema: AnswerSchema, data: object, addressee: Addressee
     problems.push(`${path.length ? `field "${placeOf(path)}"` : "the answer"} ${message}`);
   for (const field of skipped)
     problems.push(`field "${field}" is missing: your other answers mean that it is asked of you.`);
+  if (problems.length === 0) problems.push(...(schema.problemsOf?.(value as Answer) ?? []));
   if (problems.length) return { problems };
   const given = Object.entries(value as Answer).filter(([, field]) => field != null);
   return { answer: Object.fromEntries(given.map(([name, field]) => [storedName(schema, name), field])) };

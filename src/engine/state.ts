@@ -1,6 +1,14 @@
 import { clip } from "../text/words.ts";
 import type { Usage } from "./call.ts";
-import { type CallEvent, type CallResult, HOST, type Respondent, type RunEvent, type Verdict } from "./events.ts";
+import {
+  type CallEvent,
+  type CallResult,
+  HOST,
+  type JobEvent,
+  type Respondent,
+  type RunEvent,
+  type Verdict,
+} from "./events.ts";
 import type { Answer } from "./fields/field-type.ts";
 
 export interface JobState {
@@ -36,7 +44,7 @@ export interface State {
   /** The open stage, which is also the number of closed ones. */
   stage: number;
   spend: Spend;
-  /** By backend and model: how many answers it gave. */
+  /** By backend and model: how many answers it gave, added jobs aside. */
   respondents: Map<string, Respondent & { answers: number }>;
   records: Map<string, unknown>;
   /** What was found wrong on disk, and left out. */
@@ -76,13 +84,19 @@ function countAnswers({ respondents }: State, { backend, model }: Respondent, ch
 }
 
 /** A job's first valid answer stands. */
-function applyResult(state: State, job: string, by: Respondent, result: CallResult, digest?: string): void {
+function applyResult(
+  state: State,
+  { job: { id: job, isAdded } }: JobEvent,
+  by: Respondent,
+  result: CallResult,
+  digest?: string,
+): void {
   const before = state.jobs.get(job) ?? { invalid: 0 };
   if (before.answer) return;
   const { invalid } = before;
   const file = digest ?? before.file;
   if (result.status === "valid") {
-    state.jobs.set(job, { answer: result.answer, by: countAnswers(state, by, 1), invalid, file });
+    state.jobs.set(job, { answer: result.answer, by: isAdded ? by : countAnswers(state, by, 1), invalid, file });
   } else if (result.status === "invalid") {
     const rejected = { ...result, reply: clip(result.reply, QUOTED_REPLY_MAX) };
     state.jobs.set(job, { invalid: invalid + 1, rejected, file });
@@ -105,17 +119,17 @@ export function apply(state: State, event: RunEvent): void {
   switch (event.type) {
     case "call":
       addSpend(state.spend, event);
-      if (!event.costOnly) applyResult(state, event.job.id, event.by, event.result);
+      if (!event.costOnly) applyResult(state, event, event.by, event.result);
       break;
     case "file":
-      applyResult(state, event.job.id, HOST, event.result, event.digest);
+      applyResult(state, event, HOST, event.result, event.digest);
       break;
     case "skipped":
-      applyResult(state, event.job.id, HOST, { status: "failed", fault: event.reason });
+      applyResult(state, event, HOST, { status: "failed", fault: event.reason });
       break;
     case "reused":
       state.spend.reused += 1;
-      applyResult(state, event.job.id, event.by, { status: "valid", reply: event.reply, answer: event.answer });
+      applyResult(state, event, event.by, { status: "valid", reply: event.reply, answer: event.answer });
       break;
     case "verdict":
       applyVerdict(state, event.job.id, event.by, event.verdict);
@@ -151,3 +165,7 @@ export const isOwed = (job: JobState | undefined): boolean => !job?.answer && (j
 
 /** Nothing more is on its way: answered, invalid twice, or given up after faults. */
 export const isSettled = (job: JobState | undefined): boolean => !isOwed(job) || job?.fault !== undefined;
+
+/** The records whose keys start with this, in the order in which they were made. */
+export const recordsOf = <T>({ records }: State, prefix: string): T[] =>
+  [...records].filter(([key]) => key.startsWith(prefix)).map(([, value]) => value as T);

@@ -42,15 +42,16 @@ export interface Setup {
 
 /**
  * The newest format of a run's folder. Each only adds to the one before, but an older reader would pass over or
- * misread what it adds: the code that a review left unread (2), and shares and pictures (3).
+ * misread what it adds: the code that a review left unread (2), shares and pictures (3), and themes,
+ * follow-ups and versions at several prices (4).
  */
-export const FORMAT = 3;
+export const FORMAT = 4;
 
 /** run.json. */
 export interface Manifest extends Setup {
   schemaVersion: 1;
   /** The version of the run folder's format. */
-  format: 1 | 2 | typeof FORMAT;
+  format: 1 | 2 | 3 | typeof FORMAT;
   id: string;
   kind: string;
   pack?: string;

@@ -1,10 +1,13 @@
+import { loadConfig } from "../catalog/config.ts";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
-import { isUnfinished } from "../engine/procedure.ts";
-import type { Result } from "../runner/context.ts";
+import { isComplete, isUnfinished } from "../engine/procedure.ts";
+import type { Context, Result } from "../runner/context.ts";
 import { driveRun, type Ending, withPool } from "../runner/drive.ts";
+import type { DriveFlags } from "../runner/flags.ts";
 import { type ForecastResult, viewForecast } from "../runner/forecast.ts";
 import type { PoolRequest } from "../runner/run-options.ts";
-import type { OpenRun } from "../store/open-run.ts";
+import { resumedRunOptions } from "../runner/run-options.ts";
+import type { OpenRun, Run } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
 import { type Conclusion, conclude, gateStatus, viewConclusion } from "./conclude.ts";
 import { kindOf } from "./index.ts";
@@ -29,20 +32,26 @@ const GAPS_LISTED = 30;
 /** Writes the result of whatever the run has. */
 export async function resultOf(run: OpenRun, project: Project, { pause, next }: Ending = {}): Promise<DriveResult> {
   const { id } = run.study.manifest;
-  const isComplete = run.procedure.complete(run.state);
+  const hasResult = isComplete(run);
   const owesAnswers = isUnfinished(run);
   const conclusion = await conclude(run, project);
-  const status = gateStatus(conclusion) ?? (isComplete ? "complete" : "incomplete");
+  const status = gateStatus(conclusion) ?? (hasResult ? "complete" : "incomplete");
   const flag = pause?.code === "cost-cap" ? " --max-cost USD" : "";
   return {
     status: pause ? "paused" : status,
     run: id,
     reason: pause?.message,
-    advice: isComplete || owesAnswers ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
+    advice: run.procedure.complete(run.state) || owesAnswers ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
     ...countJobs(run, GAPS_LISTED),
     ...conclusion,
     next: next ?? `moot ${owesAnswers ? "resume" : "report"} ${id}${flag}`,
   };
+}
+
+/** What a stored run needs to go on: the options that it recorded, with the flags laid over them. */
+export async function resumedRequest(run: Run, flags: DriveFlags, context: Context): Promise<PoolRequest> {
+  const config = (await kindOf(run.study.manifest).configOf?.(run.study, context)) ?? loadConfig(context);
+  return { run, options: resumedRunOptions(context, run, flags, config), user: config.user, context };
 }
 
 /** Opens the backends and drives the run. `lock` is called last, so that a run which is refused is never stored. */

@@ -1,3 +1,4 @@
+import { withAddedJobs } from "../engine/added/procedure.ts";
 import type { Procedure } from "../engine/procedure.ts";
 import type { Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
@@ -33,6 +34,6 @@ export function kindOf({ kind }: { kind: string }): Kind {
   throw new MootError("refused", `This Moot knows no kind of run called ${quoted(kind)}. Upgrade Moot to open it.`);
 }
 
-export const procedureOf = (study: Study): Procedure => kindOf(study.manifest).procedure(study);
+export const procedureOf = (study: Study): Procedure => withAddedJobs(kindOf(study.manifest).procedure(study));
 
 export const { readRun, withRun } = createRunStore(procedureOf);

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import type { FollowUp } from "../engine/added/follow-up.ts";
+import type { Column } from "../engine/export.ts";
 import type { Procedure } from "../engine/procedure.ts";
 import type { State } from "../engine/state.ts";
 import type { BaseDefinition, Draft, Study } from "../engine/study.ts";
@@ -12,6 +14,7 @@ import type { Cut } from "../spec/cut.ts";
 import { approvedFlag, flagName, type OptionSchemas, option, pick, size, someText } from "../spec/option.ts";
 import type { Project } from "../store/project.ts";
 import { encodingInput } from "../store/text.ts";
+import type { QuestionType } from "./poll/survey/question.ts";
 import type { PollTraits } from "./poll/traits.ts";
 import type { Scaffolder } from "./scaffold.ts";
 
@@ -42,6 +45,15 @@ export interface BaseSummary {
   gate?: "pass" | "blocked" | "undecided";
 }
 
+/** What `moot ask` was given. */
+export interface FollowUpInput {
+  question: string;
+  type: QuestionType;
+  options?: string[];
+  where: string[];
+  variant?: string[];
+}
+
 /** The functions that turn a kind's answers into a result. */
 export interface Results<D extends BaseDefinition = BaseDefinition, S = BaseSummary> {
   summarize(study: Study<D>, state: State): S;
@@ -49,6 +61,10 @@ export interface Results<D extends BaseDefinition = BaseDefinition, S = BaseSumm
   cut?(study: Study<D>, state: State, cut: Cut): S;
   view(summary: S, medium: "terminal" | "file"): Doc;
   report(summary: S, study: Study<D>, state: State): ReportContent;
+  /** Given where those who answered can be asked one more question. */
+  followUp?(study: Study<D>, state: State, input: FollowUpInput): Omit<FollowUp, "number">;
+  /** What an export has, besides the answers. */
+  columns?(study: Study<D>, state: State): Column[];
   /** Stores what later runs are to know of this one. It is the only part that is not pure. */
   keep?(summary: S, project: Project): void;
 }

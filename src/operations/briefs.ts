@@ -3,7 +3,7 @@ import path from "node:path";
 import * as z from "zod";
 import { happensTo } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
-import { canClose } from "../engine/procedure.ts";
+import { addedJobs, canClose, isComplete, isUnfinished, openJobs } from "../engine/procedure.ts";
 import { isOwed, isSettled, reasonOf } from "../engine/state.ts";
 import { MootError } from "../error.ts";
 import { readRun, withRun } from "../kinds/index.ts";
@@ -44,12 +44,13 @@ const LISTED_WHOLE = 50;
 function skipOpen(run: OpenRun): Run {
   const { procedure, state, study } = run;
   const { id, kind } = study.manifest;
-  if (!procedure.nameStage)
+  const added = [...addedJobs(run)];
+  if (!procedure.nameStage && added.length === 0)
     throw new MootError(
       "refused",
       `--skip-missing is for councils. "moot tally ${id}" counts what ${withArticle(kind)} has.`,
     );
-  const stage = [...procedure.jobs(state.stage)];
+  const stage = added.length ? added : [...procedure.jobs(state.stage)];
   if (!stage.some((job) => state.jobs.has(job.id) || fs.existsSync(briefPath(run, job.id)))) return run;
   if (!stage.some((job) => state.jobs.get(job.id)?.answer || procedure.isOptional?.(job))) {
     const advice = `Launch the briefs of "moot briefs ${id}" first.`;
@@ -111,8 +112,10 @@ export const briefs = operation({
       throw new MootError("refused", `${why}\nNext: moot nexus inspect ${id}`);
     }
     const wave = options.wave ?? study.manifest.wave;
-    const stage = [...procedure.jobs(state.stage)];
-    const complete = procedure.complete(state);
+    const added = [...addedJobs(run)];
+    const isStaged = added.length === 0 || !procedure.complete(state);
+    const stage = isStaged ? [...openJobs(run)] : added;
+    const complete = isComplete(run) && !isUnfinished(run);
     const owed = complete ? [] : owedInOrder(run, stage);
     fs.mkdirSync(path.join(run.folder, "answers"), { recursive: true });
     writeBriefFiles(run, owed.slice(0, Math.max(wave, WRITTEN_AHEAD)));
@@ -129,7 +132,7 @@ export const briefs = operation({
       run: id,
       jobs: stage.length,
       owed: owed.length,
-      round: procedure.nameStage && stage[0]?.round,
+      round: procedure.nameStage && isStaged ? stage[0]?.round : undefined,
       wave,
       waves: Math.ceil(owed.length / wave),
       briefs: listed,

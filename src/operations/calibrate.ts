@@ -14,7 +14,9 @@ import { answersByVariant } from "../kinds/poll/tally/answers.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
 import { scoringOf, testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf } from "../kinds/poll/tally/tally.ts";
-import { layoutCalibration } from "../kinds/poll/view/calibration.ts";
+import { wordsOf } from "../kinds/poll/tally/words.ts";
+import { PANEL } from "../kinds/poll/traits.ts";
+import { calibrationMethod, layoutCalibration } from "../kinds/poll/view/calibration.ts";
 import { calibrationVerdict, soFar } from "../kinds/poll/view/headline.ts";
 import { renderCsv } from "../render/csv.ts";
 import { type Doc, notice, paragraph } from "../render/doc.ts";
@@ -126,7 +128,7 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   run.append({ type: "record", key: "calibration", value: real });
   await conclude(run, context);
   const { disclosure } = study.definition;
-  const finding = soFar(calibrationVerdict(calibration), answersOf(study, run.state));
+  const finding = soFar(calibrationVerdict(wordsOf(study, PANEL), calibration), answersOf(study, run.state));
   const next = nextToFinish(run) ?? `moot tally ${id}`;
   return { status: "calibrated", run: id, disclosure, finding, calibration, notes, next };
 }
@@ -134,7 +136,13 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
 function view(result: CalibrateResult): Doc | string {
   if (result.status === "calibrated") {
     const { disclosure, finding, notes } = result;
-    return [notice(disclosure), paragraph(finding), ...layoutCalibration(result), ...notes.map(paragraph)];
+    return [
+      notice(disclosure),
+      paragraph(finding),
+      ...layoutCalibration(result),
+      ...calibrationMethod(result),
+      ...notes.map(paragraph),
+    ];
   }
   return (
     `Drew ${result.people} people at random: ${result.path}\n` +

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
+import { isComplete, isUnfinished } from "../engine/procedure.ts";
 import { readRun } from "../kinds/index.ts";
 import type { Result } from "../runner/context.ts";
 import { toggle } from "../spec/option.ts";
@@ -41,13 +42,13 @@ export const check = operation({
   async run(options, context): Promise<CheckResult> {
     const run = readRun(context, options.run);
     const { procedure, state, study } = run;
-    const complete = procedure.complete(state);
+    const complete = isComplete(run) && !isUnfinished(run);
     const begun = (): boolean => [...procedure.jobs(state.stage)].some(({ id }) => state.jobs.get(id)?.answer);
-    const waiting = !complete && procedure.nameStage && begun();
+    const waiting = !procedure.complete(state) && procedure.nameStage && begun();
     return {
       status: complete ? "complete" : "incomplete",
       run: study.manifest.id,
-      ...countJobs(run, options.all ? Infinity : SHOWN),
+      ...countJobs(run, options.all ? Infinity : SHOWN, true),
       warnings: state.warnings,
       advice: waiting ? `To go on without a silent agent: moot briefs ${study.manifest.id} --skip-missing` : undefined,
       next: nextForHost(run),

@@ -10,10 +10,13 @@ import { auditsOf, marginOf } from "../kinds/poll/tally/audits.ts";
 import { type Comparison, comparisonOf } from "../kinds/poll/tally/comparison.ts";
 import { leadingField, scoringOf, type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf, frameOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
+import type { Words } from "../kinds/poll/tally/words.ts";
+import { wordsOf } from "../kinds/poll/tally/words.ts";
 import type { PollTraits } from "../kinds/poll/traits.ts";
 import { auditNotes, failedAudits, measuredErrors } from "../kinds/poll/view/audits.ts";
-import { layoutComparison } from "../kinds/poll/view/comparison.ts";
-import { soFar, verdictOf } from "../kinds/poll/view/headline.ts";
+import { layoutComparison, layoutDifferences } from "../kinds/poll/view/comparison.ts";
+import { soFar } from "../kinds/poll/view/headline.ts";
+import { verdictOf } from "../kinds/poll/view/verdict.ts";
 import { list, notice, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { nextToFinish } from "../store/next-command.ts";
@@ -24,6 +27,7 @@ import { operation } from "./operation.ts";
 export interface CompareResult extends Result, Pick<Tally, "disclosure" | "groups"> {
   status: "compared";
   /** Its variants are named by the two runs' ids. */
+  words: Words;
   comparison: Comparison;
   finding: string;
   /** False while either run still owes answers. */
@@ -138,17 +142,23 @@ export const compare = operation({
     const comparison = comparisonOf(frame, variants as VariantAnswers[], outcomes) as Comparison;
     const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
     const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
+    const words = wordsOf(a.study, a.traits);
     const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);
     return {
       status: "compared",
       disclosure: a.study.definition.disclosure,
       finding: [
-        ...new Set([...failedAudits(audits), soFar(verdictOf(comparison).text, answers), ...measuredErrors(audits)]),
+        ...new Set([
+          ...failedAudits(audits),
+          soFar(verdictOf(words, comparison).join(" "), answers),
+          ...measuredErrors(audits),
+        ]),
       ].join(" "),
       complete: answers.owed === 0,
       shown: Object.fromEntries([a, b].map(({ id, study }) => [id, contextsOf(study)])),
       warnings: [...differences(a, b, comparison), ...unlike],
       audits: [...new Set(auditNotes(audits))],
+      words,
       comparison,
       groups: groupsOf(frame),
       next: a.finish ?? b.finish ?? `moot tally ${comparison.winner ?? b.id}`,
@@ -160,6 +170,7 @@ export const compare = operation({
     list(Object.entries(result.shown).map(([run, files]) => `${run} showed ${files.join(", ") || "no context"}`)),
     ...result.audits.map(paragraph),
     ...result.warnings.map(notice),
+    ...layoutDifferences(result),
     ...layoutComparison(result),
   ],
 });

@@ -4,7 +4,7 @@ import path from "node:path";
 import * as z from "zod";
 import { rename } from "../disk/rename.ts";
 import { type ExportTable, exportTable, renderExport } from "../engine/export.ts";
-import { readRun } from "../kinds/index.ts";
+import { kindOf, readRun } from "../kinds/index.ts";
 import type { Result } from "../runner/context.ts";
 import { option, someText } from "../spec/option.ts";
 import { nextToFinish } from "../store/next-command.ts";
@@ -62,7 +62,8 @@ export const exportRun = operation({
     const run = readRun(context, options.run);
     const { id } = run.study.manifest;
     let rows = 0;
-    const table = exportTable(run, () => rows++);
+    const { columns } = await kindOf(run.study.manifest).results();
+    const table = exportTable(run, () => rows++, columns?.(run.study, run.state));
     const usual = path.join(run.folder, `export.${format}`);
     const file = await writeOutput(context, out, usual, async (to) => writeChunks(to, await chunksOf(table, format)));
     for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });

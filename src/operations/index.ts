@@ -4,6 +4,8 @@ import type { DeclaredOperation } from "./operation.ts";
 export const OPERATIONS = {
   run: async () => (await import("./run.ts")).run,
   resume: async () => (await import("./resume.ts")).resume,
+  ask: async () => (await import("./ask.ts")).ask,
+  themes: async () => (await import("./themes.ts")).themes,
   audit: async () => (await import("./audit.ts")).audit,
   init: async () => (await import("./init.ts")).init,
   briefs: async () => (await import("./briefs.ts")).briefs,

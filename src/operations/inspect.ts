@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
-import { isUnfinished } from "../engine/procedure.ts";
+import { isComplete, isUnfinished } from "../engine/procedure.ts";
 import { describeSpend, type Provenance, provenanceOf, respondentName } from "../engine/provenance.ts";
 import { isSelfDriven } from "../engine/state.ts";
 import type { Manifest } from "../engine/study.ts";
@@ -34,12 +34,12 @@ export interface InspectResult
 }
 
 function stateOf(run: Run, briefed: number): InspectResult["state"] {
-  const { folder, study, procedure, state } = run;
+  const { folder, study, state } = run;
   if (lockHolder(folder)) return "running";
   if (isSelfDriven(state) && isUnfinished(run)) return "unfinished";
   const isCounted = fs.existsSync(path.join(folder, `${kindOf(study.manifest).resultName}.json`));
   if (isCounted && !isUnfinished(run)) return "tallied";
-  if (procedure.complete(state)) return "complete";
+  if (isComplete(run) && !isUnfinished(run)) return "complete";
   return briefed ? "briefed" : "created";
 }
 

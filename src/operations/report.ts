@@ -4,7 +4,7 @@ import { isUnfinished } from "../engine/procedure.ts";
 import { describeSource, provenanceOf, respondentName } from "../engine/provenance.ts";
 import { MootError } from "../error.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
-import { heading, list, notice, paragraph, type ReportContent, verbatim } from "../render/doc.ts";
+import { heading, list, methodSection, notice, paragraph, type ReportContent, verbatim } from "../render/doc.ts";
 import type { Page } from "../render/page.ts";
 import { renderTerminal } from "../render/text.ts";
 import type { Result } from "../runner/context.ts";
@@ -29,15 +29,15 @@ export interface ReportResult extends Result {
   finished: boolean;
 }
 
-function pageOf(run: Run, { sections, failures, ...content }: ReportContent): Page {
+function pageOf(run: Run, { sections, method = [], failures, ...content }: ReportContent): Page {
   const { manifest, definition } = run.study;
   const provenance = provenanceOf(run.study, run.state);
   const [first, ...others] = provenance.answeredBy;
   const facts = [kindOf(manifest).label, manifest.createdAt.slice(0, 10)];
   if (first) facts.push(`answered by ${others.length ? count(others.length + 1, "model") : respondentName(first)}`);
   const isFinished = !isUnfinished(run);
-  const body = [
-    ...sections,
+  const closing = [
+    ...method,
     heading(2, isFinished ? "What failed" : "What failed or is still owed"),
     ...(failures.length ? failures : [paragraph(isFinished ? "Nothing: no answer is missing." : "No failure so far.")]),
     heading(2, "Models and cost"),
@@ -47,7 +47,13 @@ function pageOf(run: Run, { sections, failures, ...content }: ReportContent): Pa
     verbatim(provenance.reproduce),
   ];
   const footer = `Made with Moot. Models gave the answers, and code did the counting. Run ${manifest.id}.`;
-  return { ...content, disclosure: definition.disclosure, facts, body, footer };
+  return {
+    ...content,
+    disclosure: definition.disclosure,
+    facts,
+    body: [...sections, ...methodSection(closing)],
+    footer,
+  };
 }
 
 function openCommand(file: string): string {
@@ -81,7 +87,7 @@ export const report = operation({
       run: study.manifest.id,
       path: file,
       disclosure: study.definition.disclosure,
-      finding: content.finding,
+      finding: [content.finding, ...(content.more ?? [])].join(" "),
       finished: !finish,
       next: finish ?? openCommand(file),
     };

@@ -1,20 +1,13 @@
 import * as z from "zod";
-import { loadConfig } from "../catalog/config.ts";
+import { newPiles } from "../engine/added/piles.ts";
 import { owedJobs } from "../engine/procedure.ts";
-import { driveToResult, type RunResult, resultOf, viewRunResult } from "../kinds/drive.ts";
+import { driveToResult, type RunResult, resultOf, resumedRequest, viewRunResult } from "../kinds/drive.ts";
 import { kindOf, readRun, withRun } from "../kinds/index.ts";
-import type { Context } from "../runner/context.ts";
 import { type DriveFlags, driveFlags } from "../runner/flags.ts";
 import { preview } from "../runner/forecast.ts";
-import { type PoolRequest, resumedRunOptions } from "../runner/run-options.ts";
-import type { Run } from "../store/open-run.ts";
+import { sortsByItself } from "../runner/run-options.ts";
 import { runName } from "../store/runs.ts";
 import { operation } from "./operation.ts";
-
-async function requestFor(run: Run, flags: DriveFlags, context: Context): Promise<PoolRequest> {
-  const config = (await kindOf(run.study.manifest).configOf?.(run.study, context)) ?? loadConfig(context);
-  return { run, options: resumedRunOptions(context, run, flags, config), user: config.user, context };
-}
 
 export const resume = operation({
   summary: "ask whatever a run still owes",
@@ -26,16 +19,19 @@ export const resume = operation({
     if (flags.dryRun) {
       const run = readRun(context, typed, { peek: true });
       await kindOf(run.study.manifest).checkResume?.(run.study, context);
-      const plan = await preview(await requestFor(run, flags, context));
+      const plan = await preview(await resumedRequest(run, flags, context));
       return { ...plan, run: run.study.manifest.id, next: "the same command without --dry-run" };
     }
     return withRun(context, typed, async (run) => {
       const kind = kindOf(run.study.manifest);
       await kind.checkResume?.(run.study, context);
       const [owed] = owedJobs(run);
+      const route = run.state.records.get("route") as DriveFlags | undefined;
+      const hasUnsorted =
+        route && sortsByItself(run, { themes: flags.themes ?? route.themes }) && newPiles(run).length > 0;
       // A kind that drives itself may have work left that is no job.
-      if (!owed && !kind.driver) return resultOf(run, context);
-      return driveToResult(await requestFor(run, flags, context), (use) => use(run));
+      if (!owed && !hasUnsorted && !kind.driver) return resultOf(run, context);
+      return driveToResult(await resumedRequest(run, flags, context), (use) => use(run));
     });
   },
   view: viewRunResult,

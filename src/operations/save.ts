@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { Job } from "../engine/jobs.ts";
-import { findJobs } from "../engine/procedure.ts";
+import { findJobs, openJobs } from "../engine/procedure.ts";
 import { parseReply } from "../engine/reply.ts";
 import { MootError } from "../error.ts";
 import { readRun } from "../kinds/index.ts";
@@ -49,7 +49,10 @@ function loadReply(context: Context, typed: string): string {
 /** A council's agent names its job of the open round. */
 function openJob(run: Run, typed: string): Job {
   const named = findJobs(run, typed).map(({ id }) => id);
-  const [job, ...others] = [...run.procedure.jobs(run.state.stage)].filter(({ id }) => named.includes(id));
+  const open = [...openJobs(run)].filter(({ id }) => named.includes(id));
+  // After a follow-up, a unit's id names that and not its first answer.
+  const followUps = open.filter(({ id, added }) => added && !run.state.jobs.get(id)?.answer);
+  const [job, ...others] = followUps.length ? followUps : open;
   if (!job) throw new MootError("refused", `The round of ${typed} is closed, and takes no more answers.`);
   if (others.length === 0) return job;
   const advice = "Name the one that this reply is for.";

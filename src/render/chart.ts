@@ -77,7 +77,7 @@ export type Chart = IntervalChart | BarChart | CurveChart | GridChart;
 /** How many series have a colour of their own. The rest are grey. */
 export const COLOURS = 6;
 export const SHARE_SCALE: Scale = { domain: [0, 1], ticks: "share" };
-export const BAND_CAPTION = "The band is the 95% interval.";
+export const BAND_CAPTION = "The band is the 95% range.";
 
 export const figuresIn = (rows: IntervalRow[]): number[] =>
   rows.flatMap(({ value, interval }) => [value ?? [], interval ?? []].flat());

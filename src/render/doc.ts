@@ -1,3 +1,4 @@
+import type { Picture } from "../spec/picture.ts";
 import type { Chart } from "./chart.ts";
 
 /**
@@ -14,9 +15,12 @@ export type Block =
   | { type: "list"; items: string[] }
   | ({ type: "table"; head: string[]; rows: string[][] } & TableCharts)
   | { type: "verbatim"; text: string }
-  /** What a page folds away. */
-  | { type: "details"; summary: string; blocks: Doc }
-  | { type: "columns"; columns: QuoteColumn[] };
+  /** What a page folds away. Text has no folds, so it leaves out what is `isPageOnly`. */
+  | { type: "details"; summary: string; blocks: Doc; isPageOnly?: boolean }
+  | { type: "columns"; columns: QuoteColumn[] }
+  /** Short lists that a page sets side by side. */
+  | { type: "lists"; lists: TitledList[] }
+  | { type: "picture"; picture: Pick<Picture, "mediaType" | "data">; description: string };
 
 /** A page draws these, and folds the table away beneath them unless it says more than they do. */
 export interface TableCharts {
@@ -24,9 +28,19 @@ export interface TableCharts {
   staysOpen?: boolean;
 }
 
-export interface QuoteColumn {
+export interface ColumnHead {
   title: string;
-  note: string;
+  note?: string;
+  /** A page colours the two sides of a question. */
+  side?: "for" | "against";
+}
+
+export interface TitledList extends ColumnHead {
+  /** `figure` is the item's count in words, and `share` the length of its bar. */
+  items: { text: string; figure?: string; share?: number }[];
+}
+
+export interface QuoteColumn extends ColumnHead {
   quotes: { text: string; by: string }[];
 }
 
@@ -50,12 +64,34 @@ export function shortTable(head: string[], rows: (string | number)[][], charts?:
   return rest > 0 ? [shown, paragraph(`${rest} more rows are in the JSON.`)] : [shown];
 }
 
+/** Nothing for lists that are empty. */
+export function sideBySide(...all: (TitledList | undefined)[]): Doc {
+  const lists = all.filter((own): own is TitledList => Boolean(own?.items.length));
+  return lists.length ? [{ type: "lists", lists }] : [];
+}
+
+export const titledList = (title: string, texts: string[]): TitledList => ({
+  title,
+  items: texts.map((text) => ({ text })),
+});
+
+/** The closing section, for whoever checks the result. Its parts' headings go down a level. */
+export const methodSection = (parts: Doc): Doc => [
+  heading(2, "Method"),
+  ...parts.map((block) => (block.type === "heading" ? heading(3, block.text) : block)),
+];
+
 /** What a kind of run puts in a report. */
 export interface ReportContent {
   title: string;
+  /** What was tested, and on whom. */
+  tested?: string;
+  /** The answer in one sentence, and those that must go with it. */
   finding: string;
-  /** What a reader of the finding must also know. */
+  more?: string[];
+  /** The rest of the first screen. */
   summary: Doc;
   sections: Doc;
+  method?: Doc;
   failures: Doc;
 }

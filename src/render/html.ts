@@ -4,7 +4,7 @@ import type { Chart } from "./chart.ts";
 import { drawCurve } from "./charts/curve.ts";
 import { drawGrid } from "./charts/grid.ts";
 import { drawBars, drawIntervals } from "./charts/rows.ts";
-import type { Block, QuoteColumn, TableCharts } from "./doc.ts";
+import type { Block, ColumnHead, QuoteColumn, TableCharts, TitledList } from "./doc.ts";
 import { type Html, html, line } from "./markup.ts";
 
 function renderTable(head: string[], rows: string[][]): Html {
@@ -41,12 +41,23 @@ function renderCharted(table: Html, { charts = [], staysOpen }: TableCharts): Ht
   return staysOpen ? html`${drawn}\n${table}` : html`${drawn}${fold("The figures as a table", [table])}`;
 }
 
-function renderColumn({ title, note, quotes }: QuoteColumn, place: number): Html {
-  const quoted = quotes.map(
+const inColumn = ({ title, note, side }: ColumnHead, content: Html | Html[]): Html =>
+  html`<div class="${side ?? "plain"}"><p class="side">${line(title)}${note && html` <span>${line(note)}</span>`}</p>${content}</div>`;
+
+function renderQuotes(column: QuoteColumn): Html {
+  const quoted = column.quotes.map(
     ({ text, by }) => html`<blockquote><p>${line(text)}</p><footer>${line(by)}</footer></blockquote>`,
   );
-  return html`<div class="c${place}"><p class="side">${title} <span>${note}</span></p>${quoted}</div>`;
+  return inColumn(column, quoted);
 }
+
+function renderItem({ text, figure, share }: TitledList["items"][number]): Html {
+  if (figure === undefined) return html`<li>${line(text)}</li>`;
+  const bar = html`<svg aria-hidden="true"><rect width="${Math.round(100 * (share ?? 0))}%" height="100%"/></svg>`;
+  return html`<li class="counted"><span>${line(text)}</span> <b>${figure}</b>${share !== undefined && bar}</li>`;
+}
+
+const renderList = (own: TitledList): Html => inColumn(own, html`<ul>${own.items.map(renderItem)}</ul>`);
 
 /** A line must not break between the dashes of a flag. */
 const keepFlagsWhole = (text: string): (Html | string)[] =>
@@ -69,6 +80,10 @@ export function renderBlock(block: Block): Html {
     case "details":
       return fold(block.summary, block.blocks.map(renderBlock));
     case "columns":
-      return html`<div class="sides">${block.columns.map(renderColumn)}</div>`;
+      return html`<div class="sides">${block.columns.map(renderQuotes)}</div>`;
+    case "lists":
+      return html`<div class="sides">${block.lists.map(renderList)}</div>`;
+    case "picture":
+      return html`<img src="data:${block.picture.mediaType};base64,${block.picture.data}" alt="${line(block.description)}">`;
   }
 }

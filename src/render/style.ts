@@ -19,13 +19,13 @@ body {
   font: 1rem/1.55 -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, Inter, Arial, sans-serif;
   -webkit-text-size-adjust: 100%; print-color-adjust: exact;
 }
-main, .disclosure p, body > footer { max-width: 712px; margin: 0 auto; padding: 0 16px; }
-.disclosure { padding: 12px 0; background: var(--warn); border-bottom: 1px solid var(--warn-edge); font-size: .875rem; }
+main, .disclosure p, body > footer { max-width: 832px; margin: 0 auto; padding: 0 16px; }
+.disclosure { padding: 8px 0; background: var(--warn); border-bottom: 1px solid var(--warn-edge); font-size: .875rem; }
 .disclosure p { white-space: pre-line; }
 body > footer { margin-top: 40px; padding-bottom: 40px; color: var(--muted); font-size: .8125rem; }
 h1, h2, h3, p, li, th, td { unicode-bidi: plaintext; }
 h1, h2, h3 { line-height: 1.25; break-after: avoid; }
-h1 { margin: 6px 0 14px; font-size: 1.125rem; font-weight: 600; }
+h1 { margin: 4px 0 2px; font-size: 1.125rem; font-weight: 600; }
 h2 { margin: 36px 0 14px; padding-top: 24px; border-top: 1px solid var(--rule); font-size: 1.1875rem; letter-spacing: -.01em; }
 h3 { margin: 24px 0 8px; font-size: .9375rem; }
 p, ul { margin: 10px 0; }
@@ -34,16 +34,20 @@ li { margin: 6px 0; }
 li::marker { color: var(--muted); }
 main > p, header > p { color: var(--muted); font-size: .9375rem; }
 main > h2 + p { color: var(--ink); font-size: 1rem; }
-header { padding-top: 32px; }
+header { padding-top: 20px; }
+.tested { margin: 0; }
+header > .more { margin: 0 0 8px; color: var(--ink); }
 .facts { margin: 0; font-size: .8125rem; }
 .finding {
-  margin: 0 0 18px; color: var(--ink); font-size: clamp(1.3125rem, 5vw, 1.75rem); font-weight: 700;
+  margin: 14px 0 8px; color: var(--ink); font-size: clamp(1.25rem, 5vw, 1.5rem); font-weight: 700;
   line-height: 1.2; letter-spacing: -.02em; text-wrap: pretty;
 }
 .notice { padding: 10px 14px; border-left: 3px solid var(--warn-edge); background: var(--warn); color: var(--ink); }
 figure { margin: 16px 0 8px; break-inside: avoid; }
 figure + figure { margin-top: 28px; }
 figcaption { margin-top: 6px; color: var(--muted); font-size: .8125rem; }
+img { display: block; max-width: 100%; max-height: 420px; border: 1px solid var(--rule); }
+figure svg { max-width: 680px; }
 svg { display: block; width: 100%; height: auto; font-family: inherit; font-variant-numeric: tabular-nums; }
 .narrow { display: none; max-width: 420px; }
 @media screen and (max-width: 660px) {
@@ -72,16 +76,24 @@ thead th { color: var(--muted); font-size: .8125rem; font-weight: 600; vertical-
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 td.number { white-space: nowrap; }
 .number + :not(.number) { padding-left: 8px; }
-.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 4px 20px; }
-.side { color: var(--key); font-weight: 700; break-after: avoid; }
+.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 0 28px; }
+.sides > .for { --key: var(--c0); } .sides > .against { --key: var(--c1); } .sides > .plain { --key: var(--muted); }
+.sides ul { margin: 0; padding-left: 18px; font-size: .875rem; line-height: 1.4; }
+.sides li { margin: 5px 0; }
+.counted { display: grid; grid-template-columns: 1fr auto; gap: 2px 12px; font-size: .9375rem; }
+.sides .counted { margin: 0 0 8px -18px; }
+.counted b { font-weight: 600; font-variant-numeric: tabular-nums; white-space: nowrap; }
+.counted svg { grid-column: 1 / -1; height: 4px; border-radius: 2px; background: var(--track); fill: var(--key); }
+.side { margin: 12px 0 6px; color: var(--key); font-weight: 700; line-height: 1.3; break-after: avoid; }
+.plain > .side { color: var(--ink); }
 .side span { margin-left: 4px; color: var(--muted); font-size: .875rem; font-weight: 400; }
-blockquote { margin: 0 0 10px; padding: 12px 14px; border-left: 3px solid var(--key); background: var(--card); font-size: .9375rem; }
-blockquote p { margin: 0 0 6px; line-height: 1.45; }
+blockquote { margin: 0 0 8px; padding: 8px 12px; border-left: 3px solid var(--key); background: var(--card); font-size: .9375rem; }
+blockquote p { margin: 0 0 2px; line-height: 1.45; }
 blockquote footer { color: var(--muted); font-size: .75rem; }
 pre { padding: 12px 14px; border-radius: 6px; background: var(--card); white-space: pre-wrap; user-select: all; }
 code { font: .8125rem/1.5 ui-monospace, Menlo, Consolas, monospace; }
 code span { display: inline-block; max-width: 100%; }
-tr, li, blockquote, pre, .notice { break-inside: avoid; }
+tr, li, img, blockquote, pre, .notice { break-inside: avoid; }
 @page { margin: 16mm; }
 @media print {
   :root { font-size: 14px; }

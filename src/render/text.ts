@@ -1,18 +1,39 @@
 import { fenced, inert, markdownText, oneLine } from "../text/escape.ts";
-import { type Block, type Doc, heading, list } from "./doc.ts";
+import type { ColumnHead } from "./doc.ts";
+import { type Block, type Doc, heading, list, paragraph } from "./doc.ts";
 
-type TextBlock = Exclude<Block, { type: "details" | "columns" }>;
+type TextBlock = Exclude<Block, { type: "details" | "columns" | "lists" | "picture" }>;
 
 /** Text has no folds and no columns, so their contents follow each other. A chart is there as its table. */
 function flatten(doc: Doc): TextBlock[] {
   return doc.flatMap((block) => {
-    if (block.type === "details") return flatten(block.blocks);
-    if (block.type !== "columns") return [block];
-    return block.columns.flatMap(({ title, note, quotes }) =>
-      flatten([heading(3, `${title} (${note})`), list(quotes.map(({ text, by }) => `${by}: "${text}"`))]),
-    );
+    switch (block.type) {
+      case "details":
+        return block.isPageOnly ? [] : flatten(block.blocks);
+      case "picture":
+        return flatten([paragraph(block.description)]);
+      case "columns":
+        return block.columns.flatMap((column) =>
+          titled(
+            column,
+            column.quotes.map(({ text, by }) => `"${text}" (${by})`),
+          ),
+        );
+      case "lists":
+        return block.lists.flatMap((own) =>
+          titled(
+            own,
+            own.items.map(({ text, figure }) => (figure ? `${figure}: ${text}` : text)),
+          ),
+        );
+      default:
+        return [block];
+    }
   });
 }
+
+const titled = ({ title, note }: ColumnHead, items: string[]): TextBlock[] =>
+  flatten([heading(3, note ? `${title} (${note})` : title), list(items)]);
 
 function markdownBlock(block: TextBlock): string {
   const row = (cells: string[]): string => `| ${cells.map(markdownText).join(" | ")} |`;

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { RunView } from "../engine/procedure.ts";
+import { addedJobs, isComplete, isUnfinished, type RunView } from "../engine/procedure.ts";
 import { isOwed, reasonOf } from "../engine/state.ts";
 import { MootError } from "../error.ts";
 import { invalidInput } from "../spec/source.ts";
@@ -12,7 +12,7 @@ import { CostCap } from "./cost-cap.ts";
 import { estimate } from "./forecast.ts";
 import { type BackendPool, openPool } from "./pool.ts";
 import { earlierAnswers } from "./reuse.ts";
-import { type PoolRequest, type RunOptions, recordRunOptions } from "./run-options.ts";
+import { heldJobs, type PoolRequest, type RunOptions, recordRunOptions, sortsByItself } from "./run-options.ts";
 import { type DriveRun, INTERRUPTED, type Pause, pauseOf, type SessionSettings, startSession } from "./session.ts";
 import { askAboutSpending } from "./spending.ts";
 
@@ -77,14 +77,18 @@ export function costCapFor(run: RunView, { clientOf }: BackendPool, { maxCost }:
   return new CostCap(maxCost, costUsd + unknownCost * mostUsd);
 }
 
-function progressReporter({ state, study }: OpenRun, { onProgress }: Context): SessionSettings["onSettled"] {
-  const { id: run, calls: total } = study.manifest;
+function progressReporter(open: OpenRun, { onProgress }: Context): SessionSettings["onSettled"] {
+  const { state, study } = open;
+  const { id: run, calls } = study.manifest;
   const settled = new Set([...state.jobs].filter(([, job]) => !isOwed(job) && !job.fault).map(([id]) => id));
-  return ({ id }) => {
+  const added = new Set<string>();
+  return ({ id, added: task }) => {
+    if (task && !added.has(id)) for (const other of addedJobs(open)) added.add(other.id);
     const job = state.jobs.get(id);
     const ok = job?.answer !== undefined;
     const text = ok ? `${id} answered` : `${id} skipped: ${reasonOf(job)}`;
     settled.add(id);
+    const total = Math.max(settled.size, calls + added.size);
     onProgress?.({ type: "job", text, run, job: id, ok, done: settled.size, total });
   };
 }
@@ -94,11 +98,12 @@ export async function driveRun(
   run: OpenRun,
   pool: BackendPool,
   driver: DriveRun,
-  { options, context }: PoolRequest,
+  request: PoolRequest,
 ): Promise<Ending> {
-  const { procedure, state, study } = run;
+  const { options, context } = request;
+  const { state, study } = run;
   const { id } = study.manifest;
-  recordRunOptions(context, run, options);
+  if (!request.onlyAdded) recordRunOptions(context, run, options);
   context.onProgress?.({ type: "start", text: `Run ${id} has started.`, run: id });
   const session = startSession({
     ...pool,
@@ -107,10 +112,12 @@ export async function driveRun(
     workspace: options.readRepo ? { dir: context.dir, access: "read" } : undefined,
     signal: context.signal,
     reuse: options.reuse && options.reuse !== id ? earlierAnswers(context, options.reuse) : undefined,
+    held: heldJobs({ ...request, run }),
+    sortsByItself: sortsByItself(run, options),
     onSettled: progressReporter(run, context),
   });
   const next = await driver(session);
-  const pause = procedure.complete(state) ? undefined : pauseOf(session);
+  const pause = isComplete(run) && !isUnfinished(run) ? undefined : pauseOf(session);
   // Pausing removes the session's listener from the caller's signal.
   session.pause(INTERRUPTED);
   if (pause?.message !== state.records.get("pause"))

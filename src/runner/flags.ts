@@ -37,6 +37,9 @@ export const driveFlags = {
     }),
     wait: toggle("with --batch, stay until it has ended"),
   }),
+  themes: toggle("have a model sort a panel's reasons, or a council's points (the default)", {
+    negated: "make no call to sort them",
+  }),
   approved: approvedFlag,
 };
 

@@ -1,9 +1,11 @@
+import { newPiles } from "../engine/added/piles.ts";
 import type { Call } from "../engine/call.ts";
 import { type CallEvent, happensTo } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
 import { canClose, owedJobs } from "../engine/procedure.ts";
 import { isOwed } from "../engine/state.ts";
 import { ingestAnswerFile } from "../store/answer-files.ts";
+import { addToRun } from "../store/open-run.ts";
 import { askWithWarmCache } from "./ask.ts";
 import { cacheKeyFor, callFor } from "./calls.ts";
 import type { ModelClient } from "./client.ts";
@@ -57,7 +59,7 @@ async function allEnded(work: Promise<void>[]): Promise<void> {
 
 /** Settles one client's owed jobs. Twice as many are taken as may call at once, since some wait for a retry. */
 function settleAll(session: RunSession, client: ModelClient): Promise<void> {
-  const jobs = owedJobs(session.run);
+  const jobs = owedJobs(session.run, session.held);
   const takeJobs = async (): Promise<void> => {
     try {
       for (let next = jobs.next(); !next.done && !session.paused.aborted; next = jobs.next()) {
@@ -79,12 +81,14 @@ async function askStage(session: RunSession): Promise<void> {
   await asked;
 }
 
-/** Works through the stages until nothing is owed or the run is paused. */
+/** Works through the stages, and then the added jobs, until nothing is owed or the run is paused. */
 export async function driveStages(session: RunSession, workStage = askStage): Promise<undefined> {
-  const { run, paused } = session;
-  for (;;) {
+  const { run, paused, held } = session;
+  do {
     await workStage(session);
-    if (paused.aborted || !canClose(run)) return;
-    run.append({ type: "close", stage: run.state.stage });
-  }
+    if (paused.aborted) return;
+    for (const { id } of owedJobs(run)) if (run.state.jobs.get(id)?.fault) held.add(id);
+    if (canClose(run)) run.append({ type: "close", stage: run.state.stage });
+    else if (session.sortsByItself) addToRun(run, newPiles(run));
+  } while (canClose(run) || !owedJobs(run, held).next().done);
 }

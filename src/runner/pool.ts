@@ -97,6 +97,8 @@ export async function openPool(request: PoolRequest, isPreview = false): Promise
   if (needsFallback) options.fallback ??= await chooseFallback(request);
   // An agent's model may depend on the fallback.
   const choices = assignModels(run, options);
+  // A job that is no card's goes where the first card went.
+  const [first] = choices.values();
   const clients = new Map<string, ModelClient>();
   const clientByChoice = new Map<ModelChoice | undefined, ModelClient>();
   const earlierDefaults = options.defaultModels ?? {};
@@ -132,7 +134,7 @@ export async function openPool(request: PoolRequest, isPreview = false): Promise
   }
   return {
     clients: [...clients.values()],
-    clientOf: ({ card }) => clientByChoice.get(choices.get(card.id)) as ModelClient,
+    clientOf: ({ card }) => clientByChoice.get(choices.get(card.id) ?? first) as ModelClient,
     notes: needsFallback ? [fallbackNote(options)] : batchNotes(run),
     opened,
     close,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import type { RunView } from "../engine/procedure.ts";
+import { owedJobs, type RunView } from "../engine/procedure.ts";
 import { MootError } from "../error.ts";
 import { type Config, lowerOf, type UserConfig } from "../spec/config.ts";
 import { argumentsOf, flagName, pick } from "../spec/option.ts";
@@ -30,7 +30,16 @@ export interface RunOptions extends DriveFlags {
 /** What is safe to keep in a run's journal. */
 const recordSchema = z
   .object(driveFlags)
-  .pick({ backend: true, model: true, concurrency: true, timeoutMs: true, maxCost: true, reuse: true, batch: true })
+  .pick({
+    backend: true,
+    model: true,
+    concurrency: true,
+    timeoutMs: true,
+    maxCost: true,
+    reuse: true,
+    batch: true,
+    themes: true,
+  })
   .extend({ fallback: z.string().optional(), needs: z.array(z.string()) });
 
 type Recorded = z.output<typeof recordSchema>;
@@ -45,6 +54,8 @@ const NOTED = {
 
 /** The placeholders for these in the command that reproduces a run, so that it cannot go to another address unnoticed. */
 const ADDRESS = { baseUrl: "YOUR_URL", apiKeyEnv: "YOUR_VARIABLE", command: "YOUR_COMMAND" };
+
+const FIRST_WITH_THEMES = 4;
 
 export const backendName = (entry: string): string => entry.split(":")[0] ?? entry;
 
@@ -75,7 +86,9 @@ function overlay(base: RunOptions, flags: DriveFlags, caller: Caller): RunOption
   const backend = flags.backend ?? (flags.command ? implied : (base.backend ?? implied));
   const moved = base.backend && !isDeepStrictEqual(namesIn({ backend }), namesIn(base));
   // A model, an address and a price belong to the backend that they were given for.
-  const kept = moved ? pick(base, { concurrency: 1, timeoutMs: 1, reuse: 1, readRepo: 1, sizeAgreed: 1 }) : base;
+  const kept = moved
+    ? pick(base, { concurrency: 1, timeoutMs: 1, reuse: 1, readRepo: 1, sizeAgreed: 1, themes: 1 })
+    : base;
   const named = flags.backend || implied ? namesIn({ backend }) : [];
   return {
     ...kept,
@@ -149,4 +162,17 @@ export interface PoolRequest {
   options: RunOptions;
   user: UserConfig;
   context: Context;
+  /** Only the run's added jobs are asked, and the backends that it recorded stay as they are. */
+  onlyAdded?: boolean;
+}
+
+/** Whether the run sorts its open answers once they are in. One of an older format was not begun on those terms. */
+export const sortsByItself = ({ procedure, study }: RunView, { themes }: DriveFlags): boolean =>
+  themes ?? (procedure.sorting?.isDefault === true && study.manifest.format >= FIRST_WITH_THEMES);
+
+/** The owed jobs that a request leaves alone. */
+export function heldJobs({ run, onlyAdded }: PoolRequest): Set<string> {
+  const held = new Set<string>();
+  if (onlyAdded) for (const job of owedJobs(run)) if (!job.added) held.add(job.id);
+  return held;
 }

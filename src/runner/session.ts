@@ -26,12 +26,16 @@ export interface SessionSettings {
   signal?: AbortSignal;
   /** An earlier run's answer under the same cache key. */
   reuse?(cacheKey: string): EarlierAnswer | undefined;
+  /** Owed jobs that this command does not ask, or not again. */
+  held?: Set<string>;
+  sortsByItself?: boolean;
   /** Called once for each job that is settled. */
   onSettled(job: Job): void;
 }
 
 /** A run while one command drives it. */
 export interface RunSession extends SessionSettings {
+  held: Set<string>;
   /** Fires when nothing new may start, with a `Pause` as its reason. Calls in flight still finish and count. */
   paused: AbortSignal;
   pause(pause: Pause): void;
@@ -52,7 +56,7 @@ export function startSession(settings: SessionSettings): RunSession {
   if (signal) setMaxListeners(0, signal);
   if (signal?.aborted) pause(INTERRUPTED);
   signal?.addEventListener("abort", () => pause(INTERRUPTED), { signal: controller.signal });
-  return { ...settings, paused: controller.signal, pause };
+  return { held: new Set(), ...settings, paused: controller.signal, pause };
 }
 
 /** Waits, but no longer than until the signal fires. */

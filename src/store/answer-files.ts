@@ -4,7 +4,7 @@ import { jsonSchemaOf } from "../engine/answer-schema.ts";
 import { renderBriefFile } from "../engine/briefs.ts";
 import { happensTo, type RunEvent, replyResult } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
-import { canClose } from "../engine/procedure.ts";
+import { addedJobs, canClose } from "../engine/procedure.ts";
 import { parseAnswerFile } from "../engine/reply.ts";
 import { MootError, systemCode } from "../error.ts";
 import { digest } from "../text/digest.ts";
@@ -53,16 +53,22 @@ export function ingestAnswerFiles(run: WritableRun): void {
   const unread = new Set(names.filter((name) => /^[^.].*\.json$/.test(name)));
   const edited: string[] = [];
   const late: string[] = [];
-  for (let stage = 0; stage <= state.stage; stage++) {
-    for (const job of unread.size ? procedure.jobs(stage) : []) {
+  function ingest(jobs: Iterable<Job>, isClosed: boolean): void {
+    for (const job of unread.size ? jobs : []) {
       const event = unread.delete(`${job.id}.json`) && readAnswerFile(run, job);
       if (!event) continue;
       if (state.jobs.get(job.id)?.answer) edited.push(job.id);
-      else if (stage < state.stage) late.push(job.id);
+      else if (isClosed) late.push(job.id);
       else run.append(event);
     }
+  }
+  for (let stage = 0; stage <= state.stage; stage++) {
+    ingest(procedure.jobs(stage), stage < state.stage);
     if (stage === state.stage && canClose(run)) run.append({ type: "close", stage });
   }
+  ingest(addedJobs(run), false);
+  // The files of a pile that another has replaced were counted in their time.
+  for (const name of unread) if (state.jobs.has(path.basename(name, ".json"))) unread.delete(name);
   const warnings: [string, string[]][] = [
     ["The first valid answer stands; these answer files were edited or written after it, and change nothing", edited],
     ["These answer files came after their round was closed, and are not counted", late],

@@ -5,7 +5,7 @@ import { FORMAT, type Manifest, type Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import type { Picture } from "../spec/picture.ts";
 import { sha256 } from "../text/digest.ts";
-import { prettyJson } from "./files.ts";
+import { prettyJson, writeAtomic } from "./files.ts";
 import { type Project, stateFolder } from "./project.ts";
 
 const CONTEXT_FILE = /^context\/([^/\\]+)\.md$/;
@@ -20,6 +20,15 @@ function pictureFiles(pictures: Study["pictures"] = {}): Record<string, string |
   return { [PICTURE_LIST]: prettyJson(list), ...Object.fromEntries(files) };
 }
 
+const sealed = (manifest: Manifest): string => prettyJson({ ...manifest, seal: sha256(JSON.stringify(manifest)) });
+
+/** For a run of an older format that is about to gain what an older Moot would misread. */
+export function raiseFormat(folder: string, manifest: Manifest): void {
+  if (manifest.format === FORMAT) return;
+  manifest.format = FORMAT;
+  writeAtomic(path.join(folder, "run.json"), sealed(manifest), { durable: true });
+}
+
 /** Writes a run's inputs. The folder appears whole or not at all. */
 export function freeze(project: Project, study: Study): void {
   const { manifest, definition, template, cards, contexts, pictures } = study;
@@ -30,8 +39,8 @@ export function freeze(project: Project, study: Study): void {
     ...Object.fromEntries(Object.entries(contexts).map(([key, text]) => [`context/${key}.md`, text])),
     ...pictureFiles(pictures),
   });
-  const sealed = { ...manifest, hashes: Object.fromEntries(files.map(([name, text]) => [name, sha256(text)])) };
-  files.push(["run.json", prettyJson({ ...sealed, seal: sha256(JSON.stringify(sealed)) })], ["journal.jsonl", ""]);
+  const hashes = Object.fromEntries(files.map(([name, text]) => [name, sha256(text)]));
+  files.push(["run.json", sealed({ ...manifest, hashes })], ["journal.jsonl", ""]);
   const runs = stateFolder(project, "runs");
   const staging = path.join(runs, `.${manifest.id}`);
   try {

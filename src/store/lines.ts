@@ -5,7 +5,7 @@ import { HOST } from "../engine/events.ts";
 import type { Answer } from "../engine/fields/field-type.ts";
 import { type JournalRead, type JournalWriter, openJournal, readJournal } from "./journal.ts";
 
-// The lines of a run's journal, in formats 1 and 2. No other module knows them.
+// The lines of a run's journal, in every format. No other module knows them.
 
 /** The line that every event about a job is stored as, with its keys in this order. `moot show` prints it. */
 export interface Attempt extends Respondent {
@@ -15,6 +15,7 @@ export interface Attempt extends Respondent {
   variant: number;
   round: number;
   repeat: number;
+  added?: true;
   at: string;
   verdict?: true;
   reply?: string;
@@ -58,9 +59,9 @@ function encodeVerdict(verdict: Verdict): Partial<Attempt> {
 
 function encode(event: RunEvent): Line {
   if (!("job" in event)) return event;
-  const { id: job, unit, variant, round, repeat } = event.job;
+  const { id: job, unit, variant, round, repeat, isAdded: added } = event.job;
   const { backend, model } = "by" in event ? event.by : HOST;
-  const head: Attempt = { type: "attempt", job, unit, variant, round, repeat, at: event.at, backend, model };
+  const head: Attempt = { type: "attempt", job, unit, variant, round, repeat, added, at: event.at, backend, model };
   switch (event.type) {
     case "call": {
       const { usage, costUsd, subscription, durationMs, batch: parcel, cacheKey: question, addendum } = event;
@@ -93,7 +94,8 @@ function decodeVerdict({ reply = "", answer, idle, fault = "" }: Attempt): Verdi
 function decode(line: Line): RunEvent {
   if (line.type !== "attempt") return line;
   const { at, reply = "", answer, usage, costUsd, subscription, durationMs, addendum, question: cacheKey } = line;
-  const job = { id: line.job, unit: line.unit, variant: line.variant, round: line.round, repeat: line.repeat };
+  const { unit, variant, round, repeat } = line;
+  const job = { id: line.job, unit, variant, round, repeat, isAdded: line.added };
   const by = { backend: line.backend, model: line.model };
   if (line.verdict) return { type: "verdict", job, at, by, verdict: decodeVerdict(line) };
   if (line.reusedFrom && answer && cacheKey)

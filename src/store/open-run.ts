@@ -1,7 +1,8 @@
 import type { Call } from "../engine/call.ts";
-import type { RunEvent } from "../engine/events.ts";
+import type { RecordEvent, RunEvent } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
 import type { RunView } from "../engine/procedure.ts";
+import { raiseFormat } from "./frozen.ts";
 
 /** A run, and where it is stored. */
 export interface Run extends RunView {
@@ -23,3 +24,9 @@ export interface OpenRun extends WritableRun {
 export const UNDER_NEXUS = "guarded";
 
 export const isUnderNexus = ({ state }: Run): boolean => state.records.has(UNDER_NEXUS);
+
+/** Gives a run further jobs. */
+export function addToRun(run: OpenRun, records: RecordEvent[]): void {
+  if (records.length) raiseFormat(run.folder, run.study.manifest);
+  for (const record of records) run.append(record);
+}

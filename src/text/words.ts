@@ -58,3 +58,14 @@ export function suggestion(word: string, known: readonly string[]): string {
     .sort((a, b) => a.edits - b.edits);
   return best && best.edits <= Math.max(2, best.name.length / 3) ? ` Did you mean "${best.name}"?` : "";
 }
+
+export const inQuotes = (text: string): string => `“${text}”`;
+
+/** A quoted question may end a sentence by itself. */
+export const withStop = (text: string): string => (/[.?!。？]”?$/.test(text) ? text : `${text}.`);
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A field's or a role's name as ordinary words. */
+export const spokenName = (name: string): string =>
+  name.replace(/[_-]+/g, " ").replace(/(\p{Ll})(\p{Lu})/gu, (_, last, next) => `${last} ${next.toLowerCase()}`);

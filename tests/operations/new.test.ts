@@ -8,7 +8,7 @@ import { profileFrom } from "../../src/kinds/poll/audience.ts";
 import { newStudy } from "../../src/operations/new.ts";
 import { gitIn, scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
-import { on } from "../support/study.ts";
+import { on, sortingOn } from "../support/study.ts";
 
 /** The arguments of a printed command, as a real shell reads them. */
 const wordsOf = (line) =>
@@ -138,7 +138,7 @@ test("a drafted profile is retried, repaired, marked, and runs", async () => {
   const { moot, json, read, exists } = scratchProject();
   const replies = [{ status: 500 }, { answer: SAME_TRAIT }, { answer: DRAFT }];
   const provider = await startProvider((_, { index }) => replies[index]);
-  const { next } = await json("new", "--audience", "Night nurses", "--n", 3, on(provider, "mock"));
+  const { next } = await json("new", "--audience", "Night nurses", "--n", 3, sortingOn(provider, "mock"));
   expect(provider.requests[2].user).toMatch(/Night nurses.*"ward_type", which is already in use/s);
   expect(exists(".moot/runs")).toBe(false);
   expect(read("panel/profile.yml")).toMatch(/^# Model-drafted by .*mock/);
@@ -163,7 +163,7 @@ test.each([
 ])("a draft that fails writes nothing: %#", async (reply, calls, cause) => {
   const { moot, dir } = scratchProject();
   const provider = await startProvider(() => reply);
-  const { code, err } = await moot("new", "--audience", "Night nurses", on(provider, "mock"));
+  const { code, err } = await moot("new", "--audience", "Night nurses", sortingOn(provider, "mock"));
   expect([code, provider.requests.length, fs.readdirSync(dir)]).toEqual([1, calls, []]);
   expect(err).toContain(cause);
 });

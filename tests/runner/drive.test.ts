@@ -185,7 +185,10 @@ test("a slow call holds up no other, its time limit is firm, and resume asks it 
   const { context } = panelProject();
   const answering = scripted();
   const hanging = scripted((call, index) => (index === 0 ? never() : answering.call(call)));
-  const first = await run({ ...panelInput(20), concurrency: 2, timeoutMs: 300 }, { ...context, backend: hanging });
+  const first = await run(
+    { ...panelInput(20), concurrency: 2, timeoutMs: 300, themes: false },
+    { ...context, backend: hanging },
+  );
   expect(first).toMatchObject({
     status: "incomplete",
     valid: 19,

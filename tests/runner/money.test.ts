@@ -15,7 +15,7 @@ test("a dry run gives a range at the list price, needs no key, and writes nothin
     "--json",
   );
   const [{ calls, costUsd, outputTokens }] = json().forecast;
-  expect([code, calls, exists(".moot")]).toEqual([0, 100, false]);
+  expect([code, calls, exists(".moot")]).toEqual([0, 102, false]);
   expect(costUsd[0]).toBeGreaterThan(0);
   expect(outputTokens[0]).toBeLessThanOrEqual(100 * 50);
   expect(outputTokens[1]).toBeGreaterThanOrEqual(100 * 2050);
@@ -97,8 +97,8 @@ test("a run that its cap stops before any call says how to go on, and how to rep
 test("reuse skips a refused run, and never takes another server's answers for an unnamed model", async () => {
   const [first, other] = [await startProvider(giveOpinion), await startProvider(giveOpinion)];
   const { moot } = panelProject();
-  const reusing = (study, { url }) => moot("run", study, "--base-url", url, "--reuse", "latest");
-  await moot("run", panel(30), "--base-url", first.url);
+  const reusing = (study, { url }) => moot("run", study, "--base-url", url, "--reuse", "latest", "--no-themes");
+  await moot("run", panel(30), "--base-url", first.url, "--no-themes");
   expect((await reusing(unapprovedPanel(30), first)).code).toBe(2);
   await reusing(panel(30), first);
   await reusing(panel(30), other);

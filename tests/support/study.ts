@@ -65,7 +65,17 @@ export const panelInput = (n) => ({
 });
 
 /** The flags that send a run to a mock provider. */
-export const on = ({ url }, model = "test-model") => ["--backend", "openai", "--base-url", url, "--model", model];
+export const sortingOn = ({ url }, model = "test-model") => [
+  "--backend",
+  "openai",
+  "--base-url",
+  url,
+  "--model",
+  model,
+];
+
+/** The same, where every call is to be a card's. */
+export const on = (provider, model) => [...sortingOn(provider, model), "--no-themes"];
 
 export const unitOf = (text) => /You are (S\d+)/.exec(text)[1];
 

@@ -119,7 +119,7 @@ function cluster(scores: readonly number[][], agents: readonly string[][], thres
 export type Merge = <S extends Statement>(statements: readonly S[]) => Point<S>[];
 
 /** The text without what never changes its meaning: letter case, spacing and the final stop. */
-function normalized(text: string): string {
+export function normalized(text: string): string {
   const spaced = text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
   return spaced.trim().replace(/[.?!。]$/, "");
 }

@@ -41,10 +41,10 @@ export function ratesChart(rates: [string, Rate][], measure: Measure, lead?: str
 }
 
 /** What the units that are not counted could have changed. */
-function viewBounds({ rows, byVariant, cards }: CountedRows<Rate>): Doc {
+function viewBounds({ rows, byVariant, cards, who }: CountedRows<Rate>): Doc {
   const incomplete = (byVariant ? rows : rows.slice(0, 1)).filter(([, { of }]) => of > 0 && of < cards);
   return incomplete.map(([label, { yes, of }]) => {
-    const missing = `${count(cards - of, "unit")} not counted${byVariant ? ` for ${label}` : ""}`;
+    const missing = `${count(cards - of, who)} not counted${byVariant ? ` for ${label}` : ""}`;
     const [ifNo, ifYes] = [outOf({ yes, of: cards }), outOf({ yes: yes + cards - of, of: cards })];
     return paragraph(`If the ${missing} had said no, the rate would be ${ifNo}; if yes, ${ifYes}.`);
   });
@@ -52,17 +52,17 @@ function viewBounds({ rows, byVariant, cards }: CountedRows<Rate>): Doc {
 
 export function intervalCaveat({ byVariant, rows }: CountedRows<Rate>): Block {
   const exploratory = !byVariant && rows.length > 1 ? " Gaps between groups are exploratory." : "";
-  return paragraph(`The interval is the simulation's own noise. It does not say what people would do.${exploratory}`);
+  return paragraph(`The range is the simulation's own noise. It does not say what people would do.${exploratory}`);
 }
 
 function view(counted: CountedRows<Rate>): Doc {
-  const { name, rows, labelHead, lead, isSample } = counted;
+  const { ask, rows, labelHead, lead, isSample } = counted;
   const width = isSample ? 5 : 4;
-  const head = [labelHead, "yes", "of", "rate", "95% interval"].slice(0, width);
+  const head = [labelHead, "yes", "of", "rate", "95% range"].slice(0, width);
   const cells = rows.map(([label, { yes, of, rate, interval }]) =>
     [label, yes, of, percent(rate), span(interval)].slice(0, width),
   );
-  const doc = [heading(2, `Rate: ${name}`), table(head, cells, { charts: [ratesChart(rows, "rate", lead)] })];
+  const doc = [heading(2, ask), table(head, cells, { charts: [ratesChart(rows, "rate", lead)] })];
   if (isSample) doc.push(intervalCaveat(counted));
   return [...doc, ...viewBounds(counted)];
 }
@@ -79,8 +79,8 @@ export const booleanType: DeclaredType<z.infer<typeof declaration>, Rate> = {
     measure: "rate",
     score: (value) => Number(value),
     summarize: (values, _field, isSample) => rateOf(values, isSample),
-    headline: (name, { yes, of, rate }, who) =>
-      of ? `${name}: ${yes} of ${of} ${who} (${wholePercent(rate)}) said yes.` : undefined,
+    headline: (ask, { yes, of, rate }, who) =>
+      of ? `${yes} of ${count(of, who)} (${wholePercent(rate)}) said yes to ${ask}` : undefined,
     view,
   },
 };

@@ -4,7 +4,7 @@ import type { Measure } from "../../analysis/pairs.ts";
 import { type Chart, COLOURS } from "../../render/chart.ts";
 import { type Doc, heading, table } from "../../render/doc.ts";
 import { levelAmong } from "../../render/figures.ts";
-import { either } from "../../text/words.ts";
+import { count, either, inQuotes } from "../../text/words.ts";
 import { type CountedRows, type DeclaredType, description } from "./field-type.ts";
 
 /** By option: how many chose it. */
@@ -57,16 +57,19 @@ function summarize(chosen: readonly unknown[], { values }: EnumField): OptionCou
 
 export const totalOf = (counts: OptionCounts): number => tidied(sum(Object.values(counts)));
 
-/** The options that were chosen, the commonest first, each after its count as `show` writes that. */
+/** The options that were chosen, the commonest first, each after its count as `show` writes that: 3 chose “A” and 1 “B”. */
 export function commonest(counts: OptionCounts, show: (times: number) => string): string {
   const chosen = Object.entries(counts).filter(([, times]) => times > 0);
-  const shown = chosen.sort((a, b) => b[1] - a[1]).map(([option, times]) => `${show(times)} ${option}`);
-  if (shown.length > OPTIONS_IN_HEADLINE) shown.push(`${shown.splice(OPTIONS_IN_HEADLINE - 1).length} other options`);
+  const shown = chosen
+    .sort((a, b) => b[1] - a[1])
+    .map(([option, times], i) => `${show(times)} ${i ? "" : "chose "}${inQuotes(option)}`);
+  if (shown.length > OPTIONS_IN_HEADLINE)
+    shown.push(`the rest ${shown.splice(OPTIONS_IN_HEADLINE - 1).length} other options`);
   return either(shown, "and");
 }
 
-const headline = (name: string, counts: OptionCounts, who: string): string | undefined =>
-  totalOf(counts) ? `${name}, among ${totalOf(counts)} ${who}: ${commonest(counts, String)}.` : undefined;
+const headline = (ask: string, counts: OptionCounts, who: string): string | undefined =>
+  totalOf(counts) ? `Of ${count(totalOf(counts), who)} asked ${ask}, ${commonest(counts, String)}` : undefined;
 
 /** A bar for each option. Variants get a stacked bar each, if there are colours enough. */
 export function optionCharts({ rows, byVariant }: CountedRows<OptionCounts>, measure: Measure): Chart[] {
@@ -89,11 +92,11 @@ export function optionCharts({ rows, byVariant }: CountedRows<OptionCounts>, mea
 }
 
 function view(counted: CountedRows<OptionCounts>): Doc {
-  const { name, rows, labelHead } = counted;
+  const { ask, rows, labelHead } = counted;
   const first = rows[0]?.[1] ?? {};
   const cells = rows.map(([label, counts]) => [label, ...Object.values(counts), totalOf(counts)]);
   const head = [labelHead, ...Object.keys(first), "of"];
-  return [heading(2, `Counts: ${name}`), table(head, cells, { charts: optionCharts(counted, "rate") })];
+  return [heading(2, ask), table(head, cells, { charts: optionCharts(counted, "rate") })];
 }
 
 export const enumType: DeclaredType<EnumField, OptionCounts> = {

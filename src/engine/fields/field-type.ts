@@ -48,8 +48,8 @@ export interface Counting<F = unknown, S = unknown> {
   score(value: AnswerValue, option?: string): number;
   /** There is a value or a gap for each card. `isSample` says that the cards stand for people. */
   summarize(values: (AnswerValue | undefined)[], field: F, isSample: boolean): S;
-  /** The result in a sentence, if anyone answered. `who` names the units. */
-  headline(name: string, summary: S, who: string): string | undefined;
+  /** The result in a sentence, if anyone answered. `ask` is the question in quotes, and `who` names one card. */
+  headline(ask: string, summary: S, who: string): string | undefined;
   view(counted: CountedRows<S>): Doc;
 }
 
@@ -63,7 +63,10 @@ export interface Scoring extends Pick<Counting, "measure" | "score">, Bounds {
 
 /** One field's summaries: for each variant, or else for all cards and then for each group. */
 export interface CountedRows<S> {
-  name: string;
+  /** The question in its own words. */
+  ask: string;
+  /** What one card is called. */
+  who: string;
   rows: [label: string, summary: S][];
   /** The heading above the labels. */
   labelHead: string;

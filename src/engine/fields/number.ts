@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type Interval, type NumberSummary, summary } from "../../analysis/describe.ts";
 import { type Chart, type IntervalRow, numberScale } from "../../render/chart.ts";
 import { type Doc, heading, table } from "../../render/doc.ts";
-import { figure } from "../../text/words.ts";
+import { count, figure } from "../../text/words.ts";
 import {
   type CountedRows,
   type Counting,
@@ -21,15 +21,15 @@ export interface Numeric<T> {
 
 const COLUMNS = ["median", "mean", "min", "max"] as const;
 
-function view({ name, rows, labelHead }: CountedRows<NumberSummary>): Doc {
+function view({ ask, rows, labelHead }: CountedRows<NumberSummary>): Doc {
   const cells = rows.map(([label, own]) => [label, own.count, ...COLUMNS.map((column) => figure(own[column]))]);
   const ranges = rows.map(([label, { count, mean, min, max }]): IntervalRow => {
     const interval: Interval | null = min === null || max === null ? null : [min, max];
-    return { label, note: `${figure(mean)} (n = ${count})`, value: mean, interval, isLead: label === "all" };
+    return { label, note: `${figure(mean)} (of ${count})`, value: mean, interval, isLead: label === "all" };
   });
   const caption = "The dot is the mean. The band runs from the lowest answer to the highest.";
   const chart: Chart = { type: "intervals", rows: ranges, scale: numberScale(ranges), caption };
-  return [heading(2, `Numbers: ${name}`), table([labelHead, "count", ...COLUMNS], cells, { charts: [chart] })];
+  return [heading(2, ask), table([labelHead, "count", ...COLUMNS], cells, { charts: [chart] })];
 }
 
 const counting: Counting<unknown, NumberSummary> = {
@@ -38,8 +38,8 @@ const counting: Counting<unknown, NumberSummary> = {
   measure: "mean",
   score: (value) => Number(value),
   summarize: (values) => summary(values.filter((value) => typeof value === "number")),
-  headline: (name, { count, median }, who) =>
-    count ? `${name}: a median of ${figure(median)} among ${count} ${who}.` : undefined,
+  headline: (ask, { count: answers, median }, who) =>
+    answers ? `Among ${count(answers, who)}, the median answer to ${ask} is ${figure(median)}` : undefined,
   view,
 };
 

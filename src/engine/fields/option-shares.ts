@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { sum, tidied } from "../../analysis/describe.ts";
 import { type Doc, heading, table } from "../../render/doc.ts";
-import { count, quoted, wholePercent } from "../../text/words.ts";
+import { quoted, wholePercent } from "../../text/words.ts";
 import type { JsonSchema } from "../call.ts";
 import {
   commonest,
@@ -76,20 +76,20 @@ function summarize(values: (AnswerValue | undefined)[], field: OptionSharesField
 
 const cardsIn = (counts: OptionCounts): number => Math.round(totalOf(counts));
 
-function headline(name: string, counts: OptionCounts): string | undefined {
+function headline(ask: string, counts: OptionCounts): string | undefined {
   const cards = cardsIn(counts);
   const shares = commonest(counts, (total) => wholePercent(total / cards));
-  return cards ? `${name}: an estimated ${shares} (${count(cards, "simulated card")}).` : undefined;
+  return cards ? `Asked ${ask}, an estimated ${shares}` : undefined;
 }
 
 function view(counted: CountedRows<OptionCounts>): Doc {
-  const { name, rows, labelHead } = counted;
+  const { ask, rows, labelHead } = counted;
   const cells = rows.map(([label, counts]) => {
     const cards = cardsIn(counts);
     return [label, cards, ...Object.values(counts).map((total) => wholePercent(cards ? total / cards : null))];
   });
-  const head = [labelHead, "cards", ...Object.keys(rows[0]?.[1] ?? {})];
-  return [heading(2, `Shares: ${name}`), table(head, cells, { charts: optionCharts(counted, "share") })];
+  const head = [labelHead, "profiles", ...Object.keys(rows[0]?.[1] ?? {})];
+  return [heading(2, ask), table(head, cells, { charts: optionCharts(counted, "share") })];
 }
 
 export const optionSharesType: FieldType<OptionSharesField, OptionCounts> = {

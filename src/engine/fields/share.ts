@@ -4,7 +4,7 @@ import type { Scores } from "../../analysis/pairs.ts";
 import { testShares } from "../../analysis/shares.ts";
 import { type Doc, heading, table } from "../../render/doc.ts";
 import { span } from "../../render/figures.ts";
-import { count, wholePercent } from "../../text/words.ts";
+import { wholePercent } from "../../text/words.ts";
 import { intervalCaveat, type Rate, ratesChart } from "./boolean.ts";
 import type { AnswerValue, CountedRows, FieldType } from "./field-type.ts";
 
@@ -33,15 +33,11 @@ export function meanShare(scores: Scores): Rate {
 const summarize = (values: (AnswerValue | undefined)[]): Rate =>
   meanShare(values.map((value) => (value === undefined ? value : score(value))));
 
-function headline(name: string, { rate, of, interval }: Rate): string | undefined {
-  const range = interval ? `; 95% interval ${span(interval, wholePercent)}` : "";
-  return of
-    ? `${name}: an estimated ${wholePercent(rate)} would say yes (${count(of, "simulated card")}${range}).`
-    : undefined;
-}
+const headline = (ask: string, { rate, of }: Rate): string | undefined =>
+  of ? `An estimated ${wholePercent(rate)} would say yes to ${ask}` : undefined;
 
 function view(counted: CountedRows<Rate>): Doc {
-  const { name, rows, labelHead, lead } = counted;
+  const { ask, rows, labelHead, lead } = counted;
   const cells = rows.map(([label, { of, rate, interval }]) => [
     label,
     of,
@@ -49,8 +45,8 @@ function view(counted: CountedRows<Rate>): Doc {
     span(interval, wholePercent),
   ]);
   const charts = [ratesChart(rows, "share", lead)];
-  const shares = table([labelHead, "cards", "would say yes", "95% interval"], cells, { charts });
-  return [heading(2, `Share: ${name}`), shares, intervalCaveat(counted)];
+  const shares = table([labelHead, "profiles", "would say yes", "95% range"], cells, { charts });
+  return [heading(2, ask), shares, intervalCaveat(counted)];
 }
 
 export const shareType: FieldType<ShareField, Rate> = {

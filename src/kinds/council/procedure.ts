@@ -3,6 +3,7 @@ import { isStageSettled, type ModelWish, type Procedure } from "../../engine/pro
 import type { State } from "../../engine/state.ts";
 import { agentPart, orchestratorPart, sharedPart } from "./briefs.ts";
 import { notesSchema, PASS_SCHEMA } from "./notes.ts";
+import { pointsSubject } from "./points.ts";
 import { type CouncilStudy, isFinal, passId, passJobs, quorumOf, roundJobs, stageOf, votesOf } from "./rounds.ts";
 
 export function councilProcedure(study: CouncilStudy): Procedure {
@@ -33,6 +34,11 @@ export function councilProcedure(study: CouncilStudy): Procedure {
     },
     isOptional: isPass,
     modelWish: ({ card }) => card as ModelWish,
+    sorting: {
+      isDefault: study.definition.resolve === "orchestrator",
+      card: study.definition.orchestrator,
+      subjects: (state) => [pointsSubject(study, state, procedure.complete(state))],
+    },
     isGate: study.definition.failOn.length > 0,
     answerSchema: (job) => (isPass(job) ? PASS_SCHEMA : schema),
     brief(job, state) {

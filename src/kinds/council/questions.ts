@@ -36,15 +36,18 @@ function passMentions(state: State, round: number): Mention[] {
   ];
 }
 
-/** Follows each question through the rounds. Its last mention says whether it is open. */
-export function questionsOf(votes: readonly Vote[], state: State, last: number, merge: Merge): Questions {
-  const mentions = upTo(last).flatMap((round): Mention[] => [
+/** Every question as it was asked or answered, in order. */
+export const mentionsOf = (votes: readonly Vote[], state: State, last: number): Mention[] =>
+  upTo(last).flatMap((round): Mention[] => [
     ...votes
       .filter((vote) => vote.round === round)
       .flatMap(({ agent, openQuestions }) => openQuestions.map((text) => ({ agent, round, text }))),
     ...passMentions(state, round),
   ]);
-  const questions = merge(mentions);
+
+/** Follows each question through the rounds. Its last mention says whether it is open. */
+export function questionsOf(votes: readonly Vote[], state: State, last: number, merge: Merge): Questions {
+  const questions = merge(mentionsOf(votes, state, last));
   const latest = questions.map(({ text, raisedBy }) => ({ ...(raisedBy.at(-1) as Mention), text }));
   const open = latest.filter(({ answer }) => answer === undefined);
   return {

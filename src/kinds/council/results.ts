@@ -1,6 +1,7 @@
 import { layoutProvenance, type Provenance, provenanceOf } from "../../engine/provenance.ts";
 import type { BaseSummary, Results } from "../kind.ts";
 import type { Council } from "./definition.ts";
+import { councilFollowUp } from "./follow-up.ts";
 import { type Synthesis, synthesize } from "./synthesis.ts";
 import { councilReport, layoutSynthesis } from "./view.ts";
 
@@ -19,5 +20,6 @@ export const councilResults: Results<Council, CouncilSummary> = {
     if (medium === "file") return layoutSynthesis(synthesis);
     return [...layoutSynthesis(synthesis, { brief: true }), ...layoutProvenance(provenance)];
   },
+  followUp: councilFollowUp,
   report: ({ synthesis }) => councilReport(synthesis),
 };

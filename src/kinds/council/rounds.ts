@@ -16,8 +16,10 @@ export function stageOf({ definition }: CouncilStudy, stage: number): { round: n
   return { round: Math.floor(stage / 2) + 1, isPass: stage % 2 === 1 };
 }
 
+export const voteId = (agent: string, round: number): string => `${agent}.r${round}`;
+
 export const roundJobs = ({ cards }: CouncilStudy, round: number): Job[] =>
-  cards.map((card, index) => ({ id: `${card.id}.r${round}`, card, index, variant: 0, round, repeat: 0 }));
+  cards.map((card, index) => ({ id: voteId(card.id, round), card, index, variant: 0, round, repeat: 0 }));
 
 export const passId = (round: number): string => `orchestrator.after-r${round}`;
 
@@ -46,4 +48,10 @@ export function isFinal(study: CouncilStudy, state: State, round: number): boole
   const stances = (at: number): string =>
     JSON.stringify(votesOf(study, state, at).map(({ agent, stance }) => [agent, stanceKey(stance)]));
   return round >= rounds || (untilSettled && round > 1 && stances(round) === stances(round - 1));
+}
+
+/** The last round that was held: the open one counts once anything has come of it. */
+export function lastRound(study: CouncilStudy, state: State): number {
+  const { round } = stageOf(study, state.stage);
+  return round > 1 && !roundJobs(study, round).some(({ id }) => state.jobs.has(id)) ? round - 1 : round;
 }

@@ -1,13 +1,17 @@
-import { agentsOf, type Merge, merger, type Point } from "../../analysis/merge/merge.ts";
+import { agentsOf, type Merge, type Point } from "../../analysis/merge/merge.ts";
 import { isUnfinished } from "../../engine/procedure.ts";
 import { isSettled, reasonOf, type State } from "../../engine/state.ts";
 import { stanceKey } from "../../spec/council.ts";
 import type { Council } from "./definition.ts";
+import type { CouncilFollowUp } from "./follow-up.ts";
+import { followUpAnswers } from "./follow-up.ts";
 import { type Gate, gate } from "./gate.ts";
 import { CONFIDENCE, type Confidence, leaderOf, type Side, sidesOf, type Vote } from "./notes.ts";
+import type { Merging } from "./points.ts";
+import { mergingOf, statementsOf } from "./points.ts";
 import { councilProcedure } from "./procedure.ts";
 import { type Questions, questionsOf } from "./questions.ts";
-import { type CouncilStudy, isFinal, passJobs, quorumOf, roundJobs, stageOf, upTo, votesOf } from "./rounds.ts";
+import { type CouncilStudy, isFinal, lastRound, passJobs, quorumOf, roundJobs, upTo, votesOf } from "./rounds.ts";
 
 export interface Absence {
   agent: string;
@@ -68,6 +72,9 @@ export interface Synthesis extends Questions, Pick<Council, "topic" | "rounds" |
   sharedRisks: string[];
   sharedReasoning: string[];
   keyObjections: string[];
+  /** Who said which statements make the same point: a model, or code that compares their words. */
+  mergedBy: Merging["by"];
+  followUps: CouncilFollowUp[];
   votes: Pick<Vote, "agent" | "round" | "stance" | "confidence" | "recommendation">[];
   /** What was found wrong in the run's folder. */
   warnings: string[];
@@ -86,8 +93,7 @@ const onSide = (votes: readonly Vote[], side?: Side): Vote[] =>
 const byConfidence = (votes: readonly Vote[]): Vote[] => votes.toSorted((a, b) => confidenceOf(b) - confidenceOf(a));
 
 function pointsOf(votes: readonly Vote[], field: "reasoning" | "objections" | "risks", merge: Merge): Point[] {
-  const statements = votes.flatMap(({ agent, round, [field]: texts }) => texts.map((text) => ({ agent, round, text })));
-  return merge(statements).sort((a, b) => agentsOf(b).length - agentsOf(a).length);
+  return merge(statementsOf(votes, field)).sort((a, b) => agentsOf(b).length - agentsOf(a).length);
 }
 
 const textsOf = (points: readonly Point[]): string[] => points.map(({ text }) => text);
@@ -120,12 +126,6 @@ const absences = (state: State, jobs: ReturnType<typeof roundJobs>): Absence[] =
     const job = state.jobs.get(id);
     return job?.answer ? [] : [{ agent: card.id, round, reason: job ? reasonOf(job) : "no answer yet" }];
   });
-
-/** The last round that was held: the open one counts once anything has come of it. */
-function lastRound(study: CouncilStudy, state: State): number {
-  const { round } = stageOf(study, state.stage);
-  return round > 1 && !roundJobs(study, round).some(({ id }) => state.jobs.has(id)) ? round - 1 : round;
-}
 
 function outcomeOf(study: CouncilStudy, state: State, last: number, failed: Absence[]): Synthesis["outcome"] {
   const final = votesOf(study, state, last);
@@ -169,14 +169,14 @@ function decide(study: CouncilStudy, state: State, last: number, merge: Merge) {
 
 export function synthesize(study: CouncilStudy, state: State): Synthesis {
   const { topic, goal, decision, diff, rounds, resolve, disclosure } = study.definition;
-  const merge = merger();
+  const merging = mergingOf(study, state);
   const last = lastRound(study, state);
   const votes = upTo(last).flatMap((round) => votesOf(study, state, round));
   const final = votesOf(study, state, last);
   const passes = upTo(last - 1).flatMap((round) => passJobs(study, round));
-  const risks = pointsOf(votes, "risks", merge);
-  const objections = pointsOf(votes, "objections", merge);
-  const reasoning = pointsOf(final, "reasoning", merge);
+  const risks = pointsOf(votes, "risks", merging.of("Risk"));
+  const objections = pointsOf(votes, "objections", merging.of("Objection"));
+  const reasoning = pointsOf(final, "reasoning", merging.of("Reason"));
   const meanConfidence = votes.reduce((sum, vote) => sum + confidenceOf(vote), 0) / votes.length;
   return {
     schemaVersion: 1,
@@ -185,7 +185,7 @@ export function synthesize(study: CouncilStudy, state: State): Synthesis {
     agentCount: study.cards.length,
     quorum: quorumOf(study),
     complete: !isUnfinished({ procedure: councilProcedure(study), state }),
-    ...decide(study, state, last, merge),
+    ...decide(study, state, last, merging.of("Reason")),
     orchestratorFailed: absences(state, passes),
     firstRoundTally: sidesOf(votesOf(study, state, 1)),
     positions: positionsOf(votes, last),
@@ -195,7 +195,9 @@ export function synthesize(study: CouncilStudy, state: State): Synthesis {
     sharedReasoning: sharedOf(reasoning),
     keyObjections: textsOf(objections),
     ...{ risks, objections, reasoning },
-    ...questionsOf(votes, state, last, merge),
+    ...questionsOf(votes, state, last, merging.of("Question")),
+    mergedBy: merging.by,
+    followUps: followUpAnswers(state),
     votes: votes.map((vote) => only(vote, "agent", "round", "stance", "confidence", "recommendation")),
     warnings: state.warnings,
     disclosure,

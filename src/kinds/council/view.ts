@@ -2,8 +2,9 @@ import { agentsOf, type Point } from "../../analysis/merge/merge.ts";
 import type { Chart, GridCell } from "../../render/chart.ts";
 import { type Block, heading, list, notice, paragraph, type ReportContent, table } from "../../render/doc.ts";
 import { stanceKey } from "../../spec/council.ts";
-import { clip, count, either } from "../../text/words.ts";
+import { clip, count, either, withStop } from "../../text/words.ts";
 import { changeNotices, unreadFiles } from "./change.ts";
+import { layoutLead, rosterText } from "./lead.ts";
 import type { Side } from "./notes.ts";
 import { upTo } from "./rounds.ts";
 import type { Position, Synthesis } from "./synthesis.ts";
@@ -177,14 +178,27 @@ function wordingsSection({ risks, objections, questions }: Synthesis): Block[] {
   return section("Merged wordings", table(["As raised", "By", "Listed under"], rows));
 }
 
+function followUpSections({ followUps }: Synthesis): Block[] {
+  return followUps.flatMap(({ ask, sides = [], answers, missing }) => {
+    const votes = sides.map((side) => `${side.count} for ${side.stance}`);
+    const said = answers.map(({ agent, answer, why }) => `${agent}: ${why ? `${withStop(answer)} ${why}` : answer}`);
+    const silent = missing.map(({ agent, reason }) => `${agent} has not answered: ${clip(reason, 300)}`);
+    const count = votes.length ? [paragraph(`The votes: ${either(votes, "and")}.`)] : [];
+    return section(`Follow-up: ${ask}`, ...count, list([...said, ...silent]));
+  });
+}
+
 /** The whole synthesis, as for synthesis.md. With `brief`, for a terminal, it leaves out the supporting detail. */
 export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): Block[] {
   return [
     notice(synthesis.disclosure),
     heading(1, finding(synthesis)),
     paragraph(`Topic: ${clip(synthesis.topic, 500)}`),
+    paragraph(rosterText(synthesis)),
     ...reviewed(synthesis),
     ...[...cautions(synthesis), ...absences(synthesis)].map(notice),
+    ...layoutLead(synthesis),
+    ...followUpSections(synthesis),
     ...positionSections(synthesis),
     ...votesSection(synthesis),
     ...riskSections(synthesis),
@@ -195,13 +209,16 @@ export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): B
 }
 
 export function councilReport(synthesis: Synthesis): ReportContent {
-  const goal = synthesis.goal ? [paragraph(`Goal: ${synthesis.goal}`)] : [];
+  const goal = synthesis.goal ? ` Goal: ${synthesis.goal}` : "";
   const absent = absences(synthesis);
   return {
     title: clip(synthesis.topic, 300),
+    tested: rosterText(synthesis) + goal,
     finding: finding(synthesis),
-    summary: [...goal, ...reviewed(synthesis), ...cautions(synthesis).map(notice)],
+    more: synthesis.topRecommendation ? [clip(synthesis.topRecommendation, 600)] : [],
+    summary: [...reviewed(synthesis), ...cautions(synthesis).map(notice), ...layoutLead(synthesis)],
     sections: [
+      ...followUpSections(synthesis),
       ...votesSection(synthesis),
       ...positionSections(synthesis),
       ...riskSections(synthesis),

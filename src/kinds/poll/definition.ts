@@ -91,7 +91,7 @@ type WrittenDefinition = z.infer<typeof definitionSchema>;
 
 /** As a run holds it. */
 export interface Definition extends WrittenDefinition {
-  answer: WrittenDefinition["answer"] & Pick<AnswerSchema, "conditions">;
+  answer: WrittenDefinition["answer"] & Pick<AnswerSchema, "conditions" | "lead">;
   /** A survey's. They are counted by their own types, and are in no list of `tally`. */
   questions?: SurveyQuestion[];
 }

@@ -17,7 +17,7 @@ import type { OpenRun } from "../../store/open-run.ts";
 import { runFolder } from "../../store/runs.ts";
 import { proposalOf } from "../proposal.ts";
 import { audienceBrief, audienceSchema, draftProblems, profileFrom } from "./audience.ts";
-import { pollJobs } from "./procedure.ts";
+import { pollJobs } from "./jobs.ts";
 import { PANEL } from "./traits.ts";
 
 const JOB = "profile";

@@ -1,5 +1,7 @@
 import type { Results } from "../kind.ts";
 import type { Definition } from "./definition.ts";
+import { pollFollowUp } from "./open/ask.ts";
+import { themeColumns } from "./open/columns.ts";
 import { computeTally, type Tally } from "./tally/tally.ts";
 import type { PollTraits } from "./traits.ts";
 import { layoutTally, pollReport } from "./view/tally.ts";
@@ -7,6 +9,8 @@ import { layoutTally, pollReport } from "./view/tally.ts";
 export const pollResults = (traits: PollTraits): Results<Definition, { tally: Tally }> => ({
   summarize: (study, state) => ({ tally: computeTally(study, state, traits) }),
   cut: (study, state, cut) => ({ tally: computeTally(study, state, traits, cut) }),
+  followUp: traits.writesFiles ? undefined : pollFollowUp,
+  columns: themeColumns,
   view: ({ tally }) => layoutTally(tally, traits),
-  report: ({ tally }, study, state) => pollReport(study, state, tally, traits),
+  report: ({ tally }, study) => pollReport(study, tally, traits),
 });

@@ -1,7 +1,7 @@
 /** How the kinds that put one template to every card differ. */
 export interface PollTraits {
   name: string;
-  /** Its units, as a headline names them. */
+  /** One of its cards, as a reader is told of it. */
   who: string;
   /** The options that it takes, besides a definition and contexts. */
   options: string[];
@@ -15,7 +15,7 @@ export interface PollTraits {
 
 export const PANEL: PollTraits = {
   name: "panel",
-  who: "simulated units",
+  who: "simulated respondent",
   options: [
     "survey",
     "audience",
@@ -37,7 +37,7 @@ export const PANEL: PollTraits = {
 
 export const JURY: PollTraits = {
   name: "jury",
-  who: "jurors",
+  who: "juror",
   options: ["variant", "label", "ladder", "repeat"],
   showsEachAnswer: true,
 };

@@ -1,6 +1,5 @@
 import type { Job } from "../../engine/jobs.ts";
 import { owedJobs } from "../../engine/procedure.ts";
-import type { OpenRun } from "../../store/open-run.ts";
 import { count } from "../../text/words.ts";
 import { driveStages } from "../live.ts";
 import { type RunSession, wait } from "../session.ts";
@@ -16,10 +15,10 @@ const LONGEST_POLL_MS = 60_000;
  * The jobs to send. One that was given up waits for a `resume` that finds no batch pending: were it sent with
  * every further batch, a run with jobs that always fail would never end.
  */
-function unsentJobs(run: OpenRun, pending: PendingBatch[]): Iterator<Job> {
+function unsentJobs({ run, held: left }: RunSession, pending: PendingBatch[]): Iterator<Job> {
   const held = new Set(pending.flatMap(({ waiting }) => [...waiting.values()].map(({ job }) => job.id)));
   if (pending.length) for (const [id, { fault }] of run.state.jobs) if (fault) held.add(id);
-  return [...owedJobs(run)].filter(({ id }) => !held.has(id)).values();
+  return [...owedJobs(run, left)].filter(({ id }) => !held.has(id)).values();
 }
 
 async function driveStage(batches: BatchSession): Promise<void> {
@@ -39,10 +38,10 @@ async function driveStage(batches: BatchSession): Promise<void> {
 
 /** Drives a run whose calls outlive the process: what is pending is collected, and what is owed is sent. */
 export function driveInBatches(session: RunSession, settings: BatchSettings): Promise<undefined> {
-  const { run, signal = new AbortController().signal } = session;
+  const { signal = new AbortController().signal } = session;
   return driveStages(session, () => {
     const pending = loadPendingBatches(session);
-    const unsent = unsentJobs(run, pending);
+    const unsent = unsentJobs(session, pending);
     return driveStage({ ...settings, session, signal, pending: new Set(pending), unsent, again: [] });
   });
 }

@@ -4,7 +4,7 @@ import type { Fault } from "../../engine/call.ts";
 import type { Respondent } from "../../engine/events.ts";
 import type { Job } from "../../engine/jobs.ts";
 import { begunJobs } from "../../engine/procedure.ts";
-import type { State } from "../../engine/state.ts";
+import { recordsOf, type State } from "../../engine/state.ts";
 import { readEvents } from "../../store/lines.ts";
 import type { OpenRun } from "../../store/open-run.ts";
 import type { ModelClient } from "../client.ts";
@@ -67,8 +67,7 @@ const BATCH_RECORD = "parcel:";
 /** The record that holds how many calls a provider lets wait at once, after it has refused more. */
 export const ROOM_RECORD = "parcel-room";
 
-export const sentBatches = ({ records }: State): SentBatch[] =>
-  [...records].filter(([key]) => key.startsWith(BATCH_RECORD)).map(([, sent]) => sent as SentBatch);
+export const sentBatches = (state: State): SentBatch[] => recordsOf(state, BATCH_RECORD);
 
 export const recordBatch = (run: OpenRun, sent: SentBatch): void =>
   run.append({ type: "record", key: BATCH_RECORD + sent.id, value: sent });

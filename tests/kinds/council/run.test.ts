@@ -225,7 +225,7 @@ test("a panel on Codex and OpenCode brings in no other backend for its orchestra
   const roster = ["--agents", "product-manager-codex,principal-engineer-opencode", "--resolve", "orchestrator"];
   const { forecast } = await scratchProject().json("run", 2, "Ship?", roster, "--dry-run");
   expect(forecast.map(({ backend, calls }) => [backend, calls])).toEqual([
-    ["codex", 3],
+    ["codex", 4],
     ["opencode", 2],
   ]);
 });

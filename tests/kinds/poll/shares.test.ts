@@ -36,7 +36,7 @@ describe("the method", () => {
     expect([shares.tally.method, asked.length]).toEqual(["shares", 12]);
     expect(Object.keys(asked[0].schema.properties)).toEqual(["why_yes", "why_no", "buys"]);
     expect(asked[0].schema.properties.buys).toEqual({ type: "integer", minimum: 0, maximum: 100 });
-    expect(JSON.parse(readRun(shares.run, "run.json")).format).toBe(3);
+    expect(JSON.parse(readRun(shares.run, "run.json")).format).toBe(4);
     expect(readRun(shares.run, "tally.md")).not.toContain("votes missed");
 
     const votes = await json(BUYERS, "--method", "votes", on(provider));

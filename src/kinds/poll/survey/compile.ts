@@ -13,7 +13,7 @@ const QUOTES_KEPT = 3;
 const NPS_ENDS = "0 is not at all likely, and 10 is extremely likely.";
 const DISCLOSURE = "Simulated respondents are not people. Their answers can err either way; confirm with real ones.";
 
-function questionOf(written: WrittenQuestion, all: WrittenQuestion[]): SurveyQuestion {
+export function questionOf(written: WrittenQuestion, all: WrittenQuestion[]): SurveyQuestion {
   const question: SurveyQuestion = { last: [], ...written, options: countedOptions(written), if: undefined };
   if (question.type === "scale") {
     question.last = [...new Set([...trailingOptions(pointsOf(question)), ...question.last])];
@@ -26,7 +26,7 @@ function questionOf(written: WrittenQuestion, all: WrittenQuestion[]): SurveyQue
   return conditions.length ? { ...question, if: Object.fromEntries(conditions) } : question;
 }
 
-function fieldOf({ type, options: values, last, min, max, ask }: SurveyQuestion, method: Method): Field {
+export function askedField({ type, options: values, last, min, max, ask }: SurveyQuestion, method: Method): Field {
   const isShares = method === "shares";
   switch (type) {
     case "yesno":
@@ -52,7 +52,7 @@ function fieldOf({ type, options: values, last, min, max, ask }: SurveyQuestion,
   }
 }
 
-function whoIsAsked(condition: Condition, method: Method): string {
+export function whoIsAsked(condition: Condition, method: Method): string {
   const said = Object.entries(condition).map(
     ([id, options]) => `${either(options.map((option) => JSON.stringify(option)))} to "${id}"`,
   );
@@ -65,7 +65,7 @@ function whoIsAsked(condition: Condition, method: Method): string {
 function answerOf(questions: SurveyQuestion[], lead: SurveyQuestion | undefined, method: Method): Definition["answer"] {
   const fields = Object.fromEntries(
     questions.map((question) => {
-      const field = fieldOf(question, method);
+      const field = askedField(question, method);
       return [
         question.id,
         question.if ? { ...field, description: `${whoIsAsked(question.if, method)} ${field.description}` } : field,

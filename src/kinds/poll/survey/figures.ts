@@ -13,7 +13,7 @@ import { weigher } from "./weights.ts";
 const QUOTES_KEPT = 5;
 
 /** One card's answer, and how much of the card was asked. */
-interface Observation {
+export interface Observation {
   unit: string;
   value: AnswerValue;
   weight: number;
@@ -106,6 +106,19 @@ function countOf(question: SurveyQuestion, method: Method, observations: Observa
   return type === "rank" && method === "votes" ? { ...counted, places: meanPlaces(question, observations) } : counted;
 }
 
+/** `observations` has an entry or a gap for each card. */
+export function countQuestion(
+  question: SurveyQuestion,
+  method: Method,
+  groupings: Grouping[],
+  observations: (Observation | undefined)[],
+): QuestionFigures {
+  const { type, ask, options, top } = question;
+  const count = (some: (Observation | undefined)[]): QuestionCount => countOf(question, method, given(some));
+  const groups = byGroup(groupings, observations, count);
+  return { type, ask, options, top, if: question.if, ...count(observations), groups };
+}
+
 /** By question id. Nothing for a panel that is no survey. */
 export function questionFigures(
   { definition, cards }: Poll,
@@ -114,27 +127,14 @@ export function questionFigures(
 ): Record<string, QuestionFigures> | undefined {
   const { questions, method = "votes" } = definition;
   const entries = questions?.map((question): [string, QuestionFigures] => {
-    const { id, type, ask, options, top } = question;
     const weightOf = weigher(question, questions, method);
     const observations = cards.map(({ id: unit }, i): Observation | undefined => {
       const answer = counted[i]?.answer;
-      const value = answer?.[id];
+      const value = answer?.[question.id];
       const weight = answer && value !== undefined ? weightOf(answer) : 0;
       return weight > 0 ? { unit, value: value as AnswerValue, weight } : undefined;
     });
-    const count = (some: (Observation | undefined)[]): QuestionCount => countOf(question, method, given(some));
-    return [
-      id,
-      {
-        type,
-        ask,
-        options,
-        top,
-        if: question.if,
-        ...count(observations),
-        groups: byGroup(groupings, observations, count),
-      },
-    ];
+    return [question.id, countQuestion(question, method, groupings, observations)];
   });
   return entries && Object.fromEntries(entries);
 }

@@ -5,7 +5,9 @@ import type { AnswerValue } from "../../../engine/fields/field-type.ts";
 import { PEOPLE } from "../../../engine/fields/share.ts";
 import type { Method } from "../../../engine/shares.ts";
 
-export type QuestionType = "yesno" | "choice" | "multi" | "scale" | "nps" | "rank" | "number" | "text";
+export const QUESTION_TYPES = ["yesno", "choice", "multi", "scale", "nps", "rank", "number", "text"] as const;
+
+export type QuestionType = (typeof QUESTION_TYPES)[number];
 
 /** A question as a run holds it. */
 export interface SurveyQuestion {

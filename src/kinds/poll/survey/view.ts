@@ -1,15 +1,14 @@
-import type { Interval } from "../../../analysis/describe.ts";
+import type { Condition } from "../../../engine/answer-schema.ts";
 import { commonest } from "../../../engine/fields/enum.ts";
-import type { Method } from "../../../engine/shares.ts";
 import { BAND_CAPTION, type Chart, COLOURS, SHARE_SCALE } from "../../../render/chart.ts";
-import { type Doc, heading, list, paragraph, table } from "../../../render/doc.ts";
+import { type Doc, details, heading, paragraph, table } from "../../../render/doc.ts";
 import { span } from "../../../render/figures.ts";
-import { clip, count, either, figure, wholePercent } from "../../../text/words.ts";
+import { clip, count, either, figure, inQuotes, wholePercent, withStop } from "../../../text/words.ts";
 import type { Tally } from "../tally/tally.ts";
-import { shownGroups } from "../view/wording.ts";
+import type { Words } from "../tally/words.ts";
+import { layoutOpenAnswers } from "../view/themes.ts";
+import { askIn, rowsFor, shownGroups } from "../view/wording.ts";
 import type { QuestionCount, QuestionFigures } from "./figures.ts";
-
-const QUOTE_MAX = 600;
 
 type Row = [label: string, count: QuestionCount];
 
@@ -20,7 +19,7 @@ interface KeyFigure {
   show(value: number | null): string;
 }
 
-const inQuotes = (options: string[]): string => either(options.map((option) => `“${option}”`));
+const listed = (options: string[]): string => either(options.map(inQuotes));
 
 function signedWhole(value: number | null): string {
   if (value === null) return "n/a";
@@ -29,44 +28,48 @@ function signedWhole(value: number | null): string {
 
 export function keyFigureOf({ type, top = [] }: QuestionFigures): KeyFigure | undefined {
   if (type === "yesno") return { label: "yes", value: ({ shares }) => shares?.yes ?? null, show: wholePercent };
-  if (type === "scale") return { label: inQuotes(top), value: ({ top2 = null }) => top2, show: wholePercent };
+  if (type === "scale") return { label: listed(top), value: ({ top2 = null }) => top2, show: wholePercent };
   if (type === "nps") return { label: "net promoter score", value: ({ nps = null }) => nps, show: signedWhole };
-  return type === "number" ? { label: "mean", value: ({ mean = null }) => mean, show: figure } : undefined;
+  return type === "number" ? { label: "average", value: ({ mean = null }) => mean, show: figure } : undefined;
 }
-
-const rangeText = (interval: Interval | null | undefined, show: KeyFigure["show"]): string =>
-  interval ? `; 95% interval ${span(interval, show)}` : "";
-
-const baseText = (base: number, method: Method): string =>
-  count(Number(base.toFixed(1)), method === "shares" ? "simulated card" : "simulated respondent");
 
 /** A question's result in a sentence, if anyone was asked. */
-export function questionHeadline(question: QuestionFigures, method: Method): string | undefined {
-  const { ask, base, type, shares, interval } = question;
+export function questionHeadline(question: QuestionFigures, { method, words }: Tally): string | undefined {
+  const { base, type, shares } = question;
   if (base === 0 || type === "text") return undefined;
   const key = keyFigureOf(question);
-  const among = baseText(base, method);
+  const ask = inQuotes(question.ask);
+  const among = `Of ${count(base, words.who)}`;
+  const opening = method === "shares" ? "An estimated" : `${among},`;
   if (!key) {
-    const what = type === "rank" ? "First place: " : "";
-    return `“${ask}” ${what}${commonest(shares as Record<string, number>, wholePercent)} (${among}).`;
+    const chosen = commonest(shares as Record<string, number>, wholePercent);
+    return `${opening} ${chosen}${type === "rank" ? " to put first" : ""} for ${ask}`;
   }
   const value = key.show(key.value(question));
-  const result = key.show === wholePercent ? `${value} say ${key.label}` : `The ${key.label} is ${value}`;
-  return `“${ask}” ${result} (${among}${rangeText(interval, key.show)}).`;
+  if (key.show !== wholePercent) return `The ${key.label} for ${ask} is ${value}`;
+  return `${opening} ${value} ${method === "shares" ? "would say" : "said"} ${key.label} to ${ask}`;
 }
 
-function whoWasAsked({ if: condition = {} }: QuestionFigures, all: Record<string, QuestionFigures>): string {
-  const said = Object.entries(condition).map(([id, options]) => `${inQuotes(options)} to “${all[id]?.ask}”`);
-  return said.length ? `Asked of those who said ${said.join(" and ")} ` : "";
+export function conditionText(condition: Condition = {}, words: Words): string {
+  const said = Object.entries(condition).map(([id, options]) => `${listed(options)} to ${inQuotes(askIn(words, id))}`);
+  return said.length ? `those who said ${said.join(" and ")}` : "";
 }
 
-function optionsChart({ type, options }: QuestionFigures, rows: Row[]): Chart[] {
+function optionsChart(question: QuestionFigures, rows: Row[]): Chart[] {
+  const { type, options } = question;
+  const key = keyFigureOf(question);
   const shareIn = ({ shares }: QuestionCount, option: string): number | null => shares?.[option] ?? null;
   const caption = type === "rank" ? "The share that puts each option first." : "The share that gives each answer.";
   if (rows.length > 1 && type !== "multi" && options.length <= COLOURS + 1) {
+    const [leading = ""] = options.toSorted((a, b) => (shareIn(question, b) ?? 0) - (shareIn(question, a) ?? 0));
+    const noteOf = (own: QuestionCount): string => {
+      if (type === "scale") return `${key?.show(key.value(own))} top ${question.top?.length}`;
+      const option = type === "yesno" ? "yes" : leading;
+      return `${wholePercent(shareIn(own, option))} ${clip(option, 20)}`;
+    };
     const stacks = rows.map(([label, own]) => ({
       label,
-      note: "",
+      note: noteOf(own),
       shares: options.map((option) => shareIn(own, option) ?? 0),
     }));
     return [{ type: "bars", rows: stacks, caption, legend: options }];
@@ -87,12 +90,14 @@ function layoutOptions(question: QuestionFigures, rows: Row[]): Doc {
   const cell = ({ shares, intervals, places }: QuestionCount, option: string): string => {
     const range = intervals?.[option] ? ` (${span(intervals[option], wholePercent)})` : "";
     return (
-      wholePercent(shares?.[option] ?? null) + range + (places ? `; mean place ${figure(places[option] ?? null)}` : "")
+      wholePercent(shares?.[option] ?? null) +
+      range +
+      (places ? `; average place ${figure(places[option] ?? null)}` : "")
     );
   };
   const head = [
     question.type === "rank" ? "put first" : "answer",
-    ...rows.map(([label]) => (rows.length > 1 ? label : "share (95% interval)")),
+    ...rows.map(([label]) => (rows.length > 1 ? label : "share (95% range)")),
   ];
   const cells = question.options.map((option) => [option, ...rows.map(([, own]) => cell(own, option))]);
   return [table(head, cells, { charts: optionsChart(question, rows) })];
@@ -113,46 +118,45 @@ function layoutKeyFigure(question: QuestionFigures, rows: Row[], labelHead: stri
     span(own.interval, key.show),
     ...extra.map((name) => figure(own[name] ?? null)),
   ]);
-  return [table([labelHead, "base", key.label, "95% interval", ...extra], cells)];
-}
-
-function layoutAnswers(rows: Row[]): Doc {
-  return rows.flatMap(([label, { quotes = [] }]) => {
-    const items = quotes.map(({ unit, text }) => `${unit}: "${clip(text, QUOTE_MAX)}"`);
-    return items.length ? [...(rows.length > 1 ? [heading(3, label)] : []), list(items)] : [];
-  });
+  return [table([labelHead, "base", key.label, "95% range", ...extra], cells)];
 }
 
 /** Under shares, those who are asked are a part of each card. */
-function basesText(question: QuestionFigures, rows: Row[], { method, variants, units }: Tally): string {
-  const texts = rows.map(([, { base }], i) => {
-    const cards = variants?.[i]?.valid ?? units.valid;
-    const isPart = method === "shares" && question.if && cards > 0;
-    return isPart
-      ? `${wholePercent(base / cards)} of the people in ${baseText(cards, method)}`
-      : baseText(base, method);
-  });
-  if (new Set(texts).size === 1) return texts[0] + (variants ? " for each" : "");
-  return texts.map((text, i) => `${text} for ${rows[i]?.[0]}`).join("; ");
+function basesText(question: QuestionFigures, rows: Row[], { method, variants, units, words }: Tally): string {
+  const isPart = method === "shares" && question.if && units.valid > 0;
+  const bases = rows.map(([, { base }], i) =>
+    isPart ? wholePercent(base / (variants?.[i]?.valid ?? units.valid)) : figure(base),
+  );
+  const isAlike = new Set(bases).size === 1;
+  const sizes = isAlike ? (bases[0] as string) : either(bases, "and");
+  const of = isPart ? `of the people in ${count(units.valid, words.who)}` : `${words.who}${sizes === "1" ? "" : "s"}`;
+  const each = isAlike ? " for each" : ", in the order below";
+  return `${sizes} ${of}${variants ? each : ""}`;
+}
+
+/** The figures of a question with options or a number. `rows` are those of all, or of each version. */
+export function layoutFigures(tally: Tally, question: QuestionFigures, rows: Row[], isByGroup: boolean): Doc {
+  const { variants, ladder, groups } = tally;
+  const byGroup = isByGroup && !variants ? shownGroups(groups, question.groups) : [];
+  const labelHead = ladder?.context ?? (variants ? "version" : "group");
+  const repeatsOptions = question.type === "yesno" && byGroup.length === 0;
+  const key = repeatsOptions ? [] : layoutKeyFigure(question, [...rows, ...byGroup], labelHead);
+  const options = layoutOptions(question, keyFigureOf(question) ? rows : [...rows, ...byGroup]);
+  return question.type === "nps" ? [...key, details("The answers from 0 to 10", options)] : [...options, ...key];
 }
 
 /** Every question in the survey's order. The leading one is also given by group, and with `--by` all are. */
 export function layoutQuestions(tally: Tally): Doc {
-  const { questions = {}, variants, ladder, groups, primary } = tally;
+  const { questions = {}, primary, words, cut } = tally;
   return Object.entries(questions).flatMap(([id, question]) => {
-    const rows: Row[] = variants?.map((variant) => [variant.name, variant.questions?.[id] as QuestionFigures]) ?? [
-      ["all", question],
-    ];
-    const byGroup = (id === primary || tally.cut?.by.length) && !variants ? shownGroups(groups, question.groups) : [];
+    const rows = rowsFor(tally, (figures) => figures.questions?.[id] as QuestionFigures);
     const several = question.type === "multi" ? " Each could give several answers." : "";
-    const labelHead = ladder?.context ?? (variants ? "version" : "group");
-    const repeatsOptions = question.type === "yesno" && byGroup.length === 0;
+    const asked = question.if ? `${withStop(`Asked of ${conditionText(question.if, words)}`)} ` : "";
+    const isByGroup = id === primary || Boolean(cut?.by.length);
     return [
       heading(2, question.ask),
-      paragraph(`${whoWasAsked(question, questions)}Base: ${basesText(question, rows, tally)}.${several}`),
-      ...layoutOptions(question, keyFigureOf(question) ? rows : [...rows, ...byGroup]),
-      ...(repeatsOptions ? [] : layoutKeyFigure(question, [...rows, ...byGroup], labelHead)),
-      ...layoutAnswers(rows),
+      paragraph(`${asked}Base: ${basesText(question, rows, tally)}.${several}`),
+      ...(question.type === "text" ? layoutOpenAnswers(tally, id) : layoutFigures(tally, question, rows, isByGroup)),
     ];
   });
 }

@@ -1,8 +1,8 @@
 import type { Answer, AnswerValue } from "../../../engine/fields/field-type.ts";
 import { isOwed, type JobState, type State } from "../../../engine/state.ts";
 import type { Poll } from "../definition.ts";
+import { pollJobs } from "../jobs.ts";
 import { shownVariants, variantNames } from "../offers.ts";
-import { pollJobs } from "../procedure.ts";
 
 /** The cards' answers to one variant. Each list is in the order of the deal. */
 export interface VariantAnswers {

@@ -103,7 +103,7 @@ function valuesNamed(column: Column, typed: string): string[] {
 }
 
 /** Whether each card passes. One with no value, such as one that was not asked, passes no filter. */
-function passing(study: Poll, variants: VariantAnswers[], typed: string): boolean[] {
+export function passing(study: Poll, variants: VariantAnswers[], typed: string): boolean[] {
   const filter = parseFilter(typed);
   const column = columnOf(study, variants, filter.field);
   const isEquality = ["=", "!="].includes(filter.sign);

@@ -1,6 +1,7 @@
 import { groupsApart, MIN_ANSWERS } from "../../../analysis/apart.ts";
 import { mean, sum, tidied } from "../../../analysis/describe.ts";
 import { ALPHA } from "../../../analysis/distributions.ts";
+import type { Scores } from "../../../analysis/pairs.ts";
 import { type Pair, testFields } from "../../../analysis/pairs.ts";
 import { pairsAmong } from "../../../analysis/power.ts";
 import { rankSides } from "../../../analysis/ranking.ts";
@@ -42,7 +43,7 @@ export interface Preference {
 
 /** The leading field by group. The tests are corrected for all groups of all fields. */
 export interface Segments extends TestedField {
-  /** Without variants. */
+  /** With variants, on each card's mean over them. */
   gaps: SegmentGap[];
   /** With variants. */
   preferences: Preference[];
@@ -67,16 +68,27 @@ const groupsFor = ({ groupings }: Frame, lead: string): Group[][] =>
         .map(([value, places]) => ({ by, value, places })),
     );
 
-function gapsOf(frame: Frame, variant: VariantAnswers, lead: TestedField): SegmentGap[] {
+/** Each card's mean over the variants, if it answered them all. */
+function meanScores({ definition, cards }: Frame, variants: VariantAnswers[], field: string, option?: string): Scores {
+  const columns = variants.map((variant) => scoresOf(definition, variant, field, option));
+  return cards.map((_, place) => {
+    const own = given(columns.map((scores) => scores[place]));
+    return own.length === columns.length ? mean(own) : undefined;
+  });
+}
+
+function gapsOf(frame: Frame, variants: VariantAnswers[], lead: TestedField): SegmentGap[] {
   const fields = groupsFor(frame, lead.field);
   const options = testedOptions(frame.definition, lead.field);
+  // A mean of several votes is no vote.
+  const measure = lead.measure === "rate" && variants.length > 1 ? "share" : lead.measure;
   const alpha = ALPHA / (options.length * Math.max(1, sum(fields.map((groups) => pairsAmong(groups.length)))));
   return options.flatMap((option) => {
-    const scores = scoresOf(frame.definition, variant, lead.field, option);
+    const scores = meanScores(frame, variants, lead.field, option);
     const margin = marginFor(frame, lead, [{ scores }]);
     return fields.flatMap((groups) => {
       const scored = groups.map((group) => ({ ...group, scores: given(group.places.map((place) => scores[place])) }));
-      const apart = groupsApart(scored, lead.measure, alpha, margin);
+      const apart = groupsApart(scored, measure, alpha, margin);
       const [high, low] = (apart ?? []).map((own) => ({
         value: own.value,
         n: own.scores.length,
@@ -129,9 +141,9 @@ export function segmentsOf(frame: Frame, variants: VariantAnswers[], ladder?: La
     ? { field: ladder.field, measure: measureOf(definition, ladder.field) }
     : leadingField(definition);
   if (!lead || groupings.length === 0 || !traits.isSample) return undefined;
-  if (variants.length === 1)
-    return { ...lead, gaps: gapsOf(frame, variants[0] as VariantAnswers, lead), preferences: [] };
+  const gaps = gapsOf(frame, variants, lead);
+  if (variants.length === 1) return { ...lead, gaps, preferences: [] };
   const hasWinner = testedOptions(definition, lead.field)[0] === undefined;
   const preferences = hasWinner ? preferencesOf(frame, variants, lead, ladder) : [];
-  return { ...lead, gaps: [], preferences, split: splitOf(preferences) };
+  return { ...lead, gaps, preferences, split: splitOf(preferences) };
 }

@@ -7,8 +7,10 @@ import type { Manifest } from "../../../engine/study.ts";
 import { cardText } from "../../../spec/card.ts";
 import { type Cut, parseFilter } from "../../../spec/cut.ts";
 import type { Definition, Poll } from "../definition.ts";
+import { pollJobs } from "../jobs.ts";
 import { type ComparedPrice, comparedPrice } from "../offers.ts";
-import { pollJobs } from "../procedure.ts";
+import type { OpenResults } from "../open/themes.ts";
+import { openCounter } from "../open/themes.ts";
 import type { PollTraits } from "../traits.ts";
 import { answersByVariant, mixedCards, shownAnswers, type VariantAnswers, without } from "./answers.ts";
 import { type AuditedModel, auditsOf, marginOf } from "./audits.ts";
@@ -24,6 +26,8 @@ import { type Noise, noiseOf } from "./noise.ts";
 import { type BestOffer, pricesOf, type VersionLadder } from "./offers.ts";
 import { type Segments, segmentsOf } from "./segments.ts";
 import { type Units, unitsOf } from "./units.ts";
+import type { Words } from "./words.ts";
+import { askOf, wordsOf } from "./words.ts";
 
 interface Juror {
   unit: string;
@@ -33,7 +37,7 @@ interface Juror {
 }
 
 /** tally.json. With variants, the figures at the top are the first one's, and `variants` has each: none are pooled. */
-export interface Tally extends Figures, Provenance {
+export interface Tally extends Figures, OpenResults, Provenance {
   schemaVersion: 1;
   run: string;
   kind: Definition["kind"];
@@ -48,6 +52,7 @@ export interface Tally extends Figures, Provenance {
   answers: { planned: number; owed: number };
   /** The definition's `tally.primary`. */
   primary?: string;
+  words: Words;
   units: Units;
   /** With `--by` or `--where`: what was asked, and how many of the run's cards pass. */
   cut?: Cut & {
@@ -56,10 +61,10 @@ export interface Tally extends Figures, Provenance {
     /** The cards were chosen by an answer at the compared price, and some gave another at other prices. */
     variesByPrice?: true;
   };
-  /** By `groupBy` field: how many values it has, the size of each group that is kept and, in a cut, the groups that are small. */
-  groups: Record<string, { values: number; sizes: Record<string, number>; small?: string[] }>;
+  /** By `groupBy` field: how many values it has, the size of each group that is kept and, in a cut, the groups that are small. One made by an answer has its question. */
+  groups: Record<string, { values: number; sizes: Record<string, number>; small?: string[]; ask?: string }>;
   jurors?: Juror[];
-  variants?: (Figures & { name: string; valid: number })[];
+  variants?: (Figures & OpenResults & { name: string; valid: number })[];
   comparison?: Comparison;
   ladder?: Ladder;
   /** With both versions and a ladder: the price at which the figures, `variants`, `comparison` and `segments` stand. */
@@ -97,10 +102,10 @@ export function groupsOf({ groupings, cards, definition }: Frame, variants?: Var
   const hasAnswered = cards.map((_, i) => variants?.every(({ counted }) => counted[i]?.answer));
   const isSmall = (places: number[]): boolean =>
     places.filter((i) => hasAnswered[i]).length < SMALL_BASE[definition.method ?? "votes"];
-  const entries = groupings.map(({ field, values, groups }) => {
+  const entries = groupings.map(({ field, values, groups, isAnswer }) => {
     const sizes = Object.fromEntries(groups.map(([value, places]) => [value, places.length]));
     const small = variants && groups.flatMap(([value, places]) => (isSmall(places) ? [value] : []));
-    return [field, { values, sizes, small }];
+    return [field, { values, sizes, small, ask: isAnswer ? askOf(definition, field) : undefined }];
   });
   return Object.fromEntries(entries);
 }
@@ -133,9 +138,10 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
   const allAnswers = answersByVariant(study, state);
   const [frame, everyVariant] = cut ? applyCut(whole, allAnswers, cut) : [whole, allAnswers];
   const variants = shownAnswers(study, everyVariant);
-  const figures = variants.map((variant) => figuresOf(frame, variant));
+  const countOpen = openCounter(study, state);
+  const figures = variants.map((variant) => ({ ...figuresOf(frame, variant), ...countOpen(frame, variant) }));
   const figuresByVariant = variants.map(({ name, counted }, i) => {
-    return { name, valid: counted.filter((job) => job?.answer).length, ...(figures[i] as Figures) };
+    return { name, valid: counted.filter((job) => job?.answer).length, ...(figures[i] as Figures & OpenResults) };
   });
   const { positions, bias } = biasOf(whole, allAnswers);
   const byModel = state.respondents.size > 1 ? modelsOf(frame, everyVariant) : undefined;
@@ -163,10 +169,11 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
     complete: answers.owed === 0,
     answers,
     primary: definition.tally.primary,
+    words: wordsOf(study, traits),
     units: unitsOf(frame, everyVariant, state),
     cut: cut && { ...cut, cards: frame.cards.length, of: study.cards.length, variesByPrice: isCutByPrice || undefined },
     groups: groupsOf(frame, cut && variants),
-    ...(figures[0] as Figures),
+    ...(figures[0] as Figures & OpenResults),
     jurors: traits.showsEachAnswer ? jurorsOf(frame, everyVariant) : undefined,
     variants: variants.length > 1 ? figuresByVariant : undefined,
     comparison: comparison && { ...comparison, mixedModels: mixed.size },

@@ -19,7 +19,7 @@ export function failedAudits(models: AuditedModel[] = []): string[] {
   );
 }
 
-/** These go after it, beside its interval. */
+/** These go after it. */
 export function measuredErrors(models: AuditedModel[] = []): string[] {
   return models.flatMap(({ audit, ...by }) => {
     if (!audit || audit.error === null) return [];
@@ -28,6 +28,17 @@ export function measuredErrors(models: AuditedModel[] = []): string[] {
     const use = audit.passed ? "it can rank plainly different offers, and cannot forecast" : "it cannot forecast";
     return [canForecast(audit) ? `${error}, and ${guess}.` : `${error}, and ${guess}: ${use}.`];
   });
+}
+
+/** For a reader. A failed audit is told before the result. */
+export function plainAudits(models: AuditedModel[] = []): string[] {
+  const texts = models.flatMap(({ audit, ...by }) => {
+    if (!audit)
+      return `${models.length > 1 ? nameOf(by) : "The model"} has not been checked on offers whose right order is known.`;
+    const { passed, of } = audit.controls;
+    return audit.passed ? `${nameOf(by)} passed ${passed} of ${of} checks on offers whose right order is known.` : [];
+  });
+  return [...new Set(texts)];
 }
 
 /** What is known of each model that answered. */

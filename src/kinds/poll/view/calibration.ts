@@ -1,6 +1,6 @@
 import type { Interval } from "../../../analysis/describe.ts";
 import { BAND_CAPTION, type Chart, numberScale, SHARE_SCALE } from "../../../render/chart.ts";
-import { type Block, heading, list, table } from "../../../render/doc.ts";
+import { type Block, heading, list, paragraph, table } from "../../../render/doc.ts";
 import { gapText, isFraction, level, span } from "../../../render/figures.ts";
 import { count } from "../../../text/words.ts";
 import type { Calibration } from "../tally/calibration.ts";
@@ -23,8 +23,8 @@ function remarks(calibration: Calibration): string[] {
     ? `The panel was worth about ${count(worth, "more person", "more people")}, beside the ${real} who answered.`
     : `The panel was worth no extra people: the ${real} real answers did all the work.`;
   const uncorrected =
-    "Nothing is corrected: cards dealt from a profile are nobody in particular, so no real answer pairs with a " +
-    "simulated one. For a correction, deal the panel with --population.";
+    "Nothing is corrected: the simulated respondents are nobody in particular, so no real answer pairs with a " +
+    "simulated one. A correction needs a panel that is drawn from a list of real people.";
   const said = [
     `The panel's bias is ${gapText(bias, measure)}${interval ? `, ${reading}` : ""}.`,
     method === "ppi++" ? value : uncorrected,
@@ -32,25 +32,34 @@ function remarks(calibration: Calibration): string[] {
   ];
   if (blank)
     said.push(`${count(blank, "row")} had no answer. If those people differ from the rest, the figure is off.`);
-  if (real < ENOUGH_PEOPLE) said.push(`With fewer than ${ENOUGH_PEOPLE} people, the interval can be too narrow.`);
+  if (real < ENOUGH_PEOPLE) said.push(`With fewer than ${ENOUGH_PEOPLE} people, the range can be too narrow.`);
   return said;
 }
 
 export function layoutCalibration({ calibration }: { calibration?: Calibration }): Block[] {
   if (!calibration) return [];
-  const { field, measure, real, units, estimate, interval, method, simulatedOnly, realOnly } = calibration;
+  const { measure, real, units, estimate, interval, method, simulatedOnly, realOnly } = calibration;
   const show = (value: number): string => level(value, measure);
   const estimates = [
-    { label: "simulated only", from: count(units, "unit"), ...simulatedOnly, isLead: false },
+    { label: "simulated only", from: count(units, "simulated answer"), ...simulatedOnly, isLead: false },
     { label: "real only", from: `${real} people`, ...realOnly, isLead: false },
   ];
   if (method === "ppi++") estimates.push({ label: "corrected", from: "both", value: estimate, interval, isLead: true });
-  const cells = estimates.map(({ label, from, value, interval, isLead }) => {
-    return [isLead ? `${label} (PPI++)` : label, from, show(value), interval ? span(interval, show) : "no variation"];
+  const cells = estimates.map(({ label, from, value, interval }) => {
+    return [label, from, show(value), interval ? span(interval, show) : "no variation"];
   });
   const rows = estimates.map((row) => ({ ...row, note: show(row.value) }));
   const scale = isFraction(measure) ? SHARE_SCALE : numberScale(rows);
   const charts: Chart[] = [{ type: "intervals", rows, scale, caption: BAND_CAPTION }];
-  const head = ["figure", "from", measure, "95% interval"];
-  return [heading(2, `Real people: ${field}`), table(head, cells, { charts }), list(remarks(calibration))];
+  const head = ["figure", "from", "result", "95% range"];
+  return [heading(2, "Beside real people"), table(head, cells, { charts }), list(remarks(calibration))];
+}
+
+export function calibrationMethod({ calibration }: { calibration?: Calibration }): Block[] {
+  if (!calibration) return [];
+  const text =
+    calibration.method === "ppi++"
+      ? `${calibration.field} is corrected by prediction-powered inference (PPI++).`
+      : `To correct ${calibration.field} by real answers, deal the panel with --population.`;
+  return [paragraph(text)];
 }

@@ -1,7 +1,7 @@
 import type { Interval } from "../../../analysis/describe.ts";
 import type { Pair } from "../../../analysis/pairs.ts";
 import { BAND_CAPTION, type Chart, figuresIn, type IntervalRow, type Scale } from "../../../render/chart.ts";
-import { type Block, heading, list, paragraph, shortTable, type TableCharts } from "../../../render/doc.ts";
+import { type Block, details, heading, list, paragraph, shortTable, type TableCharts } from "../../../render/doc.ts";
 import {
   gapText,
   isFraction,
@@ -12,11 +12,15 @@ import {
   signed,
   span,
 } from "../../../render/figures.ts";
-import { clip, count, figure, some } from "../../../text/words.ts";
+import { clip, count, figure, inQuotes, some } from "../../../text/words.ts";
 import { given } from "../tally/answers.ts";
 import type { Comparison, Switch } from "../tally/comparison.ts";
 import type { Tally } from "../tally/tally.ts";
-import { groupName, shownGroups, subjectOf, yesOrNo } from "./wording.ts";
+import type { Words } from "../tally/words.ts";
+import { gapsIn } from "./verdict.ts";
+import { shownGroups, subjectOf, yesOrNo } from "./wording.ts";
+
+type Compared = Pick<Tally, "comparison" | "groups" | "ladder" | "segments" | "words">;
 
 const SWITCHES_SHOWN = 3;
 const REASON_MAX = 300;
@@ -63,22 +67,25 @@ function gapsChart({ pairs, deciding, measure }: Comparison): Chart {
   return { type: "intervals", rows, scale, caption, reference: 0 };
 }
 
-function layoutSwitches({ switched, pairs, deciding, measure }: Comparison): Block[] {
+function layoutSwitches({ switched, pairs, deciding, measure }: Comparison, { who }: Words): Block[] {
   const pair = pairs[deciding] as Pair;
   const writeScore = measure === "rate" ? yesOrNo : figure;
   const said = (card: Switch, side: "a" | "b"): string => {
     const { value, why } = card[side];
     const answer = typeof value === "string" ? value : writeScore(value);
-    return `${answer} to ${pair[side]}${why ? `: "${clip(why, REASON_MAX)}"` : "."}`;
+    return `${answer} to ${inQuotes(pair[side])}${why ? `: "${clip(why, REASON_MAX)}"` : "."}`;
   };
   return (["b", "a"] as const).flatMap((side) => {
     const [other, units] = side === "b" ? (["a", pair.forB] as const) : (["b", pair.forA] as const);
     const shown = switched.filter(({ toward }) => toward === side).slice(0, SWITCHES_SHOWN);
     if (shown.length === 0) return [];
     const [yes, no] = pair.option === undefined ? ["yes", "no"] : [pair.option, "not"];
-    const how = measure === "rate" ? `${yes} to ${pair[side]} but ${no} to` : `higher for ${pair[side]} than for`;
+    const how =
+      measure === "rate"
+        ? `${yes} to ${inQuotes(pair[side])} but ${no} to`
+        : `higher for ${inQuotes(pair[side])} than for`;
     return [
-      heading(3, `Who switched: ${count(units, "unit")} answered ${how} ${pair[other]}`),
+      heading(3, `Who switched: ${count(units, who)} answered ${how} ${inQuotes(pair[other])}`),
       list(shown.map((card) => `${card.unit} said ${said(card, side)} And ${said(card, other)}`)),
     ];
   });
@@ -90,7 +97,7 @@ function layoutSegments({ field, segments, pairs, deciding, measure }: Compariso
     return [name, n, levelAmong(valueA, n, measure), levelAmong(valueB, n, measure), gapText(difference, measure)];
   });
   if (rows.length === 0) return [];
-  const title = option === undefined ? "By segment" : `By segment, for ${groupName(field, option)}`;
+  const title = option === undefined ? "By segment" : `By segment, for ${subjectOf(field, { option })}`;
   const head = ["group", "pairs", a, b, "difference"];
   return [heading(3, `${title} (exploratory: no part of the verdict)`), ...shortTable(head, rows)];
 }
@@ -104,28 +111,41 @@ function layoutOthers(comparison: Comparison): Block[] {
     .sort((x, y) => x.pair.p - y.pair.p)
     .map(({ field, measure, pair }) => [subjectOf(field, pair), ...pairRow(pair, measure)]);
   if (rows.length === 0) return [];
+  const tests = shortTable(["field", ...PAIR_COLUMNS], rows);
   const rule = paragraph(`Each p has Holm's correction for the ${allTests(comparison)} tests of all fields.`);
-  return [heading(2, "Comparison: the other fields"), ...shortTable(["field", ...PAIR_COLUMNS], rows), rule];
+  return [heading(2, "Comparison: the other fields"), details("The tests, field by field", [...tests, rule])];
 }
 
 export const layoutDropped = (dropped: string[]): Block[] =>
   dropped.length ? [paragraph(`Only complete pairs count. Dropped (${dropped.length}): ${some(dropped)}.`)] : [];
 
 /** A ladder's own field is laid out by `layoutLadder`: that the lowest price sells most is no verdict. */
-export function layoutComparison(tally: Pick<Tally, "comparison" | "groups" | "ladder" | "cut" | "segments">): Block[] {
-  const { comparison, groups, ladder } = tally;
+const leadsLadder = ({ comparison, ladder }: Compared): boolean => comparison?.field === ladder?.field;
+
+/** What the tests found on the other questions, and the cards that changed sides. */
+export function layoutDifferences(compared: Compared): Block[] {
+  const { comparison, words, ladder } = compared;
+  if (!comparison) return [];
+  const gaps = gapsIn(words, comparison.others);
+  const switches = leadsLadder(compared) ? [] : layoutSwitches(comparison, words);
+  const none = comparison.others.length ? [paragraph("On no other question is one clearly above another.")] : [];
+  const found = [...(gaps.length ? [list(gaps)] : none), ...switches];
+  return found.length ? [heading(2, `Where the ${ladder ? "prices" : "versions"} differ`), ...found] : [];
+}
+
+/** The tests, for the method. */
+export function layoutComparison(compared: Compared): Block[] {
+  const { comparison, groups, segments } = compared;
   if (!comparison) return [];
   const { field, pairs, measure, primary, dropped } = comparison;
-  if (field === ladder?.field) return layoutOthers(comparison);
-  const isTestedByGroup = tally.segments?.preferences.length && (tally.cut || tally.segments.split);
+  if (leadsLadder(compared)) return layoutOthers(comparison);
   const tests = primary ? pairs.length : allTests(comparison);
   return [
     heading(2, `Comparison: ${field}`),
     // The table holds the p-values and verdicts, so it stays open.
     ...layoutPairs(pairs, measure, tests, { charts: [gapsChart(comparison)], staysOpen: true }),
     ...layoutDropped(dropped),
-    ...layoutSwitches(comparison),
-    ...(isTestedByGroup ? [] : layoutSegments(comparison, groups)),
+    ...(segments?.preferences.length ? [] : layoutSegments(comparison, groups)),
     ...layoutOthers(comparison),
   ];
 }

@@ -10,7 +10,7 @@ import { countedIn, type Figures, type Quote, type Split } from "../tally/figure
 import type { ModelFigures } from "../tally/models.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
-import { REASON_TITLES, shownGroups, yesOrNo } from "./wording.ts";
+import { askIn, shownGroups, yesOrNo } from "./wording.ts";
 
 const JURORS_SHOWN = 30;
 const QUOTED_GROUPS = 6;
@@ -26,14 +26,14 @@ function rowsOf<T>(tally: Tally, choose: (figures: Figures) => Split<T> | null |
 /** The sections of the counted fields: of the rate, or of all the others. A ladder shows the rate in its own way. */
 export function layoutCounted(tally: Tally, { isSample = false }: PollTraits, which: "rate" | "others"): Doc {
   if (which === "rate" && tally.ladder) return [];
-  const { variants, ladder, comparison, units, method } = tally;
-  const labelHead = ladder?.context ?? (variants ? "variant" : "group");
+  const { variants, ladder, comparison, units, method, words } = tally;
+  const labelHead = ladder?.context ?? (variants ? "version" : "group");
   const lead = comparison?.winner ?? "all";
-  const shared = { labelHead, byVariant: Boolean(variants), lead, cards: units.total, isSample };
+  const shared = { labelHead, byVariant: Boolean(variants), lead, cards: units.total, isSample, who: words.who };
   return countedIn(tally, method).flatMap(({ name, counting }, place) => {
     if ((counting.key === "rate") !== (which === "rate")) return [];
     return counting.view({
-      name,
+      ask: askIn(words, name),
       rows: rowsOf(tally, (figures) => countedIn(figures, method)[place]?.split),
       ...shared,
     });
@@ -42,22 +42,13 @@ export function layoutCounted(tally: Tally, { isSample = false }: PollTraits, wh
 
 const quoteLine = ({ unit, text }: Quote): string => `${unit}: "${clip(text, QUOTE_MAX)}"`;
 
-/** One side's reasons, for all cards or for each variant. */
-function layoutReasons(title: string, rows: [string, Quote[]][]): Block[] {
-  const blocks = rows.flatMap(([name, quotes]) => {
-    const label = rows.length > 1 ? [heading(3, name)] : [];
-    return quotes.length ? [...label, list(quotes.map(quoteLine))] : [];
-  });
-  return blocks.length ? [heading(2, `${title} (a model's words)`), ...blocks] : [];
-}
+export const showsEveryJuror = ({ jurors }: Tally): boolean => jurors !== undefined && jurors.length <= JURORS_SHOWN;
 
-/** A quote is shown once, under the first group that has it. Jurors who are shown whole are not quoted again. */
+/** The quotes that a definition asks for, group by group. A quote is shown once, under the first group that has it. Jurors who are shown whole are not quoted again. */
 export function layoutQuotes(tally: Tally): Block[] {
-  if (tally.jurors && tally.jurors.length <= JURORS_SHOWN) return [];
+  if (tally.questions || showsEveryJuror(tally)) return [];
   return Object.entries(tally.quotes).flatMap(([field, { keep, groups }]) => {
-    const side = tally.method === "shares" ? REASON_TITLES[field] : undefined;
-    if (side)
-      return layoutReasons(side, rowsOf(tally, ({ quotes }) => quotes[field]).slice(0, tally.variants?.length ?? 1));
+    if (tally.method === "shares" && tally.open[field]?.reasonsOf) return [];
     const byGroup = tally.variants ? [] : shownGroups(tally.groups, groups, QUOTED_GROUPS);
     const shown = new Set<string>();
     const blocks = (byGroup.length ? byGroup : rowsOf(tally, ({ quotes }) => quotes[field])).flatMap(([name, all]) => {
@@ -66,25 +57,26 @@ export function layoutQuotes(tally: Tally): Block[] {
       const items = fresh.map(quoteLine);
       return items.length ? [heading(3, name), list(items)] : [];
     });
-    return blocks.length ? [heading(2, `Quotes: ${field} (up to ${keep} per group, verbatim)`), ...blocks] : [];
+    const title = [heading(2, askIn(tally.words, field)), paragraph(`Up to ${keep} for each group, word for word.`)];
+    return blocks.length ? [...title, ...blocks] : [];
   });
 }
 
-function answerLines(field: string, value: AnswerValue | undefined): string[] {
-  if (Array.isArray(value)) return value.flatMap((item) => answerLines(field, item as string));
-  return [`${field}: ${typeof value === "boolean" ? yesOrNo(value) : value}`];
+function answerLines(ask: string, value: AnswerValue | undefined): string[] {
+  const label = ask.replace(/\.$/, "").replace(/[^?]$/, "$&:");
+  return [value ?? []].flat().map((item) => `${label} ${typeof item === "boolean" ? yesOrNo(item) : item}`);
 }
 
-export function layoutJurors({ jurors }: Tally): Block[] {
+export function layoutJurors({ jurors, words }: Tally): Block[] {
   if (!jurors) return [];
   const doc = [heading(2, "Jurors")];
   for (const { unit, lens, variant, answer } of jurors.slice(0, JURORS_SHOWN)) {
-    const lines = answer && Object.entries(answer).flatMap(([field, value]) => answerLines(field, value));
+    const lines = answer && Object.entries(answer).flatMap(([field, value]) => answerLines(askIn(words, field), value));
     doc.push(heading(3, `${unit === lens ? lens : `${unit}: ${lens}`}${variant ? `, on ${variant}` : ""}`));
     doc.push(lines ? list(lines) : paragraph("No valid answer."));
   }
   const rest = jurors.length - JURORS_SHOWN;
-  return rest > 0 ? [...doc, paragraph(`${count(rest, "more answer")} in tally.json and in moot export.`)] : doc;
+  return rest > 0 ? [...doc, paragraph(`${count(rest, "more answer")} in the exported data.`)] : doc;
 }
 
 export function layoutModels({

@@ -2,11 +2,12 @@ import { yesCaption } from "../../../engine/fields/boolean.ts";
 import { BAND_CAPTION, type Chart, type CurveLine, type CurvePoint } from "../../../render/chart.ts";
 import { type Block, details, heading, paragraph, table } from "../../../render/doc.ts";
 import { level, levelAmong, span } from "../../../render/figures.ts";
-import { clip, count, money, some } from "../../../text/words.ts";
+import { clip, count, some, withStop } from "../../../text/words.ts";
 import type { Ladder, Rung } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
+import type { Words } from "../tally/words.ts";
 import { layoutDropped, layoutPairs } from "./comparison.ts";
-import { amountsText } from "./wording.ts";
+import { amountsText, figureText, moneyOf } from "./wording.ts";
 
 export function inconsistentText({ inconsistent, context, measure }: Ladder): string {
   const isShare = measure === "share";
@@ -23,7 +24,7 @@ export function inconsistentText({ inconsistent, context, measure }: Ladder): st
 
 /** A line for each ladder. */
 export function ladderCharts(ladders: (Ladder & { version?: string })[]): Chart[] {
-  const { rungs, context, field, measure } = ladders[0] as Ladder;
+  const { rungs, context, measure } = ladders[0] as Ladder;
   const band = rungs.some(({ demand }) => demand.interval) ? ` ${BAND_CAPTION}` : "";
   const curve = { type: "curve", across: clip(context, 24) } as const;
   const linesOf = (figures: (rung: Rung) => Pick<CurvePoint, "y" | "interval">): CurveLine[] =>
@@ -34,48 +35,66 @@ export function ladderCharts(ladders: (Ladder & { version?: string })[]): Chart[
   const demand: Chart = {
     ...curve,
     lines: linesOf(({ demand }) => ({ y: demand.rate, interval: demand.interval })),
-    up: { title: clip(field, 24), top: 1, ticks: "share" },
+    up: { title: "demand", top: 1, ticks: "share" },
     caption: yesCaption(measure) + band,
   };
   const revenue: Chart = {
     ...curve,
     lines: linesOf((rung) => ({ y: rung.revenue, interval: rung.revenueInterval })),
-    up: { title: "revenue per unit", ticks: "number" },
-    caption: `What one unit brings in.${band}`,
+    up: { title: "revenue per person", ticks: "number" },
+    caption: `What one person who is asked brings in, on average.${band}`,
   };
   return [demand, revenue];
 }
 
-export const rungHead = ({ context, field }: Ladder): string[] => [
+export const rungHead = ({ context }: Ladder): string[] => [
   context,
-  field,
-  "95% interval",
-  "revenue per unit",
-  "95% interval",
+  "demand",
+  "95% range",
+  "revenue per person",
+  "95% range",
 ];
 
-export function rungRows({ rungs, measure }: Ladder): string[][] {
+export function rungRows(ladder: Ladder): string[][] {
+  const { rungs, measure } = ladder;
+  const money = moneyOf(ladder);
   return rungs.map(({ name, demand, revenue, revenueInterval }) => {
     const range = span(demand.interval, (value) => level(value, measure));
     return [name, levelAmong(demand.rate, demand.of, measure), range, money(revenue), span(revenueInterval, money)];
   });
 }
 
-export function ladderRule({ rungs, context }: Ladder): Block {
-  const amounts = rungs.map(({ value }) => value);
-  const formula = `Revenue per unit is the ${context} times the rate.`;
-  return paragraph(`${amountsText(context, amounts)} ${formula} The intervals are the simulation's own noise.`);
+export function ladderRule(words: Words, ladder: Ladder): Block {
+  const demand = withStop(`Demand is ${figureText(words, ladder, "how many")}`);
+  return paragraph(
+    `${demand} Revenue is the ${ladder.context} times demand. The ranges are the simulation's own noise.`,
+  );
 }
 
-export function layoutLadder({ ladder, comparison }: Tally): Block[] {
+export const ladderAmounts = ({ context, rungs }: Ladder): Block =>
+  paragraph(
+    amountsText(
+      context,
+      rungs.map(({ value }) => value),
+    ),
+  );
+
+export function layoutLadder({ ladder, words }: Tally): Block[] {
   if (!ladder) return [];
-  const tests = [heading(3, "Revenue per unit, pair by pair"), ...layoutPairs(ladder.revenue.pairs, "money")];
   return [
     heading(2, `Demand and revenue by ${ladder.context}`),
+    ladderRule(words, ladder),
     table(rungHead(ladder), rungRows(ladder), { charts: ladderCharts([ladder]) }),
-    ladderRule(ladder),
+  ];
+}
+
+export function ladderMethod({ ladder, comparison }: Tally): Block[] {
+  if (!ladder) return [];
+  return [
+    heading(2, `Revenue per unit by ${ladder.context}`),
+    ladderAmounts(ladder),
     ...layoutDropped(comparison?.dropped ?? []),
     paragraph(inconsistentText(ladder)),
-    ...(ladder.canPrice ? [details("The tests, pair by pair", tests)] : []),
+    ...(ladder.canPrice ? [details("The tests, pair by pair", layoutPairs(ladder.revenue.pairs, "money"))] : []),
   ];
 }

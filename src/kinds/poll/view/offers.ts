@@ -4,13 +4,13 @@ import type { VersionLadder } from "../tally/offers.ts";
 import type { Preference } from "../tally/segments.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutPairs } from "./comparison.ts";
-import { inconsistentText, ladderCharts, ladderRule, rungHead, rungRows } from "./ladder.ts";
-import { groupName } from "./wording.ts";
+import { inconsistentText, ladderAmounts, ladderCharts, ladderRule, rungHead, rungRows } from "./ladder.ts";
+import { comparedText, groupName, whoHead } from "./wording.ts";
 
 const TOO_CLOSE = "too close to call";
 
 /** Each version's best price: for all and, in a cut or where groups differ, for each group. */
-function layoutBestPrices(ladders: VersionLadder[], { cut }: Tally): Doc {
+function layoutBestPrices(ladders: VersionLadder[], { cut, words }: Tally): Doc {
   const { n, context, segments } = ladders[0] as VersionLadder;
   const isByGroup = cut || ladders.some((ladder) => ladder.segments?.split);
   const groups: Preference[] = isByGroup ? (segments?.preferences ?? []) : [];
@@ -18,39 +18,49 @@ function layoutBestPrices(ladders: VersionLadder[], { cut }: Tally): Doc {
     const winners = ladders.map((ladder) => ladder.segments?.preferences[i]?.winner ?? TOO_CLOSE);
     return [groupName(by, value), n, ...winners];
   });
+  const title = heading(3, `The ${context} at which each version brings in most`);
+  if (rows.length === 0)
+    return [title, list(ladders.map(({ version, revenue }) => `${version}: ${revenue.winner ?? TOO_CLOSE}`))];
   const all = ["all", n, ...ladders.map(({ revenue }) => revenue.winner ?? TOO_CLOSE)];
-  const head = ["group", "units", ...ladders.map(({ version }) => version)];
-  return [heading(3, `The ${context} at which each version brings in most`), ...shortTable(head, [all, ...rows])];
+  const head = ["group", whoHead(words), ...ladders.map(({ version }) => version)];
+  return [title, ...shortTable(head, [all, ...rows])];
 }
 
 /** The price results of a run with both versions and a ladder. */
 export function layoutOffers(tally: Tally): Doc {
-  const { ladders, best } = tally;
-  const first = ladders?.[0];
-  if (!ladders || !first || !best) return [];
-  const { context, n, canPrice } = first;
+  const { ladders = [], words } = tally;
+  const [first] = ladders;
+  if (!first) return [];
   const rows = ladders.flatMap((ladder) => rungRows(ladder).map((row) => [ladder.version, ...row]));
-  const base = `These figures count the ${count(n, "unit")} that one model answered for every version at every ${context}.`;
+  return [
+    heading(2, `Demand and revenue by version and ${first.context}`),
+    ladderRule(words, first),
+    table(["version", ...rungHead(first)], rows, { charts: ladderCharts(ladders) }),
+    ...(first.canPrice ? layoutBestPrices(ladders, tally) : []),
+  ];
+}
+
+export function offersMethod({ ladders = [], best, comparedAt }: Tally): Doc {
+  const [first] = ladders;
+  if (!first || !best || !comparedAt) return [];
+  const { context, n, canPrice } = first;
+  const base = `Demand and revenue count the ${count(n, "unit")} that one model answered for every version at every ${context}.`;
   const dropped = best.dropped.length ? ` Dropped (${best.dropped.length}): ${some(best.dropped)}.` : "";
   const inconsistent = ladders.filter((ladder) => ladder.inconsistent.length > 0);
   const oddities = inconsistent.map((ladder) => `${ladder.version}: ${inconsistentText(ladder)}`);
-  const test = [heading(3, "The leader and its closest rival"), ...layoutPairs([best.pair], "money", best.tests)];
+  const test = details("The test of the leader and its closest rival", layoutPairs([best.pair], "money", best.tests));
   return [
-    heading(2, `Demand and revenue by version and ${context}`),
-    table(["version", ...rungHead(first)], rows, { charts: ladderCharts(ladders), staysOpen: true }),
-    ladderRule(first),
-    paragraph(base + dropped),
+    heading(2, `Revenue per unit by version and ${context}`),
+    ladderAmounts(first),
+    paragraph(`${comparedText(comparedAt)} ${base}${dropped}`),
     oddities.length ? list(oddities) : paragraph(inconsistentText(first)),
-    ...(canPrice ? [...layoutBestPrices(ladders, tally), details("The test of revenue", test)] : []),
+    ...(canPrice ? [test] : []),
   ];
 }
 
 /** Says which price the sections after it are about. */
 export function layoutComparedPrice({ comparedAt }: Tally): Doc {
-  if (!comparedAt) return [];
-  const { context, name } = comparedAt;
-  return [
-    heading(2, `The versions at ${name}`),
-    paragraph(`From here on, figures are for that ${context} unless they name another.`),
-  ];
+  return comparedAt
+    ? [paragraph(`From here on, figures are for the middle ${comparedAt.context}, ${comparedAt.name}.`)]
+    : [];
 }

@@ -1,70 +1,89 @@
-import { type Doc, heading, list, notice, paragraph, shortTable } from "../../../render/doc.ts";
+import { MIN_ANSWERS } from "../../../analysis/apart.ts";
+import { type Doc, heading, notice, paragraph, shortTable } from "../../../render/doc.ts";
 import { levelAmong } from "../../../render/figures.ts";
-import { count, either, some, wholePercent } from "../../../text/words.ts";
+import { capitalized, count, either, inQuotes, some, spokenName, wholePercent, withStop } from "../../../text/words.ts";
 import type { Preference, SegmentGap, Segments } from "../tally/segments.ts";
 import { SMALL_BASE, type Tally } from "../tally/tally.ts";
-import { groupName, shownGroups, subjectOf } from "./wording.ts";
+import { figureText, groupText, shownGroups, whoHead } from "./wording.ts";
+
+const SPLITS_NAMED = 4;
+
+function winnerText({ ladder, groups }: Tally, { by, value, winner }: Preference): string {
+  const group = groupText(groups, by, value);
+  return ladder ? `${winner} brings in most from ${group}` : `${inQuotes(winner as string)} wins among ${group}`;
+}
 
 /** Where groups want different things, that matters more than who wins overall. */
-export function splitHeadline({ segments, ladder }: Tally): string[] {
-  const chosen = segments?.split?.map(
-    ({ by, value, winner }) => `${winner} ${ladder ? "brings in most from" : "wins among"} ${groupName(by, value)}`,
-  );
-  if (!chosen) return [];
-  return [
-    `Groups ${ladder ? `suit a different ${ladder.context}` : "prefer different versions"}: ${some(chosen, 4)}. Over all of them:`,
-  ];
+export function splitHeadline(tally: Tally): string | undefined {
+  const { segments, ladder } = tally;
+  const chosen = segments?.split?.map((own) => winnerText(tally, own));
+  const differ = ladder ? `suit a different ${ladder.context}` : "prefer different versions";
+  return chosen && withStop(`Groups ${differ}: ${some(chosen, SPLITS_NAMED)}`);
 }
 
-export function layoutCut({ cut, method, units }: Tally): Doc {
+export function layoutCut({ cut, method, units, words }: Tally): Doc {
   if (!cut?.where.length) return [];
   const small = units.valid < SMALL_BASE[method] ? " That is a small base." : "";
-  return [
-    notice(
-      `Only ${cut.cards} of the ${count(cut.of, "unit")} are looked at: those with ${either(cut.where, "and")}.${small}`,
-    ),
-  ];
+  const kept = `Only ${cut.cards} of the ${count(cut.of, words.who)} are looked at`;
+  return [notice(`${kept}: those with ${either(cut.where, "and")}.${small}`)];
 }
 
-function gapText({ by, option, high, low }: SegmentGap, { field, measure }: Segments): string {
-  const levels = [high, low].map(
-    ({ value, n, level }) => `${levelAmong(level, n, measure, wholePercent)} among ${groupName(by, value)}`,
+function gapText({ words, groups, variants, ladder }: Tally, segments: Segments, gap: SegmentGap): string {
+  const { by, option, high, low } = gap;
+  const style = variants && segments.measure === "rate" ? "share" : segments.measure;
+  const [more, less] = [high, low].map(({ n, level }) => levelAmong(level, n, style, wholePercent));
+  const opening = variants ? `Over all ${ladder ? "prices" : "versions"}, among` : "Among";
+  const figure = figureText(words, segments, more as string, option);
+  return withStop(
+    `${opening} ${groupText(groups, by, high.value)}, ${figure}, against ${less} among ${groupText(groups, by, low.value)}`,
   );
-  return `${subjectOf(field, { option })}: ${levels.join(", but ")}.`;
 }
 
-function layoutPreferences({ preferences, measure, field }: Segments, { groups, variants = [], ladder }: Tally): Doc {
+/** The groups that name a winner of their own, where it is not that of all. */
+function ownWinners(tally: Tally): string[] {
+  const overall = (tally.ladder?.revenue ?? tally.comparison)?.winner;
+  const others = tally.segments?.preferences.filter(({ winner }) => winner !== null && winner !== overall) ?? [];
+  return others.map((own) => withStop(winnerText(tally, own)));
+}
+
+/** What the tests found between groups, or that they found nothing. Empty where there is nothing to test. */
+export function groupFindings(tally: Tally): string[] {
+  const { segments, groups, variants, ladder, units } = tally;
+  if (!segments || units.valid === 0) return [];
+  const found = [...ownWinners(tally), ...segments.gaps.map((gap) => gapText(tally, segments, gap))];
+  if (found.length) return found;
+  const tested = Object.entries(groups).filter(
+    ([, { sizes }]) => Object.values(sizes).filter((size) => size >= MIN_ANSWERS).length > 1,
+  );
+  if (tested.length === 0) return [`The groups are too small to compare: each needs ${MIN_ANSWERS} or more.`];
+  const by = either(tested.map(([field, { ask }]) => (ask ? inQuotes(ask) : spokenName(field))));
+  const rival = ladder ? `another ${ladder.context}` : "another version";
+  const none =
+    variants && segments.preferences.length
+      ? `No group clearly differs, or prefers ${rival}`
+      : "No group clearly differs";
+  const untested = Object.keys(groups).length > tested.length ? " Other groups are too small to compare." : "";
+  return [withStop(`${none}, by ${by}`) + untested];
+}
+
+/** How each group takes the versions or prices. */
+export function layoutPreferences({ segments, groups, variants = [], ladder, words }: Tally): Doc {
+  if (!segments?.preferences.length) return [];
+  const { preferences, measure } = segments;
   const byField = Object.keys(groups).map((by) => [
     by,
     Object.fromEntries(preferences.filter((own) => own.by === by).map((own) => [own.value, own])),
   ]);
-  const rows = shownGroups<Preference | undefined>(groups, Object.fromEntries(byField)).flatMap(([name, own]) =>
-    own
-      ? [
-          [
-            name,
-            own.n,
-            ...own.levels.map((level) => levelAmong(level, own.n, measure)),
-            own.winner ?? "too close to call",
-          ],
-        ]
-      : [],
-  );
-  const head = ["group", "units", ...variants.map(({ name }) => name), ladder ? "most revenue" : "winner"];
-  return rows.length ? [heading(2, `By group: ${field}`), ...shortTable(head, rows)] : [];
+  const rows = shownGroups<Preference | undefined>(groups, Object.fromEntries(byField)).flatMap(([name, own]) => {
+    if (!own) return [];
+    const undecided = own.n < MIN_ANSWERS ? "too few to tell" : "too close to call";
+    return [[name, own.n, ...own.levels.map((level) => levelAmong(level, own.n, measure)), own.winner ?? undecided]];
+  });
+  const head = ["group", whoHead(words), ...variants.map(({ name }) => name), ladder ? "most revenue" : "winner"];
+  const what = paragraph(withStop(capitalized(figureText(words, segments, measure === "mean" ? "this" : "How many"))));
+  return rows.length ? [heading(2, "By group"), what, ...shortTable(head, rows)] : [];
 }
 
-const RULE =
-  "The tests allow for every group that was looked at here, though not for other cuts that you have tried. A group of under 5 is not tested.";
-
-/** What the tests found between groups. A cut also says when they found nothing. */
-export function layoutSegments(tally: Tally): Doc {
-  const { segments, cut, variants } = tally;
-  if (!segments || !(cut || segments.split || segments.gaps.length)) return [];
-  if (variants) return segments.preferences.length ? [...layoutPreferences(segments, tally), paragraph(RULE)] : [];
-  const gaps = segments.gaps.map((gap) => gapText(gap, segments));
-  const found = gaps.length
-    ? list(gaps)
-    : paragraph(`No group differs from another on ${segments.field} by more than chance explains.`);
-  return [heading(2, "Groups that differ"), found, paragraph(RULE)];
-}
+export const GROUP_TESTS =
+  "The tests between groups allow for every group that was looked at here, though not for other cuts that you have tried. " +
+  `A group of under ${MIN_ANSWERS} is not tested.`;

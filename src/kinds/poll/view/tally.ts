@@ -1,29 +1,37 @@
 import { groupBy, sum } from "../../../analysis/describe.ts";
 import { layoutProvenance } from "../../../engine/provenance.ts";
-import type { State } from "../../../engine/state.ts";
-import { type Block, type Doc, heading, list, notice, paragraph, type ReportContent } from "../../../render/doc.ts";
-import { clip, count, some } from "../../../text/words.ts";
+import {
+  type Block,
+  type Doc,
+  heading,
+  list,
+  methodSection,
+  notice,
+  paragraph,
+  type ReportContent,
+} from "../../../render/doc.ts";
+import { clip, some } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import { layoutQuestions } from "../survey/view.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
 import { auditNotes } from "./audits.ts";
-import { layoutCalibration } from "./calibration.ts";
-import { layoutComparison } from "./comparison.ts";
-import { layoutCounted, layoutJurors, layoutModels, layoutNoise, layoutQuotes } from "./figures.ts";
+import { calibrationMethod, layoutCalibration } from "./calibration.ts";
+import { layoutComparison, layoutDifferences } from "./comparison.ts";
+import { layoutCounted, layoutJurors, layoutModels, layoutNoise, layoutQuotes, showsEveryJuror } from "./figures.ts";
+import { layoutFollowUps } from "./follow-ups.ts";
 import { headlineOf } from "./headline.ts";
-import { layoutLadder } from "./ladder.ts";
-import { layoutComparedPrice, layoutOffers } from "./offers.ts";
-import { layoutCut, layoutSegments } from "./segments.ts";
-import { layoutSides } from "./sides.ts";
-import { groupName, hiddenGroups, TARGET_NOT_SENT } from "./wording.ts";
+import { ladderMethod, layoutLadder } from "./ladder.ts";
+import { layoutSummary, testedText } from "./lead.ts";
+import { layoutMaterial } from "./material.ts";
+import { layoutComparedPrice, layoutOffers, offersMethod } from "./offers.ts";
+import { GROUP_TESTS, layoutCut, layoutPreferences } from "./segments.ts";
+import { layoutOpenFields, layoutReasons, themesMethod } from "./themes.ts";
+import { orMore } from "./trust.ts";
+import { hiddenGroups, TARGET_NOT_SENT } from "./wording.ts";
 
-const SHOWN = 5;
 const AUDIENCE_ADVICE =
-  ' This is the preset\'s own audience: change it with --audience "a sentence", --profile FILE, or --population FILE --columns A,B.';
-
-const orMore = (items: string[], noun: string): string[] =>
-  items.length > SHOWN ? [...items.slice(0, SHOWN), `And ${count(items.length - SHOWN, `more ${noun}`)}.`] : items;
+  'This is the preset\'s own audience: change it with --audience "a sentence", --profile FILE, or --population FILE --columns A,B.';
 
 function layoutTurnout({ units, seed, variants, ladder, comparedAt }: Tally): Block {
   const priced = ladder ?? comparedAt;
@@ -46,108 +54,91 @@ function layoutSkipped({ units }: Tally): Doc {
   return units.skipped.length ? [list([...byReason("Skipped", false), ...byReason("Still owed by", true)])] : [];
 }
 
-const layoutAudience = ({ audience }: Tally, advice = ""): Doc =>
-  audience ? [paragraph(`Audience: ${audience.text.replace(/\.$/, "")}.${advice}`)] : [];
-
 /** The figures are those of docs/accuracy.md. */
 const VOTES_RECORD =
   "Each unit voted as one person. In tests against real people, votes missed purchase rates by 18 points and did " +
   "worse than a uniform guess on survey questions; shares missed by 5 points. Try --method shares.";
 
-/** How far the method and the models are known to be right. Only a panel has audits. */
-function layoutStanding({ audits, method }: Tally): Doc {
-  const votes = audits && method === "votes" ? [VOTES_RECORD] : [];
-  return [...auditNotes(audits), ...votes].map(paragraph);
-}
-
-/** Whatever should make a reader trust the result less. */
-function layoutCautions({ units, audience, bias, comparison, best, warnings, idle = [] }: Tally): Doc {
-  const bunches = units.bunched.map((own) => `${groupName(own.field, own.value)} (${own.skipped} of ${own.of})`);
-  const mixed = comparison?.mixedModels;
-  const biases = bias.map(({ text }) => text);
-  const cautions = [
-    bunches.length && `Missing answers bunch in ${some(bunches, 3)}, so the result leans on the other groups.`,
+/** All that names a field, a test or a command. */
+function layoutMethod(tally: Tally): Doc {
+  const { audits, method, audience, bias, segments } = tally;
+  const notes = [
+    audience?.stock && AUDIENCE_ADVICE,
     audience?.sent === false && TARGET_NOT_SENT,
-    mixed && `The comparison leaves out ${count(mixed, "unit")} whose variants were answered by different models.`,
-    best?.mixedModels &&
-      `Demand and revenue leave out ${count(best.mixedModels, "unit")} that more than one model answered.`,
-    idle.length && `${count(idle.length, "unit")} changed no file, whatever the answer says: ${some(idle)}.`,
-    ...orMore(biases, "bias warning"),
-    ...orMore(warnings, "warning"),
+    ...auditNotes(audits),
+    audits && method === "votes" && VOTES_RECORD,
+    ...orMore(
+      bias.map(({ text }) => text),
+      "bias warning",
+    ),
+    segments && GROUP_TESTS,
   ];
-  return cautions.filter((text) => typeof text === "string").map(notice);
-}
-
-export function layoutTally(tally: Tally, traits: PollTraits): Block[] {
   return [
-    notice(tally.disclosure),
-    heading(1, `${tally.title} (run ${tally.run})`),
-    ...layoutCut(tally),
-    paragraph(headlineOf(tally, traits).text),
-    layoutTurnout(tally),
-    ...layoutSkipped(tally),
-    ...layoutAudience(tally, tally.audience?.stock ? AUDIENCE_ADVICE : ""),
-    ...layoutStanding(tally),
-    ...layoutCautions(tally),
-    ...layoutCalibration(tally),
-    ...layoutLadder(tally),
-    ...layoutOffers(tally),
-    ...layoutComparedPrice(tally),
+    ...notes.filter((text) => typeof text === "string").map(paragraph),
+    ...themesMethod(tally),
+    ...calibrationMethod(tally),
+    ...ladderMethod(tally),
+    ...offersMethod(tally),
     ...layoutComparison(tally),
-    ...layoutSegments(tally),
-    ...layoutCounted(tally, traits, "rate"),
-    ...layoutCounted(tally, traits, "others"),
-    ...layoutQuestions(tally),
-    ...hiddenGroups(tally.groups),
-    ...layoutJurors(tally),
-    ...layoutQuotes(tally),
     ...layoutNoise(tally),
     ...layoutModels(tally),
-    ...layoutProvenance(tally),
   ];
 }
 
-const reportSections = (study: Poll, state: State, tally: Tally, traits: PollTraits): Doc => [
+/** `quotes` are the words of a definition's own text fields, which a page and a text give in their own ways. */
+const layoutSections = (tally: Tally, traits: PollTraits, quotes: Doc): Doc => [
   ...layoutCalibration(tally),
+  ...layoutLadder(tally),
   ...layoutOffers(tally),
   ...layoutComparedPrice(tally),
   ...layoutCounted(tally, traits, "rate"),
-  ...(tally.variants ? [] : hiddenGroups(tally.groups)),
-  ...layoutLadder(tally),
-  ...layoutComparison(tally),
-  ...layoutSegments(tally),
-  ...layoutSides(study, state, tally),
+  ...layoutReasons(tally),
+  ...layoutFollowUps(tally),
+  ...layoutDifferences(tally),
+  ...layoutPreferences(tally),
   ...layoutCounted(tally, traits, "others"),
   ...layoutQuestions(tally),
+  ...hiddenGroups(tally.groups),
   ...layoutJurors(tally),
-  ...layoutNoise(tally),
-  ...layoutModels(tally),
+  ...quotes,
 ];
 
-export function pollReport(study: Poll, state: State, tally: Tally, traits: PollTraits): ReportContent {
+export function layoutTally(tally: Tally, traits: PollTraits): Doc {
+  const quotes = [...layoutOpenFields(tally, true), ...layoutQuotes(tally)];
+  return [
+    notice(tally.disclosure),
+    heading(1, `${tally.title} (run ${tally.run})`),
+    paragraph(testedText(tally)),
+    ...layoutCut(tally),
+    paragraph(headlineOf(tally).join(" ")),
+    ...layoutSummary(tally),
+    ...layoutSections(tally, traits, quotes),
+    ...methodSection([
+      layoutTurnout(tally),
+      ...layoutSkipped(tally),
+      ...layoutMethod(tally),
+      ...layoutProvenance(tally),
+    ]),
+  ];
+}
+
+export function pollReport(study: Poll, tally: Tally, traits: PollTraits): ReportContent {
   const answers = sum(tally.answeredBy.map(({ answers }) => answers));
   const { calls, repeat } = study.manifest;
   const failures = layoutSkipped(tally);
   // A unit counts by its first valid answer, so a failed repeat skips nobody and would go unseen.
   if (repeat > 1 && answers < calls)
     failures.push(paragraph(`Over all repeats, ${calls - answers} of ${calls} answers are missing.`));
-  const { text, fields } = headlineOf(tally, traits);
-  // The reader of a report has not seen the definition, so say what the headline's fields stand for.
-  const questions = fields.flatMap((field) => {
-    const meaning = tally.questions ? undefined : study.definition.answer.fields[field]?.description;
-    return meaning ? [paragraph(`“${field}” was asked as: ${meaning}`)] : [];
-  });
+  const [finding, ...more] = headlineOf(tally);
+  const sections = answers ? layoutSections(tally, traits, layoutOpenFields(tally, showsEveryJuror(tally))) : [];
   return {
     title: tally.title,
-    finding: text,
-    summary: [
-      ...questions,
-      layoutTurnout(tally),
-      ...layoutAudience(tally),
-      ...layoutStanding(tally),
-      ...layoutCautions(tally),
-    ],
-    sections: answers ? reportSections(study, state, tally, traits) : [],
+    tested: testedText(tally),
+    finding,
+    more,
+    summary: layoutSummary(tally),
+    sections: traits.writesFiles ? sections : [...sections, ...layoutMaterial(study)],
+    method: [layoutTurnout(tally), ...(answers ? layoutMethod(tally) : [])],
     failures,
   };
 }

@@ -1,9 +1,14 @@
 import type { Pair } from "../../../analysis/pairs.ts";
 import { type Block, paragraph } from "../../../render/doc.ts";
-import { clip, either } from "../../../text/words.ts";
+import { capitalized, clip, either, inQuotes, money, spokenName } from "../../../text/words.ts";
 import type { ComparedPrice } from "../offers.ts";
+import type { OpenResults } from "../open/themes.ts";
+import type { TestedField } from "../tally/fields.ts";
+import type { Figures } from "../tally/figures.ts";
 import type { Groups } from "../tally/groups.ts";
+import type { Ladder } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
+import type { Words } from "../tally/words.ts";
 
 const GROUPS_SHOWN = 12;
 
@@ -19,11 +24,38 @@ export const amountsText = (context: string, amounts: number[]): string =>
 export const comparedText = ({ context, name }: ComparedPrice): string =>
   `The versions are compared at the middle ${context}, ${name}.`;
 
-/** What a pair compares: the field, or one option of it. */
+/** What a pair compares, for the method: the field, or one option of it. */
 export const subjectOf = (field: string, { option }: Pick<Pair, "option">): string =>
-  option === undefined ? field : groupName(field, option);
+  option === undefined ? field : `${field} = ${clip(option, 60)}`;
 
-export const groupName = (field: string, value: string): string => `${field} = ${clip(value, 60) || "(blank)"}`;
+export const groupName = (field: string, value: string): string =>
+  `${spokenName(field)}: ${clip(value, 60) || "(blank)"}`;
+
+/** A group within a sentence. One that is made by an answer is named by its question. */
+export function groupText(groups: Tally["groups"], field: string, value: string): string {
+  const ask = groups[field]?.ask;
+  return ask ? `those who said ${inQuotes(value)} to ${inQuotes(ask)}` : inQuotes(groupName(field, value));
+}
+
+export const askIn = ({ asked }: Words, field: string): string => asked[field]?.ask ?? spokenName(field);
+
+/** The word for a column that counts cards: "respondents". */
+export const whoHead = ({ who }: Words): string => `${who.split(" ").at(-1)}s`;
+
+/** Puts a field's figure into words: 42% would say yes to “…”, or the average answer to “…” is 4.2. */
+export function figureText(words: Words, { field, measure }: TestedField, figure: string, option?: string): string {
+  const { top, isNps } = words.asked[field] ?? {};
+  const ask = inQuotes(askIn(words, field));
+  if (measure === "mean") return `the ${isNps ? "net promoter score for" : "average answer to"} ${ask} is ${figure}`;
+  const options = option === undefined ? top : [option];
+  return `${figure} ${measure === "share" ? "would say" : "said"} ${options ? either(options.map(inQuotes)) : "yes"} to ${ask}`;
+}
+
+/** Writes an amount with the sign that the ladder's prices have before them. */
+export function moneyOf({ rungs }: Ladder): (amount: number | null) => string {
+  const sign = /^[^\d\s]{1,3}(?=\d)/.exec(rungs.at(-1)?.name ?? "")?.[0] ?? "";
+  return (amount) => (amount === null ? "n/a" : sign + money(amount));
+}
 
 /** Each field's largest groups, labelled, and in the order in which a reader would look for them. */
 export function shownGroups<T>(known: Tally["groups"], groups: Groups<T>, most = GROUPS_SHOWN): [string, T][] {
@@ -32,13 +64,13 @@ export function shownGroups<T>(known: Tally["groups"], groups: Groups<T>, most =
       .toLowerCase()
       .replace(/^under /, " ")
       .replace(/(?<![\d.])\d+/g, (n) => n.padStart(16, "0"));
-  return Object.entries(known).flatMap(([field, { sizes, small }]) =>
+  return Object.entries(known).flatMap(([field, { sizes, small, ask }]) =>
     Object.entries(sizes)
       .sort((a, b) => b[1] - a[1])
       .slice(0, most)
       .sort(([a], [b]) => (padded(a) < padded(b) ? -1 : 1))
       .map(([value]): [string, T] => [
-        groupName(field, value) + (small?.includes(value) ? SMALL_MARK : ""),
+        (ask ? `${ask} ${value}` : groupName(field, value)) + (small?.includes(value) ? SMALL_MARK : ""),
         groups[field]?.[value] as T,
       ]),
   );
@@ -46,16 +78,14 @@ export function shownGroups<T>(known: Tally["groups"], groups: Groups<T>, most =
 
 export function hiddenGroups(known: Tally["groups"]): Block[] {
   const large = Object.entries(known).filter(([, { values }]) => values > GROUPS_SHOWN);
-  const advice = `the ${GROUPS_SHOWN} largest groups are shown. moot export has them all.`;
-  return large.map(([field, { values }]) => paragraph(`${field} has ${values} values; ${advice}`));
+  const advice = `the ${GROUPS_SHOWN} largest groups are shown. The exported data has them all.`;
+  return large.map(([field, { values }]) =>
+    paragraph(`${capitalized(spokenName(field))} has ${values} values; ${advice}`),
+  );
 }
 
 export const yesOrNo = (said: unknown): string => (said ? "yes" : "no");
 
-/** By the field that holds them under shares: whose reasons they are. */
-export const REASON_TITLES: Record<string, string | undefined> = Object.assign(Object.create(null), {
-  why_yes: "Why some would",
-  why_no: "Why others would not",
-  why_most: "Why most answer as they do",
-  why_others: "Why others differ",
-});
+/** One row for each variant, or else one for all. */
+export const rowsFor = <T>(tally: Tally, choose: (figures: Figures & OpenResults) => T): [string, T][] =>
+  tally.variants?.map((variant) => [variant.name, choose(variant)]) ?? [["all", choose(tally)]];

@@ -1,0 +1,76 @@
+import { foreseenJobs } from "../engine/added/piles.ts";
+import type { RecordEvent } from "../engine/events.ts";
+import { addedJobs, type RunView } from "../engine/procedure.ts";
+import { apply, isOwed, isSelfDriven } from "../engine/state.ts";
+import type { Context, Result } from "../runner/context.ts";
+import type { DriveFlags } from "../runner/flags.ts";
+import { preview } from "../runner/forecast.ts";
+import { addToRun, type OpenRun } from "../store/open-run.ts";
+import type { Project } from "../store/project.ts";
+import { count } from "../text/words.ts";
+import { driveToResult, type RunResult, resultOf, resumedRequest, viewRunResult } from "./drive.ts";
+import { readRun, withRun } from "./index.ts";
+
+/** Jobs that wait for a host's sub-agents. */
+export interface AddedResult extends Result {
+  status: "added";
+  run: string;
+  owed: number;
+}
+
+export type ExtendResult = RunResult | AddedResult;
+
+const owedCount = (run: RunView): number =>
+  [...addedJobs(run)].filter(({ id }) => isOwed(run.state.jobs.get(id))).length + foreseenJobs(run, false).length;
+
+const namesBackend = ({ backend, model, command, baseUrl }: DriveFlags): boolean =>
+  [backend, model, command, baseUrl].some((flag) => flag !== undefined);
+
+/**
+ * Gives a stored run more jobs. A backend answers them if one answered the run or is named, and otherwise the host.
+ * Nothing is stored for a request that is refused.
+ */
+export async function extendRun(
+  typed: string,
+  recordsFor: (run: RunView) => RecordEvent[],
+  flags: DriveFlags,
+  context: Context,
+): Promise<ExtendResult> {
+  const planned = readRun(context, typed, { peek: true });
+  const { id, budget } = planned.study.manifest;
+  const owedBefore = owedCount(planned);
+  for (const record of recordsFor(planned)) apply(planned.state, record);
+  const owed = owedCount(planned);
+  const extend = <T>(use: (run: OpenRun) => Promise<T>): Promise<T> =>
+    withRun(context, id, (run) => {
+      addToRun(run, recordsFor(run));
+      return use(run);
+    });
+  if (owed === 0 && !flags.dryRun) return extend((run) => resultOf(run, context));
+
+  const isForHost = !isSelfDriven(planned.state) && !namesBackend(flags) && !context.backend;
+  const request = isForHost ? undefined : { ...(await resumedRequest(planned, flags, context)), onlyAdded: true };
+  const needsApproval = owed - owedBefore > budget && !flags.approved;
+  if (flags.dryRun || needsApproval) {
+    const forHost = { status: "planned" as const, calls: owed, forecast: [], notes: [`${count(owed, "sub-agent")}.`] };
+    const plan = { ...(request ? await preview(request) : forHost), run: id };
+    const approval = needsApproval ? ", and with --approved" : "";
+    if (flags.dryRun) return { ...plan, next: `the same command without --dry-run${approval}` };
+    const size = `This needs ${owed - owedBefore} more calls or sub-agents; the budget is ${budget}.`;
+    const message = `${size} Ask the user, then repeat the command with --approved.`;
+    if (!(await context.confirm?.([...plan.notes, `${size} Go ahead?`].join("\n"))))
+      return { ...plan, status: "needs-approval", message };
+  }
+  if (!request) return extend(async () => ({ status: "added", run: id, owed, next: `moot briefs ${id}` }));
+  const result = await driveToResult(request, extend);
+  const isLeft = result.status === "paused" || owedCount(readRun(context, id, { peek: true })) > 0;
+  // `resume` would go to the run's own backend, which may not be the one that was named here.
+  return isLeft
+    ? { ...result, status: result.reason ? "paused" : "incomplete", next: "the same command again" }
+    : result;
+}
+
+export async function viewExtendResult(result: ExtendResult, project: Project): Promise<string> {
+  if (result.status !== "added") return viewRunResult(result as RunResult, project);
+  return `${result.run}: ${count(result.owed, "more job")} for sub-agents.`;
+}

@@ -1,0 +1,160 @@
+import { sum, tidied } from "../../../analysis/describe.ts";
+import { typical } from "../../../analysis/typical.ts";
+import { type SortedSubject, sortedSubject } from "../../../engine/added/piles.ts";
+import type { Respondent } from "../../../engine/events.ts";
+import type { JobState, State } from "../../../engine/state.ts";
+import { type Card, cardText } from "../../../spec/card.ts";
+import type { Poll } from "../definition.ts";
+import { given, type VariantAnswers } from "../tally/answers.ts";
+import type { Frame, Quote } from "../tally/figures.ts";
+import { byGroup, type Groups } from "../tally/groups.ts";
+import { type OpenField, openFields, type Said, yesPart } from "./fields.ts";
+import { answeredFollowUps, type FollowUpFigures, followUpFigures } from "./follow-up.ts";
+
+const THEME_QUOTES = 2;
+const PLAIN_QUOTES = 3;
+const TRAITS_NAMED = 3;
+
+/** A quote, with a few traits of the card that gave it. */
+export interface TypicalQuote extends Quote {
+  traits: Record<string, string>;
+}
+
+export interface ThemeCount {
+  /** How many cards gave it. One answer may give several themes. */
+  count: number;
+  /** Of those whose answers are sorted. Under shares, each card weighs as the part of it that the answer speaks for. */
+  share: number | null;
+}
+
+export interface CountedTheme extends ThemeCount {
+  /** Null for the answers that fit no theme. */
+  name: string | null;
+  quotes: TypicalQuote[];
+  /** Under votes: its count among those who said yes to the leading question, and among the others. */
+  sides?: Record<"yes" | "no", ThemeCount>;
+  groups: Groups<ThemeCount>;
+}
+
+/** The answers to one open question, or the reasons of one side. */
+export interface OpenFigures extends Pick<OpenField, "ask" | "reasonsOf"> {
+  /** How many cards said something, and for how many of them it has been sorted. */
+  answers: number;
+  sorted: number;
+  /** The commonest first, and last what fits none. Empty until the answers are sorted. */
+  themes: CountedTheme[];
+  /** The most typical of all the answers. */
+  quotes: TypicalQuote[];
+  sortedBy?: Respondent[];
+  /** The themes are the user's own. */
+  isCodebook?: true;
+}
+
+/** Stands for no theme. */
+const NONE = -1;
+
+/** What one card said, and for each of its texts that is sorted the places of its themes. */
+interface Entry extends Said {
+  card: Card;
+  job: JobState;
+  places: (number[] | undefined)[];
+}
+
+const isSorted = (entry?: Entry): entry is Entry => entry?.places.some((place) => place !== undefined) ?? false;
+
+function countAmong(entries: (Entry | undefined)[], place: number): ThemeCount {
+  const sorted = entries.filter(isSorted);
+  const own = sorted.filter(({ places }) => places.some((own) => own?.includes(place)));
+  const weigh = (some: Entry[]): number => sum(some.map(({ weight }) => weight));
+  return { count: own.length, share: sorted.length ? tidied(weigh(own) / weigh(sorted)) : null };
+}
+
+function quotesFrom({ definition }: Frame, said: [string, Card][], most: number, title?: string): TypicalQuote[] {
+  const { groupBy } = definition.tally;
+  const traitsOf = ({ id: _, ...card }: Card): TypicalQuote["traits"] => {
+    const names = (groupBy.length ? groupBy : Object.keys(card)).slice(0, TRAITS_NAMED);
+    return Object.fromEntries(names.map((name) => [name, cardText(card[name])]));
+  };
+  const texts = said.map(([text]) => text);
+  return typical(texts, most, title).map((at) => {
+    const [text, card] = said[at] as [string, Card];
+    return { unit: card.id, text, traits: traitsOf(card) };
+  });
+}
+
+function countThemes(
+  frame: Frame,
+  question: OpenField,
+  sorted: SortedSubject,
+  entries: (Entry | undefined)[],
+): CountedTheme[] {
+  const yes = frame.definition.method === "shares" || question.reasonsOf ? undefined : yesPart(frame.definition);
+  const onSide = (side: number) => given(entries).filter(({ job }) => yes?.(job.answer ?? {}) === side);
+  const sides = yes && { yes: onSide(1), no: onSide(0) };
+  const countTheme = (name: string | null, place: number): CountedTheme => {
+    const saying = (fits: (places: number[]) => boolean): [string, Card][] =>
+      given(entries).flatMap(({ texts, places, card }) =>
+        texts.flatMap((text, i): [string, Card][] => (fits(places[i] ?? []) ? [[text, card]] : [])),
+      );
+    const mainly = saying(([main]) => main === place);
+    const said = mainly.length ? mainly : saying((places) => places.includes(place));
+    return {
+      name,
+      ...countAmong(entries, place),
+      quotes: quotesFrom(frame, said, THEME_QUOTES, name ?? ""),
+      sides: sides && { yes: countAmong(sides.yes, place), no: countAmong(sides.no, place) },
+      groups: byGroup(frame.groupings, entries, (some) => countAmong(some, place)),
+    };
+  };
+  const named = sorted.themes.map(({ name }, place) => countTheme(name, place));
+  return [...named.sort((a, b) => (b.share ?? 0) - (a.share ?? 0)), countTheme(null, NONE)];
+}
+
+function openFigures(
+  frame: Frame,
+  question: OpenField,
+  sorted: SortedSubject | undefined,
+  variant: VariantAnswers,
+): OpenFigures {
+  const placesOf = (text: string): number[] | undefined => {
+    const places = sorted?.placesOf.get(text);
+    return places?.length === 0 ? [NONE] : places;
+  };
+  const entries = frame.cards.map((card, i): Entry | undefined => {
+    const job = variant.counted[i];
+    const said = question.saidIn(job);
+    return job && said && { ...said, card, job, places: said.texts.map(placesOf) };
+  });
+  const all = given(entries).flatMap(({ texts, card }) => texts.map((text): [string, Card] => [text, card]));
+  return {
+    ask: question.ask,
+    reasonsOf: question.reasonsOf,
+    answers: given(entries).length,
+    sorted: entries.filter(isSorted).length,
+    themes: sorted ? countThemes(frame, question, sorted, entries) : [],
+    quotes: quotesFrom(frame, all, PLAIN_QUOTES),
+    sortedBy: sorted?.by,
+    isCodebook: sorted?.isGiven || undefined,
+  };
+}
+
+export interface OpenResults {
+  /** By open question: `why_yes` and `why_no`, a text question's id, or a follow-up's. */
+  open: Record<string, OpenFigures>;
+  /** By id: `follow-up-1` and so on. */
+  followUps: Record<string, FollowUpFigures>;
+}
+
+/** Reads what was sorted and asked later, once, and gives the function that counts it for a variant. */
+export function openCounter(
+  { definition }: Poll,
+  state: State,
+): (frame: Frame, variant: VariantAnswers) => OpenResults {
+  const followUps = answeredFollowUps(state);
+  const questions = openFields(definition, followUps);
+  const sorted = questions.map(({ id }) => sortedSubject(state, id));
+  return (frame, variant) => ({
+    open: Object.fromEntries(questions.map((own, i) => [own.id, openFigures(frame, own, sorted[i], variant)])),
+    followUps: followUpFigures(frame, followUps, variant),
+  });
+}

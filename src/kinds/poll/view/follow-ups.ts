@@ -1,0 +1,58 @@
+import { type Doc, heading, paragraph } from "../../../render/doc.ts";
+import { parseFilter } from "../../../spec/cut.ts";
+import { count, either, inQuotes, spokenName, withStop } from "../../../text/words.ts";
+import type { FollowUpFigures } from "../open/follow-up.ts";
+import { conditionText, layoutFigures } from "../survey/view.ts";
+import type { Tally } from "../tally/tally.ts";
+import { layoutOpenAnswers } from "./themes.ts";
+import { askIn, rowsFor } from "./wording.ts";
+
+const SIGNS: Record<string, string> = {
+  "=": "",
+  "!=": "not ",
+  "<": "under ",
+  "<=": "at most ",
+  ">": "over ",
+  ">=": "at least ",
+};
+
+/** Those who pass the filters that pick whole cards. */
+function filtersText({ words }: Tally, { where, if: condition = {} }: FollowUpFigures): string[] {
+  return where.map(parseFilter).flatMap(({ field: typed, sign, value }) => {
+    const field = Object.keys(words.asked).find(
+      (name) => name.toLowerCase() === typed.replace(/^answer\./, "").toLowerCase(),
+    );
+    if (field && condition[field]) return [];
+    const wanted = SIGNS[sign] + either(value.split(",").map(inQuotes));
+    return field
+      ? `those who said ${wanted} to ${inQuotes(askIn(words, field))}`
+      : `those whose ${spokenName(typed)} is ${wanted}`;
+  });
+}
+
+function askedText(tally: Tally, rows: [string, FollowUpFigures][]): string {
+  const [[, first]] = rows as [[string, FollowUpFigures]];
+  const who = [conditionText(first.if, tally.words), ...filtersText(tally, first)].filter(Boolean);
+  const counts = rows.map(
+    ([, { asked, answered }]) => `${answered < asked ? `${answered} of ` : ""}${count(asked, tally.words.who)}`,
+  );
+  const isAlike = rows.length > 1 && new Set(counts).size === 1;
+  const each = counts.map((text, i) => (tally.variants ? `${text} for ${inQuotes(rows[i]?.[0] ?? "")}` : text));
+  const answered = isAlike ? [`${counts[0]} for each`] : each;
+  const asked = withStop(`Asked afterwards${who.length ? `, of ${who.join(", and among them ")}` : ""}`);
+  return `${asked} ${withStop(`Answered by ${either(answered, "and")}`)}`;
+}
+
+export function layoutFollowUps(tally: Tally): Doc {
+  return Object.keys(tally.followUps).flatMap((id) => {
+    const rows = rowsFor(tally, ({ followUps }) => followUps[id] as FollowUpFigures).filter(([, own]) => own.asked > 0);
+    const question = rows[0]?.[1];
+    if (!question) return [];
+    const isText = question.type === "text";
+    return [
+      heading(2, `Follow-up: ${question.ask}`),
+      paragraph(askedText(tally, rows)),
+      ...(isText ? layoutOpenAnswers(tally, id) : layoutFigures(tally, question, rows, Boolean(tally.cut?.by.length))),
+    ];
+  });
+}

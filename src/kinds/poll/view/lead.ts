@@ -1,0 +1,105 @@
+import { type Doc, type QuoteColumn, sideBySide, type TitledList, titledList } from "../../../render/doc.ts";
+import { capitalized, clip, count, either, inQuotes, spokenName, withStop } from "../../../text/words.ts";
+import type { OpenFigures } from "../open/themes.ts";
+import type { Tally } from "../tally/tally.ts";
+import { groupFindings } from "./segments.ts";
+import { quotesOf, REASON_HEADS, themeFigure } from "./themes.ts";
+import { layoutCautions, trustPoints } from "./trust.ts";
+import { higherFirst } from "./verdict.ts";
+
+// The first screen of a result, around its headline.
+
+const MOST_SHOWN = 3;
+const QUOTE_MAX = 220;
+
+function materialText({ words, variants = [] }: Tally): string[] {
+  return words.shown.map(({ name, isPicture, versions }) => {
+    const what = spokenName(name);
+    if (versions === 1)
+      return isPicture && !/picture|photo|image|screenshot/i.test(what) ? `the ${what} (a picture)` : `the ${what}`;
+    const names = variants.map((variant) => inQuotes(variant.name));
+    return `${versions} versions of the ${what}${versions > MOST_SHOWN + 1 ? "" : ` (${names.join(", ")})`}`;
+  });
+}
+
+/** What was tested, and on whom. */
+export function testedText(tally: Tally): string {
+  const { words, units, audience, method, questions = {}, ladder = tally.ladders?.[0] } = tally;
+  const material = materialText(tally).sort((a, b) => Number(a.startsWith("the")) - Number(b.startsWith("the")));
+  const prices = ladder
+    ? ` at ${either(
+        ladder.rungs.map(({ name }) => name),
+        "and",
+      )}`
+    : "";
+  const asked = Object.keys(questions).length;
+  const what = material.length ? `Tested${prices}: ${either(material, "and")}.` : prices && `Tested${prices}.`;
+  const each = method === "shares" ? ", each answering for 100 people like it" : "";
+  const whom = `${asked ? `${count(asked, "question")} put to` : "Asked of"} ${count(units.total, words.who)}${each}.`;
+  return [what, whom, audience && withStop(`Audience: ${audience.text}`)].filter(Boolean).join(" ");
+}
+
+/** The version or price whose reasons lead: the one in front, or the middle price where none can be named. */
+function featured({ variants = [], comparison, ladder }: Tally): NonNullable<Tally["variants"]>[number] | undefined {
+  if (ladder && !ladder.canPrice) return variants[Math.floor((variants.length - 1) / 2)];
+  const ranking = ladder?.revenue ?? comparison;
+  const pair = ranking?.pairs[ranking.deciding];
+  const [leader] = pair ? higherFirst(pair, pair.a, pair.b) : [];
+  return variants.find(({ name }) => name === leader) ?? variants[0];
+}
+
+/** Jurors who choose between options speak under the one that they chose. */
+function jurorColumns({ jurors = [], counts }: Tally, reasonField: string, variant?: string): QuoteColumn[] {
+  const [field = "", { all: chosen = {} } = {}] = Object.entries(counts)[0] ?? [];
+  const columns = Object.keys(chosen).map((option) => {
+    const own = jurors.filter((juror) => juror.variant === variant && juror.answer?.[field] === option);
+    const quotes = own
+      .slice(0, MOST_SHOWN)
+      .map(({ lens, answer }) => ({ text: clip(String(answer?.[reasonField] ?? ""), QUOTE_MAX), by: lens }));
+    return { title: capitalized(option), note: count(own.length, "juror"), quotes: quotes.filter(({ text }) => text) };
+  });
+  return columns.filter(({ quotes }) => quotes.length).slice(0, MOST_SHOWN + 1);
+}
+
+function layoutMainReasons(tally: Tally): Doc {
+  const variant = featured(tally);
+  const open = Object.entries((variant ?? tally).open).filter(([, { answers }]) => answers > 0);
+  const reasons = open.filter(([, { reasonsOf }]) => reasonsOf);
+  const byOption = reasons[0]?.[1].reasonsOf === "all" ? jurorColumns(tally, reasons[0][0], variant?.name) : [];
+  if (byOption.length) return [{ type: "columns", columns: byOption }];
+  const about = variant ? `${tally.ladder ? `at ${variant.name}` : inQuotes(variant.name)}, ` : "";
+  const headOf = ({ reasonsOf, ask, answers, sorted }: OpenFigures) => ({
+    ...(reasonsOf ? REASON_HEADS[reasonsOf] : { title: ask }),
+    note: about + count(answers, "answer") + (tally.method === "shares" && sorted > 0 ? ", weighted" : ""),
+  });
+  // A study that asks for no reasons leads with its first open question, once that is sorted.
+  const shown = (reasons.length ? reasons : open.filter(([, { sorted }]) => sorted > 0).slice(0, 1)).map(
+    ([, own]) => own,
+  );
+  if (!shown.some(({ sorted }) => sorted > 0)) {
+    const columns = shown.map((own) => ({ ...headOf(own), quotes: quotesOf(own.quotes, QUOTE_MAX) }));
+    return columns.length ? [{ type: "columns", columns }] : [];
+  }
+  const lists = shown.map((own): TitledList => {
+    const themes = own.themes.filter(({ name, count }) => name !== null && count > 0).slice(0, MOST_SHOWN);
+    const counted = themes.map((theme) => ({
+      text: theme.name as string,
+      figure: themeFigure(tally, theme, own.sorted),
+      share: theme.share ?? 0,
+    }));
+    const quoted = own.quotes.map(({ text }) => ({ text: inQuotes(clip(text, QUOTE_MAX)) }));
+    return { ...headOf(own), items: counted.length ? counted : quoted };
+  });
+  return sideBySide(...lists);
+}
+
+/** What follows the headline: cautions, the main reasons, the groups that differ and how far to trust it. */
+export function layoutSummary(tally: Tally): Doc {
+  const findings = groupFindings(tally);
+  const groups = titledList("Who differs", tally.cut ? findings : findings.slice(0, MOST_SHOWN));
+  return [
+    ...layoutCautions(tally),
+    ...layoutMainReasons(tally),
+    ...sideBySide(groups, titledList("How far to trust it", trustPoints(tally))),
+  ];
+}

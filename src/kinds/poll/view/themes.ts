@@ -1,0 +1,138 @@
+import { FEWEST_UNASKED } from "../../../engine/added/piles.ts";
+import { respondentName } from "../../../engine/provenance.ts";
+import {
+  type ColumnHead,
+  type Doc,
+  heading,
+  paragraph,
+  type QuoteColumn,
+  shortTable,
+  table,
+} from "../../../render/doc.ts";
+import { clip, count, wholePercent } from "../../../text/words.ts";
+import type { CountedTheme, OpenFigures, ThemeCount, TypicalQuote } from "../open/themes.ts";
+import type { Tally } from "../tally/tally.ts";
+import { groupName, rowsFor, shownGroups } from "./wording.ts";
+
+const QUOTE_MAX = 400;
+const NO_THEME = "Other answers";
+const WEIGHTED = " In the percentages, each answer weighs as the people that it speaks for.";
+
+type Row = [label: string, figures: OpenFigures];
+
+export const REASON_HEADS: Record<NonNullable<OpenFigures["reasonsOf"]>, ColumnHead> = {
+  yes: { title: "Reasons for", side: "for" },
+  no: { title: "Reasons against", side: "against" },
+  most: { title: "Why most answer as they do", side: "for" },
+  others: { title: "Why others differ", side: "against" },
+  all: { title: "Their reasons" },
+};
+
+export function quotesOf(quotes: TypicalQuote[], max = QUOTE_MAX): QuoteColumn["quotes"] {
+  return quotes.map(({ unit, text, traits }) => {
+    const described = Object.entries(traits).map(([name, value]) => groupName(name, value));
+    return { text: clip(text, max), by: [unit, ...described].join(" · ") };
+  });
+}
+
+/** Under shares a card's answer weighs as the people that it speaks for, so the share is no plain fraction of the cards. */
+export function themeFigure({ method }: Tally, { count: cards, share }: ThemeCount, of: number): string {
+  if (share === null) return "n/a";
+  if (cards === 0) return "none";
+  return method === "shares"
+    ? `${wholePercent(share)} (${count(cards, "answer")})`
+    : `${cards} of ${of} (${wholePercent(share)})`;
+}
+
+const nameOf = ({ name }: CountedTheme): string => name ?? NO_THEME;
+
+/** Every version has the same themes, each in its own order. */
+const sameTheme = ({ themes }: OpenFigures, { name }: CountedTheme): CountedTheme =>
+  themes.find((theme) => theme.name === name) as CountedTheme;
+
+function layoutGroups({ groups, variants, cut }: Tally, themes: CountedTheme[]): Doc {
+  const columns = themes.map((theme) => shownGroups(groups, theme.groups));
+  const [first = []] = columns;
+  if (variants || first.length === 0) return [];
+  const head = ["theme", ...first.map(([label]) => label)];
+  const rows = themes.map((theme, i) => [nameOf(theme), ...(columns[i] ?? []).map(([, own]) => own.count)]);
+  const counts = [paragraph("How many in each group gave it:"), ...shortTable(head, rows)];
+  return cut?.by.length
+    ? counts
+    : [{ type: "details", summary: "The themes by group", blocks: counts, isPageOnly: true }];
+}
+
+function layoutThemes(tally: Tally, rows: Row[], side: ColumnHead["side"]): Doc {
+  const all = rows.map(([, figures]) => figures);
+  const total = (theme: CountedTheme): number => all.reduce((sum, own) => sum + (sameTheme(own, theme).share ?? 0), 0);
+  const given = (all[0] as OpenFigures).themes.filter(
+    (theme) => total(theme) > 0 || (all[0]?.isCodebook && theme.name),
+  );
+  const themes = given.sort((a, b) => Number(a.name === null) - Number(b.name === null) || total(b) - total(a));
+  const figuresOf = (theme: CountedTheme): string[] =>
+    all.map((own) => themeFigure(tally, sameTheme(own, theme), own.sorted));
+  const isSided =
+    rows.length === 1 && themes.some(({ sides }) => sides?.yes.count) && themes.some(({ sides }) => sides?.no.count);
+  const sidesOf = ({ sides }: CountedTheme): number[] => (isSided && sides ? [sides.yes.count, sides.no.count] : []);
+  const head = [
+    "theme",
+    ...rows.map(([label]) => label),
+    ...(isSided ? ["from those in favour", "from the others"] : []),
+  ];
+  const cells = themes.map((theme) => [nameOf(theme), ...figuresOf(theme), ...sidesOf(theme)]);
+  const columns = themes.flatMap((theme): QuoteColumn[] => {
+    const [most] = all.map((own) => sameTheme(own, theme)).sort((a, b) => b.count - a.count);
+    const quotes = quotesOf(most?.quotes.slice(0, 1) ?? []);
+    return quotes.length && theme.name ? [{ title: theme.name, side, quotes }] : [];
+  });
+  const unsorted = all.reduce((sum, { answers, sorted }) => sum + answers - sorted, 0);
+  return [
+    paragraph(`An answer may have more than one theme.${tally.method === "shares" ? WEIGHTED : ""}`),
+    table(head, cells),
+    ...(unsorted ? [paragraph(`Not yet sorted, and left out of these figures: ${count(unsorted, "answer")}.`)] : []),
+    ...layoutGroups(tally, themes),
+    ...(columns.length ? [{ type: "columns" as const, columns }] : []),
+  ];
+}
+
+/** What was said to one open question: by theme where it is sorted, and otherwise in its most typical answers. */
+export function layoutOpenAnswers(tally: Tally, id: string): Doc {
+  const rows = rowsFor(tally, ({ open }) => open[id] as OpenFigures).filter(([, own]) => own.answers > 0);
+  const { reasonsOf } = tally.open[id] as OpenFigures;
+  const side = reasonsOf && REASON_HEADS[reasonsOf].side;
+  if (rows.some(([, own]) => own.sorted > 0)) return layoutThemes(tally, rows, side);
+  const columns = rows.map(([label, { quotes, answers }]): QuoteColumn => {
+    return { title: tally.variants ? label : "Typical answers", note: `of ${answers}`, side, quotes: quotesOf(quotes) };
+  });
+  return columns.length ? [{ type: "columns", columns }] : [];
+}
+
+/** The reasons in full, where there is more to show than the first screen has. */
+export function layoutReasons(tally: Tally): Doc {
+  return Object.entries(tally.open).flatMap(([id, { reasonsOf, themes }]) => {
+    const answers = reasonsOf && (themes.length || tally.variants) ? layoutOpenAnswers(tally, id) : [];
+    return reasonsOf && answers.length ? [heading(2, REASON_HEADS[reasonsOf].title), ...answers] : [];
+  });
+}
+
+/** A definition's other texts and lists. A survey's stand among its questions. */
+export function layoutOpenFields(tally: Tally, skipsUnsorted: boolean): Doc {
+  return Object.entries(tally.open).flatMap(([id, { ask, reasonsOf, themes }]) => {
+    if (reasonsOf || tally.questions?.[id] || tally.followUps[id] || (skipsUnsorted && themes.length === 0)) return [];
+    const answers = layoutOpenAnswers(tally, id);
+    return answers.length ? [heading(2, ask), ...answers] : [];
+  });
+}
+
+/** Who named the themes, or how to get them. */
+export function themesMethod(tally: Tally): Doc {
+  const all = rowsFor(tally, ({ open }) => Object.values(open)).flatMap(([, own]) => own);
+  const sorters = [...new Set(all.flatMap(({ sortedBy = [] }) => sortedBy.map(respondentName)))];
+  const named = all.some(({ isCodebook }) => isCodebook) ? "a codebook's themes" : "themes that it named";
+  const how = `Sorted by: ${sorters.join("; ")}. It put each open answer under ${named}, three at most, and code counted them.`;
+  const unsorted = all.reduce((sum, { answers, sorted }) => sum + answers - sorted, 0);
+  return [
+    ...(sorters.length ? [paragraph(`${how} A quote is the answer most like the others of its theme.`)] : []),
+    ...(unsorted >= FEWEST_UNASKED ? [paragraph(`To count the open answers by theme: moot themes ${tally.run}`)] : []),
+  ];
+}

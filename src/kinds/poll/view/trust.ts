@@ -1,0 +1,103 @@
+import { type Doc, notice } from "../../../render/doc.ts";
+import { isFraction, level, marginText, span } from "../../../render/figures.ts";
+import { count, inQuotes, some, wholePercent, withStop } from "../../../text/words.ts";
+import { keyFigureOf } from "../survey/view.ts";
+import type { Bias } from "../tally/bias.ts";
+import type { Tally } from "../tally/tally.ts";
+import { measuredErrors, plainAudits } from "./audits.ts";
+import { askIn, groupText } from "./wording.ts";
+
+// How far a result can be trusted, for a reader. The method has the same in full.
+
+const SHOWN = 5;
+
+/** The figures are those of docs/accuracy.md. */
+const RECORD = {
+  shares:
+    "In tests with a strong model, this method missed real purchase rates by 5 points on average, and often by more than its range.",
+  votes:
+    "In tests with a strong model, asking one by one like this missed real purchase rates by 18 points on average.",
+};
+
+export const orMore = (items: string[], noun: string): string[] =>
+  items.length > SHOWN ? [...items.slice(0, SHOWN), `And ${count(items.length - SHOWN, `more ${noun}`)}.`] : items;
+
+function gapRange({ comparison, ladder }: Tally): string | undefined {
+  const pair = comparison?.pairs[comparison.deciding];
+  if (!comparison || comparison.field === ladder?.field || !pair?.interval) return undefined;
+  const { measure } = comparison;
+  const { interval, difference, margin } = pair;
+  const ends = (difference ?? 0) < 0 ? interval.map((end) => -end).reverse() : interval;
+  const show = (gap: number): string =>
+    isFraction(measure) ? String(Math.round(gap * 100) || 0) : level(gap, measure);
+  const wording = margin ? `; wording alone can make ${marginText(margin, measure)}` : "";
+  return `The lead is between ${ends.map(show).join(" and ")}${isFraction(measure) ? " points" : ""} (95% range)${wording}.`;
+}
+
+function levelRange({ questions, primary = "", rate, variants, calibration }: Tally): string | undefined {
+  const leading = questions?.[primary];
+  const interval = leading ? leading.interval : rate?.all.interval;
+  const show = (leading && keyFigureOf(leading)?.show) ?? wholePercent;
+  const isOtherField = !leading && primary && primary !== rate?.field;
+  if (!interval || variants || calibration || isOtherField) return undefined;
+  return `Another panel like it could give ${span(interval, show)} (95% range).`;
+}
+
+function turnout({ units, words }: Tally): string | undefined {
+  const lost = units.skipped.length - units.owed;
+  return lost ? `Not counted, for want of a valid answer: ${lost} of ${count(units.total, words.who)}.` : undefined;
+}
+
+export function trustPoints(tally: Tally): string[] {
+  const { audits, method, units, calibration, jurors, answeredBy } = tally;
+  if (units.valid === 0) return [turnout(tally) ?? []].flat();
+  const measured = measuredErrors(audits);
+  const record = audits && !calibration && measured.length === 0 ? RECORD[method] : undefined;
+  const alike =
+    jurors && answeredBy.length === 1 ? "One model played every juror, so they tend to err together." : undefined;
+  const all = [
+    gapRange(tally) ?? levelRange(tally),
+    record,
+    ...plainAudits(audits),
+    ...measured,
+    alike,
+    turnout(tally),
+  ];
+  return all.filter((text) => text !== undefined);
+}
+
+function biasTexts({ bias, words }: Tally): string[] {
+  const on = (check: Bias["check"]): string =>
+    some(
+      bias.flatMap((own) => (own.check === check && own.field ? inQuotes(askIn(words, own.field)) : [])),
+      2,
+    );
+  const texts: Record<Bias["check"], string> = {
+    "card-ignored": `Every ${words.who} was told the same thing, so they are not varied.`,
+    unanimous: `Nearly all gave the same answer to ${on("unanimous")}, which real people seldom do.`,
+    "near-identical": "Many of the written answers are nearly the same, so the panel is not varied.",
+    position: `The order of the options swayed the answers to ${on("position")}`,
+    "models-disagree": "The models disagree, so the result depends on which one is asked.",
+  };
+  return [...new Set(bias.map(({ check }) => withStop(texts[check])))];
+}
+
+/** Whatever should make a reader trust the result less. */
+export function layoutCautions(tally: Tally): Doc {
+  const { units, audience, comparison, best, warnings, idle = [], words, groups } = tally;
+  const bunches = units.bunched.map(
+    (own) => `${groupText(groups, own.field, own.value)} (${own.skipped} of ${own.of})`,
+  );
+  const mixed = comparison?.mixedModels;
+  const cautions = [
+    bunches.length && `Missing answers bunch in ${some(bunches, 3)}, so the result leans on the other groups.`,
+    audience?.sent === false && "Those who answered were not told of this audience.",
+    mixed && `The comparison leaves out ${count(mixed, words.who)} whose versions were answered by different models.`,
+    best?.mixedModels &&
+      `Demand and revenue leave out ${count(best.mixedModels, words.who)} that more than one model answered.`,
+    idle.length && `${count(idle.length, words.who)} changed no file, whatever the answer says: ${some(idle)}.`,
+    biasTexts(tally).join(" ") || undefined,
+    ...orMore(warnings, "warning"),
+  ];
+  return cautions.filter((text) => typeof text === "string").map(notice);
+}

@@ -1,0 +1,82 @@
+import { clearestOf, type Pair } from "../../../analysis/pairs.ts";
+import { levelAmong, marginText, type Style } from "../../../render/figures.ts";
+import { MAX_UNITS } from "../../../spec/source.ts";
+import { count, either, inQuotes, wholePercent, withStop } from "../../../text/words.ts";
+import type { Comparison, FieldTests } from "../tally/comparison.ts";
+import type { Words } from "../tally/words.ts";
+import { askIn, figureText } from "./wording.ts";
+
+// What the tests between versions decided, in sentences.
+
+/** The higher side first. */
+export function higherFirst<T>({ difference }: Pair, ofA: T, ofB: T): [T, T] {
+  return (difference ?? 0) > 0 ? [ofB, ofA] : [ofA, ofB];
+}
+
+function sides(pair: Pair, style: Style): { names: [string, string]; values: [string, string] } {
+  const level = (value: number | null): string => levelAmong(value, pair.n, style, wholePercent);
+  return {
+    names: higherFirst(pair, inQuotes(pair.a), inQuotes(pair.b)),
+    values: higherFirst(pair, level(pair.valueA), level(pair.valueB)),
+  };
+}
+
+/** What would settle a close call. With `hasGaps`, other tests found a gap, which the words must not seem to deny. */
+export function settling({ who }: Words, pair: Pair, style: Style, hasGaps: boolean): string[] {
+  const { unitsToSettle, margin, difference } = pair;
+  if (margin && difference && unitsToSettle === null)
+    return [`A gap within ${marginText(margin, style)} can come from wording alone, however many are asked.`];
+  if (unitsToSettle === null) return hasGaps ? [] : ["No gap was seen, which does not show that they are equal."];
+  if (unitsToSettle > MAX_UNITS) return [`A gap this small would take more ${who}s than a run can hold.`];
+  return [`If that gap is real, about ${count(unitsToSettle, who)} would settle it.`];
+}
+
+function gapSentence(words: Words, test: FieldTests, pair: Pair, verb: string, rival = ""): string {
+  const { names, values } = sides(pair, test.measure);
+  const higher = figureText(words, test, values[0], pair.option);
+  return withStop(`${names[0]} ${verb}: ${higher}, against ${values[1]} for ${rival}${names[1]}`);
+}
+
+/** A sentence for each question on which a test found a gap, the clearest first. */
+export function gapsIn(words: Words, tests: FieldTests[]): string[] {
+  const gaps = tests.flatMap((test) => {
+    const pair = clearestOf(test.pairs.filter(({ verdict }) => verdict !== "too-close"));
+    return pair ? [{ p: pair.unadjustedP, text: gapSentence(words, test, pair, "is higher") }] : [];
+  });
+  return gaps.sort((a, b) => a.p - b.p).map(({ text }) => text);
+}
+
+function leadVerdict(words: Words, comparison: Comparison, hasGaps: boolean): string[] {
+  const { pairs, deciding, winner, field, measure } = comparison;
+  const pair = pairs[deciding] as Pair;
+  const { names, values } = sides(pair, measure);
+  const ask = inQuotes(askIn(words, field));
+  if (pair.n === 0) return [`Too close to call: no ${words.who} has answered ${ask} for both ${either(names, "and")}.`];
+  if (pair.verdict === "too-close") {
+    const figures = figureText(words, comparison, values.join(" against "), pair.option);
+    const close = withStop(`Too close to call between ${either(names, "and")}: ${figures}`);
+    return [close, ...settling(words, pair, measure, hasGaps)];
+  }
+  if (pair.option !== undefined) return [gapSentence(words, comparison, pair, "is higher")];
+  if (winner === null) return [`Too close to call on ${ask}: no version beats all the others.`];
+  const verb = measure === "mean" ? "comes out highest" : "wins";
+  return [gapSentence(words, comparison, pair, verb, pairs.length > 1 ? "its closest rival, " : "")];
+}
+
+/** The clearest gap, and a count of the rest. */
+function fewGaps([clearest, ...rest]: string[]): string[] {
+  if (!clearest) return [];
+  return rest.length ? [clearest, `They differ on ${count(rest.length, "more question")} too.`] : [clearest];
+}
+
+/** On the question that leads. Where that is a close call, a gap that was found elsewhere is said too: first, unless the study chose its lead. */
+export function verdictOf(words: Words, comparison: Comparison): string[] {
+  const { pairs, deciding, primary, others } = comparison;
+  const isClose = pairs[deciding]?.verdict === "too-close";
+  if (!isClose) return leadVerdict(words, comparison, true);
+  // The two best may be level, and yet both beat a third.
+  const [ownGaps, otherGaps] = [gapsIn(words, [comparison]), gapsIn(words, others)];
+  const lead = [...leadVerdict(words, comparison, ownGaps.length + otherGaps.length > 0), ...ownGaps];
+  if (!primary) return [...fewGaps(otherGaps), ...lead];
+  return otherGaps.length ? [...lead, `They do differ on ${count(otherGaps.length, "other question")}.`] : lead;
+}

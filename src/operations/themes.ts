@@ -1,0 +1,78 @@
+import * as z from "zod";
+import { newPiles, type SortingRequest } from "../engine/added/piles.ts";
+import type { RecordEvent } from "../engine/events.ts";
+import type { RunView, Subject } from "../engine/procedure.ts";
+import { refuseProblems } from "../error.ts";
+import { type ExtendResult, extendRun, viewExtendResult } from "../kinds/extend.ts";
+import { readRun } from "../kinds/index.ts";
+import type { Context } from "../runner/context.ts";
+import { driveFlags } from "../runner/flags.ts";
+import { type Codebook, parseCodebook, tableCodebook } from "../spec/codebook.ts";
+import { option, someText, toggle } from "../spec/option.ts";
+import { invalidInput } from "../spec/source.ts";
+import { parseTable } from "../spec/table/table.ts";
+import { loadTable } from "../store/documents.ts";
+import { loadInput } from "../store/project.ts";
+import { runName } from "../store/runs.ts";
+import { encodingInput } from "../store/text.ts";
+import { quoted, some, suggestion } from "../text/words.ts";
+import { operation } from "./operation.ts";
+
+const { themes: _, ...flags } = driveFlags;
+
+/** A table has a column "theme", and perhaps one for its "meaning". */
+async function loadCodebook(context: Context, file: string): Promise<Codebook> {
+  if (!/\.(csv|tsv|xlsx)$/i.test(file)) return parseCodebook(loadInput(context, file));
+  const source = await loadTable(context, file);
+  const table = parseTable(source, ["theme"]);
+  for (const text of table.notes) context.onProgress?.({ type: "note", text });
+  return tableCodebook(source.name, table);
+}
+
+function themesIn(codebook: Codebook, subjects: Subject[]): SortingRequest["codebook"] {
+  if (subjects.some(({ grain }) => grain === "points"))
+    throw invalidInput("A council's points are not sorted by a codebook. Leave out --codebook.");
+  if (Array.isArray(codebook)) return () => codebook;
+  const known = subjects.map(({ id }) => id);
+  const unknown = Object.keys(codebook).filter((id) => !known.includes(id));
+  const advice = (id: string): string => suggestion(id, known) || ` It has: ${some(known, 30)}.`;
+  refuseProblems(
+    unknown.map((id) => `The codebook names ${quoted(id)}, which is no open question of the run.${advice(id)}`),
+  );
+  return (subject) => (Object.hasOwn(codebook, subject) ? codebook[subject] : undefined);
+}
+
+function pilesFor(run: RunView, codebook?: Codebook, isFresh?: boolean): RecordEvent[] {
+  const subjects = run.procedure.sorting?.subjects(run.state) ?? [];
+  if (subjects.every(({ texts }) => texts.length === 0)) {
+    const isEarly = subjects.some(({ awaited }) => awaited > 0);
+    throw invalidInput(
+      `${run.study.manifest.id} has no open answers to sort${isEarly ? " yet. Finish it first" : ""}.`,
+    );
+  }
+  return newPiles(run, { codebook: codebook && themesIn(codebook, subjects), isFresh });
+}
+
+export const themes = operation({
+  summary: "have a model sort a run's open answers into themes, which code counts",
+  example: "themes latest --codebook themes.txt",
+  section: "run",
+  tool: "moot_run",
+  input: z.strictObject({
+    run: runName,
+    codebook: option(someText, "<file>", "your own themes: one to a line, in YAML or JSON, or as a table"),
+    again: toggle("name the themes afresh, as with a better model"),
+    encoding: encodingInput,
+    ...flags,
+  }),
+  async run({ run, codebook: file, again, encoding, ...rest }, context): Promise<ExtendResult> {
+    const codebook = file === undefined ? undefined : await loadCodebook({ ...context, encoding }, file);
+    const result = await extendRun(run, (open) => pilesFor(open, codebook, again), { ...rest, themes: false }, context);
+    if (result.status !== "complete" || pilesFor(readRun(context, result.run as string), codebook).length === 0)
+      return result;
+    const advice =
+      "Some answers are not sorted, since the model's reply was invalid twice. Try again, or name another --model.";
+    return { ...result, status: "incomplete", advice, next: "the same command again" } as ExtendResult;
+  },
+  view: viewExtendResult,
+});
