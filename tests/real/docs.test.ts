@@ -1,9 +1,8 @@
 import path from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { blocksOf, CLAUDE, needsDownload, PAGES } from "../support/docs.ts";
+import { blocksOf, needsDownload, PAGES } from "../support/docs.ts";
 import { scratchProject } from "../support/project.ts";
-import { standIn } from "../support/stand-ins.ts";
 import { cacheEnv, networkEnv } from "./support/local-model.ts";
 import { snapshot } from "./support/snapshot.ts";
 
@@ -15,10 +14,8 @@ const onSmallModel = (script) =>
   script.replace(/--backend local(?! --model)/, "$& --model HuggingFaceTB/SmolLM2-360M-Instruct");
 
 test("the examples that install or download work in a fresh clone", async () => {
-  const { dir, home, bin, env, write } = scratchProject();
+  const { dir, home, bin, env } = scratchProject();
   await snapshot(dir);
-  standIn({ bin }, "claude", CLAUDE);
-  write("pitch.md", "Soup at your desk on Mondays, for $6.");
   const { stdout: registry } = await execa("npm", ["config", "get", "registry"]);
   const { stdout: programs } = await execa("which", ["npm", "bash"]);
   await execa("ln", ["-s", ...programs.split("\n"), bin]);
@@ -29,9 +26,10 @@ test("the examples that install or download work in a fresh clone", async () => 
   const printed = [];
   for (const { text } of examples)
     printed.push((await execa("bash", ["-e", "-c", onSmallModel(text)], options)).stdout);
+  expect((await execa("bash", ["-c", "moot presets"], options)).stdout).toContain("buyer-panel");
   expect(printed).toEqual([
     expect.stringMatching(/12 of 12 units[\s\S]*Answered by local, HuggingFaceTB\/SmolLM2-360M-Instruct/),
-    expect.stringMatching(/Written to .*report\.html/),
+    expect.any(String),
     expect.stringContaining("6 of 6 units"),
   ]);
 });

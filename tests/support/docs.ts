@@ -17,21 +17,25 @@ export const blocksOf = (page) =>
 /** Such examples are run by the tests on real components. */
 export const needsDownload = ({ language, text }) => language === "sh" && /\bnpm |--backend local/.test(text);
 
-// Claude Code as Moot calls it, logged in. It answers from the schema, and writes the page that a brief asks for.
+// Claude Code as Moot calls it, logged in.
+// It echoes pictures, answers from the schema, and writes the page that a brief asks for.
 export const CLAUDE = `${example}
   if (args.includes("auth")) console.log(JSON.stringify({ loggedIn: true, authMethod: "claude.ai", apiProvider: "firstParty" }));
   else {
-    const page = /help\\/\\w+\\.md/.exec(fs.readFileSync(0, "utf8"))?.[0];
+    const input = fs.readFileSync(0, "utf8");
+    if (args.includes("--replay-user-messages")) console.log(JSON.stringify({ ...JSON.parse(input), isReplay: true }));
+    const page = /help\\/\\w+\\.md/.exec(input)?.[0];
     if (page) fs.mkdirSync("help", { recursive: true }), fs.writeFileSync(page, "Text.");
     const structured_output = example(JSON.parse(args[args.indexOf("--json-schema") + 1]));
     console.log(JSON.stringify({ type: "result", structured_output, total_cost_usd: 0.01 }));
   }`;
 
-/** A reader's project: the examples, a pitch, a branch with one change, and `moot` and `claude` on PATH. */
+/** A reader's project: the examples, a study, a pitch, a branch with one change, and `moot` and `claude` on PATH. */
 export function docsProject() {
   const project = scratchProject({ "pitch.md": "Soup on Mondays." });
   const { dir, bin, env, home, write } = project;
   fs.cpSync(path.join(repository, "examples"), path.join(dir, "examples"), { recursive: true });
+  fs.cpSync(path.join(repository, "examples/study"), dir, { recursive: true });
   fs.mkdirSync(path.join(home, ".moot"));
   fs.symlinkSync(cli, path.join(bin, "moot"));
   linkTools(bin, ["bash", "cat", "cp", "grep", "ln", "mkdir", "sed", "tr"]);
