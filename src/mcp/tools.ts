@@ -7,10 +7,12 @@ const SUMMARIES: Record<NonNullable<Declaration["tool"]>, string> = {
   moot_run:
     "Put one question to many AI agents on a backend, and count their answers by code: a panel of simulated buyers, a jury, " +
     "a fan-out that edits files, or a council that debates. Give a preset or definition with its context files, or a topic " +
-    "with a council preset. A long run answers `running`: follow it with moot_wait. Report the disclosure before any figure.",
+    "with a council preset. ask puts a follow-up to those who answered, and themes sorts a run's open answers. " +
+    "A long run answers `running`: follow it with moot_wait. Report the disclosure before any figure.",
   moot_host:
     "Moderate a run with your own sub-agents: init, then briefs (one sub-agent for each brief file), check, and briefs again " +
-    "until none is owed. save files a reply that a sub-agent printed. Never answer for a unit or edit a brief.",
+    "until none is owed. Before the tally, moot_run's themes adds sorting jobs to that loop, as its ask adds follow-ups. " +
+    "save files a reply that a sub-agent printed. Never answer for a unit or edit a brief.",
   moot_result:
     "Count a run (tally; a council's is its synthesis), write its HTML report or CSV, compare two runs, or calibrate one against real answers.",
   moot_look:
