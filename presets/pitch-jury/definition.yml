@@ -17,7 +17,7 @@ answer:
   required: [finding, verdict]
   fields:
     finding: { type: string, min: 30, max: 500, description: "Your answer to your question, quoting the words that it rests on." }
-    verdict: { type: enum, values: [holds, doubtful, fails], description: How the pitch stands under your lens. }
+    verdict: { type: enum, values: [holds, doubtful, fails], description: "How does the pitch stand under your lens?" }
     fixes: { type: list, maxItems: 2, description: "Changes that would raise your verdict, the best first." }
 tally:
   counts: [verdict]

@@ -87,7 +87,7 @@ export const report = operation({
       run: study.manifest.id,
       path: file,
       disclosure: study.definition.disclosure,
-      finding: [content.finding, ...(content.more ?? [])].join(" "),
+      finding: [content.finding, ...(content.more ?? []), ...(content.caveats ?? [])].join(" "),
       finished: !finish,
       next: finish ?? openCommand(file),
     };

@@ -89,6 +89,8 @@ export interface ReportContent {
   /** The answer in one sentence, and those that must go with it. */
   finding: string;
   more?: string[];
+  /** What the summary says of the answer's range and error. It follows the answer wherever that is told without the page. */
+  caveats?: string[];
   /** The rest of the first screen. */
   summary: Doc;
   sections: Doc;

@@ -54,7 +54,7 @@ function renderQuotes(column: QuoteColumn): Html {
 function renderItem({ text, figure, share }: TitledList["items"][number]): Html {
   if (figure === undefined) return html`<li>${line(text)}</li>`;
   const bar = html`<svg aria-hidden="true"><rect width="${Math.round(100 * (share ?? 0))}%" height="100%"/></svg>`;
-  return html`<li class="counted"><span>${line(text)}</span> <b>${figure}</b>${share !== undefined && bar}</li>`;
+  return html`<li class="counted"><span>${line(text)}</span> <strong>${figure}</strong>${share !== undefined && bar}</li>`;
 }
 
 const renderList = (own: TitledList): Html => inColumn(own, html`<ul>${own.items.map(renderItem)}</ul>`);

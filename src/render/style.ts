@@ -76,13 +76,13 @@ thead th { color: var(--muted); font-size: .8125rem; font-weight: 600; vertical-
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 td.number { white-space: nowrap; }
 .number + :not(.number) { padding-left: 8px; }
-.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 0 28px; }
+.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(240px, 100%), 1fr)); gap: 0 28px; }
 .sides > .for { --key: var(--c0); } .sides > .against { --key: var(--c1); } .sides > .plain { --key: var(--muted); }
 .sides ul { margin: 0; padding-left: 18px; font-size: .875rem; line-height: 1.4; }
 .sides li { margin: 5px 0; }
 .counted { display: grid; grid-template-columns: 1fr auto; gap: 2px 12px; font-size: .9375rem; }
 .sides .counted { margin: 0 0 8px -18px; }
-.counted b { font-weight: 600; font-variant-numeric: tabular-nums; white-space: nowrap; }
+.counted strong { font-weight: 600; font-variant-numeric: tabular-nums; white-space: nowrap; }
 .counted svg { grid-column: 1 / -1; height: 4px; border-radius: 2px; background: var(--track); fill: var(--key); }
 .side { margin: 12px 0 6px; color: var(--key); font-weight: 700; line-height: 1.3; break-after: avoid; }
 .plain > .side { color: var(--ink); }
@@ -93,7 +93,8 @@ blockquote footer { color: var(--muted); font-size: .75rem; }
 pre { padding: 12px 14px; border-radius: 6px; background: var(--card); white-space: pre-wrap; user-select: all; }
 code { font: .8125rem/1.5 ui-monospace, Menlo, Consolas, monospace; }
 code span { display: inline-block; max-width: 100%; }
-tr, li, img, blockquote, pre, .notice { break-inside: avoid; }
+.table, tr, li, img, blockquote, pre, .notice, .sides > div { break-inside: avoid; }
+h2 + p, h2 + p + p { break-after: avoid; }
 @page { margin: 16mm; }
 @media print {
   :root { font-size: 14px; }

@@ -64,7 +64,7 @@ export function commonest(counts: OptionCounts, show: (times: number) => string)
     .sort((a, b) => b[1] - a[1])
     .map(([option, times], i) => `${show(times)} ${i ? "" : "chose "}${inQuotes(option)}`);
   if (shown.length > OPTIONS_IN_HEADLINE)
-    shown.push(`the rest ${shown.splice(OPTIONS_IN_HEADLINE - 1).length} other options`);
+    shown.push(`the rest chose among ${shown.splice(OPTIONS_IN_HEADLINE - 1).length} other options`);
   return either(shown, "and");
 }
 

@@ -1,6 +1,6 @@
 import { agentsOf, type Point } from "../../analysis/merge/merge.ts";
 import { type Doc, sideBySide, type TitledList, titledList } from "../../render/doc.ts";
-import { clip, count, either, spokenName } from "../../text/words.ts";
+import { capitalized, clip, count, either, spokenName } from "../../text/words.ts";
 import type { Synthesis } from "./synthesis.ts";
 
 // The first screen of a council's result, around its verdict.
@@ -10,7 +10,7 @@ const POINT_MAX = 240;
 
 export function rosterText({ agents, roundCount }: Synthesis): string {
   const roles = either(agents.map(spokenName), "and");
-  return `Weighed over ${count(roundCount, "round")} by ${agents.length} AI agents, in the roles of ${roles}.`;
+  return `Weighed in ${count(roundCount, "round")} by ${agents.length} AI agents, in the roles of ${roles}.`;
 }
 
 /** The points that most of these agents made. */
@@ -46,7 +46,7 @@ function layoutMainPoints({ verdict, stanceTally, agents, reasoning, risks }: Sy
 
 function differences({ verdict, dissent, moves, votes }: Synthesis): string[] {
   const sides = dissent.map(({ agents, stance, recommendation }) => {
-    return `${either(agents.map(spokenName), "and")} voted ${stance}: ${clip(recommendation, POINT_MAX)}`;
+    return `${capitalized(either(agents.map(spokenName), "and"))} voted ${stance}: ${clip(recommendation, POINT_MAX)}`;
   });
   const movers = [...new Set(moves.map(({ agent }) => spokenName(agent)))];
   const moved = movers.length ? [`Changed their vote on the way: ${either(movers, "and")}.`] : [];
@@ -58,13 +58,16 @@ function differences({ verdict, dissent, moves, votes }: Synthesis): string[] {
 function trustPoints({ firstRoundTally, roundCount, failed, mergedBy, votes }: Synthesis): string[] {
   if (votes.length === 0) return [];
   const first = firstRoundTally.map((side) => `${side.count} for ${side.stance}`);
-  const alone = roundCount > 1 ? "Before they read each other," : "Each answered alone, and";
+  const alone =
+    roundCount > 1
+      ? `Before they read each other, the votes were ${either(first, "and")}.`
+      : "Each answered alone, without reading the others.";
   const merging = {
     model: "A model judged which statements make the same point, and code counted them.",
     wording: "Points were matched by their wording, so some that are shared count as one agent's.",
   };
   return [
-    `${alone} the votes were ${either(first, "and")}.`,
+    alone,
     merging[mergedBy],
     ...(failed.length ? [`Missing over all rounds: ${count(failed.length, "answer")}.`] : []),
   ];

@@ -1,4 +1,5 @@
 import { layoutProvenance, type Provenance, provenanceOf } from "../../engine/provenance.ts";
+import { methodSection } from "../../render/doc.ts";
 import type { BaseSummary, Results } from "../kind.ts";
 import type { Council } from "./definition.ts";
 import { councilFollowUp } from "./follow-up.ts";
@@ -18,7 +19,7 @@ export const councilResults: Results<Council, CouncilSummary> = {
   view({ synthesis, provenance }, medium) {
     // Tokens and cost stay out of the file, which has the same bytes for the same answers.
     if (medium === "file") return layoutSynthesis(synthesis);
-    return [...layoutSynthesis(synthesis, { brief: true }), ...layoutProvenance(provenance)];
+    return [...layoutSynthesis(synthesis, { brief: true }), ...methodSection(layoutProvenance(provenance))];
   },
   followUp: councilFollowUp,
   report: ({ synthesis }) => councilReport(synthesis),

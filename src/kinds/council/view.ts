@@ -2,12 +2,14 @@ import { agentsOf, type Point } from "../../analysis/merge/merge.ts";
 import type { Chart, GridCell } from "../../render/chart.ts";
 import { type Block, heading, list, notice, paragraph, type ReportContent, table } from "../../render/doc.ts";
 import { stanceKey } from "../../spec/council.ts";
-import { clip, count, either, withStop } from "../../text/words.ts";
+import { capitalized, clip, count, either, spokenName, withStop } from "../../text/words.ts";
 import { changeNotices, unreadFiles } from "./change.ts";
 import { layoutLead, rosterText } from "./lead.ts";
 import type { Side } from "./notes.ts";
 import { upTo } from "./rounds.ts";
 import type { Position, Synthesis } from "./synthesis.ts";
+
+const roleOf = (agent: string): string => capitalized(spokenName(agent));
 
 const votesIn = (sides: readonly Side[]): number => sides.reduce((sum, side) => sum + side.count, 0);
 
@@ -88,7 +90,7 @@ function attributed(points: readonly Point[], lastRound: number): Block {
     const round = Math.max(...raisedBy.map((statement) => statement.round));
     return round < lastRound ? `; last raised in round ${round}` : "";
   };
-  return list(points.map((point) => `${point.text} (${agentsOf(point).join(", ")}${dated(point)})`));
+  return list(points.map((point) => `${point.text} (${agentsOf(point).map(spokenName).join(", ")}${dated(point)})`));
 }
 
 const isShared = (point: Point): boolean => agentsOf(point).length > 1;
@@ -96,7 +98,7 @@ const isUnshared = (point: Point): boolean => !isShared(point);
 
 /** Agents that cast one vote may mean different things by it, so each speaks for itself. */
 function positionBlocks({ agent, stance, recommendation, reasoning }: Position): Block[] {
-  return [heading(3, `${agent}: ${stance}`), paragraph(recommendation), list(reasoning)];
+  return [heading(3, `${roleOf(agent)}: ${stance}`), paragraph(recommendation), list(reasoning)];
 }
 
 function positionSections({ verdict, positions, dissent, roundCount }: Synthesis): Block[] {
@@ -123,7 +125,10 @@ function votesTable({ agents, votes, stanceTally, roundCount }: Synthesis): Bloc
     return { text: vote.stance, note: vote.confidence, series: legend.map(stanceKey).indexOf(stanceKey(vote.stance)) };
   };
   const columns = upTo(roundCount).map((round) => `Round ${round}`);
-  const rows = agents.map((label) => ({ label, cells: upTo(roundCount).map((round) => cellOf(label, round)) }));
+  const rows = agents.map((agent) => ({
+    label: roleOf(agent),
+    cells: upTo(roundCount).map((round) => cellOf(agent, round)),
+  }));
   const caption = "Each agent's stance in each round, with its own confidence beneath.";
   const chart: Chart = { type: "grid", columns, rows, empty: "no vote", caption, legend };
   const textOf = (cell?: GridCell): string => (cell ? `${cell.text} (${cell.note})` : "no vote");
@@ -137,7 +142,7 @@ function votesSection(synthesis: Synthesis): Block[] {
   const settled = roundCount < rounds && outcome !== "unfinished" && outcome !== "no-quorum";
   const early = settled ? ` No stance moved in round ${roundCount} of ${rounds}, so the rest was skipped.` : "";
   const moved = moves.map(
-    ({ agent, round, from, to, why }) => `${agent} moved from ${from} to ${to} in round ${round}: ${why}`,
+    ({ agent, round, from, to, why }) => `${roleOf(agent)} moved from ${from} to ${to} in round ${round}: ${why}`,
   );
   const confidence = `The agents' own confidence, over all rounds: ${overallConfidence}.${early}`;
   return section("Votes", votesTable(synthesis), list(moved), paragraph(confidence));
@@ -164,7 +169,7 @@ function otherWordings(kind: string, { text, raisedBy }: Point): string[][] {
   wordings.delete(text);
   return [...wordings].map((wording) => {
     const by = agentsOf({ raisedBy: raisedBy.filter((statement) => statement.text.trim() === wording) });
-    return [wording, by.join(", "), `${kind}: ${clip(text, 50)}`];
+    return [wording, by.map(spokenName).join(", "), `${kind}: ${clip(text, 50)}`];
   });
 }
 
@@ -181,8 +186,10 @@ function wordingsSection({ risks, objections, questions }: Synthesis): Block[] {
 function followUpSections({ followUps }: Synthesis): Block[] {
   return followUps.flatMap(({ ask, sides = [], answers, missing }) => {
     const votes = sides.map((side) => `${side.count} for ${side.stance}`);
-    const said = answers.map(({ agent, answer, why }) => `${agent}: ${why ? `${withStop(answer)} ${why}` : answer}`);
-    const silent = missing.map(({ agent, reason }) => `${agent} has not answered: ${clip(reason, 300)}`);
+    const said = answers.map(
+      ({ agent, answer, why }) => `${roleOf(agent)}: ${why ? `${withStop(answer)} ${why}` : answer}`,
+    );
+    const silent = missing.map(({ agent, reason }) => `${roleOf(agent)} has not answered: ${clip(reason, 300)}`);
     const count = votes.length ? [paragraph(`The votes: ${either(votes, "and")}.`)] : [];
     return section(`Follow-up: ${ask}`, ...count, list([...said, ...silent]));
   });

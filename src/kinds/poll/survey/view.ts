@@ -40,11 +40,12 @@ export function questionHeadline(question: QuestionFigures, { method, words }: T
   const key = keyFigureOf(question);
   const ask = inQuotes(question.ask);
   const among = `Of ${count(base, words.who)}`;
-  const opening = method === "shares" ? "An estimated" : `${among},`;
   if (!key) {
     const chosen = commonest(shares as Record<string, number>, wholePercent);
-    return `${opening} ${chosen}${type === "rank" ? " to put first" : ""} for ${ask}`;
+    const asked = method === "shares" ? `Asked ${ask}, an estimated` : `${among} asked ${ask},`;
+    return `${asked} ${chosen}${type === "rank" ? " for first place" : ""}`;
   }
+  const opening = method === "shares" ? "An estimated" : `${among},`;
   const value = key.show(key.value(question));
   if (key.show !== wholePercent) return `The ${key.label} for ${ask} is ${value}`;
   return `${opening} ${value} ${method === "shares" ? "would say" : "said"} ${key.label} to ${ask}`;

@@ -72,21 +72,21 @@ function layoutSwitches({ switched, pairs, deciding, measure }: Comparison, { wh
   const writeScore = measure === "rate" ? yesOrNo : figure;
   const said = (card: Switch, side: "a" | "b"): string => {
     const { value, why } = card[side];
-    const answer = typeof value === "string" ? value : writeScore(value);
-    return `${answer} to ${inQuotes(pair[side])}${why ? `: "${clip(why, REASON_MAX)}"` : "."}`;
+    const answer = typeof value === "string" ? inQuotes(value) : writeScore(value);
+    return `${answer} to ${inQuotes(pair[side])}${why ? ` (${inQuotes(clip(why, REASON_MAX))})` : ""}`;
   };
   return (["b", "a"] as const).flatMap((side) => {
     const [other, units] = side === "b" ? (["a", pair.forB] as const) : (["b", pair.forA] as const);
     const shown = switched.filter(({ toward }) => toward === side).slice(0, SWITCHES_SHOWN);
     if (shown.length === 0) return [];
-    const [yes, no] = pair.option === undefined ? ["yes", "no"] : [pair.option, "not"];
+    const [yes, no] = pair.option === undefined ? ["yes", "no"] : [inQuotes(pair.option), "not"];
     const how =
       measure === "rate"
         ? `${yes} to ${inQuotes(pair[side])} but ${no} to`
         : `higher for ${inQuotes(pair[side])} than for`;
     return [
       heading(3, `Who switched: ${count(units, who)} answered ${how} ${inQuotes(pair[other])}`),
-      list(shown.map((card) => `${card.unit} said ${said(card, side)} And ${said(card, other)}`)),
+      list(shown.map((card) => `${card.unit} said ${said(card, side)} and ${said(card, other)}.`)),
     ];
   });
 }

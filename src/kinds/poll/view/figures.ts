@@ -3,7 +3,7 @@ import { type OptionCounts, totalOf } from "../../../engine/fields/enum.ts";
 import type { AnswerValue } from "../../../engine/fields/field-type.ts";
 import { type Block, type Doc, heading, list, paragraph, shortTable, table } from "../../../render/doc.ts";
 import { level, levelAmong, outOf } from "../../../render/figures.ts";
-import { clip, count, figure, percent, points } from "../../../text/words.ts";
+import { capitalized, clip, count, figure, percent, points } from "../../../text/words.ts";
 import type { QuestionFigures } from "../survey/figures.ts";
 import { keyFigureOf } from "../survey/view.ts";
 import { countedIn, type Figures, type Quote, type Split } from "../tally/figures.ts";
@@ -67,12 +67,17 @@ function answerLines(ask: string, value: AnswerValue | undefined): string[] {
   return [value ?? []].flat().map((item) => `${label} ${typeof item === "boolean" ? yesOrNo(item) : item}`);
 }
 
-export function layoutJurors({ jurors, words }: Tally): Block[] {
+export function layoutJurors({ jurors, words, open }: Tally): Block[] {
   if (!jurors) return [];
   const doc = [heading(2, "Jurors")];
+  // Under a juror's name, the reason for the verdict needs no label.
+  const linesOf = ([field, value]: [string, AnswerValue | undefined]): string[] =>
+    open[field]?.reasonsOf === "all" && value ? [String(value)] : answerLines(askIn(words, field), value);
   for (const { unit, lens, variant, answer } of jurors.slice(0, JURORS_SHOWN)) {
-    const lines = answer && Object.entries(answer).flatMap(([field, value]) => answerLines(askIn(words, field), value));
-    doc.push(heading(3, `${unit === lens ? lens : `${unit}: ${lens}`}${variant ? `, on ${variant}` : ""}`));
+    const lines = answer && Object.entries(answer).flatMap(linesOf);
+    doc.push(
+      heading(3, `${unit === lens ? capitalized(lens) : `${unit}: ${lens}`}${variant ? `, on ${variant}` : ""}`),
+    );
     doc.push(lines ? list(lines) : paragraph("No valid answer."));
   }
   const rest = jurors.length - JURORS_SHOWN;

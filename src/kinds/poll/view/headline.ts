@@ -9,10 +9,13 @@ import type { Tally } from "../tally/tally.ts";
 import type { Words } from "../tally/words.ts";
 import { failedAudits } from "./audits.ts";
 import { splitHeadline } from "./segments.ts";
-import { gapsIn, higherFirst, settling, verdictOf } from "./verdict.ts";
+import { gapsElsewhere, gapsIn, higherFirst, settling, verdictOf } from "./verdict.ts";
 import { askIn, figureText, moneyOf } from "./wording.ts";
 
 // The answer, in sentences. The first can stand alone.
+
+const opened = (opening: string, sentence: string): string =>
+  `${opening}, ${sentence.charAt(0).toLowerCase()}${sentence.slice(1)}`;
 
 /** A warning where the best price is at an end of the ladder. */
 function untried(price: string, { rungs, context }: Ladder): string[] {
@@ -39,7 +42,7 @@ function ladderVerdict(words: Words, ladder: Ladder, hasGaps: boolean): string[]
   const [best, next] = higherFirst(pair, pair.a, pair.b);
   const [most, less] = perPerson(ladder, pair);
   if (revenue.winner === null) {
-    const close = `Too close to call between ${best} and ${next}: they bring in ${most} and ${less} for each person asked.`;
+    const close = `Too close to call on ${context}, between ${best} and ${next}: they bring in ${most} and ${less} for each person asked.`;
     return [close, ...settling(words, pair, "money", hasGaps)];
   }
   return [
@@ -97,14 +100,12 @@ function versionsResult(tally: Tally): string[] {
     return [`The ${variants.length} versions are set side by side: no question is counted that could rank them.`];
   if (!ladder) {
     const [first = "", ...rest] = verdictOf(words, comparison);
-    return [
-      comparedAt ? `At ${comparedAt.name}, ${first.charAt(0).toLowerCase()}${first.slice(1)}` : first,
-      ...rest,
-      ...offerVerdict(tally),
-    ];
+    return [comparedAt ? opened(`At ${comparedAt.name}`, first) : first, ...rest, ...offerVerdict(tally)];
   }
   const revenue = ladderVerdict(words, ladder, gapsIn(words, [comparison, ...comparison.others]).length > 0);
-  return comparison.field === ladder.field ? revenue : [...verdictOf(words, comparison), ...revenue];
+  return comparison.field === ladder.field
+    ? [...revenue, ...gapsElsewhere(words, comparison.others)]
+    : [...verdictOf(words, comparison), ...revenue];
 }
 
 /** What people said comes before what the simulation says, and replaces it where both are the same figure. */
@@ -113,7 +114,7 @@ function resultOf(tally: Tally): string[] {
   const plain = variants ? undefined : plainResult(tally);
   const [first = "", ...rest] = plain ? [plain.text] : versionsResult(tally);
   const split = splitHeadline(tally);
-  const simulated = split ? [split, `Over all of them: ${first}`, ...rest] : [first, ...rest];
+  const simulated = split ? [split, opened("Over all groups", first), ...rest] : [first, ...rest];
   if (!calibration) return simulated;
   const checked = calibrationVerdict(words, calibration);
   return plain?.field === calibration.field ? [checked] : [checked, "Simulated only:", ...simulated];

@@ -52,18 +52,24 @@ export function groupFindings(tally: Tally): string[] {
   if (!segments || units.valid === 0) return [];
   const found = [...ownWinners(tally), ...segments.gaps.map((gap) => gapText(tally, segments, gap))];
   if (found.length) return found;
-  const tested = Object.entries(groups).filter(
-    ([, { sizes }]) => Object.values(sizes).filter((size) => size >= MIN_ANSWERS).length > 1,
+  // Groups that are made by the leading question are never tested on it.
+  const fields = Object.entries(groups).filter(([field, { ask }]) => !(ask && field === segments.field));
+  if (fields.length === 0) return [];
+  const missing = (field: string, value: string): number =>
+    units.bunched.find((own) => own.field === field && own.value === value)?.skipped ?? 0;
+  const tested = fields.filter(
+    ([field, { sizes }]) =>
+      Object.entries(sizes).filter(([value, size]) => size - missing(field, value) >= MIN_ANSWERS).length > 1,
   );
   if (tested.length === 0) return [`The groups are too small to compare: each needs ${MIN_ANSWERS} or more.`];
-  const by = either(tested.map(([field, { ask }]) => (ask ? inQuotes(ask) : spokenName(field))));
+  const by = either(
+    tested.map(([field, { ask }]) => (ask ? inQuotes(ask) : spokenName(field))),
+    "and",
+  );
   const rival = ladder ? `another ${ladder.context}` : "another version";
-  const none =
-    variants && segments.preferences.length
-      ? `No group clearly differs, or prefers ${rival}`
-      : "No group clearly differs";
-  const untested = Object.keys(groups).length > tested.length ? " Other groups are too small to compare." : "";
-  return [withStop(`${none}, by ${by}`) + untested];
+  const prefers = variants && segments.preferences.length ? ` or prefers ${rival}` : "";
+  const untested = fields.length > tested.length ? " Other groups are too small to compare." : "";
+  return [`No group clearly differs${prefers} (compared by ${by}).${untested}`];
 }
 
 /** How each group takes the versions or prices. */

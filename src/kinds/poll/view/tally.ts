@@ -27,7 +27,7 @@ import { layoutMaterial } from "./material.ts";
 import { layoutComparedPrice, layoutOffers, offersMethod } from "./offers.ts";
 import { GROUP_TESTS, layoutCut, layoutPreferences } from "./segments.ts";
 import { layoutOpenFields, layoutReasons, themesMethod } from "./themes.ts";
-import { orMore } from "./trust.ts";
+import { caveatsOf, orMore } from "./trust.ts";
 import { hiddenGroups, TARGET_NOT_SENT } from "./wording.ts";
 
 const AUDIENCE_ADVICE =
@@ -136,6 +136,7 @@ export function pollReport(study: Poll, tally: Tally, traits: PollTraits): Repor
     tested: testedText(tally),
     finding,
     more,
+    caveats: caveatsOf(tally),
     summary: layoutSummary(tally),
     sections: traits.writesFiles ? sections : [...sections, ...layoutMaterial(study)],
     method: [layoutTurnout(tally), ...(answers ? layoutMethod(tally) : [])],

@@ -30,7 +30,8 @@ export const REASON_HEADS: Record<NonNullable<OpenFigures["reasonsOf"]>, ColumnH
 
 export function quotesOf(quotes: TypicalQuote[], max = QUOTE_MAX): QuoteColumn["quotes"] {
   return quotes.map(({ unit, text, traits }) => {
-    const described = Object.entries(traits).map(([name, value]) => groupName(name, value));
+    // A juror may be named for its lens.
+    const described = Object.entries(traits).flatMap(([name, value]) => (value === unit ? [] : groupName(name, value)));
     return { text: clip(text, max), by: [unit, ...described].join(" · ") };
   });
 }
@@ -80,10 +81,14 @@ function layoutThemes(tally: Tally, rows: Row[], side: ColumnHead["side"]): Doc 
     ...(isSided ? ["from those in favour", "from the others"] : []),
   ];
   const cells = themes.map((theme) => [nameOf(theme), ...figuresOf(theme), ...sidesOf(theme)]);
+  const quoted = new Set<string>();
   const columns = themes.flatMap((theme): QuoteColumn[] => {
     const [most] = all.map((own) => sameTheme(own, theme)).sort((a, b) => b.count - a.count);
-    const quotes = quotesOf(most?.quotes.slice(0, 1) ?? []);
-    return quotes.length && theme.name ? [{ title: theme.name, side, quotes }] : [];
+    // An answer with several themes is quoted under the first.
+    const quote = most?.quotes.find(({ text }) => !quoted.has(text));
+    if (!quote || !theme.name) return [];
+    quoted.add(quote.text);
+    return [{ title: theme.name, side, quotes: quotesOf([quote]) }];
   });
   const unsorted = all.reduce((sum, { answers, sorted }) => sum + answers - sorted, 0);
   return [

@@ -1,10 +1,11 @@
 import { type Doc, notice } from "../../../render/doc.ts";
 import { isFraction, level, marginText, span } from "../../../render/figures.ts";
-import { count, inQuotes, some, wholePercent, withStop } from "../../../text/words.ts";
+import { count, either, inQuotes, some, wholePercent, withStop } from "../../../text/words.ts";
 import { keyFigureOf } from "../survey/view.ts";
 import type { Bias } from "../tally/bias.ts";
 import type { Tally } from "../tally/tally.ts";
 import { measuredErrors, plainAudits } from "./audits.ts";
+import { higherFirst } from "./verdict.ts";
 import { askIn, groupText } from "./wording.ts";
 
 // How far a result can be trusted, for a reader. The method has the same in full.
@@ -22,25 +23,37 @@ const RECORD = {
 export const orMore = (items: string[], noun: string): string[] =>
   items.length > SHOWN ? [...items.slice(0, SHOWN), `And ${count(items.length - SHOWN, `more ${noun}`)}.`] : items;
 
-function gapRange({ comparison, ladder }: Tally): string | undefined {
+function gapRange({ comparison, ladder, words }: Tally): string | undefined {
   const pair = comparison?.pairs[comparison.deciding];
   if (!comparison || comparison.field === ladder?.field || !pair?.interval) return undefined;
-  const { measure } = comparison;
-  const { interval, difference, margin } = pair;
-  const ends = (difference ?? 0) < 0 ? interval.map((end) => -end).reverse() : interval;
+  const { measure, field, primary } = comparison;
+  const { interval, margin } = pair;
+  const [low, high] = (pair.difference ?? 0) > 0 ? interval : [-interval[1], -interval[0]];
   const show = (gap: number): string =>
     isFraction(measure) ? String(Math.round(gap * 100) || 0) : level(gap, measure);
-  const wording = margin ? `; wording alone can make ${marginText(margin, measure)}` : "";
-  return `The lead is between ${ends.map(show).join(" and ")}${isFraction(measure) ? " points" : ""} (95% range)${wording}.`;
+  const range = `${show(low)} to ${show(high)}${isFraction(measure) ? " points" : ""}`;
+  const [ahead, behind] = higherFirst(pair, pair.a, pair.b).map(inQuotes);
+  const isClose = pair.verdict === "too-close";
+  // The headline may then be about another question.
+  const on = isClose && !primary && comparison.others.length ? ` on ${inQuotes(askIn(words, field))}` : "";
+  const wording = margin ? ` Wording alone can move it by ${marginText(margin, measure)}.` : "";
+  const rough = isClose && low > (margin ?? 0) ? " That range is rough: a stricter check cannot rule out chance." : "";
+  return `The lead of ${ahead} over ${behind}${on} could be from ${range} (95% range).${wording}${rough}`;
 }
 
-function levelRange({ questions, primary = "", rate, variants, calibration }: Tally): string | undefined {
+/** Whether real people answered the question that leads. */
+const isCalibrated = ({ calibration, primary, rate }: Tally): boolean =>
+  calibration !== undefined && calibration.field === (primary ?? rate?.field);
+
+function levelRange(tally: Tally): string | undefined {
+  const { questions, primary = "", rate, variants, calibration } = tally;
   const leading = questions?.[primary];
   const interval = leading ? leading.interval : rate?.all.interval;
   const show = (leading && keyFigureOf(leading)?.show) ?? wholePercent;
   const isOtherField = !leading && primary && primary !== rate?.field;
-  if (!interval || variants || calibration || isOtherField) return undefined;
-  return `Another panel like it could give ${span(interval, show)} (95% range).`;
+  if (!interval || variants || isCalibrated(tally) || isOtherField) return undefined;
+  const opening = calibration ? "For the figure that is only simulated, another" : "Another";
+  return `${opening} panel like it could give ${span(interval, show)} (95% range).`;
 }
 
 function turnout({ units, words }: Tally): string | undefined {
@@ -48,30 +61,27 @@ function turnout({ units, words }: Tally): string | undefined {
   return lost ? `Not counted, for want of a valid answer: ${lost} of ${count(units.total, words.who)}.` : undefined;
 }
 
+/** The range of the answer, and the model's error where that is known. */
+export function caveatsOf(tally: Tally): string[] {
+  const range = gapRange(tally) ?? levelRange(tally);
+  return [...(range ? [range] : []), ...measuredErrors(tally.audits)];
+}
+
 export function trustPoints(tally: Tally): string[] {
-  const { audits, method, units, calibration, jurors, answeredBy } = tally;
+  const { audits, method, units, jurors, answeredBy } = tally;
   if (units.valid === 0) return [turnout(tally) ?? []].flat();
-  const measured = measuredErrors(audits);
-  const record = audits && !calibration && measured.length === 0 ? RECORD[method] : undefined;
+  const record = audits && !isCalibrated(tally) && measuredErrors(audits).length === 0 ? RECORD[method] : undefined;
   const alike =
     jurors && answeredBy.length === 1 ? "One model played every juror, so they tend to err together." : undefined;
-  const all = [
-    gapRange(tally) ?? levelRange(tally),
-    record,
-    ...plainAudits(audits),
-    ...measured,
-    alike,
-    turnout(tally),
-  ];
+  const all = [...caveatsOf(tally), record, ...plainAudits(audits), alike, turnout(tally)];
   return all.filter((text) => text !== undefined);
 }
 
 function biasTexts({ bias, words }: Tally): string[] {
-  const on = (check: Bias["check"]): string =>
-    some(
-      bias.flatMap((own) => (own.check === check && own.field ? inQuotes(askIn(words, own.field)) : [])),
-      2,
-    );
+  const on = (check: Bias["check"]): string => {
+    const asks = bias.flatMap((own) => (own.check === check && own.field ? inQuotes(askIn(words, own.field)) : []));
+    return asks.length > 2 ? some(asks, 2) : either(asks, "and");
+  };
   const texts: Record<Bias["check"], string> = {
     "card-ignored": `Every ${words.who} was told the same thing, so they are not varied.`,
     unanimous: `Nearly all gave the same answer to ${on("unanimous")}, which real people seldom do.`,

@@ -37,13 +37,24 @@ function gapSentence(words: Words, test: FieldTests, pair: Pair, verb: string, r
   return withStop(`${names[0]} ${verb}: ${higher}, against ${values[1]} for ${rival}${names[1]}`);
 }
 
-/** A sentence for each question on which a test found a gap, the clearest first. */
-export function gapsIn(words: Words, tests: FieldTests[]): string[] {
+/** The questions on which a test found a gap, each with its clearest pair, the clearest first. */
+function foundGaps(tests: FieldTests[]): { test: FieldTests; pair: Pair }[] {
   const gaps = tests.flatMap((test) => {
     const pair = clearestOf(test.pairs.filter(({ verdict }) => verdict !== "too-close"));
-    return pair ? [{ p: pair.unadjustedP, text: gapSentence(words, test, pair, "is higher") }] : [];
+    return pair ? [{ test, pair }] : [];
   });
-  return gaps.sort((a, b) => a.p - b.p).map(({ text }) => text);
+  return gaps.sort((a, b) => a.pair.unadjustedP - b.pair.unadjustedP);
+}
+
+export const gapsIn = (words: Words, tests: FieldTests[]): string[] =>
+  foundGaps(tests).map(({ test, pair }) => gapSentence(words, test, pair, "is higher"));
+
+/** Names the question with the clearest gap, and counts the rest. */
+export function gapsElsewhere(words: Words, tests: FieldTests[]): string[] {
+  const [clearest, ...rest] = foundGaps(tests);
+  if (!clearest) return [];
+  const more = rest.length ? ` and on ${count(rest.length, "more question")}` : "";
+  return [withStop(`There is a clear gap on ${inQuotes(askIn(words, clearest.test.field))}${more}`)];
 }
 
 function leadVerdict(words: Words, comparison: Comparison, hasGaps: boolean): string[] {
@@ -63,20 +74,14 @@ function leadVerdict(words: Words, comparison: Comparison, hasGaps: boolean): st
   return [gapSentence(words, comparison, pair, verb, pairs.length > 1 ? "its closest rival, " : "")];
 }
 
-/** The clearest gap, and a count of the rest. */
-function fewGaps([clearest, ...rest]: string[]): string[] {
-  if (!clearest) return [];
-  return rest.length ? [clearest, `They differ on ${count(rest.length, "more question")} too.`] : [clearest];
-}
-
-/** On the question that leads. Where that is a close call, a gap that was found elsewhere is said too: first, unless the study chose its lead. */
+/** On the question that leads, and on where else there is a gap. A gap goes before a close call, unless the study chose its lead. */
 export function verdictOf(words: Words, comparison: Comparison): string[] {
   const { pairs, deciding, primary, others } = comparison;
   const isClose = pairs[deciding]?.verdict === "too-close";
-  if (!isClose) return leadVerdict(words, comparison, true);
   // The two best may be level, and yet both beat a third.
-  const [ownGaps, otherGaps] = [gapsIn(words, [comparison]), gapsIn(words, others)];
-  const lead = [...leadVerdict(words, comparison, ownGaps.length + otherGaps.length > 0), ...ownGaps];
-  if (!primary) return [...fewGaps(otherGaps), ...lead];
-  return otherGaps.length ? [...lead, `They do differ on ${count(otherGaps.length, "other question")}.`] : lead;
+  const ownGaps = isClose ? gapsIn(words, [comparison]) : [];
+  const [clearest, ...rest] = foundGaps(others).map(({ test }) => test);
+  const lead = [...leadVerdict(words, comparison, ownGaps.length > 0 || clearest !== undefined), ...ownGaps];
+  if (clearest && isClose && !primary) return [...gapsIn(words, [clearest]), ...gapsElsewhere(words, rest), ...lead];
+  return [...lead, ...gapsElsewhere(words, others)];
 }
