@@ -148,7 +148,7 @@ test("a drafted profile is retried, repaired, marked, and runs", async () => {
   const { code, out } = await moot(wordsOf(next));
   expect(code).toBe(0);
   expect(out).toContain("Night nurses (model-drafted profile)");
-  expect(out).toContain("ward_type = {{elderly}}");
+  expect(out).toContain("ward type: {{elderly}}");
 });
 
 test("a draft that groups by age draws no age of its own", () => {

@@ -73,6 +73,48 @@ test.each(Object.keys(RUNS))("the %s report asks for nothing, runs nothing and f
   expect({ requests, complaints }).toEqual({ requests: [url], complaints: [] });
 });
 
+/** Runs in the page: the parts of the first screen, where it ends, and what is cut off or lies on something else. */
+function firstScreen() {
+  const header = document.querySelector("header");
+  const frame = header.getBoundingClientRect();
+  const leaves = [...header.querySelectorAll("h1, p, li:not(.counted), .counted > *, footer")];
+  const boxes = leaves.map((leaf) => leaf.getBoundingClientRect());
+  const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+  const isBroken = (leaf, i) =>
+    boxes[i].height === 0 ||
+    boxes[i].right > frame.right + 1 ||
+    leaf.scrollWidth > leaf.clientWidth + 1 ||
+    boxes.slice(0, i).some((box) => meet(box, boxes[i]));
+  const sides = [...header.querySelectorAll(".side")];
+  return {
+    titles: sides.map((side) => side.firstChild.textContent.trim()),
+    columns: new Set(sides.map((side) => side.getBoundingClientRect().left)).size,
+    broken: leaves.filter(isBroken).map((leaf) => leaf.textContent),
+    answerEnds: header.querySelector(".finding").getBoundingClientRect().bottom,
+    ends: frame.bottom,
+  };
+}
+
+test.each([
+  ["themed", ["Reasons for", "Reasons against"]],
+  ["sharesLadder", ["Reasons for", "Reasons against"]],
+  ["council", ["Reasons for Proceed", "Main risks"]],
+])("the first screen of the %s report is whole on a laptop, on a phone and on paper", async (kind, reasons) => {
+  const { page } = await show(kind);
+  const titles = [...reasons, "Who differs", "How far to trust it"];
+  const seenAt = async (width, height, media) => {
+    await page.setViewportSize({ width, height });
+    await page.emulateMedia({ media });
+    const seen = await page.evaluate(firstScreen);
+    expect(seen, `${media} at ${width} px`).toMatchObject({ titles, broken: [], columns: width > 600 ? 2 : 1 });
+    return seen;
+  };
+  expect((await seenAt(1000, 800, "screen")).ends).toBeLessThan(800);
+  expect((await seenAt(360, 740, "screen")).answerEnds).toBeLessThan(740);
+  // An A4 sheet within its margins.
+  expect((await seenAt(672, 1000, "print")).ends).toBeLessThan(1000);
+});
+
 test("were markup ever to get in, the policy would stop it", async () => {
   const asked = [];
   const server = await startServer(({ url }) => ({ body: asked.push(url) }));

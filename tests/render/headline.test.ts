@@ -11,9 +11,9 @@ const answer = {
 };
 const reply = ({ budget }) => ({ buys: true, motive: "time", score: budget % 5 });
 
-async function header({ json, read }) {
+async function header({ json, read }, part = "header") {
   const { document } = parseHTML(read((await json("report", "latest")).path));
-  return document.querySelector("header").textContent;
+  return document.querySelector(part).textContent;
 }
 
 const questionsIn = (text) =>
@@ -23,11 +23,19 @@ test.each([
   [{ counts: ["motive"], numbers: ["score"] }, reply, "motive"],
   [{ counts: ["motive"], numbers: ["score"], primary: "score" }, reply, "score"],
   [{ rate: "buys", numbers: ["score"] }, () => ({ score: 2 }), "score"],
-])("the question under the headline is that of the headline's field: %j", async (tally, decide, field) => {
+])("the headline names the question of its own field, and no other: %j", async (tally, decide, field) => {
   const project = await populationProject(decide, { answer, tally });
   await project.run(POPULATION, "--n", 4, PITCH);
-  expect((await project.json("report", "latest")).finding).toMatch(new RegExp(`^${field}\\b`));
-  expect(questionsIn(await header(project))).toEqual([field]);
+  expect(questionsIn((await project.json("report", "latest")).finding)).toEqual([field]);
+  expect(questionsIn(await header(project, ".finding"))).toEqual([field]);
+});
+
+test("real answers to another question leave the leading one its range and its warning", async () => {
+  const project = await populationProject(reply, { answer, tally: { rate: "buys", numbers: ["score"] } });
+  const { run } = await project.run(POPULATION, "--n", 8, PITCH);
+  project.write("real.csv", "id,score\nR001,1\nR002,2\nR003,4");
+  await project.json("calibrate", run, "--real", "real.csv", "--field", "score");
+  expect(await header(project)).toMatch(/Simulated only: 8 of 8.*could give 68% to 100%.*missed real purchase rates/s);
 });
 
 test.each([

@@ -19,25 +19,28 @@ async function open(makeRun, files = {}) {
 }
 
 const CLOSING = ["What failed", "Models and cost", "Reproduce it"];
+const BUY = "Would you buy it at that price?";
+const STANDS = "How does the pitch stand under your lens?";
+const REASONS = ["Reasons for", "Reasons against"];
 
 test.each([
-  ["panel", ["Rate: buys", "In their words: buys", "Counts: factor"]],
-  ["variants", ["Rate: buys", "Comparison: buys", "In their words: buys"]],
-  ["ladder", ["Demand and revenue by price", "In their words: buys"]],
-  ["mixed", ["Real people: buys", "Numbers: score", "Noise: the same question again", "By model"]],
-  ["shares", ["Share: buys", "In their words: buys"]],
-  ["sharesVariants", ["Share: buys", "Comparison: buys", "In their words: buys"]],
-  ["sharesLadder", ["Demand and revenue by price", "In their words: buys"]],
-  ["jury", ["Counts: verdict", "Jurors"]],
-  ["juryVariants", ["Comparison: verdict", "Counts: verdict", "Jurors"]],
-  ["fanout", ["Rate: written"]],
-  ["council", ["Votes", "Recommendation", "Dissent", "Shared risks"]],
+  ["panel", [BUY, "What weighs most in your decision?", "Method"]],
+  ["variants", ["buys", ...REASONS, "Where the versions differ", "Method", "Comparison: buys"]],
+  ["ladder", ["Demand and revenue by price", ...REASONS, "Method"]],
+  ["mixed", ["Beside real people", "score", "Method", "Noise: the same question again", "By model"]],
+  ["shares", [BUY, "Method"]],
+  ["sharesVariants", [BUY, ...REASONS, "Method", "Comparison: buys"]],
+  ["sharesLadder", ["Demand and revenue by price", ...REASONS, "Method"]],
+  ["jury", [STANDS, "Jurors", "Method"]],
+  ["juryVariants", [STANDS, "Jurors", "Method", "Comparison: verdict"]],
+  ["fanout", ["True if the page is finished.", "Method"]],
+  ["council", ["Votes", "Recommendation", "Dissent", "Shared risks", "Method"]],
 ])("a %s run reads from the disclosure to how to reproduce it", async (kind, sections) => {
   const { result, texts, body } = await open(RUNS[kind]);
   expect(body.trim().startsWith(result.disclosure)).toBe(true);
-  expect(texts(".finding")).toEqual([result.finding]);
+  expect(result.finding).toContain(texts(".finding, .more").join(" "));
   const wanted = [...sections, ...CLOSING];
-  expect(texts("h2").filter((title) => wanted.includes(title))).toEqual(wanted);
+  expect(texts("h2, h3").filter((title) => wanted.includes(title))).toEqual(wanted);
   expect(texts("pre")).toEqual([expect.stringMatching(/^moot (run|init) /)]);
   expect(texts("svg").length).toBeGreaterThan(0);
   expect(body).not.toMatch(/NaN|undefined|\[object|Unfinished/);
@@ -67,13 +70,13 @@ test("a corrected rate stands beside the simulated and the real one, in the tabl
   const values = [simulatedOnly.value, realOnly.value, estimate];
   const percent = (rate) => `${(100 * rate).toFixed(1)}%`;
   expect(new Set(values.map(percent)).size).toBe(3);
-  const row = all("tr").find(({ textContent }) => textContent.includes("PPI++"));
+  const row = all("tr").find(({ textContent }) => textContent.startsWith("corrected"));
   expect([...row.children].slice(2).map(({ textContent }) => textContent)).toEqual([
     percent(estimate),
     interval.map(percent).join(" to "),
   ]);
   expect(texts(".finding")[0]).toContain(
-    `checked against 30 people: buys is ${Math.round(100 * estimate)}% once corrected`,
+    `Corrected by the answers of 30 real people, ${Math.round(100 * estimate)}% said yes`,
   );
   const svg = all("svg.wide").find(({ textContent }) => textContent.includes("corrected"));
   const [simulated, real, corrected] = [...svg.querySelectorAll("circle")].map((dot) => dot.getAttribute("cx"));
@@ -83,25 +86,27 @@ test("a corrected rate stands beside the simulated and the real one, in the tabl
 test("each side is quoted in its own words, without repeats", async () => {
   const { texts, tally } = await open(RUNS.panel);
   const { yes, of } = (await tally()).rate.all;
-  expect(texts(".side")).toEqual([`Yes ${yes} units`, `No ${of - yes} units`]);
-  expect(texts(".sides .c0 blockquote p")).toContain("It saves me a trip to the shop.");
-  expect(texts(".sides .c1 blockquote p")).toContain("I have always fixed my own brakes.");
+  expect(texts(".for .side, .against .side")).toEqual([
+    `Reasons for ${yes} answers`,
+    `Reasons against ${of - yes} answers`,
+  ]);
+  expect(texts(".for blockquote p")).toContain("It saves me a trip to the shop.");
+  expect(texts(".against blockquote p")).toContain("I have always fixed my own brakes.");
   expect(new Set(texts("blockquote p")).size).toBe(6);
 });
 
 test("under shares, every card gives the reasons of both sides", async () => {
-  const { texts, tally } = await open(RUNS.shares);
-  const yes = Math.round(100 * (await tally()).rate.all.rate);
-  expect(texts(".side")).toEqual([`Why some would ${yes}%`, `Why others would not ${100 - yes}%`]);
-  expect(texts(".sides .c0 blockquote p")).toContain("It saves me a trip to the shop.");
-  expect(texts(".sides .c1 blockquote p")).toContain("I have always fixed my own brakes.");
+  const { texts } = await open(RUNS.shares);
+  expect(texts(".for .side, .against .side")).toEqual(["Reasons for 12 answers", "Reasons against 12 answers"]);
+  expect(texts(".for blockquote p")).toContain("It saves me a trip to the shop.");
+  expect(texts(".against blockquote p")).toContain("I have always fixed my own brakes.");
 });
 
 test("an audit's page gives the verdict, the controls and the past survey, whose text stays text", async () => {
   const { source, texts, body } = await open(RUNS.audit);
   expect(texts(".finding")[0]).toMatch(/^Failed/);
   expect(texts(".finding")[0]).toContain(HOSTILE);
-  expect(texts("h2")).toEqual(["Controls", "Against the past survey", ...CLOSING]);
+  expect(texts("h2, h3")).toEqual(["Controls", "Against the past survey", "Method", ...CLOSING]);
   expect(source).not.toMatch(/<(script|img|b)\b/);
   expect(body).not.toMatch(/NaN|undefined|\[object/);
 });
@@ -156,9 +161,20 @@ test.each(["hostile", "hostileVariants", "hostileShares", "hostileCouncil"])(
   },
 );
 
-test("the page holds no context, and the same run gives the same bytes", async () => {
+test("the page shows what was tested as text, and only the start of a long one", async () => {
+  const { source, texts } = await open(RUNS.panel, { "pitch.md": `${HOSTILE}${"More words. ".repeat(2000)}The end.` });
+  expect(texts("details pre")[0]).toContain(HOSTILE);
+  expect(source).not.toMatch(/<(script|img)\b|The end/);
+});
+
+test("a council's roles read as words", async () => {
+  const { body } = await open(RUNS.council);
+  expect(body).toContain("Product manager: Proceed");
+  expect(body).not.toContain("product-manager");
+});
+
+test("the same run gives the same bytes", async () => {
   const { project, result, source } = await open(RUNS.panel);
-  expect(source).not.toContain("Book a morning");
   const again = await project.moot("report", "latest", "--out", "out/page.html");
   expect(again).toMatchObject({ code: 0, out: expect.stringMatching(/^Simulated buyers.*Next: .*page\.html/s) });
   expect(project.read("out/page.html")).toBe(source);

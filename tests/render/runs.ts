@@ -92,6 +92,16 @@ function buyer(call) {
   return { buys, reason: (buys ? YES : NO)[age % 3], factor: ["need", "price", "trust"][age % 3] };
 }
 
+/** Names two themes, and gives them to the texts in turn. */
+export function sorter({ schema }) {
+  const numbers = Object.keys(schema.properties.sorted.properties);
+  const names = ["It spares me a trip across town to the shop", "I can look after the bike myself"];
+  return {
+    ...(schema.properties.themes && { themes: names.map((name, i) => ({ number: i + 1, name })) }),
+    sorted: Object.fromEntries(numbers.map((number) => [number, [1 + (number % 2)]])),
+  };
+}
+
 const scorer = (call) => ({ ...buyer(call), score: ageOf(call) % 11 });
 
 /** The young buy more: yet more of the second pitch, and less as the price rises. */
@@ -157,6 +167,9 @@ const down = (message) => ({ fault: { kind: "failed", message } });
 
 export const RUNS = {
   panel: drive({ ...buyers, ...pitch }, buyer),
+  themed: drive({ ...buyers, ...pitch, themes: true }, (call) =>
+    (call.schema.properties.sorted ? sorter : buyer)(call),
+  ),
   variants: drive({ ...own, ...variants("pitch.md", "pitch-b.md", "pitch-c.md") }, scorer),
   ladder: drive({ ...buyers, ...pitch, ladder: "price=19,29,39,49,59" }, buyer),
   shares: drive({ ...estimators, ...pitch }, estimator),

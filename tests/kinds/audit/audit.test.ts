@@ -195,7 +195,7 @@ describe("against a past survey", () => {
     await audit();
     const { run, tally } = await panel();
     expect(tally.audits[0].audit).toMatchObject({ error: 0.1, uniformError: 0.35, questions: 2 });
-    expect(await report(run)).toMatch(/95% interval \d+% to \d+%\)\. .* by 10 points .* uniform guess by 35 points\.$/);
+    expect(await report(run)).toMatch(/\d+% to \d+% \(95% range\)\. .* by 10 points .* uniform guess by 35 points\.$/);
   });
 
   test("a model that does no better than a uniform guess is said to rank, and not to forecast", async () => {

@@ -119,7 +119,7 @@ test("first votes stand beside the final ones, with who moved and why", () => {
   expect(result.moves).toEqual([
     { agent: "b", round: 2, from: "Proceed", to: "Reject", why: "The churn figure convinced me." },
   ]);
-  expect(markdown(result)).toContain("| b | Proceed (medium) | Reject (medium) |");
+  expect(markdown(result)).toContain("| B | Proceed (medium) | Reject (medium) |");
 });
 
 test("an agent that fails in the last round is still heard, though not counted", () => {

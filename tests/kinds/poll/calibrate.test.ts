@@ -26,7 +26,7 @@ test("from the sample sheet to a corrected rate and a checked tally", async () =
   expect(width(calibration.interval)).toBeLessThan(width(calibration.realOnly.interval));
   expect(calibration.worth).toBeGreaterThan(10);
   expect(calibration.bias).toBeCloseTo(0.5 - calibration.estimate);
-  expect(readRun(panel.run, "tally.md")).toContain("checked against 59 people");
+  expect(readRun(panel.run, "tally.md")).toContain("Corrected by the answers of 59 real people");
   expect((await json("tally", "latest")).tally.calibration).toEqual(calibration);
 });
 
@@ -35,7 +35,7 @@ test("a panel that knows nothing is worth no people, and a skipped unit's person
   await run(POPULATION, "--n", 12, PITCH);
   write("real.csv", "id,score\nR001,1\nR002,2\nR003,3\nR004,4\nR005,5");
   const { out } = await moot("calibrate", "latest", "--real", "real.csv", "--field", "score");
-  expect(out).toContain("checked against 5 people: score is 3 once corrected");
+  expect(out).toContain("Corrected by the answers of 5 real people, the average answer to “score” is 3 (");
   expect(out).toMatch(/bias is \+2, which chance could explain.*\n.*worth no extra people[\s\S]*fewer than 10/);
 });
 

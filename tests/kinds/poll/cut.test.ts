@@ -93,7 +93,13 @@ test("groups that differ are named, and small ones are marked", async () => {
     { by: "home", high: { value: "Farm, far", n: 30, level: 1 }, low: { value: "Town", n: 60, level: 0.1 } },
   ]);
   expect([groups.home.small, groups.member.small]).toEqual([[], ["club"]]);
-  expect(readRun(result.run, "tally-cut.md")).toMatch(/member = club .?\(small base/);
+  expect(readRun(result.run, "tally-cut.md")).toMatch(/member: club .?\(small base/);
+});
+
+test("groups that the leading question makes are not said to agree on it", async () => {
+  const { cut, readRun, result } = await finished(({ isFarm }) => isFarm);
+  await cut("--by", "buys");
+  expect(readRun(result.run, "tally-cut.md")).not.toMatch(/no group clearly differs/i);
 });
 
 test("a base is small by those who answered, not by those who were dealt", async () => {
@@ -121,7 +127,7 @@ test("groups that prefer different variants are the headline", async () => {
     ["Farm, far", "Cosy"],
   ]);
   expect((await json("report", "latest")).finding).toMatch(
-    /^Groups prefer different versions: Brisk wins among home = Town, Cosy wins/,
+    /^Groups prefer different versions: “Brisk” wins among “home: Town”, “Cosy” wins/,
   );
 });
 

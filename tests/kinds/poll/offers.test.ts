@@ -78,7 +78,9 @@ describe.each([
       pair: { n: 100, valueA: 18, valueB: 24 },
       tests: 66,
     });
-    expect((await moot("tally", "latest")).out).toMatch(/middle price, \$20.*Warm wins.*highest for Posh at \$40/s);
+    expect((await moot("tally", "latest")).out).toMatch(
+      /At \$20, “Warm” wins.*“Posh” at \$40 brings in most.*middle price, \$20/s,
+    );
   });
 
   test("the versions are compared as in a run at the middle price alone", async () => {

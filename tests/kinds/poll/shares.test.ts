@@ -127,7 +127,9 @@ describe("a reply", () => {
     );
     const { all } = (await project.json("tally", "latest")).tally.counts.motive;
     expect(values.map((option) => all[option])).toEqual(said.map((share) => share / 50));
-    expect((await project.json("report", "latest")).finding).toContain('35% __proto__, 25% constructor, 20% say "no"');
+    expect((await project.json("report", "latest")).finding).toContain(
+      '35% chose “__proto__”, 25% “constructor”, 20% “say "no"”',
+    );
     const cells = (await exported(project)).map((row) => values.map((option) => row[`motive.${option}`]).join());
     expect(cells).toEqual([said.join(), said.join(), ",,,,,"]);
   });
@@ -157,8 +159,8 @@ describe("the tally", () => {
     expect(tally.rate.all).toMatchObject({ rate: 0.338, yes: 1.69, of: 5, interval });
     expect(JSON.parse(readRun(tally.run, "tally.json"))).toEqual(tally);
     const text = readRun(tally.run, "tally.md");
-    expect(text).toMatch(/an estimated 34% .*12% to 56%/);
-    expect(text).toMatch(/Why some would.*Up 12.*Why others would not.*Down 12/s);
+    expect(text).toMatch(/An estimated 34% .*How far to trust it.*12% to 56% \(95% range\)/s);
+    expect(text).toMatch(/Reasons for.*Up 12.*Reasons against.*Down 12/s);
   });
 
   test("the same shares from every card are flagged, of a rate and of options alike", async () => {

@@ -87,7 +87,9 @@ describe("under votes", () => {
       places: { Cost: 1.75, Taste: 1.5, Speed: 2.75 },
     });
     expect(canteen).toMatchObject({ nps: -40, mean: 5.6 });
-    expect(readRun(id, "tally.md")).toContain("“Would you order it?” 40% say “Likely” or “Surely”");
+    expect(readRun(id, "tally.md")).toContain(
+      "Of 20 simulated respondents, 40% said “Likely” or “Surely” to “Would you order it?”",
+    );
   });
 
   test("an answer to a question that was not asked is dropped, whatever it is", async () => {

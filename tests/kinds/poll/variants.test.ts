@@ -74,7 +74,7 @@ test("compare gives two runs the verdict that variants would get", async () => {
   expect(warnings).toEqual([]);
   expect((await moot("compare", a.run, b.run)).out).toMatch(
     new RegExp(
-      `^Simulated units.*\\n\\n${b.run} wins on buys.*\\n\\n- ${a.run} showed pitch=plain.md\\n- ${b.run} showed pitch=warm.md`,
+      `^Simulated units.*\\n\\n“${b.run}” wins: .*\\n\\n- ${a.run} showed pitch=plain.md\\n- ${b.run} showed pitch=warm.md`,
     ),
   );
   expect((await moot("compare", a.run, both.run)).err).toContain("has variants of its own");
@@ -122,7 +122,7 @@ test("compare tests every field that both runs ask alike, and names those that i
   write("panel.json", read("panel.json").replace('"trust"', '"habit"'));
   const { comparison, finding, warnings } = await json("compare", a.run, (await runPitch("warm.md")).run);
   expect(comparison.others).toMatchObject([{ field: "score", pairs: [{ verdict: "b" }] }]);
-  expect(finding).toContain("a higher mean score");
-  expect(finding).not.toContain("no gap");
+  expect(finding).toContain("a clear gap on “score”");
+  expect(finding).not.toContain("No gap");
   expect(warnings).toContainEqual(expect.stringContaining("motive is not tested"));
 });

@@ -15,7 +15,9 @@ test("15, 18 and 21 of 30 is too close to call", () => {
   expect(comparison.pairs.map(({ verdict }) => verdict)).toEqual(["too-close", "too-close", "too-close"]);
   expect(comparison.pairs[1]).toMatchObject({ a: "a.md", b: "c.md", n: 30, difference: 0.2 });
   expect(comparison.pairs[1].p).toBeCloseTo(3 / 32);
-  expect(text).toMatch(/Too close to call between c\.md and b\.md.*about \d+ units would settle it/);
+  expect(text).toMatch(
+    /Too close to call between “c\.md” and “b\.md”.*about \d+ simulated respondents would settle it/,
+  );
   expect(text).toContain("go by p");
   expect(text).not.toMatch(/wins|is higher/);
 });
@@ -24,23 +26,24 @@ test("a winner, with who switched and why", () => {
   const { comparison, text } = tallied(30, firstFew([20, 8]), two);
   expect(comparison).toMatchObject({ winner: "a.md", pairs: [{ verdict: "a", difference: -0.4, forA: 12, forB: 0 }] });
   expect(comparison.pairs[0].interval[1]).toBeLessThan(0);
-  expect(text).toContain("a.md wins on buys: 20 of 30 (67%) against 8 of 30 (27%) for b.md.");
-  expect(text).toContain('R009 said yes to a.md: "Words 8 on 0" And no to b.md: "Words 8 on 1"');
-  expect(text).toMatch(/By segment \(exploratory[\s\S]*city +15 +15 of 15 \(100.0%\) +8 of 15/);
+  expect(text).toContain("“a.md” wins: 20 of 30 (67%) said yes to “buys”, against 8 of 30 (27%) for “b.md”.");
+  expect(text).toContain("The lead of “a.md” over “b.md” could be from 20 to 55 points (95% range).\n");
+  expect(text).toContain("R009 said yes to “a.md” (“Words 8 on 0”) and no to “b.md” (“Words 8 on 1”).");
+  expect(text).toMatch(/By group[\s\S]*city +15 +15 of 15 \(100.0%\) +8 of 15/);
 });
 
 test("a winner is set against the runner-up, even where a lower rival is less surely beaten", () => {
   const yes = [(i) => i >= 10, (i) => i >= 30, (i) => i < 10 || i >= 45];
   const { comparison, text } = tallied(100, ({ i, variant }) => ({ buys: yes[variant](i) }), three);
   expect(comparison.pairs[1].p).toBeGreaterThan(comparison.pairs[0].p);
-  expect(text).toContain("against 70 of 100 (70%) for its closest rival, b.md.");
+  expect(text).toContain("against 70 of 100 (70%) for its closest rival, “b.md”.");
 });
 
 test("beating one rival of two is no win", () => {
   const { comparison, text } = tallied(30, firstFew([2, 20, 21]), three);
   expect(comparison.pairs.map(({ verdict }) => verdict)).toEqual(["b", "b", "too-close"]);
   expect(comparison.winner).toBeNull();
-  expect(text).toContain("Too close to call between c.md and b.md");
+  expect(text).toContain("Too close to call between “c.md” and “b.md”");
 });
 
 test("only complete pairs count, and the dropped are named", () => {
@@ -78,8 +81,8 @@ test("with only an enum, each option's share is tested, and no variant wins", ()
     { option: "time", verdict: "b", p: expect.closeTo((2 * 2) / 2 ** 9, 9) },
     { option: "trust", verdict: "too-close", p: expect.closeTo(2 / 2 ** 3, 9) },
   ]);
-  expect(text).toContain("a.md draws motive = cost more often than b.md: 12 of 30 (40%) against 0 of 30 (0%).");
-  expect(text).toContain("R001 said cost to a.md. And time to b.md.");
+  expect(text).toContain("“a.md” is higher: 12 of 30 (40%) said “cost” to “motive”, against 0 of 30 (0%) for “b.md”.");
+  expect(text).toContain("R001 said “cost” to “a.md” and “time” to “b.md”.");
   expect(text).not.toContain("wins");
 });
 
@@ -91,7 +94,8 @@ test("a gap in one option that only passes without Holm's correction is too clos
   );
   expect(comparison.pairs[0].unadjustedP).toBeLessThan(0.05);
   expect(comparison.pairs[0].verdict).toBe("too-close");
-  expect(text).toMatch(/Too close to call between a\.md and b\.md on motive = cost: 30 of 30 .* against 24 of 30/);
+  expect(text).toMatch(/Too close to call between “a\.md” and “b\.md”: 30 of 30 .* against 24 of 30 .* said “cost”/);
+  expect(text).toMatch(/from 5 to 37 points .* cannot rule out chance/);
 });
 
 test("whatever the answers, the words follow the test", () => {
@@ -107,8 +111,8 @@ test("whatever the answers, the words follow the test", () => {
       const winner = variants.find((name) => wins(name) === variants.length - 1) ?? null;
       expect(comparison.winner).toBe(winner);
       for (const { p, verdict } of comparison.pairs) expect(verdict === "too-close").toBe(p > 0.05);
-      expect(text.split("\n")[3].replace(/^Unfinished.*?: /, "")).toMatch(
-        winner ? `${winner} wins` : /^Too close to call/,
+      expect(text.split("\n")[5].replace(/^Unfinished.*?: /, "")).toMatch(
+        winner ? `“${winner}” wins` : /^Too close to call/,
       );
       expect(text).not.toMatch(/NaN|undefined|Infinity/);
     }),
@@ -139,12 +143,12 @@ test("a ladder gives demand and revenue, and names who accepts a higher price on
     [5, 1.25],
   ]);
   expect(tally.ladder.inconsistent).toEqual([{ unit: "R020", refused: "3.50", accepted: "5.00" }]);
-  expect(tally.text).toContain("Too close to call between price 4.20 and 3.50");
+  expect(tally.text).toContain("Too close to call on price, between 4.20 and 3.50");
   expect(tally.text).not.toContain("wins");
   expect(tallied(200, firstFew([160, 155, 40]), ladder).text).toContain(
-    "Revenue per unit is highest at price 4.20: 3.26 against 2.80 at 3.50, over 200 units.",
+    "The price that brings in most is 4.20: 3.26 for each person asked, against 2.80 at 3.50. At 4.20, 78% said yes",
   );
   expect(tallied(200, firstFew([160, 158, 156]), ladder).text).toMatch(
-    /highest at price 5.00.*no higher price was tried/,
+    /brings in most is 5.00.*No higher price was tried/,
   );
 });

@@ -19,7 +19,7 @@ test("an invalid answer is never a no", () => {
   expect(rate.all).toMatchObject({ yes: 6, of: 6, rate: 1, bounds: [0.6, 1] });
   expect(units.skipped).toHaveLength(4);
   expect(text).toMatch(/^Simulated units are not people/);
-  expect(text).toContain("6 of 6 simulated units (100%) said yes");
+  expect(text).toContain("6 of 6 simulated respondents (100%) said yes");
   expect(text).toContain('Still owed by R007, R008, R009, R010: "buys" must be true or false.');
 });
 
@@ -28,7 +28,8 @@ test("timeouts leave bounds, and the silent segment is named", () => {
   expect(rate.all).toMatchObject({ yes: 12, of: 15, bounds: [12 / 30, 27 / 30] });
   expect(rate.groups.segment.country).toEqual({ yes: 0, of: 0, rate: null, bounds: [0, 1] });
   expect(units.bunched).toEqual([{ field: "segment", value: "country", skipped: 15, of: 15 }]);
-  expect(text).toMatch(/bunch in segment = country \(15 of 15\)[\s\S]*country +0 +0 +n\/a[\s\S]*12 of 30.*27 of 30/);
+  expect(text).toMatch(/bunch in “segment: country” \(15 of 15\)[\s\S]*country +0 +0 +n\/a[\s\S]*12 of 30.*27 of 30/);
+  expect(text).toContain("The groups are too small to compare");
 });
 
 test("skips that are spread evenly name no group", () => {
@@ -60,7 +61,7 @@ test("a run with no answers claims nothing", () => {
     { variants: ["1", "2"], ladder: { context: "price", values: [1, 2] } },
   ]) {
     const { text, bias } = tallied(4, () => undefined, setup);
-    expect(text).toMatch(/no unit has/i);
+    expect(text).toMatch(/no simulated respondent has/i);
     expect(text).not.toMatch(/NaN|undefined|null|\b0(\.0)?%/);
     expect(bias).toEqual([]);
   }
@@ -70,7 +71,7 @@ test("a group may have any name", () => {
   const names = ["__proto__", "constructor", ""];
   const { rate, text } = tallied(3, varied, { card: (i) => ({ segment: names[i] }) });
   expect(Object.keys(rate.groups.segment)).toEqual(names);
-  expect(text).toMatch(/segment = \(blank\) +1 +1[\s\S]*segment = __proto__ +1 +1[\s\S]*segment = constructor +0 +1/);
+  expect(text).toMatch(/segment: \(blank\) +1 +1[\s\S]*segment: __proto__ +1 +1[\s\S]*segment: constructor +0 +1/);
 });
 
 test("the layout stays short with thousands of groups and of reasons for a skip", () => {
@@ -79,7 +80,7 @@ test("the layout stays short with thousands of groups and of reasons for a skip"
   });
   expect(units.skipped).toHaveLength(3000);
   expect(text.split("\n").length).toBeLessThan(130);
-  expect(text).toContain("segment has 1999 values");
+  expect(text).toContain("Segment has 1999 values");
 });
 
 test("a jury shows each lens and whole answer, and has no interval", () => {
@@ -89,7 +90,7 @@ test("a jury shows each lens and whole answer, and has no interval", () => {
   expect(rate.all.interval).toBeUndefined();
   expect(text).toContain("R001: money\n- buys: no\n- why: Vague\n- fixes: Name a price\n- fixes: Cut a line");
   expect(text).toContain("R002: law\nNo valid answer.");
-  expect(text).not.toContain("interval");
+  expect(text).not.toMatch(/interval|range/);
 });
 
 test("a varied panel fires no bias check", () => expect(checks(tallied(30, varied))).toEqual([]));

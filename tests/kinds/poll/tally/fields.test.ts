@@ -25,8 +25,8 @@ test.each([
   const result = tallied(30, changing(change), counting(tally));
   expect(result.comparison.winner).toBeNull();
   expect(result.comparison.others).toMatchObject([{ field, pairs: [{ p: expect.closeTo(0, 2) }] }]);
-  expect(headlineOf(result, PANEL).fields).toContain(field);
-  expect(result.text).not.toContain("no gap");
+  expect(headlineOf(result).join(" ")).toContain(`“${field}”`);
+  expect(result.text).not.toContain("No gap");
   expect(result.text).toMatch(new RegExp(`other fields[\\s\\S]*${field}.* is higher`));
 });
 
@@ -57,24 +57,27 @@ test("identical variants show a false gap on any of several numbers in about 1 r
 
 test("two tied leaders do not hide that they beat a third", () => {
   const result = tallied(20, ({ variant }) => ({ buys: variant < 2 }), { variants: [...variants, "c.md"] });
-  expect(headlineOf(result, PANEL).text).toMatch(/^Too close to call.*a\.md has more yeses on buys than c\.md/);
-  expect(result.text).not.toContain("no gap");
+  expect(headlineOf(result).join(" ")).toMatch(/^Too close to call.*“a\.md” is higher.* for “c\.md”/);
+  expect(result.text).not.toContain("No gap");
+});
+
+test("a win does not hide a gap on another field", () => {
+  const reply = ({ variant }) => ({ buys: variant === 1, mood: variant ? "cross" : "calm" });
+  const result = tallied(20, reply, counting({ rate: "buys", counts: ["mood"] }));
+  expect(headlineOf(result).join(" ")).toMatch(/^“b\.md” wins.*a clear gap on “mood”/);
 });
 
 test("a ladder's other fields are tested too", () => {
   const ladder = { variants: ["4", "8"], ladder: { context: "price", values: [4, 8] } };
   const reply = ({ i, variant }) => ({ buys: i < (variant ? 10 : 20), mood: variant ? "cross" : "calm" });
   const result = tallied(20, reply, counting({ rate: "buys", counts: ["mood"] }, ladder));
-  expect(headlineOf(result, PANEL).fields).toEqual(["buys", "mood"]);
-  expect(result.text).not.toContain("no gap");
+  expect(headlineOf(result).join(" ")).toMatch(/^Too close to call on price.*a clear gap on “mood”/);
+  expect(result.text).not.toContain("No gap");
 });
 
 test("the primary field leads a run without variants", () => {
   const result = tallied(9, baseline, counting({ primary: "score", rate: "buys", numbers: ["score"] }, {}));
-  expect(headlineOf(result, PANEL)).toEqual({
-    text: "score: a median of 4 among 9 simulated units.",
-    fields: ["score"],
-  });
+  expect(headlineOf(result)).toEqual(["Among 9 simulated respondents, the median answer to “score” is 4."]);
 });
 
 test("a primary field that is not counted is refused", () => {
