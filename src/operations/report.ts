@@ -8,7 +8,7 @@ import { heading, list, methodSection, notice, paragraph, type ReportContent, ve
 import type { Page } from "../render/page.ts";
 import { renderTerminal } from "../render/text.ts";
 import type { Result } from "../runner/context.ts";
-import { option, someText } from "../spec/option.ts";
+import { option, someText, toggle } from "../spec/option.ts";
 import { writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
 import type { Run } from "../store/open-run.ts";
@@ -29,7 +29,7 @@ export interface ReportResult extends Result {
   finished: boolean;
 }
 
-function pageOf(run: Run, { sections, method = [], failures, ...content }: ReportContent): Page {
+function pageOf(run: Run, { sections, material, method = [], failures, ...content }: ReportContent): Page {
   const { manifest, definition } = run.study;
   const provenance = provenanceOf(run.study, run.state);
   const [first, ...others] = provenance.answeredBy;
@@ -51,7 +51,7 @@ function pageOf(run: Run, { sections, method = [], failures, ...content }: Repor
     ...content,
     disclosure: definition.disclosure,
     facts,
-    body: [...sections, ...methodSection(closing)],
+    body: [...sections, ...(material?.() ?? []), ...methodSection(closing)],
     footer,
   };
 }
@@ -70,8 +70,9 @@ export const report = operation({
   input: z.strictObject({
     run: runName,
     out: option(someText, "<file>", "the .html file to write (default: report.html in the run's folder)"),
+    material: toggle("include the texts and pictures that a panel or jury was shown"),
   }),
-  async run({ run: typed, out }, context): Promise<ReportResult> {
+  async run({ run: typed, out, material }, context): Promise<ReportResult> {
     if (out && !/\.html?$/i.test(out))
       throw new MootError("invalid-input", `--out ${out} must end in .html, as in --out report.html.`);
     const run = readRun(context, typed);
@@ -80,7 +81,7 @@ export const report = operation({
     const content = results.report(results.summarize(study, state), study, state);
     const finish = nextToFinish(run);
     const { renderPage } = await import("../render/page.ts");
-    const page = renderPage(pageOf(run, content));
+    const page = renderPage(pageOf(run, material ? content : { ...content, material: undefined }));
     const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, page));
     return {
       status: "reported",

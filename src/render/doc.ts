@@ -94,6 +94,8 @@ export interface ReportContent {
   /** The rest of the first screen. */
   summary: Doc;
   sections: Doc;
+  /** What was shown. It may be confidential, so a page has it only if that is asked for. */
+  material?(): Doc;
   method?: Doc;
   failures: Doc;
 }

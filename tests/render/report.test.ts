@@ -7,9 +7,9 @@ import { report } from "../../src/operations/report.ts";
 import { scratchProject } from "../support/project.ts";
 import { FILES, HOSTILE, RUNS } from "./runs.ts";
 
-async function open(makeRun, files = {}) {
+async function open(makeRun, files = {}, options = {}) {
   const project = scratchProject({ ...FILES, ...files });
-  const result = await report({ run: await makeRun(project.context) }, project.context);
+  const result = await report({ run: await makeRun(project.context), ...options }, project.context);
   const source = project.read(result.path);
   const { document } = parseHTML(source);
   const all = (selector) => [...document.querySelectorAll(selector)];
@@ -161,8 +161,10 @@ test.each(["hostile", "hostileVariants", "hostileShares", "hostileCouncil"])(
   },
 );
 
-test("the page shows what was tested as text, and only the start of a long one", async () => {
-  const { source, texts } = await open(RUNS.panel, { "pitch.md": `${HOSTILE}${"More words. ".repeat(2000)}The end.` });
+test("the page holds no context, unless that is asked for: then as text, and only the start of a long one", async () => {
+  expect((await open(RUNS.panel)).source).not.toContain("Book a morning");
+  const files = { "pitch.md": `${HOSTILE}${"More words. ".repeat(2000)}The end.` };
+  const { source, texts } = await open(RUNS.panel, files, { material: true });
   expect(texts("details pre")[0]).toContain(HOSTILE);
   expect(source).not.toMatch(/<(script|img)\b|The end/);
 });

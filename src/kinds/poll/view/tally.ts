@@ -138,7 +138,8 @@ export function pollReport(study: Poll, tally: Tally, traits: PollTraits): Repor
     more,
     caveats: caveatsOf(tally),
     summary: layoutSummary(tally),
-    sections: traits.writesFiles ? sections : [...sections, ...layoutMaterial(study)],
+    sections,
+    material: () => layoutMaterial(study),
     method: [layoutTurnout(tally), ...(answers ? layoutMethod(tally) : [])],
     failures,
   };

@@ -62,7 +62,7 @@ function leadVerdict(words: Words, comparison: Comparison, hasGaps: boolean): st
   const pair = pairs[deciding] as Pair;
   const { names, values } = sides(pair, measure);
   const ask = inQuotes(askIn(words, field));
-  if (pair.n === 0) return [`Too close to call: no ${words.who} has answered ${ask} for both ${either(names, "and")}.`];
+  if (pair.n === 0) return [`No result yet: no ${words.who} has answered ${ask} for both ${either(names, "and")}.`];
   if (pair.verdict === "too-close") {
     const figures = figureText(words, comparison, values.join(" against "), pair.option);
     const close = withStop(`Too close to call between ${either(names, "and")}: ${figures}`);
