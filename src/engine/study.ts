@@ -52,6 +52,8 @@ export interface Manifest extends Setup {
   schemaVersion: 1;
   /** The version of the run folder's format. */
   format: 1 | 2 | 3 | typeof FORMAT;
+  /** The format in which it was frozen, if that has since been raised. */
+  firstFormat?: number;
   id: string;
   kind: string;
   pack?: string;

@@ -5,6 +5,7 @@ import { apply, isOwed, isSelfDriven } from "../engine/state.ts";
 import type { Context, Result } from "../runner/context.ts";
 import type { DriveFlags } from "../runner/flags.ts";
 import { preview } from "../runner/forecast.ts";
+import type { PoolRequest } from "../runner/run-options.ts";
 import { addToRun, type OpenRun } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
 import { count } from "../text/words.ts";
@@ -20,8 +21,19 @@ export interface AddedResult extends Result {
 
 export type ExtendResult = RunResult | AddedResult;
 
-const owedCount = (run: RunView): number =>
-  [...addedJobs(run)].filter(({ id }) => isOwed(run.state.jobs.get(id))).length + foreseenJobs(run, false).length;
+/** What a command adds to a run. */
+interface Extension {
+  /** Sorting leaves follow-ups alone, since the model that sorts may not be the one that plays the cards. */
+  adds: "follow-up" | "sorting";
+  recordsFor(run: RunView): RecordEvent[];
+}
+
+function owedOf(run: RunView): Record<Extension["adds"], number> {
+  const owed = { "follow-up": 0, sorting: foreseenJobs(run, false).length };
+  for (const { id, added } of addedJobs(run))
+    if (isOwed(run.state.jobs.get(id))) owed[added?.isOptional ? "sorting" : "follow-up"] += 1;
+  return owed;
+}
 
 const namesBackend = ({ backend, model, command, baseUrl }: DriveFlags): boolean =>
   [backend, model, command, baseUrl].some((flag) => flag !== undefined);
@@ -32,12 +44,17 @@ const namesBackend = ({ backend, model, command, baseUrl }: DriveFlags): boolean
  */
 export async function extendRun(
   typed: string,
-  recordsFor: (run: RunView) => RecordEvent[],
+  { adds, recordsFor }: Extension,
   flags: DriveFlags,
   context: Context,
 ): Promise<ExtendResult> {
   const planned = readRun(context, typed, { peek: true });
   const { id, budget } = planned.study.manifest;
+  const only = adds === "sorting" ? adds : ("added" as const);
+  const owedCount = (run: RunView): number => {
+    const owed = owedOf(run);
+    return only === "sorting" ? owed.sorting : owed.sorting + owed["follow-up"];
+  };
   const owedBefore = owedCount(planned);
   for (const record of recordsFor(planned)) apply(planned.state, record);
   const owed = owedCount(planned);
@@ -49,7 +66,9 @@ export async function extendRun(
   if (owed === 0 && !flags.dryRun) return extend((run) => resultOf(run, context));
 
   const isForHost = !isSelfDriven(planned.state) && !namesBackend(flags) && !context.backend;
-  const request = isForHost ? undefined : { ...(await resumedRequest(planned, flags, context)), onlyAdded: true };
+  const request: PoolRequest | undefined = isForHost
+    ? undefined
+    : { ...(await resumedRequest(planned, flags, context)), only };
   const needsApproval = owed - owedBefore > budget && !flags.approved;
   if (flags.dryRun || needsApproval) {
     const forHost = { status: "planned" as const, calls: owed, forecast: [], notes: [`${count(owed, "sub-agent")}.`] };
@@ -63,7 +82,7 @@ export async function extendRun(
   }
   if (!request) return extend(async () => ({ status: "added", run: id, owed, next: `moot briefs ${id}` }));
   const result = await driveToResult(request, extend);
-  const isLeft = result.status === "paused" || owedCount(readRun(context, id, { peek: true })) > 0;
+  const isLeft = result.status === "paused" || owedOf(readRun(context, id, { peek: true }))[adds] > 0;
   // `resume` would go to the run's own backend, which may not be the one that was named here.
   return isLeft
     ? { ...result, status: result.reason ? "paused" : "incomplete", next: "the same command again" }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { newFollowUp } from "../engine/added/follow-up.ts";
+import type { RunView } from "../engine/procedure.ts";
 import { type ExtendResult, extendRun, viewExtendResult } from "../kinds/extend.ts";
 import { kindOf } from "../kinds/index.ts";
 import { QUESTION_TYPES } from "../kinds/poll/survey/question.ts";
@@ -45,12 +46,8 @@ export const ask = operation({
     const { followUp } = await kindOf(manifest).results();
     if (!followUp) throw invalidInput(`${manifest.id} is ${withArticle(manifest.kind)}, which has nobody to ask.`);
     const asked = { question, where, type, options, variant };
-    return extendRun(
-      manifest.id,
-      ({ study, state }) => newFollowUp(state, followUp(study, state, asked)),
-      flags,
-      context,
-    );
+    const recordsFor = ({ study, state }: RunView) => newFollowUp(state, followUp(study, state, asked));
+    return extendRun(manifest.id, { adds: "follow-up", recordsFor }, flags, context);
   },
   view: viewExtendResult,
 });

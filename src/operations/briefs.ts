@@ -116,7 +116,12 @@ export const briefs = operation({
     const isStaged = added.length === 0 || !procedure.complete(state);
     const stage = isStaged ? [...openJobs(run)] : added;
     const complete = isComplete(run) && !isUnfinished(run);
-    const owed = complete ? [] : owedInOrder(run, stage);
+    // An added job that was given up is handed out again, but not by the command that gives it up.
+    const wanted = stage.filter(({ id, added }) => {
+      if (!added) return !complete;
+      return !options.skipMissing || !isSettled(state.jobs.get(id));
+    });
+    const owed = owedInOrder(run, wanted);
     fs.mkdirSync(path.join(run.folder, "answers"), { recursive: true });
     writeBriefFiles(run, owed.slice(0, Math.max(wave, WRITTEN_AHEAD)));
     const listed = owed.slice(0, owed.length <= LISTED_WHOLE ? undefined : wave).map(({ id: job, card }, i) => ({

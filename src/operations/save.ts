@@ -56,7 +56,10 @@ function openJob(run: Run, typed: string): Job {
   if (!job) throw new MootError("refused", `The round of ${typed} is closed, and takes no more answers.`);
   if (others.length === 0) return job;
   const advice = "Name the one that this reply is for.";
-  throw new MootError("invalid-input", `${typed} has several jobs: ${some(named)}. ${advice}`);
+  throw new MootError(
+    "invalid-input",
+    `${typed} has several jobs: ${some([job, ...others].map(({ id }) => id))}. ${advice}`,
+  );
 }
 
 export const save = operation({

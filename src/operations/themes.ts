@@ -1,8 +1,11 @@
 import * as z from "zod";
-import { newPiles, type SortingRequest } from "../engine/added/piles.ts";
+import { FEWEST_TEXTS, newPiles, type SortingRequest, sortedSubject } from "../engine/added/piles.ts";
+import { TEXTS_PER_JOB } from "../engine/added/sorting.ts";
 import type { RecordEvent } from "../engine/events.ts";
-import type { RunView, Subject } from "../engine/procedure.ts";
+import { addedJobs, type RunView, type Subject } from "../engine/procedure.ts";
+import { isOwed, reasonOf } from "../engine/state.ts";
 import { refuseProblems } from "../error.ts";
+import type { DriveResult } from "../kinds/drive.ts";
 import { type ExtendResult, extendRun, viewExtendResult } from "../kinds/extend.ts";
 import { readRun } from "../kinds/index.ts";
 import type { Context } from "../runner/context.ts";
@@ -15,7 +18,7 @@ import { loadTable } from "../store/documents.ts";
 import { loadInput } from "../store/project.ts";
 import { runName } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
-import { quoted, some, suggestion } from "../text/words.ts";
+import { clip, quoted, some, suggestion } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
 const { themes: _, ...flags } = driveFlags;
@@ -53,6 +56,21 @@ function pilesFor(run: RunView, codebook?: Codebook, isFresh?: boolean): RecordE
   return newPiles(run, { codebook: codebook && themesIn(codebook, subjects), isFresh });
 }
 
+/** What to say of texts that a backend has left unsorted. */
+function shortfallOf(run: RunView, codebook?: Codebook): Partial<DriveResult> {
+  const { procedure, state } = run;
+  const unanswered = [...addedJobs(run)].filter(({ id, added }) => added?.isOptional && !state.jobs.get(id)?.answer);
+  const isLeft = unanswered.some(({ id }) => isOwed(state.jobs.get(id))) || pilesFor(run, codebook).length > 0;
+  if (isLeft) {
+    const reason = clip(reasonOf(state.jobs.get(unanswered.at(-1)?.id ?? ""), state), 400);
+    const advice = `Some answers are not sorted: ${reason}\nTry again, or name another --model.`;
+    return { status: "incomplete", advice, next: "the same command again" };
+  }
+  if (procedure.sorting?.subjects(state).some(({ id }) => sortedSubject(state, id))) return {};
+  const limits = `A question needs ${FEWEST_TEXTS} different answers, and a council at most ${TEXTS_PER_JOB.points} statements.`;
+  return { advice: `Nothing was sorted. ${limits}` };
+}
+
 export const themes = operation({
   summary: "have a model sort a run's open answers into themes, which code counts",
   example: "themes latest --codebook themes.txt",
@@ -67,12 +85,10 @@ export const themes = operation({
   }),
   async run({ run, codebook: file, again, encoding, ...rest }, context): Promise<ExtendResult> {
     const codebook = file === undefined ? undefined : await loadCodebook({ ...context, encoding }, file);
-    const result = await extendRun(run, (open) => pilesFor(open, codebook, again), { ...rest, themes: false }, context);
-    if (result.status !== "complete" || pilesFor(readRun(context, result.run as string), codebook).length === 0)
-      return result;
-    const advice =
-      "Some answers are not sorted, since the model's reply was invalid twice. Try again, or name another --model.";
-    return { ...result, status: "incomplete", advice, next: "the same command again" } as ExtendResult;
+    const recordsFor = (open: RunView): RecordEvent[] => pilesFor(open, codebook, again);
+    const result = await extendRun(run, { adds: "sorting", recordsFor }, { ...rest, themes: false }, context);
+    if (!("valid" in result) || result.status === "paused") return result;
+    return { ...result, ...shortfallOf(readRun(context, result.run as string), codebook) } as ExtendResult;
   },
   view: viewExtendResult,
 });

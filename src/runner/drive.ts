@@ -103,7 +103,7 @@ export async function driveRun(
   const { options, context } = request;
   const { state, study } = run;
   const { id } = study.manifest;
-  if (!request.onlyAdded) recordRunOptions(context, run, options);
+  if (!request.only) recordRunOptions(context, run, options);
   context.onProgress?.({ type: "start", text: `Run ${id} has started.`, run: id });
   const session = startSession({
     ...pool,
@@ -118,9 +118,11 @@ export async function driveRun(
   });
   const next = await driver(session);
   const pause = isComplete(run) && !isUnfinished(run) ? undefined : pauseOf(session);
+  // Added jobs do nothing about what paused the run's own.
+  const staysPaused = request.only && !run.procedure.complete(state);
   // Pausing removes the session's listener from the caller's signal.
   session.pause(INTERRUPTED);
-  if (pause?.message !== state.records.get("pause"))
+  if (!staysPaused && pause?.message !== state.records.get("pause"))
     run.append({ type: "record", key: "pause", value: pause?.message ?? null });
   return { pause, next };
 }

@@ -162,17 +162,20 @@ export interface PoolRequest {
   options: RunOptions;
   user: UserConfig;
   context: Context;
-  /** Only the run's added jobs are asked, and the backends that it recorded stay as they are. */
-  onlyAdded?: boolean;
+  /** Only these of the run's added jobs are asked, and the backends that it recorded stay as they are. */
+  only?: "added" | "sorting";
 }
 
 /** Whether the run sorts its open answers once they are in. One of an older format was not begun on those terms. */
-export const sortsByItself = ({ procedure, study }: RunView, { themes }: DriveFlags): boolean =>
-  themes ?? (procedure.sorting?.isDefault === true && study.manifest.format >= FIRST_WITH_THEMES);
+export function sortsByItself({ procedure, study }: RunView, { themes }: DriveFlags): boolean {
+  const { format, firstFormat = format } = study.manifest;
+  return themes ?? (procedure.sorting?.isDefault === true && firstFormat >= FIRST_WITH_THEMES);
+}
 
 /** The owed jobs that a request leaves alone. */
-export function heldJobs({ run, onlyAdded }: PoolRequest): Set<string> {
+export function heldJobs({ run, only }: PoolRequest): Set<string> {
   const held = new Set<string>();
-  if (onlyAdded) for (const job of owedJobs(run)) if (!job.added) held.add(job.id);
+  for (const { id, added } of only ? owedJobs(run) : [])
+    if (!added || (only === "sorting" && !added.isOptional)) held.add(id);
   return held;
 }

@@ -21,6 +21,7 @@ type Themes = z.output<typeof themes>;
 export type Codebook = Themes | Record<string, Themes>;
 
 const LIST_MARK = /^([-*•]|\d+[.)])\s+/;
+const HEADING_OR_RULE = /^(#+ |[-=*_]{3,}\s*$)/;
 
 interface Written {
   /** Where it stands, for an error. */
@@ -49,11 +50,11 @@ function checked(file: string, written: Written[]): Themes {
   return refuseRepeats(file, parsed as Themes);
 }
 
-/** A theme to a line, perhaps with a list's mark before it and its meaning after a colon. Headings are passed over. */
+/** A theme to a line, perhaps with a list's mark before it and its meaning after a colon. Headings, rules and bold are passed over. */
 function parseLines({ name: file, text }: Source): Themes {
   const written = text.split(/\r\n?|\n/).flatMap((line, i) => {
-    if (!line.trim() || /^#+ /.test(line)) return [];
-    const [name = "", ...rest] = line.trim().replace(LIST_MARK, "").split(/: |\t/);
+    if (!line.trim() || HEADING_OR_RULE.test(line)) return [];
+    const [name = "", ...rest] = line.trim().replace(LIST_MARK, "").replaceAll("**", "").split(/: |\t/);
     return { place: `${file}:${i + 1}`, name, meaning: rest.join(": ") };
   });
   return checked(file, written);
@@ -66,6 +67,7 @@ export function parseCodebook(source: Source): Codebook {
     source,
     z.record(z.string(), themes, "must be a list of themes, or a list under each question's id"),
   );
+  if (Object.keys(lists).length === 0) refuseProblems([`${source.name} has no themes. Write a list of them.`]);
   for (const list of Object.values(lists)) refuseRepeats(source.name, list);
   return lists;
 }

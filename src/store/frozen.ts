@@ -25,6 +25,7 @@ const sealed = (manifest: Manifest): string => prettyJson({ ...manifest, seal: s
 /** For a run of an older format that is about to gain what an older Moot would misread. */
 export function raiseFormat(folder: string, manifest: Manifest): void {
   if (manifest.format === FORMAT) return;
+  manifest.firstFormat ??= manifest.format;
   manifest.format = FORMAT;
   writeAtomic(path.join(folder, "run.json"), sealed(manifest), { durable: true });
 }

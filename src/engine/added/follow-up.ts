@@ -7,6 +7,7 @@ import type { Answer } from "../fields/field-type.ts";
 import type { AddedTask, Job } from "../jobs.ts";
 import { type Procedure, stagedJobs } from "../procedure.ts";
 import { recordsOf, type State } from "../state.ts";
+import { nextNumber } from "./numbers.ts";
 
 // A question that is put later to those who have answered, each of whom is reminded of what it said.
 
@@ -30,12 +31,15 @@ export const followUpsOf = <Q>(state: State): FollowUp<Q>[] => recordsOf(state, 
 
 export const followUpId = (job: string, { number }: FollowUp): string => `${job}+${number}`;
 
-/** Nothing if the run has this very follow-up, so that a command which is repeated carries it on. */
+/** A question that the run already has is carried on: it gains those who have not been asked it, and nobody is asked twice. */
 export function newFollowUp(state: State, asking: Omit<FollowUp, "number">): RecordEvent[] {
-  const earlier = followUpsOf(state);
-  if (earlier.some(({ number: _, ...same }) => JSON.stringify(same) === JSON.stringify(asking))) return [];
-  const number = Math.max(0, ...earlier.map((followUp) => followUp.number)) + 1;
-  return [{ type: "record", key: FOLLOW_UP_RECORD + number, value: { ...asking, number } }];
+  const wording = ({ ask, where, schema, question }: typeof asking): string =>
+    JSON.stringify([ask, where.toSorted(), schema.fields, question]);
+  const same = followUpsOf(state).find((earlier) => wording(earlier) === wording(asking));
+  const asked = [...new Map([...(same?.asked ?? []), ...asking.asked])];
+  if (asked.length === same?.asked.length) return [];
+  const number = same?.number ?? nextNumber(state, FOLLOW_UP_RECORD, /\+(\d+)$/);
+  return [{ type: "record", key: FOLLOW_UP_RECORD + number, value: { ...(same ?? asking), asked, number } }];
 }
 
 function recall(schema: AnswerSchema, answer: Answer = {}): string[] {

@@ -4,26 +4,46 @@ import type { RecordEvent, Respondent } from "../events.ts";
 import type { Job } from "../jobs.ts";
 import type { RunView, Subject } from "../procedure.ts";
 import { isOwed, recordsOf, type State } from "../state.ts";
-import { type Pile, portionsOf, sortedTexts, sortingJobs, TEXTS_PER_JOB, type Theme, themesOf } from "./sorting.ts";
+import { nextNumber } from "./numbers.ts";
+import {
+  isReadable,
+  type Pile,
+  portionsOf,
+  sortedTexts,
+  sortingJobs,
+  TEXTS_PER_JOB,
+  type Theme,
+  themesOf,
+} from "./sorting.ts";
 
 // Which texts a run has had sorted, and which it has yet to.
 
 const PILE_RECORD = "pile:";
 /** Fewer different texts than this can be read as they are. */
-const FEWEST_TEXTS = 4;
+export const FEWEST_TEXTS = 4;
 /** A run with fewer than this in all makes no call to sort them, unless it is asked to. */
 export const FEWEST_UNASKED = 10;
 const TYPICAL_TEXT = "word ".repeat(24);
 
-/** By subject: the pile that last replaced the others, and those that continue it. */
-export function currentPiles(state: State): Map<string, [Pile, ...Pile[]]> {
-  const bySubject = new Map<string, [Pile, ...Pile[]]>();
+/** A pile, and those that continue it under the same themes. */
+type Series = [Pile, ...Pile[]];
+
+const isSame = (a?: Theme[], b?: Theme[]): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Every series of the run, the oldest first. */
+function allSeries(state: State): Series[] {
+  const all: Series[] = [];
   for (const pile of recordsOf<Pile>(state, PILE_RECORD)) {
-    if (pile.continues) bySubject.get(pile.subject)?.push(pile);
-    else bySubject.set(pile.subject, [pile]);
+    const last = all.findLast(([first]) => first.subject === pile.subject);
+    if (!pile.continues && isReadable(pile, state)) all.push([pile]);
+    else if (pile.continues && last && isSame(pile.themes, themesOf(last[0], state))) last.push(pile);
   }
-  return bySubject;
+  return all;
 }
+
+/** By subject: its latest series, which alone has jobs. */
+export const currentPiles = (state: State): Map<string, Series> =>
+  new Map(allSeries(state).map((series) => [series[0].subject, series]));
 
 export interface SortedSubject {
   themes: Theme[];
@@ -34,11 +54,13 @@ export interface SortedSubject {
   by: Respondent[];
 }
 
-/** Nothing until one of the subject's jobs has been answered. */
+/** Nothing until one of the subject's jobs has been answered. Old themes stand until new ones have an answer. */
 export function sortedSubject(state: State, subject: string): SortedSubject | undefined {
-  const piles = currentPiles(state).get(subject);
-  const placesOf = new Map(piles?.flatMap((pile) => [...sortedTexts(pile, state)]));
-  if (!piles || placesOf.size === 0) return undefined;
+  const hasAnswer = (series: Series): boolean =>
+    series.flatMap(portionsOf).some(({ id }) => state.jobs.get(id)?.answer);
+  const piles = allSeries(state).findLast((series) => series[0].subject === subject && hasAnswer(series));
+  if (!piles) return undefined;
+  const placesOf = new Map(piles.flatMap((pile) => [...sortedTexts(pile, state)]));
   const answeredBy = piles.flatMap(portionsOf).flatMap(({ id }) => state.jobs.get(id)?.by ?? []);
   const by = [...new Map(answeredBy.map((own) => [`${own.backend} ${own.model}`, own])).values()];
   return { themes: themesOf(piles[0], state) ?? [], placesOf, isGiven: piles[0].themes !== undefined, by };
@@ -52,7 +74,7 @@ export interface SortingRequest {
   isFresh?: boolean;
 }
 
-type NewPile = Pick<Pile, "texts" | "themes" | "continues">;
+type NewPile = Pick<Pile, "texts" | "themes" | "continues" | "isFresh">;
 
 /** Only a request asks again for texts whose job was invalid twice. */
 function nextPile(subject: Subject, state: State, request?: SortingRequest): NewPile | undefined {
@@ -62,9 +84,9 @@ function nextPile(subject: Subject, state: State, request?: SortingRequest): New
   const fewest = given ? 1 : FEWEST_TEXTS;
   const most = subject.grain === "points" ? TEXTS_PER_JOB.points : Infinity;
   const whole = texts.length >= fewest && texts.length <= most ? { texts, themes: given } : undefined;
-  const hasOtherThemes = given && JSON.stringify(given) !== JSON.stringify(piles?.[0].themes);
-  const isUnderWay = piles?.some((pile) => [...sortingJobs(pile, state)].some(({ id }) => isOwed(state.jobs.get(id))));
-  if (!piles || hasOtherThemes || (request?.isFresh && !isUnderWay)) return whole;
+  const hasOtherThemes = given && !isSame(given, piles?.[0].themes);
+  if (request?.isFresh) return whole && { ...whole, isFresh: true };
+  if (!piles || hasOtherThemes) return whole;
 
   const isLost = ({ id }: { id: string }): boolean => !state.jobs.get(id)?.answer && !isOwed(state.jobs.get(id));
   const portions = piles.flatMap(portionsOf).filter((portion) => !(request && isLost(portion)));
@@ -83,10 +105,16 @@ function subjectsOf({ procedure, state }: RunView, isAsked: boolean): Subject[] 
   return isAsked || total >= FEWEST_UNASKED ? subjects : [];
 }
 
+function isRenaming(state: State): boolean {
+  const fresh = [...currentPiles(state).values()].filter(([first]) => first.isFresh).flat();
+  return fresh.some((pile) => [...sortingJobs(pile, state)].some(({ id }) => isOwed(state.jobs.get(id))));
+}
+
 /** The records that would put the run's unsorted texts into piles. */
-export function newPiles(run: RunView, request?: SortingRequest): RecordEvent[] {
+export function newPiles(run: RunView, asked?: SortingRequest): RecordEvent[] {
   const { study, state } = run;
-  let number = Math.max(0, ...recordsOf<Pile>(state, PILE_RECORD).map((pile) => pile.number));
+  const request = asked?.isFresh && isRenaming(state) ? { ...asked, isFresh: false } : asked;
+  let number = nextNumber(state, PILE_RECORD, /^themes\+(\d+)\./) - 1;
   return subjectsOf(run, request !== undefined).flatMap((subject): RecordEvent[] => {
     const next = nextPile(subject, state, request);
     if (!next) return [];

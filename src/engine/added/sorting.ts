@@ -24,6 +24,8 @@ export interface Pile extends Pick<Subject, "about" | "grain" | "texts"> {
   themes?: Theme[];
   /** It holds texts that came later, and adds to the subject's earlier piles. Any other pile replaces them. */
   continues?: true;
+  /** It was made by `--again`, which carries on while any such pile is under way. */
+  isFresh?: true;
 }
 
 interface Sorted {
@@ -75,6 +77,14 @@ function unknownThemes(answer: Answer): string[] {
   return [...unknown].map((number) => `"sorted" uses the number ${number}, which no theme has.`);
 }
 
+/** Themes are shown by name, so each needs its own. */
+function badThemes(answer: Answer): string[] {
+  const names = (answer as unknown as Sorted).themes?.map(({ name }) => oneLine(name).trim().toLowerCase()) ?? [];
+  if (names.length === 0) return ["name at least one theme."];
+  if (names.includes("") || new Set(names).size < names.length) return ["each theme needs a name of its own."];
+  return unknownThemes(answer);
+}
+
 function buildSchema(grain: Pile["grain"], count: number, given?: number): AnswerSchema {
   const max = given ?? MOST_THEMES[grain];
   const [most, what] =
@@ -87,7 +97,8 @@ function buildSchema(grain: Pile["grain"], count: number, given?: number): Answe
     maxItems: max,
     description: "Numbered from 1.",
   } as const;
-  return { fields: { themes, sorted }, required: ["themes", "sorted"], lenient: true, problemsOf: unknownThemes };
+  const problemsOf = grain === "themes" ? badThemes : unknownThemes;
+  return { fields: { themes, sorted }, required: ["themes", "sorted"], lenient: true, problemsOf };
 }
 
 const schemas = new Map<string, AnswerSchema>();
@@ -128,6 +139,10 @@ const answerTo = (id: string, state: State) => state.jobs.get(id)?.answer as Sor
 /** Nothing while they have yet to be named. */
 export const themesOf = (pile: Pile, state: State): Theme[] | undefined =>
   pile.themes ?? answerTo(`themes+${pile.number}.1`, state)?.themes?.map(({ name }) => ({ name: name.trim() }));
+
+/** False if answers use the numbers of themes whose names were lost with a damaged line. */
+export const isReadable = (pile: Pile, state: State): boolean =>
+  themesOf(pile, state) !== undefined || !portionsOf(pile).some(({ id }) => answerTo(id, state));
 
 /** The jobs that can be asked. Those after the first wait for the themes to be named. */
 export function* sortingJobs(pile: Pile, state: State, card = SORTER): Generator<Job> {

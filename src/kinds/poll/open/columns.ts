@@ -16,6 +16,8 @@ export function themeColumns({ definition }: Poll, state: State): Column[] {
       const names = sorted.placesOf.get(text)?.map((place) => sorted.themes[place]?.name as string);
       return names?.length === 0 ? [NO_THEME] : (names ?? []);
     };
-    return [[`${id}_themes`, (_, outcome) => saidIn(outcome)?.texts.flatMap(namesOf).join("; ") || undefined]];
+    const read: Column[1] = (_, outcome) =>
+      [...new Set(saidIn(outcome)?.texts.flatMap(namesOf))].join("; ") || undefined;
+    return [[`${id}_themes`, read]];
   });
 }
