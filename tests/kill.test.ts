@@ -4,7 +4,8 @@ import { startBatchProvider } from "./backends/http/batch-provider.ts";
 import { FANOUT, nexusProject, pages } from "./nexus/support.ts";
 import { killedAt } from "./support/kill.ts";
 import { example, startProvider } from "./support/provider.ts";
-import { on, panel, panelProject } from "./support/study.ts";
+import { playing } from "./support/sorter.ts";
+import { on, panel, panelProject, sortingOn } from "./support/study.ts";
 
 const KILLS = 50;
 /** The kills must reach past the writes that come before any answer: the sent briefs, or a task's first steps. */
@@ -31,6 +32,10 @@ async function online(study) {
 
 const KINDS = {
   panel: () => online(panel(12)),
+  async themes() {
+    const provider = await startProvider(playing());
+    return { project: panelProject(), study: panel(12), flags: sortingOn(provider), added: 2 };
+  },
   council: () => online([3, "Raise the price?", "--preset", "triad"]),
   async batch() {
     const provider = await startBatchProvider("openai", distinctReplies());
@@ -70,8 +75,9 @@ test.each(Object.keys(KINDS))(
   async (kind) => {
     const schedule = killPoints();
     for (let kills = 0; kills < KILLS; ) {
-      const { project, study, flags, between, provider, work = [] } = await KINDS[kind]();
-      const { run, calls } = await project.json("init", study);
+      const { project, study, flags, between, provider, work = [], added = 0 } = await KINDS[kind]();
+      const { run, calls: planned } = await project.json("init", study);
+      const calls = planned + added;
       let kept = [];
       for (let ended = false; !ended; between?.()) {
         const { n, when } = schedule.shift();

@@ -6,7 +6,8 @@ import { answerAs } from "../support/models.ts";
 import { picturesIn } from "../support/pictures.ts";
 import { repository, scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
-import { giveOpinion, on, unitOf } from "../support/study.ts";
+import { countsOf, isSorting, playing, THEMES } from "../support/sorter.ts";
+import { giveOpinion, on, sortingOn, unitOf } from "../support/study.ts";
 
 // The command line made each of these, with a loopback mock or a host answering. Every release must open them, so they never change.
 const STORED = path.join(repository, "tests/fixtures/stored");
@@ -36,6 +37,8 @@ test.each([
   ["format-3-audit", "C001"],
   ["format-3-pictures", "S001"],
   ["format-3-survey", "R001"],
+  ["format-4-survey", "R001"],
+  ["format-4-council", "product-manager"],
 ])("every reader opens the stored %s whole", async (name, unit) => {
   const { moot, json } = stored(name);
   expect((await json("inspect", "latest")).warnings).toEqual([]);
@@ -166,4 +169,47 @@ test("a kept audit is still stated by a new panel", async () => {
     on(await startProvider()),
   );
   expect(tally.audits).toMatchObject([{ audit: { controls: { passed: 16, of: 16 }, rewording: 0.05, error: 0.1 } }]);
+});
+
+test("a survey in format 4 gives the same themes and follow-up for each version", async () => {
+  const { variants, ladders } = (await stored("format-4-survey").json("tally", "latest")).tally;
+  expect(ladders).toHaveLength(2);
+  const against = { [THEMES.price]: 2, [THEMES.time]: 1 };
+  expect(variants.map(({ open }) => countsOf(open.why_no))).toEqual([against, against]);
+  expect(variants.map(({ followUps }) => followUps["follow-up-1"])).toMatchObject([
+    { base: 1.8, shares: { yes: 0.4 } },
+    { base: 2.1, shares: { yes: 0.4 } },
+  ]);
+});
+
+test("a council in format 4 keeps its merged points and its follow-up", async () => {
+  const { synthesis } = await stored("format-4-council").json("tally", "latest");
+  expect([synthesis.mergedBy, synthesis.risks.map(({ raisedBy }) => raisedBy.length)]).toEqual(["model", [2, 1]]);
+  expect(synthesis.followUps[0].sides.map(({ stance, count }) => [stance, count])).toEqual([
+    ["May", 2],
+    ["June", 1],
+  ]);
+});
+
+test.each(["panel", "jury", "council", "format-2-panel", "format-3-panel", "format-3-survey"])(
+  "the stored %s is raised to format 4 by a follow-up, keeps its result, and sorts nothing unasked",
+  async (name) => {
+    const provider = await startProvider();
+    const { json, readRun } = stored(name);
+    const resultOf = ({ tally, synthesis }) => [tally?.rate, tally?.counts, tally?.questions, synthesis?.risks];
+    const before = await json("tally", "latest");
+    const after = await json("ask", "latest", "Sure?", "--type", "yesno", sortingOn(provider));
+    expect(JSON.parse(readRun(after.run, "run.json")).format).toBe(4);
+    expect([provider.requests.length > 0, provider.requests.some(isSorting)]).toEqual([true, false]);
+    expect(resultOf(await json("tally", "latest"))).toEqual(resultOf(before));
+    expect((await json("inspect", "latest")).warnings).toEqual([]);
+  },
+);
+
+test("an older run is raised to format 4 by its themes", async () => {
+  const { json, readRun, write } = stored("panel");
+  write("themes.txt", "Cost: the price");
+  const provider = await startProvider(playing());
+  const { run, tally } = await json("themes", "latest", "--codebook", "themes.txt", sortingOn(provider));
+  expect([JSON.parse(readRun(run, "run.json")).format, tally.open.why_no.sorted]).toEqual([4, 3]);
 });

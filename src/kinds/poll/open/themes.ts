@@ -1,4 +1,4 @@
-import { sum, tidied } from "../../../analysis/describe.ts";
+import { tidied } from "../../../analysis/describe.ts";
 import { typical } from "../../../analysis/typical.ts";
 import { type SortedSubject, sortedSubject } from "../../../engine/added/piles.ts";
 import type { Respondent } from "../../../engine/events.ts";
@@ -58,16 +58,34 @@ interface Entry extends Said {
   card: Card;
   job: JobState;
   places: (number[] | undefined)[];
+  /** All those places, each once. */
+  themes: number[];
 }
 
-const isSorted = (entry?: Entry): entry is Entry => entry?.places.some((place) => place !== undefined) ?? false;
+const isSorted = (entry?: Entry): entry is Entry => entry !== undefined && entry.themes.length > 0;
 
-function countAmong(entries: (Entry | undefined)[], place: number): ThemeCount {
-  const sorted = entries.filter(isSorted);
-  const own = sorted.filter(({ places }) => places.some((own) => own?.includes(place)));
-  const weigh = (some: Entry[]): number => sum(some.map(({ weight }) => weight));
-  return { count: own.length, share: sorted.length ? tidied(weigh(own) / weigh(sorted)) : null };
+/** Counts every theme in one pass, and gives the function that looks one up by its place. */
+function countAmong(entries: (Entry | undefined)[]): (place: number) => ThemeCount {
+  const totals = new Map<number, { count: number; weight: number }>();
+  let whole = 0;
+  for (const entry of entries) {
+    if (!isSorted(entry)) continue;
+    whole += entry.weight;
+    for (const place of entry.themes) {
+      const total = totals.get(place) ?? { count: 0, weight: 0 };
+      total.count += 1;
+      total.weight += entry.weight;
+      totals.set(place, total);
+    }
+  }
+  return (place) => {
+    const { count = 0, weight = 0 } = totals.get(place) ?? {};
+    return { count, share: whole ? tidied(weight / whole) : null };
+  };
 }
+
+const mapValues = <A, B>(record: Record<string, A>, change: (value: A) => B): Record<string, B> =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
 
 function quotesFrom({ definition }: Frame, said: [string, Card][], most: number, title?: string): TypicalQuote[] {
   const { groupBy } = definition.tally;
@@ -90,20 +108,23 @@ function countThemes(
 ): CountedTheme[] {
   const yes = frame.definition.method === "shares" || question.reasonsOf ? undefined : yesPart(frame.definition);
   const onSide = (side: number) => given(entries).filter(({ job }) => yes?.(job.answer ?? {}) === side);
-  const sides = yes && { yes: onSide(1), no: onSide(0) };
+  const sides = yes && { yes: countAmong(onSide(1)), no: countAmong(onSide(0)) };
+  const all = countAmong(entries);
+  const groups = byGroup(frame.groupings, entries, countAmong);
   const countTheme = (name: string | null, place: number): CountedTheme => {
+    const givers = entries.filter((entry): entry is Entry => entry?.themes.includes(place) === true);
     const saying = (fits: (places: number[]) => boolean): [string, Card][] =>
-      given(entries).flatMap(({ texts, places, card }) =>
+      givers.flatMap(({ texts, places, card }) =>
         texts.flatMap((text, i): [string, Card][] => (fits(places[i] ?? []) ? [[text, card]] : [])),
       );
     const mainly = saying(([main]) => main === place);
     const said = mainly.length ? mainly : saying((places) => places.includes(place));
     return {
       name,
-      ...countAmong(entries, place),
+      ...all(place),
       quotes: quotesFrom(frame, said, THEME_QUOTES, name ?? ""),
-      sides: sides && { yes: countAmong(sides.yes, place), no: countAmong(sides.no, place) },
-      groups: byGroup(frame.groupings, entries, (some) => countAmong(some, place)),
+      sides: sides && { yes: sides.yes(place), no: sides.no(place) },
+      groups: mapValues(groups, (values) => mapValues(values, (countOf) => countOf(place))),
     };
   };
   const named = sorted.themes.map(({ name }, place) => countTheme(name, place));
@@ -123,7 +144,11 @@ function openFigures(
   const entries = frame.cards.map((card, i): Entry | undefined => {
     const job = variant.counted[i];
     const said = question.saidIn(job);
-    return job && said && { ...said, card, job, places: said.texts.map(placesOf) };
+    if (!job || !said) return undefined;
+    const { texts, weight } = said;
+    const places = texts.map(placesOf);
+    const themes = places.length === 1 ? (places[0] ?? []) : [...new Set(given(places).flat())];
+    return { texts, weight, card, job, places, themes };
   });
   const all = given(entries).flatMap(({ texts, card }) => texts.map((text): [string, Card] => [text, card]));
   return {
