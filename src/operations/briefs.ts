@@ -101,7 +101,7 @@ export const briefs = operation({
   input: z.strictObject({
     run: runName,
     wave: option(size, "<size>", "how many briefs make a wave"),
-    skipMissing: toggle("give up on a council's agents that have no valid answer, so the round closes"),
+    skipMissing: toggle("give up on a council's silent agents, so the round closes, or on sorting themes"),
   }),
   async run(options, context): Promise<BriefsResult> {
     const run = options.skipMissing ? await withRun(context, options.run, skipOpen) : readRun(context, options.run);

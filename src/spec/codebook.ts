@@ -54,7 +54,11 @@ function checked(file: string, written: Written[]): Themes {
 function parseLines({ name: file, text }: Source): Themes {
   const written = text.split(/\r\n?|\n/).flatMap((line, i) => {
     if (!line.trim() || HEADING_OR_RULE.test(line)) return [];
-    const [name = "", ...rest] = line.trim().replace(LIST_MARK, "").replaceAll("**", "").split(/: |\t/);
+    const [name = "", ...rest] = line
+      .trim()
+      .replace(LIST_MARK, "")
+      .replaceAll("**", "")
+      .split(/:\s|\t/);
     return { place: `${file}:${i + 1}`, name, meaning: rest.join(": ") };
   });
   return checked(file, written);

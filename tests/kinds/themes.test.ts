@@ -350,7 +350,7 @@ describe("a codebook", () => {
   test("is read from text, Markdown, YAML, JSON, CSV and a workbook alike", async () => {
     const { json, write, dir, provider } = await panelAfter(24, playing(), "--no-themes");
     const files = {
-      "a.txt": "Cost: the price, or fees\r\n\r\nSaves time\r\n",
+      "a.txt": "Cost:\u00a0the price, or fees\r\n\r\nSaves time\r\n",
       "a.md": "# Themes\n\n- **Cost**: the price, or fees\n\n---\n2. Saves time\n",
       "a.yml": "- name: Cost\n  meaning: the price, or fees\n- Saves time\n",
       "a.json": listed,
