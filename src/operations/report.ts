@@ -1,5 +1,7 @@
 import path from "node:path";
 import * as z from "zod";
+import type { Respondent } from "../engine/events.ts";
+import { HOST } from "../engine/events.ts";
 import { isUnfinished } from "../engine/procedure.ts";
 import { describeSource, provenanceOf, respondentName } from "../engine/provenance.ts";
 import { MootError } from "../error.ts";
@@ -29,12 +31,14 @@ export interface ReportResult extends Result {
   finished: boolean;
 }
 
+const modelName = (by: Respondent): string => (by.backend === HOST.backend ? "an AI assistant" : respondentName(by));
+
 function pageOf(run: Run, { sections, material, method = [], failures, ...content }: ReportContent): Page {
   const { manifest, definition } = run.study;
   const provenance = provenanceOf(run.study, run.state);
   const [first, ...others] = provenance.answeredBy;
   const facts = [kindOf(manifest).label, manifest.createdAt.slice(0, 10)];
-  if (first) facts.push(`answered by ${others.length ? count(others.length + 1, "model") : respondentName(first)}`);
+  if (first) facts.push(`answered by ${others.length ? count(others.length + 1, "model") : modelName(first)}`);
   const isFinished = !isUnfinished(run);
   const closing = [
     ...method,

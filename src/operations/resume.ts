@@ -1,4 +1,5 @@
 import * as z from "zod";
+
 import { newPiles } from "../engine/added/piles.ts";
 import { owedJobs } from "../engine/procedure.ts";
 import { driveToResult, type RunResult, resultOf, resumedRequest, viewRunResult } from "../kinds/drive.ts";
@@ -6,6 +7,7 @@ import { kindOf, readRun, withRun } from "../kinds/index.ts";
 import { type DriveFlags, driveFlags } from "../runner/flags.ts";
 import { preview } from "../runner/forecast.ts";
 import { sortsByItself } from "../runner/run-options.ts";
+import { pick } from "../spec/option.ts";
 import { runName } from "../store/runs.ts";
 import { operation } from "./operation.ts";
 
@@ -27,8 +29,7 @@ export const resume = operation({
       await kind.checkResume?.(run.study, context);
       const [owed] = owedJobs(run);
       const route = run.state.records.get("route") as DriveFlags | undefined;
-      const hasUnsorted =
-        route && sortsByItself(run, { themes: flags.themes ?? route.themes }) && newPiles(run).length > 0;
+      const hasUnsorted = route && sortsByItself(run, { ...route, ...pick(flags, flags) }) && newPiles(run).length > 0;
       // A kind that drives itself may have work left that is no job.
       if (!owed && !hasUnsorted && !kind.driver) return resultOf(run, context);
       return driveToResult(await resumedRequest(run, flags, context), (use) => use(run));

@@ -166,10 +166,14 @@ export interface PoolRequest {
   only?: "added" | "sorting";
 }
 
-/** Whether the run sorts its open answers once they are in. One of an older format was not begun on those terms. */
-export function sortsByItself({ procedure, study }: RunView, { themes }: DriveFlags): boolean {
+/**
+ * Whether the run sorts its open answers once they are in. One of an older format was not begun on those terms,
+ * and the local model sorts too badly.
+ */
+export function sortsByItself({ procedure, study }: RunView, options: Partial<RunOptions>): boolean {
   const { format, firstFormat = format } = study.manifest;
-  return themes ?? (procedure.sorting?.isDefault === true && firstFormat >= FIRST_WITH_THEMES);
+  const isLocal = (namesIn(options)[0] ?? options.fallback) === "local";
+  return options.themes ?? (procedure.sorting?.isDefault === true && firstFormat >= FIRST_WITH_THEMES && !isLocal);
 }
 
 /** The owed jobs that a request leaves alone. */

@@ -443,3 +443,10 @@ describe("a council's points", () => {
     expect([synthesis.mergedBy, provider.requests.length]).toEqual(["wording", 3]);
   });
 });
+
+test("the local model sorts only when it is asked to", async () => {
+  const { json } = panelProject();
+  const forecast = (...flags) => json("run", panel(20), "--backend", "local", "--dry-run", ...flags);
+  expect(await forecast()).toMatchObject({ calls: 20, themeCalls: 0 });
+  expect(await forecast("--themes")).toMatchObject({ calls: 22, themeCalls: 2 });
+});

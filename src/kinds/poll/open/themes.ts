@@ -89,10 +89,8 @@ const mapValues = <A, B>(record: Record<string, A>, change: (value: A) => B): Re
 
 function quotesFrom({ definition }: Frame, said: [string, Card][], most: number, title?: string): TypicalQuote[] {
   const { groupBy } = definition.tally;
-  const traitsOf = ({ id: _, ...card }: Card): TypicalQuote["traits"] => {
-    const names = (groupBy.length ? groupBy : Object.keys(card)).slice(0, TRAITS_NAMED);
-    return Object.fromEntries(names.map((name) => [name, cardText(card[name])]));
-  };
+  const traitsOf = (card: Card): TypicalQuote["traits"] =>
+    Object.fromEntries(groupBy.slice(0, TRAITS_NAMED).map((name) => [name, cardText(card[name])]));
   const texts = said.map(([text]) => text);
   return typical(texts, most, title).map((at) => {
     const [text, card] = said[at] as [string, Card];

@@ -70,7 +70,7 @@ function layoutMainReasons(tally: Tally): Doc {
   const about = variant ? `${tally.ladder ? `at ${variant.name}` : inQuotes(variant.name)}, ` : "";
   const headOf = ({ reasonsOf, ask, answers, sorted }: OpenFigures) => ({
     ...(reasonsOf ? REASON_HEADS[reasonsOf] : { title: ask }),
-    note: about + (tally.method === "shares" && sorted > 0 ? "% of people, " : "") + count(answers, "answer"),
+    note: about + (tally.method === "shares" && sorted > 0 ? "% of that side, " : "") + count(answers, "answer"),
   });
   // A study that asks for no reasons leads with its first open question, once that is sorted.
   const shown = (reasons.length ? reasons : open.filter(([, { sorted }]) => sorted > 0).slice(0, 1)).map(
