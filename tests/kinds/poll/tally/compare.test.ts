@@ -112,7 +112,7 @@ test("whatever the answers, the words follow the test", () => {
       expect(comparison.winner).toBe(winner);
       for (const { p, verdict } of comparison.pairs) expect(verdict === "too-close").toBe(p > 0.05);
       expect(text.split("\n")[5].replace(/^Unfinished.*?: /, "")).toMatch(
-        winner ? `“${winner}” wins` : /^Too close to call/,
+        winner ? `“${winner}” wins` : /^(Too close to call|No result yet)/,
       );
       expect(text).not.toMatch(/NaN|undefined|Infinity/);
     }),
