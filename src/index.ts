@@ -11,6 +11,8 @@ export { type ErrorCode, MootError } from "./error.ts";
 export type { Audit } from "./kinds/audit/summarize.ts";
 export type { Synthesis } from "./kinds/council/synthesis.ts";
 export type { Tally } from "./kinds/poll/tally/tally.ts";
+export type { Finding } from "./kinds/review/definition.ts";
+export type { Review } from "./kinds/review/summarize.ts";
 export type { Progress, Result } from "./runner/context.ts";
 export type { Picture } from "./spec/picture.ts";
 
@@ -39,6 +41,8 @@ function exported<N extends OperationName>(
 
 export const run = exported("run");
 export const resume = exported("resume");
+export const review = exported("review");
+export const dismiss = exported("dismiss");
 export const ask = exported("ask");
 export const themes = exported("themes");
 export const audit = exported("audit");

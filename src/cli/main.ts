@@ -17,7 +17,7 @@ setTimeout(() => process.getBuiltinModule("node:v8").setFlagsFromString("--heap-
 /** As in git, what follows `--` in a review is pathspecs. */
 function withPathFlags(args: string[]): string[] {
   const end = args.indexOf("--");
-  if (end < 0 || !args.slice(0, end).some((arg) => /^--diff(=|$)/.test(arg))) return args;
+  if (end < 0 || !args.slice(0, end).some((arg) => /^(review$|--diff(=|$))/.test(arg))) return args;
   return [...args.slice(0, end), ...args.slice(end + 1).map((pathspec) => `--path=${pathspec}`)];
 }
 

@@ -73,6 +73,8 @@ export interface Procedure {
   sorting?: Sorting;
   /** The jobs that the run has gained since it was frozen. They belong to no stage, and never close. */
   added?(state: State): Iterable<Job>;
+  /** For the forecast: jobs like those that the answers still to come will add. */
+  foreseen?(state: State): Job[];
 }
 
 /** A run as the pure parts see it. */

@@ -19,7 +19,7 @@ export const respondentName = ({ backend, model }: Respondent): string =>
 export function provenanceOf({ manifest }: Study, state: State): Provenance {
   const answeredBy = [...state.respondents.values()].sort((a, b) => (respondentName(a) < respondentName(b) ? -1 : 1));
   const flags = (state.records.get("flags") as string[] | undefined) ?? [];
-  const words = ["moot", isSelfDriven(state) ? "run" : "init", ...manifest.arguments, ...flags];
+  const words = ["moot", manifest.command ?? (isSelfDriven(state) ? "run" : "init"), ...manifest.arguments, ...flags];
   // Rounded, since the order in which calls ended would otherwise show in the last digits.
   const spend = { ...state.spend, costUsd: Number(state.spend.costUsd.toFixed(8)) };
   return { answeredBy, spend, reproduce: words.map(shellWord).join(" ") };

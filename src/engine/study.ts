@@ -62,7 +62,9 @@ export interface Manifest extends Setup {
   budget: number;
   wave: number;
   approval: "not-needed" | "user" | "pending";
-  /** The arguments of `moot run` or `moot init` that make this run again. */
+  /** Given where a command of its own, and not `run` or `init`, starts such a run. */
+  command?: string;
+  /** The arguments that make this run again. */
   arguments: string[];
   /** SHA-256 of each frozen file. */
   hashes: Record<string, string>;

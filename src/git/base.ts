@@ -15,13 +15,14 @@ async function fetchCommand(call: GitCall, base: string, shallow: boolean): Prom
   return words.map(shellWord).join(" ");
 }
 
-/** BASE as a commit that shares history with HEAD. */
-export async function baseCommit(call: GitCall, base: string): Promise<string> {
+/** BASE as a commit that shares history with HEAD. `named` is what an error calls it. */
+export async function baseCommit(call: GitCall, base: string, named = `--diff ${base}`): Promise<string> {
   const found = await tryGit(["rev-parse", "--verify", "--quiet", "--end-of-options", `${base}^{commit}`], call);
   const commit = found.exitCode === 0 ? found.stdout.trim() : undefined;
   if (commit && (await tryGit(["merge-base", commit, "HEAD"], call)).exitCode === 0) return commit;
-  const refuse = (message: string) => new MootError("invalid-input", `--diff ${base}: ${message}`);
-  if (/not a git repository/.test(found.stderr)) throw refuse(`${call.cwd} is not in a git repository. Use --doc.`);
+  const refuse = (message: string) => new MootError("invalid-input", `${named}: ${message}`);
+  if (/not a git repository/.test(found.stderr))
+    throw refuse(`${call.cwd} is not in a git repository. A council can read files with --doc.`);
   if (base.includes("..")) throw refuse("name only the base, such as origin/main. It is compared with HEAD.");
   const shallow = (await git(["rev-parse", "--is-shallow-repository"], call)).trim() === "true";
   const fetch = await fetchCommand(call, base, shallow);
@@ -32,3 +33,30 @@ export async function baseCommit(call: GitCall, base: string): Promise<string> {
 
 export const headCommit = async (call: GitCall): Promise<string> =>
   (await git(["rev-parse", "--verify", "HEAD"], call)).trim();
+
+const USUAL_BASES = ["origin/main", "origin/master", "main", "master"];
+
+/** The branch that the remote's HEAD points to, or else the first of the usual ones that exists. */
+export async function defaultBase(call: GitCall): Promise<string> {
+  const remote = await tryGit(["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"], call);
+  if (/not a git repository/.test(remote.stderr))
+    throw new MootError("invalid-input", `${call.cwd} is not in a git repository, so there is no change to review.`);
+  for (const name of [remote.stdout.trim(), ...USUAL_BASES].filter(Boolean))
+    if ((await tryGit(["rev-parse", "--verify", "--quiet", `${name}^{commit}`], call)).exitCode === 0) return name;
+  const advice = 'Name the branch that this one started from, as in "moot review develop".';
+  throw new MootError("invalid-input", `There is no main or master branch here. ${advice}`);
+}
+
+/** Nothing where HEAD is detached. */
+export const currentBranch = async (call: GitCall): Promise<string | undefined> =>
+  (await tryGit(["symbolic-ref", "--quiet", "--short", "HEAD"], call)).stdout.trim() || undefined;
+
+/** The messages of the newest commits after `from`, oldest first. */
+export async function commitMessages(call: GitCall, from: string, to: string, most: number): Promise<string[]> {
+  const log = await git(
+    ["rev-list", "--no-merges", `--max-count=${most}`, "--encoding=UTF-8", "--format=%B%x00", `${from}..${to}`],
+    call,
+  );
+  const messages = log.split("\0").map((entry) => entry.replace(/^\s*commit \w+\n/, "").trim());
+  return messages.filter(Boolean).reverse();
+}

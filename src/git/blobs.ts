@@ -13,13 +13,20 @@ export async function loadSizes(call: GitCall, ids: readonly string[]): Promise<
 }
 
 /** Each file that exists, by its object id or `COMMIT:PATH`. No filter or attribute applies. */
-export async function loadBlobs(call: GitCall, names: readonly string[]): Promise<Map<string, Buffer>> {
-  const output = await gitBytes(["cat-file", "--batch"], { ...call, stdin: linesOf(names) });
+export async function loadBlobs(
+  call: GitCall,
+  names: readonly string[],
+  followsLinks = false,
+): Promise<Map<string, Buffer>> {
+  const output = await gitBytes(["cat-file", "--batch", ...(followsLinks ? ["--follow-symlinks"] : [])], {
+    ...call,
+    stdin: linesOf(names),
+  });
   const blobs = new Map<string, Buffer>();
   let at = 0;
   for (const name of names) {
     const start = output.indexOf("\n", at) + 1;
-    const [, type, size] = /^\w+ (\w+) (\d+)\n$/.exec(output.toString("utf8", at, start)) ?? [];
+    const [, type, size] = /^(?:\w+ )?(\w+) (\d+)\n$/.exec(output.toString("utf8", at, start)) ?? [];
     if (type === "blob") blobs.set(name, output.subarray(start, start + Number(size)));
     at = type ? start + Number(size) + 1 : start;
   }

@@ -55,10 +55,14 @@ export async function listChanges(call: GitCall, from: string, to: string): Prom
 export const listPaths = (call: GitCall, from: string, to: string, pathspecs: readonly string[]): Promise<string[]> =>
   gitFields([...DIFF_TREE, "--name-only", "-z", from, to, "--", ...pathspecs], call);
 
-/** Files that are edited, staged or untracked. */
-export async function listUncommitted(call: GitCall, pathspecs: readonly string[]): Promise<string[]> {
+/** Files that are edited, untracked or, unless `onlyUnstaged`, staged. */
+export async function listUncommitted(
+  call: GitCall,
+  pathspecs: readonly string[],
+  onlyUnstaged = false,
+): Promise<string[]> {
   if ((await git(["rev-parse", "--is-inside-work-tree"], call)).trim() !== "true") return [];
   const options = ["--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty"];
   const lines = await gitFields(["status", "--porcelain", "-z", ...options, "--", ...pathspecs], call);
-  return lines.map((line) => line.slice(3));
+  return lines.filter((line) => !onlyUnstaged || line[1] !== " ").map((line) => line.slice(3));
 }

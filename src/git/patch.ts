@@ -32,3 +32,10 @@ export function renderPatch(entry: ChangedFile, hunks: string): string {
   const details = [...modeLines(entry), ...moveLines(entry), ...indexLines(entry)];
   return [`diff --git ${a} ${b}`, ...details, ...names, hunks].join("\n");
 }
+
+export function noteOn({ before, after, status }: ChangedFile): string {
+  if (!before || !after) return after ? "new" : "deleted";
+  const moved =
+    before.path === after.path ? [] : [`${status.startsWith("C") ? "copied" : "renamed"} from ${before.path}`];
+  return [...moved, ...(before.mode === after.mode ? [] : [`mode ${before.mode} became ${after.mode}`])].join(", ");
+}

@@ -7,7 +7,7 @@ import { some } from "../text/words.ts";
 import { loadBlobs, loadSizes, loadStart } from "./blobs.ts";
 import { isExecutable, isSubmodule, listChanges, listPaths, pathOf, type Version, versionsOf } from "./list.ts";
 import { globMatcher, isLockFile } from "./names.ts";
-import { renderPatch } from "./patch.ts";
+import { noteOn, renderPatch } from "./patch.ts";
 import { diffTexts, generatedAt } from "./scratch.ts";
 import { type BytesOf, type Candidate, judgeContent, readSides, selectByName } from "./select.ts";
 import { isNotebook } from "./text.ts";
@@ -24,6 +24,17 @@ export interface ChangeRequest {
   exclude: readonly string[];
   /** The most that the patches may hold together. */
   maxBytes: number;
+}
+
+export interface ShownFile {
+  path: string;
+  /** As `git diff` gives it, and its hunks alone. */
+  patch: string;
+  hunks: string;
+  /** The whole file after the change. Empty if it was deleted, or only its name or mode changed. */
+  text: string;
+  /** What happened to it, besides its lines: "new", "renamed from a.ts". */
+  note: string;
 }
 
 /** Files are read in groups of about this size, so that a huge change is refused before most of it is read. */
@@ -83,6 +94,8 @@ async function judgeLarge(call: GitCall, file: Candidate, sizeOf: SizeOf, maxByt
 interface FileDiff {
   file: Candidate;
   hunks: string;
+  /** The whole file, after the change. */
+  text: string;
   altered: Altered["reason"][];
 }
 
@@ -94,7 +107,7 @@ async function diffFiles(call: GitCall, files: Candidate[], bytesOf: BytesOf, ma
   const allHunks = await diffTexts(call, pairs, maxBytes);
   return allHunks?.map((hunks, i): FileDiff => {
     const altered = sides[i]?.flatMap((side) => side.altered) ?? [];
-    return { file: files[i] as Candidate, hunks, altered };
+    return { file: files[i] as Candidate, hunks, text: pairs[i]?.[1] ?? "", altered };
   });
 }
 
@@ -150,6 +163,8 @@ export async function readChange(call: GitCall, request: ChangeRequest, mask = c
   }
   // A later group may have shown that a value in an earlier one is secret.
   for (const diff of diffs) diff.hunks = mask.repeats(diff.hunks);
-  const shown = diffs.map(({ file, hunks }) => ({ path: pathOf(file), patch: renderPatch(file, hunks) }));
+  const shown = diffs.map(({ file, hunks, text }): ShownFile => {
+    return { path: pathOf(file), patch: renderPatch(file, hunks), hunks, text: mask.repeats(text), note: noteOn(file) };
+  });
   return { shown, leftOut, altered: diffs.flatMap(alterationsOf) };
 }

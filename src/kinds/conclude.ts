@@ -28,7 +28,7 @@ export async function conclude({ folder, study, state }: Run, project: Project, 
   const stem = path.join(folder, kind.resultName + (cut ? "-cut" : ""));
   writeAtomic(`${stem}.json`, prettyJson(summary[kind.resultName as keyof BaseSummary]));
   writeAtomic(`${stem}.md`, renderMarkdown(view(summary, "file")));
-  keep?.(summary, project);
+  keep?.(summary, project, { study, state });
   return { ...summary, path: `${stem}.md` };
 }
 

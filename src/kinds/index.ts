@@ -9,9 +9,10 @@ import { council } from "./council/index.ts";
 import { fanout } from "./fanout/index.ts";
 import type { BaseSummary, Kind, Starter } from "./kind.ts";
 import { jury, panel, survey } from "./poll/index.ts";
+import { review } from "./review/index.ts";
 
 /** Every kind of run. Nothing else asks which kind a run is. */
-export const KINDS = { audit, panel, jury, fanout, council };
+export const KINDS = { audit, panel, jury, fanout, council, review };
 
 /** What `moot new` starts, by name. */
 export const STARTERS = { panel, survey, jury, fanout, council } satisfies Record<string, Starter>;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { FollowUp } from "../engine/added/follow-up.ts";
-import type { Column } from "../engine/export.ts";
+import type { Column, ExportTable } from "../engine/export.ts";
 import type { Procedure } from "../engine/procedure.ts";
 import type { State } from "../engine/state.ts";
 import type { BaseDefinition, Draft, Study } from "../engine/study.ts";
@@ -65,8 +65,12 @@ export interface Results<D extends BaseDefinition = BaseDefinition, S = BaseSumm
   followUp?(study: Study<D>, state: State, input: FollowUpInput): Omit<FollowUp, "number">;
   /** What an export has, besides the answers. */
   columns?(study: Study<D>, state: State): Column[];
+  /** Given where an export has a row for something other than a job. */
+  table?(summary: S): ExportTable;
+  /** Given where there are findings in code. */
+  sarif?(summary: S): { document: object; results: number };
   /** Stores what later runs are to know of this one. It is the only part that is not pure. */
-  keep?(summary: S, project: Project): void;
+  keep?(summary: S, project: Project, run: { study: Study<D>; state: State }): void;
 }
 
 /** All that differs between kinds of run. What not every command needs is loaded on demand. */

@@ -16,6 +16,8 @@ interface Asked {
   wave?: number;
   /** The arguments that make the run again. */
   words?: string[];
+  /** Given where that is not `run` or `init`. */
+  verb?: string;
 }
 
 /** Gives a draft its id, and says whether its size needs approval. */
@@ -35,6 +37,7 @@ export function proposalOf(project: Project, draft: Draft, config: Config, asked
     budget: config.budget,
     wave: asked.wave ?? config.wave,
     approval: setup.calls > config.budget ? approvalOverBudget : "not-needed",
+    command: asked.verb,
     arguments: asked.words ?? [],
     ...setup,
     hashes: {},

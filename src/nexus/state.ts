@@ -1,6 +1,6 @@
 import type { Respondent } from "../engine/events.ts";
 import { inScope, type Plan, type Task } from "../spec/nexus-plan.ts";
-import type { Finding } from "./checks/finding.ts";
+import type { CheckFinding } from "./checks/finding.ts";
 
 export const OUTCOMES = ["completed", "failed", "blocked", "ambiguous"] as const;
 export type AttemptOutcome = (typeof OUTCOMES)[number];
@@ -25,7 +25,7 @@ export interface SavedScope {
 }
 
 /** A check that passed on its tasks' own work, and fails on the combined work. */
-export interface CombinedFailure extends Finding {
+export interface CombinedFailure extends CheckFinding {
   /** The tasks that have this check. */
   tasks: string[];
   /** The other tasks whose work it had not seen. */
@@ -51,7 +51,7 @@ export type Step = { task: string } & (
   /** `final` means that another attempt would not help. `paths` are the files that it changed in its worktree. */
   | {
       type: "rejected";
-      findings: Finding[];
+      findings: CheckFinding[];
       paths?: string[];
       patch?: string;
       final?: boolean;
@@ -87,7 +87,7 @@ export interface TaskState extends VerifiedWork {
   startedAt?: string;
   outcome?: AttemptOutcome;
   summary?: string;
-  findings: Finding[];
+  findings: CheckFinding[];
   final?: boolean;
   /** The files that the last rejected attempt changed in its worktree. */
   rejectedPaths?: string[];

@@ -7,13 +7,16 @@ import { type ExportTable, exportTable, renderExport } from "../engine/export.ts
 import { kindOf, readRun } from "../kinds/index.ts";
 import type { Result } from "../runner/context.ts";
 import { option, someText } from "../spec/option.ts";
+import { invalidInput } from "../spec/source.ts";
+import { prettyJson } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
+import type { Run } from "../store/open-run.ts";
 import { writeOutput } from "../store/outputs.ts";
 import { runName } from "../store/runs.ts";
-import { count } from "../text/words.ts";
+import { count, withArticle } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
-const exportFormat = z.enum(["csv", "jsonl", "xlsx"]);
+const exportFormat = z.enum(["csv", "jsonl", "xlsx", "sarif"]);
 type Format = z.infer<typeof exportFormat>;
 
 export interface ExportResult extends Result {
@@ -26,12 +29,33 @@ export interface ExportResult extends Result {
 
 function formatFor(out = ""): Format {
   if (/\.xlsx$/i.test(out)) return "xlsx";
+  if (/\.sarif(\.json)?$/i.test(out)) return "sarif";
   return /\.(jsonl|ndjson)$/i.test(out) ? "jsonl" : "csv";
 }
 
-async function chunksOf(table: ExportTable, format: Format): Promise<Iterable<string | Buffer>> {
+async function chunksOf(table: ExportTable, format: Exclude<Format, "sarif">): Promise<Iterable<string | Buffer>> {
   if (format !== "xlsx") return renderExport(table, format);
   return [await (await import("../render/xlsx.ts")).renderXlsx(table.names, table.sheetRows)];
+}
+
+/** The rows are counted as they are written. */
+async function contentOf(run: Run, format: Format): Promise<{ chunks: Iterable<string | Buffer>; rows(): number }> {
+  const { study, state } = run;
+  const { summarize, columns, table, sarif } = await kindOf(study.manifest).results();
+  if (format === "sarif") {
+    if (!sarif)
+      throw invalidInput(
+        `SARIF is for a review, and ${study.manifest.id} is ${withArticle(study.manifest.kind)}. Use csv, jsonl or xlsx.`,
+      );
+    const { document, results } = sarif(summarize(study, state));
+    return { chunks: [prettyJson(document)], rows: () => results };
+  }
+  const own = table?.(summarize(study, state));
+  let rows = own ? [...own.rows].length : 0;
+  return {
+    chunks: await chunksOf(own ?? exportTable(run, () => rows++, columns?.(study, state)), format),
+    rows: () => rows,
+  };
 }
 
 /** The file appears whole or not at all. */
@@ -47,27 +71,36 @@ async function writeChunks(file: string, chunks: Iterable<string | Buffer>): Pro
 }
 
 export const exportRun = operation({
-  summary: "print one row per job, card and answer together",
+  summary: "print one row per job, card and answer together; for a review, per finding",
   example: "export latest --out answers.csv",
   section: "read",
   tool: "moot_result",
   isRepeatable: true,
   input: z.strictObject({
     run: runName,
-    format: option(exportFormat, "<format>", "csv, jsonl or xlsx (default: csv, or as --out ends)"),
+    format: option(
+      exportFormat,
+      "<format>",
+      "csv, jsonl, xlsx or, for a review, sarif (default: csv, or as --out ends)",
+    ),
     out: option(someText, "<file>", "write this file, in place of one in the run's folder that a terminal prints"),
   }),
   async run({ out, ...options }, context): Promise<ExportResult> {
     const format = options.format ?? formatFor(out);
     const run = readRun(context, options.run);
     const { id } = run.study.manifest;
-    let rows = 0;
-    const { columns } = await kindOf(run.study.manifest).results();
-    const table = exportTable(run, () => rows++, columns?.(run.study, run.state));
+    const { chunks, rows } = await contentOf(run, format);
     const usual = path.join(run.folder, `export.${format}`);
-    const file = await writeOutput(context, out, usual, async (to) => writeChunks(to, await chunksOf(table, format)));
+    const file = await writeOutput(context, out, usual, (to) => writeChunks(to, chunks));
     for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });
-    return { status: "exported", run: id, format, rows, path: file, next: nextToFinish(run) ?? `moot report ${id}` };
+    return {
+      status: "exported",
+      run: id,
+      format,
+      rows: rows(),
+      path: file,
+      next: nextToFinish(run) ?? `moot report ${id}`,
+    };
   },
   view: ({ rows, path }) => `${count(rows, "row")} written to ${path}`,
 });

@@ -4,6 +4,7 @@ import type { DeclaredOperation } from "./operation.ts";
 export const OPERATIONS = {
   run: async () => (await import("./run.ts")).run,
   resume: async () => (await import("./resume.ts")).resume,
+  review: async () => (await import("./review.ts")).review,
   ask: async () => (await import("./ask.ts")).ask,
   themes: async () => (await import("./themes.ts")).themes,
   audit: async () => (await import("./audit.ts")).audit,
@@ -19,6 +20,7 @@ export const OPERATIONS = {
   compare: async () => (await import("./compare.ts")).compare,
   calibrate: async () => (await import("./calibrate.ts")).calibrate,
   export: async () => (await import("./export.ts")).exportRun,
+  dismiss: async () => (await import("./dismiss.ts")).dismiss,
   plan: async () => (await import("./plan.ts")).plan,
   "nexus create": async () => (await import("./nexus-create.ts")).nexusCreate,
   "nexus run": async () => (await import("./nexus-run.ts")).nexusRun,

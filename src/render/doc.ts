@@ -1,4 +1,5 @@
 import type { Picture } from "../spec/picture.ts";
+import { oneLine } from "../text/escape.ts";
 import type { Chart } from "./chart.ts";
 
 /**
@@ -15,6 +16,10 @@ export type Block =
   | { type: "list"; items: string[] }
   | ({ type: "table"; head: string[]; rows: string[][] } & TableCharts)
   | { type: "verbatim"; text: string }
+  /** A paragraph in which what stands between backticks is code. */
+  | { type: "prose"; label?: string; text: string }
+  /** An item of a checklist. Its title is prose too. */
+  | { type: "task"; label: string; place: string; title: string; blocks: Doc; isDone?: boolean }
   /** What a page folds away. Text has no folds, so it leaves out what is `isPageOnly`. */
   | { type: "details"; summary: string; blocks: Doc; isPageOnly?: boolean }
   | { type: "columns"; columns: QuoteColumn[] }
@@ -50,6 +55,19 @@ export const notice = (text: string): Block => ({ type: "notice", text });
 export const list = (items: string[]): Block => ({ type: "list", items });
 export const verbatim = (text: string): Block => ({ type: "verbatim", text });
 export const details = (summary: string, blocks: Doc): Block => ({ type: "details", summary, blocks });
+
+/** A model's text about code, in which fenced code becomes a block of its own. */
+export function prose(label: string, text = ""): Doc {
+  const pieces = text.split(/```(?:[\w+#-]*\n)?(.*?)```/s);
+  const blocks = pieces.flatMap((piece, i): Doc => {
+    if (i % 2) return [verbatim(piece.trimEnd())];
+    return piece.trim() || i === 0 ? [{ type: "prose", label: i ? undefined : label, text: piece }] : [];
+  });
+  return text.trim() ? blocks : [];
+}
+
+/** Plain text and code in turn, starting with text. */
+export const codePieces = (text: string): string[] => oneLine(text).split(/`([^`]+)`/);
 
 export function table(head: string[], rows: (string | number)[][], charts?: TableCharts): Block {
   return { type: "table", head, rows: rows.map((row) => row.map(String)), ...charts };

@@ -5,6 +5,7 @@ import { drawCurve } from "./charts/curve.ts";
 import { drawGrid } from "./charts/grid.ts";
 import { drawBars, drawIntervals } from "./charts/rows.ts";
 import type { Block, ColumnHead, QuoteColumn, TableCharts, TitledList } from "./doc.ts";
+import { codePieces } from "./doc.ts";
 import { type Html, html, line } from "./markup.ts";
 
 function renderTable(head: string[], rows: string[][]): Html {
@@ -63,6 +64,9 @@ const renderList = (own: TitledList): Html => inColumn(own, html`<ul>${own.items
 const keepFlagsWhole = (text: string): (Html | string)[] =>
   text.split(/(--[a-z-]+)/).map((part, i) => (i % 2 ? html`<span>${part}</span>` : part));
 
+const withCode = (text: string): (Html | string)[] =>
+  codePieces(text).map((piece, i) => (i % 2 ? html`<code>${piece}</code>` : piece));
+
 export function renderBlock(block: Block): Html {
   switch (block.type) {
     case "heading":
@@ -77,6 +81,11 @@ export function renderBlock(block: Block): Html {
       return renderCharted(renderTable(block.head, block.rows), block);
     case "verbatim":
       return html`<pre><code>${keepFlagsWhole(block.text)}</code></pre>`;
+    case "prose":
+      return html`<p>${block.label && html`<b>${block.label}:</b> `}${withCode(block.text)}</p>`;
+    case "task":
+      return html`<section class="task"><p class="title"><b class="${block.isDone ? "done" : "open"}">${block.label}</b> ${withCode(block.title)}</p>
+<p><code>${line(block.place)}</code></p>${block.blocks.map(renderBlock)}</section>`;
     case "details":
       return fold(block.summary, block.blocks.map(renderBlock));
     case "columns":

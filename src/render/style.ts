@@ -90,6 +90,10 @@ td.number { white-space: nowrap; }
 blockquote { margin: 0 0 8px; padding: 8px 12px; border-left: 3px solid var(--key); background: var(--card); font-size: .9375rem; }
 blockquote p { margin: 0 0 2px; line-height: 1.45; }
 blockquote footer { color: var(--muted); font-size: .75rem; }
+.task { margin: 16px 0; padding: 4px 16px; border: 1px solid var(--rule); border-radius: 8px; font-size: .9375rem; }
+.task .title { font-size: 1rem; font-weight: 600; }
+.task .open { color: var(--c1); } .task .done { color: var(--muted); }
+p > code { padding: 1px 4px; border-radius: 4px; background: var(--card); }
 pre { padding: 12px 14px; border-radius: 6px; background: var(--card); white-space: pre-wrap; user-select: all; }
 code { font: .8125rem/1.5 ui-monospace, Menlo, Consolas, monospace; }
 code span { display: inline-block; max-width: 100%; }

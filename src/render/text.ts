@@ -1,6 +1,6 @@
-import { fenced, inert, markdownText, oneLine } from "../text/escape.ts";
+import { codeSpan, fenced, inert, markdownText, oneLine } from "../text/escape.ts";
 import type { ColumnHead } from "./doc.ts";
-import { type Block, type Doc, heading, list, paragraph } from "./doc.ts";
+import { type Block, codePieces, type Doc, heading, list, paragraph } from "./doc.ts";
 
 type TextBlock = Exclude<Block, { type: "details" | "columns" | "lists" | "picture" }>;
 
@@ -35,6 +35,16 @@ function flatten(doc: Doc): TextBlock[] {
 const titled = ({ title, note }: ColumnHead, items: string[]): TextBlock[] =>
   flatten([heading(3, note ? `${title} (${note})` : title), list(items)]);
 
+const indented = (text: string, by: string): string => text.replace(/^(?=.)/gm, by);
+
+/** The spaces around a piece of code are kept, which `markdownText` would trim. */
+function markdownProse(text: string): string {
+  const pieces = codePieces(text).map((piece, i) => {
+    return i % 2 ? codeSpan(piece) : piece.replace(/\S.*\S|\S/, markdownText);
+  });
+  return pieces.join("");
+}
+
 function markdownBlock(block: TextBlock): string {
   const row = (cells: string[]): string => `| ${cells.map(markdownText).join(" | ")} |`;
   switch (block.type) {
@@ -50,6 +60,12 @@ function markdownBlock(block: TextBlock): string {
       return [row(block.head), `|${"---|".repeat(block.head.length)}`, ...block.rows.map(row)].join("\n");
     case "verbatim":
       return fenced(inert(block.text));
+    case "prose":
+      return `${block.label ? `**${block.label}:** ` : ""}${markdownProse(block.text)}`.trimEnd();
+    case "task": {
+      const title = `- [${block.isDone ? "x" : " "}] **${block.label}** ${codeSpan(block.place)} ${markdownProse(block.title)}`;
+      return [title, ...flatten(block.blocks).map((inner) => indented(markdownBlock(inner), "  "))].join("\n\n");
+    }
   }
 }
 
@@ -68,6 +84,15 @@ function terminalBlock(block: TextBlock): string {
       return columns([block.head, ...block.rows]);
     case "verbatim":
       return inert(block.text).trimEnd();
+    case "prose":
+      return oneLine(block.label ? `${block.label}: ${block.text}` : block.text);
+    case "task": {
+      const title = oneLine(`${block.label} ${block.place} ${block.title}`);
+      const inner = flatten(block.blocks).map((own) =>
+        indented(terminalBlock(own), own.type === "verbatim" ? "    | " : "    "),
+      );
+      return [`[${block.isDone ? "x" : " "}] ${title}`, ...inner].join("\n");
+    }
     default:
       return oneLine(block.text);
   }

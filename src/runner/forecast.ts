@@ -130,7 +130,11 @@ export function estimate(request: PoolRequest, pool: BackendPool): ForecastResul
     notes.push(`${options.reuse} has answers for ${covered.size} of the ${count(owed.length, "open job")}.${why}`);
   }
   const owedAdded = [...addedJobs(run)].filter(({ id }) => isOwed(run.state.jobs.get(id)));
-  const added = [...owedAdded, ...foreseenJobs(run, sortsByItself(run, options))];
+  const added = [
+    ...owedAdded,
+    ...(run.procedure.foreseen?.(run.state) ?? []),
+    ...foreseenJobs(run, sortsByItself(run, options)),
+  ];
   const forecasts = forecast(run, pool, added, covered);
   const calls = sum(forecasts.map((own) => own.calls));
   const themeCalls = added.filter(isSorting).length;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Card } from "./card.ts";
 import { matching } from "./card.ts";
 import { readData, refuseIn } from "./document.ts";
 import { check } from "./problems.ts";
@@ -94,3 +95,8 @@ export function parseAgent(source: Source, lenient = false): { agent: AgentFile;
   const warnings = problems.map(({ message }) => `${source.name} ${message} It is ignored.`);
   return { agent: agent as AgentFile, warnings };
 }
+
+export const cardOf = ({ name, ...fields }: Agent): Card => ({
+  id: name,
+  ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)),
+});

@@ -29,7 +29,22 @@ const councilKeys = {
 /** What a project's files may lower, and never raise above the user's own. */
 const limitKeys = { budget: size, wave: size, concurrency, maxCost: dollars };
 
-const projectKeys = { $schema: text, ...councilKeys, model: text, ...limitKeys };
+export const partTokens = z.int().min(1000).max(500_000);
+
+const review = z
+  .strictObject({
+    agents: rosterSchema,
+    guidelines: z
+      .array(text)
+      .describe(
+        "The files that hold the rules, from the top of the repository (default: each AGENTS.md and CLAUDE.md).",
+      ),
+    exclude: z.array(text).describe("Globs of files that are not reviewed."),
+    partTokens: partTokens.describe("About how much code goes into one call."),
+  })
+  .partial();
+
+const projectKeys = { $schema: text, ...councilKeys, model: text, review, ...limitKeys };
 
 /** Settings that could run code, or send an API key elsewhere. */
 const connectionKeys = {

@@ -23,13 +23,22 @@ export const markdownText = (text: string): string =>
     // A word joiner keeps "@name" from notifying anyone in a pull-request comment.
     .replace(/(?<![\p{L}\p{N}])@(?=\w)/gu, "@&#8288;");
 
+const longestTicks = (text: string, least: number): number =>
+  (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), least);
+
 /** The text between fences that nothing in it can close. */
 export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
+  const fence = "`".repeat(longestTicks(text, 2) + 1);
   return `${fence}\n${text}${text.endsWith("\n") ? "" : "\n"}${fence}`;
 }
 
 /** One argument of a POSIX shell command that is shown to the user. */
 export const shellWord = (text: string): string =>
   /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+/** Inline code in Markdown, between more backticks than it holds in a row. */
+export function codeSpan(text: string): string {
+  const ticks = "`".repeat(longestTicks(text, 0) + 1);
+  const padding = text.includes("`") ? " " : "";
+  return ticks + padding + oneLine(text) + padding + ticks;
+}

@@ -36,7 +36,7 @@ function pieces({ words }: Wording): Map<string, number> {
 }
 
 /** The TF-IDF cosine of every two wordings. */
-function cosines(wordings: readonly Wording[]): number[][] {
+export function cosines(wordings: readonly Wording[]): number[][] {
   const uses = wordings.flatMap((wording, i) => [...pieces(wording)].map(([piece, weight]) => ({ piece, i, weight })));
   const dots = wordings.map(() => wordings.map(() => 0));
   for (const list of groupBy(uses, ({ piece }) => piece).values()) {
@@ -100,7 +100,7 @@ function closestPair(groups: readonly Group[], threshold: number): Group[] {
 }
 
 /** Average linkage: joins the two most alike groups until none are alike enough. */
-function cluster(scores: readonly number[][], agents: readonly string[][], threshold: number): number[][] {
+export function cluster(scores: readonly number[][], agents: readonly string[][], threshold: number): number[][] {
   const groups = scores.map((row, at): Group => ({ at, members: [at], agents: agents[at] ?? [], sums: [...row] }));
   for (;;) {
     const [kept, gone] = closestPair(groups, threshold);

@@ -8,6 +8,7 @@ export function withAddedJobs(procedure: Procedure): Procedure {
   return {
     ...procedure,
     *added(state) {
+      yield* procedure.added?.(state) ?? [];
       yield* followUpJobs(procedure, state);
       for (const pile of [...currentPiles(state).values()].flat())
         yield* sortingJobs(pile, state, procedure.sorting?.card);

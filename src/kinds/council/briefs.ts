@@ -6,7 +6,7 @@ import type { State } from "../../engine/state.ts";
 import { cardText } from "../../spec/card.ts";
 import { fenced, oneLine } from "../../text/escape.ts";
 import { paragraphs } from "../../text/words.ts";
-import { describeLeftOut } from "./change.ts";
+import { describeLeftOut } from "../change/change.ts";
 import { sidesOf, type Vote } from "./notes.ts";
 import { type CouncilStudy, passOf, upTo, votesOf, votesUpTo } from "./rounds.ts";
 

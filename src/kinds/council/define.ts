@@ -12,8 +12,8 @@ import { MIB, type Source } from "../../spec/source.ts";
 import { loadDocument } from "../../store/documents.ts";
 import { type Project, partsInProject } from "../../store/project.ts";
 import { some } from "../../text/words.ts";
+import { changeNotices } from "../change/change.ts";
 import { type Defined, refuseOtherOptions } from "../kind.ts";
-import { changeNotices } from "./change.ts";
 import type { Council } from "./definition.ts";
 import { blockingWords, type CouncilParts, councilDraft } from "./draft.ts";
 import { type CouncilInput, councilOptions } from "./options.ts";
@@ -55,7 +55,7 @@ function loadNamed(from: Project, names: readonly string[], typed: boolean, isCo
 async function loadDocs(input: CouncilInput, docs: string[], context: Context, sources: Project): Promise<Shown[]> {
   const { doc = [], diff } = input;
   if (!diff) return doc.length ? loadNamed(context, doc, true) : loadNamed(sources, docs, false);
-  await (await import("./diff.ts")).copyFromBase(context, diff, sources, docs);
+  await (await import("../change/read.ts")).copyFromBase(context, diff, sources, docs);
   const [rules, typed] = await togetherAsync(
     () => loadNamed(sources, docs, false, true),
     () => loadNamed(context, doc, true, true),
@@ -78,7 +78,7 @@ async function loadMaterial(input: CouncilInput, originals: Shown[], context: Co
   const mask = (await import("../../spec/mask.ts")).createMask();
   const texts = await mask(originals.map(({ text }) => text));
   const scope = { paths, exclude, maxBytes: MAX_MATERIAL_BYTES };
-  const change = diff ? await (await import("./diff.ts")).loadChange(context, diff, scope, mask) : undefined;
+  const change = diff ? await (await import("../change/read.ts")).loadChange(context, diff, scope, mask) : undefined;
   // A document may repeat a value that only the change shows to be a secret.
   const docs = originals.map((doc, i) => ({ ...doc, text: mask.repeats(texts[i] ?? "") }));
   const masked = docs.filter(({ text }, i) => text !== originals[i]?.text).map(({ name }) => name);
@@ -149,5 +149,7 @@ export async function defineCouncil(input: CouncilInput, context: Context): Prom
     refuseOtherOptions(input, Object.keys(councilOptions()), "a council");
     return { config, draft: await buildCouncil(input, config, context, { ...sources, encoding: input.encoding }) };
   };
-  return input.diff ? (await import("./diff.ts")).withBase(context, input.diff, defineFrom) : defineFrom(context);
+  return input.diff
+    ? (await import("../change/read.ts")).withBase(context, input.diff, defineFrom)
+    : defineFrom(context);
 }

@@ -1,7 +1,7 @@
 import type { BaseDefinition } from "../../engine/study.ts";
 import type { Card } from "../../spec/card.ts";
 import type { Resolve } from "../../spec/council.ts";
-import type { ReviewedChange } from "./change.ts";
+import type { ReviewedChange } from "../change/change.ts";
 
 /** A council's frozen definition. Its agents are the run's cards. */
 export interface Council extends BaseDefinition {

@@ -2,11 +2,11 @@ import { randomStream, shuffled } from "../../analysis/random.ts";
 import type { Draft } from "../../engine/study.ts";
 import { MootError } from "../../error.ts";
 import type { Agent } from "../../spec/agent.ts";
-import type { Card } from "../../spec/card.ts";
+import { cardOf } from "../../spec/agent.ts";
 import { stanceKey } from "../../spec/council.ts";
 import { type Shown, splitShown } from "../../spec/picture.ts";
 import { clip, either, quoted, suggestion } from "../../text/words.ts";
-import type { ReviewedChange } from "./change.ts";
+import type { ReviewedChange } from "../change/change.ts";
 import type { Council } from "./definition.ts";
 
 const DISCLOSURE =
@@ -41,11 +41,6 @@ function slugOf(topic: string): string {
   const words = plain.match(/[a-z0-9]+/g) ?? [];
   return words.slice(0, 5).join("-").slice(0, 32).replace(/-$/, "") || "council";
 }
-
-const cardOf = ({ name, ...fields }: Agent): Card => ({
-  id: name,
-  ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)),
-});
 
 const withoutText = ({ text: _, ...rest }: ReviewedChange): Council["diff"] => rest;
 

@@ -1,5 +1,5 @@
 import type { State } from "../../engine/state.ts";
-import { unreadFiles } from "./change.ts";
+import { unreadFiles } from "../change/change.ts";
 import { leaderOf, sidesOf } from "./notes.ts";
 import { type CouncilStudy, isFinal, quorumOf, stageOf, votesOf } from "./rounds.ts";
 

@@ -4,7 +4,7 @@ import { type CouncilOptions, councilOptions } from "./options.ts";
 import { councilProcedure } from "./procedure.ts";
 import type { CouncilSummary } from "./results.ts";
 
-const diffs = () => import("./diff.ts");
+const diffs = () => import("../change/read.ts");
 
 export const council: Kind<Council, CouncilSummary, CouncilOptions> = {
   label: "Council",

@@ -3,7 +3,7 @@ import type { Chart, GridCell } from "../../render/chart.ts";
 import { type Block, heading, list, notice, paragraph, type ReportContent, table } from "../../render/doc.ts";
 import { stanceKey } from "../../spec/council.ts";
 import { capitalized, clip, count, either, spokenName, withStop } from "../../text/words.ts";
-import { changeNotices, unreadFiles } from "./change.ts";
+import { changeNotices, unreadFiles } from "../change/change.ts";
 import { layoutLead, rosterText } from "./lead.ts";
 import type { Side } from "./notes.ts";
 import { upTo } from "./rounds.ts";

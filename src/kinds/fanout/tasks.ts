@@ -7,7 +7,7 @@ import type { RunView } from "../../engine/procedure.ts";
 import { parseAnswerFile, parseReply } from "../../engine/reply.ts";
 import { MootError } from "../../error.ts";
 import { describeCombinedFailure, tasksToRecheck } from "../../nexus/checks/combined.ts";
-import { describeFindings, type Finding, type TaskAnswer } from "../../nexus/checks/finding.ts";
+import { type CheckFinding, describeFindings, type TaskAnswer } from "../../nexus/checks/finding.ts";
 import { allFinished, changedPaths, type NexusState, type TaskState } from "../../nexus/state.ts";
 import { describeReplaced } from "../../nexus/view.ts";
 import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../../spec/nexus-plan.ts";
@@ -45,7 +45,7 @@ export function planOf({ manifest, definition, cards }: Poll): Plan {
   };
 }
 
-export const answerFindings = (problems: readonly string[] = []): Finding[] =>
+export const answerFindings = (problems: readonly string[] = []): CheckFinding[] =>
   problems.length > 0 ? [{ message: `The answer is invalid: ${problems.join(" ")}` }] : [];
 
 /** The field that the tally rates, if an answer has false in it. */

@@ -1,7 +1,7 @@
 import type { Task } from "../../spec/nexus-plan.ts";
 import { some } from "../../text/words.ts";
 import { allFinished, type CombinedFailure, type NexusState, type TaskState } from "../state.ts";
-import type { Finding } from "./finding.ts";
+import type { CheckFinding } from "./finding.ts";
 
 // A task's checks see only the work that was accepted before them, so they run again on the combined work.
 
@@ -29,13 +29,13 @@ export const isInFailure = ({ combinedFailures }: NexusState, id: string): boole
   combinedFailures.some(({ tasks, acceptedSince }) => tasks.includes(id) || acceptedSince.includes(id));
 
 /** Two tasks share a check if its id and its command are the same. A finding without a check is about its paths. */
-function failureKey({ checks }: Task, finding: Finding): string {
+function failureKey({ checks }: Task, finding: CheckFinding): string {
   const check = checks.find(({ id }) => id === finding.check);
   return JSON.stringify(check ? [check.id, check.command, check.args, check.cwd ?? "."] : finding.paths);
 }
 
 /** One failure for each check that failed, however many tasks have it. */
-export function groupFailures(state: NexusState, results: ReadonlyMap<TaskState, Finding[]>): CombinedFailure[] {
+export function groupFailures(state: NexusState, results: ReadonlyMap<TaskState, CheckFinding[]>): CombinedFailure[] {
   const groups = new Map<string, CombinedFailure>();
   for (const taskState of state.tasks.values()) {
     for (const finding of results.get(taskState) ?? []) {

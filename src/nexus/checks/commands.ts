@@ -8,7 +8,7 @@ import { executionCommand, inScope, type Plan, resourcesOf } from "../../spec/ne
 import { shellWord } from "../../text/escape.ts";
 import { contentId } from "../workspace/fingerprint.ts";
 import { lstat, withoutGitState } from "../workspace/listing.ts";
-import type { Finding } from "./finding.ts";
+import type { CheckFinding } from "./finding.ts";
 import { linksAlong } from "./links.ts";
 
 const TIMEOUT_MS = 600_000;
@@ -106,7 +106,11 @@ export interface CommandEnv {
 }
 
 /** Runs a command in a project folder, without a shell. A finding if it fails. */
-export async function runCommand(label: string, spec: CommandSpec, where: CommandEnv): Promise<Finding | undefined> {
+export async function runCommand(
+  label: string,
+  spec: CommandSpec,
+  where: CommandEnv,
+): Promise<CheckFinding | undefined> {
   const { dir, env, signal } = where;
   const { command, args, timeoutMs = TIMEOUT_MS } = spec;
   const limits = { timeoutMs, maxOutputBytes: OUTPUT_BYTES, overflow: "keep-end" } as const;
@@ -114,7 +118,7 @@ export async function runCommand(label: string, spec: CommandSpec, where: Comman
   return failureOf(label, { ...spec, timeoutMs }, ran);
 }
 
-export function failureOf(label: string, spec: CommandSpec, ran: ProcessResult): Finding | undefined {
+export function failureOf(label: string, spec: CommandSpec, ran: ProcessResult): CheckFinding | undefined {
   if (ran.exitCode === 0) return undefined;
   const endings: Partial<Record<typeof ran.end, string>> = {
     exited: `exited with ${ran.exitCode}`,

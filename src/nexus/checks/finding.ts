@@ -2,7 +2,7 @@ import type { Respondent } from "../../engine/events.ts";
 import { some } from "../../text/words.ts";
 
 /** Why work is not accepted. `output` is the end of what a failed check printed. */
-export interface Finding {
+export interface CheckFinding {
   message: string;
   paths?: string[];
   output?: string;
@@ -16,7 +16,7 @@ export interface Finding {
 export interface TaskAnswer {
   reply?: string;
   by?: Respondent;
-  findings: Finding[];
+  findings: CheckFinding[];
   /** The field that the tally rates, if the answer has false in it. */
   deniedField?: string;
   /** The task cannot go on until a person has looked. */
@@ -26,8 +26,8 @@ export interface TaskAnswer {
 const SHOWN_PATHS = 20;
 
 /** One finding that lists these paths, or none if there are no paths. */
-export const findingAbout = (paths: string[], describe: (list: string) => string): Finding[] =>
+export const findingAbout = (paths: string[], describe: (list: string) => string): CheckFinding[] =>
   paths.length > 0 ? [{ message: describe(some(paths, SHOWN_PATHS)), paths }] : [];
 
-export const describeFindings = (findings: readonly Finding[]): string =>
+export const describeFindings = (findings: readonly CheckFinding[]): string =>
   findings.map(({ message }) => message).join(" ");

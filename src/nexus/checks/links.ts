@@ -3,7 +3,7 @@ import path from "node:path";
 import { inScope, type Task } from "../../spec/nexus-plan.ts";
 import { portablePath } from "../../spec/scope.ts";
 import { lineage, lstat } from "../workspace/listing.ts";
-import { type Finding, findingAbout } from "./finding.ts";
+import { type CheckFinding, findingAbout } from "./finding.ts";
 
 const MAX_HOPS = 40;
 
@@ -36,7 +36,7 @@ export const linksAlong = (dir: string, name: string): string[] => lineage(name)
  * The links that lead out of a task's scope before it starts. A link to another of the project's files
  * is let through, since a write to it shows as a change outside the scope.
  */
-export function escapingLinks(dir: string, task: Task, files: readonly string[]): Finding[] {
+export function escapingLinks(dir: string, task: Task, files: readonly string[]): CheckFinding[] {
   const leaves = (name: string): boolean => !portablePath.safeParse(destination(dir, name)).success;
   const inside = files.filter((name) => inScope(task, name) && isLinkAt(dir, name) && leaves(name));
   const links = new Set([...task.scope.flatMap((name) => linksAlong(dir, name)), ...inside]);
@@ -45,7 +45,7 @@ export function escapingLinks(dir: string, task: Task, files: readonly string[])
 }
 
 /** The links that a task made or changed and that lead out of its scope. */
-export function newEscapingLinks(dir: string, task: Task, changed: readonly string[]): Finding[] {
+export function newEscapingLinks(dir: string, task: Task, changed: readonly string[]): CheckFinding[] {
   const links = changed.filter((name) => isLinkAt(dir, name) && !inScope(task, destination(dir, name) ?? ""));
   return findingAbout(links, (list) => `A link leads out of the scope: ${list}. Use a real file in its place.`);
 }

@@ -1,7 +1,7 @@
 import type { Task } from "../../spec/nexus-plan.ts";
 import { changedPaths, type TaskState } from "../state.ts";
 import { hasAttemptLeft } from "../tasks/order.ts";
-import type { Finding } from "./finding.ts";
+import type { CheckFinding } from "./finding.ts";
 
 const TASKS_TO_SUSPECT = 3;
 /** A check that passes without the agents' work may be their fault, so it takes more tasks to pause the run. */
@@ -11,7 +11,7 @@ const COMPARED_WORDS = 60;
 
 /** A check that has failed in one way, with no pass in between. */
 export interface RepeatedFailure {
-  finding: Finding;
+  finding: CheckFinding;
   tasks: Set<TaskState>;
   /** An agent that was shown the failure did not get past it, or had no second attempt. */
   persists: boolean;
@@ -24,7 +24,7 @@ const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 const ownWords = ({ id, scope, checks }: Task): string[] =>
   wordsOf([id, ...scope, ...checks.flatMap(({ args }) => args)].join(" "));
 
-const hasCheck = ({ checks }: Task, { check }: Finding): boolean => checks.some(({ id }) => id === check);
+const hasCheck = ({ checks }: Task, { check }: CheckFinding): boolean => checks.some(({ id }) => id === check);
 
 export const shouldPause = ({ failsUntouched, tasks }: RepeatedFailure): boolean =>
   failsUntouched === true || (failsUntouched === false && tasks.size >= TASKS_TO_PAUSE);
@@ -41,7 +41,7 @@ export class RepeatedFailures {
   }
 
   /** The check and its output, without what differs between tasks: paths, numbers, and names of tasks and their files. */
-  #keyOf({ check, output = "" }: Finding, { rejectedPaths = [] }: TaskState): string {
+  #keyOf({ check, output = "" }: CheckFinding, { rejectedPaths = [] }: TaskState): string {
     const fileWords = new Set(rejectedPaths.flatMap(wordsOf));
     const withoutPaths = output.split(/\s/).filter((part) => !/[\\/]/.test(part));
     const varies = (word: string): boolean => /\d/.test(word) || this.#taskWords.has(word) || fileWords.has(word);

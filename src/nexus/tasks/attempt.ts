@@ -3,7 +3,7 @@ import type { Env } from "../../process/find.ts";
 import type { Task } from "../../spec/nexus-plan.ts";
 import { runCommand, setupEnvironment } from "../checks/commands.ts";
 import { alteredScripts, runChecks } from "../checks/examine.ts";
-import type { Finding, TaskAnswer } from "../checks/finding.ts";
+import type { CheckFinding, TaskAnswer } from "../checks/finding.ts";
 import { escapingLinks } from "../checks/links.ts";
 import type { Step, TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
@@ -15,7 +15,7 @@ import { captureWork, interruption, judge, type WorktreeAttempt } from "./verdic
 export interface TaskRequest {
   task: Task;
   /** What was wrong with the attempt before. */
-  findings: readonly Finding[];
+  findings: readonly CheckFinding[];
   dir: string;
   /** Gives a clean folder again, for a call that is repeated. */
   restart(): Promise<string>;
@@ -50,7 +50,11 @@ async function prepare(run: TaskContext, worktree: Worktree, taskState: TaskStat
 }
 
 /** Runs a task's checks on the project as it stands, in a worktree that no agent has touched. */
-export async function checkProject(run: TaskContext, worktree: Worktree, taskState: TaskState): Promise<Finding[]> {
+export async function checkProject(
+  run: TaskContext,
+  worktree: Worktree,
+  taskState: TaskState,
+): Promise<CheckFinding[]> {
   return runChecks(await prepare(run, worktree, taskState), taskState.task);
 }
 

@@ -4,7 +4,7 @@ import { within } from "../../spec/scope.ts";
 import { count, some } from "../../text/words.ts";
 import { awaitsCombinedCheck, groupFailures, isInFailure, tasksToRecheck } from "../checks/combined.ts";
 import { alteredScripts, answerFindings, type CheckedTask, examine, runChecks } from "../checks/examine.ts";
-import { describeFindings, type Finding, findingAbout, type TaskAnswer } from "../checks/finding.ts";
+import { type CheckFinding, describeFindings, findingAbout, type TaskAnswer } from "../checks/finding.ts";
 import { escapingLinks } from "../checks/links.ts";
 import { hasConsent } from "../consent.ts";
 import { type AttemptOutcome, openTasks, type TaskState } from "../state.ts";
@@ -43,11 +43,11 @@ function keep({ nexus, taskState }: ManualTask, typed: readonly string[]): void 
   if (paths.length > 0) nexus.append({ type: "kept", paths });
 }
 
-const examineWork = (manual: ManualTask): Finding[] =>
+const examineWork = (manual: ManualTask): CheckFinding[] =>
   examine(manual, [...manual.taskState.changed.keys()], [...manual.taskState.outOfScopeChanges.keys()]);
 
 /** No check runs on work that fails examination, since it may have rewritten what the check relies on. */
-async function checkWork(manual: ManualTask): Promise<Finding[]> {
+async function checkWork(manual: ManualTask): Promise<CheckFinding[]> {
   const { nexus, taskState, env, signal } = manual;
   const faults = examineWork(manual);
   if (faults.length > 0 || taskState.task.checks.length === 0) return faults;
@@ -72,7 +72,7 @@ function requireWholeJournal({ id, journal }: OpenNexus): void {
 async function checkCombined(manual: ManualTask): Promise<void> {
   const { nexus, dir, signal } = manual;
   if (!awaitsCombinedCheck(nexus.state) || !hasConsent(nexus)) return;
-  const results = new Map<TaskState, Finding[]>();
+  const results = new Map<TaskState, CheckFinding[]>();
   for (const taskState of tasksToRecheck(nexus.state)) {
     const altered = alteredScripts(dir, nexus.scripts);
     results.set(taskState, altered.length > 0 ? altered : await runChecks(manual, taskState.task));

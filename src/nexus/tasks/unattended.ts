@@ -1,7 +1,7 @@
 import { messageOf } from "../../error.ts";
 import { paragraphs, some } from "../../text/words.ts";
 import { groupFailures, needsCombinedCheck, tasksToRecheck } from "../checks/combined.ts";
-import type { Finding } from "../checks/finding.ts";
+import type { CheckFinding } from "../checks/finding.ts";
 import { type RepeatedFailure, RepeatedFailures, shouldPause } from "../checks/repeated-failures.ts";
 import { openTasks, type TaskState } from "../state.ts";
 import type { Nexus, OpenNexus } from "../store.ts";
@@ -112,7 +112,7 @@ async function schedule(run: UnattendedRun, drain: Drain): Promise<void> {
 async function checkCombined(run: UnattendedRun, drain: Drain): Promise<void> {
   const { nexus } = run;
   const waiting = tasksToRecheck(nexus.state);
-  const results = new Map<TaskState, Finding[]>();
+  const results = new Map<TaskState, CheckFinding[]>();
   run.onCombinedCheck();
   await drain((busy) => {
     const next = busy < run.concurrency && !run.paused() ? waiting.shift() : undefined;

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { inScope, type Task } from "../../spec/nexus-plan.ts";
 import { answerFindings, type CheckedTask, examine, runChecks } from "../checks/examine.ts";
-import { type Finding, findingAbout, type TaskAnswer } from "../checks/finding.ts";
+import { type CheckFinding, findingAbout, type TaskAnswer } from "../checks/finding.ts";
 import { attemptFile, changedPaths, type FileChange, type Replaced, type Step, type TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import { GENERATED } from "../workspace/listing.ts";
@@ -54,7 +54,7 @@ function setAsideIgnored({ nexus, shadow, taskState, snapshot, base, dir }: Work
   return names;
 }
 
-function examineChanges(attempt: WorktreeAttempt, changed: string[]): Finding[] {
+function examineChanges(attempt: WorktreeAttempt, changed: string[]): CheckFinding[] {
   const outOfScope = changed.filter((name) => !inScope(attempt.taskState.task, name));
   return examine(attempt, changed, outOfScope);
 }
@@ -74,7 +74,7 @@ export async function judge(attempt: WorktreeAttempt, answer: TaskAnswer): Promi
   const { patch, ...work } = await captureWork(attempt);
   const changes = await shadow.changes(base.tree, work.tree);
   const paths = pathsOf(changes);
-  const rejected = (findings: Finding[]): Step => ({ type: "rejected", task, findings, paths, patch });
+  const rejected = (findings: CheckFinding[]): Step => ({ type: "rejected", task, findings, paths, patch });
   const ignored = setAsideIgnored(attempt, work);
   const answerFaults = answerFindings(answer, changes.length);
   if (answer.blocked) return { type: "rejected", task, findings: answerFaults, patch, final: true, outcome: "blocked" };

@@ -7,7 +7,7 @@ import { CATALOG_FOLDERS } from "../../catalog/search-paths.ts";
 import { MootError } from "../../error.ts";
 import { baseCommit, headCommit } from "../../git/base.ts";
 import { listUncommitted } from "../../git/list.ts";
-import type { ChangeRequest } from "../../git/read.ts";
+import type { ChangeRequest, ShownFile } from "../../git/read.ts";
 import { type GitCall, git, tryGit } from "../../process/git.ts";
 import type { Context } from "../../runner/context.ts";
 import type { Config } from "../../spec/config.ts";
@@ -17,7 +17,7 @@ import { some } from "../../text/words.ts";
 import { describeLeftOut, type ReviewedChange } from "./change.ts";
 
 /** A replacement ref would show other content than the commit holds. */
-const callOf = ({ dir, env, signal }: Context): GitCall => ({
+export const callOf = ({ dir, env, signal }: Context): GitCall => ({
   cwd: dir,
   env: { ...env, GIT_NO_REPLACE_OBJECTS: "1" },
   signal,
@@ -39,7 +39,7 @@ export async function copyFromBase(context: Context, base: string, into: Project
     const [, kind, size] = /(\w+) (\d+)\n$/.exec(rest.toString("utf8", 0, start)) ?? [];
     if (kind !== "blob") {
       const advice = "Commit it there as a regular file.";
-      throw new MootError("invalid-input", `${file} cannot be read from the base of --diff. ${advice}`);
+      throw new MootError("invalid-input", `${file} cannot be read from the base. ${advice}`);
     }
     fs.mkdirSync(path.dirname(path.join(into.dir, file)), { recursive: true });
     fs.writeFileSync(path.join(into.dir, file), rest.subarray(start, start + Number(size)));
@@ -63,23 +63,65 @@ export async function withBase<T>(context: Context, base: string, use: (atBase: 
   }
 }
 
-/** All of `git diff BASE...HEAD` that may be sent, and what may not. */
+type Narrowing = Pick<ChangeRequest, "paths" | "exclude" | "maxBytes">;
+
+/** What is compared with the base: the last commit, the index, or the files as they are. */
+export type Scope = "branch" | "staged" | "worktree";
+
+/** Gives `use` the commit or tree that is under review, and a call that can read it. */
+export async function withTarget<T>(
+  context: Context,
+  scope: Scope,
+  use: (call: GitCall, to: string) => Promise<T>,
+): Promise<T> {
+  const call = callOf(context);
+  if (scope === "branch") return use(call, await headCommit(call));
+  return (await import("../../git/uncommitted.ts")).withUncommitted(call, scope === "worktree", use);
+}
+
+export interface ReadChange {
+  change: Omit<ReviewedChange, "text">;
+  shown: ShownFile[];
+  /** The two sides that were compared. */
+  from: string;
+  to: string;
+}
+
+/** All that has changed since BASE and may be sent, and what may not. */
+export async function readChangeSince(
+  context: Context,
+  base: string,
+  scope: Scope,
+  options: Narrowing,
+  mask: Mask,
+): Promise<ReadChange> {
+  const call = callOf(context);
+  const [commit, head] = [await baseCommit(call, base), await headCommit(call)];
+  const from = (await git(["merge-base", commit, head], call)).trim();
+  const { readChange } = await import("../../git/read.ts");
+  const { shown, leftOut, altered, to } = await withTarget(context, scope, async (reading, to) => {
+    return { to, ...(await readChange(reading, { from, to, base: commit, ...options }, mask)) };
+  });
+  const paths = [...options.paths];
+  const uncommitted = scope === "worktree" ? [] : await mask(await listUncommitted(call, paths, scope === "staged"));
+  return {
+    change: { base, baseCommit: commit, headCommit: head, leftOut, altered, paths, uncommitted },
+    shown,
+    from,
+    to,
+  };
+}
+
+/** `git diff BASE...HEAD`, for a council. */
 export async function loadChange(
   context: Context,
   base: string,
-  options: Pick<ChangeRequest, "paths" | "exclude" | "maxBytes">,
+  options: Narrowing,
   mask: Mask,
 ): Promise<ReviewedChange> {
-  const call = callOf(context);
-  const [commit, head] = [await baseCommit(call, base), await headCommit(call)];
-  const fork = (await git(["merge-base", commit, head], call)).trim();
-  const { readChange } = await import("../../git/read.ts");
-  const { shown, leftOut, altered } = await readChange(call, { from: fork, to: head, base: commit, ...options }, mask);
-  const paths = [...options.paths];
-  const uncommitted = await mask(await listUncommitted(call, paths));
-  const text = shown.map(({ patch }) => patch).join("");
-  const change = { text, base, baseCommit: commit, headCommit: head, leftOut, altered, paths, uncommitted };
-  if (shown.length) return change;
+  const { change, shown } = await readChangeSince(context, base, "branch", options, mask);
+  const { leftOut, paths = [], uncommitted = [] } = change;
+  if (shown.length) return { text: shown.map(({ patch }) => patch).join(""), ...change };
   const where = paths.length ? ` in ${some(paths)}` : "";
   const why = leftOut.length ? `all of it is left out: ${some(describeLeftOut(leftOut))}` : "HEAD adds nothing to it";
   const advice = uncommitted.length

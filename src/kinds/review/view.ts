@@ -1,0 +1,186 @@
+import { groupBy } from "../../analysis/describe.ts";
+import {
+  type Block,
+  type Doc,
+  heading,
+  list,
+  notice,
+  paragraph,
+  prose,
+  type ReportContent,
+  verbatim,
+} from "../../render/doc.ts";
+import { capitalized, count, either, some } from "../../text/words.ts";
+import { describeLeftOut } from "../change/change.ts";
+import { type Finding, isOpen, SEVERITIES } from "./definition.ts";
+import { blocking, type Review } from "./summarize.ts";
+
+const FILES_NAMED = 20;
+
+const withStatus = ({ findings }: Review, status: string): Finding[] => findings.filter((own) => own.status === status);
+
+function countText(open: Finding[]): string {
+  const bySeverity = SEVERITIES.flatMap((severity) => {
+    const { length } = open.filter((own) => own.severity === severity);
+    return length ? `${length} ${severity}` : [];
+  });
+  return `${count(open.length, "finding")}: ${either(bySeverity, "and")}.`;
+}
+
+function resultText(review: Review): string {
+  const { findings, coverage, complete } = review;
+  const open = findings.filter(isOpen);
+  const files = count(coverage.reviewed.length, "file");
+  if (!complete)
+    return `Unfinished, with ${files} read in full. So far: ${open.length ? countText(open) : "no finding."}`;
+  if (open.length) return countText(open);
+  if (coverage.reviewed.length) return `No finding in ${files}.`;
+  const reasons = either([...new Set(coverage.leftOut.map(({ why }) => why))], "and");
+  return `Nothing to review: every changed file is left out (${reasons}).`;
+}
+
+function sinceText({ earlier, findings, fixed }: Review): string[] {
+  if (!earlier) return [];
+  const since = (when: Finding["since"]): number => findings.filter((own) => isOpen(own) && own.since === when).length;
+  return [`Since the last review: ${since("new")} new, ${since("earlier")} still open and ${fixed.length} fixed.`];
+}
+
+function gateText({ gate, findings, complete }: Review): string[] {
+  if (!gate) return [];
+  const level = gate.failOn === "high" ? "high" : `${gate.failOn} or worse`;
+  const texts = {
+    pass: `Gate passed: no open finding is ${level}.`,
+    blocked: `Gate blocked by ${count(blocking(findings, gate.failOn).length, "finding")} of severity ${level}.`,
+    undecided: `Gate undecided: ${complete ? "some code was not read" : "a reviewer or a check has not answered"}.`,
+  };
+  return [texts[gate.result]];
+}
+
+const placeOf = ({ file, line }: Finding): string => `${file}:${line}`;
+
+/** A finding in full. The Action's inline comments are the same. */
+export function layoutFinding(finding: Finding, { reviewers }: Pick<Review, "reviewers">): Block {
+  const { id, severity, title, detail, fix, status, reason, raisedBy, since, code, quote, isRemoval } = finding;
+  const facts = [
+    `${capitalized(status)}; raised by ${raisedBy.length} of ${reviewers.length} reviewers`,
+    isRemoval && "about a removed line",
+    since === "new" && "new",
+    since === "earlier" && isOpen(finding) && "still open",
+    `id ${id}`,
+  ];
+  const shown = (code ?? quote).trim();
+  const blocks = [
+    ...(shown ? [verbatim(shown)] : []),
+    ...prose("Why", detail),
+    ...prose("Fix", fix),
+    ...(status === "confirmed" ? [] : prose(status === "dismissed" ? "Dismissed" : "Check", reason)),
+    paragraph(`${facts.filter(Boolean).join("; ")}.`),
+  ];
+  return {
+    type: "task",
+    label: capitalized(severity),
+    place: placeOf(finding),
+    title,
+    blocks,
+    isDone: !isOpen(finding) && status !== "unanchored",
+  };
+}
+
+function layoutFixed({ fixed }: Review): Doc {
+  const items = fixed.map(
+    (own): Block => ({ type: "task", label: "Fixed", place: own.file, title: own.title, blocks: [], isDone: true }),
+  );
+  return items.length ? [heading(2, "Fixed since the last review"), ...items] : [];
+}
+
+function layoutUnanchored(review: Review): Doc {
+  const items = withStatus(review, "unanchored").map((finding) => layoutFinding(finding, review));
+  const why = paragraph("The code that these quote is not in the file that they name, so they were not checked.");
+  return items.length ? [heading(2, "Not found in the code"), why, ...items] : [];
+}
+
+/** A page folds them away. Text counts them, and says how to list them. */
+function layoutSetAside(review: Review): Doc {
+  const titles = { refuted: "Refuted by their checks", dismissed: "Dismissed as false alarms" };
+  return Object.entries(titles).flatMap(([status, title]): Doc => {
+    const items = withStatus(review, status).map((finding) => layoutFinding(finding, review));
+    const counted = paragraph(
+      `${title}: ${items.length}. To list them: moot tally ${review.run} --where status=${status}`,
+    );
+    return items.length ? [counted, { type: "details", summary: title, blocks: items, isPageOnly: true }] : [];
+  });
+}
+
+function layoutCoverage({ coverage, change, reviewers, guidelines, scope }: Review): Doc {
+  const { reviewed, remembered, leftOut } = coverage;
+  const { paths = [], altered = [], uncommitted = [], headCommit, base } = change;
+  const what = { branch: headCommit.slice(0, 12), staged: "what is staged", worktree: "the working tree" }[scope];
+  const named = (title: string, files: string[]): string[] =>
+    files.length ? [`${title}: ${some(files, FILES_NAMED)}.`] : [];
+  const skipped = [...groupBy(leftOut, ({ why }) => why)].flatMap(([why, own]) => {
+    return named(
+      `Not read (${why})`,
+      own.map(({ path }) => path),
+    );
+  });
+  const items = [
+    `Compared ${what} with ${base}${paths.length ? `, in ${some(paths)}` : ""}.`,
+    ...named(`Read by ${either(reviewers, "and")}`, reviewed),
+    ...(remembered.length
+      ? [`Unchanged since the last review, and not sent again: ${count(remembered.length, "file")}.`]
+      : []),
+    ...named("Given as rules, from the base", guidelines),
+    ...skipped,
+    ...named("Sent in altered form", describeLeftOut(altered)),
+    ...named(`Not ${scope === "staged" ? "staged" : "committed"}, so not reviewed`, uncommitted),
+  ];
+  return [heading(2, "What was read"), list(items)];
+}
+
+function cautions({ change, warnings }: Review): Doc {
+  const unread = change.leftOut.filter((file) => file.unread).map(({ path }) => path);
+  const text = `Not read, and may be code: ${some(unread, FILES_NAMED)}. Read it yourself, then name it with --exclude.`;
+  return [...(unread.length ? [text] : []), ...warnings].map(notice);
+}
+
+const layoutBody = (review: Review): Doc => [
+  ...review.findings.filter(isOpen).map((finding) => layoutFinding(finding, review)),
+  ...layoutUnanchored(review),
+  ...layoutFixed(review),
+  ...layoutCoverage(review),
+  ...layoutSetAside(review),
+];
+
+export function layoutReview(review: Review): Doc {
+  const { listed, findings } = review;
+  const chosen = findings.filter(({ status }) => listed?.includes(status));
+  const more = [...sinceText(review), ...gateText(review)];
+  return [
+    notice(review.disclosure),
+    heading(1, resultText(review)),
+    ...(more.length ? [paragraph(more.join(" "))] : []),
+    ...cautions(review),
+    ...(listed
+      ? [
+          heading(2, `${capitalized(either(listed))}: ${chosen.length}`),
+          ...chosen.map((own) => layoutFinding(own, review)),
+        ]
+      : layoutBody(review)),
+  ];
+}
+
+export function reviewReport(review: Review, title: string): ReportContent {
+  const failed = review.coverage.leftOut.filter(
+    ({ path }) => !review.change.leftOut.some((file) => file.path === path),
+  );
+  const unchecked = review.findings.flatMap(({ id, reason, isUnchecked }) => (isUnchecked ? [`${id}: ${reason}`] : []));
+  const failures = [...new Set(failed.map(({ why }) => capitalized(why))), ...unchecked];
+  return {
+    title,
+    finding: resultText(review),
+    more: [...sinceText(review), ...gateText(review)],
+    summary: cautions(review),
+    sections: layoutBody(review),
+    failures: failures.length ? [list(failures)] : [],
+  };
+}

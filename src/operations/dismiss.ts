@@ -1,0 +1,71 @@
+import fs from "node:fs";
+import { parseDocument, stringify } from "yaml";
+import * as z from "zod";
+import { MootError } from "../error.ts";
+import { readRun } from "../kinds/index.ts";
+import { loadDismissals } from "../kinds/review/define.ts";
+import type { ReviewStudy } from "../kinds/review/definition.ts";
+import { reviewOf } from "../kinds/review/summarize.ts";
+import type { Result } from "../runner/context.ts";
+import { sentence } from "../spec/card.ts";
+import { DISMISSED_FILE, type Dismissal } from "../spec/dismissals.ts";
+import { argument, flag, someText } from "../spec/option.ts";
+import { invalidInput } from "../spec/source.ts";
+import { loadFile, writeAtomic } from "../store/files.ts";
+import { outputPath } from "../store/project.ts";
+import { runName } from "../store/runs.ts";
+import { lines } from "../text/escape.ts";
+import { quoted, some, withArticle } from "../text/words.ts";
+import { operation } from "./operation.ts";
+
+export interface DismissResult extends Result {
+  status: "dismissed";
+  run: string;
+  dismissal: Dismissal;
+  path: string;
+}
+
+const HEAD = "# Findings of moot review that are false alarms. Each holds until its line of code changes.\n";
+
+/** Keeps whatever comments the file has. */
+function appended(file: string, isEmpty: boolean, dismissal: Dismissal): string {
+  const text = fs.existsSync(file) ? loadFile(file, DISMISSED_FILE).text : HEAD;
+  if (isEmpty) return `${text.replace(/^\s*\[\s*\]\s*$/m, "").trimEnd()}\n${stringify([dismissal], { lineWidth: 0 })}`;
+  const document = parseDocument(text);
+  document.add(dismissal);
+  return document.toString({ lineWidth: 0 });
+}
+
+export const dismiss = operation({
+  summary: "record that a review's finding is a false alarm",
+  example: 'dismiss latest f3a9c01d --reason "The caller checks this."',
+  section: "read",
+  tool: "moot_result",
+  isRepeatable: true,
+  input: z.strictObject({
+    run: runName,
+    id: argument(someText, "the finding's id"),
+    reason: flag(sentence(2000), "<text>", "why it is no defect"),
+  }),
+  async run({ run: typed, id, reason }, context): Promise<DismissResult> {
+    const { study, state } = readRun(context, typed);
+    const { id: run, kind } = study.manifest;
+    if (!("dismissals" in study.definition))
+      throw invalidInput(`${run} is ${withArticle(kind)}, and only a review has findings.`);
+    const { findings } = reviewOf(study as ReviewStudy, state).review;
+    const finding = findings.find((own) => own.id === id);
+    const known = findings.length ? ` It has ${some(findings.map((own) => own.id))}.` : "";
+    if (!finding) throw new MootError("not-found", `${run} has no finding ${quoted(id)}.${known}`);
+    const { file, code, title } = finding;
+    if (code === undefined)
+      throw invalidInput(`${id} was not found in the code, so it blocks nothing and has no line to dismiss.`);
+    const path = outputPath(context, DISMISSED_FILE);
+    const all = loadDismissals(context);
+    const earlier = all.find((own) => own.id === id && own.title === title);
+    const dismissal = earlier ?? { id, file, code: code.trim(), title, reason };
+    if (!earlier) writeAtomic(path, appended(path, all.length === 0, dismissal), { durable: true });
+    return { status: "dismissed", run, dismissal, path, next: `git add ${DISMISSED_FILE}` };
+  },
+  view: ({ dismissal: { id, title } }) =>
+    lines(`${id} is dismissed: ${title}`, `Commit ${DISMISSED_FILE}. A gate heeds it once it is on the base branch.`),
+});
