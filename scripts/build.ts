@@ -59,6 +59,13 @@ writeFileSync("dist/index.js", 'export * from "./library.cjs";\n');
 const packages = packagesIn(chunks.flatMap(({ moduleIds }) => moduleIds));
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", renderNotices(packages));
 writeFileSync("dist/moot.cdx.json", renderInventory(packages));
+// The GitHub Action is no part of the package.
+await build({
+  input: "action/main.ts",
+  platform: "node",
+  transform: { target: "node20" },
+  output: { file: "action/dist/main.js", codeSplitting: false },
+});
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.types.json"], {
   stdio: "inherit",
 });

@@ -1,0 +1,68 @@
+import { type Finding, isOpen } from "../src/kinds/review/definition.ts";
+import type { Review } from "../src/kinds/review/summarize.ts";
+import { layoutFinding, layoutReview } from "../src/kinds/review/view.ts";
+import { type Doc, heading, notice, paragraph, verbatim } from "../src/render/doc.ts";
+import { renderMarkdown } from "../src/render/text.ts";
+import { clip, count } from "../src/text/words.ts";
+
+// The text of the comments. Each starts with a hidden marker, by which a later push finds it.
+
+export const SUMMARY_MARKER = "<!-- moot review -->";
+
+export const findingMarker = ({ id }: Finding): string => `<!-- moot finding ${id} -->`;
+
+const MAX_COMMENT = 65_536;
+const ROOM_FOR_NOTE = 200;
+const MAX_CODE = 500;
+const MAX_PROBLEM = 4000;
+
+/** The commit that was reviewed, and the address of the job's log. */
+export interface Source {
+  commit: string;
+  log: string;
+}
+
+/** A minified line could fill a comment by itself. */
+const shortened = (finding: Finding): Finding => ({
+  ...finding,
+  code: finding.code && clip(finding.code, MAX_CODE),
+});
+
+export const findingComment = (finding: Finding, review: Review): string =>
+  `${findingMarker(finding)}\n\n${renderMarkdown([layoutFinding(shortened(finding), review)])}`;
+
+/** Holds whole blocks only, so that a cut never falls inside a finding or a fence. */
+function summaryComment(doc: Doc, { commit, log }: Source): string {
+  const footer = `\nMoot, on commit ${commit}. [The job's log](${log})\n`;
+  let text = `${SUMMARY_MARKER}\n`;
+  for (const [place, block] of doc.entries()) {
+    const longer = `${text}\n${renderMarkdown([block])}`;
+    if (longer.length + ROOM_FOR_NOTE + footer.length > MAX_COMMENT) {
+      const findings = doc.slice(place).filter((own) => own.type === "task" && !own.isDone);
+      const note = `Cut short to fit a comment, with ${count(findings.length, "finding")} left out. The job's log has it all.`;
+      return `${text}\n${renderMarkdown([notice(note)])}${footer}`;
+    }
+    text = longer;
+  }
+  return text + footer;
+}
+
+const problemBlock = (problem: string): Doc => [verbatim(clip(problem, MAX_PROBLEM))];
+
+export const pendingComment = (source: Source): string =>
+  summaryComment([heading(1, "The review of this commit has not finished.")], source);
+
+export const failureComment = (problem: string, source: Source): string =>
+  summaryComment([heading(1, "The review failed, so this commit has not passed."), ...problemBlock(problem)], source);
+
+/** `problem` is why the review stopped early. What was set aside is only counted, since its run stays on the runner. */
+export function reviewComment(review: Review, problem: string | undefined, source: Source): string {
+  const shown = review.findings.filter((finding) => isOpen(finding) || finding.status === "unanchored");
+  const setAside = review.findings.length - shown.length;
+  const doc = [
+    ...(problem ? [paragraph("The review stopped early:"), ...problemBlock(problem)] : []),
+    ...layoutReview({ ...review, findings: shown.map(shortened) }),
+    ...(setAside ? [paragraph(`Refuted or dismissed, and listed in the job's log: ${setAside}.`)] : []),
+  ];
+  return summaryComment(doc, source);
+}
