@@ -4,7 +4,7 @@ import type { Finding, Severity } from "./definition.ts";
 import { isOpen, SEVERITIES } from "./definition.ts";
 import type { Review } from "./summarize.ts";
 
-// SARIF 2.1.0, as OASIS defines it.
+// SARIF 2.1.0, as OASIS defines it, with all that GitHub code scanning requires.
 
 const LEVELS: Record<Severity, string> = { high: "error", medium: "warning", low: "note" };
 
@@ -17,13 +17,29 @@ const locationOf = (file: string, more?: object): object => ({
   physicalLocation: { artifactLocation: { uri: uriOf(file), uriBaseId: "%SRCROOT%" }, ...more },
 });
 
-function resultOf({ id, file, line, severity, title, detail, fix, status, raisedBy }: Finding): object {
+/** The whole line. For one that was removed, the point where it stood. */
+function regionOf({ line, code = "", isRemoval }: Finding): object {
+  const number = Math.max(1, line);
+  return { startLine: number, startColumn: 1, endLine: number, endColumn: isRemoval ? 1 : code.length + 1 };
+}
+
+const ruleOf = (severity: Severity): object => ({
+  id: severity,
+  shortDescription: { text: `A defect of ${severity} severity` },
+  fullDescription: { text: `A defect of ${severity} severity, found and checked by AI reviewers.` },
+  help: { text: "AI reviewers report false defects too, so read the code. Record a false alarm with moot dismiss." },
+  defaultConfiguration: { level: LEVELS[severity] },
+});
+
+function resultOf(finding: Finding): object {
+  const { id, file, severity, title, detail, fix, status, raisedBy } = finding;
   return {
     ruleId: severity,
     level: LEVELS[severity],
     message: { text: plain(paragraphs(title, detail, fix && `Fix: ${fix}`)) },
-    locations: [locationOf(file, { region: { startLine: Math.max(1, line) } })],
-    partialFingerprints: { "moot/v1": id },
+    locations: [locationOf(file, { region: regionOf(finding) })],
+    // GitHub reads no other fingerprint than the first.
+    partialFingerprints: { primaryLocationLineHash: id, "moot/v1": id },
     properties: { status, raisedBy },
   };
 }
@@ -31,11 +47,7 @@ function resultOf({ id, file, line, severity, title, detail, fix, status, raised
 /** The open findings. What was not read is told as a notification. */
 export function sarifOf({ findings, coverage, complete }: Review): { document: object; results: number } {
   const results = findings.filter(isOpen).map(resultOf);
-  const rules = SEVERITIES.map((id) => ({
-    id,
-    shortDescription: { text: `A defect of ${id} severity, found and checked by AI reviewers` },
-    defaultConfiguration: { level: LEVELS[id] },
-  }));
+  const rules = SEVERITIES.map(ruleOf);
   const unread = coverage.leftOut.filter((file) => file.unread);
   const toolExecutionNotifications = unread.map(({ path, why }) => {
     return { level: "warning", message: { text: plain(`Not read: ${why}`) }, locations: [locationOf(path)] };
@@ -43,6 +55,7 @@ export function sarifOf({ findings, coverage, complete }: Review): { document: o
   const run = {
     tool: { driver: { name: "Moot", version: manifest.version, rules } },
     invocations: [{ executionSuccessful: complete, toolExecutionNotifications }],
+    columnKind: "utf16CodeUnits",
     results,
   };
   const document = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
