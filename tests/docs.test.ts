@@ -37,10 +37,9 @@ dimensions:
     `$(node -p 'const { command, args } = JSON.parse(fs.readFileSync(process.env.BLOCK)).mcpServers.moot;
       [command, ...args].join(" ").replace("/path/to/project", ".")') < /dev/null`,
   ],
-  // The workflow's own command, with the stand-in in place of the paid API.
-  "docs/review-gate.md": [
-    `git update-ref refs/remotes/origin/main main; GITHUB_BASE_REF=main
-    eval "$(grep -A1 'moot run' $BLOCK | tr -d '\\n' | sed 's/anthropic/claude/; s/| tee.*//')"`,
+  // The workflow's inputs as the flags that they stand for. The Action itself is run in tests/action.
+  "docs/review.md": [
+    `moot review --dry-run $(grep -E '^ +(backend|fail-on|max-cost):' $BLOCK | sed -E 's/#.*//; s/^ +/--/; s/: /=/')`,
   ],
 };
 

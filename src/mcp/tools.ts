@@ -8,13 +8,16 @@ const SUMMARIES: Record<NonNullable<Declaration["tool"]>, string> = {
     "Put one question to many AI agents on a backend, and count their answers by code: a panel of simulated buyers, a jury, " +
     "a fan-out that edits files, or a council that debates. Give a preset or definition with its context files, or a topic " +
     "with a council preset. ask puts a follow-up to those who answered, and themes sorts a run's open answers. " +
+    "review finds defects in a git branch, or in staged or uncommitted work, and checks each finding. " +
     "A long run answers `running`: follow it with moot_wait. Report the disclosure before any figure.",
   moot_host:
     "Moderate a run with your own sub-agents: init, then briefs (one sub-agent for each brief file), check, and briefs again " +
     "until none is owed. Before the tally, moot_run's themes adds sorting jobs to that loop, as its ask adds follow-ups. " +
+    "For a code review, moot_run's review with the backend host takes the place of init. " +
     "save files a reply that a sub-agent printed. Never answer for a unit or edit a brief.",
   moot_result:
-    "Count a run (tally; a council's is its synthesis), write its HTML report or CSV, compare two runs, or calibrate one against real answers.",
+    "Count a run (tally; a council's is its synthesis), write its HTML report, CSV or a review's SARIF, compare two runs, " +
+    "or calibrate one against real answers. dismiss records a review's finding as a false alarm: use it only on the user's word.",
   moot_look:
     "List presets, agents or runs, say how a run stands (inspect), show what one unit was sent and replied, or check which backends are ready (doctor).",
   moot_nexus:

@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { describeCommands } from "../../src/cli/commands.ts";
 import { createProgram } from "../../src/cli/program.ts";
 import { digest } from "../../src/text/digest.ts";
-import { repository, scratchProject } from "../support/project.ts";
+import { gitIn, repository, scratchProject } from "../support/project.ts";
 
 const [CLAUDE, CODEX] = [".claude/skills/moot/SKILL.md", ".agents/skills/moot/SKILL.md"];
 const install = async ({ moot }, ...flags) => {
@@ -59,6 +59,12 @@ test("every command and flag that the skill names exists", async () => {
 test("the skill's starting commands work, within the budget", async () => {
   const project = scratchProject({ "pitch.md": "Soup.", "a.md": "A.", "b.md": "B.", "task.md": "Write." });
   const starts = commandsIn(skillText(project).match(/^\|.*/gm).join("\n"));
-  expect(starts).toHaveLength(8);
+  expect(starts).toHaveLength(9);
+  const git = gitIn(project);
+  git("init", "-b", "main");
+  git("commit", "--allow-empty", "-m", "First");
+  git("checkout", "-b", "change");
+  git("add", "pitch.md");
+  git("commit", "-m", "Second");
   for (const words of starts) expect(await project.moot(words)).toMatchObject({ code: 0 });
 });

@@ -10,7 +10,8 @@ const PORT = 8787;
 /** Where the mock answers, as seen from inside the namespace. */
 export const MOCK_URL = `http://127.0.0.1:${PORT}`;
 
-async function install(name, packages) {
+/** Installs npm packages once per machine, and gives the folder that holds their commands. */
+export async function install(name, packages) {
   const folder = path.join(tmpdir(), "moot-real", name);
   const stamp = path.join(folder, "installed.txt");
   if (!fs.existsSync(stamp) || fs.readFileSync(stamp, "utf8") !== packages.join()) {
