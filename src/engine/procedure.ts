@@ -67,6 +67,10 @@ export interface Procedure {
   hasOneModel?: boolean;
   /** Its result passes or blocks something, so it never falls back to the local model. */
   isGate?: boolean;
+  /** Jobs that it adds wait for its first ones, so a host may give up on any. */
+  canSkip?: boolean;
+  /** It has no result without every answer, so `resume` asks afresh a job that was invalid twice. */
+  asksAgain?: boolean;
   /** Its jobs edit the project's files. */
   writesFiles?: boolean;
   /** Given where the answers hold texts that can be sorted into themes. */

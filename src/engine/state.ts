@@ -114,6 +114,19 @@ function applyVerdict(state: State, job: string, by: Respondent, verdict: Verdic
   else state.jobs.set(job, { invalid: 0, fault: "not accepted yet", hasOpenTask: true });
 }
 
+/** The key of a record that lists jobs whose invalid replies no longer count against them. */
+export const ASK_AGAIN = "ask-again";
+
+function forgetInvalid({ jobs }: State, ids: string[]): void {
+  for (const [id, { answer, file }] of jobs) if (!answer && ids.includes(id)) jobs.set(id, { invalid: 0, file });
+}
+
+/** The record that makes the jobs which were invalid twice owed again. Nothing if there is none. */
+export function askingAgain({ jobs }: State): RunEvent | undefined {
+  const value = [...jobs].filter(([, job]) => !job.answer && !isOwed(job)).map(([id]) => id);
+  return value.length ? { type: "record", key: ASK_AGAIN, value } : undefined;
+}
+
 /** Updates the state in place, so that a long journal is read in linear time. */
 export function apply(state: State, event: RunEvent): void {
   switch (event.type) {
@@ -138,7 +151,8 @@ export function apply(state: State, event: RunEvent): void {
       state.stage = Math.max(state.stage, event.stage + 1);
       break;
     case "record":
-      if (event.value === null) state.records.delete(event.key);
+      if (event.key === ASK_AGAIN) forgetInvalid(state, event.value as string[]);
+      else if (event.value === null) state.records.delete(event.key);
       else state.records.set(event.key, event.value);
   }
 }

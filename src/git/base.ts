@@ -34,6 +34,23 @@ export async function baseCommit(call: GitCall, base: string, named = `--diff ${
 export const headCommit = async (call: GitCall): Promise<string> =>
   (await git(["rev-parse", "--verify", "HEAD"], call)).trim();
 
+/** The empty tree, where HEAD has no commit yet. */
+export async function emptyStart(call: GitCall): Promise<string | undefined> {
+  if ((await tryGit(["rev-parse", "--verify", "--quiet", "HEAD"], call)).exitCode !== 1) return undefined;
+  return (await git(["hash-object", "-t", "tree", "--stdin"], { ...call, stdin: "" })).trim();
+}
+
+/** Whether a commit that this clone has shares nothing with HEAD but what the base has too. */
+export async function isOtherWork(
+  call: GitCall,
+  commit: string,
+  sides: { baseCommit: string; headCommit: string },
+): Promise<boolean> {
+  const shared = (await tryGit(["merge-base", "--end-of-options", commit, sides.headCommit], call)).stdout.trim();
+  if (!shared) return false;
+  return (await tryGit(["merge-base", "--is-ancestor", shared, sides.baseCommit], call)).exitCode === 0;
+}
+
 const USUAL_BASES = ["origin/main", "origin/master", "main", "master"];
 
 /** The branch that the remote's HEAD points to, or else the first of the usual ones that exists. */
@@ -43,6 +60,8 @@ export async function defaultBase(call: GitCall): Promise<string> {
     throw new MootError("invalid-input", `${call.cwd} is not in a git repository, so there is no change to review.`);
   for (const name of [remote.stdout.trim(), ...USUAL_BASES].filter(Boolean))
     if ((await tryGit(["rev-parse", "--verify", "--quiet", `${name}^{commit}`], call)).exitCode === 0) return name;
+  if (await emptyStart(call))
+    throw new MootError("invalid-input", "This branch has no commit yet. Add --staged or --worktree.");
   const advice = 'Name the branch that this one started from, as in "moot review develop".';
   throw new MootError("invalid-input", `There is no main or master branch here. ${advice}`);
 }

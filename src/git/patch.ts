@@ -33,9 +33,15 @@ export function renderPatch(entry: ChangedFile, hunks: string): string {
   return [`diff --git ${a} ${b}`, ...details, ...names, hunks].join("\n");
 }
 
-export function noteOn({ before, after, status }: ChangedFile): string {
+const lineEnding = (text: string): string | undefined => /\r?\n/.exec(text)?.[0];
+
+/** What happened to a file that its lines do not show. */
+export function noteOn({ before, after, status }: ChangedFile, oldText: string, newText: string): string {
   if (!before || !after) return after ? "new" : "deleted";
-  const moved =
-    before.path === after.path ? [] : [`${status.startsWith("C") ? "copied" : "renamed"} from ${before.path}`];
-  return [...moved, ...(before.mode === after.mode ? [] : [`mode ${before.mode} became ${after.mode}`])].join(", ");
+  const notes: string[] = [];
+  if (before.path !== after.path) notes.push(`${status.startsWith("C") ? "copied" : "renamed"} from ${before.path}`);
+  if (before.mode !== after.mode) notes.push(`mode ${before.mode} became ${after.mode}`);
+  const [was, is] = [oldText, newText].map(lineEnding);
+  if (was && is && was !== is) notes.push(`line endings became ${is === "\n" ? "LF" : "CRLF"}`);
+  return notes.join(", ");
 }

@@ -96,6 +96,7 @@ interface FileDiff {
   hunks: string;
   /** The whole file, after the change. */
   text: string;
+  note: string;
   altered: Altered["reason"][];
 }
 
@@ -107,7 +108,9 @@ async function diffFiles(call: GitCall, files: Candidate[], bytesOf: BytesOf, ma
   const allHunks = await diffTexts(call, pairs, maxBytes);
   return allHunks?.map((hunks, i): FileDiff => {
     const altered = sides[i]?.flatMap((side) => side.altered) ?? [];
-    return { file: files[i] as Candidate, hunks, text: pairs[i]?.[1] ?? "", altered };
+    const file = files[i] as Candidate;
+    const [before = "", text = ""] = pairs[i] ?? [];
+    return { file, hunks, text, note: noteOn(file, before, text), altered };
   });
 }
 
@@ -163,8 +166,8 @@ export async function readChange(call: GitCall, request: ChangeRequest, mask = c
   }
   // A later group may have shown that a value in an earlier one is secret.
   for (const diff of diffs) diff.hunks = mask.repeats(diff.hunks);
-  const shown = diffs.map(({ file, hunks, text }): ShownFile => {
-    return { path: pathOf(file), patch: renderPatch(file, hunks), hunks, text: mask.repeats(text), note: noteOn(file) };
+  const shown = diffs.map(({ file, hunks, text, note }): ShownFile => {
+    return { path: pathOf(file), patch: renderPatch(file, hunks), hunks, text: mask.repeats(text), note };
   });
   return { shown, leftOut, altered: diffs.flatMap(alterationsOf) };
 }

@@ -33,7 +33,7 @@ const GAPS_LISTED = 30;
 export async function resultOf(run: OpenRun, project: Project, { pause, next }: Ending = {}): Promise<DriveResult> {
   const { id } = run.study.manifest;
   const hasResult = isComplete(run);
-  const owesAnswers = isUnfinished(run);
+  const owesAnswers = isUnfinished(run) || (run.procedure.asksAgain && !hasResult);
   const conclusion = await conclude(run, project);
   const status = gateStatus(conclusion) ?? (hasResult ? "complete" : "incomplete");
   const flag = pause?.code === "cost-cap" ? " --max-cost USD" : "";

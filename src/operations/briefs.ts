@@ -37,21 +37,29 @@ export interface BriefsResult extends Result {
 const WRITTEN_AHEAD = 1000;
 const LISTED_WHOLE = 50;
 
+const isHandedOut = (run: Run, { id }: Job): boolean => run.state.jobs.has(id) || fs.existsSync(briefPath(run, id));
+
+/** The jobs that a host means when it gives up. */
+function skippable(run: Run): Job[] {
+  const { procedure, state, study } = run;
+  if (procedure.canSkip) return [...openJobs(run)].filter((job) => isHandedOut(run, job));
+  const added = [...addedJobs(run)];
+  if (added.length) return added;
+  if (procedure.nameStage) return [...procedure.jobs(state.stage)];
+  const { id, kind } = study.manifest;
+  const advice = `"moot tally ${id}" counts what ${withArticle(kind)} has.`;
+  throw new MootError("refused", `--skip-missing is for councils and reviews. ${advice}`);
+}
+
 /**
  * Records that the host gave up on the open jobs, which lets a council's round close without them. A stage that was
  * never handed out is left alone: a late answer can close the one that the host meant.
  */
 function skipOpen(run: OpenRun): Run {
   const { procedure, state, study } = run;
-  const { id, kind } = study.manifest;
-  const added = [...addedJobs(run)];
-  if (!procedure.nameStage && added.length === 0)
-    throw new MootError(
-      "refused",
-      `--skip-missing is for councils. "moot tally ${id}" counts what ${withArticle(kind)} has.`,
-    );
-  const stage = added.length ? added : [...procedure.jobs(state.stage)];
-  if (!stage.some((job) => state.jobs.has(job.id) || fs.existsSync(briefPath(run, job.id)))) return run;
+  const { id } = study.manifest;
+  const stage = skippable(run);
+  if (!stage.some((job) => isHandedOut(run, job))) return run;
   if (!stage.some((job) => state.jobs.get(job.id)?.answer || procedure.isOptional?.(job))) {
     const advice = `Launch the briefs of "moot briefs ${id}" first.`;
     throw new MootError("refused", `No agent has answered in this round yet. ${advice}`);
@@ -101,7 +109,7 @@ export const briefs = operation({
   input: z.strictObject({
     run: runName,
     wave: option(size, "<size>", "how many briefs make a wave"),
-    skipMissing: toggle("give up on a council's silent agents, so the round closes, or on sorting themes"),
+    skipMissing: toggle("give up on the silent agents of a council or a review, or on sorting themes"),
   }),
   async run(options, context): Promise<BriefsResult> {
     const run = options.skipMissing ? await withRun(context, options.run, skipOpen) : readRun(context, options.run);
@@ -118,7 +126,7 @@ export const briefs = operation({
     const complete = isComplete(run) && !isUnfinished(run);
     // An added job that was given up is handed out again, but not by the command that gives it up.
     const wanted = stage.filter(({ id, added }) => {
-      if (!added) return !complete;
+      if (!added && !procedure.canSkip) return !complete;
       return !options.skipMissing || !isSettled(state.jobs.get(id));
     });
     const owed = owedInOrder(run, wanted);

@@ -1,10 +1,11 @@
 import fs from "node:fs";
+import { join } from "node:path";
 import { parseDocument, stringify } from "yaml";
 import * as z from "zod";
 import { MootError } from "../error.ts";
 import { readRun } from "../kinds/index.ts";
-import { loadDismissals } from "../kinds/review/define.ts";
 import type { ReviewStudy } from "../kinds/review/definition.ts";
+import { dismissalOf, loadDismissals } from "../kinds/review/dismissed.ts";
 import { reviewOf } from "../kinds/review/summarize.ts";
 import type { Result } from "../runner/context.ts";
 import { sentence } from "../spec/card.ts";
@@ -12,7 +13,7 @@ import { DISMISSED_FILE, type Dismissal } from "../spec/dismissals.ts";
 import { argument, flag, someText } from "../spec/option.ts";
 import { invalidInput } from "../spec/source.ts";
 import { loadFile, writeAtomic } from "../store/files.ts";
-import { outputPath } from "../store/project.ts";
+import { type Project, partsInProject } from "../store/project.ts";
 import { runName } from "../store/runs.ts";
 import { lines } from "../text/escape.ts";
 import { quoted, some, withArticle } from "../text/words.ts";
@@ -27,11 +28,19 @@ export interface DismissResult extends Result {
 
 const HEAD = "# Findings of moot review that are false alarms. Each holds until its line of code changes.\n";
 
+function dismissedPath(project: Project): string {
+  if (partsInProject(project, DISMISSED_FILE)?.join("/") === DISMISSED_FILE) return join(project.dir, DISMISSED_FILE);
+  throw new MootError("refused", `${DISMISSED_FILE} leads through a link. Make it a real file.`);
+}
+
 /** Keeps whatever comments the file has. */
 function appended(file: string, isEmpty: boolean, dismissal: Dismissal): string {
   const text = fs.existsSync(file) ? loadFile(file, DISMISSED_FILE).text : HEAD;
-  if (isEmpty) return `${text.replace(/^\s*\[\s*\]\s*$/m, "").trimEnd()}\n${stringify([dismissal], { lineWidth: 0 })}`;
-  const document = parseDocument(text);
+  if (isEmpty) {
+    const comments = text.split(/\r\n?|\n/).filter((line) => /^\s*#/.test(line));
+    return [...comments, stringify([dismissal], { lineWidth: 0 })].join("\n");
+  }
+  const document = parseDocument(text.replace(/\r\n?/g, "\n"));
   document.add(dismissal);
   return document.toString({ lineWidth: 0 });
 }
@@ -56,13 +65,13 @@ export const dismiss = operation({
     const finding = findings.find((own) => own.id === id);
     const known = findings.length ? ` It has ${some(findings.map((own) => own.id))}.` : "";
     if (!finding) throw new MootError("not-found", `${run} has no finding ${quoted(id)}.${known}`);
-    const { file, code, title } = finding;
+    const { file, within, code, title } = finding;
     if (code === undefined)
       throw invalidInput(`${id} was not found in the code, so it blocks nothing and has no line to dismiss.`);
-    const path = outputPath(context, DISMISSED_FILE);
+    const path = dismissedPath(context);
     const all = loadDismissals(context);
-    const earlier = all.find((own) => own.id === id && own.title === title);
-    const dismissal = earlier ?? { id, file, code: code.trim(), title, reason };
+    const earlier = dismissalOf(all, finding, [title]);
+    const dismissal = earlier ?? { id, file, within, code: code.trim(), title, reason };
     if (!earlier) writeAtomic(path, appended(path, all.length === 0, dismissal), { durable: true });
     return { status: "dismissed", run, dismissal, path, next: `git add ${DISMISSED_FILE}` };
   },

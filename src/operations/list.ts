@@ -23,8 +23,8 @@ export interface ListResult extends Result {
 
 async function summarize(context: Context, stamp: { run: string; createdAt: string }): Promise<ListedRun> {
   try {
-    const { state, kind, title, valid, calls } = await inspect({ run: stamp.run }, context);
-    return { ...stamp, state, kind, title, valid, calls };
+    const { state, kind, title, valid, calls, jobs } = await inspect({ run: stamp.run }, context);
+    return { ...stamp, state, kind, title, valid, calls: Math.max(calls, jobs) };
   } catch (error) {
     if (error instanceof MootError) return { ...stamp, state: error.code };
     throw error;

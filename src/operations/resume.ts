@@ -2,6 +2,7 @@ import * as z from "zod";
 
 import { newPiles } from "../engine/added/piles.ts";
 import { owedJobs } from "../engine/procedure.ts";
+import { apply, askingAgain } from "../engine/state.ts";
 import { driveToResult, type RunResult, resultOf, resumedRequest, viewRunResult } from "../kinds/drive.ts";
 import { kindOf, readRun, withRun } from "../kinds/index.ts";
 import { type DriveFlags, driveFlags } from "../runner/flags.ts";
@@ -21,12 +22,16 @@ export const resume = operation({
     if (flags.dryRun) {
       const run = readRun(context, typed, { peek: true });
       await kindOf(run.study.manifest).checkResume?.(run.study, context);
+      const again = run.procedure.asksAgain && askingAgain(run.state);
+      if (again) apply(run.state, again);
       const plan = await preview(await resumedRequest(run, flags, context));
       return { ...plan, run: run.study.manifest.id, next: "the same command without --dry-run" };
     }
     return withRun(context, typed, async (run) => {
       const kind = kindOf(run.study.manifest);
       await kind.checkResume?.(run.study, context);
+      const again = run.procedure.asksAgain && askingAgain(run.state);
+      if (again) run.append(again);
       const [owed] = owedJobs(run);
       const route = run.state.records.get("route") as DriveFlags | undefined;
       const hasUnsorted = route && sortsByItself(run, { ...route, ...pick(flags, flags) }) && newPiles(run).length > 0;

@@ -66,8 +66,14 @@ export function prose(label: string, text = ""): Doc {
   return text.trim() ? blocks : [];
 }
 
+/** As in Markdown, code ends at as many backticks as it began with. */
+const CODE_SPAN = /(?<!`)(`+)(?!`) ?(\S.*?)(?<!`)\1(?!`)/;
+
 /** Plain text and code in turn, starting with text. */
-export const codePieces = (text: string): string[] => oneLine(text).split(/`([^`]+)`/);
+export const codePieces = (text: string): string[] =>
+  oneLine(text)
+    .split(CODE_SPAN)
+    .filter((_, i) => i % 3 !== 1);
 
 export function table(head: string[], rows: (string | number)[][], charts?: TableCharts): Block {
   return { type: "table", head, rows: rows.map((row) => row.map(String)), ...charts };

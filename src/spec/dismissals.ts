@@ -8,6 +8,8 @@ export const DISMISSED_FILE = ".moot/dismissed.yml";
 const dismissal = z.strictObject({
   id: sentence(40),
   file: z.string(),
+  /** The function that holds the line. Without it, the same line anywhere in the file is meant. */
+  within: z.string().optional(),
   /** The line that it is about. Once that line changes, the dismissal lapses. */
   code: z.string(),
   title: z.string(),

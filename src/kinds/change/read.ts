@@ -5,7 +5,7 @@ import { loadConfig } from "../../catalog/config.ts";
 import { promptFiles } from "../../catalog/find.ts";
 import { CATALOG_FOLDERS } from "../../catalog/search-paths.ts";
 import { MootError } from "../../error.ts";
-import { baseCommit, headCommit } from "../../git/base.ts";
+import { baseCommit, emptyStart, headCommit } from "../../git/base.ts";
 import { listUncommitted } from "../../git/list.ts";
 import type { ChangeRequest, ShownFile } from "../../git/read.ts";
 import { type GitCall, git, tryGit } from "../../process/git.ts";
@@ -47,9 +47,12 @@ export async function copyFromBase(context: Context, base: string, into: Project
   }
 }
 
-/** Makes a temporary project with BASE's config, agents and presets, so that a change cannot rewrite its reviewers. */
-export async function withBase<T>(context: Context, base: string, use: (atBase: Project) => Promise<T>): Promise<T> {
-  const commit = await baseCommit(callOf(context), base);
+/** Makes a temporary project with a commit's config, agents and presets, so that a change cannot rewrite its reviewers. */
+export async function withCommit<T>(
+  context: Context,
+  commit: string,
+  use: (atBase: Project) => Promise<T>,
+): Promise<T> {
   const atBase = { dir: fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), "moot-base-"))), home: context.home };
   const settings = CATALOG_FOLDERS.flatMap((folder) =>
     ["config.yml", "config.yaml", "agents", "presets"].map((name) => `${folder}/${name}`),
@@ -62,6 +65,9 @@ export async function withBase<T>(context: Context, base: string, use: (atBase: 
     fs.rmSync(atBase.dir, { recursive: true, force: true });
   }
 }
+
+export const withBase = async <T>(context: Context, base: string, use: (atBase: Project) => Promise<T>): Promise<T> =>
+  withCommit(context, await baseCommit(callOf(context), base), use);
 
 type Narrowing = Pick<ChangeRequest, "paths" | "exclude" | "maxBytes">;
 
@@ -79,6 +85,19 @@ export async function withTarget<T>(
   return (await import("../../git/uncommitted.ts")).withUncommitted(call, scope === "worktree", use);
 }
 
+interface Sides extends Pick<ReviewedChange, "base" | "baseCommit" | "headCommit"> {
+  /** Where HEAD left the base. */
+  from: string;
+}
+
+/** `named` is what an error calls BASE. Before the first commit, uncommitted work is compared with nothing. */
+export async function sidesOf(call: GitCall, base: string, scope: Scope, named?: string): Promise<Sides> {
+  const nothing = scope !== "branch" && base === "HEAD" && (await emptyStart(call));
+  if (nothing) return { base: "an empty repository", baseCommit: nothing, headCommit: nothing, from: nothing };
+  const [commit, head] = [await baseCommit(call, base, named), await headCommit(call)];
+  return { base, baseCommit: commit, headCommit: head, from: (await git(["merge-base", commit, head], call)).trim() };
+}
+
 export interface ReadChange {
   change: Omit<ReviewedChange, "text">;
   shown: ShownFile[];
@@ -90,22 +109,20 @@ export interface ReadChange {
 /** All that has changed since BASE and may be sent, and what may not. */
 export async function readChangeSince(
   context: Context,
-  base: string,
+  { from, ...commits }: Sides,
   scope: Scope,
   options: Narrowing,
   mask: Mask,
 ): Promise<ReadChange> {
   const call = callOf(context);
-  const [commit, head] = [await baseCommit(call, base), await headCommit(call)];
-  const from = (await git(["merge-base", commit, head], call)).trim();
   const { readChange } = await import("../../git/read.ts");
   const { shown, leftOut, altered, to } = await withTarget(context, scope, async (reading, to) => {
-    return { to, ...(await readChange(reading, { from, to, base: commit, ...options }, mask)) };
+    return { to, ...(await readChange(reading, { from, to, base: commits.baseCommit, ...options }, mask)) };
   });
   const paths = [...options.paths];
   const uncommitted = scope === "worktree" ? [] : await mask(await listUncommitted(call, paths, scope === "staged"));
   return {
-    change: { base, baseCommit: commit, headCommit: head, leftOut, altered, paths, uncommitted },
+    change: { ...commits, leftOut, altered, paths, uncommitted },
     shown,
     from,
     to,
@@ -119,7 +136,8 @@ export async function loadChange(
   options: Narrowing,
   mask: Mask,
 ): Promise<ReviewedChange> {
-  const { change, shown } = await readChangeSince(context, base, "branch", options, mask);
+  const sides = await sidesOf(callOf(context), base, "branch");
+  const { change, shown } = await readChangeSince(context, sides, "branch", options, mask);
   const { leftOut, paths = [], uncommitted = [] } = change;
   if (shown.length) return { text: shown.map(({ patch }) => patch).join(""), ...change };
   const where = paths.length ? ` in ${some(paths)}` : "";

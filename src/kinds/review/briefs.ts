@@ -7,8 +7,8 @@ import { paragraphs } from "../../text/words.ts";
 import { codeOf, type OpenFile } from "./code.ts";
 import { type Claim, type ReviewStudy, SEVERITIES } from "./definition.ts";
 import { excerptOf, GAP } from "./excerpt.ts";
-import { fileSection } from "./parts.ts";
-import { renderRow } from "./rows.ts";
+import { fileSection, wrapped } from "./parts.ts";
+import { type CodeRow, renderRow } from "./rows.ts";
 
 /** Raise it when a change to these briefs should make earlier reviews be done again. */
 export const BRIEFS_VERSION = 1;
@@ -113,14 +113,21 @@ export function reviewBrief(study: ReviewStudy, card: Card, part: number): Brief
   };
 }
 
-/** The whole file or, if it is too large for that, as much as fits around the line. */
-function fileLines({ rows }: OpenFile, line: number, most: number): string[] {
-  const lines = rows.map(renderRow);
-  const size = lines.reduce((sum, own) => sum + own.length + 1, 0);
-  if (size <= most) return lines;
-  const reach = Math.ceil((lines.length * most) / size / 2);
-  const at = rows.findIndex(({ number }) => number >= line);
-  return [GAP, ...lines.slice(Math.max(0, at - reach), at + reach), GAP];
+/** The whole file or, if it is too large for that, as much as fits around the quote. */
+function fileLines({ rows, anchor }: OpenFile, line: number, quote: string, partSize: number): string[] {
+  const byRow = rows.map((row) => wrapped(renderRow(row), partSize));
+  const lines = byRow.flat();
+  const claimed = anchor(quote, line) ?? rows.find(({ number }) => number >= line);
+  const at = Math.max(0, rows.indexOf(claimed as CodeRow));
+  const piece = byRow[at]?.findIndex((text) => text.includes(quote.trim())) ?? 0;
+  let first = byRow.slice(0, at).flat().length + Math.max(0, piece);
+  let end = first;
+  let room = PARTS_IN_A_FILE * partSize;
+  while (room > 0 && (first > 0 || end < lines.length)) {
+    if (end < lines.length) room -= (lines[end++] as string).length + 1;
+    if (first > 0) room -= (lines[--first] as string).length + 1;
+  }
+  return [...(first > 0 ? [GAP] : []), ...lines.slice(first, end), ...(end < lines.length ? [GAP] : [])];
 }
 
 function otherFiles(study: ReviewStudy, path: string): string[] {
@@ -137,10 +144,8 @@ function otherFiles(study: ReviewStudy, path: string): string[] {
 /** It says neither who made the claims nor how grave they thought them. */
 export function checkBrief(study: ReviewStudy, path: string, line: number, claims: Claim[]): Brief {
   const file = codeOf(study).fileAt(path) as OpenFile;
-  const whole = fileSection(
-    { path, note: file.note },
-    fileLines(file, line, PARTS_IN_A_FILE * study.definition.partSize),
-  );
+  const quote = claims[0]?.quote ?? "";
+  const whole = fileSection({ path, note: file.note }, fileLines(file, line, quote, study.definition.partSize));
   const wordings = [...new Set(claims.map(({ title, detail }) => `- ${oneLine(title)}\n  ${oneLine(detail)}`))];
   return {
     shared: paragraphs(
@@ -152,10 +157,6 @@ export function checkBrief(study: ReviewStudy, path: string, line: number, claim
       "# The file",
       whole,
     ),
-    own: paragraphs(
-      `# The claim, about line ${line} of ${oneLine(path)}`,
-      fenced(claims[0]?.quote ?? ""),
-      wordings.join("\n"),
-    ),
+    own: paragraphs(`# The claim, about line ${line} of ${oneLine(path)}`, fenced(quote), wordings.join("\n")),
   };
 }

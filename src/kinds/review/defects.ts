@@ -1,12 +1,13 @@
 import { groupBy } from "../../analysis/describe.ts";
-import { sameFindings } from "../../analysis/merge/findings.ts";
+import { type Remark, sameFindings } from "../../analysis/merge/findings.ts";
 import type { Job } from "../../engine/jobs.ts";
 import { isSettled, type State } from "../../engine/state.ts";
 import type { Dismissal } from "../../spec/dismissals.ts";
 import { digest } from "../../text/digest.ts";
-import { squeezed } from "./anchor.ts";
+import { oneLine } from "../../text/escape.ts";
 import { codeOf } from "./code.ts";
 import { type Claim, type Finding, isOpen, type ReviewStudy, SEVERITIES } from "./definition.ts";
+import { dismissalOf } from "./dismissed.ts";
 import type { CodeRow } from "./rows.ts";
 
 // From the reviewers' replies to the defects that they claim: each is found in the file, and joined with its like.
@@ -24,7 +25,7 @@ export function* reviewJobs({ definition, cards }: ReviewStudy): Generator<Job> 
 }
 
 /** A claim, with the row at which its quote was found. */
-export interface Placed {
+interface Placed {
   claim: Claim;
   by: string;
   row?: CodeRow;
@@ -32,8 +33,10 @@ export interface Placed {
 
 export interface Defect {
   file: string;
-  /** This time's claims: those that were found in the file first, and of them the gravest. */
-  claims: Placed[];
+  /** What is claimed of it this time, the gravest of what was found in the file first. Or else what was claimed before. */
+  claims: [Claim, ...Claim[]];
+  /** Who claims it this time. */
+  raisedBy: string[];
   /** The same defect, as the earlier review had it. */
   earlier?: Finding;
   /** Absent where no quote was found, or the earlier one's is gone. */
@@ -43,18 +46,18 @@ export interface Defect {
   checkId?: string;
 }
 
-/** The file that a reviewer means: by its path, or by an end of it that only one has. */
+/** The file that a reviewer means: by its path, or by one that only it ends with, or is the end of. */
 function pathMeant(typed: string, paths: string[]): string | undefined {
-  const plain = typed
-    .trim()
-    .replaceAll("\\", "/")
-    .replace(/^(\.?\/|[ab]\/)/, "");
-  const ending = paths.filter((path) => path.endsWith(`/${plain}`));
-  return (
-    paths.find((path) => path === typed) ??
-    paths.find((path) => path === plain) ??
-    (ending.length === 1 ? ending[0] : undefined)
-  );
+  const slashed = typed.trim().replaceAll("\\", "/");
+  const plain = slashed.replace(/^(\.?\/|[ab]\/)/, "");
+  const ways: ((path: string) => boolean)[] = [
+    (path) => path === typed,
+    (path) => oneLine(path) === oneLine(typed),
+    (path) => path === plain,
+    (path) => path.endsWith(`/${plain}`),
+    (path) => slashed.endsWith(`/${path}`),
+  ];
+  return ways.map((fits) => paths.filter(fits)).find(({ length }) => length === 1)?.[0];
 }
 
 function claimsIn(study: ReviewStudy, state: State): Placed[] {
@@ -69,48 +72,42 @@ function claimsIn(study: ReviewStudy, state: State): Placed[] {
   });
 }
 
-/** What the earlier review found in the files that are read again. A line that has only been removed is gone. */
+/** What the earlier review found in the files that are read again. */
 function earlierIn(study: ReviewStudy): Placed[] {
   const { fileAt } = codeOf(study);
   return (study.definition.earlier?.findings ?? []).flatMap((claim) => {
     const file = fileAt(claim.file);
-    const row = file?.anchor(claim.code || claim.quote, claim.line);
-    const wasRemoval = claim.isRemoval === true;
-    return file ? [{ claim, by: EARLIER, row: (row?.mark === "-") === wasRemoval ? row : undefined }] : [];
+    return file ? [{ claim, by: EARLIER, row: file.find(claim) }] : [];
   });
-}
-
-/** A dismissal holds while its line is unchanged, and only for that defect of the line. */
-export function dismissalOf(
-  dismissals: Dismissal[],
-  { id, file, code = "" }: Partial<Finding>,
-  claims: Claim[],
-): Dismissal | undefined {
-  const isSame = (title: string, claim: Claim): boolean =>
-    sameFindings([title, claim.title].map((text, i) => ({ by: String(i), text, file, line: 1 }))).length === 1;
-  return dismissals
-    .filter((own) => own.file === file && squeezed(own.code) === squeezed(code))
-    .find((own) => own.id === id || claims.some((claim) => isSame(own.title, claim)));
 }
 
 const rank = ({ claim, row }: Placed): number => (row ? 0 : SEVERITIES.length) + SEVERITIES.indexOf(claim.severity);
 
-function defectOf({ definition }: ReviewStudy, file: string, members: Placed[], isReady: boolean): Defect {
-  const claims = members.filter(({ by }) => by !== EARLIER).sort((a, b) => rank(a) - rank(b));
+/** Nothing for an earlier claim that came to nothing, and that nobody makes again. */
+function defectOf(study: ReviewStudy, file: string, members: Placed[]): Defect | undefined {
+  const current = members.filter(({ by }) => by !== EARLIER).sort((a, b) => rank(a) - rank(b));
   const before = members.find(({ by }) => by === EARLIER);
   const earlier = before?.claim as Finding | undefined;
-  const row = claims[0]?.row ?? before?.row;
-  const said = claimsOf({ claims, earlier });
-  const dismissal = row && dismissalOf(definition.dismissals, { id: earlier?.id, file, code: row.text }, said);
-  const isClaimed = claims.length > 0 || (earlier !== undefined && isOpen(earlier));
-  const needsCheck = isReady && row && isClaimed && !dismissal;
-  const checkId = needsCheck ? `check+${digest(JSON.stringify([file, row.number, said])).slice(0, 10)}` : undefined;
-  return { file, claims, earlier, row, dismissal, checkId };
+  const row = current[0]?.row ?? before?.row;
+  const stands = earlier && (isOpen(earlier) || (earlier.status === "dismissed" && row));
+  if (current.length === 0 && !stands) return undefined;
+  const claims = (current.length ? current : members).map(({ claim }) => claim) as Defect["claims"];
+  const raisedBy = study.cards.map(({ id }) => id).filter((id) => current.some(({ by }) => by === id));
+  const line = { file, code: row?.text, within: row && codeOf(study).fileAt(file)?.within(row) };
+  const titles = members.map(({ claim }) => claim.title);
+  return { file, claims, raisedBy, earlier, row, dismissal: dismissalOf(study.definition.dismissals, line, titles) };
 }
 
-/** What is claimed of a defect: this time, or else before. */
-export const claimsOf = ({ claims, earlier }: Pick<Defect, "claims" | "earlier">): Claim[] =>
-  claims.length || !earlier ? claims.map(({ claim }) => claim) : [earlier];
+function withCheck(defect: Defect): Defect {
+  const { file, row, claims, dismissal } = defect;
+  if (!row || dismissal) return defect;
+  return { ...defect, checkId: `check+${digest(JSON.stringify([file, row.number, claims])).slice(0, 10)}` };
+}
+
+function asRemark(placed: Placed): Placed & Remark {
+  const { claim, row } = placed;
+  return { ...placed, text: `${claim.title}\n${claim.detail}`, ...(row && { file: claim.file, line: row.number }) };
+}
 
 export function defectsOf(study: ReviewStudy, state: State): Defect[] {
   const partsOf = new Map(study.definition.files.map(({ path, parts }) => [path, parts]));
@@ -118,11 +115,7 @@ export function defectsOf(study: ReviewStudy, state: State): Defect[] {
     study.cards.every(({ id }) => isSettled(state.jobs.get(reviewJobId(id, part))));
   const byFile = groupBy([...claimsIn(study, state), ...earlierIn(study)], ({ claim }) => claim.file);
   return [...byFile].flatMap(([file, placed]) => {
-    const said = placed.map((own) => {
-      const place = own.row && { file, line: own.row.number };
-      return { ...own, ...place, text: `${own.claim.title}\n${own.claim.detail}` };
-    });
-    const isReady = partsOf.get(file)?.every(isSettledPart) ?? false;
-    return sameFindings(said).map((members) => defectOf(study, file, members, isReady));
+    const defects = sameFindings(placed.map(asRemark)).flatMap((members) => defectOf(study, file, members) ?? []);
+    return partsOf.get(file)?.every(isSettledPart) ? defects.map(withCheck) : defects;
   });
 }

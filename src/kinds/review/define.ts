@@ -1,55 +1,33 @@
-import fs from "node:fs";
-import path from "node:path";
-import { loadConfig } from "../../catalog/config.ts";
-import { findAgent } from "../../catalog/find.ts";
+import { groupBy } from "../../analysis/describe.ts";
 import { plainSetup } from "../../engine/study.ts";
-import { together } from "../../error.ts";
-import { baseCommit, commitMessages, currentBranch, defaultBase } from "../../git/base.ts";
 import type { Context } from "../../runner/context.ts";
 import type { DriveFlags } from "../../runner/flags.ts";
 import { newRunOptions } from "../../runner/run-options.ts";
 import { cardOf } from "../../spec/agent.ts";
-import type { Config } from "../../spec/config.ts";
-import { DISMISSED_FILE, type Dismissal, parseDismissals } from "../../spec/dismissals.ts";
+import type { Card } from "../../spec/card.ts";
 import { createMask } from "../../spec/mask.ts";
 import { pick } from "../../spec/option.ts";
-import { invalidInput, MIB } from "../../spec/source.ts";
-import { loadFile } from "../../store/files.ts";
-import type { Project } from "../../store/project.ts";
+import { invalidInput } from "../../spec/source.ts";
 import { digest } from "../../text/digest.ts";
 import { count, some } from "../../text/words.ts";
-import { callOf, copyFromBase, type ReadChange, readChangeSince, type Scope, withBase } from "../change/read.ts";
+import { callOf } from "../change/read.ts";
 import type { Defined } from "../kind.ts";
 import { BRIEFS_VERSION } from "./briefs.ts";
-import { dismissalOf } from "./defects.ts";
-import type { Code, ReviewDefinition } from "./definition.ts";
-import { loadGuidelines } from "./guidelines.ts";
-import { type Memory, openMemory } from "./memory.ts";
+import type { Code, CodeFile, MemoryPlace, ReviewDefinition, ReviewedFile } from "./definition.ts";
+import { dismissalOf } from "./dismissed.ts";
+import { earlierOf } from "./earlier.ts";
+import { type Gathered, gather } from "./gather.ts";
+import { loadMemory, type Memory, memoryName, sealFor } from "./memory.ts";
 import type { ReviewInput } from "./options.ts";
-import { partsOf } from "./parts.ts";
+import { type CodePart, partsOf } from "./parts.ts";
 import { summaryOf } from "./summary.ts";
 
-const REVIEWERS = ["logic-reviewer", "caller-reviewer", "safety-reviewer"];
 const PART_TOKENS = 16_000;
 const CHARACTERS_PER_TOKEN = 3.5;
-const MAX_CHANGE_BYTES = 64 * MIB;
-const MESSAGES_READ = 30;
 const DISCLOSURE =
   "AI models found and checked these findings. They miss defects and report false ones, so read the code before you act.";
 
-export function loadDismissals({ dir }: Project): Dismissal[] {
-  const file = path.join(dir, DISMISSED_FILE);
-  return fs.existsSync(file) ? parseDismissals(loadFile(file, DISMISSED_FILE)) : [];
-}
-
-function scopeOf({ staged, worktree }: ReviewInput): Scope {
-  if (staged && worktree)
-    throw invalidInput("Give --staged or --worktree, not both. --worktree includes what is staged.");
-  if (staged) return "staged";
-  return worktree ? "worktree" : "branch";
-}
-
-function refuseEmpty({ change, shown }: ReadChange, scope: Scope): void {
+function refuseEmpty({ change, shown, scope }: Gathered): void {
   const { base, leftOut, paths = [], uncommitted = [] } = change;
   if (shown.length + leftOut.length > 0) return;
   const where = paths.length ? ` in ${some(paths)}` : "";
@@ -64,32 +42,73 @@ function refuseEmpty({ change, shown }: ReadChange, scope: Scope): void {
   throw invalidInput(`There is nothing to review${where}: ${causes[scope]}.${advice}`);
 }
 
-/** The digests of the files that need no new reading. One whose dismissal has been withdrawn was never checked. */
-function stillKnown(
-  held: Memory | undefined,
-  terms: string,
-  dismissals: Dismissal[],
-): (file: { path: string; digest: string }) => boolean {
-  const settled = new Set(held?.terms === terms ? held.settled : []);
-  const withdrawn = held?.findings.filter((own) => own.status === "dismissed" && !dismissalOf(dismissals, own, [own]));
-  return (file) => settled.has(file.digest) && !withdrawn?.some((finding) => finding.file === file.path);
+function titleOf({ scope, branch, change }: Gathered): string {
+  if (scope === "branch") return `Review of ${branch ?? change.headCommit.slice(0, 12)} against ${change.base}`;
+  return `Review of ${scope === "staged" ? "staged" : "uncommitted"} work`;
 }
 
-interface Setting {
-  config: Config;
-  agents: ReturnType<typeof findAgent>[];
-  dismissals: Dismissal[];
+function memoryPlace(read: Gathered, cards: Card[], flags: DriveFlags, context: Context): MemoryPlace {
+  const options = newRunOptions(flags, read.config);
+  const judges = pick(options, { backend: 1, model: 1, baseUrl: 1, command: 1, readRepo: 1 });
+  const own = context.backend && [context.backend.name, context.backend.model];
+  const name = memoryName(context, [read.branch, read.scope, read.change.paths]);
+  return {
+    name,
+    seal: sealFor(context, name, read.to),
+    terms: digest(JSON.stringify([BRIEFS_VERSION, cards, judges, own])),
+    hasNamedBackend: judges.backend !== undefined,
+  };
 }
 
-/** All that judges a change comes from the base. Without a gate, a dismissal counts before it is merged. */
-function loadSetting(input: ReviewInput, commit: string, context: Context): Promise<Setting> {
-  return withBase(context, commit, async (atBase) => {
-    const config = loadConfig(atBase);
-    const names = input.agents ?? config.review?.agents ?? REVIEWERS;
-    if (input.failOn) await copyFromBase(context, commit, atBase, [DISMISSED_FILE]);
-    const agents = together(...names.map((name) => () => findAgent(atBase, name)));
-    return { config, agents, dismissals: loadDismissals(input.failOn ? atBase : context) };
+/** By path: the digest of a changed file and the rules for it. A secret's number is left out, since other files shift it. */
+function digestsOf({ shown, rules }: Gathered): Map<string, string> {
+  const ruleDigests = rules.map(({ folder, text }) => ({ folder, of: digest(text) }));
+  const pairs = shown.map(({ path, note, text, hunks }): [string, string] => {
+    const applying = ruleDigests.filter(({ folder }) => path.startsWith(folder));
+    const facts = JSON.stringify([path, note, text, hunks, applying]);
+    return [path, digest(facts.replace(/⟦secret \d+⟧/g, "⟦secret⟧"))];
   });
+  return new Map(pairs);
+}
+
+/** The files that need reading. One whose dismissal has been withdrawn was never checked. */
+function unreadFiles({ shown, dismissals }: Gathered, digests: Map<string, string>, held?: Memory): CodeFile[] {
+  const settled = new Set(held?.settled);
+  const dismissed = held?.findings.filter(({ status }) => status === "dismissed") ?? [];
+  const withdrawn = new Set(
+    dismissed.filter((own) => !dismissalOf(dismissals, own, [own.title])).map((own) => own.file),
+  );
+  return shown
+    .filter(({ path }) => !settled.has(digests.get(path) ?? "") || withdrawn.has(path))
+    .map(({ path, note, text, hunks }) => ({ path, note, text, hunks }));
+}
+
+function reviewedFiles(digests: Map<string, string>, parts: CodePart[]): ReviewedFile[] {
+  const places = parts.flatMap(({ paths }, part) => paths.map((path) => ({ path, part })));
+  const byPath = groupBy(places, ({ path }) => path);
+  return [...digests].map(([path, digest]) => ({
+    path,
+    digest,
+    parts: byPath.get(path)?.map(({ part }) => part) ?? [],
+  }));
+}
+
+function notesOn({ files, parts, earlier }: ReviewDefinition, cards: Card[]): string[] {
+  const known = files.filter((file) => file.parts.length === 0).length;
+  const work = `${count(files.length - known, "file")} in ${count(parts.length, "part")}`;
+  const notes = [`${count(cards.length, "reviewer")} read ${work}, and each finding is then checked.`];
+  if (known) notes.push(`Unchanged since ${earlier?.run}, and not sent again: ${count(known, "file")}.`);
+  return notes;
+}
+
+const ruleKey = (place: number): string => `rules-${place + 1}`;
+
+function contextsOf({ shown, change, messages, rules }: Gathered, code: Code): Record<string, string> {
+  return {
+    code: JSON.stringify(code),
+    summary: summaryOf(shown, change.leftOut, messages),
+    ...Object.fromEntries(rules.map(({ text }, i) => [ruleKey(i), text])),
+  };
 }
 
 /** Reads the change and all that its reviewers are to be told. Nothing is written in the project. */
@@ -98,74 +117,43 @@ export async function defineReview(
   flags: DriveFlags,
   context: Context,
 ): Promise<Defined<ReviewDefinition>> {
-  const scope = scopeOf(input);
-  const call = callOf(context);
-  const base = input.base ?? (scope === "branch" ? await defaultBase(call) : "HEAD");
-  const commit = await baseCommit(call, base, `The base ${base}`);
-  const { config, agents, dismissals } = await loadSetting(input, commit, context);
   const mask = createMask();
-  const narrowing = { paths: input.path ?? [], exclude: [...(config.review?.exclude ?? []), ...(input.exclude ?? [])] };
-  const read = await readChangeSince(context, base, scope, { ...narrowing, maxBytes: MAX_CHANGE_BYTES }, mask);
-  refuseEmpty(read, scope);
-  const { change, shown } = read;
-  const rules = await loadGuidelines(
-    call,
-    commit,
-    shown.map((file) => file.path),
-    config.review?.guidelines,
-    mask,
-  );
-  const messages = await mask(await commitMessages(call, read.from, change.headCommit, MESSAGES_READ));
-  const branch = await currentBranch(call);
+  const read = await gather(input, context, mask);
+  const { config, agents, change, scope, branch } = read;
   const cards = agents.map(({ agent }) => cardOf(agent));
 
-  const judges = pick(newRunOptions(flags, config), { backend: 1, model: 1, baseUrl: 1, command: 1, readRepo: 1 });
-  const own = context.backend && [context.backend.name, context.backend.model];
-  const terms = digest(JSON.stringify([BRIEFS_VERSION, cards, judges, own]));
-  const { held, ...memory } = openMemory(context, [branch, scope, narrowing.paths]) ?? {};
-  const isKnown = stillKnown(input.fresh ? undefined : held, terms, dismissals);
-  const files = shown.map((file) => {
-    const applying = rules.filter(({ folder }) => file.path.startsWith(folder)).map(({ text }) => digest(text));
-    return { ...file, digest: digest(JSON.stringify([file.path, file.note, file.text, file.hunks, applying])) };
-  });
-  const unread = files
-    .filter((file) => !isKnown(file))
-    .map(({ path, note, text, hunks }) => ({ path, note, text, hunks }));
+  const memory = memoryPlace(read, cards, flags, context);
+  const held = loadMemory(context, memory.name);
+  const hasSameTerms = !input.fresh && held?.terms === memory.terms;
+  const digests = digestsOf(read);
+  const unread = unreadFiles(read, digests, hasSameTerms ? held : undefined);
+  const now = { ...read, unread, hasSameTerms, isDetached: scope === "branch" && !branch };
+  const earlier = held && (await earlierOf(callOf(context), held, now, mask));
+  if (scope !== "branch" || !earlier?.reverted.length) refuseEmpty(read);
+
   const partSize = (input.partTokens ?? config.review?.partTokens ?? PART_TOKENS) * CHARACTERS_PER_TOKEN;
   const parts = partsOf(unread, partSize);
-  const placesOf = new Map<string, number[]>();
-  for (const [place, { paths }] of parts.entries())
-    for (const file of paths) placesOf.set(file, [...(placesOf.get(file) ?? []), place]);
-
   const definition: ReviewDefinition = {
     kind: "review",
     id: "review",
-    title:
-      scope === "branch"
-        ? `Review of ${branch ?? change.headCommit.slice(0, 12)} against ${base}`
-        : `Review of ${scope === "staged" ? "staged" : "uncommitted"} work`,
+    title: titleOf(read),
     disclosure: DISCLOSURE,
-    ...{ change, scope, branch, target: read.to, failOn: input.failOn, partSize, dismissals },
-    files: files.map((file) => ({ path: file.path, digest: file.digest, parts: placesOf.get(file.path) ?? [] })),
+    change,
+    scope,
+    branch,
+    from: read.from,
+    target: read.to,
+    failOn: input.failOn,
+    files: reviewedFiles(digests, parts),
     parts: parts.map(({ paths }) => paths),
-    guidelines: rules.map(({ path, folder }, i) => ({ path, folder, key: `rules-${i + 1}` })),
-    earlier: held && { run: held.run, findings: held.findings },
-    memory: "name" in memory ? { ...memory, terms, hasNamedBackend: judges.backend !== undefined } : undefined,
+    partSize,
+    guidelines: read.rules.map(({ path, folder }, i) => ({ path, folder, key: ruleKey(i) })),
+    dismissals: read.dismissals,
+    earlier,
+    memory,
   };
-  const code: Code = { parts: parts.map(({ text }) => text), files: unread };
-  const contexts = {
-    code: JSON.stringify(code),
-    summary: summaryOf(shown, change.leftOut, messages),
-    ...Object.fromEntries(rules.map(({ text }, i) => [`rules-${i + 1}`, text])),
-  };
-  const known = files.length - unread.length;
-  const notes = [
-    ...agents.flatMap(({ warnings }) => warnings),
-    `${count(cards.length, "reviewer")} read ${count(unread.length, "file")} in ${count(parts.length, "part")}, and each finding is then checked.`,
-    ...(known ? [`Unchanged since ${held?.run}, and not sent again: ${count(known, "file")}.`] : []),
-  ];
-  return {
-    config,
-    draft: { definition, template: "", cards, contexts, setup: plainSetup(null, cards.length * parts.length), notes },
-  };
+  const contexts = contextsOf(read, { parts: parts.map(({ text }) => text), files: unread });
+  const notes = [...agents.flatMap(({ warnings }) => warnings), ...notesOn(definition, cards)];
+  const setup = plainSetup(null, cards.length * parts.length);
+  return { config, draft: { definition, template: "", cards, contexts, setup, notes } };
 }

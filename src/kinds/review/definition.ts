@@ -31,6 +31,10 @@ export interface Finding extends Claim {
   code?: string;
   /** That line is one that the change removes, and `line` is where it stood. */
   isRemoval?: true;
+  /** The name of the function that holds the line. */
+  within?: string;
+  /** The digest of that function, with what it uses and what uses it in the file. */
+  surroundings?: string;
   /** Given where an earlier review is remembered: whether that one had it too. */
   since?: "new" | "earlier";
 }
@@ -45,12 +49,35 @@ export interface ReviewedFile {
   parts: number[];
 }
 
+/** What the last review found, set against the change as it is now. */
+export interface Earlier {
+  run: string;
+  /** It had the same reviewers, models and base, so a verdict on the same code has no cause to differ. */
+  isComparable: boolean;
+  /** Those in the files of this change. */
+  findings: Finding[];
+  /** Open ones whose file is again as the base has it. */
+  reverted: Finding[];
+  /** Open ones whose code this review does not cover. */
+  outside: Finding[];
+}
+
+/** Where a review is remembered, and on what terms. */
+export interface MemoryPlace {
+  name: string;
+  seal?: string;
+  terms: string;
+  hasNamedBackend: boolean;
+}
+
 /** A review's frozen definition. Its reviewers are the run's cards. */
 export interface ReviewDefinition extends BaseDefinition {
   kind: "review";
   change: Omit<ReviewedChange, "text">;
   scope: Scope;
   branch?: string;
+  /** The commit that the change starts from. */
+  from: string;
   /** The commit or tree that was read. */
   target: string;
   failOn?: Severity;
@@ -62,17 +89,23 @@ export interface ReviewDefinition extends BaseDefinition {
   /** Each applies to the files under its `folder`. Its text is the context `key`. */
   guidelines: { path: string; folder: string; key: string }[];
   dismissals: Dismissal[];
-  earlier?: { run: string; findings: Finding[] };
-  /** Where this review is remembered, and on what terms. */
-  memory?: { name: string; seal: string; terms: string; hasNamedBackend: boolean };
+  earlier?: Earlier;
+  memory?: MemoryPlace;
 }
 
 export type ReviewStudy = Study<ReviewDefinition>;
+
+export interface CodeFile {
+  path: string;
+  note: string;
+  text: string;
+  hunks: string;
+}
 
 /** What is frozen of the code, as the JSON of the context "code". */
 export interface Code {
   /** By part: what its reviewers read. */
   parts: string[];
   /** The files that are read this time. */
-  files: { path: string; note: string; text: string; hunks: string }[];
+  files: CodeFile[];
 }

@@ -2,8 +2,10 @@ import { reasonOf, type State } from "../../engine/state.ts";
 import { digest } from "../../text/digest.ts";
 import { clip } from "../../text/words.ts";
 import { squeezed } from "./anchor.ts";
-import { claimsOf, type Defect, defectsOf, dismissalOf } from "./defects.ts";
-import { type Claim, type Finding, isOpen, type ReviewStudy, SEVERITIES } from "./definition.ts";
+import { codeOf } from "./code.ts";
+import { type Defect, defectsOf } from "./defects.ts";
+import { type Finding, isOpen, type ReviewDefinition, type ReviewStudy, SEVERITIES } from "./definition.ts";
+import { dismissalOf } from "./dismissed.ts";
 
 type Standing = Pick<Finding, "status" | "reason" | "isUnchecked">;
 
@@ -13,22 +15,71 @@ function standingOf({ row, dismissal, checkId }: Defect, state: State): Standing
   if (dismissal) return { status: "dismissed", reason: dismissal.reason };
   const job = state.jobs.get(checkId ?? "");
   if (job?.answer) return { status: job.answer.verdict as Finding["status"], reason: job.answer.reason as string };
-  return {
-    status: "unsure",
-    isUnchecked: true,
-    reason: `Not checked: ${clip(job ? reasonOf(job) : "no reply yet", 300)}`,
-  };
+  const why = job ? reasonOf(job) : "no reply yet";
+  return { status: "unsure", isUnchecked: true, reason: `Not checked: ${clip(why, 300)}` };
 }
 
-/** An id comes from the file and the line's text, so it stays when the line moves. */
-function idMaker(earlier: Finding[]): (...facts: string[]) => string {
-  const taken = new Set(earlier.map(({ id }) => id));
-  return (file = "", code = "", title = "") => {
-    let id = `f${digest(`${file}\n${squeezed(code)}`).slice(0, 7)}`;
-    while (taken.has(id)) id = `f${digest(id + title).slice(0, 7)}`;
+/** An id comes from the file, the function and the line's text, so it stays when the line moves. */
+function idMaker({ earlier, dismissals }: ReviewDefinition): (finding: Finding, wanted?: string) => string {
+  const taken = new Set(earlier?.findings.map(({ id }) => id));
+  const dismissed = new Set(dismissals.map(({ id }) => id));
+  return ({ file, within, code, quote, title }, wanted) => {
+    let id = wanted ?? `f${digest([file, within, squeezed(code ?? quote)].join("\n")).slice(0, 7)}`;
+    while (taken.has(id) || (id !== wanted && dismissed.has(id))) id = `f${digest(id + title).slice(0, 7)}`;
     taken.add(id);
     return id;
   };
+}
+
+/** A defect as it stands in this review. Its id is empty if it is new. */
+function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
+  const { file, row, claims, raisedBy, earlier, dismissal } = defect;
+  const { line, quote, severity, title, detail, fix } = claims[0];
+  const since = earlier && isOpen(earlier) ? "earlier" : "new";
+  return {
+    id: earlier?.id ?? "",
+    file,
+    line,
+    ...(row && codeOf(study).fileAt(file)?.placeOf(row)),
+    severity,
+    title: dismissal?.title ?? title,
+    detail,
+    fix,
+    quote,
+    raisedBy: raisedBy.length ? raisedBy : (earlier?.raisedBy ?? []),
+    ...standingOf(defect, state),
+    since: study.definition.earlier && since,
+  };
+}
+
+type Outcome = { finding: Finding; isFixed?: true };
+
+/** What became of a finding that was open. It is fixed only if its code changed, and every reviewer read the file. */
+function outcomeOf(before: Finding, now: Finding, isRead: boolean, isComparable: boolean): Outcome {
+  const fixed: Outcome = { finding: { ...before, reason: now.reason }, isFixed: true };
+  if (now.status === "unanchored") return isRead ? fixed : { finding: { ...before, since: "earlier" } };
+  // What it is compared with next time is the code of which it was last known to be true.
+  const undecided = { ...now, surroundings: before.surroundings };
+  if (now.isUnchecked) return { finding: undecided };
+  if (now.status !== "refuted") return { finding: now };
+  const hasChanged = now.surroundings !== before.surroundings;
+  if (hasChanged && isRead) return fixed;
+  const isFirstVerdict = before.isUnchecked || !isComparable;
+  if (!hasChanged && isFirstVerdict) return { finding: now };
+  const doubt = hasChanged ? "not every reviewer read the file" : "its code is as it was when it was found";
+  return {
+    finding: { ...undecided, status: "unsure", reason: `A later check refutes it, but ${doubt}: ${now.reason}` },
+  };
+}
+
+/** The findings in files that were not sent again. */
+function rememberedIn({ earlier, files, dismissals }: ReviewDefinition): Finding[] {
+  const unsent = new Set(files.filter(({ parts }) => parts.length === 0).map(({ path }) => path));
+  const kept = earlier?.findings.filter(({ file }) => unsent.has(file)) ?? [];
+  return kept.map((finding) => {
+    const dismissal = dismissalOf(dismissals, finding, [finding.title]);
+    return { ...finding, since: "earlier", ...(dismissal && { status: "dismissed", reason: dismissal.reason }) };
+  });
 }
 
 export const STATUSES: Finding["status"][] = ["confirmed", "unsure", "unanchored", "dismissed", "refuted"];
@@ -50,51 +101,23 @@ export interface Findings {
   unchecked: Set<string>;
 }
 
-/** `isRead` says whether every reviewer has read a file. Only then can a finding in it be called fixed. */
-export function findingsOf(study: ReviewStudy, state: State, isRead: (path: string) => boolean): Findings {
-  const { earlier, files, dismissals, change } = study.definition;
-  const result: Findings = { findings: [], fixed: [], unchecked: new Set() };
-  const newId = idMaker(earlier?.findings ?? []);
-  for (const defect of defectsOf(study, state)) {
-    const { file, row, claims, checkId, earlier: before } = defect;
-    const standing = standingOf(defect, state);
-    if (checkId && !state.jobs.get(checkId)?.answer) result.unchecked.add(file);
-    const isGone = claims.length === 0 && !row;
-    if (before && isOpen(before) && isRead(file) && (isGone || standing.status === "refuted"))
-      result.fixed.push({ ...before, reason: standing.reason });
-    else if (before && claims.length === 0 && !checkId && !defect.dismissal) {
-      if (isOpen(before)) result.findings.push({ ...before, since: "earlier" });
-    } else {
-      const { quote, severity, title, detail, fix, line } = claimsOf(defect)[0] as Claim;
-      const raisedBy = claims.length
-        ? study.cards.map(({ id }) => id).filter((id) => claims.some(({ by }) => by === id))
-        : before?.raisedBy;
-      const id = before?.id ?? newId(file, row?.text ?? quote, title);
-      const place = { file, line: row?.number ?? line, code: row?.text, isRemoval: row?.mark === "-" || undefined };
-      const since = earlier && (before && isOpen(before) ? "earlier" : "new");
-      result.findings.push({
-        id,
-        ...place,
-        severity,
-        title,
-        detail,
-        fix,
-        quote,
-        raisedBy: raisedBy ?? [],
-        ...standing,
-        since,
-      });
-    }
+/** `read` are the files that every reviewer has read. */
+export function findingsOf(study: ReviewStudy, state: State, read: Set<string>): Findings {
+  const { definition } = study;
+  const { reverted = [], isComparable = false } = definition.earlier ?? {};
+  const newId = idMaker(definition);
+  function outcome(defect: Defect): Outcome {
+    const { earlier, dismissal, file } = defect;
+    const now = findingOf(study, state, defect);
+    if (!earlier) return { finding: { ...now, id: newId(now, dismissal?.id) } };
+    return isOpen(earlier) ? outcomeOf(earlier, now, read.has(file), isComparable) : { finding: now };
   }
-  const partsOf = new Map(files.map(({ path, parts }) => [path, parts]));
-  const leftOut = new Set(change.leftOut.map(({ path }) => path));
-  for (const before of earlier?.findings ?? []) {
-    const dismissal = dismissalOf(dismissals, before, [before]);
-    const dismissed = dismissal && { status: "dismissed" as const, reason: dismissal.reason };
-    if (partsOf.get(before.file)?.length === 0) result.findings.push({ ...before, ...dismissed, since: "earlier" });
-    else if (!partsOf.has(before.file) && !leftOut.has(before.file) && isOpen(before))
-      result.fixed.push({ ...before, reason: undefined });
-  }
-  result.findings.sort(worstFirst);
-  return result;
+  const outcomes = defectsOf(study, state).map(outcome);
+  const standing = outcomes.filter(({ isFixed }) => !isFixed).map(({ finding }) => finding);
+  const fixed = outcomes.filter(({ isFixed }) => isFixed).map(({ finding }) => finding);
+  return {
+    findings: [...standing, ...rememberedIn(definition)].sort(worstFirst),
+    fixed: [...fixed, ...reverted],
+    unchecked: new Set(standing.filter(({ isUnchecked }) => isUnchecked).map(({ file }) => file)),
+  };
 }

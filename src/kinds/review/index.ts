@@ -1,3 +1,4 @@
+import { loadConfig } from "../../catalog/config.ts";
 import { MootError } from "../../error.ts";
 import type { Kind } from "../kind.ts";
 import type { ReviewDefinition } from "./definition.ts";
@@ -27,5 +28,6 @@ export const review: Kind<ReviewDefinition, ReviewSummary, Record<never, never>>
     );
   },
 
-  configOf: async ({ definition }, context) => (await changes()).configAt(context, definition.change.baseCommit),
+  configOf: async ({ definition }, context) =>
+    (await changes()).withCommit(context, definition.change.baseCommit, async (atBase) => loadConfig(atBase)),
 };

@@ -5,7 +5,7 @@ import type { State } from "../../engine/state.ts";
 import { createAtomic, writeAtomic } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import { digest } from "../../text/digest.ts";
-import type { Finding, ReviewDefinition, ReviewStudy } from "./definition.ts";
+import type { Finding, MemoryPlace, ReviewStudy } from "./definition.ts";
 import { reviewOf } from "./summarize.ts";
 
 // What the last review of a branch found. It lies in the user's home folder, where no change can have put it.
@@ -14,60 +14,78 @@ export interface Memory {
   version: 1;
   run: string;
   createdAt: string;
+  /** The commit that the change started from, and the one that was checked out. */
+  from: string;
+  head: string;
   /** The digest of all that decided what the reviewers said, besides the code. */
   terms: string;
   /** The digests of the files that were read and checked in full. */
   settled: string[];
+  leftOut: string[];
   findings: Finding[];
 }
 
 const inMemory = ({ home }: Project, name: string): string => path.join(home, ".moot", "reviews", name);
 
-/** Only a run that this user began has it, so one that came with a repository cannot write to the memory. */
-function sealFor(project: Project, name: string): string {
-  const file = inMemory(project, "key");
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  if (!fs.existsSync(file)) createAtomic(file, randomUUID());
-  return digest(fs.readFileSync(file, "utf8") + name);
-}
+/** `what` tells one line of reviews from another. */
+export const memoryName = ({ dir }: Project, what: unknown[]): string => digest(JSON.stringify([dir, ...what]));
 
-/** A memory that cannot be read is as none: the whole change is reviewed again. */
-function loadMemory(project: Project, name: string): Memory | undefined {
+/**
+ * Only a review that this user began has it, so a run that came with a repository cannot write to the memory.
+ * Nothing where the home folder cannot be written.
+ */
+export function sealFor(project: Project, name: string, target: string): string | undefined {
+  const file = inMemory(project, "key");
   try {
-    const memory: Memory = JSON.parse(fs.readFileSync(inMemory(project, `${name}.json`), "utf8"));
-    return memory.version === 1 ? memory : undefined;
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    if (!fs.existsSync(file)) createAtomic(file, randomUUID());
+    return digest([fs.readFileSync(file, "utf8"), project.dir, name, target].join("\n"));
   } catch {
     return undefined;
   }
 }
 
-/** `what` tells one line of reviews from another. Nothing where the home folder cannot be written. */
-export function openMemory(
-  project: Project,
-  what: unknown[],
-): { name: string; seal: string; held?: Memory } | undefined {
-  const name = digest(JSON.stringify([project.dir, ...what]));
+/** A memory that cannot be read is as none: the whole change is reviewed again. */
+export function loadMemory(project: Project, name: string): Memory | undefined {
   try {
-    return { name, seal: sealFor(project, name), held: loadMemory(project, name) };
+    const memory: Memory = JSON.parse(fs.readFileSync(inMemory(project, `${name}.json`), "utf8"));
+    const isWhole = [memory.settled, memory.leftOut, memory.findings].every(Array.isArray);
+    return memory.version === 1 && isWhole ? memory : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** What the local model said when it was only the fallback must not stand in for a review that names no backend. */
-function isWorthKeeping(project: Project, memory: NonNullable<ReviewDefinition["memory"]>, state: State): boolean {
-  const isByFallback =
-    !memory.hasNamedBackend && [...state.respondents.values()].some(({ backend }) => backend === "local");
-  return !isByFallback && fs.existsSync(inMemory(project, "key")) && memory.seal === sealFor(project, memory.name);
+const isByFallback = ({ hasNamedBackend }: MemoryPlace, { respondents }: State): boolean =>
+  !hasNamedBackend && [...respondents.values()].some(({ backend }) => backend === "local");
+
+function memoryOf(study: ReviewStudy, state: State, terms: string): Memory {
+  const { files, change, from } = study.definition;
+  const { id: run, createdAt } = study.manifest;
+  const { review, settled } = reviewOf(study, state);
+  const leftOut = change.leftOut.map((file) => file.path);
+  return {
+    version: 1,
+    run,
+    createdAt,
+    from,
+    head: change.headCommit,
+    terms,
+    settled: files.filter((file) => settled.has(file.path)).map((file) => file.digest),
+    leftOut,
+    findings: [...review.findings, ...review.outside.filter(({ file }) => leftOut.includes(file))],
+  };
 }
 
 export function remember(study: ReviewStudy, state: State, project: Project): void {
-  const { memory, files } = study.definition;
-  const { id: run, createdAt } = study.manifest;
-  if (!memory || !isWorthKeeping(project, memory, state)) return;
-  if ((loadMemory(project, memory.name)?.createdAt ?? "") > createdAt) return;
-  const { review, settled } = reviewOf(study, state);
-  const digests = files.filter((file) => settled.has(file.path)).map((file) => file.digest);
-  const kept: Memory = { version: 1, run, createdAt, terms: memory.terms, settled: digests, findings: review.findings };
-  writeAtomic(inMemory(project, `${memory.name}.json`), JSON.stringify(kept));
+  const { memory, target } = study.definition;
+  if (!memory?.seal || memory.seal !== sealFor(project, memory.name, target) || isByFallback(memory, state)) return;
+  if ((loadMemory(project, memory.name)?.createdAt ?? "") > study.manifest.createdAt) return;
+  const text = JSON.stringify(memoryOf(study, state, memory.terms));
+  try {
+    writeAtomic(inMemory(project, `${memory.name}.json`), text);
+  } catch {
+    // The result stands without it, and the next review reads these files again.
+  }
 }

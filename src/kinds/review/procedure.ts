@@ -2,7 +2,7 @@ import type { AddedTask, Job } from "../../engine/jobs.ts";
 import type { ModelWish, Procedure } from "../../engine/procedure.ts";
 import { isSettled, type State } from "../../engine/state.ts";
 import { CHECK_SCHEMA, checkBrief, FINDINGS_SCHEMA, reviewBrief } from "./briefs.ts";
-import { claimsOf, defectsOf, reviewJobs } from "./defects.ts";
+import { defectsOf, reviewJobs } from "./defects.ts";
 import type { Claim, ReviewStudy } from "./definition.ts";
 
 function checkJob(study: ReviewStudy, id: string, file: string, line: number, claims: Claim[]): Job {
@@ -27,11 +27,12 @@ export function reviewProcedure(study: ReviewStudy): Procedure {
     answerSchema: () => FINDINGS_SCHEMA,
     brief: ({ card, round }) => reviewBrief(study, card, round - 1),
     *added(state) {
-      for (const defect of defectsOf(study, state))
-        if (defect.checkId)
-          yield checkJob(study, defect.checkId, defect.file, defect.row?.number ?? 1, claimsOf(defect));
+      for (const { checkId, file, row, claims } of defectsOf(study, state))
+        if (checkId && row) yield checkJob(study, checkId, file, row.number, claims);
     },
     foreseen,
+    canSkip: true,
+    asksAgain: true,
     modelWish: ({ card }) => card as ModelWish,
     isGate: failOn !== undefined,
   };

@@ -36,6 +36,8 @@ export interface Review extends Pick<ReviewDefinition, "scope" | "branch" | "dis
   /** The run of the review that is remembered, and what it left open that is now gone. */
   earlier?: string;
   fixed: Finding[];
+  /** What it left open in code that this review does not cover. */
+  outside: Finding[];
   coverage: Coverage;
   gate?: { failOn: Severity; result: NonNullable<BaseSummary["gate"]> };
   /** The statuses that are listed in full, where `tally --where` chose them. */
@@ -79,7 +81,7 @@ export function reviewOf(study: ReviewStudy, state: State): { review: Review; se
   const { change, scope, branch, failOn, files, guidelines, earlier, disclosure } = study.definition;
   const coverage = coverageOf(study, state);
   const read = new Set(coverage.reviewed);
-  const { findings, fixed, unchecked } = findingsOf(study, state, (path) => read.has(path));
+  const { findings, fixed, unchecked } = findingsOf(study, state, read);
   const complete = read.size === files.length && unchecked.size === 0;
   const undecided = !complete || coverage.leftOut.some(({ unread }) => unread);
   const unblocked = undecided ? "undecided" : "pass";
@@ -90,6 +92,7 @@ export function reviewOf(study: ReviewStudy, state: State): { review: Review; se
     reviewers: study.cards.map(({ id }) => id),
     guidelines: guidelines.map(({ path }) => path),
     earlier: earlier?.run,
+    outside: earlier?.outside ?? [],
     gate: failOn && { failOn, result: blocking(findings, failOn).length ? "blocked" : unblocked },
     warnings: state.warnings,
   };

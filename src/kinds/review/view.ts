@@ -10,12 +10,13 @@ import {
   type ReportContent,
   verbatim,
 } from "../../render/doc.ts";
-import { capitalized, count, either, some } from "../../text/words.ts";
+import { capitalized, clip, count, either, some } from "../../text/words.ts";
 import { describeLeftOut } from "../change/change.ts";
 import { type Finding, isOpen, SEVERITIES } from "./definition.ts";
 import { blocking, type Review } from "./summarize.ts";
 
 const FILES_NAMED = 20;
+const CODE_SHOWN = 500;
 
 const withStatus = ({ findings }: Review, status: string): Finding[] => findings.filter((own) => own.status === status);
 
@@ -35,6 +36,7 @@ function resultText(review: Review): string {
     return `Unfinished, with ${files} read in full. So far: ${open.length ? countText(open) : "no finding."}`;
   if (open.length) return countText(open);
   if (coverage.reviewed.length) return `No finding in ${files}.`;
+  if (coverage.leftOut.length === 0) return "Nothing to review: the branch no longer changes anything.";
   const reasons = either([...new Set(coverage.leftOut.map(({ why }) => why))], "and");
   return `Nothing to review: every changed file is left out (${reasons}).`;
 }
@@ -68,7 +70,7 @@ export function layoutFinding(finding: Finding, { reviewers }: Pick<Review, "rev
     since === "earlier" && isOpen(finding) && "still open",
     `id ${id}`,
   ];
-  const shown = (code ?? quote).trim();
+  const shown = clip((code ?? quote).trim(), CODE_SHOWN);
   const blocks = [
     ...(shown ? [verbatim(shown)] : []),
     ...prose("Why", detail),
@@ -137,10 +139,18 @@ function layoutCoverage({ coverage, change, reviewers, guidelines, scope }: Revi
   return [heading(2, "What was read"), list(items)];
 }
 
-function cautions({ change, warnings }: Review): Doc {
+function cautions({ change, warnings, outside }: Review): Doc {
   const unread = change.leftOut.filter((file) => file.unread).map(({ path }) => path);
-  const text = `Not read, and may be code: ${some(unread, FILES_NAMED)}. Read it yourself, then name it with --exclude.`;
-  return [...(unread.length ? [text] : []), ...warnings].map(notice);
+  const texts: string[] = [];
+  if (unread.length)
+    texts.push(
+      `Not read, and may be code: ${some(unread, FILES_NAMED)}. Read it yourself, then name it with --exclude.`,
+    );
+  if (outside.length)
+    texts.push(
+      `Open at the last review, in code that this one does not cover: ${some(outside.map(placeOf), FILES_NAMED)}.`,
+    );
+  return [...texts, ...warnings].map(notice);
 }
 
 const layoutBody = (review: Review): Doc => [

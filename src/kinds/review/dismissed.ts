@@ -1,0 +1,30 @@
+import fs from "node:fs";
+import path from "node:path";
+import { sameFindings } from "../../analysis/merge/findings.ts";
+import { DISMISSED_FILE, type Dismissal, parseDismissals } from "../../spec/dismissals.ts";
+import { loadFile } from "../../store/files.ts";
+import type { Project } from "../../store/project.ts";
+import { squeezed } from "./anchor.ts";
+import type { Finding } from "./definition.ts";
+
+export function loadDismissals({ dir }: Project): Dismissal[] {
+  const file = path.join(dir, DISMISSED_FILE);
+  return fs.existsSync(file) ? parseDismissals(loadFile(file, DISMISSED_FILE)) : [];
+}
+
+type Line = Pick<Finding, "file" | "code" | "within">;
+
+const isAbout = (dismissal: Dismissal, { file, code, within }: Line): boolean =>
+  dismissal.file === file &&
+  code !== undefined &&
+  squeezed(dismissal.code) === squeezed(code) &&
+  (dismissal.within === undefined || dismissal.within === within);
+
+function isSameDefect(...titles: string[]): boolean {
+  const onOneLine = titles.map((text, i) => ({ by: String(i), text, file: "file", line: 1 }));
+  return sameFindings(onOneLine).length === 1;
+}
+
+/** A dismissal holds while its line is unchanged, and only for that defect of the line. */
+export const dismissalOf = (dismissals: Dismissal[], line: Line, titles: string[]): Dismissal | undefined =>
+  dismissals.find((own) => isAbout(own, line) && titles.some((title) => isSameDefect(own.title, title)));

@@ -1,0 +1,76 @@
+import { isOtherWork } from "../../git/base.ts";
+import { loadBlobs } from "../../git/blobs.ts";
+import { decodeText } from "../../git/text.ts";
+import type { GitCall } from "../../process/git.ts";
+import type { Mask } from "../../spec/mask.ts";
+import type { ReadChange } from "../change/read.ts";
+import { squeezed } from "./anchor.ts";
+import { openFiles } from "./code.ts";
+import { type CodeFile, type Earlier, type Finding, isOpen } from "./definition.ts";
+import type { Memory } from "./memory.ts";
+
+// Sets the findings that are remembered against the change as it is now.
+
+/** Follows a finding to the file that its code went to, by a rename or a move. */
+function follower(unread: CodeFile[], isUnchanged: (path: string) => boolean): (finding: Finding) => Finding {
+  const fileAt = openFiles(unread);
+  return (finding) => {
+    const own = fileAt(finding.file);
+    if (!finding.code || isUnchanged(finding.file) || own?.find(finding)) return finding;
+    const isNewHome = ({ path, text, hunks, note }: CodeFile): boolean => {
+      if (!squeezed(text + hunks).includes(squeezed(finding.code ?? ""))) return false;
+      const row = fileAt(path)?.find(finding);
+      if (!row) return false;
+      const isSameFunction = fileAt(path)?.within(row) === finding.within;
+      return note.includes(`renamed from ${finding.file}`) || (row.mark !== " " && isSameFunction);
+    };
+    return { ...finding, file: unread.find(isNewHome)?.path ?? finding.file };
+  };
+}
+
+/** Of findings in files that are as the base has them: those whose line the base has taken in. */
+async function takenIn(call: GitCall, from: string, findings: Finding[], mask: Mask): Promise<Finding[]> {
+  const named = findings.filter(({ file }) => !file.includes("\n"));
+  const names = named.map(({ file }) => `${from}:${file}`);
+  const blobs = await loadBlobs(call, names);
+  const texts = await mask(names.map((name) => decodeText(blobs.get(name) ?? Buffer.alloc(0)).text));
+  return named.filter(({ code = "", isRemoval = false }, i) => {
+    return squeezed(texts[i] ?? "").includes(squeezed(code)) !== isRemoval;
+  });
+}
+
+interface Now extends ReadChange {
+  /** The files that are read again. */
+  unread: CodeFile[];
+  /** HEAD is detached, so the memory may be of anyone's commit. */
+  isDetached: boolean;
+  hasSameTerms: boolean;
+}
+
+export async function earlierOf(call: GitCall, held: Memory, now: Now, mask: Mask): Promise<Earlier> {
+  const { change, shown, unread, from } = now;
+  const notes = new Map(shown.map(({ path, note }) => [path, note]));
+  const readAgain = new Set(unread.map(({ path }) => path));
+  const isUnchanged = (path: string): boolean => notes.has(path) && !readAgain.has(path);
+  const isOfOtherWork = now.isDetached && (await isOtherWork(call, held.head, change));
+  const own = isOfOtherWork ? held.findings.filter(({ file }) => isUnchanged(file)) : held.findings;
+  const all = own.map(follower(unread, isUnchanged));
+
+  const leftOut = new Set(change.leftOut.map(({ path }) => path));
+  const known = new Set(held.leftOut);
+  // A file that is gone may be the one that is newly left out, under another name.
+  const mayBeHidden = change.leftOut.some(({ path, reason }) => reason !== "lock file" && !known.has(path));
+  const isGone = ({ file }: Finding): boolean => !notes.has(file) || notes.get(file) === "deleted";
+  const isHidden = (finding: Finding): boolean =>
+    leftOut.has(finding.file) || (mayBeHidden && isGone(finding) && !isUnchanged(finding.file));
+  const visible = all.filter((finding) => !isHidden(finding));
+  const absent = visible.filter((finding) => isOpen(finding) && !notes.has(finding.file));
+  const inBase = held.from === from ? [] : await takenIn(call, from, absent, mask);
+  return {
+    run: held.run,
+    isComparable: now.hasSameTerms && held.from === from,
+    findings: visible.filter(({ file }) => notes.has(file)),
+    reverted: absent.filter((finding) => !inBase.includes(finding)).map(({ reason: _, ...finding }) => finding),
+    outside: [...all.filter(isHidden).filter(isOpen), ...inBase],
+  };
+}

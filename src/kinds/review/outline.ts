@@ -1,0 +1,92 @@
+import { digest } from "../../text/digest.ts";
+import { nearest, squeezed } from "./anchor.ts";
+import { blocksOf, functionsAround, nameIn } from "./blocks.ts";
+import type { Finding } from "./definition.ts";
+import type { CodeRow } from "./rows.ts";
+
+// Where a line lies in its file, in terms that stay the same when it moves.
+
+const NEIGHBOURS = 3;
+
+/** An outermost function, or a line that is in none. */
+interface Unit {
+  name?: string;
+  isFunction: boolean;
+  rows: CodeRow[];
+}
+
+export type Place = Pick<Finding, "line" | "code" | "isRemoval" | "within" | "surroundings">;
+
+export interface Outline {
+  /** The name of the function that holds a row. */
+  within(row: CodeRow): string | undefined;
+  placeOf(row: CodeRow): Place;
+  /** The row that an earlier review's place has become, if its line is still there. */
+  find(place: Place): CodeRow | undefined;
+}
+
+function unitsOf(rows: CodeRow[]): Map<CodeRow, Unit> {
+  const blocks = blocksOf(rows);
+  const byStart = new Map<number, Unit>();
+  const pairs = rows.map((row, at): [CodeRow, Unit] => {
+    const outermost = functionsAround(blocks[at]).at(-1);
+    const start = outermost?.start ?? at;
+    const unit = byStart.get(start) ?? { name: nameIn(row.text), isFunction: outermost !== undefined, rows: [] };
+    byStart.set(start, unit);
+    unit.rows.push(row);
+    return [row, unit];
+  });
+  return new Map(pairs);
+}
+
+const isPresent = ({ mark }: CodeRow): boolean => mark !== "-";
+const wordsIn = (rows: CodeRow[]): Set<string> => new Set(rows.flatMap(({ text }) => text.match(/\w+/g) ?? []));
+
+export function outlineOf(rows: CodeRow[]): Outline {
+  const unitAt = unitsOf(rows);
+  const units = [...new Set(unitAt.values())];
+  const lastLine = rows.findLast(isPresent)?.number ?? 1;
+
+  function within(row: CodeRow): string | undefined {
+    const unit = unitAt.get(row);
+    return unit?.isFunction ? unit.name : undefined;
+  }
+
+  /** A row's own function, what that names, and what names it. */
+  function surroundingsOf(row: CodeRow): CodeRow[] {
+    const own = unitAt.get(row) as Unit;
+    const near = own.isFunction ? own.rows : rows.filter(({ number }) => Math.abs(number - row.number) <= NEIGHBOURS);
+    const used = wordsIn(near);
+    const isUsed = ({ name }: Unit): boolean => name !== undefined && used.has(name);
+    const isUser = (unit: Unit): boolean => own.name !== undefined && wordsIn(unit.rows).has(own.name);
+    return [...near, ...units.filter((unit) => isUsed(unit) || isUser(unit)).flatMap((unit) => unit.rows)];
+  }
+
+  function placeOf(row: CodeRow): Place {
+    const texts = surroundingsOf(row)
+      .filter(isPresent)
+      .map(({ text }) => squeezed(text));
+    return {
+      line: Math.min(row.number, lastLine),
+      code: row.text,
+      isRemoval: isPresent(row) ? undefined : true,
+      within: within(row),
+      surroundings: digest(texts.filter(Boolean).sort().join("\n")),
+    };
+  }
+
+  function find(place: Place): CodeRow | undefined {
+    const code = squeezed(place.code ?? "");
+    if (!code) return undefined;
+    const alike = rows.filter(
+      (row) => isPresent(row) !== Boolean(place.isRemoval) && squeezed(row.text).includes(code),
+    );
+    const atHome = alike.filter((row) => within(row) === place.within);
+    // The function may have been renamed or split. A line that the base has elsewhere is another line.
+    const moved = alike.filter(({ mark }) => mark !== " ");
+    const hasHome = units.some(({ name }) => name === place.within);
+    return nearest(atHome, place.line) ?? nearest(hasHome ? moved : alike, place.line);
+  }
+
+  return { within, placeOf, find };
+}
