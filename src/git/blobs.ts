@@ -5,7 +5,7 @@ const linesOf = (names: readonly string[]): string => names.map((name) => `${nam
 
 /** The size of each object, without reading it. */
 export async function loadSizes(call: GitCall, ids: readonly string[]): Promise<Map<string, number>> {
-  const args = ["cat-file", "--batch-check=%(objectname) %(objectsize)"];
+  const args = ["cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)"];
   const listing = await git(args, { ...call, stdin: linesOf(ids) });
   const missing = /^(\w+) missing$/m.exec(listing)?.[1];
   if (missing) throw new MootError("system", `The git object ${missing} is missing. Run: git fetch --refetch`);
@@ -18,7 +18,8 @@ export async function loadBlobs(
   names: readonly string[],
   followsLinks = false,
 ): Promise<Map<string, Buffer>> {
-  const output = await gitBytes(["cat-file", "--batch", ...(followsLinks ? ["--follow-symlinks"] : [])], {
+  if (names.length === 0) return new Map();
+  const output = await gitBytes(["cat-file", "--buffer", "--batch", ...(followsLinks ? ["--follow-symlinks"] : [])], {
     ...call,
     stdin: linesOf(names),
   });

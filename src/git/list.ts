@@ -1,4 +1,4 @@
-import { type GitCall, git, gitBytes } from "../process/git.ts";
+import { type GitCall, git, gitBytes, tryGit } from "../process/git.ts";
 import { escapeBytes } from "./text.ts";
 
 /** A file as one side of a change has it. */
@@ -34,11 +34,16 @@ async function gitFields(args: readonly string[], call: GitCall): Promise<string
 const versionOf = (path: string, mode = "", id = ""): Version | undefined =>
   mode === "000000" ? undefined : { path, mode, id };
 
+const isPartialClone = async (call: GitCall): Promise<boolean> =>
+  (await tryGit(["config", "--get-regexp", "^(remote[.].*[.]promisor|extensions[.]partialclone)$"], call)).exitCode ===
+  0;
+
 /** Every changed file, with renames and copies paired. */
 export async function listChanges(call: GitCall, from: string, to: string): Promise<ChangedFile[]> {
   const everything = [from, to, "--", ":(top)"];
   // Counting lines makes a partial clone fetch all changed files at once. The threshold keeps git from reading them.
-  await git(["-c", "core.bigFileThreshold=1", ...DIFF_TREE, "--shortstat", ...everything], call);
+  if (await isPartialClone(call))
+    await git(["-c", "core.bigFileThreshold=1", ...DIFF_TREE, "--shortstat", ...everything], call);
   const raw = [...DIFF_TREE, "--raw", "-z", "--no-abbrev", "--find-copies", "-l1000", ...everything];
   const fields = (await gitFields(raw, call)).values();
   const entries: ChangedFile[] = [];

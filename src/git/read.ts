@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { MootError } from "../error.ts";
 import type { GitCall } from "../process/git.ts";
 import type { Altered, LeftOut } from "../spec/change.ts";
@@ -100,18 +101,28 @@ interface FileDiff {
   altered: Altered["reason"][];
 }
 
+type MaskedFile = Omit<FileDiff, "hunks"> & { oldText: string };
+
 /** Secrets are masked in whole files before they are compared, since a hunk can show a key without its markers. */
-async function diffFiles(call: GitCall, files: Candidate[], bytesOf: BytesOf, mask: Mask, maxBytes: number) {
-  const sides = files.map((file) => readSides(file, bytesOf));
-  const texts = await mask(sides.flat().map(({ text }) => text));
-  const pairs = files.map((_, i) => [texts[2 * i] ?? "", texts[2 * i + 1] ?? ""] as const);
-  const allHunks = await diffTexts(call, pairs, maxBytes);
-  return allHunks?.map((hunks, i): FileDiff => {
-    const altered = sides[i]?.flatMap((side) => side.altered) ?? [];
-    const file = files[i] as Candidate;
-    const [before = "", text = ""] = pairs[i] ?? [];
-    return { file, hunks, text, note: noteOn(file, before, text), altered };
-  });
+async function maskFile(file: Candidate, bytesOf: BytesOf, mask: Mask): Promise<MaskedFile> {
+  const sides = readSides(file, bytesOf);
+  const [oldText = "", text = ""] = await mask(sides.map((side) => side.text));
+  // Git is at work on other groups meanwhile, and its pipes must be served.
+  await setImmediate();
+  return { file, oldText, text, note: noteOn(file, oldText, text), altered: sides.flatMap((side) => side.altered) };
+}
+
+/** Nothing if the hunks exceed `maxBytes`. */
+async function diffFiles(call: GitCall, files: MaskedFile[], maxBytes: number): Promise<FileDiff[] | undefined> {
+  const pairs = files.map(({ oldText, text }) => [oldText, text] as const);
+  const hunks = await diffTexts(call, pairs, maxBytes);
+  return hunks && files.map(({ oldText: _, ...file }, i) => ({ ...file, hunks: hunks[i] as string }));
+}
+
+/** Waits for both, so that a failure of one leaves nothing running. */
+async function both<A, B>(a: Promise<A>, b: Promise<B>): Promise<[A, B]> {
+  await Promise.allSettled([a, b]);
+  return [await a, await b];
 }
 
 function alterationsOf({ file, hunks, altered }: FileDiff): Altered[] {
@@ -152,19 +163,34 @@ export async function readChange(call: GitCall, request: ChangeRequest, mask = c
     if (verdict.length) leftOut.push(...verdict);
     else files.push(file);
   }
-  let diffs: FileDiff[] = [];
+  const diffs: FileDiff[] = [];
   let bytes = 0;
-  for (const group of inGroups(files, sizeOf)) {
-    const bytesOf = lookUpIn(await loadBlobs(call, blobIds(group)));
-    const verdicts = group.map((file) => judgeContent(file, bytesOf));
-    for (const file of verdicts.flat()) leftOut.push(file);
-    const readable = group.filter((_, i) => !verdicts[i]?.length);
-    const added = await diffFiles(call, readable, bytesOf, mask, maxBytes);
+  const load = (group: Candidate[] = []) => loadBlobs(call, blobIds(group));
+  async function maskGroup(group: Candidate[], bytesOf: BytesOf): Promise<MaskedFile[]> {
+    const masked: MaskedFile[] = [];
+    for (const file of group) {
+      const verdict = judgeContent(file, bytesOf);
+      if (verdict.length) leftOut.push(...verdict);
+      else masked.push(await maskFile(file, bytesOf, mask));
+    }
+    return masked;
+  }
+  async function diffGroup(group: MaskedFile[]): Promise<void> {
+    const added = group.length ? await diffFiles(call, group, maxBytes) : [];
     for (const { file, hunks } of added ?? []) bytes += Buffer.byteLength(renderPatch(file, hunks));
     if (!added || bytes > maxBytes) throw tooLarge(files, sizeOf, `${maxBytes / MIB} MiB`);
-    diffs = diffs.concat(added);
+    for (const diff of added) diffs.push(diff);
   }
-  // A later group may have shown that a value in an earlier one is secret.
+  // While one group is masked, git compares the one before and loads the next.
+  const groups = inGroups(files, sizeOf);
+  let blobs = await load(groups[0]);
+  let masked: MaskedFile[] = [];
+  for (const [i, group] of groups.entries()) {
+    const byGit = both(load(groups[i + 1]), diffGroup(masked));
+    [[blobs], masked] = await both(byGit, maskGroup(group, lookUpIn(blobs)));
+  }
+  await diffGroup(masked);
+  // A later file may have shown that a value in an earlier one is secret.
   for (const diff of diffs) diff.hunks = mask.repeats(diff.hunks);
   const shown = diffs.map(({ file, hunks, text, note }): ShownFile => {
     return { path: pathOf(file), patch: renderPatch(file, hunks), hunks, text: mask.repeats(text), note };

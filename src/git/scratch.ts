@@ -47,23 +47,32 @@ export async function generatedAt(call: GitCall, commit: string, paths: readonly
 
 type TextPair = readonly [before: string, after: string];
 
+/** A commit for `git fast-import`, in which each text is a file named by its place. */
+function commitOf(branch: string, texts: string[]): string {
+  const files = texts.map((text, i) => (text ? `M 644 inline ${i}\ndata ${Buffer.byteLength(text)}\n${text}\n` : ""));
+  return `commit refs/heads/${branch}\ncommitter Moot <> 0 +0000\ndata 0\n${files.join("")}\n`;
+}
+
+/** One plain pack is far quicker to write than a file for each text. */
+const QUICK_PACK = ["core.compression=0", "core.fsync=none", "fastimport.unpackLimit=0"].flatMap((set) => ["-c", set]);
+
 /** The hunks that turn each first text into its second. Undefined if they exceed `maxBytes`. */
 export function diffTexts(call: GitCall, pairs: readonly TextPair[], maxBytes: number): Promise<string[] | undefined> {
   return withScratch(call, async (scratch) => {
-    for (const [i, [before, after]] of pairs.entries()) {
-      if (before) write(scratch, `a/${i}`, before);
-      if (after) write(scratch, `b/${i}`, after);
-    }
-    for (const side of ["a", "b"]) write(scratch, `${side}/same`, "");
-    const diff = ["diff", "--no-index", "--no-renames", "--text", "a", "b"];
+    const [before, after] = [pairs.map(([text]) => text), pairs.map(([, text]) => text)];
+    const stdin = commitOf("before", before) + commitOf("after", after);
+    await git([...QUICK_PACK, "fast-import", "--quiet", "--depth=0"], { ...scratch, stdin });
+    const diff = ["diff-tree", "--patch", "--no-renames", "--text", "before", "after", "--"];
     const ran = await tryGit(diff, { ...scratch, maxOutputBytes: maxBytes });
     if (ran.end === "overflow") return undefined;
-    // Git exits 1 where the texts differ.
-    if (ran.exitCode !== 0 && (ran.exitCode !== 1 || !ran.stdout)) throw gitFailure(diff, ran);
+    if (ran.exitCode !== 0) throw gitFailure(diff, ran);
     const hunks = pairs.map(() => "");
-    for (const patch of ran.stdout.split(/(?<=\n)(?=diff --git )/).filter(Boolean)) {
+    for (const patch of ran.stdout
+      .slice(0, -1)
+      .split(/\n(?=diff --git )/)
+      .filter(Boolean)) {
       const i = Number(/\d+/.exec(patch)?.[0]);
-      hunks[i] = patch.slice(patch.indexOf("\n@@ ") + 1);
+      hunks[i] = `${patch.slice(patch.indexOf("\n@@ ") + 1)}\n`;
     }
     return hunks;
   });

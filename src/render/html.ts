@@ -1,4 +1,4 @@
-import { inert, oneLine } from "../text/escape.ts";
+import { oneLine } from "../text/escape.ts";
 import { clip } from "../text/words.ts";
 import type { Chart } from "./chart.ts";
 import { drawCurve } from "./charts/curve.ts";
@@ -80,7 +80,7 @@ export function renderBlock(block: Block): Html {
     case "table":
       return renderCharted(renderTable(block.head, block.rows), block);
     case "verbatim":
-      return html`<pre><code>${keepFlagsWhole(inert(block.text))}</code></pre>`;
+      return html`<pre><code>${keepFlagsWhole(block.text)}</code></pre>`;
     case "prose":
       return html`<p>${block.label && html`<b>${block.label}:</b> `}${withCode(block.text)}</p>`;
     case "task":

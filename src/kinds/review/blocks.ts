@@ -21,7 +21,7 @@ export interface CodeBlock {
   end: number;
   indent: number;
   parent?: CodeBlock;
-  isFunction: boolean;
+  header: string;
 }
 
 function opensFunction(header: string): boolean {
@@ -45,7 +45,7 @@ export function chainOf(innermost: CodeBlock | undefined): CodeBlock[] {
 
 /** The functions of more than one line that a block is in, from the inside out. */
 export const functionsAround = (block: CodeBlock | undefined): CodeBlock[] =>
-  chainOf(block).filter(({ isFunction, start, end }) => isFunction && end > start);
+  chainOf(block).filter(({ header, start, end }) => end > start && opensFunction(header));
 
 const indentOf = (text: string): number => text.length - text.trimStart().length;
 
@@ -69,10 +69,10 @@ export function blocksOf(rows: CodeRow[]): (CodeBlock | undefined)[] {
     if (mark === "-" || !code) return open;
     const indent = indentOf(text);
     const isOutdented = indent < (coming[at] as number);
-    if (isOutdented && chainOf(open).some(({ isFunction }) => isFunction)) return open;
+    if (isOutdented && chainOf(open).some(({ header }) => opensFunction(header))) return open;
     const isSameBlock = CONTINUES.test(code) || CLOSES.test(code);
     while (open && (open.indent > indent || (open.indent === indent && !isSameBlock))) open = open.parent;
-    if (open?.indent !== indent) open = { start: at, end: at, indent, parent: open, isFunction: opensFunction(code) };
+    if (open?.indent !== indent) open = { start: at, end: at, indent, parent: open, header: code };
     for (let block: CodeBlock | undefined = open; block; block = block.parent) block.end = at;
     return open;
   });

@@ -152,7 +152,7 @@ export function checkBrief(study: ReviewStudy, path: string, line: number, claim
       ...CHECKING,
       READING,
       rulesFor(study, [path]),
-      study.contexts.summary,
+      study.definition.parts.length > 1 ? study.contexts.intent : study.contexts.summary,
       ...otherFiles(study, path),
       "# The file",
       whole,

@@ -20,7 +20,7 @@ import { type Gathered, gather } from "./gather.ts";
 import { loadMemory, type Memory, memoryName, sealFor } from "./memory.ts";
 import type { ReviewInput } from "./options.ts";
 import { type CodePart, partsOf } from "./parts.ts";
-import { summaryOf } from "./summary.ts";
+import { intentOf, summaryOf } from "./summary.ts";
 
 const PART_TOKENS = 16_000;
 const CHARACTERS_PER_TOKEN = 3.5;
@@ -107,6 +107,7 @@ function contextsOf({ shown, change, messages, rules }: Gathered, code: Code): R
   return {
     code: JSON.stringify(code),
     summary: summaryOf(shown, change.leftOut, messages),
+    intent: intentOf(messages),
     ...Object.fromEntries(rules.map(({ text }, i) => [ruleKey(i), text])),
   };
 }

@@ -1,4 +1,4 @@
-import { type CodeBlock, blocksOf, chainOf, functionsAround } from "./blocks.ts";
+import { blocksOf, type CodeBlock, chainOf, functionsAround } from "./blocks.ts";
 import { type CodeRow, renderRow } from "./rows.ts";
 
 // What a reviewer is shown of a file: each changed line within its function.
@@ -18,7 +18,10 @@ function around(at: number, innermost: CodeBlock | undefined): Stretch[] {
   const whole = functions.findLast(({ start, end }) => end - start < LONGEST_FUNCTION);
   const reach = whole === functions.at(-1) ? CONTEXT_LINES : LINES_IN_LONG_FUNCTION;
   const near: Stretch = [at - reach, at + reach];
-  return whole ? [near, ...headers, [whole.start, whole.end]] : [near, ...headers];
+  if (!whole) return [near, ...headers];
+  // What follows a function says nothing of a line in it. What comes just before may describe it.
+  if (whole === functions.at(-1) && at <= whole.end) near[1] = at;
+  return [near, ...headers, [whole.start, whole.end]];
 }
 
 /** The lines to show, with a gap marked wherever some are left out. */

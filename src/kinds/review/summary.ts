@@ -5,6 +5,7 @@ import { fenced, oneLine } from "../../text/escape.ts";
 import { clip, count, paragraphs, some } from "../../text/words.ts";
 import { describeLeftOut } from "../change/change.ts";
 
+const HEADING = "# The whole change";
 const MESSAGE_MAX = 1500;
 const MESSAGES_MAX = 4000;
 const FOLDERS_LISTED = 20;
@@ -31,11 +32,16 @@ function filesText(files: ShownFile[]): string {
   return [...lines, ...(rest > 0 ? [`- and ${count(rest, "more folder")}`] : [])].join("\n");
 }
 
-/** What every call is told of the whole change. It stays short, however large that is. */
+/** What a check is told of a change that has several parts. Empty where there is no commit. */
+export function intentOf(messages: string[]): string {
+  if (messages.length === 0) return "";
+  return paragraphs(HEADING, `Its author's commit messages:\n${fenced(messagesText(messages))}`);
+}
+
+/** What a reviewer is told of it. It stays short, however large that is. */
 export function summaryOf(files: ShownFile[], leftOut: LeftOut[], messages: string[]): string {
   return paragraphs(
-    "# The whole change",
-    messages.length > 0 && `Its author's commit messages:\n${fenced(messagesText(messages))}`,
+    intentOf(messages) || HEADING,
     `It changes ${count(files.length, "file")}:\n${filesText(files)}`,
     leftOut.length > 0 &&
       `Also changed, and shown to nobody: ${oneLine(some(describeLeftOut(leftOut), FILES_LISTED))}.`,
