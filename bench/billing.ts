@@ -23,6 +23,9 @@ const SHORTEST_PREFIX = 4096;
 const blocksOf = (content: Content = []) => (typeof content === "string" ? [{ text: content }] : content);
 const tokensOf = (text: string): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 
+export const textsOf = ({ system, messages }: Prompt): string[] =>
+  [system, ...messages.map(({ content }) => content)].flatMap(blocksOf).map(({ text }) => text);
+
 /**
  * Anthropic caches up to the last marker. So does OpenAI from GPT-5.6 on, in explicit mode; otherwise it marks the end
  * of the prompt. For both, the rest of the request (model, schema, effort) is part of the key.
@@ -33,7 +36,7 @@ export function bill(cache: Set<string>, protocol: "anthropic" | "openai", reque
   const marker = protocol === "anthropic" ? "cache_control" : "prompt_cache_breakpoint";
   const automatic = protocol === "openai" && request.prompt_cache_options?.mode !== "explicit";
   const end = automatic ? blocks.length : blocks.findLastIndex((block) => marker in block) + 1;
-  const texts = blocks.map(({ text }) => text);
+  const texts = textsOf(request);
   const tokens = tokensOf(texts.join(""));
   const prefix = texts.slice(0, end).join("");
   const cached = tokensOf(prefix);

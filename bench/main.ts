@@ -11,10 +11,25 @@ import { limit } from "./scenarios/limit.ts";
 import { opencode } from "./scenarios/opencode.ts";
 import { panel } from "./scenarios/panel.ts";
 import { queue } from "./scenarios/queue.ts";
+import { review } from "./scenarios/review.ts";
 import { scale } from "./scenarios/scale.ts";
 import { startup } from "./scenarios/startup.ts";
 
-const SCENARIOS = { startup, panel, council, claude, opencode, cache, limit, queue, scale, faces, nexus, local };
+const SCENARIOS = {
+  startup,
+  panel,
+  council,
+  review,
+  claude,
+  opencode,
+  cache,
+  limit,
+  queue,
+  scale,
+  faces,
+  nexus,
+  local,
+};
 
 /** Prints each figure as it comes, and says whether all went well. One scenario's failure does not stop the next. */
 async function play(name: string, scenario: Scenario, options: Options): Promise<boolean> {

@@ -4,13 +4,17 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { type Bill, bill, type Prompt } from "./billing.ts";
+import { type Bill, bill, type Prompt, textsOf } from "./billing.ts";
+import { aboutCode } from "./review-replies.ts";
 
 export interface Rules {
   delayMs: number;
   /** A call beyond this many at once is refused with 429. */
   limit?: number;
   retryAfterSeconds?: number;
+  port?: number;
+  /** It reports the defects that a brief's code has, and gives a council notes of a usual length. */
+  reviewsCode?: boolean;
 }
 
 /** What the provider saw. It prints this when it is stopped. */
@@ -40,11 +44,17 @@ function sample(schema: Schema, n: number): unknown {
   return `It would save me about ${n} minutes a year, though I would want to try it before paying.`;
 }
 
-function completion({ model, response_format }: Request, n: number, { tokens, read, written }: Bill): object {
-  const content = JSON.stringify(sample(response_format?.json_schema.schema ?? {}, n));
+function replyTo(request: Request, n: number, reviewsCode = false): string {
+  const schema = request.response_format?.json_schema.schema ?? request.output_config?.format.schema ?? {};
+  if (!reviewsCode) return JSON.stringify(sample(schema, n));
+  const brief = textsOf(request).join("");
+  return JSON.stringify({ ...(sample(schema, n) as object), ...aboutCode(schema.properties ?? {}, brief, n) });
+}
+
+function completion({ model }: Request, content: string, { tokens, read, written }: Bill): object {
   const prompt_tokens_details = { cached_tokens: read, cache_write_tokens: written };
   return {
-    id: `chat_${n}`,
+    id: "chat",
     object: "chat.completion",
     model,
     choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }],
@@ -52,14 +62,14 @@ function completion({ model, response_format }: Request, n: number, { tokens, re
   };
 }
 
-function message({ model, output_config }: Request, n: number, { tokens, read, written }: Bill): object {
-  const content = [{ type: "text", text: JSON.stringify(sample(output_config?.format.schema ?? {}, n)) }];
+function message({ model }: Request, text: string, { tokens, read, written }: Bill): object {
+  const content = [{ type: "text", text }];
   const cached = { cache_read_input_tokens: read, cache_creation_input_tokens: written };
   const usage = { input_tokens: tokens - read - written, output_tokens: 40, ...cached };
   return { type: "message", role: "assistant", model, content, stop_reason: "end_turn", usage };
 }
 
-function provider({ delayMs, limit = Infinity, retryAfterSeconds }: Rules, traffic: Traffic) {
+function provider({ delayMs, limit = Infinity, retryAfterSeconds, reviewsCode }: Rules, traffic: Traffic) {
   const cache = new Set<string>();
   let atOnce = 0;
   return async (incoming: IncomingMessage): Promise<{ status: number; body: object; headers?: object }> => {
@@ -77,9 +87,10 @@ function provider({ delayMs, limit = Infinity, retryAfterSeconds }: Rules, traff
     atOnce--;
     billed.publish();
     for (const key of ["tokens", "read", "written"] as const) traffic[key] += billed[key];
+    const reply = replyTo(request, ++traffic.answered, reviewsCode);
     return {
       status: 200,
-      body: (protocol === "anthropic" ? message : completion)(request, ++traffic.answered, billed),
+      body: (protocol === "anthropic" ? message : completion)(request, reply, billed),
     };
   };
 }
@@ -91,7 +102,9 @@ function listen(rules: Rules): void {
     const { status, body, headers } = await respond(incoming);
     response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
   });
-  server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}`));
+  server.listen(rules.port ?? 0, "127.0.0.1", () =>
+    console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}`),
+  );
   process.on("SIGTERM", () => process.stdout.write(JSON.stringify(traffic), () => process.exit()));
 }
 

@@ -18,17 +18,17 @@ export function expectCount(what: string, actual: number, expected: number): voi
   if (actual !== expected) throw new Error(`Expected ${expected} ${what}, and counted ${actual}.`);
 }
 
-/** Does some work against a new provider, which must answer exactly `calls` calls. */
+/** Does some work against a new provider, which must answer exactly `calls` calls if that is given. */
 export async function withProvider<T extends object>(
   stage: Stage,
-  { calls, ...rules }: Rules & { calls: number },
+  { calls, ...rules }: Rules & { calls?: number },
   work: (url: string) => Promise<T>,
 ): Promise<T & Traffic> {
   const node = [process.execPath, "--import", import.meta.resolve("tsx")];
   const server = await stage.serve([...node, inRepository("bench/provider.ts"), JSON.stringify(rules)], /http:\S+\n/);
   const result = await work(server.match.trim());
   const traffic: Traffic = JSON.parse((await server.stop()).split("\n").at(-1) ?? "");
-  expectCount("answered calls", traffic.answered, calls);
+  if (calls !== undefined) expectCount("answered calls", traffic.answered, calls);
   return { ...result, ...traffic };
 }
 
