@@ -37,6 +37,7 @@ test.each([
   ["format-3-audit", "C001"],
   ["format-3-pictures", "S001"],
   ["format-3-survey", "R001"],
+  ["format-4-review", "logic-reviewer"],
   ["format-4-survey", "R001"],
   ["format-4-council", "product-manager"],
 ])("every reader opens the stored %s whole", async (name, unit) => {
@@ -57,6 +58,15 @@ test("a panel with variants gives the same counts", async () => {
   ]);
   expect(tally.comparison.pairs).toMatchObject([{ n: 5, difference: expect.closeTo(0.4), verdict: "too-close" }]);
   expect(tally.spend).toMatchObject({ calls: 13, input: 1300, output: 260, costUsd: expect.closeTo(0.00182, 6) });
+});
+
+test("a review gives the same findings, and owes no check", async () => {
+  const { complete, findings, fixed } = (await stored("format-4-review").json("tally", "latest")).review;
+  expect([complete, fixed.length, findings.map(({ id, status }) => `${id} ${status}`)]).toEqual([
+    true,
+    1,
+    ["f212d01d confirmed", "f1138a58 unsure", "f1474dfc unanchored", "fbd7eb0e refuted"],
+  ]);
 });
 
 test("a survey gives the same counts", async () => {

@@ -5,7 +5,7 @@ import { isSettled, type State } from "../../engine/state.ts";
 import type { Dismissal } from "../../spec/dismissals.ts";
 import { digest } from "../../text/digest.ts";
 import { oneLine } from "../../text/escape.ts";
-import { codeOf } from "./code.ts";
+import { codeOf, type OpenFile } from "./code.ts";
 import { type Claim, type Finding, isOpen, type ReviewStudy, SEVERITIES } from "./definition.ts";
 import { dismissalOf } from "./dismissed.ts";
 import type { CodeRow } from "./rows.ts";
@@ -72,12 +72,26 @@ function claimsIn(study: ReviewStudy, state: State): Placed[] {
   });
 }
 
+/** A file's earlier findings, at the rows where their lines now are. Lines that were alike never become one. */
+function placedAgain(file: OpenFile, findings: Finding[]): Placed[] {
+  function distance(finding: Finding): number {
+    const row = file.find(finding);
+    return row && file.within(row) === finding.within ? Math.abs(row.number - finding.line) : Number.MAX_SAFE_INTEGER;
+  }
+  const surestFirst = findings.toSorted((a, b) => distance(a) - distance(b));
+  const taken = new Set<CodeRow>();
+  return [...groupBy(surestFirst, ({ line, code }) => `${line} ${code}`).values()].flatMap((onOneLine) => {
+    const row = file.find(onOneLine[0] as Finding, taken);
+    if (row) taken.add(row);
+    return onOneLine.map((claim) => ({ claim, by: EARLIER, row }));
+  });
+}
+
 /** What the earlier review found in the files that are read again. */
 function earlierIn(study: ReviewStudy): Placed[] {
-  const { fileAt } = codeOf(study);
-  return (study.definition.earlier?.findings ?? []).flatMap((claim) => {
-    const file = fileAt(claim.file);
-    return file ? [{ claim, by: EARLIER, row: file.find(claim) }] : [];
+  return [...groupBy(study.definition.earlier?.findings ?? [], ({ file }) => file)].flatMap(([path, findings]) => {
+    const file = codeOf(study).fileAt(path);
+    return file ? placedAgain(file, findings) : [];
   });
 }
 

@@ -11,21 +11,22 @@ import type { Memory } from "./memory.ts";
 
 // Sets the findings that are remembered against the change as it is now.
 
-/** Follows a finding to the file that its code went to, by a rename or a move. */
-function follower(unread: CodeFile[], isUnchanged: (path: string) => boolean): (finding: Finding) => Finding {
+/** Follows each finding to the file that its code went to, by a rename or a move. */
+function followMoves(findings: Finding[], unread: CodeFile[], isUnchanged: (path: string) => boolean): Finding[] {
   const fileAt = openFiles(unread);
-  return (finding) => {
+  return findings.map((finding) => {
     const own = fileAt(finding.file);
     if (!finding.code || isUnchanged(finding.file) || own?.find(finding)) return finding;
     const isNewHome = ({ path, text, hunks, note }: CodeFile): boolean => {
       if (!squeezed(text + hunks).includes(squeezed(finding.code ?? ""))) return false;
       const row = fileAt(path)?.find(finding);
-      if (!row) return false;
+      const hasItsOwn = findings.some(({ file, code }) => file === path && code === finding.code);
+      if (!row || hasItsOwn) return false;
       const isSameFunction = fileAt(path)?.within(row) === finding.within;
       return note.includes(`renamed from ${finding.file}`) || (row.mark !== " " && isSameFunction);
     };
     return { ...finding, file: unread.find(isNewHome)?.path ?? finding.file };
-  };
+  });
 }
 
 /** Of findings in files that are as the base has them: those whose line the base has taken in. */
@@ -54,7 +55,7 @@ export async function earlierOf(call: GitCall, held: Memory, now: Now, mask: Mas
   const isUnchanged = (path: string): boolean => notes.has(path) && !readAgain.has(path);
   const isOfOtherWork = now.isDetached && (await isOtherWork(call, held.head, change));
   const own = isOfOtherWork ? held.findings.filter(({ file }) => isUnchanged(file)) : held.findings;
-  const all = own.map(follower(unread, isUnchanged));
+  const all = followMoves(own, unread, isUnchanged);
 
   const leftOut = new Set(change.leftOut.map(({ path }) => path));
   const known = new Set(held.leftOut);

@@ -21,8 +21,8 @@ export interface Outline {
   /** The name of the function that holds a row. */
   within(row: CodeRow): string | undefined;
   placeOf(row: CodeRow): Place;
-  /** The row that an earlier review's place has become, if its line is still there. */
-  find(place: Place): CodeRow | undefined;
+  /** The row that an earlier review's place has become, if its line is still there and not `taken` by another. */
+  find(place: Place, taken?: Set<CodeRow>): CodeRow | undefined;
 }
 
 function unitsOf(rows: CodeRow[]): Map<CodeRow, Unit> {
@@ -75,12 +75,11 @@ export function outlineOf(rows: CodeRow[]): Outline {
     };
   }
 
-  function find(place: Place): CodeRow | undefined {
+  function find(place: Place, taken?: Set<CodeRow>): CodeRow | undefined {
     const code = squeezed(place.code ?? "");
     if (!code) return undefined;
-    const alike = rows.filter(
-      (row) => isPresent(row) !== Boolean(place.isRemoval) && squeezed(row.text).includes(code),
-    );
+    const free = rows.filter((row) => isPresent(row) !== Boolean(place.isRemoval) && !taken?.has(row));
+    const alike = free.filter(({ text }) => squeezed(text).includes(code));
     const atHome = alike.filter((row) => within(row) === place.within);
     // The function may have been renamed or split. A line that the base has elsewhere is another line.
     const moved = alike.filter(({ mark }) => mark !== " ");

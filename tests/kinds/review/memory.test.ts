@@ -110,6 +110,24 @@ test("an id survives a moved line, with or without memory, even where the line i
   expect((await review()).findings).toMatchObject([{ id, line: 27 }]);
 });
 
+test.each([
+  ["one file", "a.js"],
+  ["two files", "b.js"],
+])("of two like lines in %s, only the one that changed is fixed", async (_, second) => {
+  const body = (name, line) => `function ${name}(total, items) {\n  ${line}\n}\n${"\n".repeat(20)}`;
+  const files = (line, end = "") =>
+    second === "a.js"
+      ? { "a.js": body("one", line) + body("two", BUG) }
+      : { "a.js": body("one", line), "b.js": body("one", BUG) + end };
+  const { review, commit, model } = await repo({}, files(BUG));
+  const kept = { file: second, line: second === "a.js" ? 25 : 2 };
+  model.review = () => [claim({ file: "a.js", line: 2 }), claim(kept)];
+  await review();
+  model.review = () => [];
+  commit(files("return 0;", "more();\n"));
+  expect(await review()).toMatchObject({ findings: [kept], fixed: [{ file: "a.js", line: 2 }] });
+});
+
 test("another model, other reviewers or --fresh read everything again", async () => {
   const { review, ran, provider } = await reviewed();
   expect((await review("--fresh")).coverage.remembered).toEqual([]);
