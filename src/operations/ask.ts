@@ -36,7 +36,11 @@ export const ask = operation({
     where: option(z.array(someText).max(10), "<field=value>", "ask only those with this trait, answer or stance"),
     type: option(z.enum(QUESTION_TYPES), "<type>", "as in a survey (default: text, or choice if there are options)"),
     option: option(z.array(sentence(300).trim()).max(50), "<text>", "an answer to choose; give one flag for each"),
-    variant: option(z.array(someText), "<name>", "ask about this version or price alone"),
+    variant: option(
+      z.array(someText),
+      "<name>",
+      "ask about this version alone or, on a ladder without versions, this price",
+    ),
     ...driveFlags,
   }),
   async run(input, context): Promise<ExtendResult> {

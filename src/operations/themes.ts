@@ -57,14 +57,16 @@ function pilesFor(run: RunView, codebook?: Codebook, isFresh?: boolean): RecordE
 }
 
 /** What to say of texts that a backend has left unsorted. */
-function shortfallOf(run: RunView, codebook?: Codebook): Partial<DriveResult> {
+function shortfallOf(run: RunView, codebook?: Codebook, again?: boolean): Partial<DriveResult> {
   const { procedure, state } = run;
   const unanswered = [...addedJobs(run)].filter(({ id, added }) => added?.isOptional && !state.jobs.get(id)?.answer);
   const isLeft = unanswered.some(({ id }) => isOwed(state.jobs.get(id))) || pilesFor(run, codebook).length > 0;
   if (isLeft) {
     const reason = clip(reasonOf(state.jobs.get(unanswered.at(-1)?.id ?? ""), state), 400);
     const advice = `Some answers are not sorted: ${reason}\nTry again, or name another --model.`;
-    return { status: "incomplete", advice, next: "the same command again" };
+    // With no job owed, --again would begin anew and lose what was sorted.
+    const isRestart = again && !unanswered.some(({ id }) => isOwed(state.jobs.get(id)));
+    return { status: "incomplete", advice, next: `the same command ${isRestart ? "without --again" : "again"}` };
   }
   if (procedure.sorting?.subjects(state).some(({ id }) => sortedSubject(state, id))) return {};
   const limits = `A question needs ${FEWEST_TEXTS} different answers, and a council at most ${TEXTS_PER_JOB.points} statements.`;
@@ -88,7 +90,7 @@ export const themes = operation({
     const recordsFor = (open: RunView): RecordEvent[] => pilesFor(open, codebook, again);
     const result = await extendRun(run, { adds: "sorting", recordsFor }, { ...rest, themes: false }, context);
     if (!("valid" in result) || result.status === "paused") return result;
-    return { ...result, ...shortfallOf(readRun(context, result.run as string), codebook) } as ExtendResult;
+    return { ...result, ...shortfallOf(readRun(context, result.run as string), codebook, again) } as ExtendResult;
   },
   view: viewExtendResult,
 });

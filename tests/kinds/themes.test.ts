@@ -450,3 +450,24 @@ test("the local model sorts only when it is asked to", async () => {
   expect(await forecast()).toMatchObject({ calls: 20, themeCalls: 0 });
   expect(await forecast("--themes")).toMatchObject({ calls: 22, themeCalls: 2 });
 });
+
+test("a host is told of every sorting job, also of those that wait for the themes' names", async () => {
+  const { json, answer } = panelProject();
+  const { run } = await json("init", panel(200));
+  for (let i = 1; i <= 200; i++) {
+    const id = `S${String(i).padStart(3, "0")}`;
+    answer(run, id, { id, buys: false, reason: `Card ${i} thinks of price.` });
+  }
+  expect((await json("themes", run, "--dry-run")).calls).toBe(3);
+});
+
+test("a field that is named like a side keeps its own answers, and so does that side", async () => {
+  const fields = { ...definition.answer.fields, why_no: { type: "string" } };
+  const quotes = { reason: 1, why_no: 1 };
+  const own = { ...definition, answer: { ...definition.answer, fields }, tally: { ...definition.tally, quotes } };
+  const { json, answer } = panelProject({ "panel.json": own });
+  const { run } = await json("init", panel(1));
+  answer(run, "S001", { id: "S001", buys: false, reason: "Too dear.", why_no: "Something else." });
+  const { open } = (await json("tally", run)).tally;
+  expect([open["reason.no"].quotes[0].text, open.why_no.quotes[0].text]).toEqual(["Too dear.", "Something else."]);
+});

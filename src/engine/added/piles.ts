@@ -132,7 +132,7 @@ export function foreseenJobs(run: RunView, sortsByItself: boolean): Job[] {
   const { state } = run;
   const { sorting } = run.procedure;
   const current = currentPiles(state);
-  const named = (pile: Pile): Job[] => [...sortingJobs({ themes: [], ...pile }, state, sorting?.card)];
+  const named = (pile: Pile): Job[] => [...sortingJobs({ ...pile, themes: pile.themes ?? [] }, state, sorting?.card)];
   const waiting = [...current.values()].flatMap(([first]) =>
     themesOf(first, state) || !isOwed(state.jobs.get(portionsOf(first)[0]?.id ?? "")) ? [] : named(first).slice(1),
   );

@@ -214,3 +214,22 @@ test.each([
 ])("a comparison or a range takes whole bands of %j", async (values, expected) => {
   expect(await filtered(values, Object.keys(expected))).toEqual(expected);
 });
+
+test("with versions, a filter takes the cards whose answers all fit it, although they differ", async () => {
+  const project = scratchProject({
+    "survey.json": {
+      method: "votes",
+      n: 6,
+      variants: { pitch: ["plain", "cosy"].map((text) => ({ label: text, text })) },
+      questions: [{ id: "spend", ask: "How much?", type: "number" }],
+    },
+  });
+  const call = async ({ card, brief }) => {
+    const spend = 10 * Number(card.slice(1)) + (brief.shared.includes("cosy") ? 5 : 0);
+    return { text: JSON.stringify({ spend }) };
+  };
+  await run({ survey: "survey.json" }, { ...project.context, backend: { name: "mock", call } });
+  const kept = async (where) => (await tally({ run: "latest", where: [where] }, project.context)).tally.cut.cards;
+  expect([await kept("spend>=30"), await kept("spend>=35"), await kept("spend=10-25")]).toEqual([4, 3, 2]);
+  await expect(kept("spend=35")).rejects.toThrow("on every variant");
+});

@@ -93,7 +93,12 @@ function reasonsIn(definition: Definition): [OpenField[], readonly string[]] {
   }
   const field = proseFields(definition).find((name) => isOwn(name) && EXPLAINS.test(name));
   if (!field || !lead) return [[], []];
-  if (rate) return [sidedReasons(ask, [field], 0.5, yesPart(definition)), [field]];
+  if (rate) {
+    // A study may have a field of its own by the name that a side would get.
+    const isTaken = REASONS.rate.some((name) => name !== field && answer.fields[name]);
+    const sides = sidedReasons(ask, [field], 0.5, yesPart(definition));
+    return [isTaken ? sides.map((side) => ({ ...side, id: `${field}.${side.reasonsOf}` })) : sides, [field]];
+  }
   return [[{ id: field, ask, reasonsOf: "all", reach: 1, saidIn: fromField(field, () => 1) }], [field]];
 }
 

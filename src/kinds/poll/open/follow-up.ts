@@ -34,7 +34,7 @@ export interface FollowUpFigures extends QuestionFigures, Pick<FollowUp, "where"
 }
 
 export function followUpFigures(
-  { definition, cards, groupings }: Frame,
+  { definition, cards, groupings, traits }: Frame,
   followUps: AnsweredFollowUp[],
   { counted }: VariantAnswers,
 ): Record<string, FollowUpFigures> {
@@ -45,7 +45,9 @@ export function followUpFigures(
     });
     const asked = counted.filter((job) => replies.has(job)).length;
     const figures = countQuestion(question, definition.method ?? "votes", groupings, observations);
-    return [id, { where, asked, answered: given(observations).length, ...figures }];
+    // Jurors are no sample of anyone.
+    const ranges = traits.isSample ? {} : { interval: undefined, intervals: undefined };
+    return [id, { where, asked, answered: given(observations).length, ...figures, ...ranges }];
   });
   return Object.fromEntries(entries);
 }

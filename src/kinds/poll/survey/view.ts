@@ -98,7 +98,7 @@ function layoutOptions(question: QuestionFigures, rows: Row[]): Doc {
   };
   const head = [
     question.type === "rank" ? "put first" : "answer",
-    ...rows.map(([label]) => (rows.length > 1 ? label : "share (95% range)")),
+    ...rows.map(([label]) => (rows.length > 1 ? label : `share${question.intervals ? " (95% range)" : ""}`)),
   ];
   const cells = question.options.map((option) => [option, ...rows.map(([, own]) => cell(own, option))]);
   return [table(head, cells, { charts: optionsChart(question, rows) })];

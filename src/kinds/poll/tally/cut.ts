@@ -23,6 +23,8 @@ interface Column {
   field: string;
   isAnswer: boolean;
   held: string[][];
+  /** For an answer: what each card said to each variant. */
+  byVariant?: string[][][];
   /** Values that are valid although nobody may hold them. */
   options: string[];
 }
@@ -35,14 +37,15 @@ function answerColumn(field: string, declared: Field, variants: VariantAnswers[]
     return declared.type === "rank" ? all.slice(0, 1) : all.sort();
   }
   const columns = variants.map((variant) => valuesOf(variant, field));
-  const held = (columns[0] ?? []).map((_, place) => {
-    const [first = [], ...others] = given(columns.map((values) => values[place])).map(named);
+  const byVariant = (columns[0] ?? []).map((_, place) => given(columns.map((values) => values[place])).map(named));
+  const held = byVariant.map(([first = [], ...others]) => {
     return others.every((other) => other.join("\n") === first.join("\n")) ? first : [VARIES];
   });
   return {
     field,
     isAnswer: true,
     held,
+    byVariant,
     options: declared.type === "boolean" ? YES_NO : (optionsOf(declared) ?? []),
   };
 }
@@ -102,10 +105,12 @@ function valuesNamed(column: Column, typed: string): string[] {
   });
 }
 
-/** Whether each card passes. One with no value, such as one that was not asked, passes no filter. */
+/** Whether each card passes, on every variant that it answered. One with no value, as when it was not asked, does not. */
 export function passing(study: Poll, variants: VariantAnswers[], typed: string): boolean[] {
   const filter = parseFilter(typed);
-  const column = columnOf(study, variants, filter.field);
+  const { byVariant, ...grouped } = columnOf(study, variants, filter.field);
+  const said = byVariant ?? grouped.held.map((values) => [values]);
+  const column = { ...grouped, held: said.map((own) => own.flat()) };
   const isEquality = ["=", "!="].includes(filter.sign);
   const known = valuesIn(column);
   const isNamed = isEquality && !isNumber(filter.value) && known.includes(filter.value);
@@ -118,10 +123,13 @@ export function passing(study: Poll, variants: VariantAnswers[], typed: string):
   const wanted = bands ?? (inRange ? [] : valuesNamed(column, filter.value));
   const fits = (value: string): boolean =>
     inRange ? isNumber(value) && inRange(Number(value)) : wanted.includes(value);
-  return column.held.map(
-    (values) => values.length > 0 && !values.includes(VARIES) && values.some(fits) !== (filter.sign === "!="),
-  );
+  const passes = (values: string[]): boolean => values.some(fits) !== (filter.sign === "!=");
+  return said.map((own) => own.length > 0 && own.every(passes));
 }
+
+/** Whether a filter picks other cards at the compared price than at every price. */
+export const picksByPrice = (study: Poll, all: VariantAnswers[], typed: string): boolean =>
+  !isDeepStrictEqual(passing(study, shownAnswers(study, all), typed), passing(study, all, typed));
 
 /** Starts that give bands of about equal size. */
 function evenStarts(held: string[][]): number[] {
@@ -152,7 +160,10 @@ export function applyCut(frame: Frame, variants: VariantAnswers[], { by, where }
   const filters = where.map((typed) => passing(frame, shownAnswers(frame, variants), typed));
   const keep = <T>(list: T[]): T[] => list.filter((_, place) => filters.every((passes) => passes[place]));
   const cards = keep(frame.cards);
-  if (cards.length === 0) throw invalidInput(`No card has ${either(where, "and")}. Loosen --where.`);
+  if (cards.length === 0)
+    throw invalidInput(
+      `No card has ${either(where, "and")}${variants.length > 1 ? " on every variant" : ""}. Loosen --where.`,
+    );
   const kept = variants.map(({ name, counted, owed, repeats }) => ({
     name,
     counted: keep(counted),

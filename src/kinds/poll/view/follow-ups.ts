@@ -1,15 +1,15 @@
 import { type Doc, heading, paragraph } from "../../../render/doc.ts";
-import { parseFilter } from "../../../spec/cut.ts";
+import { isNumber, parseFilter } from "../../../spec/cut.ts";
 import { count, either, inQuotes, spokenName, withStop } from "../../../text/words.ts";
 import type { FollowUpFigures } from "../open/follow-up.ts";
 import { conditionText, layoutFigures } from "../survey/view.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutOpenAnswers } from "./themes.ts";
-import { askIn, rowsFor } from "./wording.ts";
+import { askIn, fieldMeant, rowsFor } from "./wording.ts";
 
 const SIGNS: Record<string, string> = {
   "=": "",
-  "!=": "not ",
+  "!=": "anything but ",
   "<": "under ",
   "<=": "at most ",
   ">": "over ",
@@ -19,11 +19,9 @@ const SIGNS: Record<string, string> = {
 /** Those who pass the filters that pick whole cards. */
 function filtersText({ words }: Tally, { where, if: condition = {} }: FollowUpFigures): string[] {
   return where.map(parseFilter).flatMap(({ field: typed, sign, value }) => {
-    const field = Object.keys(words.asked).find(
-      (name) => name.toLowerCase() === typed.replace(/^answer\./, "").toLowerCase(),
-    );
+    const field = fieldMeant(words, typed);
     if (field && condition[field]) return [];
-    const wanted = SIGNS[sign] + either(value.split(",").map(inQuotes));
+    const wanted = SIGNS[sign] + either(value.split(",").map((own) => (isNumber(own) ? own : inQuotes(own))));
     return field
       ? `those who said ${wanted} to ${inQuotes(askIn(words, field))}`
       : `those whose ${spokenName(typed)} is ${wanted}`;

@@ -3,7 +3,7 @@ import { capitalized, clip, count, either, inQuotes, spokenName, withStop } from
 import type { OpenFigures } from "../open/themes.ts";
 import type { Tally } from "../tally/tally.ts";
 import { groupFindings } from "./segments.ts";
-import { quotesOf, REASON_HEADS, themeFigure } from "./themes.ts";
+import { NO_THEME, quotesOf, REASON_HEADS, themeFigure } from "./themes.ts";
 import { layoutCautions, trustPoints } from "./trust.ts";
 import { higherFirst } from "./verdict.ts";
 
@@ -81,9 +81,14 @@ function layoutMainReasons(tally: Tally): Doc {
     return columns.length ? [{ type: "columns", columns }] : [];
   }
   const lists = shown.map((own): TitledList => {
-    const themes = own.themes.filter(({ name, count }) => name !== null && count > 0).slice(0, MOST_SHOWN);
+    const named = own.themes.filter(({ name, count }) => name !== null && count > 0).slice(0, MOST_SHOWN);
+    // What fits no theme is shown where it would have been among the main ones.
+    const themes = [
+      ...named,
+      ...own.themes.filter(({ name, share }) => name === null && (share ?? 0) > (named.at(-1)?.share ?? 1)),
+    ];
     const counted = themes.map((theme) => ({
-      text: theme.name as string,
+      text: theme.name ?? NO_THEME,
       figure: themeFigure(tally, theme, own.sorted),
       share: theme.share ?? 0,
     }));

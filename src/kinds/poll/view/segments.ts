@@ -1,10 +1,11 @@
 import { MIN_ANSWERS } from "../../../analysis/apart.ts";
 import { type Doc, heading, notice, paragraph, shortTable } from "../../../render/doc.ts";
 import { levelAmong } from "../../../render/figures.ts";
+import { parseFilter } from "../../../spec/cut.ts";
 import { capitalized, count, either, inQuotes, some, spokenName, wholePercent, withStop } from "../../../text/words.ts";
 import type { Preference, SegmentGap, Segments } from "../tally/segments.ts";
 import { SMALL_BASE, type Tally } from "../tally/tally.ts";
-import { figureText, groupText, shownGroups, whoHead } from "./wording.ts";
+import { fieldMeant, figureText, groupText, shownGroups, whoHead } from "./wording.ts";
 
 const SPLITS_NAMED = 4;
 
@@ -21,11 +22,13 @@ export function splitHeadline(tally: Tally): string | undefined {
   return chosen && withStop(`Groups ${differ}: ${some(chosen, SPLITS_NAMED)}`);
 }
 
-export function layoutCut({ cut, method, units, words }: Tally): Doc {
+export function layoutCut({ cut, method, units, words, variants }: Tally): Doc {
   if (!cut?.where.length) return [];
   const small = units.valid < SMALL_BASE[method] ? " That is a small base." : "";
-  const kept = `Only ${cut.cards} of the ${count(cut.of, words.who)} are looked at`;
-  return [notice(`${kept}: those with ${either(cut.where, "and")}.${small}`)];
+  const isByAnswer = method === "votes" && cut.where.some((typed) => fieldMeant(words, parseFilter(typed).field));
+  const always = variants && isByAnswer ? " for every version or price below" : "";
+  const kept = `Only ${cut.cards} of the ${count(cut.of, words.who)} ${cut.cards === 1 ? "is" : "are"} looked at`;
+  return [notice(`${kept}: those with ${either(cut.where, "and")}${always}.${small}`)];
 }
 
 function gapText({ words, groups, variants, ladder }: Tally, segments: Segments, gap: SegmentGap): string {

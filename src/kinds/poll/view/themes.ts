@@ -15,7 +15,7 @@ import type { Tally } from "../tally/tally.ts";
 import { groupName, rowsFor, shownGroups } from "./wording.ts";
 
 const QUOTE_MAX = 400;
-const NO_THEME = "Other answers";
+export const NO_THEME = "Other answers";
 const WEIGHTED = " In the percentages, each answer weighs as the people that it speaks for.";
 
 type Row = [label: string, figures: OpenFigures];

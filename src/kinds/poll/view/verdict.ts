@@ -31,10 +31,18 @@ export function settling({ who }: Words, pair: Pair, style: Style, hasGaps: bool
   return [`If that gap is real, about ${count(unitsToSettle, who)} would settle it.`];
 }
 
-function gapSentence(words: Words, test: FieldTests, pair: Pair, verb: string, rival = ""): string {
+function winSentence(words: Words, test: FieldTests, pair: Pair, verb: string, rival: string): string {
   const { names, values } = sides(pair, test.measure);
   const higher = figureText(words, test, values[0], pair.option);
   return withStop(`${names[0]} ${verb}: ${higher}, against ${values[1]} for ${rival}${names[1]}`);
+}
+
+/** It names both sides at once, since it may follow a close call between two others. */
+function higherSentence(words: Words, test: FieldTests, pair: Pair): string {
+  const { names, values } = sides(pair, test.measure);
+  return withStop(
+    `${names[0]} is higher than ${names[1]}: ${figureText(words, test, values[0], pair.option)}, against ${values[1]}`,
+  );
 }
 
 /** The questions on which a test found a gap, each with its clearest pair, the clearest first. */
@@ -47,7 +55,7 @@ function foundGaps(tests: FieldTests[]): { test: FieldTests; pair: Pair }[] {
 }
 
 export const gapsIn = (words: Words, tests: FieldTests[]): string[] =>
-  foundGaps(tests).map(({ test, pair }) => gapSentence(words, test, pair, "is higher"));
+  foundGaps(tests).map(({ test, pair }) => higherSentence(words, test, pair));
 
 /** Names the question with the clearest gap, and counts the rest. */
 export function gapsElsewhere(words: Words, tests: FieldTests[]): string[] {
@@ -68,10 +76,10 @@ function leadVerdict(words: Words, comparison: Comparison, hasGaps: boolean): st
     const close = withStop(`Too close to call between ${either(names, "and")}: ${figures}`);
     return [close, ...settling(words, pair, measure, hasGaps)];
   }
-  if (pair.option !== undefined) return [gapSentence(words, comparison, pair, "is higher")];
+  if (pair.option !== undefined) return [higherSentence(words, comparison, pair)];
   if (winner === null) return [`Too close to call on ${ask}: no version beats all the others.`];
   const verb = measure === "mean" ? "comes out highest" : "wins";
-  return [gapSentence(words, comparison, pair, verb, pairs.length > 1 ? "its closest rival, " : "")];
+  return [winSentence(words, comparison, pair, verb, pairs.length > 1 ? "its closest rival, " : "")];
 }
 
 /** On the question that leads, and on where else there is a gap. A gap goes before a close call, unless the study chose its lead. */

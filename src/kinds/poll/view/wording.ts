@@ -89,3 +89,9 @@ export const yesOrNo = (said: unknown): string => (said ? "yes" : "no");
 /** One row for each variant, or else one for all. */
 export const rowsFor = <T>(tally: Tally, choose: (figures: Figures & OpenResults) => T): [string, T][] =>
   tally.variants?.map((variant) => [variant.name, choose(variant)]) ?? [["all", choose(tally)]];
+
+/** The answer field that a filter names, if it names one. */
+export function fieldMeant({ asked }: Words, typed: string): string | undefined {
+  const name = typed.replace(/^answer\./, "").toLowerCase();
+  return Object.keys(asked).find((field) => field.toLowerCase() === name);
+}

@@ -81,7 +81,7 @@ test("with only an enum, each option's share is tested, and no variant wins", ()
     { option: "time", verdict: "b", p: expect.closeTo((2 * 2) / 2 ** 9, 9) },
     { option: "trust", verdict: "too-close", p: expect.closeTo(2 / 2 ** 3, 9) },
   ]);
-  expect(text).toContain("“a.md” is higher: 12 of 30 (40%) said “cost” to “motive”, against 0 of 30 (0%) for “b.md”.");
+  expect(text).toContain("“a.md” is higher than “b.md”: 12 of 30 (40%) said “cost” to “motive”, against 0 of 30 (0%).");
   expect(text).toContain("R001 said “cost” to “a.md” and “time” to “b.md”.");
   expect(text).not.toContain("wins");
 });

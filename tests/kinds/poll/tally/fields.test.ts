@@ -57,7 +57,7 @@ test("identical variants show a false gap on any of several numbers in about 1 r
 
 test("two tied leaders do not hide that they beat a third", () => {
   const result = tallied(20, ({ variant }) => ({ buys: variant < 2 }), { variants: [...variants, "c.md"] });
-  expect(headlineOf(result).join(" ")).toMatch(/^Too close to call.*“a\.md” is higher.* for “c\.md”/);
+  expect(headlineOf(result).join(" ")).toMatch(/^Too close to call.*“a\.md” is higher than “c\.md”/);
   expect(result.text).not.toContain("No gap");
 });
 
