@@ -97,8 +97,9 @@ export async function openPool(request: PoolRequest, isPreview = false): Promise
   if (needsFallback) options.fallback ??= await chooseFallback(request);
   // An agent's model may depend on the fallback.
   const choices = assignModels(run, options);
-  // A job that is no card's goes where the first card went.
-  const [first] = choices.values();
+  // A job that is no card's goes where the run's own choice sent a card, or else where the first card went.
+  const unpinned = run.study.cards.find(({ model, harness }) => !model && !harness);
+  const [first] = unpinned ? [choices.get(unpinned.id)] : choices.values();
   const clients = new Map<string, ModelClient>();
   const clientByChoice = new Map<ModelChoice | undefined, ModelClient>();
   const earlierDefaults = options.defaultModels ?? {};

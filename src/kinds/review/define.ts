@@ -38,7 +38,7 @@ function refuseEmpty({ change, shown, scope }: Gathered): void {
   };
   const advice = uncommitted.length
     ? ` To review ${some(uncommitted, 3)}, add --worktree.`
-    : " Name another base, as in: moot review HEAD~1";
+    : " To review the last commit: moot review HEAD~1";
   throw invalidInput(`There is nothing to review${where}: ${causes[scope]}.${advice}`);
 }
 

@@ -170,6 +170,14 @@ test("reviewers have their own lenses, and can be a project's agents on differen
   expect(mixed.findings).toMatchObject([{ raisedBy: ["money", "dates"], status: "confirmed" }]);
 });
 
+test("a check goes to the run's model, and not to one that the first agent pins", async () => {
+  const pinned = "---\nname: one\ndescription: Reads.\npersona: Careful.\nmodel: small\n---\nLook.";
+  const { ran, provider } = await repo({ ".moot/agents/one.md": pinned });
+  await ran("review", "--json", "--agents", "one,logic-reviewer", "--base-url", provider.url, "--model", "large");
+  const checks = provider.requests.filter(({ schema }) => schema.properties.verdict);
+  expect(checks.map(({ model }) => model)).toEqual(["large"]);
+});
+
 test("findings are checked where every agent names its own model", async () => {
   const agent = (name) =>
     `---\nname: ${name}\ndescription: Reads.\npersona: Careful.\nmodel: ${name}-model\n---\nLook.`;
