@@ -40,7 +40,9 @@ export function describeSpend(spend: Spend): string {
 export function describeSource({ answeredBy, spend }: Provenance): string[] {
   const lines = answeredBy.map((by) => `Answered by ${respondentName(by)}: ${count(by.answers, "answer")}.`);
   if (spend.reused) lines.push(`${count(spend.reused, "answer")} came from an earlier run.`);
-  return [...lines, describeSpend(spend)];
+  return lines.length + spend.calls
+    ? [...lines, describeSpend(spend)]
+    : ["No call was answered, and nothing is known to be spent."];
 }
 
 export function layoutProvenance(provenance: Provenance): Doc {

@@ -19,7 +19,7 @@ export interface Declaration<I extends z.ZodObject = z.ZodObject, R extends Resu
   /** The result as a terminal shows it. */
   view(result: R, context: Context): Doc | string | Promise<Doc | string>;
   /** Only where the status does not decide it. */
-  exitCode?(result: R): number;
+  exitCode?(result: R): number | undefined;
 }
 
 /** Calling it checks the input, and runs it. */

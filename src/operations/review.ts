@@ -3,6 +3,7 @@ import { HOST } from "../engine/events.ts";
 import { createRun, type InitResult } from "../kinds/define.ts";
 import { type RunResult, resultOf, viewRunResult } from "../kinds/drive.ts";
 import { withRun } from "../kinds/index.ts";
+import type { BaseSummary } from "../kinds/kind.ts";
 import { proposalOf, seekApproval } from "../kinds/proposal.ts";
 import { defineReview } from "../kinds/review/define.ts";
 import { reviewOptions } from "../kinds/review/options.ts";
@@ -22,7 +23,7 @@ export const review = operation({
   section: "run",
   tool: "moot_run",
   input: z.strictObject({ ...reviewOptions, ...ownFlags }),
-  async run(input, context): Promise<RunResult | InitResult> {
+  async run(input, context): Promise<(RunResult | InitResult) & BaseSummary> {
     const [asked, flags] = [pick(input, reviewOptions), pick(input, ownFlags) as DriveFlags];
     const isForHost = flags.backend?.join() === HOST.backend;
     if (isForHost && flags.dryRun) throw invalidInput("--dry-run prices a backend. With --backend host, leave it out.");
@@ -39,8 +40,10 @@ export const review = operation({
       return withRun(context, createRun(context, proposal).run, (run) => resultOf(run, context));
     if (!isForHost) return startRun(proposal, flags, context);
     await seekApproval(context, proposal.study, proposal.notes);
-    return createRun(context, proposal);
+    return { ...createRun(context, proposal), gate: input.failOn && "undecided" };
   },
+  // A host has read nothing yet, so its gate has not passed.
+  exitCode: ({ status, gate }) => (status === "created" && gate ? 1 : undefined),
   view: (result, context) =>
     "folder" in result && !("forecast" in result)
       ? init.view(result, context)

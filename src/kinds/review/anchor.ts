@@ -10,6 +10,11 @@ const FENCE = /^\s*```\w*\n|\n```\s*$/g;
 const ELISION = /^(\.\.\.|…|\/\/\.\.\.|#\.\.\.)$/;
 /** The lines of a quote may be this far apart, since a model may leave some out. */
 const MOST_SKIPPED = 40;
+/** A quote with a slip counts only this near the line that it names, and if this part of the tokens differs at most. */
+const NEAR = 3;
+const SLIPS = 0.15;
+const FEWEST_TOKENS = 6;
+const MOST_TOKENS = 400;
 
 interface Line {
   row: CodeRow;
@@ -30,17 +35,18 @@ function startsOf(lines: Line[], [first = "", ...rest]: string[]): Line[] {
 }
 
 /** The lines that start a quote and share it with those after, as when a model joins a wrapped statement. */
-function wrappedStartsOf(lines: Line[], quote: string): Line[] {
-  const kept = lines.filter(({ row }) => row.mark !== "-");
+export function wrappedStartsOf(rows: CodeRow[], quote: string): CodeRow[] {
+  const kept = rows.filter(({ mark }) => mark !== "-").map((row) => ({ row, text: squeezed(row.text) }));
   const whole = kept.map(({ text }) => text).join("");
   let next = whole.indexOf(quote);
   let end = 0;
-  return kept.filter(({ text }) => {
+  const starts = kept.filter(({ text }) => {
     end += text.length;
     if (next < 0 || next >= end) return false;
     next = whole.indexOf(quote, end);
     return true;
   });
+  return starts.map(({ row }) => row);
 }
 
 /** Of equally near lines, one that is there beats the one that it replaced. */
@@ -59,6 +65,21 @@ function readingsOf(quote: string): string[][] {
     .filter((reading) => reading.length > 0);
 }
 
+export const tokensOf = (code: string): string[] => code.match(/[\p{L}\p{N}_$]+|\S/gu) ?? [];
+
+/** A model may retype a line with a slip. It then has no name that the line lacks, and nearly all of its tokens. */
+function isNearCopy(quote: string, line: string): boolean {
+  const [typed, unused] = [tokensOf(quote), tokensOf(line)];
+  const size = typed.length + unused.length;
+  if (typed.length < FEWEST_TOKENS || size > MOST_TOKENS) return false;
+  const wrong: string[] = [];
+  for (const token of typed) {
+    if (unused.includes(token)) unused.splice(unused.indexOf(token), 1);
+    else wrong.push(token);
+  }
+  return !wrong.some((token) => /[\p{L}\p{N}]/u.test(token)) && wrong.length + unused.length <= SLIPS * size;
+}
+
 export type Anchor = (quote: string, claimed: number) => CodeRow | undefined;
 
 export function anchorIn(rows: CodeRow[]): Anchor {
@@ -68,10 +89,12 @@ export function anchorIn(rows: CodeRow[]): Anchor {
       const starts = startsOf(lines, reading);
       // Away from the claimed line, one that is the quote beats one that only holds it.
       const likely = starts.filter(({ row, text }) => row.number === claimed || text === reading[0]);
-      const found = [likely, starts].find(({ length }) => length) ?? wrappedStartsOf(lines, reading.join(""));
-      const candidates = found.map(({ row }) => row);
+      const found = [likely, starts].find(({ length }) => length);
+      const candidates = found?.map(({ row }) => row) ?? wrappedStartsOf(rows, reading.join(""));
       if (candidates.length) return nearest(candidates, claimed);
     }
-    return undefined;
+    const isMeant = ({ number, mark, text }: CodeRow): boolean =>
+      mark === "+" && Math.abs(number - claimed) <= NEAR && isNearCopy(quote, text);
+    return nearest(rows.filter(isMeant), claimed);
   };
 }

@@ -108,7 +108,11 @@ function defectOf(study: ReviewStudy, file: string, members: Placed[]): Defect |
   const claims = (current.length ? current : members).map(({ claim }) => claim) as Defect["claims"];
   const raisedBy = study.cards.map(({ id }) => id).filter((id) => current.some(({ by }) => by === id));
   const line = { file, code: row?.text, within: row && codeOf(study).fileAt(file)?.within(row) };
-  const titles = members.map(({ claim }) => claim.title);
+  // A graver claim that was merged with a dismissed one may be another defect.
+  const gravest = SEVERITIES.indexOf(claims[0].severity);
+  const titles = members
+    .filter(({ claim }) => SEVERITIES.indexOf(claim.severity) <= gravest)
+    .map(({ claim }) => claim.title);
   return { file, claims, raisedBy, earlier, row, dismissal: dismissalOf(study.definition.dismissals, line, titles) };
 }
 

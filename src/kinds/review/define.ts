@@ -32,7 +32,7 @@ function refuseEmpty({ change, shown, scope }: Gathered): void {
   if (shown.length + leftOut.length > 0) return;
   const where = paths.length ? ` in ${some(paths)}` : "";
   const causes = {
-    branch: `HEAD adds nothing to ${base}`,
+    branch: `HEAD ${paths.length ? "changes nothing there since" : "adds nothing to"} ${base}`,
     staged: "nothing is staged",
     worktree: "nothing has changed",
   };

@@ -22,6 +22,8 @@ export interface Claim {
 export interface Finding extends Claim {
   id: string;
   raisedBy: string[];
+  /** What other reviewers called it. Merging can err, so these are shown too. */
+  otherTitles?: string[];
   status: "confirmed" | "unsure" | "refuted" | "unanchored" | "dismissed";
   /** Why it has that status: in the words of its check, or of whoever dismissed it. */
   reason?: string;

@@ -4,6 +4,7 @@ import { clip } from "../../text/words.ts";
 import { squeezed } from "./anchor.ts";
 import { codeOf } from "./code.ts";
 import { type Defect, defectsOf } from "./defects.ts";
+import type { Severity } from "./definition.ts";
 import { type Finding, isOpen, type ReviewDefinition, type ReviewStudy, SEVERITIES } from "./definition.ts";
 import { dismissalOf } from "./dismissed.ts";
 
@@ -34,8 +35,12 @@ function idMaker({ earlier, dismissals }: ReviewDefinition): (finding: Finding, 
 /** A defect as it stands in this review. Its id is empty if it is new. */
 function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
   const { file, row, claims, raisedBy, earlier, dismissal } = defect;
-  const { line, quote, severity, title, detail, fix } = claims[0];
-  const since = earlier && isOpen(earlier) ? "earlier" : "new";
+  const { line, quote, title, detail, fix } = claims[0];
+  const since = earlier && (isOpen(earlier) || earlier.status === "dismissed") ? "earlier" : "new";
+  // A finding that is still there does not get milder by being asked about again.
+  const rated = [claims[0].severity, earlier && isOpen(earlier) && earlier.severity];
+  const severity = SEVERITIES.find((own) => rated.includes(own)) as Severity;
+  const otherTitles = [...new Set(claims.map((claim) => claim.title))].filter((other) => other !== title);
   return {
     id: earlier?.id ?? "",
     file,
@@ -46,6 +51,7 @@ function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
     detail,
     fix,
     quote,
+    otherTitles: otherTitles.length ? otherTitles : undefined,
     raisedBy: raisedBy.length ? raisedBy : (earlier?.raisedBy ?? []),
     ...standingOf(defect, state),
     since: study.definition.earlier && since,

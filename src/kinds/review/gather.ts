@@ -64,7 +64,10 @@ export async function gather(input: ReviewInput, context: Context, mask: Mask): 
   const sides = await sidesOf(call, base, scope, `The base ${base}`);
   const setting = await loadSetting(input, sides.baseCommit, context);
   const { exclude = [], guidelines } = setting.config.review ?? {};
-  const narrowing = { paths: input.path ?? [], exclude: [...exclude, ...(input.exclude ?? [])] };
+  const narrowing = {
+    paths: input.path ?? [],
+    exclude: [`**/${DISMISSED_FILE}`, ...exclude, ...(input.exclude ?? [])],
+  };
   const read = await readChangeSince(context, sides, scope, { ...narrowing, maxBytes: MAX_CHANGE_BYTES }, mask);
   const paths = read.shown.map(({ path }) => path);
   const rules = await loadGuidelines(call, sides.baseCommit, paths, guidelines, mask);

@@ -1,5 +1,5 @@
 import { digest } from "../../text/digest.ts";
-import { nearest, squeezed } from "./anchor.ts";
+import { nearest, squeezed, tokensOf, wrappedStartsOf } from "./anchor.ts";
 import { blocksOf, functionsAround, nameIn } from "./blocks.ts";
 import type { Finding } from "./definition.ts";
 import type { CodeRow } from "./rows.ts";
@@ -41,6 +41,16 @@ function unitsOf(rows: CodeRow[]): Map<CodeRow, Unit> {
 
 const isPresent = ({ mark }: CodeRow): boolean => mark !== "-";
 const wordsIn = (rows: CodeRow[]): Set<string> => new Set(rows.flatMap(({ text }) => text.match(/\w+/g) ?? []));
+
+/** Whether a row is that code with one name replaced, which its function has dropped for one that it uses elsewhere too. */
+function isRenamed(code: string, row: CodeRow, home: CodeRow[]): boolean {
+  const [before, after] = [tokensOf(code), tokensOf(row.text)];
+  const at = before.findIndex((token, i) => token !== after[i]);
+  const [old = "", name = ""] = [before[at], after[at]];
+  if (before.map((token) => (token === old ? name : token)).join(" ") !== after.join(" ")) return false;
+  const used = wordsIn(home.filter((other) => other !== row));
+  return /^\p{L}/u.test(old) && !used.has(old) && used.has(name);
+}
 
 export function outlineOf(rows: CodeRow[]): Outline {
   const unitAt = unitsOf(rows);
@@ -84,7 +94,14 @@ export function outlineOf(rows: CodeRow[]): Outline {
     // The function may have been renamed or split. A line that the base has elsewhere is another line.
     const moved = alike.filter(({ mark }) => mark !== " ");
     const hasHome = units.some(({ name }) => name === place.within);
-    return nearest(atHome, place.line) ?? nearest(hasHome ? moved : alike, place.line);
+    return nearest(atHome, place.line) ?? nearest(hasHome ? moved : alike, place.line) ?? restyled(place, free);
+  }
+
+  /** The same code in the same function, broken over other lines or with one name changed throughout. */
+  function restyled({ code = "", line, isRemoval, ...place }: Place, free: CodeRow[]): CodeRow | undefined {
+    const home = isRemoval ? [] : free.filter((row) => within(row) === place.within);
+    const renamed = home.filter((row) => row.mark === "+" && isRenamed(code, row, home));
+    return nearest([...wrappedStartsOf(home, squeezed(code)), ...renamed], line);
   }
 
   return { within, placeOf, find };

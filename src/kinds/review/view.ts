@@ -10,7 +10,7 @@ import {
   type ReportContent,
   verbatim,
 } from "../../render/doc.ts";
-import { capitalized, clip, count, either, some } from "../../text/words.ts";
+import { capitalized, clip, count, either, some, withStop } from "../../text/words.ts";
 import { describeLeftOut } from "../change/change.ts";
 import { type Finding, isOpen, SEVERITIES } from "./definition.ts";
 import { blocking, type Review } from "./summarize.ts";
@@ -34,8 +34,10 @@ function resultText(review: Review): string {
   const files = count(coverage.reviewed.length, "file");
   if (!complete)
     return `Unfinished, with ${files} read in full. So far: ${open.length ? countText(open) : "no finding."}`;
-  if (open.length) return countText(open);
-  if (coverage.reviewed.length) return `No finding in ${files}.`;
+  const { length: unanchored } = withStatus(review, "unanchored");
+  const unchecked = unanchored ? ` ${count(unanchored, "report")} could not be found in the code.` : "";
+  if (open.length) return countText(open) + unchecked;
+  if (coverage.reviewed.length) return `No ${unanchored ? "checked " : ""}finding in ${files}.${unchecked}`;
   if (coverage.leftOut.length === 0) return "Nothing to review: the branch no longer changes anything.";
   const reasons = either([...new Set(coverage.leftOut.map(({ why }) => why))], "and");
   return `Nothing to review: every changed file is left out (${reasons}).`;
@@ -75,6 +77,7 @@ export function layoutFinding(finding: Finding, { reviewers }: Pick<Review, "rev
     ...(shown ? [verbatim(shown)] : []),
     ...prose("Why", detail),
     ...prose("Fix", fix),
+    ...prose("Also reported as", finding.otherTitles?.map(withStop).join(" ")),
     ...(status === "confirmed" ? [] : prose(status === "dismissed" ? "Dismissed" : "Check", reason)),
     paragraph(`${facts.filter(Boolean).join("; ")}.`),
   ];

@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { BUG, claim, repo, stats } from "./support.ts";
+
+const GATE = ["--fail-on", "high"];
+
+test("a dismissed finding does not hide a graver one that is merged with it", async () => {
+  const { model, review, moot, git, commit } = await repo();
+  const detail = "It happens on every call with real input from the shopping cart page.";
+  model.review = () => [claim({ severity: "low", title: "The length is read again", detail })];
+  const [{ id }] = (await review()).findings;
+  await moot("dismiss", "latest", id, "--reason", "It is cheap.");
+  git("checkout", "main");
+  commit();
+  git("checkout", "change");
+  git("rebase", "main");
+  expect((await review(GATE)).findings).toMatchObject([{ status: "dismissed" }]);
+  model.review = () => [claim({ title: "Customers are charged twice", detail })];
+  expect(await review("--fresh", GATE)).toMatchObject({ code: 3 });
+});
+
+test.each([
+  ["rewrapped", stats("return total /\n    items.length;")],
+  ["renamed", stats().replaceAll("items", "values")],
+])("a line that is only %s is checked again, though no reviewer reports it", async (_, text) => {
+  const { model, review, commit } = await repo();
+  const [{ id }] = (await review()).findings;
+  model.review = () => [];
+  commit({ "stats.js": text });
+  expect(await review(GATE)).toMatchObject({ code: 3, fixed: [], findings: [{ id, since: "earlier" }], checks: [{}] });
+});
+
+test("an open finding keeps its severity when reviewers rate it lower", async () => {
+  const { model, review, commit } = await repo();
+  await review();
+  model.review = () => [claim({ severity: "low" })];
+  commit({ "stats.js": `${stats()}// More.\n` });
+  expect(await review(GATE)).toMatchObject({ code: 3, findings: [{ severity: "high" }] });
+});
+
+test.each([
+  ["for (i = 0; i <= items.length; ++i)", 4, "confirmed"],
+  ["for (i = 0; i <= items.length; ++i)", 12, "unanchored"],
+  ["for (i = 0; i <= people.length; ++i)", 3, "unanchored"],
+])("the retyped quote %s at line %i is %s", async (quote, line, status) => {
+  const { model, review, read } = await repo(undefined, {
+    "stats.js": stats("for (let i = 0; i <= items.length; i++) {}"),
+  });
+  model.review = () => [claim({ quote, line })];
+  const { findings, result } = await review();
+  expect(findings).toMatchObject([{ status }]);
+  expect(read(result.path).includes("could not be found in the code")).toBe(status === "unanchored");
+});
+
+test("the titles of merged findings all stay in sight", async () => {
+  const { model, review, read } = await repo();
+  model.review = ({ user }) => [claim(user.includes("safety") ? { title: "An empty list divides by zero" } : {})];
+  const { findings, result } = await review();
+  expect(findings).toMatchObject([{ otherTitles: ["An empty list divides by zero"] }]);
+  expect(read(result.path)).toContain("An empty list divides by zero");
+});
+
+test("the file of dismissals is not reviewed", async () => {
+  const dismissed = `- { id: f1, file: other.js, code: "${BUG}", title: Old, reason: None }\n`;
+  const { review } = await repo(undefined, { "stats.js": stats(), ".moot/dismissed.yml": dismissed });
+  expect((await review()).coverage.reviewed).toEqual(["stats.js"]);
+});
+
+test("a gate that waits for a host has not passed", async () => {
+  const { moot } = await repo();
+  const codeOf = async (...flags) => (await moot("review", "--backend", "host", ...flags)).code;
+  expect([await codeOf(), await codeOf(GATE)]).toEqual([0, 1]);
+});
