@@ -33,12 +33,15 @@ export async function conclude({ folder, study, state }: Run, project: Project, 
 }
 
 /** A gate that has not passed decides the status, so that it can never exit 0. */
-export function gateStatus({ gate }: Conclusion): "blocked" | "incomplete" | undefined {
+export function gateStatus({ gate }: RunSummary): "blocked" | "incomplete" | undefined {
   if (gate === "undecided") return "incomplete";
   return gate === "blocked" ? gate : undefined;
 }
 
-export async function viewConclusion(result: Conclusion & { run: string }, project: Project): Promise<string> {
+export async function viewConclusion(
+  result: RunSummary & { run: string; path?: string },
+  project: Project,
+): Promise<string> {
   const { view } = await kindOf(loadManifest(runFolder(project, result.run))).results();
   return `${renderTerminal(view(result, "terminal"))}\n\nWritten to ${result.path}`;
 }

@@ -1,22 +1,25 @@
 import { loadConfig } from "../catalog/config.ts";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
-import { isComplete, isUnfinished } from "../engine/procedure.ts";
+import { isComplete, isUnfinished, type RunView } from "../engine/procedure.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { driveRun, type Ending, withPool } from "../runner/drive.ts";
 import type { DriveFlags } from "../runner/flags.ts";
 import { type ForecastResult, viewForecast } from "../runner/forecast.ts";
 import type { PoolRequest } from "../runner/run-options.ts";
 import { resumedRunOptions } from "../runner/run-options.ts";
+import { memoryRun } from "../store/memory-run.ts";
 import type { OpenRun, Run } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
-import { type Conclusion, conclude, gateStatus, viewConclusion } from "./conclude.ts";
-import { kindOf } from "./index.ts";
+import { conclude, gateStatus, viewConclusion } from "./conclude.ts";
+import { kindOf, type RunSummary } from "./index.ts";
 
 export type DriveResult = Result &
-  Conclusion &
+  RunSummary &
   JobCounts & {
     status: "complete" | "incomplete" | "paused" | "blocked";
     run: string;
+    /** The Markdown file. A run in memory has none. */
+    path?: string;
     /** Why it paused, and what to do about it. */
     reason?: string;
     /** What can be done about jobs that `resume` will not ask again. */
@@ -29,22 +32,26 @@ const SKIPPED_FOR_GOOD =
   "A job that was invalid twice is not asked again. To ask those afresh and keep the other answers, repeat the run with";
 const GAPS_LISTED = 30;
 
-/** Writes the result of whatever the run has. */
-export async function resultOf(run: OpenRun, project: Project, { pause, next }: Ending = {}): Promise<DriveResult> {
-  const { id } = run.study.manifest;
-  const hasResult = isComplete(run);
-  const owesAnswers = isUnfinished(run) || (run.procedure.asksAgain && !hasResult);
-  const conclusion = await conclude(run, project);
-  const status = gateStatus(conclusion) ?? (hasResult ? "complete" : "incomplete");
-  const flag = pause?.code === "cost-cap" ? " --max-cost USD" : "";
+function standingOf(run: RunView, summary: RunSummary, { pause }: Ending): DriveResult {
+  const status = gateStatus(summary) ?? (isComplete(run) ? "complete" : "incomplete");
   return {
     status: pause ? "paused" : status,
-    run: id,
+    run: run.study.manifest.id,
     reason: pause?.message,
-    advice: run.procedure.complete(run.state) || owesAnswers ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
     ...countJobs(run, GAPS_LISTED),
-    ...conclusion,
-    next: next ?? `moot ${owesAnswers ? "resume" : "report"} ${id}${flag}`,
+    ...summary,
+  };
+}
+
+/** Writes the result of whatever the run has. */
+export async function resultOf(run: OpenRun, project: Project, ending: Ending = {}): Promise<DriveResult> {
+  const { id } = run.study.manifest;
+  const owesAnswers = isUnfinished(run) || (run.procedure.asksAgain && !isComplete(run));
+  const flag = ending.pause?.code === "cost-cap" ? " --max-cost USD" : "";
+  return {
+    ...standingOf(run, await conclude(run, project), ending),
+    advice: run.procedure.complete(run.state) || owesAnswers ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
+    next: ending.next ?? `moot ${owesAnswers ? "resume" : "report"} ${id}${flag}`,
   };
 }
 
@@ -63,6 +70,16 @@ export function driveToResult(
   return withPool(request, async (pool, usualDriver) => {
     const driver = (await kindOf(study.manifest).driver?.(study, request.options, request.context)) ?? usualDriver;
     return lock(async (run) => resultOf(run, request.context, await driveRun(run, pool, driver, request)));
+  });
+}
+
+/** Opens the backends and drives a run that is stored nowhere. */
+export function driveInMemory(request: PoolRequest): Promise<DriveResult> {
+  const run = memoryRun(request.run.study, request.run.procedure);
+  return withPool(request, async (pool, driver) => {
+    const ending = await driveRun(run, pool, driver, request);
+    const { summarize } = await kindOf(run.study.manifest).results();
+    return standingOf(run, summarize(run.study, run.state), ending);
   });
 }
 

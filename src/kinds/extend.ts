@@ -6,7 +6,7 @@ import type { Context, Result } from "../runner/context.ts";
 import type { DriveFlags } from "../runner/flags.ts";
 import { preview } from "../runner/forecast.ts";
 import type { PoolRequest } from "../runner/run-options.ts";
-import { addToRun, type OpenRun } from "../store/open-run.ts";
+import type { OpenRun } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
 import { count } from "../text/words.ts";
 import { driveToResult, type RunResult, resultOf, resumedRequest, viewRunResult } from "./drive.ts";
@@ -60,7 +60,7 @@ export async function extendRun(
   const owed = owedCount(planned);
   const extend = <T>(use: (run: OpenRun) => Promise<T>): Promise<T> =>
     withRun(context, id, (run) => {
-      addToRun(run, recordsFor(run));
+      run.addJobs(recordsFor(run));
       return use(run);
     });
   if (owed === 0 && !flags.dryRun) return extend((run) => resultOf(run, context));

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { MootError } from "../error.ts";
 import type { Doc } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
@@ -14,6 +15,8 @@ export interface Declaration<I extends z.ZodObject = z.ZodObject, R extends Resu
   tool?: "moot_run" | "moot_host" | "moot_result" | "moot_look" | "moot_nexus" | "moot_intake";
   /** Calling it again gives the same result, and does no new work. */
   isRepeatable?: boolean;
+  /** It takes the option `memory`. */
+  canRunInMemory?: boolean;
   input: I;
   run(input: z.output<I>, context: Context): Promise<R>;
   /** The result as a terminal shows it. */
@@ -32,6 +35,10 @@ export function operation<I extends z.ZodObject, R extends Result>(
   declaration: Declaration<I, R>,
 ): DeclaredOperation<I, R> {
   const { input: schema, run } = declaration;
-  const call = async (input: z.input<I>, context: Context) => run(parseInput(schema, input) as z.output<I>, context);
+  const call = async (input: z.input<I>, context: Context) => {
+    if (context.memory && !declaration.canRunInMemory)
+      throw new MootError("refused", 'Only a new run can be kept in memory. Leave out "memory: true".');
+    return run(parseInput(schema, input) as z.output<I>, context);
+  };
   return Object.assign(call, declaration);
 }

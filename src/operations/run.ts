@@ -12,6 +12,7 @@ export const run = operation({
   example: "run --preset buyer-panel --context pitch=pitch.md --backend claude",
   section: "run",
   tool: "moot_run",
+  canRunInMemory: true,
   input: z.strictObject({ ...studyOptions, ...driveFlags }),
   async run(input, context): Promise<RunResult> {
     if (input.reuse) {

@@ -7,7 +7,7 @@ import type { Project } from "../store/project.ts";
 /** What an operation reports while it works. Every event has a `text` that is fit to print. */
 export type Progress =
   | { type: "note"; text: string }
-  /** The run is on disk and its first call is about to be made. */
+  /** The run's first call is about to be made. */
   | { type: "start"; text: string; run: string }
   | { type: "download"; text: string; done: number; total: number }
   /** A job or a task was settled. */
@@ -22,6 +22,8 @@ export interface Context extends Project {
   confirm?(question: string): Promise<boolean>;
   /** The caller's own backend. It answers every job. */
   backend?: Backend;
+  /** For `run`: keep the run in memory, and write nothing. It cannot be resumed or read later. */
+  memory?: boolean;
   /** True where a model makes the request, so that it may lower the cost cap and never raise it. */
   byModel?: boolean;
 }

@@ -4,8 +4,6 @@ import { type CallEvent, happensTo } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
 import { canClose, owedJobs } from "../engine/procedure.ts";
 import { isOwed } from "../engine/state.ts";
-import { ingestAnswerFile } from "../store/answer-files.ts";
-import { addToRun } from "../store/open-run.ts";
 import { askWithWarmCache } from "./ask.ts";
 import { cacheKeyFor, callFor } from "./calls.ts";
 import type { ModelClient } from "./client.ts";
@@ -31,7 +29,7 @@ export function reuseAnswer(session: RunSession, job: Job, cacheKey: string): vo
 
 /** Journals a call. A host's answer that came meanwhile was first, so it goes in first. */
 export function recordCall({ run }: RunSession, job: Job, event: CallEvent): void {
-  ingestAnswerFile(run, job);
+  run.takeAnswerFile(job);
   run.append(event);
 }
 
@@ -39,7 +37,7 @@ export function recordCall({ run }: RunSession, job: Job, event: CallEvent): voi
 async function settle(session: RunSession, job: Job): Promise<void> {
   const { run } = session;
   const cacheKey = cacheKeyFor(run, job, session.clientOf(job));
-  ingestAnswerFile(run, job);
+  run.takeAnswerFile(job);
   reuseAnswer(session, job, cacheKey);
   while (isOwed(run.state.jobs.get(job.id))) {
     const call = nextCall(session, job);
@@ -89,6 +87,6 @@ export async function driveStages(session: RunSession, workStage = askStage): Pr
     if (paused.aborted) return;
     for (const { id } of owedJobs(run)) if (run.state.jobs.get(id)?.fault) held.add(id);
     if (canClose(run)) run.append({ type: "close", stage: run.state.stage });
-    else if (session.sortsByItself) addToRun(run, newPiles(run));
+    else if (session.sortsByItself) run.addJobs(newPiles(run));
   } while (canClose(run) || !owedJobs(run, held).next().done);
 }

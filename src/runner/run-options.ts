@@ -6,7 +6,7 @@ import { type Config, lowerOf, type UserConfig } from "../spec/config.ts";
 import { argumentsOf, flagName, pick } from "../spec/option.ts";
 import { parseInput } from "../spec/problems.ts";
 import type { OpenRun, Run } from "../store/open-run.ts";
-import { loadUserNote, saveUserNote } from "../store/user-notes.ts";
+import { loadUserNote } from "../store/user-notes.ts";
 import { dollars } from "../text/words.ts";
 import type { Context } from "./context.ts";
 import { type DriveFlags, driveFlags } from "./flags.ts";
@@ -149,7 +149,7 @@ export function recordRunOptions(context: Context, run: OpenRun, options: RunOpt
   run.append({ type: "record", key: "route", value: recorded });
   run.append({ type: "record", key: "flags", value: argumentsOf(flags) });
   try {
-    saveUserNote(context, run.folder, pick(options, NOTED));
+    run.keepUserNote(pick(options, NOTED));
   } catch {
     const text = `${context.home} cannot be written, so "moot resume" will need this command's backend flags again.`;
     context.onProgress?.({ type: "note", text });

@@ -6,8 +6,8 @@ import { apply, emptyState } from "../engine/state.ts";
 import type { Manifest, Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import { some } from "../text/words.ts";
-import { ingestAnswerFiles } from "./answer-files.ts";
-import { loadManifest, loadStudy } from "./frozen.ts";
+import { ingestAnswerFile, ingestAnswerFiles } from "./answer-files.ts";
+import { loadManifest, loadStudy, raiseFormat } from "./frozen.ts";
 import type { JournalRead } from "./journal.ts";
 import { journalPath, openEvents, readEvents } from "./lines.ts";
 import { lock, tryLock } from "./lock.ts";
@@ -15,6 +15,7 @@ import { type OpenRun, type Run, UNDER_NEXUS, type WritableRun } from "./open-ru
 import type { Project } from "./project.ts";
 import { findRun } from "./runs.ts";
 import { openSentLog } from "./sent.ts";
+import { saveUserNote } from "./user-notes.ts";
 
 export function approvalNeeded({ id, calls, budget, seed }: Manifest): string {
   const again = `--approved${seed === null ? "" : ` --seed ${seed}`}`;
@@ -101,7 +102,16 @@ export function createRunStore(procedureOf: ProcedureOf): RunStore {
         try {
           const open = appending(run, journal.append);
           ingestAnswerFiles(open);
-          return await use({ ...open, keepSent: (job, call) => sent.keep(job.id, "backend", call) });
+          return await use({
+            ...open,
+            keepSent: (job, call) => sent.keep(job.id, "backend", call),
+            keepUserNote: (note) => saveUserNote(project, folder, note),
+            takeAnswerFile: (job) => ingestAnswerFile(open, job),
+            addJobs(records) {
+              if (records.length) raiseFormat(folder, run.study.manifest);
+              records.forEach(open.append);
+            },
+          });
         } finally {
           journal.close();
           sent.close();

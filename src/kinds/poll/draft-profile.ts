@@ -3,7 +3,7 @@ import { loadConfig } from "../../catalog/config.ts";
 import type { RunEvent } from "../../engine/events.ts";
 import type { Procedure } from "../../engine/procedure.ts";
 import { respondentName } from "../../engine/provenance.ts";
-import { apply, emptyState, reasonOf } from "../../engine/state.ts";
+import { reasonOf } from "../../engine/state.ts";
 import { plainSetup } from "../../engine/study.ts";
 import { MootError } from "../../error.ts";
 import type { Context } from "../../runner/context.ts";
@@ -13,8 +13,8 @@ import { newRunOptions } from "../../runner/run-options.ts";
 import { pauseOf, startSession } from "../../runner/session.ts";
 import type { Config } from "../../spec/config.ts";
 import type { Profile } from "../../spec/profile.ts";
+import { memoryRun } from "../../store/memory-run.ts";
 import type { OpenRun } from "../../store/open-run.ts";
-import { runFolder } from "../../store/runs.ts";
 import { proposalOf } from "../proposal.ts";
 import { audienceBrief, audienceSchema, draftProblems, profileFrom } from "./audience.ts";
 import { pollJobs } from "./jobs.ts";
@@ -42,7 +42,6 @@ function draftingRun(audience: string, config: Config, context: Context): OpenRu
   const setup = plainSetup(randomInt(2 ** 31), 1);
   const draft = { definition, template: "", cards: [{ id: JOB }], contexts: {}, notes: [], setup };
   const { study } = proposalOf(context, draft, config);
-  const state = emptyState();
   const procedure: Procedure = {
     jobs: (stage) => (stage === 0 ? pollJobs(study) : []),
     continues: () => false,
@@ -51,8 +50,7 @@ function draftingRun(audience: string, config: Config, context: Context): OpenRu
     brief: () => audienceBrief(audience),
     defaultModels: PANEL.defaultModels,
   };
-  const append = (event: RunEvent): void => apply(state, checkedProfile(audience, event));
-  return { folder: runFolder(context, study.manifest.id), study, state, procedure, append, keepSent: () => {} };
+  return memoryRun(study, procedure, (event) => checkedProfile(audience, event));
 }
 
 /** Has a backend draft a profile from one sentence. */
