@@ -10,14 +10,23 @@ export type { Brief, Call, Fault, JsonSchema, Outcome, Reply, Usage } from "./en
 export { type ErrorCode, MootError } from "./error.ts";
 export type { Audit } from "./kinds/audit/summarize.ts";
 export type { Synthesis } from "./kinds/council/synthesis.ts";
+export type { DefinitionInput } from "./kinds/poll/definition.ts";
+export type { SurveyInput } from "./kinds/poll/survey/file.ts";
 export type { Tally } from "./kinds/poll/tally/tally.ts";
 export type { Finding } from "./kinds/review/definition.ts";
 export type { Review } from "./kinds/review/summarize.ts";
 export type { Progress, Result } from "./runner/context.ts";
+export type { CodebookInput } from "./spec/codebook.ts";
+export type { IntakeAnswersInput, IntakeInput } from "./spec/intake.ts";
+export type { PlanInput } from "./spec/nexus-plan.ts";
+export type { PastSurveyInput } from "./spec/past-survey.ts";
 export type { Picture } from "./spec/picture.ts";
+export type { ProfileInput } from "./spec/profile.ts";
+export type { NamedText, Rows } from "./spec/source.ts";
+export type { UnitsInput } from "./spec/units.ts";
 
 /** The second argument of every operation. The folders and the environment default to this process's. */
-export type Options = Partial<Omit<Context, "byModel">>;
+export type Options = Partial<Omit<Context, "byModel" | "files">>;
 
 /** An operation of the same name as a command. Its input is that command's flags and arguments, in camelCase. */
 export type Operation<I, R> = (input: I, options?: Options) => Promise<R>;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { loadOperations } from "../operations/index.ts";
 import type { Declaration, DeclaredOperation } from "../operations/operation.ts";
-import { flagFor, type OptionSchemas } from "../spec/option.ts";
+import { type Flag, flagFor, type OptionSchemas } from "../spec/option.ts";
 
 const SUMMARIES: Record<NonNullable<Declaration["tool"]>, string> = {
   moot_run:
@@ -41,11 +41,49 @@ const optionsFor = ({ input }: DeclaredOperation): [string, z.ZodType][] =>
 const offered = (schema: z.ZodType): z.ZodType =>
   schema instanceof z.ZodDefault ? z.optional(schema.unwrap()).describe(schema.description ?? "") : schema.optional();
 
+const TEXT = { type: "string" };
+const OBJECT = { type: "object" };
+
+/** Only the outline of a value is given, so that the tools stay short. The operation checks it. */
+const OUTLINES: Record<NonNullable<Flag["takes"]>, object> = {
+  data: { anyOf: [TEXT, OBJECT, { type: "array", items: {} }] },
+  texts: { type: "array", items: { anyOf: [TEXT, OBJECT] } },
+  namedTexts: { anyOf: [{ type: "array", items: TEXT }, OBJECT] },
+};
+
+const VALUES_HELP = " In place of an input file, give its content: the object, a table's rows, or {name?, text}.";
+const NAMED_HELP = " context also takes {NAME: path or {text}}, and variant a list under NAME.";
+
+function valueOptions(actions: Tool["actions"]): [string, z.ZodType][] {
+  return Object.values(actions)
+    .flatMap(optionsFor)
+    .flatMap(([key, schema]) => {
+      const { takes, help = "" } = flagFor(schema) ?? {};
+      return takes
+        ? [
+            [
+              key,
+              z
+                .unknown()
+                .optional()
+                .meta({ description: help, ...OUTLINES[takes] }),
+            ],
+          ]
+        : [];
+    });
+}
+
+function helpOnValues(actions: Tool["actions"]): string {
+  const keys = valueOptions(actions).map(([key]) => key);
+  return (keys.length ? VALUES_HELP : "") + (keys.includes("context") ? NAMED_HELP : "");
+}
+
 function inputOf(actions: Tool["actions"]): z.ZodObject {
   const options = Object.values(actions).flatMap(optionsFor);
   return z.strictObject({
     action: z.enum(Object.keys(actions)),
     ...Object.fromEntries(options.map(([key, schema]) => [key, offered(schema)])),
+    ...Object.fromEntries(valueOptions(actions)),
     page: z.int().min(1).optional().describe("Which page of long lists, where a result has `paged`."),
   });
 }
@@ -62,7 +100,7 @@ export async function loadTools(): Promise<Tool[]> {
     const own = operations.filter(([, { tool }]) => tool === name);
     const actions = Object.fromEntries(own.map(([command, operation]) => [command.replace(/.* /, ""), operation]));
     const usage = Object.entries(actions).map(usageOf).join("; ");
-    const description = `${summary}\nActions: ${usage}. Paths are relative to the project.`;
+    const description = `${summary}\nActions: ${usage}. Paths are relative to the project.${helpOnValues(actions)}`;
     return { name, description, input: inputOf(actions), actions };
   });
 }

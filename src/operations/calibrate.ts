@@ -21,7 +21,8 @@ import { calibrationVerdict, soFar } from "../kinds/poll/view/headline.ts";
 import { renderCsv } from "../render/csv.ts";
 import { type Doc, notice, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
-import { option, someText } from "../spec/option.ts";
+import { fileOption, option, someText } from "../spec/option.ts";
+import type { Rows } from "../spec/source.ts";
 import { loadTable } from "../store/documents.ts";
 import { writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
@@ -35,7 +36,7 @@ import { operation } from "./operation.ts";
 
 const input = z.strictObject({
   run: runName,
-  real: option(someText, "<file>", "a table of real answers, with the columns id and the field; - is standard input"),
+  real: fileOption<Rows>("a table of real answers, with the columns id and the field; - is standard input"),
   encoding: encodingInput,
   sample: option(z.int().min(MIN_REAL_ANSWERS), "<size>", "draw the people to ask, as a sheet to fill in"),
   out: option(someText, "<file>", "where that sheet goes (default: RUN-sample.csv)"),

@@ -8,8 +8,9 @@ import { hasComments, yamlWithComments } from "../intake/comments.ts";
 import { type IntakeProgress, progressOf, viewProgress } from "../intake/progress.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseSource, refuseIn } from "../spec/document.ts";
+import type { IntakeAnswersInput, IntakeInput } from "../spec/intake.ts";
 import { type AnswersFile, type Intake, intakeAnswersSchema, parseIntake, questionsOf } from "../spec/intake.ts";
-import { argument, flag, option, someText } from "../spec/option.ts";
+import { argument, fileFlag, flag, option, pathOr, someText } from "../spec/option.ts";
 import type { Source } from "../spec/source.ts";
 import { prettyJson, writeAtomic } from "../store/files.ts";
 import { lock } from "../store/lock.ts";
@@ -19,14 +20,18 @@ import { shellWord } from "../text/escape.ts";
 import { count, quoted } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
+const ANSWERS_HELP = "the answers so far; it need not exist yet";
+
 const filesInput = z.strictObject({
-  intake: flag(someText, "<file>", "the questions, in YAML or JSON"),
-  answers: flag(someText, "<file>", "the answers so far; it need not exist yet"),
+  intake: fileFlag<IntakeInput>("the questions, in YAML or JSON"),
+  answers: fileFlag<IntakeAnswersInput>(ANSWERS_HELP),
   encoding: encodingInput,
 });
 
 const texts = z.array(someText).default([]);
 const recordInput = filesInput.extend({
+  // This file is written, so no value can stand for it.
+  answers: flag(someText, "<file>", ANSWERS_HELP),
   set: flag(texts, "<id=value>", "an answer as ID=VALUE; the value may be UNKNOWN, or - for standard input"),
   default: flag(texts, "<id>", "take the question's default, unconfirmed"),
   reset: flag(texts, "<id>", "open a question again"),
@@ -67,7 +72,7 @@ function nextFor({ ready, questions: [first] }: IntakeProgress, files: Files): s
 /** A file that Moot is to keep up to date: where it is, and what it holds so far. */
 function openFile(context: Context, typed: string): { file: string; source: Source } {
   const file = path.join(context.dir, ...(partsInProject(context, typed) ?? []));
-  if (typed === "-" || (file !== context.dir && fs.existsSync(file)))
+  if (typed === "-" || context.files?.has(typed) || (file !== context.dir && fs.existsSync(file)))
     return { file, source: loadInput(context, typed) };
   return { file: outputPath(context, typed), source: { name: typed, text: "" } };
 }
@@ -94,7 +99,10 @@ export const intakeCheck = operation({
   summary: "check an intake file",
   example: "intake check intake.yml",
   isRepeatable: true,
-  input: z.strictObject({ file: argument(someText, "an intake file"), encoding: encodingInput }),
+  input: z.strictObject({
+    file: argument(pathOr<IntakeInput>(), "an intake file", { takes: "data" }),
+    encoding: encodingInput,
+  }),
   async run({ file, encoding }, context): Promise<IntakeCheckResult> {
     const intake = parseIntake(loadInput({ ...context, encoding }, file));
     const questions = questionsOf(intake);

@@ -6,8 +6,8 @@ import { consentOf, createNexus } from "../nexus/create.ts";
 import { describeNexus, type NexusResult, viewNexus } from "../nexus/result.ts";
 import { notice } from "../render/doc.ts";
 import type { Context } from "../runner/context.ts";
-import { type Plan, parsePlan } from "../spec/nexus-plan.ts";
-import { flag, someText, toggle } from "../spec/option.ts";
+import { type Plan, type PlanInput, parsePlan } from "../spec/nexus-plan.ts";
+import { fileFlag, toggle } from "../spec/option.ts";
 import { loadInput } from "../store/project.ts";
 import { newRunId } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
@@ -27,7 +27,7 @@ export const nexusCreate = operation({
   section: "edit",
   tool: "moot_nexus",
   input: z.strictObject({
-    plan: flag(someText, "<file>", "a plan: written by hand, or exported by moot plan"),
+    plan: fileFlag<PlanInput>("a plan: written by hand, or exported by moot plan"),
     encoding: encodingInput,
     approved: toggle("the user has agreed to the plan's commands", { personOnly: true }),
   }),

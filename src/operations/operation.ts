@@ -3,6 +3,7 @@ import { MootError } from "../error.ts";
 import type { Doc } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { parseInput } from "../spec/problems.ts";
+import { valuesAsFiles } from "../spec/values.ts";
 
 /** All that is said of one verb. The command line, MCP, the library and the reference are made from it. */
 export interface Declaration<I extends z.ZodObject = z.ZodObject, R extends Result = Result> {
@@ -35,10 +36,11 @@ export function operation<I extends z.ZodObject, R extends Result>(
   declaration: Declaration<I, R>,
 ): DeclaredOperation<I, R> {
   const { input: schema, run } = declaration;
-  const call = async (input: z.input<I>, context: Context) => {
+  const call = async (given: z.input<I>, context: Context) => {
     if (context.memory && !declaration.canRunInMemory)
       throw new MootError("refused", 'Only a new run can be kept in memory. Leave out "memory: true".');
-    return run(parseInput(schema, input) as z.output<I>, context);
+    const { input, files } = valuesAsFiles(schema.shape, given);
+    return run(parseInput(schema, input) as z.output<I>, files.size ? { ...context, files } : context);
   };
   return Object.assign(call, declaration);
 }

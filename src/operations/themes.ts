@@ -10,8 +10,9 @@ import { type ExtendResult, extendRun, viewExtendResult } from "../kinds/extend.
 import { readRun } from "../kinds/index.ts";
 import type { Context } from "../runner/context.ts";
 import { driveFlags } from "../runner/flags.ts";
+import type { CodebookInput } from "../spec/codebook.ts";
 import { type Codebook, parseCodebook, tableCodebook } from "../spec/codebook.ts";
-import { option, someText, toggle } from "../spec/option.ts";
+import { fileOption, toggle } from "../spec/option.ts";
 import { invalidInput } from "../spec/source.ts";
 import { parseTable } from "../spec/table/table.ts";
 import { loadTable } from "../store/documents.ts";
@@ -80,7 +81,7 @@ export const themes = operation({
   tool: "moot_run",
   input: z.strictObject({
     run: runName,
-    codebook: option(someText, "<file>", "your own themes: one to a line, in YAML or JSON, or as a table"),
+    codebook: fileOption<CodebookInput>("your own themes: one to a line, in YAML or JSON, or as a table"),
     again: toggle("name the themes afresh, as with a better model"),
     encoding: encodingInput,
     ...flags,

@@ -20,6 +20,9 @@ type Themes = z.output<typeof themes>;
 /** One list for every open question, or a list for each of some questions. */
 export type Codebook = Themes | Record<string, Themes>;
 
+/** A codebook, as it is written. */
+export type CodebookInput = z.input<typeof themes> | Record<string, z.input<typeof themes>>;
+
 const LIST_MARK = /^([-*•]|\d+[.)])\s+/;
 const HEADING_OR_RULE = /^(#+ |[-=*_]{3,}\s*$)/;
 

@@ -3,7 +3,7 @@ import type * as z from "zod";
 import { refuseProblems, SHOWN_PROBLEMS } from "../error.ts";
 import { readJson } from "./json.ts";
 import { check, type Problem, placeOf } from "./problems.ts";
-import { invalidInput, type Source } from "./source.ts";
+import { invalidInput, isValueName, type Source } from "./source.ts";
 import { lineIn } from "./syntax.ts";
 import { MAX_YAML_CHARACTERS, parseDocuments, readYaml } from "./yaml.ts";
 
@@ -38,8 +38,9 @@ export function refuseIn(file: Source, problems: Iterable<Problem>): void {
   if (first.length === 0) return;
   const source = withLineFeeds(file);
   const [document] = source.text.length > MAX_YAML_CHARACTERS ? [] : parseDocuments(source);
+  const whole = isValueName(source.name) ? "the value" : "the file";
   const where = ({ path, key }: Problem): string =>
-    `${lineIn(source, keyOffset(document, path, key) ?? offsetOf(document, path))}: ${placeOf(path) || "the file"}`;
+    `${lineIn(source, keyOffset(document, path, key) ?? offsetOf(document, path))}: ${placeOf(path) || whole}`;
   refuseProblems(first.map((problem) => `${where(problem)} ${problem.message}`));
 }
 

@@ -52,6 +52,9 @@ export const intakeSchema = z.strictObject({
     .max(50),
 });
 
+/** An intake's questions, as they are written. */
+export type IntakeInput = z.input<typeof intakeSchema>;
+
 /** What the user has said so far. */
 export const intakeAnswersSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -65,6 +68,9 @@ export const intakeAnswersSchema = z.strictObject({
     ]),
   ),
 });
+
+/** An intake's answers, as they are written. */
+export type IntakeAnswersInput = z.input<typeof intakeAnswersSchema>;
 
 export type Intake = z.infer<typeof intakeSchema>;
 export type Question = z.infer<typeof questionSchema>;

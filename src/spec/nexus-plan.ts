@@ -83,6 +83,9 @@ export const planSchema = z.strictObject({
   tasks: z.array(taskSchema).min(1).max(MAX_TASKS),
 });
 
+/** A Nexus plan, as it is written. */
+export type PlanInput = z.input<typeof planSchema>;
+
 export type Plan = z.infer<typeof planSchema>;
 export type Task = Plan["tasks"][number];
 export type Execution = z.infer<typeof executionSchema>;

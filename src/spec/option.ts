@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { MAX_UNITS } from "./source.ts";
+import { MAX_UNITS, type NamedText } from "./source.ts";
 
 // An operation's options are declared once, with these functions. The command line, MCP and the reference read them.
 
@@ -21,6 +21,8 @@ export interface Flag {
   isRequired?: boolean;
   /** Only a program can give it, so the command line does not offer it. */
   programOnly?: boolean;
+  /** What a program may give in place of paths: one value, a list of texts, or texts by name. */
+  takes?: "data" | "texts" | "namedTexts";
 }
 
 export type OptionSchemas = Record<string, z.ZodType>;
@@ -51,6 +53,22 @@ export function grouped<T extends OptionSchemas>(group: string, options: T): T {
 
 export const someText = z.string().min(1);
 export const size = z.int().min(1).max(MAX_UNITS);
+
+/** So that a value which is written `as const` fits too. */
+type DeepReadonly<T> = { readonly [K in keyof T]: DeepReadonly<T[K]> };
+
+/** A path. A program may give a `V` or a text, which `valuesAsFiles` replaces before the input is checked. */
+export const pathOr = <V>() => someText as z.ZodType<string, string | NamedText | DeepReadonly<V>>;
+
+/** The same for a list of paths, or of `NAME=FILE`, in place of which a program may give a `V`. */
+export const pathsOr = <V>(paths: z.ZodType<string[]>) => paths as z.ZodType<string[], readonly string[] | V>;
+
+/** An input file that may be left out. A program may give its content, as a `V` or as a text. */
+export const fileOption = <V>(help: string, more?: Partial<Flag>) =>
+  option(pathOr<V>(), "<file>", help, { takes: "data", ...more });
+
+/** The same, where the file must be given. */
+export const fileFlag = <V>(help: string) => flag(pathOr<V>(), "<file>", help, { takes: "data" });
 
 export const approvedFlag = toggle(
   "the user has agreed to go over the budget (26 calls), and to the commands of a fan-out or plan",

@@ -37,6 +37,9 @@ const questionList = z.array(questionSchema).min(1).max(MAX_QUESTIONS);
 /** A question that real people answered, and how many chose each option. */
 export type PastQuestion = z.infer<typeof questionSchema>;
 
+/** A past survey, as it is written. */
+export type PastSurveyInput = z.input<typeof questionList> | { questions: z.input<typeof questionList> };
+
 interface RowsOfQuestion {
   row: number;
   text: string;

@@ -71,6 +71,9 @@ export const profileSchema = z.strictObject({
     .describe("Combinations that no card holds. Each names values of two or more dimensions."),
 });
 
+/** An audience, as it is written. */
+export type ProfileInput = z.input<typeof profileSchema>;
+
 export type Profile = z.infer<typeof profileSchema>;
 export type Dimension = Profile["dimensions"][number];
 export type Range = z.infer<typeof range>;

@@ -12,6 +12,24 @@ export interface Source {
   note?: string;
 }
 
+/** A text in place of a file. Its `name` labels it, and an extension says how to read it, as a file's would. */
+export interface NamedText {
+  name?: string;
+  text: string;
+}
+
+/** A table in place of a file: one object for each row. */
+export type Rows = readonly object[];
+
+/** What a value that a program gave is read as. */
+export interface MemoryFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** An object or a list is read as JSON under such a name. Whoever gave it never saw that text, or its lines. */
+export const isValueName = (name: string): boolean => /^<\w+>\.json$/.test(name);
+
 export const MIB = 1024 * 1024;
 export const MAX_FILE_BYTES = 16 * MIB;
 /** Most of a large PDF or Office file is pictures, which are not read. */

@@ -1,6 +1,6 @@
 import type { MootError } from "../error.ts";
 import { quoted } from "../text/words.ts";
-import { invalidInput, type Source } from "./source.ts";
+import { invalidInput, isValueName, type Source } from "./source.ts";
 
 /** Why a text cannot be read as JSON or YAML, with the fix, and the offset where it shows. */
 export interface SyntaxProblem {
@@ -19,6 +19,7 @@ export const CAUSES = {
 
 /** `file:12`, or the name alone without an offset. */
 export function lineIn({ name, text, firstLine }: Source, at?: number): string {
+  if (isValueName(name)) return name;
   if (at === undefined) return firstLine ? `${name}:${firstLine}` : name;
   let line = firstLine ?? 1;
   for (let end = text.indexOf("\n"); end >= 0 && end < at; end = text.indexOf("\n", end + 1)) line += 1;

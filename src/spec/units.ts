@@ -53,6 +53,9 @@ export const unitsSchema = z.strictObject({
   units: z.array(unitSchema).min(1).max(MAX_UNITS),
 });
 
+/** A fan-out's units, as they are written. */
+export type UnitsInput = z.input<typeof unitsSchema>;
+
 function tableUnits(source: TableSource): { units: z.infer<typeof unitSchema>[]; notes: string[] } {
   const { header, rows, positions, delimiter, notes } = parseTable(source, ["id", "scope"]);
   if (rows.length > MAX_UNITS || header.findLastIndex(Boolean) >= MAX_COLUMNS)

@@ -3,7 +3,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { MootError } from "../error.ts";
 import { pathKey } from "../spec/scope.ts";
-import { invalidInput, MAX_FILE_BYTES, type Source } from "../spec/source.ts";
+import { invalidInput, MAX_FILE_BYTES, type MemoryFile, type Source } from "../spec/source.ts";
 import { shellWord } from "../text/escape.ts";
 import { loadFile, readBytes, refuseLarge, writeAtomic } from "./files.ts";
 import { decodeInput } from "./text.ts";
@@ -15,6 +15,8 @@ export interface Project {
   home: string;
   /** What the file name `-` stands for. */
   stdin?: Uint8Array;
+  /** The values that a program gave in place of files, by the placeholder that stands for each. */
+  files?: ReadonlyMap<string, MemoryFile>;
   /** The encoding of any named file that is not UTF-8. */
   encoding?: string;
 }
@@ -45,10 +47,13 @@ export function partsInProject({ dir }: Project, typed: string): string[] | unde
   return outside ? undefined : parts;
 }
 
-type NamedBytes = { name: string; bytes: Uint8Array };
-
 /** Reads a file that the user named in a flag or an argument. */
-export function loadBytes(project: Project, typed: string, maxBytes = MAX_FILE_BYTES): NamedBytes {
+export function loadBytes(project: Project, typed: string, maxBytes = MAX_FILE_BYTES): MemoryFile {
+  const given = project.files?.get(typed);
+  if (given) {
+    refuseLarge(given.name, given.bytes.length, maxBytes);
+    return given;
+  }
   if (typed === "-") {
     if (!project.stdin?.length) throw invalidInput('"-" reads standard input, but nothing was piped in.');
     refuseLarge("stdin", project.stdin.length, maxBytes);

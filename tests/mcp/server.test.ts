@@ -169,3 +169,14 @@ test("stopping a run that another process drives is an error", async () => {
   await waitForRequests(provider, 1);
   expect((await call("moot_wait", { run: "latest", stop: true })).error.code).toBe("locked");
 });
+
+test("a tool call gives values in place of files, and gets no list of answers back", async () => {
+  const { call, provider } = await connect();
+  const survey = { questions: [{ id: "buys", type: "yesno", ask: "Would you buy it?" }] };
+  const variant = { pitch: [{ text: "Leek soup." }, "pitch.md"] };
+  const population = [{ town: "Leeds" }, { town: "Hull" }];
+  const result = await call("moot_run", { action: "run", survey, variant, population, columns: ["town"], n: 2 });
+  expect([result.status, result.valid, result.answers]).toEqual(["complete", 4, undefined]);
+  expect(JSON.stringify(provider.requests)).toContain("Leek soup.");
+  expect(JSON.stringify(await call("moot_run", { action: "run", survey: 3 }))).toContain("survey");
+});

@@ -26,7 +26,9 @@ const SURVEY_TYPES = { multi: multiType, rank: rankType, "multi-shares": multiSh
 
 const ALL_TYPES = { ...FIELD_TYPES, ...SHARE_TYPES, ...SURVEY_TYPES };
 
-type DeclaredField = z.infer<(typeof FIELD_TYPES)[keyof typeof FIELD_TYPES]["declaration"]>;
+type FieldDeclaration = (typeof FIELD_TYPES)[keyof typeof FIELD_TYPES]["declaration"];
+
+type DeclaredField = z.infer<FieldDeclaration>;
 
 /** An answer field, as a run holds it. */
 export type Field = DeclaredField | ShareField | OptionSharesField | EnumField | SeveralField;
@@ -35,7 +37,10 @@ const types = Object.entries(FIELD_TYPES) as [string, DeclaredType][];
 
 const declarations = types.map(([, type]) => type.declaration);
 
-export const fieldSchema = z.discriminatedUnion("type", declarations as never) as z.ZodType<Field>;
+export const fieldSchema = z.discriminatedUnion("type", declarations as never) as z.ZodType<
+  Field,
+  z.input<FieldDeclaration>
+>;
 
 export const typeOf = ({ type }: Field): FieldType<Field> => ALL_TYPES[type] as FieldType<Field>;
 

@@ -1,11 +1,11 @@
-import { grouped, option, someText, toggle } from "../../spec/option.ts";
+import { fileOption, grouped, toggle } from "../../spec/option.ts";
+import type { PastSurveyInput } from "../../spec/past-survey.ts";
+import type { Rows } from "../../spec/source.ts";
 
 export const auditOptions = () =>
   grouped("Audits:", {
     audit: toggle("test the model on controls whose answers are known"),
-    against: option(
-      someText,
-      "<file>",
+    against: fileOption<PastSurveyInput | Rows>(
       "also test it on a past survey: text, options and counts, in JSON, CSV or XLSX",
     ),
   });

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { resolveSchema, rosterSchema, roundsSchema } from "../../spec/council.ts";
-import { argument, grouped, option, someText, toggle } from "../../spec/option.ts";
+import { argument, grouped, option, pathsOr, someText, toggle } from "../../spec/option.ts";
+import type { NamedText } from "../../spec/source.ts";
 import { commonOptions, type KindInput } from "../kind.ts";
 
 export function councilOptions() {
@@ -11,7 +12,12 @@ export function councilOptions() {
     agents: option(rosterSchema, "<a,b>", '2 to 5 roles, in place of a preset; see "moot agents"', { isList: true }),
     goal: option(z.string().trim(), "<text>", "what the council is for"),
     decision: option(z.string().trim(), "<words>", 'the stances to choose from, as in "Ship / Defer / Reject"'),
-    doc: option(z.array(someText).max(100), "<file>", "a document that every agent reads whole"),
+    doc: option(
+      pathsOr<readonly (string | NamedText)[]>(z.array(someText).max(100)),
+      "<file>",
+      "a document that every agent reads whole",
+      { takes: "texts" },
+    ),
     resolve: option(resolveSchema, "<mode>", "who writes the next round's directive: off (code) or orchestrator"),
     untilSettled: toggle("skip the remaining rounds once no stance moves"),
     diff: option(someText, "<base>", "review git diff BASE...HEAD, with the reviewers as they are at BASE"),

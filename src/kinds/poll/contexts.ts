@@ -72,10 +72,14 @@ function versionProblems({ versions, ladder }: Showing): string[] {
 }
 
 /** One variant for each version, or a single one where there are none. */
-function versionVariants({ fixed, versions }: Showing, values: Variant["values"]): Variant[] {
+function versionVariants(
+  { files: given }: Project,
+  { fixed, versions }: Showing,
+  values: Variant["values"],
+): Variant[] {
   const files = Object.fromEntries(fixed.map(({ name }) => [name, name]));
   if (versions.length === 0) return [{ name: "", files, values }];
-  const labels = versions.map(({ label, value }) => label ?? value);
+  const labels = versions.map(({ label, value }) => label ?? given?.get(value)?.name ?? value);
   return versions.map(({ name }, i) => ({
     name: labels.indexOf(labels[i] as string) === i ? (labels[i] as string) : `${labels[i]} (${i + 1})`,
     files: { ...files, [name]: `${name}.${i + 1}` },
@@ -108,7 +112,7 @@ export async function loadContexts(
   const [, loaded] = await togetherAsync(check, () => togetherAsync(...loads));
   const defaults = Object.entries(definition.brief.optional ?? {});
   const values = Object.fromEntries(defaults.filter(([name]) => !given.includes(name)));
-  const unpriced = versionVariants(showing, values);
+  const unpriced = versionVariants(project, showing, values);
   const variants = ladder ? atEveryPrice(unpriced, ladder) : unpriced;
   const { contexts, pictures } = splitShown(keyed.map(({ name }, i) => [name, loaded[i] as Shown]));
   for (const variant of variants)

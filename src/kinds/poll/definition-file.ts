@@ -31,15 +31,21 @@ interface DefinitionFile extends StockProfiles {
   root: string;
 }
 
-function loadTemplate(project: Project, origin: DefinitionFile, definition: Definition, cards: Card[]): Source {
-  const file = path.join(origin.folder, definition.brief.template);
-  const name = path.join(path.dirname(origin.definition.name), definition.brief.template);
+function readTemplate(project: Project, origin: DefinitionFile, { brief: { template } }: Definition): Source {
+  if (typeof template !== "string") return { name: `brief.template of ${origin.definition.name}`, text: template.text };
+  const file = path.join(origin.folder, template);
+  const name = path.join(path.dirname(origin.definition.name), template);
   const parts = partsInProject({ ...project, dir: origin.root }, file);
   if (!parts || looksLikeCredentials(parts.join("/"))) {
     const message = `${name} leads outside the project or to a credentials file. Use a plain Markdown file.`;
     throw new MootError("invalid-input", message);
   }
-  const text = decodeInput(name, readBytes(file, name, MIB), project.encoding).text.replaceAll("\r\n", "\n");
+  return decodeInput(name, readBytes(file, name, MIB), project.encoding);
+}
+
+function loadTemplate(project: Project, origin: DefinitionFile, definition: Definition, cards: Card[]): Source {
+  const { name, text: written } = readTemplate(project, origin, definition);
+  const text = written.replaceAll("\r\n", "\n");
   const source = { name, text: text.replace(ESCAPED_PLACEHOLDER, (placeholder) => placeholder.replaceAll("\\", "")) };
   checkTemplate(source, cards, declaredContexts(definition));
   return source;

@@ -8,7 +8,7 @@ import { checkSchema, commandSchema } from "../../spec/check.ts";
 import { parseSource } from "../../spec/document.ts";
 import type { Problem } from "../../spec/problems.ts";
 import { portablePath } from "../../spec/scope.ts";
-import { MAX_UNITS, type Source } from "../../spec/source.ts";
+import { MAX_UNITS, MIB, type Source } from "../../spec/source.ts";
 import { quoted, suggestion } from "../../text/words.ts";
 import type { SurveyQuestion } from "./survey/question.ts";
 
@@ -52,7 +52,9 @@ export const definitionSchema = z.strictObject({
     z.strictObject({ source: z.literal("input") }),
   ]),
   brief: z.strictObject({
-    template: portablePath.describe("A Markdown file, relative to the definition."),
+    template: z
+      .union([portablePath, z.strictObject({ text: z.string().max(MIB) })], "must be a path, or { text: … }")
+      .describe("A Markdown file, relative to the definition, or its `text`."),
     context: z.array(fieldName).max(20).default([]).describe("Contexts that every run must pass."),
     optional: z
       .record(fieldName, z.string().max(500))
@@ -86,6 +88,9 @@ export const definitionSchema = z.strictObject({
   checks: z.array(checkSchema).max(20).optional().describe("Fan-out only: commands that verify each unit's work."),
   setup: commandSchema.optional().describe("Fan-out only: prepares a fresh worktree."),
 });
+
+/** A panel, jury or fan-out, as it is written. */
+export type DefinitionInput = z.input<typeof definitionSchema>;
 
 type WrittenDefinition = z.infer<typeof definitionSchema>;
 

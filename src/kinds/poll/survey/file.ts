@@ -82,6 +82,9 @@ export const surveySchema = z.strictObject({
   questions: z.array(questionSchema).min(1).max(MAX_QUESTIONS),
 });
 
+/** A survey, as it is written. */
+export type SurveyInput = z.input<typeof surveySchema>;
+
 export type Survey = z.infer<typeof surveySchema>;
 export type WrittenQuestion = Survey["questions"][number];
 
