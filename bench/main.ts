@@ -26,6 +26,7 @@ const SCENARIOS = {
   limit,
   queue,
   scale,
+  items,
   faces,
   nexus,
   local,

@@ -21,6 +21,8 @@ export interface Job {
   variant: number;
   round: number;
   repeat: number;
+  /** Given where each card is asked about many items. `index` is the item's place among them. */
+  item?: { id: string; index: number };
   added?: AddedTask;
 }
 

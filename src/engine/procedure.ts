@@ -43,8 +43,11 @@ export interface Sorting {
  * council has one for each round. The last stage never closes, so `resume` can still ask its failed jobs again.
  */
 export interface Procedure {
-  /** Every job that a stage can have. None past the last stage. */
-  jobs(stage: number): Iterable<Job>;
+  /**
+   * A stage's jobs, and none past the last stage. With `state`, those that the answers so far call for.
+   * Without it, every job that the stage can have.
+   */
+  jobs(stage: number, state?: State): Iterable<Job>;
   /** Whether the open stage, once settled, gives way to another: there is one, and enough answers came. */
   continues(state: State): boolean;
   /** Whether the run has its result. */
@@ -92,7 +95,7 @@ type RunProgress = Pick<RunView, "procedure" | "state">;
 
 /** The jobs of every stage that has begun. */
 export function* stagedJobs({ procedure, state }: RunProgress): Generator<Job> {
-  for (let stage = 0; stage <= state.stage; stage++) yield* procedure.jobs(stage);
+  for (let stage = 0; stage <= state.stage; stage++) yield* procedure.jobs(stage, state);
 }
 
 export const addedJobs = ({ procedure, state }: RunProgress): Iterable<Job> => procedure.added?.(state) ?? [];
@@ -105,15 +108,15 @@ export function* begunJobs(run: RunProgress): Generator<Job> {
 
 /** The jobs that still take an answer. */
 export function* openJobs(run: RunProgress): Generator<Job> {
-  yield* run.procedure.jobs(run.state.stage);
+  yield* run.procedure.jobs(run.state.stage, run.state);
   yield* addedJobs(run);
 }
 
-/** Every job that the stages may come to, with its stage. */
-export function* plannedJobs(procedure: Procedure): Generator<Job & { stage: number }> {
+/** Every job that the stages may come to, with its stage. With `state`, none that awaits an answer in its own stage. */
+export function* plannedJobs(procedure: Procedure, state?: State): Generator<Job & { stage: number }> {
   for (let stage = 0, hasJobs = true; hasJobs; stage++) {
     hasJobs = false;
-    for (const job of procedure.jobs(stage)) {
+    for (const job of procedure.jobs(stage, state)) {
       hasJobs = true;
       yield { ...job, stage };
     }
@@ -142,20 +145,25 @@ export function isUnfinished(run: RunProgress): boolean {
 }
 
 export function isStageSettled({ procedure, state }: RunProgress): boolean {
-  for (const job of procedure.jobs(state.stage)) if (!isSettled(state.jobs.get(job.id))) return false;
+  for (const job of procedure.jobs(state.stage, state)) if (!isSettled(state.jobs.get(job.id))) return false;
   return true;
 }
 
 /** Whether the open stage is over, and another follows. */
 export const canClose = (run: RunProgress): boolean => run.procedure.continues(run.state) && isStageSettled(run);
 
-/** The job with this id, or else every job of the unit with this id. */
+/** The job with this id, or else every job of the unit, or the item, with this id. */
 export function findJobs(run: RunView, typed: string): [Job, ...Job[]] {
   const { id } = run.study.manifest;
   const jobs: Job[] = [];
-  for (const job of begunJobs(run)) if (job.id === typed || job.card.id === typed) jobs.push(job);
+  const firstUnits = new Set<string>();
+  for (const job of begunJobs(run)) {
+    const unit = (job.item ?? job.card).id;
+    if (job.id === typed || unit === typed) jobs.push(job);
+    if (firstUnits.size < 1000) firstUnits.add(unit);
+  }
   if (jobs.length) return jobs as [Job, ...Job[]];
-  const units = run.study.cards.slice(0, 1000).map((card) => card.id);
+  const units = [...firstUnits];
   const advice = suggestion(typed, units) || ` Its units begin ${some(units.slice(0, 3))}.`;
   throw new MootError("not-found", `${id} has no unit or open job ${quoted(typed)}.${advice}`, { run: id });
 }

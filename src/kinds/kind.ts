@@ -66,7 +66,7 @@ export interface Results<D extends BaseDefinition = BaseDefinition, S = BaseSumm
   /** What an export has, besides the answers. */
   columns?(study: Study<D>, state: State): Column[];
   /** Given where an export has a row for something other than a job. */
-  table?(summary: S): ExportTable;
+  table?(summary: S, study: Study<D>, state: State): ExportTable;
   /** Given where there are findings in code. */
   sarif?(summary: S): { document: object; results: number };
   /** Stores what later runs are to know of this one. It is the only part that is not pure. */

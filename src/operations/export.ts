@@ -50,7 +50,7 @@ async function contentOf(run: Run, format: Format): Promise<{ chunks: Iterable<s
     const { document, results } = sarif(summarize(study, state));
     return { chunks: [prettyJson(document)], rows: () => results };
   }
-  const own = table?.(summarize(study, state));
+  const own = table?.(summarize(study, state), study, state);
   let rows = own ? [...own.rows].length : 0;
   return {
     chunks: await chunksOf(own ?? exportTable(run, () => rows++, columns?.(study, state)), format),
@@ -71,7 +71,7 @@ async function writeChunks(file: string, chunks: Iterable<string | Buffer>): Pro
 }
 
 export const exportRun = operation({
-  summary: "print one row per job, card and answer together; for a review, per finding",
+  summary: "print one row per job, card and answer together; or per finding, or per item",
   example: "export latest --out answers.csv",
   section: "read",
   tool: "moot_result",

@@ -24,7 +24,9 @@ export interface ListResult extends Result {
 async function summarize(context: Context, stamp: { run: string; createdAt: string }): Promise<ListedRun> {
   try {
     const { state, kind, title, valid, calls, jobs } = await inspect({ run: stamp.run }, context);
-    return { ...stamp, state, kind, title, valid, calls: Math.max(calls, jobs) };
+    // A run may end without all the calls that it was allowed, and may gain jobs.
+    const isOver = state === "complete" || state === "tallied";
+    return { ...stamp, state, kind, title, valid, calls: isOver ? jobs : Math.max(calls, jobs) };
   } catch (error) {
     if (error instanceof MootError) return { ...stamp, state: error.code };
     throw error;

@@ -58,12 +58,13 @@ export const show = operation({
   section: "read",
   tool: "moot_look",
   isRepeatable: true,
-  input: z.strictObject({ run: runName, unit: argument(someText, "a unit's id, or one job's") }),
+  input: z.strictObject({ run: runName, unit: argument(someText, "the id of a unit, an item or one job") }),
   async run(options, context): Promise<ShowResult> {
     const run = readRun(context, options.run);
     const { id, variants } = run.study.manifest;
     const jobs = findJobs(run, options.unit);
-    const attempts = readAttempts(run.folder, jobs[0].card.id);
+    const cardIds = new Set(jobs.map(({ card }) => card.id));
+    const attempts = [...cardIds].flatMap((card) => readAttempts(run.folder, card));
     const jobIds = jobs.map((job) => job.id);
     const sent = readSent(run.folder, jobIds);
     const shown = jobs.map((job): ShownJob => {

@@ -90,7 +90,7 @@ function forecast(runView: RunView, pool: BackendPool, added: Job[], covered: Se
     return owed.sample.length ? owed : { ...owed, sample: [anyOpen as Job] };
   }
   return pool.clients.flatMap((client) => {
-    const alike = [plannedJobs(procedure), added.filter(isSorting), added.filter((job) => !isSorting(job))];
+    const alike = [plannedJobs(procedure, state), added.filter(isSorting), added.filter((job) => !isSorting(job))];
     const groups = alike.map((jobs) => owedTo(client, jobs)).filter(({ calls }) => calls > 0);
     return groups.length ? [forecastClient(runView, client, groups)] : [];
   });

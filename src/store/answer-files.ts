@@ -63,7 +63,7 @@ export function ingestAnswerFiles(run: WritableRun): void {
     }
   }
   for (let stage = 0; stage <= state.stage; stage++) {
-    ingest(procedure.jobs(stage), stage < state.stage);
+    ingest(procedure.jobs(stage, state), stage < state.stage);
     if (stage === state.stage && canClose(run)) run.append({ type: "close", stage });
   }
   ingest(addedJobs(run), false);

@@ -48,6 +48,8 @@ export function templateBriefs({ manifest, definition, template, contexts, pictu
         return name ? cardText(card[name]) : wholeCard(card);
       case "context":
         return variant.values[name] ?? (answerPath ? textOf(variant, name) : `(the material "${name}", given above)`);
+      case "item":
+        return name ? `(the item's "${name}", given below)` : "(the item, given below)";
       case "answer":
         return answerPath ?? "your reply";
       case "run":

@@ -26,7 +26,7 @@ import { missingField, namesUsed } from "./template.ts";
 import type { PollTraits } from "./traits.ts";
 import { amountsText, comparedText, TARGET_NOT_SENT } from "./view/wording.ts";
 
-const MAX_CALLS = 1_000_000;
+export const MAX_CALLS = 1_000_000;
 const NO_DEMAND =
   "Versions at several prices need a measure of demand. " +
   "Make a yes/no question or a scale the survey's primary, or set the definition's tally.rate.";
@@ -89,7 +89,7 @@ function sendsTarget(template: string, cards: Card[], target: string): boolean {
   return cards.every((card) => shown.some((field) => cardText(card[field]).includes(target)));
 }
 
-function optionOrders({ answer }: Definition, seed: number): Record<string, string[]> {
+export function optionOrders({ answer }: Definition, seed: number): Record<string, string[]> {
   const orders = Object.entries(answer.fields).flatMap(([name, field]) => {
     const { ordered, last = [] } = field as Partial<EnumField>;
     const rotating = ordered ? undefined : optionsOf(field)?.filter((option) => !last.includes(option));

@@ -18,7 +18,7 @@ import { showingOf } from "./contexts.ts";
 import { type Definition, declaredContexts, parseDefinition } from "./definition.ts";
 import { PRESET_SIZE, underMethod } from "./method.ts";
 import { type PollInput, pollOptions } from "./options.ts";
-import { checkTemplate } from "./template.ts";
+import { checkTemplate, type ItemCheck } from "./template.ts";
 import type { PollTraits } from "./traits.ts";
 
 /** Markdown editors put a backslash before underscores, and some before braces. */
@@ -43,11 +43,17 @@ function readTemplate(project: Project, origin: DefinitionFile, { brief: { templ
   return decodeInput(name, readBytes(file, name, MIB), project.encoding);
 }
 
-function loadTemplate(project: Project, origin: DefinitionFile, definition: Definition, cards: Card[]): Source {
+function loadTemplate(
+  project: Project,
+  origin: DefinitionFile,
+  definition: Definition,
+  cards: Card[],
+  checkItem?: ItemCheck,
+): Source {
   const { name, text: written } = readTemplate(project, origin, definition);
   const text = written.replaceAll("\r\n", "\n");
   const source = { name, text: text.replace(ESCAPED_PLACEHOLDER, (placeholder) => placeholder.replaceAll("\\", "")) };
-  checkTemplate(source, cards, declaredContexts(definition));
+  checkTemplate(source, cards, declaredContexts(definition), checkItem);
   return source;
 }
 
@@ -104,7 +110,7 @@ export async function loadDefinitionFile(
     stock: origin,
     input: { ...input, n: input.n ?? (input.preset ? PRESET_SIZE[method ?? "votes"] : undefined) },
     showing: () => showingOf(input),
-    template: (cards) => loadTemplate(project, origin, written, cards),
+    template: (cards, checkItem) => loadTemplate(project, origin, written, cards, checkItem),
     definition: (dealt) => underMethod(regrouped(written, dealt, input), method),
   };
 }

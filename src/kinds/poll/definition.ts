@@ -205,7 +205,7 @@ export function listedCards({ units }: Definition): Card[] {
   return list.map(({ id, ...fields }, i) => ({ id: jurorId(id, idPrefix, i, list.length), ...fields }));
 }
 
-export const declaredContexts = ({ brief }: Definition): string[] =>
+export const declaredContexts = ({ brief }: Pick<Definition, "brief">): string[] =>
   brief.context.concat(Object.keys(brief.optional ?? {}));
 
 /** A panel, a jury or a fan-out: one template, put to every card. */

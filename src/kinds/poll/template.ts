@@ -51,14 +51,24 @@ function problemWith(scope: string, name: string, cards: readonly Card[], contex
   return `{{${clip(whole, 60)}}} is not a placeholder.${advice}`;
 }
 
+/** Why `{{item.NAME}}` cannot be filled in. The name of `{{item}}` is empty. */
+export type ItemCheck = (name: string) => string | undefined;
+
+const NO_ITEMS: ItemCheck = () => "{{item}} is for a jury over many items. Add --items FILE, or remove it.";
+
 /** Refuses a template that some card could not fill. Each faulty placeholder is named once. */
-export function checkTemplate({ name: file, text }: Source, cards: readonly Card[], contexts: string[]): void {
+export function checkTemplate(
+  { name: file, text }: Source,
+  cards: readonly Card[],
+  contexts: string[],
+  checkItem = NO_ITEMS,
+): void {
   const seen = new Set<string>();
   const problems = text.trim() ? [] : [`${file} is empty. Write the brief that each unit gets.`];
   for (const part of parseTemplate(text)) {
     if (typeof part === "string" || seen.has(`${part.scope}.${part.name}`)) continue;
     seen.add(`${part.scope}.${part.name}`);
-    const problem = problemWith(part.scope, part.name, cards, contexts);
+    const problem = part.scope === "item" ? checkItem(part.name) : problemWith(part.scope, part.name, cards, contexts);
     if (problem) problems.push(`${file}:${part.line}: ${problem}`);
     if (problems.length >= SHOWN_PROBLEMS) break;
   }

@@ -3,7 +3,7 @@ import type { BackendEnv } from "../../backends/contract.ts";
 import type { Fault } from "../../engine/call.ts";
 import type { Respondent } from "../../engine/events.ts";
 import type { Job } from "../../engine/jobs.ts";
-import { begunJobs } from "../../engine/procedure.ts";
+import { addedJobs, plannedJobs } from "../../engine/procedure.ts";
 import { recordsOf, type State } from "../../engine/state.ts";
 import { readEvents } from "../../store/lines.ts";
 import type { OpenRun } from "../../store/open-run.ts";
@@ -83,7 +83,11 @@ export function loadPendingBatches({ run, costCap }: RunSession): PendingBatch[]
   readEvents(run.folder, (event) => {
     if (event.type === "call" && event.batch) collected.get(event.batch)?.add(event.job.id);
   });
-  const jobs = new Map([...begunJobs(run)].map((job) => [job.id, job]));
+  const sentIds = new Set(batches.flatMap((sent) => sent.jobs));
+  const jobs = new Map<string, Job>();
+  // A call that was sent is collected even if an answer has since made it needless.
+  for (const some of [plannedJobs(run.procedure), addedJobs(run)])
+    for (const job of some) if (sentIds.has(job.id)) jobs.set(job.id, job);
   return batches.map((sent) => {
     const waiting = new Map<number, PendingCall>();
     for (const [index, id] of sent.jobs.entries()) {

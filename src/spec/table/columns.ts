@@ -74,14 +74,20 @@ export function likeliestHeader<T extends Row>(candidates: readonly T[], wanted:
   return scored[0]?.row;
 }
 
+/** The first row that is not blank. Of the ways to split it, the one with the most cells. */
+export function firstHeader<T extends Row>(candidates: readonly T[]): T | undefined {
+  const filled = candidates.filter(({ cells }) => cells.some((cell) => /[^\s,;|]/.test(cell)));
+  return filled.sort((a, b) => a.number - b.number || b.cells.length - a.cells.length)[0];
+}
+
 /** An exact match comes first, which tells Q1_1 from Q11. */
-function positionsOf(header: readonly string[], name: string): number[] {
+export function positionsOf(header: readonly string[], name: string): number[] {
   const exact = header.flatMap((cell, i) => (cell === name ? [i] : []));
   if (exact.length > 0) return exact;
   return header.flatMap((cell, i) => (cell && columnKey(cell) === columnKey(name) ? [i] : []));
 }
 
-function missingColumn(header: readonly string[], name: string): string {
+export function missingColumn(header: readonly string[], name: string): string {
   const known = header.filter(Boolean);
   const similar = known.filter((cell) => cell.startsWith(name)).map((cell) => JSON.stringify(cell));
   if (similar.length > 0) return `has no column ${quoted(name)}. These start like it: ${some(similar)}.`;

@@ -2,7 +2,7 @@ import { type Options, parse } from "csv-parse/sync";
 import { messageOf, refuseProblems, SHOWN_PROBLEMS, withoutStacks } from "../../error.ts";
 import { quoted } from "../../text/words.ts";
 import { invalidInput, type Source } from "../source.ts";
-import { HEADER_SEARCH_ROWS, likeliestHeader } from "./columns.ts";
+import { firstHeader, HEADER_SEARCH_ROWS, likeliestHeader } from "./columns.ts";
 import { type Grid, isFilled, MAX_ROWS, type Row, refuseOversize, tidy, titlesAndBlanks } from "./grid.ts";
 
 /** A file of one column is read with the first of these, so that its decimal commas are not split. */
@@ -17,7 +17,7 @@ interface Header extends Row {
   line: number;
 }
 
-function findHeader(text: string, wanted: readonly string[]): Header {
+function findHeader(text: string, wanted: readonly string[], isWhole: boolean): Header {
   const candidates: Header[] = [];
   for (const delimiter of DELIMITERS) {
     let line = 1;
@@ -29,7 +29,10 @@ function findHeader(text: string, wanted: readonly string[]): Header {
     const options = { delimiter, to: HEADER_SEARCH_ROWS, skip_records_with_error: true, on_record };
     parse(text.slice(0, 200_000), { ...LENIENT, ...options });
   }
-  return likeliestHeader(candidates, wanted) ?? { delimiter: ",", line: 1, number: 1, cells: [] };
+  const header = isWhole ? firstHeader(candidates) : likeliestHeader(candidates, wanted);
+  // A single column of prose may hold any delimiter, and no text holds this one.
+  if (isWhole && header?.cells.length === 1) return { ...header, delimiter: "\0" };
+  return header ?? { delimiter: ",", line: 1, number: 1, cells: [] };
 }
 
 /** The header and the records below it. */
@@ -78,12 +81,12 @@ function refuseUnclosedQuotes(name: string, rows: readonly Row[], width: number,
   refuseProblems(problems.slice(0, SHOWN_PROBLEMS + 1));
 }
 
-/** Reads text with any usual delimiter, and with titles above its header. */
-export function readCsv(source: Source, wanted: readonly string[]): Grid {
+/** Reads text with any usual delimiter, and with titles above its header unless it `isWhole`. */
+export function readCsv(source: Source, wanted: readonly string[], { isWhole = false } = {}): Grid {
   const { name } = source;
   // Excel obeys a first line such as `sep=;` and does not show it.
   const { text, blankRows } = withoutBlankEnd(source.text.replace(/^\uFEFF?(?:"?sep=."?\r?\n)?/i, ""));
-  const found = withoutStacks(() => findHeader(text, wanted));
+  const found = withoutStacks(() => findHeader(text, wanted, isWhole));
   const { delimiter } = found;
   const records = parseRecords({ name, text }, found);
   refuseOversize(name, records.length - 1, 1);

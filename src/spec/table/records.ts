@@ -59,12 +59,13 @@ function cellsOf(record: Record<string, unknown>, prefix = ""): [column: string,
 export const isJsonLines = ({ name, text }: Source): boolean =>
   /\.(jsonl|ndjson)$/i.test(name) ? !/^\s*\[/.test(text) : /^\s*\{.*\}[ \t]*[\r\n]\s*\{/.test(text);
 
-/** Reads JSON or JSON Lines. Each key that any record has is a column. */
-export function readRecords(source: Source): Grid {
+/** Reads JSON or JSON Lines. Each key that any record has is a column. With `isWhole`, a text is a record too, and a blank one is kept. */
+export function readRecords(source: Source, { isWhole = false } = {}): Grid {
   const { name } = source;
   const entries = isJsonLines(source) ? readLines(source) : readList(source);
   const positions = new Map<string, number>();
-  const rows = entries.map(({ number, value }) => {
+  const rows = entries.map(({ number, value: written }) => {
+    const value = isWhole && typeof written === "string" ? { text: written } : written;
     if (!isObject(value)) throw invalidInput(`${name}: row ${number} is ${quoted(value)}, not an object. ${SHAPE}.`);
     const cells: string[] = [];
     for (const [column, cell] of cellsOf(value)) {
@@ -76,5 +77,6 @@ export function readRecords(source: Source): Grid {
   });
   const blank = rows.filter((row) => !isFilled(row)).map(({ number }) => number);
   const header = { number: 0, cells: [...positions.keys()] };
+  if (isWhole) return { header, rows, notes: [] };
   return { header, rows: rows.filter(isFilled), notes: leftOut(name, blank, "blank") };
 }

@@ -77,3 +77,22 @@ export function parseTable(source: TableSource, wanted: readonly string[]): Tabl
   if (grid.delimiter) refuseRagged(source.name, table, grid.delimiter);
   return table;
 }
+
+function wholeGridOf(source: TableSource, wanted: readonly string[]): Grid {
+  if ("sheets" in source) return readWorkbook(source, wanted, { isWhole: true });
+  const isTexts = /^\s*\[\s*["\]]/.test(source.text);
+  if (isJson(source) || isTexts) return readRecords(source, { isWhole: true });
+  return readCsv(source, wanted, { isWhole: true });
+}
+
+/** Reads a table whose first row is its header, and whose every other row is data, whatever it looks like. */
+export function parseWholeTable(source: TableSource, wanted: readonly string[]): Table {
+  const isBlank = "text" in source && !/\S/.test(source.text);
+  const grid = isBlank ? undefined : wholeGridOf(source, wanted);
+  if (!grid?.rows.length)
+    throw invalidInput(`${source.name} has no rows. Give a header and then rows, or a JSON list.`);
+  const header = grid.header.cells;
+  const table = { ...grid, header, ...findColumns(source.name, header, wanted) };
+  if (grid.delimiter) refuseRagged(source.name, { ...table, positions: [...header.keys()] }, grid.delimiter);
+  return table;
+}

@@ -8,10 +8,10 @@ export interface Workbook {
   sheets: { title: string; rows: Row[] }[];
 }
 
-/** Reads the first sheet that has the wanted columns. */
-export function readWorkbook({ name, sheets }: Workbook, wanted: readonly string[]): Grid {
+/** Reads the first sheet that has the wanted columns. If it `isWhole`, its first row is its header. */
+export function readWorkbook({ name, sheets }: Workbook, wanted: readonly string[], { isWhole = false } = {}): Grid {
   const filled = sheets.flatMap((sheet) => {
-    const header = likeliestHeader(sheet.rows.slice(0, HEADER_SEARCH_ROWS), wanted);
+    const header = likeliestHeader(sheet.rows.slice(0, isWhole ? 1 : HEADER_SEARCH_ROWS), wanted);
     return header ? [{ ...sheet, header, missing: countMissing(header, wanted) }] : [];
   });
   const [chosen, ...others] = filled.sort((a, b) => a.missing - b.missing);

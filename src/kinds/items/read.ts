@@ -1,0 +1,97 @@
+import { optionMeant } from "../../engine/fields/enum.ts";
+import { type Field, optionsOf, typeOf } from "../../engine/fields/index.ts";
+import { refuseProblems, SHOWN_PROBLEMS } from "../../error.ts";
+import { MAX_UNITS } from "../../spec/source.ts";
+import { readBoolean } from "../../spec/table/cells.ts";
+import { missingColumn, positionsOf } from "../../spec/table/columns.ts";
+import { parseWholeTable, type Table, type TableSource } from "../../spec/table/table.ts";
+import { quoted } from "../../text/words.ts";
+import type { Item, ItemsDefinition, ItemVote } from "./definition.ts";
+
+/** A file of items, and the places of its two special columns. */
+export interface ItemTable extends Pick<Table, "header" | "rows" | "notes"> {
+  name: string;
+  idAt?: number;
+  goldAt?: number;
+}
+
+function* headerProblems({ name, header, rows }: ItemTable): Generator<string> {
+  const seen = new Set<string>();
+  for (const column of header.filter(Boolean)) {
+    if (seen.has(column)) yield `${name} has two columns named ${quoted(column)}. Rename one.`;
+    seen.add(column);
+  }
+  const isUnnamed = (cell: string, at: number): boolean => cell !== "" && !header[at];
+  const stray = rows.find(({ cells }) => cells.some(isUnnamed));
+  if (!stray) return;
+  const place = `row ${stray.number} has a cell in column ${stray.cells.findIndex(isUnnamed) + 1}`;
+  yield `${name}: ${place}, which has no name. Name or delete that column. The header must be the first row.`;
+}
+
+export function parseItemTable(source: TableSource, gold?: string): ItemTable {
+  const { name } = source;
+  const { header, rows, notes, positions } = parseWholeTable(source, gold ? [gold] : []);
+  if (rows.length > MAX_UNITS)
+    refuseProblems([`${name} has ${rows.length} items; the limit is ${MAX_UNITS}. Split it.`]);
+  const table = { name, header, rows, notes, idAt: positionsOf(header, "id")[0], goldAt: positions[0] };
+  refuseProblems([...headerProblems(table)]);
+  return table;
+}
+
+/** Why `{{item.NAME}}` cannot be filled in. */
+export function placeholderProblem({ name: file, header, goldAt }: ItemTable, name: string): string | undefined {
+  if (name === "") return undefined;
+  const [at] = positionsOf(header, name);
+  if (at === undefined) return `${file} ${missingColumn(header, name)}`;
+  return at === goldAt ? `{{item.${name}}} would show the jurors the right answer. Remove it.` : undefined;
+}
+
+/** The places of the columns that a template names. `{{item}}`, or no placeholder at all, names all but the id and the gold. */
+function shownPlaces({ header, idAt, goldAt }: ItemTable, names: string[]): number[] {
+  const named = new Set(names.filter(Boolean).map((name) => positionsOf(header, name)[0]));
+  const showsWhole = names.length === 0 || names.includes("");
+  const isContent = (at: number): boolean => header[at] !== "" && at !== idAt && at !== goldAt;
+  return [...header.keys()].filter((at) => named.has(at) || (showsWhole && isContent(at)));
+}
+
+/** Reads a cell as a value of the field. It gives nothing for a cell that no juror could have answered. */
+function goldReader(field: Field): (cell: string) => ItemVote | undefined {
+  const options = optionsOf(field);
+  const validator = typeOf(field).validator(field, false);
+  const valueIn = (cell: string): unknown => {
+    if (options) return optionMeant(cell, options, false);
+    return field.type === "boolean" ? readBoolean(cell) : Number(cell);
+  };
+  return (cell) => validator.safeParse(valueIn(cell)).data as ItemVote | undefined;
+}
+
+/** Every row as an item, or an error that names the rows that cannot be one. `names` are those of the template's placeholders. */
+export function itemsOf(table: ItemTable, names: string[], field: Field): Pick<ItemsDefinition, "columns" | "items"> {
+  const { name, header, rows, idAt, goldAt } = table;
+  const places = shownPlaces(table, names);
+  if (places.length === 0) refuseProblems([`${name} has nothing to judge. Add a column with each item's text.`]);
+  const readGold = goldReader(field);
+  const allowed = typeOf(field).describe(field, optionsOf(field));
+  const rowById = new Map<string, number>();
+  const problems: string[] = [];
+  const items = rows.map(({ number, cells: all }): Item => {
+    const refuse = (problem: string): void => {
+      if (problems.length <= SHOWN_PROBLEMS) problems.push(`${name}: row ${number} ${problem}`);
+    };
+    const id = idAt === undefined ? String(number) : (all[idAt] ?? "");
+    const cells = places.map((at) => all[at] ?? "");
+    const label = goldAt === undefined ? "" : all[goldAt];
+    const gold = label ? readGold(label) : undefined;
+    if (id === "") refuse("has no id. Give it one.");
+    else if (rowById.has(id)) refuse(`repeats the id ${quoted(id)} of row ${rowById.get(id)}. Ids must differ.`);
+    else rowById.set(id, number);
+    if (!cells.some(Boolean)) refuse("has nothing to judge. Fill it in, or delete it.");
+    if (label && gold === undefined)
+      refuse(`has the gold label ${quoted(label)}. Leave it blank, or make it ${allowed}.`);
+    return { id, cells, gold };
+  });
+  refuseProblems(problems);
+  if (goldAt !== undefined && items.every(({ gold }) => gold === undefined))
+    refuseProblems([`${name}: the column ${quoted(header[goldAt])} is empty. Label some items, or leave out --gold.`]);
+  return { columns: places.map((at) => header[at] as string), items };
+}

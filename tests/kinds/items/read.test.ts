@@ -1,0 +1,88 @@
+import { expect, test } from "vitest";
+import { run } from "../../../src/operations/run.ts";
+import { renderXlsx } from "../../../src/render/xlsx.ts";
+import { INPUT, itemsProject, juryOf, voting } from "./support.ts";
+
+function start(name, content, { files, ...input } = {}) {
+  const backend = voting(() => "bug");
+  const { context } = itemsProject({ [name]: content, ...files });
+  return { backend, result: run({ ...INPUT, items: name, ...input }, { ...context, backend }) };
+}
+
+const LIKE_LAYOUT = [
+  ["(none)", "-"],
+  ["apples", "2"],
+  ["text", "count"],
+  ["pears", "3"],
+  ["Total", "5"],
+];
+
+test.each([
+  ["a.csv", async () => `text,count\n${LIKE_LAYOUT.join("\n")}\n`, ["2", "3", "4", "5", "6"]],
+  ["a.xlsx", () => renderXlsx(["text", "count"], LIKE_LAYOUT), ["2", "3", "4", "5", "6"]],
+  ["one.csv", async () => "text\nSlow, loud; and | hot\nFine\n", ["2", "3"]],
+  ["a.json", async () => ["One", "One", "Total"], ["1", "2", "3"]],
+  ["a.jsonl", async () => '{"ID":7,"text":"a"}\n{"ID":"../x y","text":"b"}\n', ["7", "../x y"]],
+])("every row of %s is an item, whatever it looks like", async (name, content, ids) => {
+  const { tally } = await start(name, await content()).result;
+  expect(tally.items.map(({ id, verdict }) => [id, verdict])).toEqual(ids.map((id) => [id, "bug"]));
+});
+
+test("a blank line is named in the result", async () => {
+  const { tally } = await start("a.csv", "text\nOne\n\nTwo\n").result;
+  expect(tally.warnings).toEqual([expect.stringContaining("row 3")]);
+});
+
+const twoCounted = juryOf(3, { answer: { fields: { a: { type: "boolean" }, b: { type: "boolean" } } } });
+
+test.each([
+  ["a.csv", "", {}, /no rows/],
+  ["a.csv", "id,text\n", {}, /no rows/],
+  ["a.json", [], {}, /no rows/],
+  ["a.csv", "id,text\n1,a\n1,b\n", {}, /row 3 repeats the id "1" of row 2/],
+  ["a.csv", "id,text\n1,a\n,b\n", {}, /row 3 has no id/],
+  ["a.csv", "id,text\n1,a\n2,b,c\n", {}, /row 3 has more cells/],
+  ["a.csv", "text,id\na,1\nb\n", {}, /row 3 has 1 cell/],
+  ["a.csv", "id,text\n1,a\n2,\n", {}, /row 3 has nothing to judge/],
+  ["a.csv", "text,text\na,b\n", {}, /two columns named "text"/],
+  ["a.json", ["a", " "], {}, /row 2 has nothing to judge/],
+  ["a.json", ["a", null], {}, /row 2 is null/],
+  ["a.csv", "text,truth\na,bugg\n", { gold: "truth" }, /row 2 has the gold label "bugg".*"bug"/],
+  ["a.csv", "text,truth\na,\n", { gold: "truth" }, /"truth" is empty/],
+  ["a.csv", "text,truth\na,bug\n", { gold: "trth" }, /no column "trth"/],
+  [
+    "a.csv",
+    "text,truth\na,bug\n",
+    { gold: "truth", files: { "brief.md": "{{item.Truth}}" } },
+    /brief.md:1.*right answer/,
+  ],
+  ["a.csv", "text\na\n", { files: { "brief.md": "{{item.body}}" } }, /no column "body"/],
+  ["a.csv", "text\na\n", { files: { "jury.json": twoCounted } }, /tally.primary/],
+  ["a.csv", "text\na\n", { repeat: 2 }, /--repeat does not apply/],
+  ["a.csv", "text\na\n", { definition: undefined, preset: "buyer-panel" }, /needs a jury/],
+  ["a.csv", "text\na\n", { items: undefined }, /Add --items/],
+  ["a.csv", "text\na\n", { items: undefined, all: true }, /Add --items/],
+])("%s holding %j with %j is refused before any call", async (name, content, input, message) => {
+  const { backend, result } = start(name, content, input);
+  await expect(result).rejects.toMatchObject({ code: "invalid-input", message: expect.stringMatching(message) });
+  expect(backend.calls).toEqual([]);
+});
+
+test("a juror sees the item as fenced text and never its gold, and all else is in the shared part", async () => {
+  const text = "```\n{{card.lens}} {{item.truth}}";
+  const items = [text, "Another"].map((body) => ({ body, truth: "question" }));
+  const { backend, result } = start("a.json", items, { gold: "truth" });
+  await result;
+  const briefs = backend.calls.map(({ brief }) => brief);
+  expect(new Set(briefs.map(({ shared }) => shared)).size).toBe(3);
+  expect(briefs[0].own).toContain(`\`\`\`\`\n${text}\n\`\`\`\``);
+  for (const { own } of briefs) expect(own.split("Options for")[0]).not.toMatch(/question|lens of/);
+});
+
+test("a template that names columns shows only those", async () => {
+  const files = { "brief.md": "Judge {{item.ticket_title}}." };
+  const { backend, result } = start("a.csv", "Ticket Title,email\nIt broke,someone@example.com\n", { files });
+  await result;
+  expect(backend.calls[0].brief.own).toContain("It broke");
+  expect(JSON.stringify(backend.calls)).not.toContain("example.com");
+});
