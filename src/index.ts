@@ -67,6 +67,7 @@ export const report = exported("report");
 export const compare = exported("compare");
 export const calibrate = exported("calibrate");
 export const exportRun = exported("export");
+export const fanout = exported("fanout");
 export const plan = exported("plan");
 export const newStudy = exported("new");
 export const presets = exported("presets");
@@ -88,6 +89,8 @@ export const nexus = {
   record: exported("nexus record"),
   verify: exported("nexus verify"),
   accept: exported("nexus accept"),
+  done: exported("nexus done"),
+  commit: exported("nexus commit"),
   retry: exported("nexus retry"),
   cancel: exported("nexus cancel"),
   inspect: exported("nexus inspect"),

@@ -9,6 +9,7 @@ const SUMMARIES: Record<NonNullable<Declaration["tool"]>, string> = {
     "a fan-out that edits files, or a council that debates. Give a preset or definition with its context files, or a topic " +
     "with a council preset. ask puts a follow-up to those who answered, and themes sorts a run's open answers. " +
     "review finds defects in a git branch, or in staged or uncommitted work, and checks each finding. " +
+    "fanout does one task to each file that a glob matches; the user is asked before its checks run. " +
     "A long run answers `running`: follow it with moot_wait. Report the disclosure before any figure.",
   moot_host:
     "Moderate a run with your own sub-agents: init, then briefs (one sub-agent for each brief file), check, and briefs again " +
@@ -21,7 +22,7 @@ const SUMMARIES: Record<NonNullable<Declaration["tool"]>, string> = {
   moot_look:
     "List presets, agents or runs, say how a run stands (inspect), show what one unit was sent and replied, or check which backends are ready (doctor).",
   moot_nexus:
-    "Verified file edits: export a fan-out as a plan, create a Nexus run from it, then start, record, verify and accept each task, or run them all unattended.",
+    "Verified file edits: export a fan-out as a plan, create a Nexus run from it, then start each task and finish it with done (record, verify and accept), or run them all unattended. commit puts accepted work on a new branch.",
   moot_intake:
     "Ask before acting: plan gives the next questions of an intake file, record files the user's own answers, and render writes the brief.",
 };

@@ -6,6 +6,7 @@ import { pinScripts } from "./checks/commands.ts";
 import { escapingLinks } from "./checks/links.ts";
 import { askConsent, type Consent, requireConsent } from "./consent.ts";
 import { hasNexus, loadNexus, type Nexus, saveNexus, withNexus } from "./store.ts";
+import { currentCommit } from "./workspace/repository.ts";
 
 export const consentOf = ({ confirm, onProgress }: Context, given?: boolean): Consent => ({
   approved: given,
@@ -34,7 +35,7 @@ export async function createNexus(context: Context, id: string, plan: Plan, cons
       throw new MootError("refused", `${id} has already begun, with another plan or other check scripts. ${advice}`);
     }
     await askConsent(plan, consent);
-    saveNexus(context, id, plan, scripts);
+    saveNexus(context, id, { plan, scripts, base: await currentCommit(context.dir, context.env) });
   }
   return withNexus(context, id, async (nexus) => {
     await requireConsent(nexus, repeated ? consent : AGREED);

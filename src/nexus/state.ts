@@ -59,8 +59,8 @@ export type Step = { task: string } & (
     }
   /** An unattended attempt ended without a reply, so it does not count. */
   | { type: "interrupted"; reason: string; patch?: string }
-  /** `changed` means that it changed a file, which may affect the other tasks' checks. */
-  | { type: "accepted"; changed?: boolean; replaced?: Replaced }
+  /** `changed` means that it changed a file, which may affect the other tasks' checks. `changes` were made by hand. */
+  | { type: "accepted"; changed?: boolean; replaced?: Replaced; changes?: FileChange[] }
   | { type: "retried" | "cancelled" }
 );
 
@@ -99,6 +99,11 @@ export interface TaskState extends VerifiedWork {
   changed: Map<string, string | null>;
   /** The same, for files outside every started scope that changed while this task was open. */
   outOfScopeChanges: Map<string, string | null>;
+  /** The same as `changed`, since the task was last accepted. */
+  unaccepted: Map<string, string | null>;
+  /** In order. A task that was reopened may have changed a file twice. */
+  acceptedChanges: FileChange[];
+  acceptedAt?: string;
 }
 
 export interface NexusState {
@@ -107,6 +112,8 @@ export interface NexusState {
   seal?: string;
   /** The accepted tasks that changed a file, in order. */
   applied: string[];
+  /** Every task that was ever accepted. */
+  acceptanceOrder: Set<string>;
   combinedFailures: CombinedFailure[];
   /** Files that checks write. A later check may write them again. */
   byproducts: Set<string>;
@@ -125,9 +132,18 @@ export function emptyNexusState({ tasks }: Plan): NexusState {
     findings: [],
     changed: new Map(),
     outOfScopeChanges: new Map(),
+    unaccepted: new Map(),
+    acceptedChanges: [],
   });
   const byId = new Map(tasks.map((task) => [task.id, untried(task)]));
-  return { tasks: byId, applied: [], combinedFailures: [], byproducts: new Set(), lastChanges: new Map() };
+  return {
+    tasks: byId,
+    applied: [],
+    acceptanceOrder: new Set(),
+    combinedFailures: [],
+    byproducts: new Set(),
+    lastChanges: new Map(),
+  };
 }
 
 /** The name of a file or folder, in the run's folder, that belongs to one attempt. */
@@ -167,8 +183,11 @@ function afterStep(state: NexusState, before: TaskState, step: Step & { at?: str
       const { findings, final, outcome = before.outcome } = step;
       return { phase: "rejected", findings, final, outcome, rejectedPaths: step.paths, patch: step.patch ?? patch };
     }
-    case "accepted":
-      return { phase: "accepted", isOpen: false, replaced: step.replaced ?? before.replaced };
+    case "accepted": {
+      const acceptedChanges = [...before.acceptedChanges, ...(step.changes ?? before.staged ?? [])];
+      const work = { acceptedChanges, acceptedAt: step.at, unaccepted: new Map() };
+      return { phase: "accepted", isOpen: false, replaced: step.replaced ?? before.replaced, ...work };
+    }
     case "interrupted":
       return { phase: "ready", attempts: attempts - 1, interruption: step.reason, patch: step.patch ?? patch };
     case "retried":
@@ -179,7 +198,11 @@ function afterStep(state: NexusState, before: TaskState, step: Step & { at?: str
 }
 
 /** Notes a change in one of a task's lists. A task that was verified must then be verified again. */
-function noteChange(taskState: TaskState, list: "changed" | "outOfScopeChanges", change: FileChange): void {
+function noteChange(
+  taskState: TaskState,
+  list: "changed" | "unaccepted" | "outOfScopeChanges",
+  change: FileChange,
+): void {
   const { path, before, after } = change;
   const originals = taskState[list];
   if (!originals.has(path)) originals.set(path, before);
@@ -199,6 +222,7 @@ function attribute(state: NexusState, open: TaskState[], change: FileChange, che
   const undone = all.some(({ outOfScopeChanges }) => outOfScopeChanges.get(path) === after);
   if (undone) excuse(state, path);
   if (owner) noteChange(owner, "changed", change);
+  if (owner) noteChange(owner, "unaccepted", change);
   if (owner || undone) return;
   // A check's own output is nobody's fault, but an agent that is still at work may have written it instead.
   const isCheckOutput = byproduct && !all.some(({ task }) => inScope(task, path));
@@ -247,6 +271,7 @@ export function applyNexusEvent(state: NexusState, entry: NexusEvent & { at?: st
       state.lastChanges.clear();
     const taskState = state.tasks.get(entry.task);
     if (taskState) Object.assign(taskState, afterStep(state, taskState, entry));
+    if (entry.type === "accepted" && taskState) state.acceptanceOrder.add(entry.task);
     if (entry.type === "accepted" && entry.changed) state.applied.push(entry.task);
   }
 }

@@ -22,6 +22,10 @@ const manifestSchema = z.object({
   format: z.literal([1, FORMAT], { error: "is from a later release: upgrade Moot to open this run" }),
   plan: planSchema,
   scripts: z.record(z.string(), z.string()),
+  base: z
+    .string()
+    .regex(/^[0-9a-f]{40,64}$/)
+    .nullish(),
 });
 
 export interface Nexus {
@@ -33,6 +37,8 @@ export interface Nexus {
   folder: string;
   /** The content of each check script when the run was created. */
   scripts: Record<string, string>;
+  /** The commit at which the run began. Null if there was none, and absent from a run of an earlier release. */
+  base?: string | null;
   journal: JournalRead;
 }
 
@@ -68,10 +74,10 @@ export function findNexus(project: Project, typed: string): string {
 }
 
 /** The manifest is written atomically, since it is what makes the folder a run. */
-export function saveNexus(project: Project, id: string, plan: Plan, scripts: Record<string, string>): void {
+export function saveNexus(project: Project, id: string, frozen: Pick<Nexus, "plan" | "scripts" | "base">): void {
   const folder = path.join(stateFolder(project, "nexus"), id);
   refuseLinks(folder);
-  writeAtomic(path.join(folder, MANIFEST), prettyJson({ format: FORMAT, plan, scripts }), { durable: true });
+  writeAtomic(path.join(folder, MANIFEST), prettyJson({ format: FORMAT, ...frozen }), { durable: true });
 }
 
 /** A cloned repository can ship a run folder, with links that aim Moot's writes anywhere. */
@@ -85,10 +91,10 @@ function refuseLinks(folder: string): void {
 export function loadNexus(project: Project, id: string): Nexus {
   const folder = folderOf(project, id);
   const source = loadFile(path.join(folder, MANIFEST), `.moot/nexus/${id}/${MANIFEST}`, Number.POSITIVE_INFINITY);
-  const { plan, scripts } = parseSource(source, manifestSchema);
+  const { plan, scripts, base } = parseSource(source, manifestSchema);
   const state = emptyNexusState(plan);
   const journal = readJournal<NexusEvent>(path.join(folder, JOURNAL), (entry) => applyNexusEvent(state, entry));
-  return { id, dir: project.dir, folder, plan, scripts, state, journal };
+  return { id, dir: project.dir, folder, plan, scripts, base, state, journal };
 }
 
 /** Whether a live process is working through the tasks unattended. */

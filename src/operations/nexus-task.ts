@@ -74,34 +74,53 @@ export const nexusStart = operation({
 
 const outcome = z.enum(OUTCOMES).default("completed");
 
+const summary = option(z.string().max(4000), "<text>", "what was done, or what stood in the way");
+
 export const nexusRecord = operation({
   ...STEP,
   summary: "note how the attempt ended",
   example: 'nexus record latest about --summary "Wrote the page"',
   input: taskInput.extend({
     outcome: flag(outcome, "<outcome>", "completed (the default), failed, blocked or ambiguous"),
-    summary: option(z.string().max(4000), "<text>", "what was done, or what stood in the way"),
+    summary,
   }),
   run: (input, context) => takeTaskStep(input, context, (task) => byHand.record(task, input.outcome, input.summary)),
 });
+
+const verifyInput = taskInput.extend({
+  keep: flag(z.array(someText).default([]), "<path>", "a change there is the user's own, and no task's"),
+  approved: toggle("the user has agreed to the plan's commands; needed again only if the project was copied", {
+    personOnly: true,
+  }),
+});
+
+/** Takes a step that runs the plan's commands. */
+function takeCheckedStep(
+  input: z.output<typeof verifyInput>,
+  context: Context,
+  take: (task: byHand.ManualTask, kept: string[]) => Promise<void>,
+): Promise<TaskResult> {
+  const kept = input.keep.flatMap((typed) => [typed, partsInProject(context, typed)?.join("/") ?? typed]);
+  return takeTaskStep(input, context, async (task) => {
+    await requireConsent(task.nexus, consentOf(context, input.approved));
+    await take(task, kept);
+  });
+}
 
 export const nexusVerify = operation({
   ...STEP,
   summary: "run the task's checks, and look for changes outside its scope",
   example: "nexus verify latest about",
-  input: taskInput.extend({
-    keep: flag(z.array(someText).default([]), "<path>", "a change there is the user's own, and no task's"),
-    approved: toggle("the user has agreed to the plan's commands; needed again only if the project was copied", {
-      personOnly: true,
-    }),
-  }),
-  run(input, context) {
-    const kept = input.keep.flatMap((typed) => [typed, partsInProject(context, typed)?.join("/") ?? typed]);
-    return takeTaskStep(input, context, async (task) => {
-      await requireConsent(task.nexus, consentOf(context, input.approved));
-      await byHand.verify(task, kept);
-    });
-  },
+  input: verifyInput,
+  run: (input, context) => takeCheckedStep(input, context, byHand.verify),
+});
+
+export const nexusDone = operation({
+  ...STEP,
+  summary: "record, verify and accept a task in one step",
+  example: "nexus done latest about",
+  input: verifyInput.extend({ summary }),
+  run: (input, context) => takeCheckedStep(input, context, (task, kept) => byHand.finish(task, kept, input.summary)),
 });
 
 export const nexusAccept = operation({

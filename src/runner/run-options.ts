@@ -25,6 +25,8 @@ export interface RunOptions extends DriveFlags {
   userCap: number | null;
   /** A person has agreed to this run's size on a backend that costs money or quota. */
   sizeAgreed?: boolean;
+  /** A person has just typed a new fan-out's checks, or agreed to them. It is never stored. */
+  checksAgreed?: boolean;
 }
 
 /** What is safe to keep in a run's journal. */

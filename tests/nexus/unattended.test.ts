@@ -220,7 +220,7 @@ test("the tally names the units that say done and changed nothing", async () => 
   const project = nexusProject(pages());
   project.commit();
   const { out } = await project.moot("run", FANOUT, project.agent('if (id === "about") put("site/about/a", "a");'));
-  expect(out).toContain("2 units changed no file, whatever the answer says: pricing, contact.");
+  expect(out).toContain("2 tasks changed no file: pricing, contact.");
 });
 
 test("work that needs a file which git ignores fails its check, and that file is kept", async () => {

@@ -8,13 +8,13 @@ import { callFor } from "../../runner/calls.ts";
 import { pauseOf, type RunSession } from "../../runner/session.ts";
 import { fenced } from "../../text/escape.ts";
 import { paragraphs } from "../../text/words.ts";
-import { answerFindings, deniedField } from "./tasks.ts";
+import { answerFindings, deniedField, reportFindings } from "./tasks.ts";
 
 export interface AgentSettings {
   jobs: ReadonlyMap<string, Job>;
   /** The user's own time limit, which beats a task's `deadlineMs`. */
   timeoutMs?: number;
-  /** The answer is a hand-written plan's report, whose `done` stands for the outcome. */
+  /** The answer is a report, whose `done` stands for the outcome. */
   reports: boolean;
 }
 
@@ -56,7 +56,7 @@ export function agentOn(session: RunSession, { jobs, timeoutMs, reports }: Agent
     if (result.status === "failed") return { fault: result.fault };
     const answer = result.status === "valid" ? result.answer : undefined;
     const findings = answerFindings(result.status === "invalid" ? result.problems : []);
-    if (reports && answer?.done === false) findings.push({ message: `Not done: ${answer.summary}` });
+    if (reports) findings.push(...reportFindings(answer));
     return { reply: result.reply, by, findings, deniedField: deniedField(run, answer) };
   };
 }

@@ -48,6 +48,12 @@ export function planOf({ manifest, definition, cards }: Poll): Plan {
 export const answerFindings = (problems: readonly string[] = []): CheckFinding[] =>
   problems.length > 0 ? [{ message: `The answer is invalid: ${problems.join(" ")}` }] : [];
 
+/** Whether `moot fanout` made the run, so that each answer is a report. */
+export const asksForReports = ({ study }: RunView): boolean => study.manifest.command === "fanout";
+
+export const reportFindings = (report?: Answer): CheckFinding[] =>
+  report?.done === false ? [{ message: `Not done: ${report.summary}` }] : [];
+
 /** The field that the tally rates, if an answer has false in it. */
 export function deniedField(run: RunView, answer?: Answer): string | undefined {
   const field = fanoutOf(run).definition.tally?.rate;
@@ -63,6 +69,7 @@ export function answerOnFile(run: Run, unit: string): TaskAnswer {
   const parsed = problem ? undefined : parseAnswerFile(run.procedure.answerSchema(job), text, unit);
   const problems = problem ? [problem] : parsed?.problems;
   const findings = answerFindings(problems && [...problems, `Write it to ${file}`]);
+  if (asksForReports(run)) findings.push(...reportFindings(parsed?.answer));
   return { reply: text, findings, deniedField: deniedField(run, parsed?.answer) };
 }
 
@@ -92,8 +99,18 @@ function newVerdict(run: Run, job: Job, task: TaskState, objection?: Verdict): V
   return hasBegun && !known?.hasOpenTask ? verdict : undefined;
 }
 
+/** With a task's id, the key of the record that lists the files which its accepted work changed. */
+export const CHANGED_FILES = "changed-files.";
+
+function publishFiles(run: OpenRun, { task, acceptedChanges }: TaskState): void {
+  const key = CHANGED_FILES + task.id;
+  const files = [...new Set(acceptedChanges.map(({ path }) => path))];
+  if (!isDeepStrictEqual(files, run.state.records.get(key) ?? [])) run.append({ type: "record", key, value: files });
+}
+
 /** Brings the fan-out's record of a unit in line with its task, so that a tally counts accepted work only. */
 export function publish(run: OpenRun, job: Job, task: TaskState, objection?: Verdict): void {
+  publishFiles(run, task);
   const verdict = newVerdict(run, job, task, objection);
   if (verdict) run.append({ type: "verdict", ...happensTo(job), by: task.by ?? HOST, verdict });
 }

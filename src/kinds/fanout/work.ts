@@ -20,7 +20,7 @@ import type { DriveRun, RunSession } from "../../runner/session.ts";
 import type { Plan } from "../../spec/nexus-plan.ts";
 import type { Poll } from "../poll/definition.ts";
 import { agentOn } from "./agent.ts";
-import { jobsByUnit, planOf, publish, publishAll } from "./tasks.ts";
+import { asksForReports, jobsByUnit, planOf, publish, publishAll } from "./tasks.ts";
 
 function refuseMissingPrograms(plan: Plan, { env, dir }: Context): void {
   const names = new Set(commandsOf(plan).map(({ command }) => command));
@@ -52,8 +52,8 @@ async function workThrough(
   const calls = clients.reduce((sum, { maxConcurrency }) => sum + maxConcurrency, 0);
   const concurrency = nexus.plan.fanout && options.concurrency ? calls : Math.min(calls, nexus.plan.maxParallel);
   const { timeoutMs } = options;
-  const agent = agentOn(session, { jobs, timeoutMs, reports: !nexus.plan.fanout });
-  const program = programWorker({ env, signal, timeoutMs });
+  const agent = agentOn(session, { jobs, timeoutMs, reports: !nexus.plan.fanout || asksForReports(run) });
+  const program = programWorker({ signal, timeoutMs });
   const ask: TaskWorker = (request) => (request.task.execution ? program(request) : agent(request));
   const onCombinedCheck = (): void => {
     publishAll(run, nexus.state);
@@ -81,7 +81,7 @@ export async function runPrograms(id: string, flags: DriveFlags, context: Contex
     const pauseReason = (): string | undefined => (signal?.aborted ? "Interrupted." : reason);
     await runTasks(nexus, {
       repository,
-      ask: programWorker({ env, signal, timeoutMs: flags.timeoutMs }),
+      ask: programWorker({ signal, timeoutMs: flags.timeoutMs }),
       concurrency: Math.min(flags.concurrency ?? nexus.plan.maxParallel, nexus.plan.maxParallel),
       env,
       signal,
@@ -106,7 +106,7 @@ export async function fanoutDriver(study: Poll, options: RunOptions, context: Co
   else vetPlan(context, plan);
   refuseMissingPrograms(plan, context);
   const asked = !(begun && hasConsent(begun));
-  if (asked) await askConsent(plan, consentOf(context, options.approved));
+  if (asked && !options.checksAgreed) await askConsent(plan, consentOf(context, options.approved));
   return async (session): Promise<string | undefined> => {
     // What a host's sub-agents have already answered is not done again.
     const tasks = plan.tasks.filter((task) => !session.run.state.jobs.get(task.id)?.answer);
@@ -116,7 +116,8 @@ export async function fanoutDriver(study: Poll, options: RunOptions, context: Co
       refuseOpenTasks(nexus);
       await requireConsent(nexus, asked ? AGREED : consentOf(context, options.approved));
       await workThrough(nexus, session, repository, options, context);
-      if (isComplete(nexus.state) || session.paused.aborted) return undefined;
+      if (session.paused.aborted) return undefined;
+      if (isComplete(nexus.state)) return nexus.state.applied.length > 0 ? `moot nexus commit ${id}` : undefined;
       return nexus.state.combinedFailures.length > 0 ? `moot nexus inspect ${id}` : nextCommand(nexus);
     });
   };

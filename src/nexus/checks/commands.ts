@@ -129,5 +129,7 @@ export function failureOf(label: string, spec: CommandSpec, ran: ProcessResult):
   };
   const tails = [ran.stdout, ran.stderr].map((text) => text.trim().slice(-OUTPUT_BYTES));
   const output = tails.filter(Boolean).join("\n");
-  return { message: `${label} failed: ${commandLine(spec)} ${endings[ran.end] ?? "could not start"}.`, output };
+  const ending = endings[ran.end];
+  const message = `${label} failed: ${commandLine(spec)} ${ending ?? "could not start"}.`;
+  return ending ? { message, output } : { message, output, notStarted: true };
 }

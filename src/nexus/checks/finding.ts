@@ -10,6 +10,8 @@ export interface CheckFinding {
   stray?: boolean;
   /** The id of the check that failed. */
   check?: string;
+  /** Its program is missing, or cannot be run. */
+  notStarted?: true;
 }
 
 /** A task's answer so far, and what is wrong with it. A hand-written plan's tasks need none. */

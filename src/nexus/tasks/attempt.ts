@@ -8,7 +8,7 @@ import { escapingLinks } from "../checks/links.ts";
 import type { Step, TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import type { ShadowRepo } from "../workspace/shadow-repo.ts";
-import { resetWorktree, type Worktree } from "../workspace/worktree.ts";
+import { dependenciesFor, resetWorktree, type Worktree } from "../workspace/worktree.ts";
 import { captureWork, interruption, judge, type WorktreeAttempt } from "./verdict.ts";
 
 /** One request for a task's work. */
@@ -17,6 +17,8 @@ export interface TaskRequest {
   /** What was wrong with the attempt before. */
   findings: readonly CheckFinding[];
   dir: string;
+  /** The user's environment, with its paths to dependencies leading into `dir`. */
+  env: Env;
   /** Gives a clean folder again, for a call that is repeated. */
   restart(): Promise<string>;
 }
@@ -40,13 +42,13 @@ async function prepare(run: TaskContext, worktree: Worktree, taskState: TaskStat
   const files = snapshot.files.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
   const [obstacle] = [...alteredScripts(nexus.dir, nexus.scripts), ...escapingLinks(nexus.dir, taskState.task, files)];
   if (obstacle) throw new MootError("refused", obstacle.message);
-  await resetWorktree(shadow, worktree, snapshot);
-  const { dir } = worktree;
   const setup = taskState.task.setup ?? nexus.plan.setup;
+  await resetWorktree(shadow, worktree, snapshot, setup ? [] : dependenciesFor(nexus.plan, shadow, snapshot));
+  const { dir, dependencies } = worktree;
   const failure = setup && (await runCommand("The setup", setup, { dir, env: setupEnvironment(env), signal }));
   if (failure) throw new MootError("refused", `${failure.message}\n${failure.output}`.trim());
   const base = setup ? await shadow.capture(worktree) : snapshot;
-  return { ...run, dir, worktree, taskState, snapshot, base };
+  return { ...run, env: dependencies.redirect(env), dir, worktree, taskState, snapshot, base };
 }
 
 /** Runs a task's checks on the project as it stands, in a worktree that no agent has touched. */
@@ -65,7 +67,8 @@ export async function runAttempt(run: TaskContext, worktree: Worktree, taskState
     attempt = await prepare(run, worktree, taskState);
     return attempt.dir;
   };
-  const answer = await run.ask({ task: taskState.task, findings: taskState.findings, dir: attempt.dir, restart });
+  const { task, findings } = taskState;
+  const answer = await run.ask({ task, findings, dir: attempt.dir, env: attempt.env, restart });
   if (!("fault" in answer)) return judge(attempt, answer);
   const { patch } = await captureWork(attempt);
   return interruption(taskState, answer.fault, patch);

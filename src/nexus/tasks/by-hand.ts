@@ -1,3 +1,4 @@
+import path from "node:path";
 import { MootError } from "../../error.ts";
 import { inScope } from "../../spec/nexus-plan.ts";
 import { within } from "../../spec/scope.ts";
@@ -7,9 +8,12 @@ import { alteredScripts, answerFindings, type CheckedTask, examine, runChecks } 
 import { type CheckFinding, describeFindings, findingAbout, type TaskAnswer } from "../checks/finding.ts";
 import { escapingLinks } from "../checks/links.ts";
 import { hasConsent } from "../consent.ts";
+import type { FileChange, Phase } from "../state.ts";
 import { type AttemptOutcome, openTasks, type TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
+import { fingerprint } from "../workspace/fingerprint.ts";
 import { discardSavedScope, replacedByHand, saveScope } from "../workspace/undo.ts";
+import { keepVersions, pruneVersions } from "../workspace/versions.ts";
 import { observe, seenFiles } from "../workspace/watch.ts";
 import { hasAttemptLeft, nextCommand, refusal, requireOrder } from "./order.ts";
 
@@ -28,6 +32,8 @@ export async function start(manual: ManualTask): Promise<void> {
   const findings = escapingLinks(dir, taskState.task, files);
   if (findings.length > 0) throw new MootError("refused", describeFindings(findings));
   const saved = taskState.isOpen ? undefined : await saveScope(manual, files);
+  const own = files.filter((name) => inScope(taskState.task, name));
+  if (!taskState.isOpen) keepVersions(nexus, taskState, dir, own);
   nexus.append({ type: "started", task: taskState.task.id, saved });
 }
 
@@ -96,6 +102,12 @@ export async function verify(manual: ManualTask, kept: readonly string[]): Promi
   else nexus.append({ type: "verified", task, reply: answer.reply });
 }
 
+/** What the task has changed. What a check wrote, or the user kept as their own, is not its work. */
+function ownChanges({ nexus, taskState, dir }: ManualTask): FileChange[] {
+  const own = [...taskState.unaccepted].filter(([name]) => !nexus.state.byproducts.has(name));
+  return own.map(([name, before]) => ({ path: name, before, after: fingerprint(path.join(dir, name)) }));
+}
+
 export async function accept(manual: ManualTask): Promise<void> {
   const { nexus, taskState, dir, env } = manual;
   const task = taskState.task.id;
@@ -109,9 +121,20 @@ export async function accept(manual: ManualTask): Promise<void> {
   if (findings.length > 0) nexus.append({ type: "rejected", task, findings });
   requireOrder(nexus, taskState, "accept");
   const replaced = await replacedByHand(manual);
-  nexus.append({ type: "accepted", task, changed: taskState.changed.size > 0, replaced });
+  const changes = ownChanges(manual);
+  keepVersions(nexus, taskState, dir, [...taskState.unaccepted.keys()]);
+  nexus.append({ type: "accepted", task, changed: taskState.changed.size > 0, replaced, changes });
+  pruneVersions(nexus, taskState);
   discardSavedScope(nexus, taskState);
   await checkCombined(manual);
+}
+
+/** Takes whichever of record, verify and accept are left, and stops if verification fails. */
+export async function finish(manual: ManualTask, kept: readonly string[], summary?: string): Promise<void> {
+  const isAt = (phase: Phase): boolean => manual.taskState.phase === phase;
+  if (isAt("ready") || isAt("started")) record(manual, "completed", summary);
+  if (!isAt("accepted")) await verify(manual, kept);
+  if (!isAt("rejected")) await accept(manual);
 }
 
 export function retry({ nexus, taskState }: ManualTask, extra: boolean): void {

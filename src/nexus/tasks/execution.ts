@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Env } from "../../process/find.ts";
 import { runProcess } from "../../process/run.ts";
 import { type Execution, executionCommand, inputFiles } from "../../spec/nexus-plan.ts";
 import { checkEnvironment, failureOf, OUTPUT_BYTES } from "../checks/commands.ts";
@@ -16,15 +15,15 @@ function inputOf(dir: string, execution: Execution): string {
 }
 
 /** Has a task's own program do its work, in place of an agent. Like a check, it gets no key. */
-export function programWorker(settings: { env: Env; signal?: AbortSignal; timeoutMs?: number }): TaskWorker {
-  return async ({ task, dir }) => {
+export function programWorker(settings: { signal?: AbortSignal; timeoutMs?: number }): TaskWorker {
+  return async ({ task, dir, env }) => {
     const execution = task.execution as Execution;
     const { adapter, outputLimitBytes } = execution;
     const spec = { ...executionCommand(execution), timeoutMs: settings.timeoutMs ?? task.deadlineMs ?? TIMEOUT_MS };
     const ran = await runProcess({
       ...spec,
       cwd: path.join(dir, spec.cwd ?? "."),
-      env: { ...checkEnvironment(settings.env), MOOT_TASK: task.id },
+      env: { ...checkEnvironment(env), MOOT_TASK: task.id },
       signal: settings.signal,
       stdin: inputOf(dir, execution),
       maxOutputBytes: outputLimitBytes ?? OUTPUT_BYTES,

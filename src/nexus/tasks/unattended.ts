@@ -68,7 +68,7 @@ async function tryUntouched(run: UnattendedRun, worktree: Worktree, failure: Rep
 }
 
 const WORKTREE_ADVICE =
-  'A worktree has none of the files that git ignores, such as node_modules. If the check needs them, add a "setup" command that installs them, and begin a new run. For any other cause, fix it and resume.';
+  'Of the files that git ignores, a worktree has only installed dependencies. If the check needs others, add a "setup" command that makes them, and begin a new run. For any other cause, fix it and resume.';
 
 /** Pauses the run. The failure was not the tasks' fault, so each gets another attempt when it goes on. */
 function pauseOn(run: UnattendedRun, { finding, tasks, failsUntouched }: RepeatedFailure): void {

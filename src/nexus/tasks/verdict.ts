@@ -10,6 +10,7 @@ import type { Capture, ShadowRepo, Snapshot } from "../workspace/shadow-repo.ts"
 import { applyStaged, stage } from "../workspace/staging.ts";
 import { uncommittedAmong } from "../workspace/uncommitted.ts";
 import { writePatch, writeUndoPatch } from "../workspace/undo.ts";
+import { keepVersions } from "../workspace/versions.ts";
 import type { Worktree } from "../workspace/worktree.ts";
 
 export interface WorktreeAttempt extends CheckedTask {
@@ -42,8 +43,9 @@ async function changesToApply(attempt: WorktreeAttempt, work: Capture, changes: 
 }
 
 /** What git ignores is not applied, so it moves to the run's folder: it is not lost, and no check can rely on it. */
-function setAsideIgnored({ nexus, shadow, taskState, snapshot, base, dir }: WorktreeAttempt, work: Capture): string[] {
-  const installed = new Set(base === snapshot ? [] : base.ignored);
+function setAsideIgnored(attempt: WorktreeAttempt, work: Capture): string[] {
+  const { nexus, shadow, worktree, taskState, snapshot, base, dir } = attempt;
+  const installed = new Set(base === snapshot ? worktree.dependencies.names : base.ignored);
   const written = work.ignored.filter((name) => !installed.has(name) && !GENERATED.test(name));
   const names = written.map((name) => shadow.fromProject(name)).filter((name) => inScope(taskState.task, name));
   for (const name of names) {
@@ -57,6 +59,13 @@ function setAsideIgnored({ nexus, shadow, taskState, snapshot, base, dir }: Work
 function examineChanges(attempt: WorktreeAttempt, changed: string[]): CheckFinding[] {
   const outOfScope = changed.filter((name) => !inScope(attempt.taskState.task, name));
   return examine(attempt, changed, outOfScope);
+}
+
+/** What the agent did to the dependencies is undone first, so that it decides no check. */
+async function checkWork(attempt: WorktreeAttempt): Promise<CheckFinding[]> {
+  const { worktree, taskState } = attempt;
+  if (taskState.task.checks.length > 0) await worktree.dependencies.restore();
+  return runChecks(attempt, taskState.task);
 }
 
 /** The uncommitted files that this work will change, with the patch that restores them. */
@@ -79,7 +88,7 @@ export async function judge(attempt: WorktreeAttempt, answer: TaskAnswer): Promi
   const answerFaults = answerFindings(answer, changes.length);
   if (answer.blocked) return { type: "rejected", task, findings: answerFaults, patch, final: true, outcome: "blocked" };
   const faults = examineChanges(attempt, paths);
-  const failures = faults.length > 0 ? faults : await runChecks(attempt, taskState.task);
+  const failures = faults.length > 0 ? faults : await checkWork(attempt);
   if (failures.length > 0 || answerFaults.length > 0) {
     if (signal?.aborted) return interruption(taskState, "Interrupted.", patch);
     const leftOut = findingAbout(ignored, (list) => `Git ignores ${list}, so that is neither checked nor applied.`);
@@ -89,6 +98,7 @@ export async function judge(attempt: WorktreeAttempt, answer: TaskAnswer): Promi
   const faultsAfterChecks = examineChanges(attempt, pathsOf(staged));
   if (faultsAfterChecks.length > 0) return rejected(faultsAfterChecks);
   const replaced = await replacedBy(attempt, pathsOf(staged));
+  for (const side of [nexus.dir, dir]) keepVersions(nexus, taskState, side, pathsOf(staged));
   stage(stagingFolder(nexus, taskState.task), dir, staged);
   const { reply, by } = answer;
   return { type: "verified", task, reply, by, staged, ignored, patch, replaced, recheck: base !== snapshot };

@@ -12,6 +12,12 @@ export interface Repository {
   excludeFile: string;
 }
 
+/** Null outside a repository, and before its first commit. */
+export async function currentCommit(dir: string, env: Env): Promise<string | null> {
+  const { exitCode, stdout } = await tryGit(["rev-parse", "--verify", "HEAD"], { cwd: dir, env: withoutGitState(env) });
+  return exitCode === 0 ? stdout.trim() : null;
+}
+
 export async function findRepository(dir: string, env: Env): Promise<Repository> {
   const args = ["rev-parse", "--show-toplevel", "--show-prefix", "--git-path", "info/exclude"];
   const { end, exitCode, stdout, stderr } = await tryGit(args, { cwd: dir, env: withoutGitState(env) });

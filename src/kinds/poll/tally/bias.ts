@@ -126,7 +126,8 @@ export function biasOf(frame: Frame, variants: VariantAnswers[]): { positions: P
   const shownFirst = [...shownAnswers(frame, variants), ...variants];
   const answers = frame.cards.map((_, i) => shownFirst.find(({ counted }) => counted[i]?.answer)?.counted[i]?.answer);
   const positions = positionsOf(frame, answers);
-  const bias = writesFiles ? [] : [...cardIgnored(frame)];
+  if (writesFiles) return { positions, bias: [] };
+  const bias = [...cardIgnored(frame)];
   if (isSample) bias.push(...unanimous(frame, variants, given(answers).length), ...nearIdentical(frame, answers));
   return { positions, bias: [...bias, ...positionEffects(positions)] };
 }

@@ -36,6 +36,17 @@ interface Juror {
   answer: Answer | null;
 }
 
+/** How one of a fan-out's tasks stands. */
+export interface TaskOutcome {
+  id: string;
+  scope: string[];
+  status: "done" | "failed" | "open";
+  /** Absent where Nexus did not record it. */
+  changed?: string[];
+  /** Why it is not done. */
+  reason?: string;
+}
+
 /** tally.json. With variants, the figures at the top are the first one's, and `variants` has each: none are pooled. */
 export interface Tally extends Figures, OpenResults, Provenance {
   schemaVersion: 1;
@@ -85,6 +96,9 @@ export interface Tally extends Figures, OpenResults, Provenance {
   calibration?: Calibration;
   /** A fan-out's units that Nexus accepted although they changed no file. */
   idle?: string[];
+  /** A fan-out's tasks, and whether Nexus verifies them. A cut has neither. */
+  tasks?: TaskOutcome[];
+  isVerified?: boolean;
   /** What was found wrong on disk and left out, and the uncommitted edits that a fan-out replaced. */
   warnings: string[];
 }

@@ -94,7 +94,7 @@ function biasTexts({ bias, words }: Tally): string[] {
 
 /** Whatever should make a reader trust the result less. */
 export function layoutCautions(tally: Tally): Doc {
-  const { units, audience, comparison, best, warnings, idle = [], words, groups } = tally;
+  const { units, audience, comparison, best, warnings, words, groups } = tally;
   const bunches = units.bunched.map(
     (own) => `${groupText(groups, own.field, own.value)} (${own.skipped} of ${own.of})`,
   );
@@ -105,7 +105,6 @@ export function layoutCautions(tally: Tally): Doc {
     mixed && `The comparison leaves out ${count(mixed, words.who)} whose versions were answered by different models.`,
     best?.mixedModels &&
       `Demand and revenue leave out ${count(best.mixedModels, words.who)} that more than one model answered.`,
-    idle.length && `${count(idle.length, words.who)} changed no file, whatever the answer says: ${some(idle)}.`,
     biasTexts(tally).join(" ") || undefined,
     ...orMore(warnings, "warning"),
   ];

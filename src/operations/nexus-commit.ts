@@ -1,0 +1,81 @@
+import * as z from "zod";
+import { fanoutOf } from "../kinds/fanout/tasks.ts";
+import { readRun } from "../kinds/index.ts";
+import { type Commits, commitWork } from "../nexus/commit/commit.ts";
+import { warningsOf } from "../nexus/result.ts";
+import { findNexus, loadNexus, type Nexus } from "../nexus/store.ts";
+import { type Doc, list, notice, paragraph } from "../render/doc.ts";
+import type { Context, Result } from "../runner/context.ts";
+import { cardText } from "../spec/card.ts";
+import type { Task } from "../spec/nexus-plan.ts";
+import { option, someText } from "../spec/option.ts";
+import { runName } from "../store/runs.ts";
+import { shellWord } from "../text/escape.ts";
+import { count, some } from "../text/words.ts";
+import { operation } from "./operation.ts";
+
+export interface CommitResult extends Result, Commits {
+  /** `unchanged`: the branch had these commits already, or there are none. `incomplete`: a task is left out. */
+  status: "committed" | "unchanged" | "incomplete";
+  run: string;
+  /** Absent if there was nothing to commit. */
+  branch?: string;
+  /** The tasks whose work is not accepted. */
+  unaccepted: string[];
+}
+
+/** A fan-out's tasks only point to their briefs, so their purpose comes from the run. */
+function objectivesOf(context: Context, { id, plan }: Nexus): (task: Task) => string {
+  if (!plan.fanout) return ({ objective }) => objective;
+  const { cards, definition } = fanoutOf(readRun(context, id, { peek: true }));
+  const objectives = new Map(cards.map((card) => [card.id, cardText(card.objective)]));
+  return (task) => objectives.get(task.id) || definition.title;
+}
+
+function view({ status, branch, commits, empty, leftOut, unaccepted, warnings }: CommitResult): Doc {
+  const made = count(commits.length, "commit");
+  const headline = status === "unchanged" ? `${branch} already has the ${made}.` : `${made} on ${branch}.`;
+  const lines = commits.map(({ commit, task, files }) => `${commit.slice(0, 7)} ${task}: ${some(files, 3)}`);
+  const notes = [
+    ...leftOut.map(
+      ({ task, reason }) => `${task} is left out. ${reason} Its work is in your files: commit it with git.`,
+    ),
+    ...(empty.length > 0 ? [`Nothing to commit for ${some(empty)}.`] : []),
+    ...(unaccepted.length > 0 ? [`Not accepted, and so not committed: ${some(unaccepted)}.`] : []),
+    ...warnings,
+  ];
+  const head = branch ? [paragraph(headline), list(lines)] : [paragraph("No branch was made.")];
+  return [...head, ...notes.map(notice)];
+}
+
+export const nexusCommit = operation({
+  summary: "commit the accepted work on a new branch, one commit a task",
+  example: "nexus commit latest --branch migrate",
+  section: "edit",
+  tool: "moot_nexus",
+  input: z.strictObject({
+    run: runName,
+    branch: option(someText, "<name>", "the branch to make (default: moot/RUN)"),
+  }),
+  async run(input, context): Promise<CommitResult> {
+    const nexus = loadNexus(context, findNexus(context, input.run));
+    const { branch = `moot/${nexus.id}` } = input;
+    const request = { branch, objectiveOf: objectivesOf(context, nexus), env: context.env };
+    const { isNew, ...made } = await commitWork(nexus, request);
+    const others = [...nexus.state.tasks.values()].filter(({ phase }) => phase !== "accepted");
+    const wholeStatus = isNew ? "committed" : "unchanged";
+    const hasBranch = made.commits.length > 0;
+    return {
+      status: made.leftOut.length > 0 ? "incomplete" : wholeStatus,
+      run: nexus.id,
+      branch: hasBranch ? branch : undefined,
+      ...made,
+      unaccepted: others.map(({ task }) => task.id),
+      warnings: [...made.warnings, ...warningsOf(nexus)],
+      next: hasBranch
+        ? `git log --stat -${made.commits.length} ${shellWord(branch)} --`
+        : `moot nexus inspect ${nexus.id}`,
+    };
+  },
+  view,
+});
