@@ -33,7 +33,8 @@ dimensions:
   ],
   "docs/intake.md": ["cp $BLOCK intake.yml"],
   "docs/library.md": [
-    `mkdir node_modules && ln -s ${repository} node_modules/moot && cp $BLOCK main.mjs && node main.mjs | grep 'doubtful: 5'`,
+    `mkdir node_modules && ln -s ${repository} node_modules/moot && cp $BLOCK main.mjs && node main.mjs | grep yesno`,
+    "sed 's/type Backend, //; s/: Backend//' $BLOCK > main.mjs && node main.mjs | grep 'doubtful: 5'",
     `$(node -p 'const { command, args } = JSON.parse(fs.readFileSync(process.env.BLOCK)).mcpServers.moot;
       [command, ...args].join(" ").replace("/path/to/project", ".")') < /dev/null`,
   ],

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { audit, MootError, report, resume, run, tally } from "../dist/index.js";
 import { sensible } from "./support/models.ts";
 import { repository } from "./support/project.ts";
-import { panelInput, panelProject, scripted } from "./support/study.ts";
+import { opinionOf, panelInput, panelProject, scripted, unitOf } from "./support/study.ts";
 
 test("a caller's backend answers, progress is reported, and a signal pauses the run", async () => {
   const { context } = panelProject();
@@ -81,4 +81,29 @@ test("variants that different models answered are not compared", async () => {
     { ...context, backend: scripted(() => says(true), { model: "n" }) },
   );
   expect([tally.units.valid, tally.comparison]).toMatchObject([7, { winner: null, mixedModels: 7, pairs: [{ n: 0 }] }]);
+});
+
+test("results carry their kind and every job's answer, which the command line leaves out", async () => {
+  const { context, json } = panelProject();
+  const backend = scripted(({ brief }) => {
+    const unit = unitOf(brief.own);
+    return { text: unit === "S002" ? "No idea." : JSON.stringify(opinionOf(unit)) };
+  });
+  const input = {
+    ...panelInput(3),
+    context: undefined,
+    variant: { pitch: ["pitch.md", { name: "B", text: "Stew." }] },
+  };
+  const result = await run(input, { ...context, backend });
+  expect([result.kind, result.answers.length]).toEqual(["panel", 6]);
+  expect(result.answers.filter(({ variant }) => variant === "B")).toMatchObject([
+    { unit: "S001", card: { id: "S001", age: expect.any(Number) }, status: "valid", answer: opinionOf("S001") },
+    { unit: "S002", status: "invalid", answer: undefined, reason: expect.any(String) },
+    { unit: "S003", status: "valid", answer: opinionOf("S003") },
+  ]);
+  expect((await tally({ run: result.run }, context)).answers).toEqual(result.answers);
+  const planned = await run({ ...input, dryRun: true }, { ...context, backend });
+  expect([planned.kind, planned.answers]).toEqual(["panel", undefined]);
+  const printed = await json("tally", result.run);
+  expect([printed.kind, printed.answers]).toEqual(["panel", undefined]);
 });

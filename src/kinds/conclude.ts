@@ -1,19 +1,36 @@
 import path from "node:path";
+import { type JobAnswer, jobAnswers } from "../engine/job-answers.ts";
+import type { RunView } from "../engine/procedure.ts";
 import { MootError } from "../error.ts";
 import { renderMarkdown, renderTerminal } from "../render/text.ts";
+import type { Context } from "../runner/context.ts";
 import type { Cut } from "../spec/cut.ts";
 import { prettyJson, writeAtomic } from "../store/files.ts";
 import { loadManifest } from "../store/frozen.ts";
 import type { Run } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
 import { runFolder } from "../store/runs.ts";
-import { kindOf, type RunSummary } from "./index.ts";
+import { type KindName, kindOf, type RunSummary } from "./index.ts";
 import type { BaseSummary } from "./kind.ts";
 
 export type Conclusion = RunSummary & {
   /** The Markdown file. */
   path: string;
 };
+
+/** What a result says of its run, whatever the kind. */
+export interface RunFacts {
+  run: string;
+  kind: KindName;
+  /** Only in the library. */
+  answers?: JobAnswer[];
+}
+
+export function factsOf(run: RunView, { wantsAnswers }: Context): RunFacts {
+  const { id, kind } = run.study.manifest;
+  const facts = { run: id, kind: kind as KindName };
+  return wantsAnswers ? { ...facts, answers: [...jobAnswers(run)] } : facts;
+}
 
 /** Sums up whatever the run has, and writes the result into its folder. A cut is written beside the whole. */
 export async function conclude({ folder, study, state }: Run, project: Project, cut?: Cut): Promise<Conclusion> {

@@ -10,14 +10,14 @@ import { resumedRunOptions } from "../runner/run-options.ts";
 import { memoryRun } from "../store/memory-run.ts";
 import type { OpenRun, Run } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
-import { conclude, gateStatus, viewConclusion } from "./conclude.ts";
+import { conclude, factsOf, gateStatus, type RunFacts, viewConclusion } from "./conclude.ts";
 import { kindOf, type RunSummary } from "./index.ts";
 
 export type DriveResult = Result &
+  RunFacts &
   RunSummary &
   JobCounts & {
     status: "complete" | "incomplete" | "paused" | "blocked";
-    run: string;
     /** The Markdown file. A run in memory has none. */
     path?: string;
     /** Why it paused, and what to do about it. */
@@ -32,11 +32,11 @@ const SKIPPED_FOR_GOOD =
   "A job that was invalid twice is not asked again. To ask those afresh and keep the other answers, repeat the run with";
 const GAPS_LISTED = 30;
 
-function standingOf(run: RunView, summary: RunSummary, { pause }: Ending): DriveResult {
+function standingOf(run: RunView, summary: RunSummary, { pause }: Ending, context: Context): DriveResult {
   const status = gateStatus(summary) ?? (isComplete(run) ? "complete" : "incomplete");
   return {
     status: pause ? "paused" : status,
-    run: run.study.manifest.id,
+    ...factsOf(run, context),
     reason: pause?.message,
     ...countJobs(run, GAPS_LISTED),
     ...summary,
@@ -44,12 +44,12 @@ function standingOf(run: RunView, summary: RunSummary, { pause }: Ending): Drive
 }
 
 /** Writes the result of whatever the run has. */
-export async function resultOf(run: OpenRun, project: Project, ending: Ending = {}): Promise<DriveResult> {
+export async function resultOf(run: OpenRun, context: Context, ending: Ending = {}): Promise<DriveResult> {
   const { id } = run.study.manifest;
   const owesAnswers = isUnfinished(run) || (run.procedure.asksAgain && !isComplete(run));
   const flag = ending.pause?.code === "cost-cap" ? " --max-cost USD" : "";
   return {
-    ...standingOf(run, await conclude(run, project), ending),
+    ...standingOf(run, await conclude(run, context), ending, context),
     advice: run.procedure.complete(run.state) || owesAnswers ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
     next: ending.next ?? `moot ${owesAnswers ? "resume" : "report"} ${id}${flag}`,
   };
@@ -79,7 +79,7 @@ export function driveInMemory(request: PoolRequest): Promise<DriveResult> {
   return withPool(request, async (pool, driver) => {
     const ending = await driveRun(run, pool, driver, request);
     const { summarize } = await kindOf(run.study.manifest).results();
-    return standingOf(run, summarize(run.study, run.state), ending);
+    return standingOf(run, summarize(run.study, run.state), ending, request.context);
   });
 }
 

@@ -72,7 +72,7 @@ export async function extendRun(
   const needsApproval = owed - owedBefore > budget && !flags.approved;
   if (flags.dryRun || needsApproval) {
     const forHost = { status: "planned" as const, calls: owed, forecast: [], notes: [`${count(owed, "sub-agent")}.`] };
-    const plan = { ...(request ? await preview(request) : forHost), run: id };
+    const plan = { ...(request ? await preview(request) : forHost), run: id, kind: planned.study.manifest.kind };
     const approval = needsApproval ? ", and with --approved" : "";
     if (flags.dryRun) return { ...plan, next: `the same command without --dry-run${approval}` };
     const size = `This needs ${owed - owedBefore} more calls or sub-agents; the budget is ${budget}.`;

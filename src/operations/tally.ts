@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import * as z from "zod";
-import { type Conclusion, conclude, gateStatus, viewConclusion } from "../kinds/conclude.ts";
+import { type Conclusion, conclude, factsOf, gateStatus, type RunFacts, viewConclusion } from "../kinds/conclude.ts";
 import { readRun } from "../kinds/index.ts";
 import type { Result } from "../runner/context.ts";
 import { option, someText } from "../spec/option.ts";
@@ -11,9 +11,9 @@ import { runName } from "../store/runs.ts";
 import { operation } from "./operation.ts";
 
 export type TallyResult = Result &
+  RunFacts &
   Conclusion & {
     status: "tallied" | "blocked" | "incomplete";
-    run: string;
     /** False while answers are still owed. `next` is then the command that gets them. */
     complete: boolean;
   };
@@ -44,7 +44,7 @@ export const tally = operation({
     }
     const finish = nextToFinish(run);
     const status = gateStatus(conclusion) ?? "tallied";
-    return { status, run: id, complete: !finish, ...conclusion, next: finish ?? `moot report ${id}` };
+    return { status, ...factsOf(run, context), complete: !finish, ...conclusion, next: finish ?? `moot report ${id}` };
   },
   view: (result, context) => viewConclusion(result, context),
 });

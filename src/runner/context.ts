@@ -24,6 +24,8 @@ export interface Context extends Project {
   backend?: Backend;
   /** For `run`: keep the run in memory, and write nothing. It cannot be resumed or read later. */
   memory?: boolean;
+  /** A result is to list every answer, as the library's do. */
+  wantsAnswers?: boolean;
   /** True where a model makes the request, so that it may lower the cost cap and never raise it. */
   byModel?: boolean;
 }

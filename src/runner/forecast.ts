@@ -109,6 +109,7 @@ function describeForecast({ backend, model, billing, calls, inputTokens, outputT
 /** A run that did not start: a dry run, or one over the budget. */
 export interface ForecastResult extends Result {
   status: "planned" | "needs-approval";
+  kind?: string;
   calls: number;
   /** How many of the calls sort open answers. Few different answers need fewer. */
   themeCalls?: number;
@@ -141,7 +142,7 @@ export function estimate(request: PoolRequest, pool: BackendPool): ForecastResul
   notes.push(...forecasts.map(describeForecast));
   if (themeCalls && themeCalls < calls)
     notes.push(`That allows ${count(themeCalls, "call")} to sort the open answers. --no-themes leaves that out.`);
-  return { status: "planned", calls, themeCalls, forecast: forecasts, notes };
+  return { status: "planned", kind: run.study.manifest.kind, calls, themeCalls, forecast: forecasts, notes };
 }
 
 /** What a run would take. It makes no call, needs no key and downloads nothing. */

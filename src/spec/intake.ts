@@ -53,7 +53,7 @@ export const intakeSchema = z.strictObject({
 });
 
 /** An intake's questions, as they are written. */
-export type IntakeInput = z.input<typeof intakeSchema>;
+export interface IntakeInput extends z.input<typeof intakeSchema> {}
 
 /** What the user has said so far. */
 export const intakeAnswersSchema = z.strictObject({
@@ -70,7 +70,7 @@ export const intakeAnswersSchema = z.strictObject({
 });
 
 /** An intake's answers, as they are written. */
-export type IntakeAnswersInput = z.input<typeof intakeAnswersSchema>;
+export interface IntakeAnswersInput extends z.input<typeof intakeAnswersSchema> {}
 
 export type Intake = z.infer<typeof intakeSchema>;
 export type Question = z.infer<typeof questionSchema>;

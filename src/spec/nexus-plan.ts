@@ -84,7 +84,7 @@ export const planSchema = z.strictObject({
 });
 
 /** A Nexus plan, as it is written. */
-export type PlanInput = z.input<typeof planSchema>;
+export interface PlanInput extends z.input<typeof planSchema> {}
 
 export type Plan = z.infer<typeof planSchema>;
 export type Task = Plan["tasks"][number];

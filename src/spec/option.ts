@@ -55,7 +55,7 @@ export const someText = z.string().min(1);
 export const size = z.int().min(1).max(MAX_UNITS);
 
 /** So that a value which is written `as const` fits too. */
-type DeepReadonly<T> = { readonly [K in keyof T]: DeepReadonly<T[K]> };
+export type DeepReadonly<T> = { readonly [K in keyof T]: DeepReadonly<T[K]> };
 
 /** A path. A program may give a `V` or a text, which `valuesAsFiles` replaces before the input is checked. */
 export const pathOr = <V>() => someText as z.ZodType<string, string | NamedText | DeepReadonly<V>>;

@@ -72,7 +72,7 @@ export const profileSchema = z.strictObject({
 });
 
 /** An audience, as it is written. */
-export type ProfileInput = z.input<typeof profileSchema>;
+export interface ProfileInput extends z.input<typeof profileSchema> {}
 
 export type Profile = z.infer<typeof profileSchema>;
 export type Dimension = Profile["dimensions"][number];

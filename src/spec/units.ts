@@ -54,7 +54,10 @@ export const unitsSchema = z.strictObject({
 });
 
 /** A fan-out's units, as they are written. */
-export type UnitsInput = z.input<typeof unitsSchema>;
+export interface UnitsInput {
+  schemaVersion: 1;
+  units: Card[];
+}
 
 function tableUnits(source: TableSource): { units: z.infer<typeof unitSchema>[]; notes: string[] } {
   const { header, rows, positions, delimiter, notes } = parseTable(source, ["id", "scope"]);

@@ -26,9 +26,7 @@ const SURVEY_TYPES = { multi: multiType, rank: rankType, "multi-shares": multiSh
 
 const ALL_TYPES = { ...FIELD_TYPES, ...SHARE_TYPES, ...SURVEY_TYPES };
 
-type FieldDeclaration = (typeof FIELD_TYPES)[keyof typeof FIELD_TYPES]["declaration"];
-
-type DeclaredField = z.infer<FieldDeclaration>;
+type DeclaredField = z.infer<(typeof FIELD_TYPES)[keyof typeof FIELD_TYPES]["declaration"]>;
 
 /** An answer field, as a run holds it. */
 export type Field = DeclaredField | ShareField | OptionSharesField | EnumField | SeveralField;
@@ -37,10 +35,7 @@ const types = Object.entries(FIELD_TYPES) as [string, DeclaredType][];
 
 const declarations = types.map(([, type]) => type.declaration);
 
-export const fieldSchema = z.discriminatedUnion("type", declarations as never) as z.ZodType<
-  Field,
-  z.input<FieldDeclaration>
->;
+export const fieldSchema = z.discriminatedUnion("type", declarations as never) as z.ZodType<Field, DeclaredField>;
 
 export const typeOf = ({ type }: Field): FieldType<Field> => ALL_TYPES[type] as FieldType<Field>;
 

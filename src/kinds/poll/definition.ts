@@ -90,7 +90,7 @@ export const definitionSchema = z.strictObject({
 });
 
 /** A panel, jury or fan-out, as it is written. */
-export type DefinitionInput = z.input<typeof definitionSchema>;
+export interface DefinitionInput extends z.input<typeof definitionSchema> {}
 
 type WrittenDefinition = z.infer<typeof definitionSchema>;
 

@@ -83,7 +83,7 @@ export const surveySchema = z.strictObject({
 });
 
 /** A survey, as it is written. */
-export type SurveyInput = z.input<typeof surveySchema>;
+export interface SurveyInput extends z.input<typeof surveySchema> {}
 
 export type Survey = z.infer<typeof surveySchema>;
 export type WrittenQuestion = Survey["questions"][number];
