@@ -22,7 +22,7 @@ type IsTyped<T, Depth extends 0[] = []> = unknown extends T ? false
 const result = await run({ preset: "triad" });
 export const typed: IsTyped<typeof result>[] extends true[] ? "yes" : "no" = "yes";
 export const typedInput: IsTyped<DefinitionInput>[] extends true[] ? "yes" : "no" = "yes";
-if ("tally" in result) result.valid + (result.tally?.units.valid ?? 0);
+if ("tally" in result) result.valid;
 if (result.status === "planned" || result.status === "needs-approval") {
   // @ts-expect-error: nobody was asked
   result.tally;

@@ -11,7 +11,7 @@ const CONSUMER = `
 import { type Backend, run } from "moot";
 const backend: Backend = { name: "mine", call: async () => ({ text: '{"finding": "The pitch says what it is and what it costs.", "verdict": "holds"}' }) };
 const result = await run({ preset: "pitch-jury", context: ["pitch=pitch.md"] }, { backend });
-if ("tally" in result) console.log(result.tally?.units.valid);
+if (result.status === "complete" && result.kind === "jury") console.log(result.tally.units.valid);
 // @ts-expect-error: a misspelt key must not compile
 export const misspelt = () => run({ prest: "triad" });
 `;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Queue } from "bullmq";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { run } from "../../dist/index.js";
 import { base64, picturesIn, png } from "../support/pictures.ts";
 import { scratchProject } from "../support/project.ts";
 import { startProvider } from "../support/provider.ts";
@@ -55,6 +56,14 @@ test("workers share a run, each with its own key, and leave nothing in the queue
   a.child.kill("SIGINT");
   const stopped = await a.done;
   expect([stopped.code, stopped.json()]).toMatchObject([0, { status: "stopped", answered: a.requests.length }]);
+});
+
+test("a run in memory is answered through the queue, and writes nothing", async () => {
+  const { redis, project, startWorker } = await setUp();
+  await startWorker(slowly);
+  const input = { preset: "buyer-panel", context: { pitch: "pitch.md" }, n: 4, backend: "queue", baseUrl: redis.url };
+  expect(await run(input, { ...project.context, memory: true })).toMatchObject({ status: "complete", valid: 4 });
+  expect(project.exists(".moot")).toBe(false);
 });
 
 test.each(["SIGKILL", "SIGTERM"])("the jobs of a worker ended by %s go to another", async (signal) => {
