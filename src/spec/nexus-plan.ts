@@ -76,6 +76,10 @@ export const planSchema = z.strictObject({
   fanout: matching(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u, "the id of a run").optional(),
   maxParallel: z.int().min(1).max(MAX_PARALLEL).default(4),
   setup: commandSchema.optional(),
+  sharedChecks: z
+    .boolean()
+    .optional()
+    .describe("Tasks with the same checks need one run of them on the combined work."),
   config: z
     .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
     .optional()

@@ -92,6 +92,19 @@ test.each([[["--check", "node lint.js {}"]], [["--check", "node lint.js src/a.js
   },
 );
 
+test("one run of a check on the combined work settles every task", async () => {
+  const pair = `const fs = require("fs");
+    fs.appendFileSync(process.env.HOME + "/checked", "x");
+    process.exit(+["a", "b"].every((name) => fs.readFileSync("src/" + name + ".js", "utf8").includes("const")));`;
+  const project = library(["a", "b"], { "pair.js": pair });
+  const waitForBoth = 'while (fs.readFileSync(project + "/../calls", "utf8").split("\\n").length < 3);';
+  const { tally } = (
+    await run(project, ...EACH, "--check", "node pair.js", ...migrator(project, waitForBoth), "--json")
+  ).json();
+  expect(tally.tasks.map(({ status }) => status)).toEqual(["failed", "failed"]);
+  expect(fs.readFileSync(path.join(project.home, "checked"), "utf8")).toBe("xxxx");
+});
+
 test("a model's checks do not run without a person's consent", async () => {
   const project = library();
   const input = { task: TASK, each: ["src/*.js"], check: ["node -e fs.mkdirSync(`ran`)"], backend: "host" };

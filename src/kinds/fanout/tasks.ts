@@ -5,6 +5,7 @@ import type { Answer } from "../../engine/fields/field-type.ts";
 import type { Job } from "../../engine/jobs.ts";
 import type { RunView } from "../../engine/procedure.ts";
 import { parseAnswerFile, parseReply } from "../../engine/reply.ts";
+import type { Manifest } from "../../engine/study.ts";
 import { MootError } from "../../error.ts";
 import { describeCombinedFailure, tasksToRecheck } from "../../nexus/checks/combined.ts";
 import { type CheckFinding, describeFindings, type TaskAnswer } from "../../nexus/checks/finding.ts";
@@ -28,6 +29,9 @@ export function fanoutOf({ study, procedure }: RunView): Poll {
 export const jobsByUnit = ({ procedure }: Run): Map<string, Job> =>
   new Map([...procedure.jobs(0)].map((job) => [job.card.id, job]));
 
+/** Whether `moot fanout` made the run, and not a definition. */
+const isOneCommand = ({ command }: Manifest): boolean => command === "fanout";
+
 /** One task for each unit. */
 export function planOf({ manifest, definition, cards }: Poll): Plan {
   if (cards.length > MAX_TASKS) {
@@ -41,6 +45,7 @@ export function planOf({ manifest, definition, cards }: Poll): Plan {
     id: definition.id,
     fanout: manifest.id,
     maxParallel: Math.min(manifest.wave, MAX_PARALLEL),
+    ...(isOneCommand(manifest) && { sharedChecks: true }),
     tasks: cards.map((card) => taskFor(card, objective(card.id), definition)),
   };
 }
@@ -48,8 +53,7 @@ export function planOf({ manifest, definition, cards }: Poll): Plan {
 export const answerFindings = (problems: readonly string[] = []): CheckFinding[] =>
   problems.length > 0 ? [{ message: `The answer is invalid: ${problems.join(" ")}` }] : [];
 
-/** Whether `moot fanout` made the run, so that each answer is a report. */
-export const asksForReports = ({ study }: RunView): boolean => study.manifest.command === "fanout";
+export const asksForReports = ({ study }: RunView): boolean => isOneCommand(study.manifest);
 
 export const reportFindings = (report?: Answer): CheckFinding[] =>
   report?.done === false ? [{ message: `Not done: ${report.summary}` }] : [];

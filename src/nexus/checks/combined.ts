@@ -1,6 +1,8 @@
+import { groupBy } from "../../analysis/describe.ts";
 import type { Task } from "../../spec/nexus-plan.ts";
 import { some } from "../../text/words.ts";
 import { allFinished, type CombinedFailure, type NexusState, type TaskState } from "../state.ts";
+import type { Nexus } from "../store.ts";
 import type { CheckFinding } from "./finding.ts";
 
 // A task's checks see only the work that was accepted before them, so they run again on the combined work.
@@ -14,6 +16,13 @@ export function tasksToRecheck(state: NexusState): TaskState[] {
   const checked = [...state.tasks.values()].filter(({ phase, task }) => phase === "accepted" && task.checks.length > 0);
   if (state.combinedFailures.length > 0) return checked;
   return checked.filter((taskState) => taskState.recheck || acceptedSince(state, taskState).length > 0);
+}
+
+/** The tasks to recheck, in groups that one run of the checks settles. A check may read MOOT_TASK, so the plan must allow that. */
+export function recheckGroups({ plan, state }: Pick<Nexus, "plan" | "state">): [TaskState, ...TaskState[]][] {
+  const keyOf = ({ task }: TaskState): string =>
+    plan.sharedChecks ? JSON.stringify([task.checks, task.setup]) : task.id;
+  return [...groupBy(tasksToRecheck(state), keyOf).values()] as [TaskState, ...TaskState[]][];
 }
 
 export const needsCombinedCheck = (state: NexusState): boolean =>

@@ -3,7 +3,7 @@ import { MootError } from "../../error.ts";
 import { inScope } from "../../spec/nexus-plan.ts";
 import { within } from "../../spec/scope.ts";
 import { count, some } from "../../text/words.ts";
-import { awaitsCombinedCheck, groupFailures, isInFailure, tasksToRecheck } from "../checks/combined.ts";
+import { awaitsCombinedCheck, groupFailures, isInFailure, recheckGroups } from "../checks/combined.ts";
 import { alteredScripts, answerFindings, type CheckedTask, examine, runChecks } from "../checks/examine.ts";
 import { type CheckFinding, describeFindings, findingAbout, type TaskAnswer } from "../checks/finding.ts";
 import { escapingLinks } from "../checks/links.ts";
@@ -79,9 +79,10 @@ async function checkCombined(manual: ManualTask): Promise<void> {
   const { nexus, dir, signal } = manual;
   if (!awaitsCombinedCheck(nexus.state) || !hasConsent(nexus)) return;
   const results = new Map<TaskState, CheckFinding[]>();
-  for (const taskState of tasksToRecheck(nexus.state)) {
+  for (const group of recheckGroups(nexus)) {
     const altered = alteredScripts(dir, nexus.scripts);
-    results.set(taskState, altered.length > 0 ? altered : await runChecks(manual, taskState.task));
+    const findings = altered.length > 0 ? altered : await runChecks(manual, group[0].task);
+    for (const taskState of group) results.set(taskState, findings);
     if (signal?.aborted) throw refusal(INTERRUPTED, nextCommand(nexus));
   }
   nexus.append({ type: "combined", failures: groupFailures(nexus.state, results) });

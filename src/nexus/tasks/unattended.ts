@@ -1,6 +1,6 @@
 import { messageOf } from "../../error.ts";
 import { paragraphs, some } from "../../text/words.ts";
-import { groupFailures, needsCombinedCheck, tasksToRecheck } from "../checks/combined.ts";
+import { groupFailures, needsCombinedCheck, recheckGroups } from "../checks/combined.ts";
 import type { CheckFinding } from "../checks/finding.ts";
 import { type RepeatedFailure, RepeatedFailures, shouldPause } from "../checks/repeated-failures.ts";
 import { openTasks, type TaskState } from "../state.ts";
@@ -111,13 +111,16 @@ async function schedule(run: UnattendedRun, drain: Drain): Promise<void> {
 /** Each task's checks get a fresh worktree, as they did the first time. */
 async function checkCombined(run: UnattendedRun, drain: Drain): Promise<void> {
   const { nexus } = run;
-  const waiting = tasksToRecheck(nexus.state);
+  const waiting = recheckGroups(nexus);
   const results = new Map<TaskState, CheckFinding[]>();
   run.onCombinedCheck();
   await drain((busy) => {
     const next = busy < run.concurrency && !run.paused() ? waiting.shift() : undefined;
     if (!next) return undefined;
-    return async (worktree) => results.set(next, await checkProject(run, worktree, next));
+    return async (worktree) => {
+      const findings = await checkProject(run, worktree, next[0]);
+      for (const taskState of next) results.set(taskState, findings);
+    };
   });
   if (!run.paused()) nexus.append({ type: "combined", failures: groupFailures(nexus.state, results) });
 }
