@@ -10,6 +10,9 @@ import type { RunSession } from "../session.ts";
 import type { BatchSession, QueuedJob, SentBatch } from "./session.ts";
 import { callsUnderWay, forgetBatch, pauseOnFault, ROOM_RECORD, recordBatch } from "./session.ts";
 
+/** Providers take more, but a batch is held in memory until it is sent. */
+const MOST_CALLS_IN_BATCH = 20_000;
+
 type PackedCall = QueuedJob & { call: Call; mostUsd: number; pay: Pay };
 
 /** The next job that needs a call. One that an earlier run has answered is reused on the way. */
@@ -38,7 +41,7 @@ function pack(batches: BatchSession, room: number): PackedCall[] {
   // Each call is rendered with its own copy of the shared part, and a batch holds thousands.
   const sharedParts = new Map<string, string>();
   let bytes = 0;
-  while (packed.length < Math.min(room, backend.limits.calls)) {
+  while (packed.length < Math.min(room, backend.limits.calls, MOST_CALLS_IN_BATCH)) {
     const next = nextOwed(batches);
     if (!next) break;
     const call = callFor(run, next.job, client.timeoutMs);
