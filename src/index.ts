@@ -3,6 +3,7 @@ import { describeFailure } from "./failure.ts";
 import type { InitResult } from "./kinds/define.ts";
 import type { AddedResult } from "./kinds/extend.ts";
 import type { KindName } from "./kinds/index.ts";
+import type { JudgeInput, Judgement, UsualKey, VotingKey } from "./kinds/items/judge-types.ts";
 import type { Counted, TypedResult } from "./kinds/typed-results.ts";
 import type { OPERATIONS, OperationName } from "./operations/index.ts";
 import { loadOperation } from "./operations/index.ts";
@@ -18,6 +19,8 @@ export { type ErrorCode, MootError } from "./error.ts";
 export type { Audit } from "./kinds/audit/summarize.ts";
 export type { Synthesis } from "./kinds/council/synthesis.ts";
 export type { KindName } from "./kinds/index.ts";
+export type { Judge, JudgedItem, JudgeInput, Judgement } from "./kinds/items/judge-types.ts";
+export type { ItemTally } from "./kinds/items/summarize.ts";
 export type { DefinitionInput } from "./kinds/poll/definition.ts";
 export type { SurveyInput } from "./kinds/poll/survey/file.ts";
 export type { Tally } from "./kinds/poll/tally/tally.ts";
@@ -91,6 +94,19 @@ export const presets = exported("presets");
 export const agents = exported("agents");
 export const doctor = exported("doctor");
 export const worker = exported("worker");
+
+/** Puts each item to the judges, and gives its verdict and their answers, typed by the zod schema. It writes nothing unless `memory` is false. */
+export async function judge<
+  I extends string | object,
+  A extends object,
+  P extends VotingKey<A> & keyof A = UsualKey<A> & VotingKey<A> & keyof A,
+>(input: JudgeInput<I, A, P>, options: Options = {}): Promise<Judgement<I, A, NonNullable<A[P]>>> {
+  const { judgeItems } = await import("./kinds/items/judge.ts");
+  const settings = { ...options, memory: options.memory ?? true };
+  // A program that brings its own backend makes every call itself.
+  const approval = { approved: options.backend !== undefined };
+  return (await judgeItems(input, (jury) => exported("run")({ ...approval, ...jury }, settings))) as never;
+}
 
 export const intake = {
   check: exported("intake check"),

@@ -32,6 +32,10 @@ dimensions:
     "cp $BLOCK by-hand.yml && moot nexus create --plan by-hand.yml",
   ],
   "docs/intake.md": ["cp $BLOCK intake.yml"],
+  "docs/items.md": [
+    `mkdir node_modules && ln -s ${repository} node_modules/moot && ln -s ${repository}/node_modules/zod node_modules/zod &&
+      cp $BLOCK main.mjs && node main.mjs | grep 'crashes. bug'`,
+  ],
   "docs/library.md": [
     `mkdir node_modules && ln -s ${repository} node_modules/moot && cp $BLOCK main.mjs && node main.mjs | grep yesno`,
     "sed 's/type Backend, //; s/: Backend//' $BLOCK > main.mjs && node main.mjs | grep 'doubtful: 5'",

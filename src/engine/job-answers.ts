@@ -9,6 +9,8 @@ interface Asked {
   /** The card's id. */
   unit: string;
   card: Card;
+  /** The id of the item, in a jury over many. */
+  item?: string;
   /** The name of the version or price that was shown, where the run has several. */
   variant?: string;
   /** From 1. */
@@ -29,7 +31,7 @@ export type JobAnswer = Asked &
 /** The jobs that `countJobs` counts, in the order in which they were dealt. */
 export function* jobAnswers(run: RunView): Generator<JobAnswer> {
   const { variants } = run.study.manifest;
-  for (const { id, card, variant, round, repeat, added } of begunJobs(run)) {
+  for (const { id, card, item, variant, round, repeat, added } of begunJobs(run)) {
     if (added?.isOptional) continue;
     const job = run.state.jobs.get(id);
     const status = statusOf(job);
@@ -37,6 +39,7 @@ export function* jobAnswers(run: RunView): Generator<JobAnswer> {
       id,
       unit: card.id,
       card,
+      item: item?.id,
       variant: variants[variant]?.name || undefined,
       round,
       repeat: repeat + 1,

@@ -10,7 +10,8 @@ const examples = PAGES.flatMap(blocksOf).filter(({ text }) => text.includes('fro
 
 // It is only compiled.
 const TYPES = `
-import { type DefinitionInput, audit, resume, review, run, tally } from "moot";
+import { type DefinitionInput, audit, judge, resume, review, run, tally } from "moot";
+import * as z from "zod";
 
 /** True only where no key, at any depth, is any or unknown. */
 type IsTyped<T, Depth extends 0[] = []> = unknown extends T ? false
@@ -38,6 +39,17 @@ if (result.status === "planned" || result.status === "needs-approval") {
     result.tally.rate;
   }
 }
+
+const asked = { items: [{ id: 1, body: "Soup?" }], judges: ["a cook"], prompt: "Sort it." };
+const schema = z.object({ why: z.string(), kind: z.enum(["a", "b"]), stars: z.int().optional() });
+for (const { item, verdict, answers } of (await judge({ ...asked, schema })).items) {
+  [item.body, verdict, answers.J001?.why] satisfies [string, "a" | "b" | null, string | undefined];
+  // @ts-expect-error: no such verdict
+  verdict === "c";
+}
+(await judge({ ...asked, schema, primary: "stars" })).items[0]?.verdict satisfies number | null | undefined;
+// @ts-expect-error: a text cannot be voted in
+await judge({ ...asked, schema, primary: "why" });
 
 const inMemory = await run({ preset: "triad" }, { memory: true });
 if (inMemory.status === "complete") inMemory.path satisfies undefined;

@@ -40,6 +40,7 @@ test.each([
   ["format-4-review", "logic-reviewer"],
   ["format-4-survey", "R001"],
   ["format-4-council", "product-manager"],
+  ["format-4-items", "T-4"],
 ])("every reader opens the stored %s whole", async (name, unit) => {
   const { moot, json } = stored(name);
   expect((await json("inspect", "latest")).warnings).toEqual([]);
@@ -67,6 +68,13 @@ test("a review gives the same findings, and owes no check", async () => {
     1,
     ["f212d01d confirmed", "f1138a58 unsure", "f1474dfc unanchored", "fbd7eb0e refuted"],
   ]);
+});
+
+test("a jury over items gives the same verdicts, and owes nothing more", async () => {
+  const { tally, complete } = await stored("format-4-items").json("tally", "latest");
+  expect(tally.items.map(({ verdict }) => verdict)).toEqual(["bug", "feature", "question", "bug", null, "feature"]);
+  expect([complete, tally.accuracy.majority.right, tally.calls.jobs]).toEqual([true, 3, 17]);
+  expect(tally.agreement.alpha).toBeCloseTo(14 / 47, 6);
 });
 
 test("a survey gives the same counts", async () => {

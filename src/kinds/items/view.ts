@@ -20,10 +20,10 @@ import { accuracyText, agreementText, findingText, voteText } from "./wording.ts
 const DISPUTED_IN_TERMINAL = 8;
 const VOTES_SHOWN = 7;
 
-const moreText = (tally: ItemTally): string[] => [
-  ...agreementText(tally),
-  ...(tally.accuracy ? accuracyText(tally.accuracy) : []),
-];
+function moreText(tally: ItemTally): string[] {
+  const topics = [agreementText(tally), tally.accuracy ? accuracyText(tally.accuracy) : []];
+  return topics.map((sentences) => sentences.join(" ")).filter(Boolean);
+}
 
 /** Counts out of one total, as a table and as bars. */
 function layoutShares(head: string[], counts: [string, number][], of: number, caption: string): Doc {
@@ -119,7 +119,8 @@ function layoutMethod({ primary, jurors, calls, agreement, accuracy }: ItemTally
 export const layoutItems = (tally: ItemTally, medium: "terminal" | "file"): Doc => [
   notice(tally.disclosure),
   heading(1, `${tally.title} (run ${tally.run})`),
-  paragraph([findingText(tally), ...moreText(tally)].join(" ")),
+  paragraph(findingText(tally)),
+  ...moreText(tally).map(paragraph),
   ...tally.warnings.map(notice),
   ...layoutVerdicts(tally),
   ...layoutDisputed(tally, medium === "terminal"),

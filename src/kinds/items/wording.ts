@@ -12,7 +12,7 @@ const FEW_ITEMS = 30;
 
 export function voteText(vote: ItemVote | null): string {
   if (typeof vote === "boolean") return vote ? "yes" : "no";
-  return vote === null ? "none" : clip(String(vote), 60);
+  return vote === null ? "(none)" : clip(String(vote), 60);
 }
 
 export function findingText({ ask, totals, verdicts, jurors }: ItemTally): string {
