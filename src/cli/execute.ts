@@ -8,6 +8,7 @@ import { renderTerminal } from "../render/text.ts";
 import { type Context, openContext, type Result } from "../runner/context.ts";
 import { MAX_FILE_BYTES } from "../spec/source.ts";
 import { inert } from "../text/escape.ts";
+import { limitHeapGrowth } from "./heap.ts";
 import { progressView } from "./progress.ts";
 
 /** A command's flags and arguments, for its operation to check. */
@@ -86,6 +87,7 @@ export async function execute(name: string, { dir, json, quiet, ...input }: Inpu
     const context: Context = {
       ...openContext(dir as string | undefined),
       stdin,
+      onLargeRun: limitHeapGrowth,
       signal: interruption(),
       onProgress: progress.show,
       confirm: canAsk ? (question) => progress.clear().then(() => confirm(question)) : undefined,

@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { MootError } from "../error.ts";
+import { limitHeapGrowth } from "./heap.ts";
 import { createProgram } from "./program.ts";
 
 // A reader that has gone, as in `moot tally latest | head`, is no reason to stop working.
@@ -11,8 +12,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-// V8 lets its heap grow to four times what is in use. The change waits, since it also makes V8 refuse saved bytecode.
-setTimeout(() => process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=50"), 500).unref();
+setTimeout(limitHeapGrowth, 500).unref();
 
 /** As in git, what follows `--` in a review is pathspecs. */
 function withPathFlags(args: string[]): string[] {

@@ -19,6 +19,8 @@ export interface Project {
   files?: ReadonlyMap<string, MemoryFile>;
   /** The encoding of any named file that is not UTF-8. */
   encoding?: string;
+  /** Called before a run is read that will fill much memory. No timer can fire while it is read. */
+  onLargeRun?(): void;
 }
 
 /** A path in the installed package, such as `presets`. Source files and bundles lie at different depths below it. */

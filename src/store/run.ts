@@ -22,10 +22,13 @@ export function approvalNeeded({ id, calls, budget, seed }: Manifest): string {
   return `${id}: needs approval. The run needs ${calls} calls or sub-agents, and the budget is ${budget}: ask the user, then repeat the command that made it with ${again}.`;
 }
 
-function approvedManifest(folder: string): Manifest {
+const LARGE_RUN_CALLS = 20_000;
+
+function approvedManifest(project: Project, folder: string): Manifest {
   const manifest = loadManifest(folder);
   if (manifest.approval === "pending")
     throw new MootError("needs-approval", approvalNeeded(manifest), { run: manifest.id });
+  if (manifest.calls > LARGE_RUN_CALLS) project.onLargeRun?.();
   return manifest;
 }
 
@@ -84,7 +87,7 @@ export function createRunStore(procedureOf: ProcedureOf): RunStore {
     readRun(project, typed, { peek = false } = {}) {
       const folder = findRun(project, typed);
       const stamp = journalStamp(folder);
-      const { run, read } = loadRun(folder, approvedManifest(folder), procedureOf);
+      const { run, read } = loadRun(folder, approvedManifest(project, folder), procedureOf);
       const events: RunEvent[] = [];
       ingestAnswerFiles(appending(run, (event) => events.push(event)));
       if (events.length && !peek) journalIfIdle(folder, stamp, read, events);
@@ -93,7 +96,7 @@ export function createRunStore(procedureOf: ProcedureOf): RunStore {
 
     async withRun(project, typed, use) {
       const folder = findRun(project, typed);
-      const manifest = approvedManifest(folder);
+      const manifest = approvedManifest(project, folder);
       const release = await lock(folder);
       try {
         const { run, read } = loadRun(folder, manifest, procedureOf);
