@@ -39,7 +39,7 @@ export type { NamedText, Rows } from "./spec/source.ts";
 export type { UnitsInput } from "./spec/units.ts";
 
 /** The second argument of every operation. The folders and the environment default to this process's. */
-export type Options = Partial<Omit<Context, "byModel" | "files" | "wantsAnswers">>;
+export type Options = Partial<Omit<Context, "byModel" | "files" | "wantsAnswers" | "onLargeRun" | "chosen">>;
 
 /** An operation of the same name as a command. Its input is that command's flags and arguments, in camelCase. */
 export type Operation<I, R> = (input: I, options?: Options) => Promise<R>;
@@ -105,7 +105,9 @@ export async function judge<
   const settings = { ...options, memory: options.memory ?? true };
   // A program that brings its own backend makes every call itself.
   const approval = { approved: options.backend !== undefined };
-  return (await judgeItems(input, (jury) => exported("run")({ ...approval, ...jury }, settings))) as never;
+  const runJury = (jury: object, context: object) =>
+    exported("run")({ ...approval, ...jury }, { ...settings, ...context });
+  return (await judgeItems(input, runJury)) as never;
 }
 
 export const intake = {

@@ -26,6 +26,8 @@ export interface Context extends Project {
   memory?: boolean;
   /** A result is to list every answer, as the library's do. */
   wantsAnswers?: boolean;
+  /** The backends and models that a program itself named for its cards. They need no further consent. */
+  chosen?: { backends: string[]; models: string[] };
   /** True where a model makes the request, so that it may lower the cost cap and never raise it. */
   byModel?: boolean;
 }

@@ -47,6 +47,8 @@ const isPaidByKey = ({ backend, target }: OpenedBackend): boolean =>
 export async function askAboutSpending({ clients, opened }: BackendPool, request: PoolRequest): Promise<void> {
   const { run, options, user, context } = request;
   const { calls, approval } = run.study.manifest;
+  options.trusted = [...options.trusted, ...(context.chosen?.backends ?? [])];
+  options.trustedModels = [...options.trustedModels, ...(context.chosen?.models ?? [])];
   const backends = new Set<string>();
   const models = new Set<string>();
   for (const entry of opened.filter(isMetered)) {

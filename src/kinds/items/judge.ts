@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type Field, typeOf } from "../../engine/fields/index.ts";
 import type { JobAnswer } from "../../engine/job-answers.ts";
 import { MootError } from "../../error.ts";
+import type { Context } from "../../runner/context.ts";
 import { sentence } from "../../spec/card.ts";
 import { someText } from "../../spec/option.ts";
 import { parseInput } from "../../spec/problems.ts";
@@ -63,7 +64,7 @@ function answersById(answers: JobAnswer[], nullable: string[]): Map<string, obje
 /** Writes a jury's definition from a program's input, has `run` put the items to it, and joins each item to its answers. */
 export async function judgeItems(
   given: unknown,
-  run: (input: object) => Promise<RunResult>,
+  run: (input: object, context: Pick<Context, "chosen">) => Promise<RunResult>,
 ): Promise<Judgement<unknown, unknown, unknown>> {
   const { judges, prompt, schema, primary, ...input } = parseInput(inputSchema, given) as z.output<typeof inputSchema>;
   const { fields, required, nullable } = fieldsOfSchema(schema);
@@ -82,12 +83,14 @@ export async function judgeItems(
     tally: tallyOf(fields, primaryOf(fields, primary)),
     disclosure: DISCLOSURE,
   };
-  const result = await run({ ...input, definition });
+  const backends = judges.flatMap(({ backend }) => backend ?? []);
+  const models = judges.flatMap(({ model }) => model ?? []);
+  const result = await run({ ...input, definition }, { chosen: { backends, models } });
   if ("forecast" in result) {
     const message = `This could take ${result.calls} calls. Pass "approved: true" beside "items" to make them.`;
     throw new MootError("needs-approval", [message, ...result.notes].join("\n"));
   }
-  const tally = (result as { tally?: unknown }).tally as ItemTally;
+  const tally = result.tally as ItemTally;
   const byId = answersById(result.answers ?? [], nullable);
   const items = tally.items.map((verdict, index) => {
     const answered = tally.jurors.filter(({ id }) => byId.has(jobId(index, id)));

@@ -25,7 +25,7 @@ export interface Agreement {
 }
 
 export interface ItemTally extends Provenance {
-  kind: "item-jury";
+  kind: string;
   run: string;
   title: string;
   disclosure: string;
@@ -128,7 +128,7 @@ export function summarizeItems(study: ItemStudy, state: State): ItemTally {
   const verdicts = [...frequencies(items.flatMap(({ verdict }) => verdict ?? []))];
   const jurorIds = cards.map(({ id }) => id);
   return {
-    kind: "item-jury",
+    kind: definition.kind,
     run: manifest.id,
     title,
     disclosure,
