@@ -33,7 +33,7 @@ test.each([
   ["sharesLadder", ["Demand and revenue by price", ...REASONS, "Method"]],
   ["jury", [STANDS, "Jurors", "Method"]],
   ["juryVariants", [STANDS, "Jurors", "Method", "Comparison: verdict"]],
-  ["fanout", ["True if the page is finished.", "Method"]],
+  ["fanout", ["Done", 'Answered yes to "written"', "Method"]],
   ["council", ["Votes", "Recommendation", "Dissent", "Shared risks", "Method"]],
 ])("a %s run reads from the disclosure to how to reproduce it", async (kind, sections) => {
   const { result, texts, body } = await open(RUNS[kind]);
@@ -42,7 +42,7 @@ test.each([
   const wanted = [...sections, ...CLOSING];
   expect(texts("h2, h3").filter((title) => wanted.includes(title))).toEqual(wanted);
   expect(texts("pre")).toEqual([expect.stringMatching(/^moot (run|init) /)]);
-  expect(texts("svg").length).toBeGreaterThan(0);
+  expect(texts("svg").length > 0).toBe(kind !== "fanout");
   expect(body).not.toMatch(/NaN|undefined|\[object|Unfinished/);
 });
 
