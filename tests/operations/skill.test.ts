@@ -59,7 +59,7 @@ test("every command and flag that the skill names exists", async () => {
 test("the skill's starting commands work, within the budget", async () => {
   const project = scratchProject({ "pitch.md": "Soup.", "a.md": "A.", "b.md": "B.", "task.md": "Write." });
   const starts = commandsIn(skillText(project).match(/^\|.*/gm).join("\n"));
-  expect(starts).toHaveLength(9);
+  expect(starts).toHaveLength(10);
   const git = gitIn(project);
   git("init", "-b", "main");
   git("commit", "--allow-empty", "-m", "First");

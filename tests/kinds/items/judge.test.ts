@@ -1,9 +1,10 @@
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import * as mini from "zod/mini";
 import { judge, tally } from "../../../dist/index.js";
-import { scratchProject } from "../../support/project.ts";
+import { repository, scratchProject } from "../../support/project.ts";
 import { startProvider } from "../../support/provider.ts";
 import { scripted } from "../../support/study.ts";
 import { askedIn, JURORS, tickets, voteOn, voting } from "./support.ts";
@@ -23,6 +24,22 @@ test("200 texts get their verdicts and answers from a program's backend, and not
   );
   expect(Object.values(items[4].answers)).toEqual(Array(2).fill({ reason: "So it reads.", label: "feature" }));
   expect([dir, home].flatMap((folder) => fs.readdirSync(folder))).toEqual([]);
+});
+
+test("a program that judges prints nothing but its own output", () => {
+  const { dir, env } = scratchProject();
+  const program = `
+    const { judge } = await import(${JSON.stringify(`${repository}dist/index.js`)});
+    const z = await import(${JSON.stringify(`${repository}node_modules/zod/index.js`)});
+    const input = { items: ["Soup"], judges: ["a cook"], prompt: "Is it food?", schema: z.object({ is: z.boolean() }) };
+    const { items } = await judge(input, { backend: { name: "own", call: async () => ({ text: '{"is":true}' }) } });
+    console.log(items[0].verdict);`;
+  const { stdout, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", program], {
+    cwd: dir,
+    env,
+    encoding: "utf8",
+  });
+  expect([stdout, stderr]).toEqual(["true\n", ""]);
 });
 
 test("a named backend needs approval over the budget, and a judge may name its model", async () => {
