@@ -7,6 +7,7 @@ import { cache } from "./scenarios/cache.ts";
 import { claude, council } from "./scenarios/council.ts";
 import { faces } from "./scenarios/faces.ts";
 import { local, nexus } from "./scenarios/inside.ts";
+import { items } from "./scenarios/items.ts";
 import { limit } from "./scenarios/limit.ts";
 import { opencode } from "./scenarios/opencode.ts";
 import { panel } from "./scenarios/panel.ts";

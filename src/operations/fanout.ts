@@ -13,9 +13,11 @@ import { startRun } from "../kinds/start.ts";
 import { runChecks } from "../nexus/checks/examine.ts";
 import type { CheckFinding } from "../nexus/checks/finding.ts";
 import { checkUntouched } from "../nexus/checks/untouched.ts";
+import { checkNewBranch } from "../nexus/commit/branch.ts";
 import { askConsent } from "../nexus/consent.ts";
 import { AGREED, consentOf, createNexus, vetPlan } from "../nexus/create.ts";
 import { nextCommand } from "../nexus/tasks/order.ts";
+import { renderTerminal } from "../render/text.ts";
 import { backendEnv, type Context } from "../runner/context.ts";
 import { type DriveFlags, driveFlags } from "../runner/flags.ts";
 import { sentence } from "../spec/card.ts";
@@ -26,6 +28,8 @@ import { writeBriefFiles } from "../store/answer-files.ts";
 import { inert } from "../text/escape.ts";
 import { paragraphs } from "../text/words.ts";
 import { init } from "./init.ts";
+import type { CommitResult } from "./nexus-commit.ts";
+import { nexusCommit, viewCommits } from "./nexus-commit.ts";
 import { operation } from "./operation.ts";
 
 const fanoutOptions = {
@@ -33,6 +37,7 @@ const fanoutOptions = {
   each: flag(z.array(someText).min(1), "<glob>", "one task for each file that matches; !GLOB leaves files out"),
   check: option(z.array(someText).max(20), "<command>", "must pass after each task; {} stands for the task's file"),
   allowFailing: toggle("begin although a check fails, since each task's work is to make it pass"),
+  branch: option(someText, "<name>", "once every task is done, commit the work on this new branch"),
   wave: option(size, "<size>", "sub-agents or processes at once (default: 10)"),
 };
 
@@ -95,10 +100,14 @@ export const fanout = operation({
   section: "edit",
   tool: "moot_run",
   input: z.strictObject({ ...fanoutOptions, ...ownFlags }),
-  async run(input, context): Promise<RunResult | InitResult> {
+  async run(input, context): Promise<(RunResult & { commits?: CommitResult }) | InitResult> {
     const flags = pick(input, ownFlags) as DriveFlags;
     const isForHost = flags.backend?.join() === HOST.backend;
     if (isForHost && flags.dryRun) throw invalidInput("--dry-run prices a backend. With --backend host, leave it out.");
+    const { branch } = input;
+    if (isForHost && branch)
+      throw invalidInput('With --backend host, leave out --branch, and end with "moot nexus commit".');
+    if (branch) await checkNewBranch(branch, { cwd: context.dir, env: context.env });
     const asked = { ...pick(input, fanoutOptions), backend: isForHost ? HOST.backend : undefined };
     const request = {
       approved: flags.approved,
@@ -116,10 +125,19 @@ export const fanout = operation({
     await tryChecks(study, context, { isForHost, allowFailing: input.allowFailing });
     if (isForHost) return freezeForHost(proposal, context);
     const agreed = { ...flags, checksAgreed: true };
-    return startRun(proposal, agreed, context);
+    const result = await startRun(proposal, agreed, context);
+    if (!branch || result.status !== "complete") return result;
+    const commits = await nexusCommit({ run: result.run, branch }, context);
+    return {
+      ...result,
+      commits,
+      status: commits.status === "incomplete" ? commits.status : result.status,
+      next: commits.next,
+    };
   },
-  view: (result, context) =>
-    "folder" in result && !("forecast" in result)
-      ? init.view(result, context)
-      : viewRunResult(result as RunResult, context),
+  async view(result, context) {
+    if ("folder" in result && !("forecast" in result)) return init.view(result, context);
+    const commits = "commits" in result && result.commits && renderTerminal(viewCommits(result.commits));
+    return paragraphs(await viewRunResult(result as RunResult, context), commits);
+  },
 });

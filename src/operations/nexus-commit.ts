@@ -32,7 +32,7 @@ function objectivesOf(context: Context, { id, plan }: Nexus): (task: Task) => st
   return (task) => objectives.get(task.id) || definition.title;
 }
 
-function view({ status, branch, commits, empty, leftOut, unaccepted, warnings }: CommitResult): Doc {
+export function viewCommits({ status, branch, commits, empty, leftOut, unaccepted, warnings }: CommitResult): Doc {
   const made = count(commits.length, "commit");
   const headline = status === "unchanged" ? `${branch} already has the ${made}.` : `${made} on ${branch}.`;
   const lines = commits.map(({ commit, task, files }) => `${commit.slice(0, 7)} ${task}: ${some(files, 3)}`);
@@ -77,5 +77,5 @@ export const nexusCommit = operation({
         : `moot nexus inspect ${nexus.id}`,
     };
   },
-  view,
+  view: viewCommits,
 });

@@ -169,3 +169,13 @@ test("a host starts a task at once, and done stops at a failed check", async () 
   await project.steps("done src-a-js", "done src-a-js", "commit");
   expect(project.git("show", `moot/${id}:src/a.js`)).toBe("exports.n = 1;\n");
 });
+
+test("--branch commits the finished work in the same command, and a name that is taken costs no call", async () => {
+  const project = library();
+  const flags = [...EACH, ...CHECK, ...migrator(project), "--branch", "const", "--json"];
+  const done = (await run(project, ...flags)).json();
+  expect(done).toMatchObject({ status: "complete", commits: { branch: "const", commits: [{}, {}] } });
+  const again = (await run(project, ...flags)).json();
+  expect(again.error.message).toContain("The branch const exists");
+  expect((await project.json("list")).total).toBe(1);
+});

@@ -27,6 +27,13 @@ export async function checkBranchName(branch: string, call: GitCall): Promise<vo
     throw new MootError("invalid-input", `Git allows no branch named ${quoted(branch)}. Give another --branch.`);
 }
 
+/** For work that has yet to be done, so that a bad name costs no call. */
+export async function checkNewBranch(branch: string, call: GitCall): Promise<void> {
+  await checkBranchName(branch, call);
+  if (await succeeds(["show-ref", "--verify", "--quiet", `refs/heads/${branch}`], call))
+    throw new MootError("refused", `The branch ${branch} exists. Name a new one with --branch.`);
+}
+
 /** Makes the branch, and never moves one. False if it already has this commit. */
 export async function createBranch(branch: string, tip: string, call: GitCall): Promise<boolean> {
   const ref = `refs/heads/${branch}`;
