@@ -87,7 +87,7 @@ export async function execute(name: string, { dir, json, quiet, ...input }: Inpu
     const context: Context = {
       ...openContext(dir as string | undefined),
       stdin,
-      onLargeRun: limitHeapGrowth,
+      onLargeRun: () => limitHeapGrowth(25),
       signal: interruption(),
       onProgress: progress.show,
       confirm: canAsk ? (question) => progress.clear().then(() => confirm(question)) : undefined,

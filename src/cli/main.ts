@@ -12,7 +12,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-setTimeout(limitHeapGrowth, 500).unref();
+setTimeout(() => limitHeapGrowth(100), 500).unref();
 
 /** As in git, what follows `--` in a review is pathspecs. */
 function withPathFlags(args: string[]): string[] {

@@ -5,7 +5,7 @@ import { MootError } from "../error.ts";
 import { renderMarkdown, renderTerminal } from "../render/text.ts";
 import type { Context } from "../runner/context.ts";
 import type { Cut } from "../spec/cut.ts";
-import { prettyJson, writeAtomic } from "../store/files.ts";
+import { prettyJsonPieces, writeAtomic } from "../store/files.ts";
 import { loadManifest } from "../store/frozen.ts";
 import type { Run } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
@@ -43,7 +43,7 @@ export async function conclude({ folder, study, state }: Run, project: Project, 
       `--by and --where do not apply to this ${study.manifest.kind}. Leave them out.`,
     );
   const stem = path.join(folder, kind.resultName + (cut ? "-cut" : ""));
-  writeAtomic(`${stem}.json`, prettyJson(summary[kind.resultName as keyof BaseSummary]));
+  writeAtomic(`${stem}.json`, prettyJsonPieces(Object(summary[kind.resultName as keyof BaseSummary])));
   writeAtomic(`${stem}.md`, renderMarkdown(view(summary, "file")));
   keep?.(summary, project, { study, state });
   return { ...summary, path: `${stem}.md` };

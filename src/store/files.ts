@@ -35,14 +35,15 @@ function keepAccess(file: string, { mode, uid, gid }: fs.Stats): void {
 }
 
 /** Replaces a file in one step, making its folder if need be. What can be derived again skips the wait for the disk. */
-export function writeAtomic(file: string, text: string, { durable = false } = {}): void {
+export function writeAtomic(file: string, text: string | Iterable<string>, { durable = false } = {}): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   const staged = path.join(path.dirname(file), `.${randomUUID()}`);
   // A link is replaced and never followed, since a cloned repository could have aimed it anywhere.
   const earlier = fs.lstatSync(file, { throwIfNoEntry: false });
   const kept = earlier?.isFile() ? earlier : undefined;
   try {
-    fs.writeFileSync(staged, text, { flush: durable, mode: kept?.mode });
+    for (const piece of typeof text === "string" ? [text] : text)
+      fs.appendFileSync(staged, piece, { flush: durable, mode: kept?.mode });
     if (kept) keepAccess(staged, kept);
     rename(staged, file);
   } catch (error) {
@@ -62,6 +63,20 @@ export function listFolder(folder: string): string[] {
 }
 
 export const prettyJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+const LIST_PIECE = 1000;
+
+/** The same text in pieces, so that an object which ends in a long list is never in memory as one text. */
+export function* prettyJsonPieces(value: object): Generator<string> {
+  const [key = "", list] = Object.entries(value).at(-1) ?? [];
+  if (!Array.isArray(list) || list.length <= LIST_PIECE) return yield prettyJson(value);
+  yield prettyJson({ ...value, [key]: [] }).slice(0, -"]\n}\n".length);
+  for (let at = 0; at < list.length; at += LIST_PIECE) {
+    const nested = JSON.stringify([list.slice(at, at + LIST_PIECE)], null, 2);
+    yield (at ? "," : "") + nested.slice("[\n  [".length, -"\n  ]\n]".length);
+  }
+  yield "\n  ]\n}\n";
+}
 
 /** Makes a file, whole, unless it exists. Of several callers, exactly one is told true. */
 export function createAtomic(file: string, text: string): boolean {

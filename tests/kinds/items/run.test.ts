@@ -192,3 +192,9 @@ test("the result is bounded, keeps an item's text inert, and leaves method words
   expect(out.split("Method")[0]).not.toMatch(/alpha|Krippendorff|"label"/);
   expect(read((await json("report", "latest")).path)).not.toContain("<script>x");
 });
+
+test("a long list of items is written to tally.json whole", async () => {
+  const { context, readRun } = itemsProject({ "items.json": tickets(2001), "jury.json": juryOf(1) });
+  const { run: id, tally } = await run(INPUT, { ...context, backend: voting() });
+  expect(readRun(id, "tally.json")).toBe(`${JSON.stringify(tally, null, 2)}\n`);
+});
