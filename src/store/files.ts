@@ -42,8 +42,10 @@ export function writeAtomic(file: string, text: string | Iterable<string>, { dur
   const earlier = fs.lstatSync(file, { throwIfNoEntry: false });
   const kept = earlier?.isFile() ? earlier : undefined;
   try {
+    // Its owner may write to it until the last piece is in.
+    const mode = kept && kept.mode | 0o200;
     for (const piece of typeof text === "string" ? [text] : text)
-      fs.appendFileSync(staged, piece, { flush: durable, mode: kept?.mode });
+      fs.appendFileSync(staged, piece, { flush: durable, mode });
     if (kept) keepAccess(staged, kept);
     rename(staged, file);
   } catch (error) {
