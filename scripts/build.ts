@@ -4,6 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { build } from "rolldown";
 import { bytecodePath, scriptOf } from "../src/cli/bytecode.ts";
 import { describeCommands } from "../src/cli/commands.ts";
+import { buildPage } from "./build-page.ts";
 import { packagesIn, renderInventory, renderNotices } from "./bundled.ts";
 
 /**
@@ -56,7 +57,8 @@ const chunks = output.filter((file) => file.type === "chunk");
 for (const { name, fileName } of chunks) if (name in GROUPS) writeBytecode(`dist/${fileName}`);
 chmodSync("dist/moot.cjs", 0o755);
 writeFileSync("dist/index.js", 'export * from "./library.cjs";\n');
-const packages = packagesIn(chunks.flatMap(({ moduleIds }) => moduleIds));
+const pageModules = await buildPage("dist/ui");
+const packages = packagesIn([...chunks.flatMap(({ moduleIds }) => moduleIds), ...pageModules]);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", renderNotices(packages));
 writeFileSync("dist/moot.cdx.json", renderInventory(packages));
 // The GitHub Action is no part of the package.

@@ -3,7 +3,7 @@ import { builtinModules } from "node:module";
 import path from "node:path";
 
 /** Top to bottom. A file imports from its own folder or a lower one. */
-const ORDER = `cli mcp index.ts operations kinds intake nexus runner catalog store backends git process disk
+const ORDER = `cli ui mcp index.ts operations kinds intake nexus runner catalog store backends git process disk
   engine render spec analysis text failure.ts error.ts`.split(/\s+/);
 /** This folder and those below it have no effects. */
 const FIRST_PURE = "engine";
@@ -19,7 +19,7 @@ const EXPORTED_TYPE = /^export (?:interface|type|class) (\w+)/gm;
 
 const root = process.argv[2] ?? "src";
 const files = readdirSync(root, { recursive: true, encoding: "utf8" })
-  .filter((file) => file.endsWith(".ts"))
+  .filter((file) => /\.tsx?$/.test(file))
   .map((file) => file.replaceAll(path.sep, "/"))
   .sort();
 
@@ -40,6 +40,8 @@ function objection(file: string, specifier: string): string | undefined {
     return folderOf(file) === "store" && reachesOut ? "the store opens no connection and starts no process" : undefined;
   }
   const name = specifier.replace(/^node:/, "");
+  if (name === "open" || name.startsWith("@hono/"))
+    return folderOf(file) === "ui" ? undefined : "only ui may import it";
   const allowed = GUARDED.find(([pattern]) => pattern.test(name))?.[1];
   if (allowed && allowed !== folderOf(file)) return `only ${allowed} may import it`;
   const hasEffects = builtinModules.includes(name) && !PURE_BUILTINS.includes(name);

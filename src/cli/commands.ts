@@ -36,6 +36,24 @@ const MCP: CliCommand = {
   flags: COMMON,
 };
 
+const UI: CliCommand = {
+  name: "ui",
+  summary: "compose, run and read studies in your browser",
+  example: "ui --port 4200",
+  section: SECTIONS.run,
+  arguments: [],
+  flags: [
+    ...COMMON,
+    {
+      usage: "--port <number>",
+      help: "the port on 127.0.0.1 (default: any that is free)",
+      group: "Options:",
+      parser: "number",
+    },
+    { usage: "--no-open", help: "only print the address", group: "Options:" },
+  ],
+};
+
 const PARSER_BY_TYPE: Record<string, CliFlag["parser"]> = {
   integer: "number",
   number: "number",
@@ -72,5 +90,5 @@ function describeCommand(name: string, { summary, example, section, input }: Dec
 
 /** The command line, made from the operations. */
 export async function describeCommands(): Promise<CliCommand[]> {
-  return [...(await loadOperations()).map(([name, operation]) => describeCommand(name, operation)), MCP];
+  return [UI, ...(await loadOperations()).map(([name, operation]) => describeCommand(name, operation)), MCP];
 }

@@ -93,6 +93,7 @@ export async function execute(name: string, { dir, json, quiet, ...input }: Inpu
       confirm: canAsk ? (question) => progress.clear().then(() => confirm(question)) : undefined,
     };
     if (name === "mcp") return await (await import("../mcp/server.ts")).serve(context);
+    if (name === "ui") return await (await import("../ui/serve.ts")).serve({ ...input, json }, context);
     const operation = await loadOperation(name);
     const result = await call(name, operation, input, context);
     await progress.clear();

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { type CallToolResult, inputRequired, type ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import type { BackgroundCall } from "../runner/background-call.ts";
 import type { Progress, Result } from "../runner/context.ts";
-import type { BackgroundCall } from "./background-call.ts";
 import { pageOf } from "./page.ts";
 
 type Response = CallToolResult | ReturnType<typeof inputRequired>;

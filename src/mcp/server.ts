@@ -9,9 +9,9 @@ import manifest from "../../package.json" with { type: "json" };
 import { MootError } from "../error.ts";
 import { type InspectResult, inspect } from "../operations/inspect.ts";
 import type { DeclaredOperation } from "../operations/operation.ts";
+import { BackgroundCall } from "../runner/background-call.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { findRun } from "../store/runs.ts";
-import { BackgroundCall } from "./background-call.ts";
 import { consentSchema, follow, outputSchema } from "./follow.ts";
 import { loadTools, type Tool } from "./tools.ts";
 
@@ -58,7 +58,7 @@ function createServer(context: Context, tools: Tool[], calls: BackgroundCall[]):
   const server = new McpServer({ name: "moot", version: manifest.version });
 
   function begin(work: (context: Context) => Promise<Result>, request: ServerContext): BackgroundCall {
-    const call = new BackgroundCall(work, context, canAsk(server, request));
+    const call = new BackgroundCall(work, { ...context, byModel: true }, canAsk(server, request));
     const kept = calls.filter(({ result }, age) => !result || age < KEPT_RESULTS);
     calls.splice(0, calls.length, call, ...kept);
     return call;

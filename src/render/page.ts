@@ -39,7 +39,7 @@ export function renderPage({
 </head>
 <body>
 <aside class="disclosure" aria-label="Disclosure"><p>${disclosure}</p></aside>
-<main>
+<main class="report">
 <header><p class="facts">${line(facts.join(" · "))}</p><h1>${line(title)}</h1>
 ${tested && html`<p class="tested">${line(tested)}</p>`}<p class="finding">${line(finding)}</p>
 ${more.length > 0 && html`<p class="more">${line(more.join(" "))}</p>`}${summary.map(renderBlock)}</header>

@@ -32,13 +32,13 @@ p, ul { margin: 10px 0; }
 ul { padding-left: 20px; }
 li { margin: 6px 0; }
 li::marker { color: var(--muted); }
-main > p, header > p { color: var(--muted); font-size: .9375rem; }
-main > h2 + p { color: var(--ink); font-size: 1rem; }
-header { padding-top: 20px; }
-.tested { margin: 0; }
-header > .more { margin: 0 0 8px; color: var(--ink); }
-.facts { margin: 0; font-size: .8125rem; }
-.finding {
+.report > p, .report header > p { color: var(--muted); font-size: .9375rem; }
+.report > h2 + p { color: var(--ink); font-size: 1rem; }
+.report header { padding-top: 20px; }
+.report header > .tested { margin: 0; }
+.report header > .more { margin: 0 0 8px; color: var(--ink); }
+.report header > .facts { margin: 0; font-size: .8125rem; }
+.report header > .finding {
   margin: 14px 0 8px; color: var(--ink); font-size: clamp(1.25rem, 5vw, 1.5rem); font-weight: 700;
   line-height: 1.2; letter-spacing: -.02em; text-wrap: pretty;
 }

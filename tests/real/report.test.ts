@@ -1,24 +1,15 @@
-import fs from "node:fs";
-import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Browser, chromium } from "playwright-core";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { FILES, HOSTILE, RUNS } from "../render/runs.ts";
 import { scratchProject } from "../support/project.ts";
 import { startServer } from "../support/provider.ts";
+import { launchChromium } from "./support/browser.ts";
 
 let browser: Browser;
 
 beforeAll(async () => {
-  const executablePath = process.env.PATH.split(path.delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)))
-    .find(fs.existsSync);
-  if (!executablePath) throw new Error("These tests need chromium on PATH: apt-get install chromium.");
-  // No name resolves, so the browser's own background requests stay on this machine too.
-  browser = await chromium.launch({
-    executablePath,
-    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-  });
+  browser = await launchChromium();
 });
 afterAll(() => browser?.close());
 

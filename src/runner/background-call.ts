@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { describeFailure } from "../failure.ts";
-import type { Context, Progress, Result } from "../runner/context.ts";
+import type { Context, Progress, Result } from "./context.ts";
 
 /** A question that nobody answers must not hold a run's lock for ever. */
 const ANSWER_WITHIN_MS = 600_000;
@@ -12,7 +12,7 @@ export interface OpenQuestion {
   answer(yes: boolean): void;
 }
 
-/** An operation under way. It may outlive the tool call that began it, and pause on a question to the person. */
+/** An operation under way. It may outlive the request that began it, and pause on a question to the person. */
 export class BackgroundCall extends EventEmitter<{ change: []; progress: [Progress] }> {
   /** Names it until it has a run. */
   readonly pendingId = `pending-${randomUUID().slice(0, 8)}`;
@@ -30,7 +30,6 @@ export class BackgroundCall extends EventEmitter<{ change: []; progress: [Progre
     super();
     const own: Context = {
       ...context,
-      byModel: true,
       signal: this.#controller.signal,
       onProgress: (event) => this.#record(event),
       confirm: canAsk ? (text) => this.#ask(text) : undefined,

@@ -1,0 +1,3 @@
+import { Title } from "../parts/controls.tsx";
+
+export const Compose = () => <Title>Compose</Title>;

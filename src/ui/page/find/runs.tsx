@@ -1,0 +1,3 @@
+import { Title } from "../parts/controls.tsx";
+
+export const Runs = () => <Title>Runs</Title>;
