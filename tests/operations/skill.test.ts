@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -64,7 +65,9 @@ test("the skill's starting commands work, within the budget", async () => {
   git("init", "-b", "main");
   git("commit", "--allow-empty", "-m", "First");
   git("checkout", "-b", "change");
-  git("add", "pitch.md");
+  project.write("src/soup.ts", "export {};\n");
+  fs.writeFileSync(path.join(project.bin, "npm"), "#!/bin/sh\n", { mode: 0o755 });
+  git("add", "pitch.md", "src");
   git("commit", "-m", "Second");
   for (const words of starts) expect(await project.moot(words)).toMatchObject({ code: 0 });
 });
