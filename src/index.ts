@@ -39,7 +39,9 @@ export type { NamedText, Rows } from "./spec/source.ts";
 export type { UnitsInput } from "./spec/units.ts";
 
 /** The second argument of every operation. The folders and the environment default to this process's. */
-export type Options = Partial<Omit<Context, "byModel" | "files" | "wantsAnswers" | "onLargeRun" | "chosen">>;
+export type Options = Partial<
+  Omit<Context, "byModel" | "keptRuns" | "files" | "wantsAnswers" | "onLargeRun" | "chosen">
+>;
 
 /** An operation of the same name as a command. Its input is that command's flags and arguments, in camelCase. */
 export type Operation<I, R> = (input: I, options?: Options) => Promise<R>;

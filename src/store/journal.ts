@@ -17,14 +17,15 @@ function parseLine<T>(line: string): T | undefined {
   return line.slice(end).trimEnd() === `${SUM}${crc32(body)}}` ? JSON.parse(`${body}}`) : undefined;
 }
 
-/** Calls `visit` for each line that has its newline. Returns their size in bytes, and what follows them. */
-function readLines(file: string, visit: (line: string) => void): { bytes: number; tail: string } {
+/** Calls `visit` for each line that has its newline. Returns where they end, and what follows them. */
+function readLines(file: string, from: number, visit: (line: string) => void): { bytes: number; tail: string } {
   const descriptor = fs.openSync(file, "r");
-  let bytes = 0;
+  let bytes = from;
   let rest = Buffer.alloc(0);
   try {
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-    for (let size = fs.readSync(descriptor, chunk); size > 0; size = fs.readSync(descriptor, chunk)) {
+    const read = (): number => fs.readSync(descriptor, chunk, { position: bytes + rest.length });
+    for (let size = read(); size > 0; size = read()) {
       const data = Buffer.concat([rest, chunk.subarray(0, size)]);
       let start = 0;
       for (let end = data.indexOf(NEWLINE); end >= 0; end = data.indexOf(NEWLINE, start)) {
@@ -49,12 +50,12 @@ export interface JournalRead {
   unterminated?: boolean;
 }
 
-/** Passes each sound entry to `visit`, in order, in constant memory. A torn last line is ignored. */
-export function readJournal<T extends object>(file: string, visit: (entry: T) => void): JournalRead {
+/** Passes each sound entry to `visit`, in order, in constant memory. A torn last line is ignored. `from` is where a line begins. */
+export function readJournal<T extends object>(file: string, visit: (entry: T) => void, from = 0): JournalRead {
   if (!fs.existsSync(file)) return { damaged: [], bytes: 0 };
   const damaged: number[] = [];
   let number = 0;
-  const { bytes, tail } = readLines(file, (line) => {
+  const { bytes, tail } = readLines(file, from, (line) => {
     const entry = parseLine<T>(line);
     number += 1;
     if (entry) visit(entry);

@@ -110,8 +110,8 @@ function decode(line: Line): RunEvent {
 
 export const journalPath = (folder: string): string => path.join(folder, "journal.jsonl");
 
-export const readEvents = (folder: string, visit: (event: RunEvent) => void): JournalRead =>
-  readJournal<Line>(journalPath(folder), (line) => visit(decode(line)));
+export const readEvents = (folder: string, visit: (event: RunEvent) => void, from?: number): JournalRead =>
+  readJournal<Line>(journalPath(folder), (line) => visit(decode(line)), from);
 
 export function openEvents(folder: string, read: JournalRead): JournalWriter<RunEvent> {
   const { append, close } = openJournal<Line>(journalPath(folder), read);

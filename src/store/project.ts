@@ -19,6 +19,8 @@ export interface Project {
   files?: ReadonlyMap<string, MemoryFile>;
   /** The encoding of any named file that is not UTF-8. */
   encoding?: string;
+  /** Given by a process that looks at the same runs again and again. See `kept-runs.ts`. */
+  keptRuns?: Map<string, unknown>;
   /** Called before a run is read that will fill much memory. No timer can fire while it is read. */
   onLargeRun?(): void;
 }

@@ -9,6 +9,7 @@ import { some } from "../text/words.ts";
 import { ingestAnswerFile, ingestAnswerFiles } from "./answer-files.ts";
 import { loadManifest, loadStudy, raiseFormat } from "./frozen.ts";
 import type { JournalRead } from "./journal.ts";
+import { keptRun, type LoadedRun } from "./kept-runs.ts";
 import { journalPath, openEvents, readEvents } from "./lines.ts";
 import { lock, tryLock } from "./lock.ts";
 import { type OpenRun, type Run, UNDER_NEXUS, type WritableRun } from "./open-run.ts";
@@ -34,7 +35,7 @@ function approvedManifest(project: Project, folder: string): Manifest {
 
 type ProcedureOf = (study: Study) => Procedure;
 
-function loadRun(folder: string, manifest: Manifest, procedureOf: ProcedureOf): { run: Run; read: JournalRead } {
+function loadRun(folder: string, manifest: Manifest, procedureOf: ProcedureOf): LoadedRun {
   const study = loadStudy(folder, manifest);
   const state = emptyState();
   const read = readEvents(folder, (event) => apply(state, event));
@@ -87,7 +88,9 @@ export function createRunStore(procedureOf: ProcedureOf): RunStore {
     readRun(project, typed, { peek = false } = {}) {
       const folder = findRun(project, typed);
       const stamp = journalStamp(folder);
-      const { run, read } = loadRun(folder, approvedManifest(project, folder), procedureOf);
+      const manifest = approvedManifest(project, folder);
+      const load = (): LoadedRun => loadRun(folder, manifest, procedureOf);
+      const { run, read } = peek && project.keptRuns ? keptRun(project.keptRuns, folder, manifest, load) : load();
       const events: RunEvent[] = [];
       ingestAnswerFiles(appending(run, (event) => events.push(event)));
       if (events.length && !peek) journalIfIdle(folder, stamp, read, events);

@@ -34,7 +34,7 @@ async function openBrowser(address: string): Promise<void> {
 export async function serve(flags: object, { signal, ...given }: Context): Promise<void> {
   const { port, open, json } = parseInput(input, flags);
   const notify = (text: string): void => given.onProgress?.({ type: "note", text });
-  const context = { ...given, confirm: undefined, onProgress: undefined };
+  const context = { ...given, confirm: undefined, onProgress: undefined, keptRuns: new Map() };
   const secrets = { token: newSecret(), ticket: newSecret() };
   const work = new Work();
   const app = createApp(createActions(work), secrets, context);
