@@ -61,6 +61,8 @@ export interface Results<D extends BaseDefinition = BaseDefinition, S = BaseSumm
   cut?(study: Study<D>, state: State, cut: Cut): S;
   view(summary: S, medium: "terminal" | "file"): Doc;
   report(summary: S, study: Study<D>, state: State): ReportContent;
+  /** Given where an answer's fields are questions: one of them in its own words. */
+  askOf?(study: Study<D>, field: string): string;
   /** Given where those who answered can be asked one more question. */
   followUp?(study: Study<D>, state: State, input: FollowUpInput): Omit<FollowUp, "number">;
   /** What an export has, besides the answers. */

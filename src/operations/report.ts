@@ -60,6 +60,14 @@ function pageOf(run: Run, { sections, material, method = [], failures, ...conten
   };
 }
 
+/** A run's report as it stands. It writes nothing. */
+export async function reportOf(run: Run, { material = false } = {}): Promise<{ page: Page; content: ReportContent }> {
+  const { study, state } = run;
+  const results = await kindOf(study.manifest).results();
+  const content = results.report(results.summarize(study, state), study, state);
+  return { page: pageOf(run, material ? content : { ...content, material: undefined }), content };
+}
+
 function openCommand(file: string): string {
   if (process.platform === "win32") return `start "" "${file}"`;
   return `${process.platform === "darwin" ? "open" : "xdg-open"} ${shellWord(file)}`;
@@ -80,13 +88,12 @@ export const report = operation({
     if (out && !/\.html?$/i.test(out))
       throw new MootError("invalid-input", `--out ${out} must end in .html, as in --out report.html.`);
     const run = readRun(context, typed);
-    const { study, state } = run;
-    const results = await kindOf(study.manifest).results();
-    const content = results.report(results.summarize(study, state), study, state);
+    const { study } = run;
+    const { page, content } = await reportOf(run, { material });
     const finish = nextToFinish(run);
     const { renderPage } = await import("../render/page.ts");
-    const page = renderPage(pageOf(run, material ? content : { ...content, material: undefined }));
-    const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, page));
+    const text = renderPage(page);
+    const file = await writeOutput(context, out, path.join(run.folder, "report.html"), (to) => writeAtomic(to, text));
     return {
       status: "reported",
       run: study.manifest.id,

@@ -1,11 +1,14 @@
 import path from "node:path";
 import * as z from "zod";
+import { followUpsOf } from "../engine/added/follow-up.ts";
 import { jsonSchemaOf } from "../engine/answer-schema.ts";
 import type { JsonSchema } from "../engine/call.ts";
+import type { Job } from "../engine/jobs.ts";
 import { findJobs } from "../engine/procedure.ts";
 import { respondentName } from "../engine/provenance.ts";
 import { type JobStatus, statusOf } from "../engine/state.ts";
-import { readRun } from "../kinds/index.ts";
+import { kindOf, readRun } from "../kinds/index.ts";
+import { fieldLabel, type Told, tell } from "../kinds/told.ts";
 import { type Doc, heading, notice, paragraph, verbatim } from "../render/doc.ts";
 import type { Result } from "../runner/context.ts";
 import type { Card } from "../spec/card.ts";
@@ -13,14 +16,19 @@ import { argument, someText } from "../spec/option.ts";
 import type { Picture } from "../spec/picture.ts";
 import { type Exchange, exchangesOf } from "../store/exchanges.ts";
 import { type Attempt, readAttempts } from "../store/lines.ts";
+import type { Run } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
 import { readSent } from "../store/sent.ts";
 import { operation } from "./operation.ts";
 
 export interface ShownJob {
   job: string;
+  /** Its version, round or repeat, in words. */
+  title?: string;
   variant?: string;
   standing: JobStatus;
+  /** The answer that counts, under the questions' own words. */
+  told?: Told[];
   schema: JsonSchema;
   /** The pictures that go with each of its briefs, in order. Each `file` is a whole path. */
   pictures?: Omit<Picture, "data">[];
@@ -52,6 +60,51 @@ function viewExchange({ brief, attempt, rebuilt }: Exchange, place: number): Doc
   return [paragraph(title), ...sent, ...part("received", attempt.reply)];
 }
 
+/** What tells a job from the others that are shown with it. */
+function titleOf({ study }: Run, job: Job, all: Job[]): string | undefined {
+  const varies = (key: "card" | "round" | "repeat"): boolean => all.some((other) => other[key] !== job[key]);
+  const parts = [
+    varies("card") && job.card.id,
+    job.added && "Follow-up",
+    study.manifest.variants[job.variant]?.name,
+    varies("round") && `Round ${job.round}`,
+    varies("repeat") && `Asking ${job.repeat + 1}`,
+  ];
+  return parts.filter(Boolean).join(" · ") || undefined;
+}
+
+export async function showUnit(run: Run, unit: string): Promise<ShowResult> {
+  const { study, state, procedure } = run;
+  const { id, variants } = study.manifest;
+  const { askOf } = await kindOf(study.manifest).results();
+  const jobs = findJobs(run, unit);
+  const cardIds = new Set(jobs.map(({ card }) => card.id));
+  const attempts = [...cardIds].flatMap((card) => readAttempts(run.folder, card));
+  const jobIds = jobs.map((job) => job.id);
+  const sent = readSent(run.folder, jobIds);
+  const shown = jobs.map((job): ShownJob => {
+    const ownAttempts = attempts.filter(({ attempt }) => attempt.job === job.id);
+    const ownSent = sent.filter((brief) => brief.job === job.id);
+    const { pictures = [] } = procedure.brief(job, state);
+    const files = pictures.map(({ data: _, ...facts }) => ({ ...facts, file: path.join(run.folder, facts.file) }));
+    const schema = procedure.answerSchema(job);
+    const answer = state.jobs.get(job.id)?.answer;
+    const followUp = followUpsOf(state).find(({ number }) => job.id.endsWith(`+${number}`));
+    const askFor = (field: string): string => followUp?.ask ?? askOf?.(study, field) ?? fieldLabel(field);
+    return {
+      job: job.id,
+      title: titleOf(run, job, jobs),
+      variant: variants[job.variant]?.name || undefined,
+      standing: statusOf(state.jobs.get(job.id)),
+      told: answer && tell(schema, answer, askFor),
+      schema: ownSent.at(-1)?.schema ?? jsonSchemaOf(schema),
+      pictures: files.length ? files : undefined,
+      exchanges: exchangesOf(run, job, ownAttempts, ownSent),
+    };
+  });
+  return { status: "shown", run: id, card: jobs[0].card, jobs: shown, next: `moot tally ${id}` };
+}
+
 export const show = operation({
   summary: "show exactly what a unit was sent and what came back",
   example: "show latest B001",
@@ -59,30 +112,7 @@ export const show = operation({
   tool: "moot_look",
   isRepeatable: true,
   input: z.strictObject({ run: runName, unit: argument(someText, "the id of a unit, an item or one job") }),
-  async run(options, context): Promise<ShowResult> {
-    const run = readRun(context, options.run);
-    const { id, variants } = run.study.manifest;
-    const jobs = findJobs(run, options.unit);
-    const cardIds = new Set(jobs.map(({ card }) => card.id));
-    const attempts = [...cardIds].flatMap((card) => readAttempts(run.folder, card));
-    const jobIds = jobs.map((job) => job.id);
-    const sent = readSent(run.folder, jobIds);
-    const shown = jobs.map((job): ShownJob => {
-      const ownAttempts = attempts.filter(({ attempt }) => attempt.job === job.id);
-      const ownSent = sent.filter((brief) => brief.job === job.id);
-      const { pictures = [] } = run.procedure.brief(job, run.state);
-      const files = pictures.map(({ data: _, ...facts }) => ({ ...facts, file: path.join(run.folder, facts.file) }));
-      return {
-        job: job.id,
-        variant: variants[job.variant]?.name || undefined,
-        standing: statusOf(run.state.jobs.get(job.id)),
-        schema: ownSent.at(-1)?.schema ?? jsonSchemaOf(run.procedure.answerSchema(job)),
-        pictures: files.length ? files : undefined,
-        exchanges: exchangesOf(run, job, ownAttempts, ownSent),
-      };
-    });
-    return { status: "shown", run: id, card: jobs[0].card, jobs: shown, next: `moot tally ${id}` };
-  },
+  run: ({ run, unit }, context) => showUnit(readRun(context, run), unit),
   view: ({ jobs }) =>
     jobs.flatMap(({ job, variant, standing, pictures = [], exchanges }) => [
       heading(2, `=== ${job}${variant ? ` (${variant})` : ""}: ${standing} ===`),

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Doc, ReportContent } from "./doc.ts";
 import { renderBlock } from "./html.ts";
-import { html, line, trusted } from "./markup.ts";
+import { type Html, html, line, trusted } from "./markup.ts";
 import { STYLE } from "./style.ts";
 
 export interface Page extends Pick<ReportContent, "title" | "tested" | "finding" | "more" | "summary"> {
@@ -16,18 +16,20 @@ export interface Page extends Pick<ReportContent, "title" | "tested" | "finding"
 const policy = (): string =>
   `default-src 'none'; img-src data:; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; form-action 'none'`;
 
+function renderContent({ title, tested, finding, more = [], summary, facts, body }: Page): Html {
+  return html`<header><p class="facts">${line(facts.join(" · "))}</p><h1>${line(title)}</h1>
+${tested && html`<p class="tested">${line(tested)}</p>`}<p class="finding">${line(finding)}</p>
+${more.length > 0 && html`<p class="more">${line(more.join(" "))}</p>`}${summary.map((block) => renderBlock(block))}</header>
+${body.map((block) => html`${renderBlock(block)}\n`)}`;
+}
+
+/** A page's disclosure and content, to stand within another page. */
+export const renderReport = (page: Page): Html =>
+  html`<p class="notice" role="note">${page.disclosure}</p><div class="report">${renderContent(page)}</div>`;
+
 /** One file that needs nothing else. The same page gives the same bytes. */
-export function renderPage({
-  title,
-  tested,
-  finding,
-  more = [],
-  summary,
-  disclosure,
-  facts,
-  body,
-  footer,
-}: Page): string {
+export function renderPage(page: Page): string {
+  const { title, disclosure, footer } = page;
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -40,10 +42,7 @@ export function renderPage({
 <body>
 <aside class="disclosure" aria-label="Disclosure"><p>${disclosure}</p></aside>
 <main class="report">
-<header><p class="facts">${line(facts.join(" · "))}</p><h1>${line(title)}</h1>
-${tested && html`<p class="tested">${line(tested)}</p>`}<p class="finding">${line(finding)}</p>
-${more.length > 0 && html`<p class="more">${line(more.join(" "))}</p>`}${summary.map(renderBlock)}</header>
-${body.map((block) => html`${renderBlock(block)}\n`)}</main>
+${renderContent(page)}</main>
 <footer>${footer}</footer>
 </body>
 </html>

@@ -5,10 +5,12 @@ import { themeColumns } from "./open/columns.ts";
 import { computeTally, type Tally } from "./tally/tally.ts";
 import type { PollTraits } from "./traits.ts";
 import { layoutTally, pollReport } from "./view/tally.ts";
+import { fieldAsk } from "./view/themes.ts";
 
 export const pollResults = (traits: PollTraits): Results<Definition, { tally: Tally }> => ({
   summarize: (study, state) => ({ tally: computeTally(study, state, traits) }),
   cut: (study, state, cut) => ({ tally: computeTally(study, state, traits, cut) }),
+  askOf: ({ definition }, field) => fieldAsk(definition, field),
   followUp: traits.writesFiles ? undefined : pollFollowUp,
   columns: themeColumns,
   view: ({ tally }) => layoutTally(tally, traits),

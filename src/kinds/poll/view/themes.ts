@@ -9,9 +9,12 @@ import {
   shortTable,
   table,
 } from "../../../render/doc.ts";
-import { clip, count, wholePercent } from "../../../text/words.ts";
+import { capitalized, clip, count, wholePercent } from "../../../text/words.ts";
+import type { Definition } from "../definition.ts";
+import { openFields } from "../open/fields.ts";
 import type { CountedTheme, OpenFigures, ThemeCount, TypicalQuote } from "../open/themes.ts";
 import type { Tally } from "../tally/tally.ts";
+import { askOf } from "../tally/words.ts";
 import { groupName, rowsFor, shownGroups } from "./wording.ts";
 
 const QUOTE_MAX = 400;
@@ -27,6 +30,13 @@ export const REASON_HEADS: Record<NonNullable<OpenFigures["reasonsOf"]>, ColumnH
   others: { title: "Why others differ", side: "against" },
   all: { title: "Their reasons" },
 };
+
+/** A field's question. The reasons that Moot itself asks for go by their headings. */
+export function fieldAsk(definition: Definition, field: string): string {
+  const reasons = definition.method === "shares" ? openFields(definition, []) : [];
+  const side = reasons.find(({ id }) => id === field)?.reasonsOf;
+  return side ? REASON_HEADS[side].title : capitalized(askOf(definition, field));
+}
 
 export function quotesOf(quotes: TypicalQuote[], max = QUOTE_MAX): QuoteColumn["quotes"] {
   return quotes.map(({ unit, text, traits }) => {

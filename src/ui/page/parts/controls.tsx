@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Html } from "../../../render/markup.ts";
+import { patch } from "./patch.ts";
 
 /** Names the view in the browser's tab and history. */
 export function useTitle(title: string): void {
@@ -74,9 +75,15 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
 }
 
 /** The only place where markup enters the page. It comes from the report's renderer, which escapes all text. */
-export const Markup = ({ html, class: name }: { html: Html; class?: string }) => (
-  <div class={name} dangerouslySetInnerHTML={{ __html: html.markup }} />
-);
+export function Markup({ html, class: name }: { html: Html; class?: string }) {
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const parsed = document.createElement("template");
+    parsed.innerHTML = html.markup;
+    if (box.current) patch(box.current, parsed.content);
+  }, [html.markup]);
+  return <div ref={box} class={name} />;
+}
 
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
   return (
