@@ -12,7 +12,8 @@ import { listFolder } from "../store/files.ts";
 import { lockHolder } from "../store/lock.ts";
 import { nextForHost } from "../store/next-command.ts";
 import { isUnderNexus, type Run } from "../store/open-run.ts";
-import { runName } from "../store/runs.ts";
+import { journalStamp } from "../store/run.ts";
+import { findRun, runName } from "../store/runs.ts";
 import { lines } from "../text/escape.ts";
 import { operation } from "./operation.ts";
 
@@ -31,6 +32,8 @@ export interface InspectResult
   pause?: string;
   disclosure: string;
   warnings: string[];
+  /** Changes whenever the run does. */
+  version: string;
 }
 
 function stateOf(run: Run, briefed: number): InspectResult["state"] {
@@ -64,6 +67,8 @@ export const inspect = operation({
   isRepeatable: true,
   input: z.strictObject({ run: runName }),
   async run(input, context): Promise<InspectResult> {
+    // Taken first, so that what comes while the run is read changes it once more.
+    const stamp = journalStamp(findRun(context, input.run));
     const run = readRun(context, input.run, { peek: true });
     const { id, kind, approval, seed, calls, createdAt, n } = run.study.manifest;
     const { title, disclosure } = run.study.definition;
@@ -85,6 +90,7 @@ export const inspect = operation({
       pause: state === "unfinished" ? (run.state.records.get("pause") as string | undefined) : undefined,
       disclosure,
       warnings: run.state.warnings,
+      version: `${stamp} ${state} ${counts.valid} ${counts.invalid}`,
       next: verb ? `moot ${verb} ${id}` : nextForHost(run),
     };
   },

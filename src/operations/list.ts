@@ -1,16 +1,21 @@
+import path from "node:path";
 import * as z from "zod";
 import { MootError } from "../error.ts";
+import { kindOf } from "../kinds/index.ts";
 import { type Doc, paragraph, table } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
-import { flag, size } from "../spec/option.ts";
-import { createdAt, runIds } from "../store/runs.ts";
-import { clip } from "../text/words.ts";
+import { flag, option, size } from "../spec/option.ts";
+import { loadManifest, loadStudy } from "../store/frozen.ts";
+import { createdAt, runFolder, runIds } from "../store/runs.ts";
+import { clip, quoted } from "../text/words.ts";
 import { type InspectResult, inspect } from "./inspect.ts";
 import { operation } from "./operation.ts";
 
 export interface ListedRun extends Partial<Pick<InspectResult, "kind" | "title" | "valid" | "calls">> {
   run: string;
   createdAt: string;
+  /** Its kind, in words. */
+  label?: string;
   /** As `inspect` gives it, or why the run does not open: `needs-approval`, `damaged`. */
   state: string;
 }
@@ -18,6 +23,7 @@ export interface ListedRun extends Partial<Pick<InspectResult, "kind" | "title" 
 export interface ListResult extends Result {
   status: "listed";
   total: number;
+  search?: string;
   runs: ListedRun[];
 }
 
@@ -26,15 +32,36 @@ async function summarize(context: Context, stamp: { run: string; createdAt: stri
     const { state, kind, title, valid, calls, jobs } = await inspect({ run: stamp.run }, context);
     // A run may end without all the calls that it was allowed, and may gain jobs.
     const isOver = state === "complete" || state === "tallied";
-    return { ...stamp, state, kind, title, valid, calls: isOver ? jobs : Math.max(calls, jobs) };
+    return {
+      ...stamp,
+      state,
+      kind,
+      label: kindOf({ kind }).label,
+      title,
+      valid,
+      calls: isOver ? jobs : Math.max(calls, jobs),
+    };
   } catch (error) {
     if (error instanceof MootError) return { ...stamp, state: error.code };
     throw error;
   }
 }
 
-function view({ runs, total }: ListResult): Doc | string {
-  if (total === 0) return "This project has no runs yet.";
+/** A run that does not open is found by its id alone. */
+function mentionsAll(folder: string, words: string[]): boolean {
+  const texts = [path.basename(folder)];
+  try {
+    const { definition, template, contexts } = loadStudy(folder, loadManifest(folder));
+    texts.push(definition.kind, definition.title, template, ...Object.values(contexts));
+  } catch (error) {
+    if (!(error instanceof MootError)) throw error;
+  }
+  const lowered = texts.map((text) => text.toLowerCase());
+  return words.every((word) => lowered.some((text) => text.includes(word)));
+}
+
+function view({ runs, total, search }: ListResult): Doc | string {
+  if (total === 0) return search ? `No run mentions ${quoted(search)}.` : "This project has no runs yet.";
   const answers = ({ valid, calls }: ListedRun): string => (calls ? `${valid}/${calls}` : "");
   const rows = runs.map((run) => [run.run, run.kind ?? "", run.state, answers(run), clip(run.title ?? "", 50)]);
   const more = total > runs.length ? [paragraph(`${total - runs.length} older; --limit shows more.`)] : [];
@@ -50,13 +77,26 @@ export const list = operation({
   input: z.strictObject({
     limit: flag(size.default(20), "<count>", "how many (default: 20)"),
     offset: flag(z.int().min(0).default(0), "<count>", "how many of the newest to pass over"),
+    search: option(
+      z.string().max(200),
+      "<words>",
+      "only runs with all these words in their id, kind, title, questions or material",
+    ),
   }),
-  async run({ limit, offset }, context): Promise<ListResult> {
-    const stamps = runIds(context).map((run) => ({ run, createdAt: createdAt(context, run) }));
+  async run({ limit, offset, search = "" }, context): Promise<ListResult> {
+    const words = search.toLowerCase().match(/\S+/g) ?? [];
+    const found = runIds(context).filter((run) => words.length === 0 || mentionsAll(runFolder(context, run), words));
+    const stamps = found.map((run) => ({ run, createdAt: createdAt(context, run) }));
     stamps.sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1));
     const runs: ListedRun[] = [];
     for (const stamp of stamps.slice(offset, offset + limit)) runs.push(await summarize(context, stamp));
-    return { status: "listed", total: stamps.length, runs, next: runs[0] ? `moot inspect ${runs[0].run}` : "moot new" };
+    return {
+      status: "listed",
+      total: stamps.length,
+      search: search || undefined,
+      runs,
+      next: runs[0] ? `moot inspect ${runs[0].run}` : "moot new",
+    };
   },
   view,
 });

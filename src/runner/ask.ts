@@ -22,7 +22,7 @@ async function reserve(session: RunSession, client: ModelClient, call: Call): Pr
   const pay = await costCap.reserve(mostUsd);
   if (!pay) {
     const cause = `up to ${dollars(costCap.spentUsd)} is spent, and the next call may cost ${dollars(costCap.needed(mostUsd))}`;
-    const message = `The cost cap of ${dollars(costCap.capUsd)} could be passed: ${cause}. Resume with a higher --max-cost.`;
+    const message = `The cost cap of ${dollars(costCap.capUsd)} could be passed: ${cause}. Resume with a higher cap (--max-cost).`;
     pause({ code: "cost-cap", message });
   }
   if (!paused.aborted) return pay;

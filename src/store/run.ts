@@ -57,7 +57,7 @@ const appending = (run: Run, write: (event: RunEvent) => void): WritableRun => (
   },
 });
 
-function journalStamp(folder: string): string {
+export function journalStamp(folder: string): string {
   const stat = fs.statSync(journalPath(folder), { throwIfNoEntry: false });
   return `${stat?.size} ${stat?.mtimeMs}`;
 }

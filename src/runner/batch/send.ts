@@ -29,7 +29,10 @@ function nextOwed({ again, unsent, session, client }: BatchSession): QueuedJob |
 
 function pauseOnCap({ pause }: RunSession, { leftUsd }: CostCap, mostUsd: number): void {
   const cause = `${dollars(Math.max(0, leftUsd))} of it is left, and the next call may cost ${dollars(mostUsd)}`;
-  pause({ code: "cost-cap", message: `The cost cap could be passed: ${cause}. Resume with a higher --max-cost.` });
+  pause({
+    code: "cost-cap",
+    message: `The cost cap could be passed: ${cause}. Resume with a higher cap (--max-cost).`,
+  });
 }
 
 /** Fills one batch, up to the backend's limits and the cost cap. */

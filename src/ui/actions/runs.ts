@@ -5,6 +5,6 @@ import { offer } from "./action.ts";
 
 export const runActions = {
   doctor: offer(doctor, []),
-  list: offer(list, ["limit", "offset"]),
+  list: offer(list, ["limit", "offset", "search"]),
   inspect: offer(inspect, ["run"]),
 };

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { auditKey } from "../../engine/audit.ts";
 import { MootError } from "../../error.ts";
 import type { Failure } from "../../failure.ts";
-import type { DriveResult } from "../../kinds/drive.ts";
 import { ask } from "../../operations/ask.ts";
 import { audit } from "../../operations/audit.ts";
 import { resume } from "../../operations/resume.ts";
@@ -9,6 +9,8 @@ import { run } from "../../operations/run.ts";
 import { themes } from "../../operations/themes.ts";
 import { BackgroundCall } from "../../runner/background-call.ts";
 import type { Context, Progress, Result } from "../../runner/context.ts";
+import type { ForecastResult } from "../../runner/forecast.ts";
+import { loadAudits } from "../../store/audits.ts";
 import { type AnyAction, action, offer } from "./action.ts";
 
 const KEPT_ENDED = 32;
@@ -38,6 +40,13 @@ export const workRequest = z.strictObject({
 export const doWork = ({ task, input }: WorkRequest, context: Context): Promise<Result> =>
   (TASKS[task] as AnyAction)(input as never, context) as Promise<Result>;
 
+/** What the work would take, with the audit of each model that would answer. */
+async function forecast({ task, input }: WorkRequest, context: Context) {
+  const plan = (await doWork({ task, input: { ...input, dryRun: true } } as WorkRequest, context)) as ForecastResult;
+  const audits = loadAudits(context);
+  return { ...plan, forecast: plan.forecast.map((own) => ({ ...own, audit: audits[auditKey(own)] })) };
+}
+
 /** How a piece of work stands. */
 export interface WorkStatus {
   id: string;
@@ -45,14 +54,12 @@ export interface WorkStatus {
   notes: string[];
   latest?: Progress;
   question?: string;
-  ended?: { status: string; message?: string };
+  ended?: { isDeclined: boolean; failure?: string };
 }
 
 function statusOf({ pendingId: id, run, notes, latest, question, result }: BackgroundCall): WorkStatus {
-  const { error, reason, message } = (result ?? {}) as Partial<Pick<Failure, "error"> & Pick<DriveResult, "reason">> & {
-    message?: string;
-  };
-  const ended = result && { status: result.status, message: error?.message ?? reason ?? message };
+  const { error, message } = (result ?? {}) as Partial<Pick<Failure, "error"> & Pick<ForecastResult, "message">>;
+  const ended = result && { isDeclined: result.status === "needs-approval", failure: error?.message ?? message };
   return { id, run: run ?? result?.run, notes, latest, question: question?.text, ended };
 }
 
@@ -86,6 +93,7 @@ export class Work {
 const byId = z.strictObject({ id: z.string() });
 
 export const workActions = (work: Work) => ({
+  forecast: action(workRequest, forecast),
   start: action(workRequest, (request, context) => work.start(request, context)),
   work: action(z.strictObject({}), () => ({ work: work.all() })),
   reply: action(byId.extend({ agrees: z.boolean() }), ({ id, agrees }) => {

@@ -8,6 +8,7 @@ import { Models } from "./home/models.tsx";
 import { Empty, Title } from "./parts/controls.tsx";
 import { followAddress, route } from "./parts/route.ts";
 import { RunScreen } from "./run/run.tsx";
+import { Starting } from "./run/starting.tsx";
 
 /** By the first part of the address. */
 const SCREENS = new Map<string | undefined, ComponentType>([
@@ -15,6 +16,7 @@ const SCREENS = new Map<string | undefined, ComponentType>([
   ["studies", Compose],
   ["runs", Runs],
   ["run", RunScreen],
+  ["starting", Starting],
   ["compare", Compare],
   ["models", Models],
 ]);

@@ -1,5 +1,11 @@
+import { useState } from "preact/hooks";
 import type { WorkRequest } from "../../actions/work.ts";
-import { Dialog } from "../parts/controls.tsx";
+import { call } from "../parts/api.ts";
+import { Dialog, Field } from "../parts/controls.tsx";
+import { Failed, Loaded, useAttempt, useLoad } from "../parts/load.tsx";
+import { go, href } from "../parts/route.ts";
+import { type Backends, backendLabel, loadBackends, usableBackends } from "./backends.ts";
+import { Forecast } from "./forecast.tsx";
 
 interface LaunchProps {
   title: string;
@@ -7,9 +13,96 @@ interface LaunchProps {
   onClose(): void;
 }
 
+/** As typed. An empty text leaves the choice to the run or the settings. */
+interface Choices {
+  backend: string;
+  model: string;
+  cap: string;
+}
+
+function withChoices({ task, input }: WorkRequest, { backend, model, cap }: Choices): WorkRequest {
+  const chosen = {
+    backend: backend || undefined,
+    model: model.trim() || undefined,
+    maxCost: cap ? Number(cap) : undefined,
+  };
+  return { task, input: { ...input, ...chosen } } as WorkRequest;
+}
+
+function Approval({ request, backends, onClose }: Omit<LaunchProps, "title"> & { backends: Backends }) {
+  const [choices, setChoices] = useState<Choices>({ backend: String(request.input.backend ?? ""), model: "", cap: "" });
+  const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
+  const chosen = withChoices(request, choices);
+  const plan = useLoad(() => call("forecast", chosen), [choices.backend, choices.model.trim()]);
+  const start = useAttempt(async () => {
+    const { id } = await call("start", { ...chosen, input: { ...chosen.input, approved: true } } as WorkRequest);
+    go(href(["starting", id]));
+  });
+  const usual =
+    "run" in request.input ? "As this run was answered" : `${backendLabel(backends.defaultBackend)} (the default)`;
+  return (
+    <>
+      <Field label="Who answers">
+        {(control) => (
+          <select
+            {...control}
+            value={choices.backend}
+            onChange={(e) => choose({ backend: e.currentTarget.value, model: "" })}
+          >
+            <option value="">{usual}</option>
+            {usableBackends(backends).map(({ name, state }) => (
+              <option key={name} value={name}>
+                {backendLabel(name) + (state === "ok" ? "" : " (a download)")}
+              </option>
+            ))}
+          </select>
+        )}
+      </Field>
+      <div class="pair">
+        <Field label="Model" hint="Leave it empty for the usual one.">
+          {(control) => (
+            <input {...control} value={choices.model} onInput={(e) => choose({ model: e.currentTarget.value })} />
+          )}
+        </Field>
+        <Field label="Spend at most, in US dollars" hint="The run pauses before it would cost more.">
+          {(control) => (
+            <input
+              {...control}
+              type="number"
+              min="0"
+              step="any"
+              value={choices.cap}
+              onInput={(e) => choose({ cap: e.currentTarget.value })}
+            />
+          )}
+        </Field>
+      </div>
+      <div class="plan">
+        <Loaded from={plan} waiting="Working out the calls and the cost…">
+          {(data) => <Forecast plan={data} />}
+        </Loaded>
+      </div>
+      {start.error && <Failed error={start.error} />}
+      <div class="row buttons">
+        <button type="button" onClick={onClose}>
+          Not now
+        </button>
+        <button type="button" class="primary" disabled={!plan.data || start.isBusy} onClick={() => start.attempt()}>
+          Approve and start
+        </button>
+      </div>
+    </>
+  );
+}
+
 /** Shows who will answer and what it will take, and starts the work on approval. It then goes to the run. */
-export const Launch = ({ title, onClose }: LaunchProps) => (
-  <Dialog title={title} onClose={onClose}>
-    {null}
-  </Dialog>
-);
+export function Launch({ title, request, onClose }: LaunchProps) {
+  const backends = useLoad(loadBackends, []);
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Loaded from={backends} waiting="Looking for models…">
+        {(data) => <Approval request={request} backends={data} onClose={onClose} />}
+      </Loaded>
+    </Dialog>
+  );
+}
