@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { type Bill, bill, type Prompt, textsOf } from "./billing.ts";
 import { aboutCode } from "./review-replies.ts";
+import { variedText } from "./varied-text.ts";
 
 export interface Rules {
   delayMs: number;
@@ -15,6 +16,8 @@ export interface Rules {
   port?: number;
   /** It reports the defects that a brief's code has, and gives a council notes of a usual length. */
   reviewsCode?: boolean;
+  /** Every list and text is as long as its schema allows. */
+  isWordy?: boolean;
 }
 
 /** What the provider saw. It prints this when it is stopped. */
@@ -24,6 +27,8 @@ interface Schema {
   type?: string | string[];
   enum?: unknown[];
   items?: Schema;
+  maxItems?: number;
+  maxLength?: number;
   properties?: Record<string, Schema>;
 }
 
@@ -44,8 +49,18 @@ function sample(schema: Schema, n: number): unknown {
   return `It would save me about ${n} minutes a year, though I would want to try it before paying.`;
 }
 
-function replyTo(request: Request, n: number, reviewsCode = false): string {
+/** The longest answer that fits. */
+function wordySample(schema: Schema, n: number): unknown {
+  const { items, properties, maxItems = 20, maxLength = 1000 } = schema;
+  if (schema.enum) return sample(schema, n);
+  if (items) return Array.from({ length: maxItems }, () => wordySample(items, n));
+  if (!properties) return variedText(maxLength);
+  return Object.fromEntries(Object.entries(properties).map(([key, field]) => [key, wordySample(field, n)]));
+}
+
+function replyTo(request: Request, n: number, { reviewsCode, isWordy }: Rules): string {
   const schema = request.response_format?.json_schema.schema ?? request.output_config?.format.schema ?? {};
+  if (isWordy) return JSON.stringify(wordySample(schema, n));
   if (!reviewsCode) return JSON.stringify(sample(schema, n));
   const brief = textsOf(request).join("");
   return JSON.stringify({ ...(sample(schema, n) as object), ...aboutCode(schema.properties ?? {}, brief, n) });
@@ -69,7 +84,8 @@ function message({ model }: Request, text: string, { tokens, read, written }: Bi
   return { type: "message", role: "assistant", model, content, stop_reason: "end_turn", usage };
 }
 
-function provider({ delayMs, limit = Infinity, retryAfterSeconds, reviewsCode }: Rules, traffic: Traffic) {
+function provider(rules: Rules, traffic: Traffic) {
+  const { delayMs, limit = Infinity, retryAfterSeconds } = rules;
   const cache = new Set<string>();
   let atOnce = 0;
   return async (incoming: IncomingMessage): Promise<{ status: number; body: object; headers?: object }> => {
@@ -87,7 +103,7 @@ function provider({ delayMs, limit = Infinity, retryAfterSeconds, reviewsCode }:
     atOnce--;
     billed.publish();
     for (const key of ["tokens", "read", "written"] as const) traffic[key] += billed[key];
-    const reply = replyTo(request, ++traffic.answered, reviewsCode);
+    const reply = replyTo(request, ++traffic.answered, rules);
     return {
       status: 200,
       body: (protocol === "anthropic" ? message : completion)(request, reply, billed),

@@ -7,6 +7,7 @@ import { costsOf, expectCount, on, withProvider } from "../work.ts";
 
 /** Both tools bundle roles of these names. */
 const AGENTS = ["product-manager", "principal-engineer", "product-designer", "product-engineer", "code-reviewer"];
+const TOPIC = "Should the trial ask for a card up front?";
 const NOTES = {
   stance: "Proceed",
   recommendation: "Ask for a card at the end of the trial.",
@@ -20,8 +21,7 @@ const NOTES = {
 
 function sizeOf(quick: boolean) {
   const [rounds, delayMs] = quick ? [1, 200] : [3, 2000];
-  const topic = "Should the trial ask for a card up front?";
-  const run: Command = ["run", rounds, topic, "--agents", AGENTS.join(), "--resolve", "off"];
+  const run: Command = ["run", rounds, TOPIC, "--agents", AGENTS.join(), "--resolve", "off"];
   return { run, delayMs, calls: rounds * AGENTS.length, ideal: (rounds * delayMs) / 1000 };
 }
 
@@ -30,6 +30,12 @@ export async function* council({ quick }: Options): AsyncIterable<Figure> {
   const { run, ideal, ...rules } = sizeOf(quick);
   const measured = await withProvider(stage, rules, (url) => stage.moot(...run, ...on(url)));
   yield* costsOf("moot", measured, { ideal, most: ideal * 1.08 });
+
+  const rounds = quick ? 1 : 5;
+  const largest: Command = ["run", rounds, TOPIC, "--agents", AGENTS.join(), "--resolve", "off", "--approved"];
+  const wordy = { delayMs: 0, isWordy: true, calls: rounds * AGENTS.length };
+  await withProvider(stage, wordy, (url) => stage.moot(...largest, ...on(url)));
+  yield* costsOf("moot report, of the largest council", await stage.moot("report", "latest"), { most: 1 });
 }
 
 export async function* claude({ quick, paths }: Options): AsyncIterable<Figure> {

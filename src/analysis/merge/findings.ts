@@ -1,4 +1,5 @@
-import { cluster, cosines, normalized } from "./merge.ts";
+import { cosines } from "./likeness.ts";
+import { cluster, normalized } from "./merge.ts";
 import { sharedRoots, type Wording, wordingReader } from "./wording.ts";
 
 export interface Remark {

@@ -1,7 +1,8 @@
 import { groupBy } from "../describe.ts";
+import { cosines, fourthRoot, type Matrix, mirrored, rootsInCommon } from "./likeness.ts";
 import { type Specifics, specificsDiffer, specificsOf } from "./specifics.ts";
 import { nameDifferentThings } from "./substitution.ts";
-import { opposed, sharedRoots, type Wording, wordingReader } from "./wording.ts";
+import { opposed, type Wording, wordingReader } from "./wording.ts";
 
 /** One thing that one agent said in one round. */
 export interface Statement {
@@ -21,38 +22,6 @@ export const THRESHOLD = 0.2;
 /** The most that one word in common can be worth. */
 const ONE_WORD = 0.1;
 
-const fourthRoot = (n: number): number => Math.sqrt(Math.sqrt(n));
-
-/** The three-letter pieces of each word. A long word does not outweigh a short one by its full length. */
-function pieces({ words }: Wording): Map<string, number> {
-  const weights = new Map<string, number>();
-  for (const { text } of words) {
-    for (let at = 0; at < text.length; at++) {
-      const piece = ` ${text} `.slice(at, at + 3);
-      weights.set(piece, Math.max(1 / fourthRoot(text.length), weights.get(piece) ?? 0));
-    }
-  }
-  return weights;
-}
-
-/** The TF-IDF cosine of every two wordings. */
-export function cosines(wordings: readonly Wording[]): number[][] {
-  const uses = wordings.flatMap((wording, i) => [...pieces(wording)].map(([piece, weight]) => ({ piece, i, weight })));
-  const dots = wordings.map(() => wordings.map(() => 0));
-  for (const list of groupBy(uses, ({ piece }) => piece).values()) {
-    const rarity = (Math.log((1 + wordings.length) / (1 + list.length)) + 1) ** 2;
-    for (const { i, weight } of list) {
-      const row = dots[i] as number[];
-      for (const other of list) row[other.i] = (row[other.i] as number) + weight * other.weight * rarity;
-    }
-  }
-  const lengths = dots.map((row, i) => Math.sqrt(row[i] as number) || 1);
-  // Rounded, so that the last bit of a logarithm never decides.
-  return dots.map((row, i) =>
-    row.map((dot, j) => Math.round((1e9 * dot) / (lengths[i] as number) / (lengths[j] as number)) / 1e9),
-  );
-}
-
 /** One wording, and the statements that use it. */
 interface Node<S> {
   wording: Wording;
@@ -61,14 +30,26 @@ interface Node<S> {
 }
 
 /** How alike two nodes are; -Infinity keeps them, and any groups that they join, apart. */
-function likeness(a: Node<Statement>, b: Node<Statement>, cosine: number): number {
+function likeness(a: Node<Statement>, b: Node<Statement>, cosine: number, shared: number): number {
   // An agent that lists two statements in one round means them to be different.
   if (a.said.some((x) => b.said.some((y) => x.agent === y.agent && x.round === y.round))) return -Infinity;
   if (specificsDiffer(a.specifics, b.specifics)) return -Infinity;
   if (cosine <= ONE_WORD) return cosine;
-  if (opposed(a.wording, b.wording) || nameDifferentThings(a.wording, b.wording)) return -Infinity;
+  if (opposed(a.wording, b.wording, shared) || nameDifferentThings(a.wording, b.wording, shared)) return -Infinity;
   const needed = Math.min(2, a.wording.roots.size, b.wording.roots.size) || 1;
-  return sharedRoots(a.wording, b.wording) < needed ? ONE_WORD : cosine;
+  return shared < needed ? ONE_WORD : cosine;
+}
+
+function likenesses(nodes: readonly Node<Statement>[]): Matrix {
+  const wordings = nodes.map(({ wording }) => wording);
+  const [scores, shared] = [cosines(wordings), rootsInCommon(wordings)];
+  for (const [i, a] of nodes.entries()) {
+    const row = scores[i] as Float64Array;
+    row[i] = 1;
+    for (let j = i + 1; j < nodes.length; j++)
+      row[j] = likeness(a, nodes[j] as Node<Statement>, row[j] as number, shared[i]?.[j] as number);
+  }
+  return mirrored(scores);
 }
 
 interface Group {
@@ -77,7 +58,9 @@ interface Group {
   members: number[];
   agents: string[];
   /** Likeness to each other group, summed over pairs of members. */
-  sums: number[];
+  sums: Float64Array;
+  /** Its affinity to each later group, and 0 elsewhere. */
+  affinities: Float64Array;
 }
 
 /** The mean likeness. It counts for more where it holds between several independent agents on each side. */
@@ -88,20 +71,32 @@ function affinity(a: Group, b: Group): number {
   return mean * fourthRoot((a.agents.length - common) * (b.agents.length - common) || 1);
 }
 
+function weigh(a: Group, b: Group): void {
+  if (a.at < b.at) a.affinities[b.at] = affinity(a, b);
+  else if (b.at < a.at) b.affinities[a.at] = affinity(b, a);
+}
+
 function closestPair(groups: readonly Group[], threshold: number): Group[] {
-  let best = { affinity: threshold, pair: [] as Group[] };
-  for (const [i, a] of groups.entries()) {
-    for (const b of groups.slice(i + 1)) {
-      const score = affinity(a, b);
-      if (score > best.affinity) best = { affinity: score, pair: [a, b] };
+  let [best, first, second] = [threshold, -1, -1];
+  for (const { at, affinities } of groups) {
+    for (let other = at + 1; other < affinities.length; other++) {
+      if ((affinities[other] as number) > best) [best, first, second] = [affinities[other] as number, at, other];
     }
   }
-  return best.pair;
+  return groups.filter(({ at }) => at === first || at === second);
 }
 
 /** Average linkage: joins the two most alike groups until none are alike enough. */
-export function cluster(scores: readonly number[][], agents: readonly string[][], threshold: number): number[][] {
-  const groups = scores.map((row, at): Group => ({ at, members: [at], agents: agents[at] ?? [], sums: [...row] }));
+export function cluster(
+  scores: readonly ArrayLike<number>[],
+  agents: readonly string[][],
+  threshold: number,
+): number[][] {
+  const groups = scores.map((row, at): Group => {
+    const [sums, affinities] = [new Float64Array(row), new Float64Array(row.length)];
+    return { at, members: [at], agents: agents[at] ?? [], sums, affinities };
+  });
+  for (const a of groups) for (const b of groups.slice(a.at + 1)) weigh(a, b);
   for (;;) {
     const [kept, gone] = closestPair(groups, threshold);
     if (!kept || !gone) return groups.map(({ members }) => members.sort((a, b) => a - b));
@@ -112,6 +107,8 @@ export function cluster(scores: readonly number[][], agents: readonly string[][]
       const total = (kept.sums[other.at] as number) + (gone.sums[other.at] as number);
       kept.sums[other.at] = total;
       other.sums[kept.at] = total;
+      other.affinities[gone.at] = 0;
+      weigh(kept, other);
     }
   }
 }
@@ -120,7 +117,10 @@ export type Merge = <S extends Statement>(statements: readonly S[]) => Point<S>[
 
 /** The text without what never changes its meaning: letter case, spacing and the final stop. */
 export function normalized(text: string): string {
-  const spaced = text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+  const spaced = text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\s{2,}|[^\S ]/g, " ");
   return spaced.trim().replace(/[.?!。]$/, "");
 }
 
@@ -128,14 +128,16 @@ export function normalized(text: string): string {
 export function merger(threshold = THRESHOLD): Merge {
   const read = wordingReader();
   return <S extends Statement>(statements: readonly S[]) => {
-    const nodes = [...groupBy(statements, ({ text }) => normalized(text)).values()].map((said): Node<S> => {
-      const { text } = said[0] as S;
-      return { wording: read(text), specifics: specificsOf(text), said };
-    });
+    const byWording = [...groupBy(statements, ({ text }) => normalized(text)).values()];
+    const texts = byWording.map(([first]) => (first as S).text);
+    const specifics = specificsOf(texts);
+    const nodes = byWording.map((said, i) => ({
+      wording: read(texts[i] as string),
+      specifics: specifics[i] as Specifics,
+      said,
+    }));
     const node = (i: number): Node<S> => nodes[i] as Node<S>;
-    const similarities = cosines(nodes.map(({ wording }) => wording));
-    const upper = similarities.map((row, i) => row.map((alike, j) => (i < j ? likeness(node(i), node(j), alike) : 1)));
-    const scores = upper.map((row, i) => row.map((score, j) => (i > j ? (upper[j]?.[i] as number) : score)));
+    const scores = likenesses(nodes);
     const agents = nodes.map(({ said }) => agentsOf({ raisedBy: said }));
     return cluster(scores, agents, threshold).map((members) => {
       const centrality = (i: number): number =>

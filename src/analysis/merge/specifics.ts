@@ -1,3 +1,4 @@
+import { groupBy } from "../describe.ts";
 import { NUMBER_WORDS, UNITS } from "./lexicon.ts";
 
 /** The ways to write one thing, the fullest first: `src/login.ts` and `login.ts`; `30 day` and `30`. */
@@ -13,11 +14,14 @@ interface Name {
 
 /** The particular things that a statement speaks of, in lower case. */
 export interface Specifics {
-  names: Name[];
+  /** The names that are code. */
+  code: Spellings[];
+  /** All names, by their place. */
+  places: Map<string, Name[]>;
   numbers: Spellings[];
   /** The full spelling of each name and number. */
   full: Set<string>;
-  /** All their spellings, and every plain word, since one agent's `limit` may be another's limit. */
+  /** All their spellings, and the plain words that are names elsewhere, since one agent's `limit` may be another's limit. */
   mentioned: Set<string>;
 }
 
@@ -29,6 +33,7 @@ const SEPARATOR = /::|[./\\#]/;
 const MAX_PARTS = 20;
 const QUOTED = /`[^`]+`|(?<!\p{L})["'“‘][^\s"'“”‘’]+["'”’]/gu;
 
+const PLAIN_WORD = /^[a-z]+$/;
 /** An amount such as `49/month` or `30-day`, or a phrase that only looks like code. */
 const NO_NAME = /^(?:\p{Nd}+(?:[-./]\p{Nd}+)*(?:[-/]?\p{L}+)?|e\.g|i\.e|and\/or)$/iu;
 /** A separator, an underscore, a digit, a flag's dashes, an inner capital, or the likes of `Makefile`. */
@@ -44,16 +49,22 @@ function spellingsOf(token: string): Spellings {
 
 function namesIn(text: string): Name[] {
   const quoted = new Set(text.match(QUOTED)?.flatMap((span) => span.match(TOKEN) ?? []));
-  const tokens = [...text.matchAll(TOKEN)];
-  const names = tokens.flatMap(({ 0: token, index }, i): Name[] => {
-    const isCalled = text[index + token.length] === "(";
-    const isCode = isCalled || quoted.has(token) || CODE.test(token);
-    const opensSentence = /(?:^|[.?!] )$/.test(text.slice(Math.max(0, index - 2), index));
+  const tokens = text.match(TOKEN) ?? [];
+  const names: Name[] = [];
+  let end = 0;
+  for (let i = 0; i < tokens.length; i++) {
+    const token = tokens[i] as string;
+    const start = text.indexOf(token, end);
+    end = start + token.length;
+    const isMarked = text[end] === "(" || (quoted.size > 0 && quoted.has(token));
+    if (!isMarked && PLAIN_WORD.test(token)) continue;
+    const isCode = isMarked || CODE.test(token);
+    const opensSentence = /(?:^|[.?!] )$/.test(text.slice(Math.max(0, start - 2), start));
     const hasCapital = /\p{Lu}/u.test(opensSentence ? token.slice(1) : token);
-    if (NO_NAME.test(token) || !(isCode || hasCapital)) return [];
-    const place = `${tokens[i - 1]?.[0] ?? ""} ${tokens[i + 1]?.[0] ?? ""}`.toLowerCase();
-    return [{ spellings: spellingsOf(token), isCode, place }];
-  });
+    if (!(isCode || hasCapital) || NO_NAME.test(token)) continue;
+    const place = `${tokens[i - 1] ?? ""} ${tokens[i + 1] ?? ""}`.toLowerCase();
+    names.push({ spellings: spellingsOf(token), isCode, place });
+  }
   // A short spelling beside the full name would match another file of that name.
   const shortSpellings = new Set(names.flatMap(({ spellings }) => spellings.slice(1)));
   return names.filter(({ spellings }) => !shortSpellings.has(spellings[0]));
@@ -68,30 +79,51 @@ function numbersIn(text: string): Spellings[] {
   });
 }
 
-export function specificsOf(statement: string): Specifics {
-  const text = statement.normalize("NFKC");
+function specificsIn(text: string): Specifics {
   const [names, numbers] = [namesIn(text), numbersIn(text)];
   const all = [...names.map(({ spellings }) => spellings), ...numbers];
-  const words = text.toLowerCase().match(TOKEN) ?? [];
-  return { names, numbers, full: new Set(all.map(([full]) => full)), mentioned: new Set([...all.flat(), ...words]) };
+  return {
+    code: names.filter(({ isCode }) => isCode).map(({ spellings }) => spellings),
+    places: groupBy(names, ({ place }) => place),
+    numbers,
+    full: new Set(all.map(([full]) => full)),
+    mentioned: new Set(all.flat()),
+  };
+}
+
+/** Of each of the statements that are to be compared. */
+export function specificsOf(statements: readonly string[]): Specifics[] {
+  const texts = statements.map((statement) => statement.normalize("NFKC"));
+  const all = texts.map(specificsIn);
+  const named = new Set(all.flatMap(({ full }) => [...full]));
+  for (const [i, text] of texts.entries())
+    for (const word of text.toLowerCase().match(TOKEN) ?? []) if (named.has(word)) all[i]?.mentioned.add(word);
+  return all;
 }
 
 /** A statement that has `login.ts` does not lack `src/login.ts`. One that has `lib/login.ts` does. */
-const lacks = ({ full, mentioned }: Specifics, spellings: Spellings): boolean =>
-  !mentioned.has(spellings[0]) && !spellings.some((spelling) => full.has(spelling));
+function lacks({ full, mentioned }: Specifics, spellings: Spellings): boolean {
+  if (mentioned.has(spellings[0])) return false;
+  for (let i = 1; i < spellings.length; i++) if (full.has(spellings[i] as string)) return false;
+  return true;
+}
 
-const ownNames = (a: Specifics, b: Specifics): Name[] => a.names.filter(({ spellings }) => lacks(b, spellings));
+const lacksAny = (specifics: Specifics, all: Spellings[]): boolean =>
+  all.some((spellings) => lacks(specifics, spellings));
 
-const hasOwnNumber = (a: Specifics, b: Specifics): boolean => a.numbers.some((spellings) => lacks(b, spellings));
+const lacksName = (specifics: Specifics, names: Name[]): boolean =>
+  names.some(({ spellings }) => lacks(specifics, spellings));
 
 /**
  * Whether each has a number, or each a path or an identifier, that the other lacks; or they have two names in one place.
  * A statement that only adds detail does not differ.
  */
 export function specificsDiffer(a: Specifics, b: Specifics): boolean {
-  if (hasOwnNumber(a, b) && hasOwnNumber(b, a)) return true;
-  const [ours, theirs] = [ownNames(a, b), ownNames(b, a)];
-  if (ours.some(({ isCode }) => isCode) && theirs.some(({ isCode }) => isCode)) return true;
-  const places = new Set(ours.map(({ place }) => place));
-  return theirs.some(({ place }) => places.has(place));
+  if (lacksAny(b, a.numbers) && lacksAny(a, b.numbers)) return true;
+  if (lacksAny(b, a.code) && lacksAny(a, b.code)) return true;
+  for (const place of a.places.keys()) {
+    const theirs = b.places.get(place);
+    if (theirs && lacksName(a, theirs) && lacksName(b, a.places.get(place) ?? [])) return true;
+  }
+  return false;
 }

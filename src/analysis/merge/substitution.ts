@@ -52,7 +52,10 @@ function without({ words }: Wording, phrase: Phrase): Roots {
 }
 
 /** Whether two statements are worded alike but for one phrase: "the login handler", and "the search handler". */
-export function nameDifferentThings(a: Wording, b: Wording): boolean {
+export function nameDifferentThings(a: Wording, b: Wording, sharedRoots: number): boolean {
+  const fewestLeft = Math.max(1, a.roots.size + b.roots.size - 2 * MAX_WORDS);
+  // Whichever phrases are taken out, the rest is too unlike.
+  if ((2 * sharedRoots) / fewestLeft < NEEDED_OVERLAP.sameDescribedWord) return false;
   const theirPhrases = ownPhrases(b, a);
   return ownPhrases(a, b).some((ours) =>
     theirPhrases.some((theirs) => {

@@ -1,4 +1,3 @@
-import { frequencies } from "../describe.ts";
 import { FILLER, NEGATING_PREFIX, NEGATORS, SCALES } from "./lexicon.ts";
 
 export interface Word {
@@ -8,14 +7,16 @@ export interface Word {
   negates: boolean;
   /** The ends of scales that it names: +n and -n for scale n. */
   ends: number[];
+  /** Given where a prefix may make it an opposite: how the word that it denies begins. */
+  denied?: string;
 }
 
 /** A statement, split into words. */
 export interface Wording {
   words: Word[];
   roots: Set<string>;
-  /** How often each word occurs. */
-  counts: Map<string, number>;
+  /** The words that can turn its claim around, with repeats. */
+  turning: Word[];
 }
 
 const SYLLABIC = "\\p{sc=Han}\\p{sc=Hangul}";
@@ -31,7 +32,7 @@ function windows(run: string, size: number): string[] {
   return Array.from({ length: Math.max(1, letters.length - size + 1) }, (_, i) => letters.slice(i, i + size).join(""));
 }
 
-/** Splits text of any script into words, by fixed rules: the result never depends on the machine's dictionaries. */
+/** Splits lower-case text of any script into words, by fixed rules: the result never depends on the machine's dictionaries. */
 function splitter(): (text: string) => string[] {
   const joined = new RegExp(`[${SYLLABIC}${UNSPACED}${KANA}]`, "u");
   const known = entries([FILLER, NEGATORS, ...SCALES.flat()].join(" ")).filter((word) => joined.test(word));
@@ -39,14 +40,15 @@ function splitter(): (text: string) => string[] {
   const letters = `(?:(?!${joined.source})[\\p{L}\\p{M}\\p{N}])+`;
   const kanaRun = "\\p{sc=Hiragana}+|[\\p{sc=Katakana}ー]+";
   const run = new RegExp(`([${SYLLABIC}]+)|([${UNSPACED}]+)|${kanaRun}|${letters}(?:[._/]${letters})*`, "gu");
-  return (text) => {
-    const plain = text.normalize("NFKC").toLowerCase();
+  return (plain) => {
     const spaced = plain.replace(/\b(?:can|won|(\w+)n)['’]t\b/g, "$1 not").replace(knownWord, " $& ");
     return [...spaced.matchAll(run)].flatMap(([word, syllabic, unspaced]) =>
       (syllabic || unspaced) && !known.includes(word) ? windows(word, syllabic ? 2 : 4) : [word],
     );
   };
 }
+
+const canTurn = ({ negates, ends, denied }: Word): boolean => negates || ends.length > 0 || denied !== undefined;
 
 export function wordingReader(): (text: string) => Wording {
   const split = splitter();
@@ -61,14 +63,28 @@ export function wordingReader(): (text: string) => Wording {
       if (up?.test(text)) return i + 1;
       return down?.test(text) ? -i - 1 : [];
     });
-    const word = { text, root, negates, ends };
+    const bare = text.replace(NEGATING_PREFIX, "");
+    const word = { text, root, negates, ends, denied: bare === text ? undefined : bare.replace(/ed$/, "") };
     seen.set(text, word);
     return word;
   };
+  // What stands between two spaces mostly recurs, and is split once.
+  const byRun = new Map<string, Word[]>();
+  const readRun = (run: string): Word[] => {
+    const words = split(run).map((word) => seen.get(word) ?? read(word));
+    byRun.set(run, words);
+    return words;
+  };
   return (text) => {
-    const words = split(text).map((word) => seen.get(word) ?? read(word));
-    const counts = frequencies(words.map((word) => word.text));
-    return { words, counts, roots: new Set(words.map(({ root }) => root).filter(Boolean)) };
+    const words: Word[] = [];
+    const roots = new Set<string>();
+    for (const run of text.normalize("NFKC").toLowerCase().split(" ")) {
+      for (const word of byRun.get(run) ?? readRun(run)) {
+        words.push(word);
+        if (word.root) roots.add(word.root);
+      }
+    }
+    return { words, roots, turning: words.filter(canTurn) };
   };
 }
 
@@ -77,31 +93,31 @@ export type Roots = Pick<Wording, "roots">;
 export const sharedRoots = (a: Roots, b: Roots): number => [...a.roots].filter((root) => b.roots.has(root)).length;
 
 /** The share of their roots that two statements have in common, from 0 to 1. */
-export const overlap = (a: Roots, b: Roots): number => (2 * sharedRoots(a, b)) / (a.roots.size + b.roots.size);
+export const overlap = (a: Roots, b: Roots, shared = sharedRoots(a, b)): number =>
+  (2 * shared) / (a.roots.size + b.roots.size);
 
-const uses = ({ counts }: Wording, text: string): number => counts.get(text) ?? 0;
+const uses = ({ turning }: Wording, word: Word): number => turning.reduce((sum, own) => sum + Number(own === word), 0);
 
-/** The words that `a` has more of than `b`. */
-const surplus = (a: Wording, b: Wording): Word[] => a.words.filter(({ text }) => uses(a, text) > uses(b, text));
+/** The turning words that `a` has more of than `b`. */
+const surplus = (a: Wording, b: Wording): Word[] => a.turning.filter((word) => uses(a, word) > uses(b, word));
 
 /** Whether a word of `a` denies something that `b` speaks of: "not" in "will not pay", or "unsafe" beside "safe". */
-function denies(word: Word, a: Wording, b: Wording): boolean {
-  if (word.negates) {
-    const at = a.words.lastIndexOf(word);
-    const around = [a.words.slice(0, at).findLast(({ root }) => root), a.words.slice(at).find(({ root }) => root)];
-    return overlap(a, b) >= 0.8 || around.every((near) => !near || b.roots.has(near.root));
-  }
-  const bare = word.text.replace(NEGATING_PREFIX, "");
-  return bare !== word.text && b.words.some(({ text }) => text.startsWith(bare.replace(/ed$/, "")));
+function denies(word: Word, a: Wording, b: Wording, alike: number): boolean {
+  const { negates, denied } = word;
+  if (!negates) return denied !== undefined && b.words.some(({ text }) => text.startsWith(denied));
+  if (alike >= 0.8) return true;
+  const at = a.words.lastIndexOf(word);
+  const around = [a.words.slice(0, at).findLast(({ root }) => root), a.words.slice(at).find(({ root }) => root)];
+  return around.every((near) => !near || b.roots.has(near.root));
 }
 
-const onlyFirstDenies = (a: Wording, b: Wording): boolean =>
-  surplus(a, b).some((word) => denies(word, a, b)) && !surplus(b, a).some((word) => word.negates || denies(word, b, a));
-
 /** Opposite claims in like words: only one of them denies, or they name the two ends of one scale. */
-export function opposed(a: Wording, b: Wording): boolean {
-  if (overlap(a, b) < 0.5) return false;
-  if (onlyFirstDenies(a, b) || onlyFirstDenies(b, a)) return true;
-  const ends = surplus(b, a).flatMap((word) => word.ends);
-  return surplus(a, b).some((word) => word.ends.some((end) => ends.includes(-end)));
+export function opposed(a: Wording, b: Wording, shared: number): boolean {
+  const alike = overlap(a, b, shared);
+  if (alike < 0.5) return false;
+  const [ours, theirs] = [surplus(a, b), surplus(b, a)];
+  if (ours.some(({ ends }) => ends.some((end) => theirs.some((word) => word.ends.includes(-end))))) return true;
+  const weDeny = ours.some((word) => denies(word, a, b, alike));
+  const theyDeny = theirs.some((word) => denies(word, b, a, alike));
+  return weDeny !== theyDeny && !(weDeny ? theirs : ours).some(({ negates }) => negates);
 }
