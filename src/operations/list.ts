@@ -47,12 +47,17 @@ async function summarize(context: Context, stamp: { run: string; createdAt: stri
   }
 }
 
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return Object.values(Object(value)).flatMap(textsIn);
+}
+
 /** A run that does not open is found by its id alone. */
 function mentionsAll(folder: string, words: string[]): boolean {
   const texts = [path.basename(folder)];
   try {
     const { definition, template, contexts } = loadStudy(folder, loadManifest(folder));
-    texts.push(definition.kind, definition.title, template, ...Object.values(contexts));
+    texts.push(...textsIn(definition), template, ...Object.values(contexts));
   } catch (error) {
     if (!(error instanceof MootError)) throw error;
   }

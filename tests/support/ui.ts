@@ -23,3 +23,10 @@ export async function startUi(project, flags = ["--no-open"]) {
     (await fetch(`${origin}/api/${name}${search}`, { method: "POST", body: JSON.stringify(input) })).json();
   return { url, origin, search, call, child, done };
 }
+
+/** A survey of 12 cards. */
+export const SURVEY = `title: Soup on Mondays
+show: { pitch: { text: Fresh soup at your door every Monday. } }
+questions:
+  - { id: buys, ask: "Would you subscribe?", type: yesno }
+`;
