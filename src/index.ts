@@ -85,6 +85,7 @@ export const tally = exported<"tally", Counted<TallyResult>>("tally");
 export const inspect = exported("inspect");
 export const list = exported("list");
 export const show = exported("show");
+export const answers = exported("answers");
 export const report = exported("report");
 export const compare = exported("compare");
 export const calibrate = exported("calibrate");

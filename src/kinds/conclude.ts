@@ -11,7 +11,7 @@ import type { Run } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
 import { runFolder } from "../store/runs.ts";
 import { type KindName, kindOf, type RunSummary } from "./index.ts";
-import type { BaseSummary } from "./kind.ts";
+import type { BaseSummary, Results } from "./kind.ts";
 
 export type Conclusion = RunSummary & {
   /** The Markdown file. */
@@ -32,16 +32,18 @@ export function factsOf(run: RunView, { wantsAnswers }: Context): RunFacts {
   return wantsAnswers ? { ...facts, answers: [...jobAnswers(run)] } : facts;
 }
 
+export function summaryOf(results: Results, { study, state }: Pick<Run, "study" | "state">, cut?: Cut): BaseSummary {
+  const summary = cut ? results.cut?.(study, state, cut) : results.summarize(study, state);
+  if (summary) return summary;
+  throw new MootError("invalid-input", `--by and --where do not apply to this ${study.manifest.kind}. Leave them out.`);
+}
+
 /** Sums up whatever the run has, and writes the result into its folder. A cut is written beside the whole. */
 export async function conclude({ folder, study, state }: Run, project: Project, cut?: Cut): Promise<Conclusion> {
   const kind = kindOf(study.manifest);
-  const { summarize, cut: summarizeCut, view, keep } = await kind.results();
-  const summary = cut ? summarizeCut?.(study, state, cut) : summarize(study, state);
-  if (!summary)
-    throw new MootError(
-      "invalid-input",
-      `--by and --where do not apply to this ${study.manifest.kind}. Leave them out.`,
-    );
+  const results = await kind.results();
+  const { view, keep } = results;
+  const summary = summaryOf(results, { study, state }, cut);
   const stem = path.join(folder, kind.resultName + (cut ? "-cut" : ""));
   writeAtomic(`${stem}.json`, prettyJsonPieces(Object(summary[kind.resultName as keyof BaseSummary])));
   writeAtomic(`${stem}.md`, renderMarkdown(view(summary, "file")));

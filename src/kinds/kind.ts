@@ -16,6 +16,7 @@ import type { Project } from "../store/project.ts";
 import { encodingInput } from "../store/text.ts";
 import type { QuestionType } from "./poll/survey/question.ts";
 import type { PollTraits } from "./poll/traits.ts";
+import type { AnswersPage, AnswersQuery, Choices } from "./reading.ts";
 import type { Scaffolder } from "./scaffold.ts";
 
 const MAX_SEED = 2 ** 31 - 1;
@@ -61,6 +62,9 @@ export interface Results<D extends BaseDefinition = BaseDefinition, S = BaseSumm
   cut?(study: Study<D>, state: State, cut: Cut): S;
   view(summary: S, medium: "terminal" | "file"): Doc;
   report(summary: S, study: Study<D>, state: State): ReportContent;
+  /** Given where the answers behind a figure can be listed. */
+  answers?(study: Study<D>, state: State, query: AnswersQuery): AnswersPage;
+  choices?(study: Study<D>, state: State): Choices;
   /** Given where an answer's fields are questions: one of them in its own words. */
   askOf?(study: Study<D>, field: string): string;
   /** Given where those who answered can be asked one more question. */

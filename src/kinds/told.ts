@@ -8,6 +8,8 @@ import { capitalized, figure, spokenName } from "../text/words.ts";
 export interface Told {
   ask: string;
   said: string[];
+  /** Those of an open answer that is sorted. */
+  themes?: string[];
 }
 
 export const fieldLabel = (name: string): string => capitalized(spokenName(name));

@@ -14,7 +14,7 @@ import { answersByVariant } from "../kinds/poll/tally/answers.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
 import { scoringOf, testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf } from "../kinds/poll/tally/tally.ts";
-import { wordsOf } from "../kinds/poll/tally/words.ts";
+import { askOf, wordsOf } from "../kinds/poll/tally/words.ts";
 import { PANEL } from "../kinds/poll/traits.ts";
 import { calibrationMethod, layoutCalibration } from "../kinds/poll/view/calibration.ts";
 import { calibrationVerdict, soFar } from "../kinds/poll/view/headline.ts";
@@ -60,12 +60,21 @@ function panelOf(study: Study): Poll {
   );
 }
 
-function fieldOf({ definition }: Poll, typed?: string): string {
-  const usable = Object.keys(definition.answer.fields).filter((name) => {
+/** The fields that real answers can be given to, the usual one first. */
+function usableFields({ definition }: Poll): string[] {
+  const names = new Set([
+    ...testedFields(definition).map(({ field }) => field),
+    ...Object.keys(definition.answer.fields),
+  ]);
+  return [...names].filter((name) => {
     const scoring = scoringOf(definition, name);
     return scoring && !scoring.options;
   });
-  const name = typed ?? testedFields(definition).find(({ field }) => usable.includes(field))?.field ?? usable[0];
+}
+
+function fieldOf(study: Poll, typed?: string): string {
+  const usable = usableFields(study);
+  const name = typed ?? usable[0];
   if (name && usable.includes(name)) return name;
   if (usable.length === 0)
     throw refuse("Calibration needs a yes/no or number field, and this panel's answer has none.");
@@ -87,24 +96,53 @@ function variantOf({ manifest }: Poll, typed?: string): number {
   throw refuse(`Say which version the people saw: --variant ${either(shown)}.${others}`);
 }
 
-/** The sheet shows no simulated answer, so whoever fills it in is not led. */
-function drawSample(context: Context, study: Poll, size: number, options: Options): CalibrateResult {
-  const { id, n, seed, population, variants } = study.manifest;
+export interface CalibrationChoices {
+  /** `takes` is what a cell may hold. */
+  fields: { id: string; ask: string; takes: string }[];
+  variants: string[];
+  fewest: number;
+  /** Given where the cards were dealt from a list of people: its file, and how many can be drawn. */
+  population?: { file: string; most: number };
+}
+
+/** Nothing for a run that cannot be calibrated. */
+export function calibrationChoices(study: Study): CalibrationChoices | undefined {
+  if (!kindOf(study.manifest).poll?.isSample) return undefined;
+  const { definition, manifest } = panelOf(study);
+  const fields = usableFields(panelOf(study)).map((id) => {
+    const options = definition.questions?.find((question) => question.id === id)?.options ?? [];
+    const plain = scoringOf(definition, id)?.measure === "mean" ? "a number" : "yes or no";
+    return { id, ask: askOf(definition, id), takes: either(options) || plain };
+  });
+  const variants = manifest.variants.length > 1 ? manifest.variants.map(({ name }) => name) : [];
+  const population = manifest.population && { file: manifest.population.file, most: manifest.n };
+  return fields.length ? { fields, variants, fewest: MIN_REAL_ANSWERS, population } : undefined;
+}
+
+/** The sheet to fill in: a line for each person drawn, or with no `sample` just the heading. It shows no simulated answer, so nobody is led. */
+export function sheetOf(study: Study, { sample, field: typed }: Pick<Options, "sample" | "field">) {
+  const { id, n, seed, population } = study.manifest;
+  const field = fieldOf(panelOf(study), typed);
+  if (!sample) return { field, people: 0, text: renderCsv([[field]]) };
   if (!population)
     throw refuse(`${id} was dealt from a profile, so its cards are nobody to ask. Deal a panel with --population.`);
-  if (size > n) throw refuse(`${id} has ${count(n, "unit")}. Use --sample ${n} or less.`);
-  const field = fieldOf(study, options.field);
+  if (sample > n) throw refuse(`${id} has ${count(n, "unit")}. Use --sample ${n} or less.`);
+  const drawn = new Set(shuffled(study.cards, randomStream(`${seed}:sample`)).slice(0, sample));
+  const rows = study.cards.flatMap((card, i) => (drawn.has(card) ? [[card.id, population.rows[i], ""]] : []));
+  return { field, people: new Set(rows.map(([, row]) => row)).size, text: renderCsv([["id", "row", field], ...rows]) };
+}
+
+function drawSample(context: Context, study: Poll, size: number, options: Options): CalibrateResult {
+  const { id, population, variants } = study.manifest;
+  const { field, people, text } = sheetOf(study, options);
   const variant = variants[variantOf(study, options.variant)]?.name;
   const typed = options.out ?? `${id}-sample.csv`;
   const path = outputPath(context, typed);
   if (fs.existsSync(path)) throw refuse(`${typed} exists, and may hold answers. Name another file with --out.`);
-  const drawn = new Set(shuffled(study.cards, randomStream(`${seed}:sample`)).slice(0, size));
-  const rows = study.cards.flatMap((card, i) => (drawn.has(card) ? [[card.id, population.rows[i], ""]] : []));
-  writeAtomic(path, renderCsv([["id", "row", field], ...rows]));
-  const people = new Set(rows.map(([, row]) => row)).size;
+  writeAtomic(path, text);
   const flags = [...(options.field ? ["--field", field] : []), ...(variant ? ["--variant", variant] : [])];
   const next = ["moot", "calibrate", id, "--real", typed, ...flags].map(shellWord).join(" ");
-  return { status: "sampled", run: id, path, field, people, lines: size, population: population.file, next };
+  return { status: "sampled", run: id, path, field, people, lines: size, population: population?.file ?? "", next };
 }
 
 async function takeAnswers(context: Context, run: OpenRun, file: string, options: Options): Promise<CalibrateResult> {

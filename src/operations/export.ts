@@ -16,7 +16,7 @@ import { runName } from "../store/runs.ts";
 import { count, withArticle } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
-const exportFormat = z.enum(["csv", "jsonl", "xlsx", "sarif"]);
+export const exportFormat = z.enum(["csv", "jsonl", "xlsx", "sarif"]);
 type Format = z.infer<typeof exportFormat>;
 
 export interface ExportResult extends Result {
@@ -39,7 +39,10 @@ async function chunksOf(table: ExportTable, format: Exclude<Format, "sarif">): P
 }
 
 /** The rows are counted as they are written. */
-async function contentOf(run: Run, format: Format): Promise<{ chunks: Iterable<string | Buffer>; rows(): number }> {
+export async function exportContent(
+  run: Run,
+  format: Format,
+): Promise<{ chunks: Iterable<string | Buffer>; rows(): number }> {
   const { study, state } = run;
   const { summarize, columns, table, sarif } = await kindOf(study.manifest).results();
   if (format === "sarif") {
@@ -89,7 +92,7 @@ export const exportRun = operation({
     const format = options.format ?? formatFor(out);
     const run = readRun(context, options.run);
     const { id } = run.study.manifest;
-    const { chunks, rows } = await contentOf(run, format);
+    const { chunks, rows } = await exportContent(run, format);
     const usual = path.join(run.folder, `export.${format}`);
     const file = await writeOutput(context, out, usual, (to) => writeChunks(to, chunks));
     for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });

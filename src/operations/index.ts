@@ -16,6 +16,7 @@ export const OPERATIONS = {
   inspect: async () => (await import("./inspect.ts")).inspect,
   list: async () => (await import("./list.ts")).list,
   show: async () => (await import("./show.ts")).show,
+  answers: async () => (await import("./answers.ts")).answers,
   report: async () => (await import("./report.ts")).report,
   compare: async () => (await import("./compare.ts")).compare,
   calibrate: async () => (await import("./calibrate.ts")).calibrate,

@@ -5,11 +5,13 @@ import { HOST } from "../engine/events.ts";
 import { isUnfinished } from "../engine/procedure.ts";
 import { describeSource, provenanceOf, respondentName } from "../engine/provenance.ts";
 import { MootError } from "../error.ts";
+import { summaryOf } from "../kinds/conclude.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
 import { heading, list, methodSection, notice, paragraph, type ReportContent, verbatim } from "../render/doc.ts";
 import type { Page } from "../render/page.ts";
 import { renderTerminal } from "../render/text.ts";
 import type { Result } from "../runner/context.ts";
+import type { Cut } from "../spec/cut.ts";
 import { option, someText, toggle } from "../spec/option.ts";
 import { writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
@@ -61,10 +63,13 @@ function pageOf(run: Run, { sections, material, method = [], failures, ...conten
 }
 
 /** A run's report as it stands. It writes nothing. */
-export async function reportOf(run: Run, { material = false } = {}): Promise<{ page: Page; content: ReportContent }> {
+export async function reportOf(
+  run: Run,
+  { material, cut }: { material?: boolean; cut?: Cut },
+): Promise<{ page: Page; content: ReportContent }> {
   const { study, state } = run;
   const results = await kindOf(study.manifest).results();
-  const content = results.report(results.summarize(study, state), study, state);
+  const content = results.report(summaryOf(results, run, cut), study, state);
   return { page: pageOf(run, material ? content : { ...content, material: undefined }), content };
 }
 

@@ -18,6 +18,15 @@ export type TallyResult = Result &
     complete: boolean;
   };
 
+export const cutOptions = {
+  by: option(z.array(someText).max(5), "<field>", "group by a trait or a vote; age:30,45 makes bands of a number"),
+  where: option(
+    z.array(someText).max(10),
+    "<field=value>",
+    'count only these cards, as in plan=Pro,Team, age=30-44 or "age>=65"',
+  ),
+};
+
 export const tally = operation({
   summary: "count the valid answers; for a council, the synthesis",
   example: "tally latest",
@@ -26,12 +35,7 @@ export const tally = operation({
   isRepeatable: true,
   input: z.strictObject({
     run: runName,
-    by: option(z.array(someText).max(5), "<field>", "group by a trait or a vote; age:30,45 makes bands of a number"),
-    where: option(
-      z.array(someText).max(10),
-      "<field=value>",
-      'count only these cards, as in plan=Pro,Team, age=30-44 or "age>=65"',
-    ),
+    ...cutOptions,
     out: option(someText, "<file>", "also write it here: JSON if it ends in .json, else Markdown"),
   }),
   async run({ run: typed, out, by = [], where = [] }, context): Promise<TallyResult> {

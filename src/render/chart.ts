@@ -1,4 +1,5 @@
 import type { Interval } from "../analysis/describe.ts";
+import type { Behind, Traced } from "./behind.ts";
 
 // Charts as data. Only a page draws them.
 
@@ -10,7 +11,7 @@ export interface Scale {
   ticks: Ticks;
 }
 
-export interface RowLabel {
+export interface RowLabel extends Traced {
   label: string;
   /** The row's figure in words. */
   note: string;
@@ -23,7 +24,7 @@ export interface IntervalRow extends RowLabel {
   interval?: Interval | null;
 }
 
-export interface CurvePoint {
+export interface CurvePoint extends Traced {
   name: string;
   x: number;
   y: number | null;
@@ -53,8 +54,11 @@ export interface Caption {
 /** A dot for each value on its interval, and a stroke at `reference`. */
 export type IntervalChart = Caption & { type: "intervals"; rows: IntervalRow[]; scale: Scale; reference?: number };
 
-/** Bars from zero, with a row's shares end to end. */
-export type BarChart = Caption & { type: "bars"; rows: (RowLabel & { shares: number[] })[] };
+/** Bars from zero, with a row's shares end to end. `pieces` has the answers behind each share. */
+export type BarChart = Caption & {
+  type: "bars";
+  rows: (RowLabel & { shares: number[]; pieces?: (Behind | undefined)[] })[];
+};
 
 /** Lines through points at the same places across, each within the band of its intervals. Without `top`, the data set the scale. */
 export type CurveChart = Caption & {

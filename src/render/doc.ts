@@ -1,5 +1,6 @@
 import type { Picture } from "../spec/picture.ts";
 import { oneLine } from "../text/escape.ts";
+import type { Behind, Traced } from "./behind.ts";
 import type { Chart } from "./chart.ts";
 
 /**
@@ -14,7 +15,7 @@ export type Block =
   /** What must not be missed: the disclosure, a warning. */
   | { type: "notice"; text: string }
   | { type: "list"; items: string[] }
-  | ({ type: "table"; head: string[]; rows: string[][] } & TableCharts)
+  | ({ type: "table"; head: string[]; rows: string[][]; behind?: (Behind | undefined)[][] } & TableCharts)
   | { type: "verbatim"; text: string }
   /** A paragraph in which what stands between backticks is code. */
   | { type: "prose"; label?: string; text: string }
@@ -33,7 +34,7 @@ export interface TableCharts {
   staysOpen?: boolean;
 }
 
-export interface ColumnHead {
+export interface ColumnHead extends Traced {
   title: string;
   note?: string;
   /** A page colours the two sides of a question. */
@@ -42,11 +43,11 @@ export interface ColumnHead {
 
 export interface TitledList extends ColumnHead {
   /** `figure` is the item's count in words, and `share` the length of its bar. */
-  items: { text: string; figure?: string; share?: number }[];
+  items: ({ text: string; figure?: string; share?: number } & Traced)[];
 }
 
 export interface QuoteColumn extends ColumnHead {
-  quotes: { text: string; by: string }[];
+  quotes: ({ text: string; by: string } & Traced)[];
 }
 
 export const heading = (level: 1 | 2 | 3, text: string): Block => ({ type: "heading", level, text });
@@ -75,14 +76,21 @@ export const codePieces = (text: string): string[] =>
     .split(CODE_SPAN)
     .filter((_, i) => i % 3 !== 1);
 
-export function table(head: string[], rows: (string | number)[][], charts?: TableCharts): Block {
-  return { type: "table", head, rows: rows.map((row) => row.map(String)), ...charts };
+export type FigureCell = string | number | ({ text: string | number } & Traced);
+
+/** A cell, with the answers that it stands for. */
+export const traced = (text: string | number, behind?: Behind): FigureCell => ({ text, behind });
+
+export function table(head: string[], rows: FigureCell[][], charts?: TableCharts): Block {
+  const cells = rows.map((row) => row.map((cell) => (typeof cell === "object" && cell ? cell : { text: cell })));
+  const behind = cells.map((row) => row.map((cell) => cell.behind));
+  return { type: "table", head, rows: cells.map((row) => row.map(({ text }) => String(text))), behind, ...charts };
 }
 
 const ROWS_SHOWN = 60;
 
 /** A table of bounded length. */
-export function shortTable(head: string[], rows: (string | number)[][], charts?: TableCharts): Doc {
+export function shortTable(head: string[], rows: FigureCell[][], charts?: TableCharts): Doc {
   const rest = rows.length - ROWS_SHOWN;
   const shown = table(head, rows.slice(0, ROWS_SHOWN), charts);
   return rest > 0 ? [shown, paragraph(`${rest} more rows are in the JSON.`)] : [shown];

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import type { Addresser } from "./behind.ts";
 import type { Doc, ReportContent } from "./doc.ts";
-import { renderBlock } from "./html.ts";
+import { renderBlock, renderBlocks } from "./html.ts";
 import { type Html, html, line, trusted } from "./markup.ts";
 import { STYLE } from "./style.ts";
 
@@ -16,16 +17,16 @@ export interface Page extends Pick<ReportContent, "title" | "tested" | "finding"
 const policy = (): string =>
   `default-src 'none'; img-src data:; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; form-action 'none'`;
 
-function renderContent({ title, tested, finding, more = [], summary, facts, body }: Page): Html {
+function renderContent({ title, tested, finding, more = [], summary, facts, body }: Page, address?: Addresser): Html {
   return html`<header><p class="facts">${line(facts.join(" · "))}</p><h1>${line(title)}</h1>
 ${tested && html`<p class="tested">${line(tested)}</p>`}<p class="finding">${line(finding)}</p>
-${more.length > 0 && html`<p class="more">${line(more.join(" "))}</p>`}${summary.map((block) => renderBlock(block))}</header>
-${body.map((block) => html`${renderBlock(block)}\n`)}`;
+${more.length > 0 && html`<p class="more">${line(more.join(" "))}</p>`}${renderBlocks(summary, address)}</header>
+${body.map((block) => html`${renderBlock(block, address)}\n`)}`;
 }
 
 /** A page's disclosure and content, to stand within another page. */
-export const renderReport = (page: Page): Html =>
-  html`<p class="notice" role="note">${page.disclosure}</p><div class="report">${renderContent(page)}</div>`;
+export const renderReport = (page: Page, address?: Addresser): Html =>
+  html`<p class="notice" role="note">${page.disclosure}</p><div class="report">${renderContent(page, address)}</div>`;
 
 /** One file that needs nothing else. The same page gives the same bytes. */
 export function renderPage(page: Page): string {

@@ -2,8 +2,9 @@ import * as z from "zod";
 import type { Interval } from "../../analysis/describe.ts";
 import type { Measure } from "../../analysis/pairs.ts";
 import { wilson, type YesCount } from "../../analysis/wilson.ts";
+import { saying } from "../../render/behind.ts";
 import { BAND_CAPTION, type Chart, type IntervalRow, SHARE_SCALE } from "../../render/chart.ts";
-import { type Block, type Doc, heading, paragraph, table } from "../../render/doc.ts";
+import { type Block, type Doc, heading, paragraph, table, traced } from "../../render/doc.ts";
 import { levelAmong, outOf, span } from "../../render/figures.ts";
 import { count, percent, wholePercent } from "../../text/words.ts";
 import { type CountedRows, type DeclaredType, description } from "./field-type.ts";
@@ -30,9 +31,16 @@ export function rateOf(values: readonly unknown[], isSample: boolean): Rate {
 export const yesCaption = (measure: Measure): string =>
   measure === "share" ? "The estimated share that would say yes." : "The share that said yes.";
 
-export function ratesChart(rates: [string, Rate][], measure: Measure, lead?: string): Chart {
-  const rows = rates.map(([label, { rate, of, interval }]): IntervalRow => {
-    return { label, note: levelAmong(rate, of, measure), value: rate, interval, isLead: label === lead };
+export function ratesChart(rates: CountedRows<Rate>["rows"], measure: Measure, lead?: string): Chart {
+  const rows = rates.map(([label, { rate, of, interval }, behind]): IntervalRow => {
+    return {
+      label,
+      note: levelAmong(rate, of, measure),
+      value: rate,
+      interval,
+      isLead: label === lead,
+      behind: saying(behind, "yes"),
+    };
   });
   const caption = yesCaption(measure);
   if (rows.some(({ interval }) => interval))
@@ -59,8 +67,8 @@ function view(counted: CountedRows<Rate>): Doc {
   const { ask, rows, labelHead, lead, isSample } = counted;
   const width = isSample ? 5 : 4;
   const head = [labelHead, "yes", "of", "rate", "95% range"].slice(0, width);
-  const cells = rows.map(([label, { yes, of, rate, interval }]) =>
-    [label, yes, of, percent(rate), span(interval)].slice(0, width),
+  const cells = rows.map(([label, { yes, of, rate, interval }, behind]) =>
+    [label, traced(yes, saying(behind, "yes")), traced(of, behind), percent(rate), span(interval)].slice(0, width),
   );
   const doc = [heading(2, ask), table(head, cells, { charts: [ratesChart(rows, "rate", lead)] })];
   if (isSample) doc.push(intervalCaveat(counted));

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { frequencies, sum, tidied } from "../../analysis/describe.ts";
 import type { Measure } from "../../analysis/pairs.ts";
+import { saying } from "../../render/behind.ts";
 import { type Chart, COLOURS } from "../../render/chart.ts";
-import { type Doc, heading, table } from "../../render/doc.ts";
+import { type Doc, heading, table, traced } from "../../render/doc.ts";
 import { levelAmong } from "../../render/figures.ts";
 import { count, either, inQuotes } from "../../text/words.ts";
 import { type CountedRows, type DeclaredType, description } from "./field-type.ts";
@@ -79,13 +80,20 @@ export function optionCharts({ rows, byVariant }: CountedRows<OptionCounts>, mea
     const of = totalOf(first);
     const bars = Object.entries(first).map(([label, times]) => {
       const share = of && times / of;
-      return { label, note: levelAmong(share, of, measure), shares: [share] };
+      return { label, note: levelAmong(share, of, measure), shares: [share], behind: saying(rows[0]?.[2], label) };
     });
     return [{ type: "bars", rows: bars, caption }];
   }
-  const stacks = rows.map(([label, counts]) => {
+  const stacks = rows.map(([label, counts, behind]) => {
     const of = totalOf(counts);
-    return { label, note: `of ${Math.round(of)}`, shares: Object.values(counts).map((times) => of && times / of) };
+    const pieces = Object.keys(counts).map((option) => saying(behind, option));
+    return {
+      label,
+      note: `of ${Math.round(of)}`,
+      shares: Object.values(counts).map((times) => of && times / of),
+      behind,
+      pieces,
+    };
   });
   const legend = Object.keys(first);
   return legend.length > COLOURS + 1 ? [] : [{ type: "bars", rows: stacks, caption, legend }];
@@ -94,7 +102,11 @@ export function optionCharts({ rows, byVariant }: CountedRows<OptionCounts>, mea
 function view(counted: CountedRows<OptionCounts>): Doc {
   const { ask, rows, labelHead } = counted;
   const first = rows[0]?.[1] ?? {};
-  const cells = rows.map(([label, counts]) => [label, ...Object.values(counts), totalOf(counts)]);
+  const cells = rows.map(([label, counts, behind]) => [
+    label,
+    ...Object.entries(counts).map(([option, times]) => traced(times, saying(behind, option))),
+    traced(totalOf(counts), behind),
+  ]);
   const head = [labelHead, ...Object.keys(first), "of"];
   return [heading(2, ask), table(head, cells, { charts: optionCharts(counted, "rate") })];
 }

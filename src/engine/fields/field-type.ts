@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Measure } from "../../analysis/pairs.ts";
 import type { Bounds } from "../../analysis/score.ts";
+import type { Behind } from "../../render/behind.ts";
 import type { Doc } from "../../render/doc.ts";
 import type { JsonSchema } from "../call.ts";
 
@@ -67,7 +68,7 @@ export interface CountedRows<S> {
   ask: string;
   /** What one card is called. */
   who: string;
-  rows: [label: string, summary: S][];
+  rows: [label: string, summary: S, behind?: Behind][];
   /** The heading above the labels. */
   labelHead: string;
   byVariant: boolean;

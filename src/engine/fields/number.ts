@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Interval, type NumberSummary, summary } from "../../analysis/describe.ts";
 import { type Chart, type IntervalRow, numberScale } from "../../render/chart.ts";
-import { type Doc, heading, table } from "../../render/doc.ts";
+import { type Doc, heading, table, traced } from "../../render/doc.ts";
 import { count, figure } from "../../text/words.ts";
 import {
   type CountedRows,
@@ -22,10 +22,14 @@ export interface Numeric<T> {
 const COLUMNS = ["median", "mean", "min", "max"] as const;
 
 function view({ ask, rows, labelHead }: CountedRows<NumberSummary>): Doc {
-  const cells = rows.map(([label, own]) => [label, own.count, ...COLUMNS.map((column) => figure(own[column]))]);
-  const ranges = rows.map(([label, { count, mean, min, max }]): IntervalRow => {
+  const cells = rows.map(([label, own, behind]) => [
+    label,
+    traced(own.count, behind),
+    ...COLUMNS.map((column) => figure(own[column])),
+  ]);
+  const ranges = rows.map(([label, { count, mean, min, max }, behind]): IntervalRow => {
     const interval: Interval | null = min === null || max === null ? null : [min, max];
-    return { label, note: `${figure(mean)} (of ${count})`, value: mean, interval, isLead: label === "all" };
+    return { label, note: `${figure(mean)} (of ${count})`, value: mean, interval, isLead: label === "all", behind };
   });
   const caption = "The dot is the mean. The band runs from the lowest answer to the highest.";
   const chart: Chart = { type: "intervals", rows: ranges, scale: numberScale(ranges), caption };

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { sum, tidied } from "../../analysis/describe.ts";
-import { type Doc, heading, table } from "../../render/doc.ts";
+import { saying } from "../../render/behind.ts";
+import { type Doc, heading, table, traced } from "../../render/doc.ts";
 import { quoted, wholePercent } from "../../text/words.ts";
 import type { JsonSchema } from "../call.ts";
 import {
@@ -84,9 +85,12 @@ function headline(ask: string, counts: OptionCounts): string | undefined {
 
 function view(counted: CountedRows<OptionCounts>): Doc {
   const { ask, rows, labelHead } = counted;
-  const cells = rows.map(([label, counts]) => {
+  const cells = rows.map(([label, counts, behind]) => {
     const cards = cardsIn(counts);
-    return [label, cards, ...Object.values(counts).map((total) => wholePercent(cards ? total / cards : null))];
+    const shares = Object.entries(counts).map(([option, total]) =>
+      traced(wholePercent(cards ? total / cards : null), saying(behind, option)),
+    );
+    return [label, traced(cards, behind), ...shares];
   });
   const head = [labelHead, "profiles", ...Object.keys(rows[0]?.[1] ?? {})];
   return [heading(2, ask), table(head, cells, { charts: optionCharts(counted, "share") })];

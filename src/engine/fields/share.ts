@@ -2,7 +2,8 @@ import * as z from "zod";
 import { clipped, sum, tidied } from "../../analysis/describe.ts";
 import type { Scores } from "../../analysis/pairs.ts";
 import { testShares } from "../../analysis/shares.ts";
-import { type Doc, heading, table } from "../../render/doc.ts";
+import { saying } from "../../render/behind.ts";
+import { type Doc, heading, table, traced } from "../../render/doc.ts";
 import { span } from "../../render/figures.ts";
 import { wholePercent } from "../../text/words.ts";
 import { intervalCaveat, type Rate, ratesChart } from "./boolean.ts";
@@ -38,10 +39,10 @@ const headline = (ask: string, { rate, of }: Rate): string | undefined =>
 
 function view(counted: CountedRows<Rate>): Doc {
   const { ask, rows, labelHead, lead } = counted;
-  const cells = rows.map(([label, { of, rate, interval }]) => [
+  const cells = rows.map(([label, { of, rate, interval }, behind]) => [
     label,
-    of,
-    wholePercent(rate),
+    traced(of, behind),
+    traced(wholePercent(rate), saying(behind, "yes")),
     span(interval, wholePercent),
   ]);
   const charts = [ratesChart(rows, "share", lead)];

@@ -9,11 +9,14 @@ import { parseFilter } from "../../spec/cut.ts";
 import { invalidInput } from "../../spec/source.ts";
 import { either, quoted, some, suggestion } from "../../text/words.ts";
 import type { FollowUpInput } from "../kind.ts";
+import type { Choices } from "../reading.ts";
+import { fieldLabel } from "../told.ts";
 import { type Side, sidesOf, type Vote } from "./notes.ts";
 import { councilProcedure } from "./procedure.ts";
 import { type CouncilStudy, lastRound, voteId, votesOf } from "./rounds.ts";
 
 const TEXT_MAX = 2000;
+const TYPES: FollowUpInput["type"][] = ["text", "yesno", "choice"];
 
 function passes(typed: string, votes: Vote[]): (vote: Vote) => boolean {
   const { field, sign, value } = parseFilter(typed);
@@ -42,7 +45,7 @@ export function councilFollowUp(study: CouncilStudy, state: State, input: Follow
   const { question: ask, where, type, variant } = input;
   if (!councilProcedure(study).complete(state))
     throw new MootError("refused", `${study.manifest.id} has not reached its end. Finish it, and then ask.`);
-  if (variant || !["text", "yesno", "choice"].includes(type))
+  if (variant || !TYPES.includes(type))
     throw invalidInput("A council answers in words, with --type yesno, or from each --option. It has no variants.");
   const votes = votesOf(study, state, lastRound(study, state));
   const filters = where.map((typed) => passes(typed, votes));
@@ -58,6 +61,21 @@ export function councilFollowUp(study: CouncilStudy, state: State, input: Follow
     asked: asked.map(({ agent, round }) => [voteId(agent, round), 1]),
     question: null,
   };
+}
+
+export function councilChoices(study: CouncilStudy, state: State): Choices {
+  if (!councilProcedure(study).complete(state)) return { facets: [], followUpTypes: [] };
+  const votes = votesOf(study, state, lastRound(study, state));
+  const facet = (field: "stance" | "agent", label: string) => {
+    const values = [...new Set(votes.map((vote) => vote[field]))];
+    return {
+      field,
+      label,
+      isAskOnly: true,
+      values: values.map((value) => ({ label: fieldLabel(value), where: `${field}=${value}` })),
+    };
+  };
+  return { facets: [facet("stance", "Final stance"), facet("agent", "Role")], followUpTypes: TYPES };
 }
 
 export interface CouncilFollowUp extends Pick<FollowUp, "ask" | "where"> {

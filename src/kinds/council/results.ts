@@ -2,7 +2,7 @@ import { layoutProvenance, type Provenance, provenanceOf } from "../../engine/pr
 import { methodSection } from "../../render/doc.ts";
 import type { BaseSummary, Results } from "../kind.ts";
 import type { Council } from "./definition.ts";
-import { councilFollowUp } from "./follow-up.ts";
+import { councilChoices, councilFollowUp } from "./follow-up.ts";
 import { type Synthesis, synthesize } from "./synthesis.ts";
 import { councilReport, layoutSynthesis } from "./view.ts";
 
@@ -22,5 +22,6 @@ export const councilResults: Results<Council, CouncilSummary> = {
     return [...layoutSynthesis(synthesis, { brief: true }), ...methodSection(layoutProvenance(provenance))];
   },
   followUp: councilFollowUp,
+  choices: councilChoices,
   report: ({ synthesis }) => councilReport(synthesis),
 };

@@ -2,6 +2,8 @@ import type { Results } from "../kind.ts";
 import type { Definition } from "./definition.ts";
 import { pollFollowUp } from "./open/ask.ts";
 import { themeColumns } from "./open/columns.ts";
+import { pollAnswers } from "./read/answers.ts";
+import { pollChoices } from "./read/choices.ts";
 import { computeTally, type Tally } from "./tally/tally.ts";
 import type { PollTraits } from "./traits.ts";
 import { layoutTally, pollReport } from "./view/tally.ts";
@@ -10,6 +12,8 @@ import { fieldAsk } from "./view/themes.ts";
 export const pollResults = (traits: PollTraits): Results<Definition, { tally: Tally }> => ({
   summarize: (study, state) => ({ tally: computeTally(study, state, traits) }),
   cut: (study, state, cut) => ({ tally: computeTally(study, state, traits, cut) }),
+  answers: (study, state, query) => pollAnswers(study, state, traits, query),
+  choices: pollChoices,
   askOf: ({ definition }, field) => fieldAsk(definition, field),
   followUp: traits.writesFiles ? undefined : pollFollowUp,
   columns: themeColumns,

@@ -1,4 +1,5 @@
 import { areaY, axisX, axisY, dot, gridY, line, type Markish, text } from "@observablehq/plot";
+import { type Addresser, addressOf } from "../behind.ts";
 import type { CurveChart, CurveLine, CurvePoint } from "../chart.ts";
 import type { Html } from "../markup.ts";
 import { colour, drawFigure, INK, MUTED, PAPER, shorten, TICK_FORMATS, textWidth } from "./plot.ts";
@@ -52,7 +53,7 @@ function spaced(points: CurvePoint[], width: number, label: (point: CurvePoint) 
   return kept;
 }
 
-export function drawCurve({ lines, across, up, caption }: CurveChart): Html | undefined {
+export function drawCurve({ lines, across, up, caption }: CurveChart, address?: Addresser): Html | undefined {
   const points = lines.flatMap((own) => own.points);
   if (points.every(({ y }) => y === null)) return undefined;
   const tick = TICK_FORMATS[up.ticks];
@@ -84,6 +85,8 @@ export function drawCurve({ lines, across, up, caption }: CurveChart): Html | un
         axisX([...names.keys()], { ...axis, tickFormat: (x) => names.get(x), label: across, labelAnchor: "center" }),
         drawKeys(keyed, width, marginLeft),
         drawLines(lines),
+        address &&
+          dot(points, { x: "x", y: "y", r: 14, fill: "transparent", href: (point) => addressOf(point, address) }),
         // The figures of several lines would cover each other.
         text(keyed.length ? [] : roomy(value), { x: "x", y: "y", text: value, dy: -15, fill: INK, fontWeight: 650 }),
       ],

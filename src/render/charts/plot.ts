@@ -45,6 +45,8 @@ function draw(options: PlotOptions, size: string, width: number): Html {
   // The page's one style sheet is all that its content security policy allows.
   svg.querySelector("style")?.remove();
   for (const group of svg.querySelectorAll("[aria-label]")) group.removeAttribute("aria-label");
+  // The keyboard and screen readers find the same links in the chart's table.
+  for (const link of svg.querySelectorAll("a")) link.setAttribute("tabindex", "-1");
   const attributes = { class: size, "font-size": FONT_SIZE, "aria-hidden": true };
   for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, String(value));
   // The DOM escapes text nodes, and outside text is only ever given to text marks.

@@ -1,5 +1,6 @@
 import { axisX, dot, type Markish, type PlotOptions, rect, text } from "@observablehq/plot";
 import { sum } from "../../analysis/describe.ts";
+import { type Addresser, addressOf } from "../behind.ts";
 import {
   type BarChart,
   type Caption,
@@ -24,8 +25,9 @@ function rowsPlot<R extends RowLabel>(
   { domain, ticks: format }: Scale,
   width: number,
   marks: (rows: Placed<R>[]) => Markish[],
+  address?: Addresser,
 ): PlotOptions {
-  const rows = all.slice(0, ROWS_DRAWN).map((row, y) => ({ ...row, y }));
+  const rows = all.slice(0, ROWS_DRAWN).map((row, y) => ({ ...row, y, href: addressOf(row, address) }));
   const widest = (key: "label" | "note"): number => Math.max(...rows.map((row) => textWidth(row[key])));
   const isBeside = width > 400 && widest("label") <= LABEL_WIDTH;
   const [marginLeft, marginRight] = isBeside ? [widest("label") + 20, widest("note") + 20] : [6, 6];
@@ -39,6 +41,10 @@ function rowsPlot<R extends RowLabel>(
   const others = rows.filter(({ isLead }) => !isLead);
   const ticks = [0, 0.5, 1].map((share) => domain[0] + share * (domain[1] - domain[0]));
   const axis = { tickFormat: TICK_FORMATS[format], tickSize: 0, fill: MUTED };
+  const links = rows.filter(({ href }) => href);
+  const [insetTop, insetBottom] = isBeside ? [-15, -15] : [-28, -12];
+  const wholeRow = { ...STRIP, insetTop, insetBottom, insetLeft: -marginLeft, insetRight: -marginRight };
+  const across = { x1: () => domain[0], x2: () => domain[1] };
   const anchors = ["start", "middle", "end"] as const;
   return {
     ...{ marginLeft, marginRight, marginTop: isBeside ? 0 : 8, marginBottom: 20, height: rows.length * step + 28 },
@@ -46,7 +52,8 @@ function rowsPlot<R extends RowLabel>(
     y: { domain: [rows.length - (isBeside ? 0.5 : 0.65), -0.5], axis: null },
     marks: [
       ticks.map((at, i) => axisX([at], { ...axis, textAnchor: anchors[i] })),
-      rect(rows, { ...STRIP, x1: () => domain[0], x2: () => domain[1], fill: TRACK }),
+      links.length ? rect(links, { ...wholeRow, ...across, fill: "transparent", href: "href" }) : null,
+      rect(rows, { ...STRIP, ...across, fill: TRACK }),
       marks(rows),
       words(leading, 650),
       words(others, 400),
@@ -61,7 +68,10 @@ const captioned = ({ caption, legend }: Caption, rows: unknown[]): Caption => ({
 
 const measured = <R extends IntervalRow>(rows: R[]): R[] => rows.filter(({ value }) => value !== null);
 
-export function drawIntervals({ rows, scale, caption, reference }: IntervalChart): Html | undefined {
+export function drawIntervals(
+  { rows, scale, caption, reference }: IntervalChart,
+  address?: Addresser,
+): Html | undefined {
   if (measured(rows).length === 0) return undefined;
   const marks = (placed: Placed<IntervalRow>[]): Markish[] => {
     const ends = placed.flatMap(({ y, interval }) => (interval ? [{ y, low: interval[0], high: interval[1] }] : []));
@@ -72,19 +82,30 @@ export function drawIntervals({ rows, scale, caption, reference }: IntervalChart
       dot(measured(placed), { x: "value", y: "y", r: 6, fill: ACCENT, stroke: PAPER, strokeWidth: 1.5 }),
     ];
   };
-  return drawFigure(captioned({ caption }, rows), (width) => rowsPlot(rows, scale, width, marks));
+  return drawFigure(captioned({ caption }, rows), (width) => rowsPlot(rows, scale, width, marks, address));
 }
 
-export function drawBars({ rows, ...caption }: BarChart): Html | undefined {
+export function drawBars({ rows, ...caption }: BarChart, address?: Addresser): Html | undefined {
   if (!rows.some(({ shares }) => shares.some(Boolean))) return undefined;
   const marks = (placed: Placed<BarChart["rows"][number]>[]): Markish[] => {
-    const pieces = placed.flatMap(({ y, shares }) =>
+    const drawn = placed.flatMap(({ y, shares, pieces }) =>
       shares.flatMap((share, i) => {
         const from = sum(shares.slice(0, i));
-        return share ? [{ y, from, to: from + share, fill: colour(i) }] : [];
+        const href = addressOf({ behind: pieces?.[i] }, address);
+        return share ? [{ y, from, to: from + share, fill: colour(i), href }] : [];
       }),
     );
-    return [rect(pieces, { ...STRIP, x1: "from", x2: "to", fill: "fill", stroke: PAPER, strokeWidth: 0.5 })];
+    return [
+      rect(drawn, {
+        ...STRIP,
+        x1: "from",
+        x2: "to",
+        fill: "fill",
+        stroke: PAPER,
+        strokeWidth: 0.5,
+        href: address && "href",
+      }),
+    ];
   };
-  return drawFigure(captioned(caption, rows), (width) => rowsPlot(rows, SHARE_SCALE, width, marks));
+  return drawFigure(captioned(caption, rows), (width) => rowsPlot(rows, SHARE_SCALE, width, marks, address));
 }

@@ -1,16 +1,17 @@
 import type { Condition } from "../../../engine/answer-schema.ts";
 import { commonest } from "../../../engine/fields/enum.ts";
+import { saying } from "../../../render/behind.ts";
 import { BAND_CAPTION, type Chart, COLOURS, SHARE_SCALE } from "../../../render/chart.ts";
-import { type Doc, details, heading, paragraph, table } from "../../../render/doc.ts";
+import { type Doc, details, heading, paragraph, table, traced } from "../../../render/doc.ts";
 import { span } from "../../../render/figures.ts";
 import { clip, count, either, figure, inQuotes, wholePercent, withStop } from "../../../text/words.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { Words } from "../tally/words.ts";
 import { layoutOpenAnswers } from "../view/themes.ts";
-import { askIn, rowsFor, shownGroups } from "../view/wording.ts";
+import { askIn, type FigureRow, rowsAbout, rowsFor, shownGroups } from "../view/wording.ts";
 import type { QuestionCount, QuestionFigures } from "./figures.ts";
 
-type Row = [label: string, count: QuestionCount];
+type Row = FigureRow<QuestionCount>;
 
 /** The one figure that sums a question up, where it has one. */
 interface KeyFigure {
@@ -68,20 +69,23 @@ function optionsChart(question: QuestionFigures, rows: Row[]): Chart[] {
       const option = type === "yesno" ? "yes" : leading;
       return `${wholePercent(shareIn(own, option))} ${clip(option, 20)}`;
     };
-    const stacks = rows.map(([label, own]) => ({
+    const stacks = rows.map(([label, own, behind]) => ({
       label,
+      behind,
+      pieces: options.map((option) => saying(behind, option)),
       note: noteOf(own),
       shares: options.map((option) => shareIn(own, option) ?? 0),
     }));
     return [{ type: "bars", rows: stacks, caption, legend: options }];
   }
   if (rows.length > 1) return [];
-  const [, own] = rows[0] as Row;
+  const [, own, behind] = rows[0] as Row;
   const dots = options.map((label) => ({
     label,
     note: wholePercent(shareIn(own, label)),
     value: shareIn(own, label),
     interval: own.intervals?.[label],
+    behind: saying(behind, label),
   }));
   return [{ type: "intervals", rows: dots, scale: SHARE_SCALE, caption: `${caption} ${BAND_CAPTION}` }];
 }
@@ -100,7 +104,10 @@ function layoutOptions(question: QuestionFigures, rows: Row[]): Doc {
     question.type === "rank" ? "put first" : "answer",
     ...rows.map(([label]) => (rows.length > 1 ? label : `share${question.intervals ? " (95% range)" : ""}`)),
   ];
-  const cells = question.options.map((option) => [option, ...rows.map(([, own]) => cell(own, option))]);
+  const cells = question.options.map((option) => [
+    option,
+    ...rows.map(([, own, behind]) => traced(cell(own, option), saying(behind, option))),
+  ]);
   return [table(head, cells, { charts: optionsChart(question, rows) })];
 }
 
@@ -112,10 +119,11 @@ function layoutKeyFigure(question: QuestionFigures, rows: Row[], labelHead: stri
     | "median"
     | undefined;
   const extra = also && question[also] !== undefined ? [also] : [];
-  const cells = rows.map(([label, own]) => [
+  const counted = question.type === "yesno" ? ["yes"] : (question.top ?? []);
+  const cells = rows.map(([label, own, behind]) => [
     label,
-    Number(own.base.toFixed(1)),
-    key.show(key.value(own)),
+    traced(Number(own.base.toFixed(1)), behind),
+    traced(key.show(key.value(own)), saying(behind, ...counted)),
     span(own.interval, key.show),
     ...extra.map((name) => figure(own[name] ?? null)),
   ]);
@@ -135,10 +143,17 @@ function basesText(question: QuestionFigures, rows: Row[], { method, variants, u
   return `${sizes} ${of}${variants ? each : ""}`;
 }
 
-/** The figures of a question with options or a number. `rows` are those of all, or of each version. */
-export function layoutFigures(tally: Tally, question: QuestionFigures, rows: Row[], isByGroup: boolean): Doc {
+/** The figures of a question with options or a number. `whole` has those of all, or of each version. */
+export function layoutFigures(
+  tally: Tally,
+  id: string,
+  question: QuestionFigures,
+  whole: Row[],
+  isByGroup: boolean,
+): Doc {
   const { variants, ladder, groups } = tally;
-  const byGroup = isByGroup && !variants ? shownGroups(groups, question.groups) : [];
+  const rows = rowsAbout(id, whole);
+  const byGroup = rowsAbout(id, isByGroup && !variants ? shownGroups(groups, question.groups) : []);
   const labelHead = ladder?.context ?? (variants ? "version" : "group");
   const repeatsOptions = question.type === "yesno" && byGroup.length === 0;
   const key = repeatsOptions ? [] : layoutKeyFigure(question, [...rows, ...byGroup], labelHead);
@@ -157,7 +172,9 @@ export function layoutQuestions(tally: Tally): Doc {
     return [
       heading(2, question.ask),
       paragraph(`${asked}Base: ${basesText(question, rows, tally)}.${several}`),
-      ...(question.type === "text" ? layoutOpenAnswers(tally, id) : layoutFigures(tally, question, rows, isByGroup)),
+      ...(question.type === "text"
+        ? layoutOpenAnswers(tally, id)
+        : layoutFigures(tally, id, question, rows, isByGroup)),
     ];
   });
 }

@@ -12,7 +12,7 @@ import type { Frame } from "./figures.ts";
 import { type Grouping, groupingFrom } from "./groups.ts";
 
 /** A number with more values than this is grouped in bands. */
-const MOST_VALUES = 12;
+export const MOST_VALUES = 12;
 const BANDS = 3;
 
 const NOTHING_TICKED = "(none)";
@@ -50,9 +50,12 @@ function answerColumn(field: string, declared: Field, variants: VariantAnswers[]
   };
 }
 
+export const traitsIn = (cards: Poll["cards"]): string[] =>
+  [...new Set(cards.slice(0, 1000).flatMap(Object.keys))].filter((name) => name !== "id");
+
 /** A trait goes before an answer of the same name, which is then `answer.NAME`. */
 function columnOf({ cards, definition }: Poll, variants: VariantAnswers[], typed: string): Column {
-  const traits = [...new Set(cards.slice(0, 1000).flatMap(Object.keys))].filter((name) => name !== "id");
+  const traits = traitsIn(cards);
   const answers = Object.entries(definition.answer.fields).filter(
     ([, field]) => !typeOf(field).isText && field.type !== "list",
   );

@@ -10,17 +10,17 @@ import { countedIn, type Figures, type Quote, type Split } from "../tally/figure
 import type { ModelFigures } from "../tally/models.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
-import { askIn, shownGroups, yesOrNo } from "./wording.ts";
+import { askIn, type FigureRow, rowsAbout, rowsFor, shownGroups, yesOrNo } from "./wording.ts";
 
 const JURORS_SHOWN = 30;
 const QUOTED_GROUPS = 6;
 const QUOTE_MAX = 1000;
 
 /** A table's rows: one for each variant, or else one for all and one for each group. */
-function rowsOf<T>(tally: Tally, choose: (figures: Figures) => Split<T> | null | undefined): [string, T][] {
+function rowsOf<T>(tally: Tally, choose: (figures: Figures) => Split<T> | null | undefined): FigureRow<T>[] {
   const split = (figures: Figures): Split<T> => choose(figures) as Split<T>;
-  if (tally.variants) return tally.variants.map((variant) => [variant.name, split(variant).all]);
-  return [["all", split(tally).all], ...shownGroups(tally.groups, split(tally).groups)];
+  const rows = rowsFor(tally, (figures) => split(figures).all);
+  return tally.variants ? rows : [...rows, ...shownGroups(tally.groups, split(tally).groups)];
 }
 
 /** The sections of the counted fields: of the rate, or of all the others. A ladder shows the rate in its own way. */
@@ -32,9 +32,10 @@ export function layoutCounted(tally: Tally, { isSample = false }: PollTraits, wh
   const shared = { labelHead, byVariant: Boolean(variants), lead, cards: units.total, isSample, who: words.who };
   return countedIn(tally, method).flatMap(({ name, counting }, place) => {
     if ((counting.key === "rate") !== (which === "rate")) return [];
+    const rows = rowsOf(tally, (figures) => countedIn(figures, method)[place]?.split);
     return counting.view({
       ask: askIn(words, name),
-      rows: rowsOf(tally, (figures) => countedIn(figures, method)[place]?.split),
+      rows: rowsAbout(name, rows),
       ...shared,
     });
   });

@@ -1,35 +1,20 @@
 import { type Doc, heading, paragraph } from "../../../render/doc.ts";
-import { isNumber, parseFilter } from "../../../spec/cut.ts";
-import { count, either, inQuotes, spokenName, withStop } from "../../../text/words.ts";
+import { parseFilter } from "../../../spec/cut.ts";
+import { count, either, inQuotes, withStop } from "../../../text/words.ts";
 import type { FollowUpFigures } from "../open/follow-up.ts";
 import { conditionText, layoutFigures } from "../survey/view.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutOpenAnswers } from "./themes.ts";
-import { askIn, fieldMeant, rowsFor } from "./wording.ts";
-
-const SIGNS: Record<string, string> = {
-  "=": "",
-  "!=": "anything but ",
-  "<": "under ",
-  "<=": "at most ",
-  ">": "over ",
-  ">=": "at least ",
-};
+import { type FigureRow, fieldMeant, filterTexts, rowsFor } from "./wording.ts";
 
 /** Those who pass the filters that pick whole cards. */
 function filtersText({ words }: Tally, { where, if: condition = {} }: FollowUpFigures): string[] {
-  return where.map(parseFilter).flatMap(({ field: typed, sign, value }) => {
-    const field = fieldMeant(words, typed);
-    if (field && condition[field]) return [];
-    const wanted = SIGNS[sign] + either(value.split(",").map((own) => (isNumber(own) ? own : inQuotes(own))));
-    return field
-      ? `those who said ${wanted} to ${inQuotes(askIn(words, field))}`
-      : `those whose ${spokenName(typed)} is ${wanted}`;
-  });
+  const picksCards = (typed: string): boolean => !condition[fieldMeant(words, parseFilter(typed).field) ?? ""];
+  return filterTexts(words, where.filter(picksCards));
 }
 
-function askedText(tally: Tally, rows: [string, FollowUpFigures][]): string {
-  const [[, first]] = rows as [[string, FollowUpFigures]];
+function askedText(tally: Tally, rows: FigureRow<FollowUpFigures>[]): string {
+  const [[, first]] = rows as [FigureRow<FollowUpFigures>];
   const who = [conditionText(first.if, tally.words), ...filtersText(tally, first)].filter(Boolean);
   const counts = rows.map(
     ([, { asked, answered }]) => `${answered < asked ? `${answered} of ` : ""}${count(asked, tally.words.who)}`,
@@ -50,7 +35,9 @@ export function layoutFollowUps(tally: Tally): Doc {
     return [
       heading(2, `Follow-up: ${question.ask}`),
       paragraph(askedText(tally, rows)),
-      ...(isText ? layoutOpenAnswers(tally, id) : layoutFigures(tally, question, rows, Boolean(tally.cut?.by.length))),
+      ...(isText
+        ? layoutOpenAnswers(tally, id)
+        : layoutFigures(tally, id, question, rows, Boolean(tally.cut?.by.length))),
     ];
   });
 }

@@ -1,13 +1,14 @@
 import { yesCaption } from "../../../engine/fields/boolean.ts";
+import type { Behind } from "../../../render/behind.ts";
 import { BAND_CAPTION, type Chart, type CurveLine, type CurvePoint } from "../../../render/chart.ts";
-import { type Block, details, heading, paragraph, table } from "../../../render/doc.ts";
+import { type Block, details, type FigureCell, heading, paragraph, table, traced } from "../../../render/doc.ts";
 import { level, levelAmong, span } from "../../../render/figures.ts";
 import { clip, count, some, withStop } from "../../../text/words.ts";
 import type { Ladder, Rung } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { Words } from "../tally/words.ts";
 import { layoutDropped, layoutPairs } from "./comparison.ts";
-import { amountsText, figureText, moneyOf } from "./wording.ts";
+import { amountsText, figureText, moneyOf, yesTo } from "./wording.ts";
 
 export function inconsistentText({ inconsistent, context, measure }: Ladder): string {
   const isShare = measure === "share";
@@ -22,15 +23,28 @@ export function inconsistentText({ inconsistent, context, measure }: Ladder): st
   return `${count(cards.length, "unit")} ${did}: ${some(cards)}. Such units still count.`;
 }
 
+type NamedLadder = Ladder & { version?: string };
+
+const buyersAt = (words: Words, ladder: NamedLadder, { name }: Rung): Behind => ({
+  ...yesTo(words, ladder),
+  ...(ladder.version ? { variant: ladder.version, price: name } : { variant: name }),
+  paired: "prices",
+});
+
 /** A line for each ladder. */
-export function ladderCharts(ladders: (Ladder & { version?: string })[]): Chart[] {
+export function ladderCharts(words: Words, ladders: NamedLadder[]): Chart[] {
   const { rungs, context, measure } = ladders[0] as Ladder;
   const band = rungs.some(({ demand }) => demand.interval) ? ` ${BAND_CAPTION}` : "";
   const curve = { type: "curve", across: clip(context, 24) } as const;
   const linesOf = (figures: (rung: Rung) => Pick<CurvePoint, "y" | "interval">): CurveLine[] =>
-    ladders.map(({ version, rungs }) => ({
-      name: version,
-      points: rungs.map((rung) => ({ name: rung.name, x: rung.value, ...figures(rung) })),
+    ladders.map((ladder) => ({
+      name: ladder.version,
+      points: ladder.rungs.map((rung) => ({
+        name: rung.name,
+        x: rung.value,
+        behind: buyersAt(words, ladder, rung),
+        ...figures(rung),
+      })),
     }));
   const demand: Chart = {
     ...curve,
@@ -55,12 +69,14 @@ export const rungHead = ({ context }: Ladder): string[] => [
   "95% range",
 ];
 
-export function rungRows(ladder: Ladder): string[][] {
+export function rungRows(words: Words, ladder: NamedLadder): FigureCell[][] {
   const { rungs, measure } = ladder;
   const money = moneyOf(ladder);
-  return rungs.map(({ name, demand, revenue, revenueInterval }) => {
+  return rungs.map((rung) => {
+    const { name, demand, revenue, revenueInterval } = rung;
+    const buyers = traced(levelAmong(demand.rate, demand.of, measure), buyersAt(words, ladder, rung));
     const range = span(demand.interval, (value) => level(value, measure));
-    return [name, levelAmong(demand.rate, demand.of, measure), range, money(revenue), span(revenueInterval, money)];
+    return [name, buyers, range, money(revenue), span(revenueInterval, money)];
   });
 }
 
@@ -84,7 +100,7 @@ export function layoutLadder({ ladder, words }: Tally): Block[] {
   return [
     heading(2, `Demand and revenue by ${ladder.context}`),
     ladderRule(words, ladder),
-    table(rungHead(ladder), rungRows(ladder), { charts: ladderCharts([ladder]) }),
+    table(rungHead(ladder), rungRows(words, ladder), { charts: ladderCharts(words, [ladder]) }),
   ];
 }
 

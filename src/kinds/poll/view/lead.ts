@@ -3,7 +3,7 @@ import { capitalized, clip, count, either, inQuotes, spokenName, withStop } from
 import type { OpenFigures } from "../open/themes.ts";
 import type { Tally } from "../tally/tally.ts";
 import { groupFindings } from "./segments.ts";
-import { NO_THEME, quotesOf, REASON_HEADS, themeFigure } from "./themes.ts";
+import { NO_THEME, quotesOf, REASON_HEADS, themeFigure, withTheme } from "./themes.ts";
 import { layoutCautions, trustPoints } from "./trust.ts";
 import { higherFirst } from "./verdict.ts";
 
@@ -53,10 +53,18 @@ function jurorColumns({ jurors = [], counts }: Tally, reasonField: string, varia
   const [field = "", { all: chosen = {} } = {}] = Object.entries(counts)[0] ?? [];
   const columns = Object.keys(chosen).map((option) => {
     const own = jurors.filter((juror) => juror.variant === variant && juror.answer?.[field] === option);
-    const quotes = own
-      .slice(0, MOST_SHOWN)
-      .map(({ lens, answer }) => ({ text: clip(String(answer?.[reasonField] ?? ""), QUOTE_MAX), by: lens }));
-    return { title: capitalized(option), note: count(own.length, "juror"), quotes: quotes.filter(({ text }) => text) };
+    const quotes = own.slice(0, MOST_SHOWN).map(({ unit, lens, answer }) => ({
+      text: clip(String(answer?.[reasonField] ?? ""), QUOTE_MAX),
+      by: lens,
+      behind: { unit },
+    }));
+    const behind = { question: field, option: [option], variant };
+    return {
+      title: capitalized(option),
+      behind,
+      note: count(own.length, "juror"),
+      quotes: quotes.filter(({ text }) => text),
+    };
   });
   return columns.filter(({ quotes }) => quotes.length).slice(0, MOST_SHOWN + 1);
 }
@@ -68,19 +76,19 @@ function layoutMainReasons(tally: Tally): Doc {
   const byOption = reasons[0]?.[1].reasonsOf === "all" ? jurorColumns(tally, reasons[0][0], variant?.name) : [];
   if (byOption.length) return [{ type: "columns", columns: byOption }];
   const about = variant ? `${tally.ladder ? `at ${variant.name}` : inQuotes(variant.name)}, ` : "";
-  const headOf = ({ reasonsOf, ask, answers, sorted }: OpenFigures) => ({
+  const headOf = (question: string, { reasonsOf, ask, answers, sorted }: OpenFigures) => ({
+    behind: { question, variant: variant?.name },
     ...(reasonsOf ? REASON_HEADS[reasonsOf] : { title: ask }),
     note: about + (tally.method === "shares" && sorted > 0 ? "% of that side, " : "") + count(answers, "answer"),
   });
   // A study that asks for no reasons leads with its first open question, once that is sorted.
-  const shown = (reasons.length ? reasons : open.filter(([, { sorted }]) => sorted > 0).slice(0, 1)).map(
-    ([, own]) => own,
-  );
-  if (!shown.some(({ sorted }) => sorted > 0)) {
-    const columns = shown.map((own) => ({ ...headOf(own), quotes: quotesOf(own.quotes, QUOTE_MAX) }));
+  const shown = reasons.length ? reasons : open.filter(([, { sorted }]) => sorted > 0).slice(0, 1);
+  if (!shown.some(([, { sorted }]) => sorted > 0)) {
+    const columns = shown.map(([id, own]) => ({ ...headOf(id, own), quotes: quotesOf(own.quotes, QUOTE_MAX) }));
     return columns.length ? [{ type: "columns", columns }] : [];
   }
-  const lists = shown.map((own): TitledList => {
+  const lists = shown.map(([id, own]): TitledList => {
+    const head = headOf(id, own);
     const named = own.themes.filter(({ name, count }) => name !== null && count > 0).slice(0, MOST_SHOWN);
     // What fits no theme is shown where it would have been among the main ones.
     const themes = [
@@ -91,9 +99,10 @@ function layoutMainReasons(tally: Tally): Doc {
       text: theme.name ?? NO_THEME,
       figure: themeFigure(tally, theme, own.sorted),
       share: theme.share ?? 0,
+      behind: withTheme(head.behind, theme),
     }));
     const quoted = own.quotes.map(({ text }) => ({ text: inQuotes(clip(text, QUOTE_MAX)) }));
-    return { ...headOf(own), items: counted.length ? counted : quoted };
+    return { ...head, items: counted.length ? counted : quoted };
   });
   return sideBySide(...lists);
 }

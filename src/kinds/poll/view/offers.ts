@@ -31,11 +31,11 @@ export function layoutOffers(tally: Tally): Doc {
   const { ladders = [], words } = tally;
   const [first] = ladders;
   if (!first) return [];
-  const rows = ladders.flatMap((ladder) => rungRows(ladder).map((row) => [ladder.version, ...row]));
+  const rows = ladders.flatMap((ladder) => rungRows(words, ladder).map((row) => [ladder.version, ...row]));
   return [
     heading(2, `Demand and revenue by version and ${first.context}`),
     ladderRule(words, first),
-    table(["version", ...rungHead(first)], rows, { charts: ladderCharts(ladders) }),
+    table(["version", ...rungHead(first)], rows, { charts: ladderCharts(words, ladders) }),
     ...(first.canPrice ? layoutBestPrices(ladders, tally) : []),
   ];
 }

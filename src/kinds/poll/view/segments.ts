@@ -1,11 +1,11 @@
 import { MIN_ANSWERS } from "../../../analysis/apart.ts";
-import { type Doc, heading, notice, paragraph, shortTable } from "../../../render/doc.ts";
+import { type Doc, heading, notice, paragraph, shortTable, traced } from "../../../render/doc.ts";
 import { levelAmong } from "../../../render/figures.ts";
 import { parseFilter } from "../../../spec/cut.ts";
 import { capitalized, count, either, inQuotes, some, spokenName, wholePercent, withStop } from "../../../text/words.ts";
 import type { Preference, SegmentGap, Segments } from "../tally/segments.ts";
 import { SMALL_BASE, type Tally } from "../tally/tally.ts";
-import { fieldMeant, figureText, groupText, shownGroups, whoHead } from "./wording.ts";
+import { fieldMeant, figureText, filterTexts, groupText, shownGroups, whoHead, yesTo } from "./wording.ts";
 
 const SPLITS_NAMED = 4;
 
@@ -22,13 +22,15 @@ export function splitHeadline(tally: Tally): string | undefined {
   return chosen && withStop(`Groups ${differ}: ${some(chosen, SPLITS_NAMED)}`);
 }
 
-export function layoutCut({ cut, method, units, words, variants }: Tally): Doc {
+/** `inWords` tells the filters as a sentence would, and not as they were typed. */
+export function layoutCut({ cut, method, units, words, variants }: Tally, { inWords = false } = {}): Doc {
   if (!cut?.where.length) return [];
   const small = units.valid < SMALL_BASE[method] ? " That is a small base." : "";
   const isByAnswer = method === "votes" && cut.where.some((typed) => fieldMeant(words, parseFilter(typed).field));
   const always = variants && isByAnswer ? " for every version or price below" : "";
   const kept = `Only ${cut.cards} of the ${count(cut.of, words.who)} ${cut.cards === 1 ? "is" : "are"} looked at`;
-  return [notice(`${kept}: those with ${either(cut.where, "and")}${always}.${small}`)];
+  const who = inWords ? either(filterTexts(words, cut.where), "and") : `those with ${either(cut.where, "and")}`;
+  return [notice(`${kept}: ${who}${always}.${small}`)];
 }
 
 function gapText({ words, groups, variants, ladder }: Tally, segments: Segments, gap: SegmentGap): string {
@@ -83,11 +85,17 @@ export function layoutPreferences({ segments, groups, variants = [], ladder, wor
     by,
     Object.fromEntries(preferences.filter((own) => own.by === by).map((own) => [own.value, own])),
   ]);
-  const rows = shownGroups<Preference | undefined>(groups, Object.fromEntries(byField)).flatMap(([name, own]) => {
-    if (!own) return [];
-    const undecided = own.n < MIN_ANSWERS ? "too few to tell" : "too close to call";
-    return [[name, own.n, ...own.levels.map((level) => levelAmong(level, own.n, measure)), own.winner ?? undecided]];
-  });
+  const rows = shownGroups<Preference | undefined>(groups, Object.fromEntries(byField)).flatMap(
+    ([name, own, group]) => {
+      if (!own) return [];
+      const undecided = own.n < MIN_ANSWERS ? "too few to tell" : "too close to call";
+      const behind = { ...group, ...yesTo(words, segments), paired: "versions" as const };
+      const levels = own.levels.map((level, i) =>
+        traced(levelAmong(level, own.n, measure), { ...behind, variant: variants[i]?.name }),
+      );
+      return [[name, own.n, ...levels, own.winner ?? undecided]];
+    },
+  );
   const head = ["group", whoHead(words), ...variants.map(({ name }) => name), ladder ? "most revenue" : "winner"];
   const what = paragraph(withStop(capitalized(figureText(words, segments, measure === "mean" ? "this" : "How many"))));
   return rows.length ? [heading(2, "By group"), what, ...shortTable(head, rows)] : [];

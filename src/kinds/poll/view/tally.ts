@@ -137,7 +137,7 @@ export function pollReport(study: Poll, tally: Tally, traits: PollTraits): Repor
     finding,
     more,
     caveats: caveatsOf(tally),
-    summary: layoutSummary(tally),
+    summary: [...layoutCut(tally, { inWords: true }), ...layoutSummary(tally)],
     sections,
     material: () => layoutMaterial(study),
     method: [layoutTurnout(tally), ...(answers ? layoutMethod(tally) : [])],

@@ -1,13 +1,16 @@
 import { FEWEST_UNASKED } from "../../../engine/added/piles.ts";
 import { respondentName } from "../../../engine/provenance.ts";
+import type { Behind } from "../../../render/behind.ts";
 import {
   type ColumnHead,
   type Doc,
+  type FigureCell,
   heading,
   paragraph,
   type QuoteColumn,
   shortTable,
   table,
+  traced,
 } from "../../../render/doc.ts";
 import { capitalized, clip, count, wholePercent } from "../../../text/words.ts";
 import type { Definition } from "../definition.ts";
@@ -15,13 +18,19 @@ import { openFields } from "../open/fields.ts";
 import type { CountedTheme, OpenFigures, ThemeCount, TypicalQuote } from "../open/themes.ts";
 import type { Tally } from "../tally/tally.ts";
 import { askOf } from "../tally/words.ts";
-import { groupName, rowsFor, shownGroups } from "./wording.ts";
+import { type FigureRow, groupName, rowsAbout, rowsFor, shownGroups } from "./wording.ts";
 
 const QUOTE_MAX = 400;
 export const NO_THEME = "Other answers";
+/** How a query names the answers that fit no theme. */
+export const UNTHEMED = "(none)";
 const WEIGHTED = " In the percentages, each answer weighs as the people that it speaks for.";
 
-type Row = [label: string, figures: OpenFigures];
+type Row = FigureRow<OpenFigures>;
+
+export const themeLabel = (name: string): string => (name === UNTHEMED ? NO_THEME : name);
+
+export const withTheme = (behind: Behind, { name }: CountedTheme): Behind => ({ ...behind, theme: name ?? UNTHEMED });
 
 export const REASON_HEADS: Record<NonNullable<OpenFigures["reasonsOf"]>, ColumnHead> = {
   yes: { title: "Reasons for", side: "for" },
@@ -42,7 +51,7 @@ export function quotesOf(quotes: TypicalQuote[], max = QUOTE_MAX): QuoteColumn["
   return quotes.map(({ unit, text, traits }) => {
     // A juror may be named for its lens.
     const described = Object.entries(traits).flatMap(([name, value]) => (value === unit ? [] : groupName(name, value)));
-    return { text: clip(text, max), by: [unit, ...described].join(" · ") };
+    return { text: clip(text, max), by: [unit, ...described].join(" · "), behind: { unit } };
   });
 }
 
@@ -61,27 +70,32 @@ const nameOf = ({ name }: CountedTheme): string => name ?? NO_THEME;
 const sameTheme = ({ themes }: OpenFigures, { name }: CountedTheme): CountedTheme =>
   themes.find((theme) => theme.name === name) as CountedTheme;
 
-function layoutGroups({ groups, variants, cut }: Tally, themes: CountedTheme[]): Doc {
+function layoutGroups({ groups, variants, cut }: Tally, question: string, themes: CountedTheme[]): Doc {
   const columns = themes.map((theme) => shownGroups(groups, theme.groups));
   const [first = []] = columns;
   if (variants || first.length === 0) return [];
   const head = ["theme", ...first.map(([label]) => label)];
-  const rows = themes.map((theme, i) => [nameOf(theme), ...(columns[i] ?? []).map(([, own]) => own.count)]);
+  const rows = themes.map((theme, i) => [
+    nameOf(theme),
+    ...(columns[i] ?? []).map(([, own, group]) => traced(own.count, withTheme({ ...group, question }, theme))),
+  ]);
   const counts = [paragraph("How many in each group gave it:"), ...shortTable(head, rows)];
   return cut?.by.length
     ? counts
     : [{ type: "details", summary: "The themes by group", blocks: counts, isPageOnly: true }];
 }
 
-function layoutThemes(tally: Tally, rows: Row[], side: ColumnHead["side"]): Doc {
+function layoutThemes(tally: Tally, question: string, rows: Row[], side: ColumnHead["side"]): Doc {
   const all = rows.map(([, figures]) => figures);
   const total = (theme: CountedTheme): number => all.reduce((sum, own) => sum + (sameTheme(own, theme).share ?? 0), 0);
   const given = (all[0] as OpenFigures).themes.filter(
     (theme) => total(theme) > 0 || (all[0]?.isCodebook && theme.name),
   );
   const themes = given.sort((a, b) => Number(a.name === null) - Number(b.name === null) || total(b) - total(a));
-  const figuresOf = (theme: CountedTheme): string[] =>
-    all.map((own) => themeFigure(tally, sameTheme(own, theme), own.sorted));
+  const figuresOf = (theme: CountedTheme): FigureCell[] =>
+    rows.map(([, own, behind]) =>
+      traced(themeFigure(tally, sameTheme(own, theme), own.sorted), withTheme(behind, theme)),
+    );
   const isSided =
     rows.length === 1 && themes.some(({ sides }) => sides?.yes.count) && themes.some(({ sides }) => sides?.no.count);
   const sidesOf = ({ sides }: CountedTheme): number[] => (isSided && sides ? [sides.yes.count, sides.no.count] : []);
@@ -90,7 +104,11 @@ function layoutThemes(tally: Tally, rows: Row[], side: ColumnHead["side"]): Doc 
     ...rows.map(([label]) => label),
     ...(isSided ? ["from those in favour", "from the others"] : []),
   ];
-  const cells = themes.map((theme) => [nameOf(theme), ...figuresOf(theme), ...sidesOf(theme)]);
+  const cells = themes.map((theme) => [
+    traced(nameOf(theme), withTheme({ question }, theme)),
+    ...figuresOf(theme),
+    ...sidesOf(theme),
+  ]);
   const quoted = new Set<string>();
   const columns = themes.flatMap((theme): QuoteColumn[] => {
     const [most] = all.map((own) => sameTheme(own, theme)).sort((a, b) => b.count - a.count);
@@ -98,26 +116,35 @@ function layoutThemes(tally: Tally, rows: Row[], side: ColumnHead["side"]): Doc 
     const quote = most?.quotes.find(({ text }) => !quoted.has(text));
     if (!quote || !theme.name) return [];
     quoted.add(quote.text);
-    return [{ title: theme.name, side, quotes: quotesOf([quote]) }];
+    return [{ title: theme.name, side, behind: withTheme({ question }, theme), quotes: quotesOf([quote]) }];
   });
   const unsorted = all.reduce((sum, { answers, sorted }) => sum + answers - sorted, 0);
   return [
     paragraph(`An answer may have more than one theme.${tally.method === "shares" ? WEIGHTED : ""}`),
     table(head, cells),
     ...(unsorted ? [paragraph(`Not yet sorted, and left out of these figures: ${count(unsorted, "answer")}.`)] : []),
-    ...layoutGroups(tally, themes),
+    ...layoutGroups(tally, question, themes),
     ...(columns.length ? [{ type: "columns" as const, columns }] : []),
   ];
 }
 
 /** What was said to one open question: by theme where it is sorted, and otherwise in its most typical answers. */
 export function layoutOpenAnswers(tally: Tally, id: string): Doc {
-  const rows = rowsFor(tally, ({ open }) => open[id] as OpenFigures).filter(([, own]) => own.answers > 0);
+  const rows = rowsAbout(
+    id,
+    rowsFor(tally, ({ open }) => open[id] as OpenFigures),
+  ).filter(([, own]) => own.answers > 0);
   const { reasonsOf } = tally.open[id] as OpenFigures;
   const side = reasonsOf && REASON_HEADS[reasonsOf].side;
-  if (rows.some(([, own]) => own.sorted > 0)) return layoutThemes(tally, rows, side);
-  const columns = rows.map(([label, { quotes, answers }]): QuoteColumn => {
-    return { title: tally.variants ? label : "Typical answers", note: `of ${answers}`, side, quotes: quotesOf(quotes) };
+  if (rows.some(([, own]) => own.sorted > 0)) return layoutThemes(tally, id, rows, side);
+  const columns = rows.map(([label, { quotes, answers }, behind]): QuoteColumn => {
+    return {
+      title: tally.variants ? label : "Typical answers",
+      note: `of ${answers}`,
+      side,
+      behind,
+      quotes: quotesOf(quotes),
+    };
   });
   return columns.length ? [{ type: "columns", columns }] : [];
 }

@@ -1,5 +1,7 @@
 import type { Pair } from "../../../analysis/pairs.ts";
+import type { Behind } from "../../../render/behind.ts";
 import { type Block, paragraph } from "../../../render/doc.ts";
+import { isNumber, parseFilter } from "../../../spec/cut.ts";
 import { capitalized, clip, either, inQuotes, money, spokenName } from "../../../text/words.ts";
 import type { ComparedPrice } from "../offers.ts";
 import type { OpenResults } from "../open/themes.ts";
@@ -9,6 +11,9 @@ import type { Groups } from "../tally/groups.ts";
 import type { Ladder } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { Words } from "../tally/words.ts";
+
+/** A row of figures, and whose answers they are. */
+export type FigureRow<T> = [label: string, figures: T, behind: Behind];
 
 const GROUPS_SHOWN = 12;
 
@@ -32,7 +37,7 @@ export const groupName = (field: string, value: string): string =>
   `${spokenName(field)}: ${clip(value, 60) || "(blank)"}`;
 
 /** A group within a sentence. One that is made by an answer is named by its question. */
-export function groupText(groups: Tally["groups"], field: string, value: string): string {
+export function groupText(groups: Record<string, { ask?: string }>, field: string, value: string): string {
   const ask = groups[field]?.ask;
   return ask ? `those who said ${inQuotes(value)} to ${inQuotes(ask)}` : inQuotes(groupName(field, value));
 }
@@ -51,6 +56,11 @@ export function figureText(words: Words, { field, measure }: TestedField, figure
   return `${figure} ${measure === "share" ? "would say" : "said"} ${options ? either(options.map(inQuotes)) : "yes"} to ${ask}`;
 }
 
+/** The answers behind a field's figure: those that count as yes, or all where it is an average. */
+export function yesTo({ asked }: Words, { field, measure }: TestedField): Behind {
+  return { question: field, option: measure === "mean" ? undefined : (asked[field]?.top ?? ["yes"]) };
+}
+
 /** Writes an amount with the sign that the ladder's prices have before them. */
 export function moneyOf({ rungs }: Ladder): (amount: number | null) => string {
   const sign = /^[^\d\s]{1,3}(?=\d)/.exec(rungs.at(-1)?.name ?? "")?.[0] ?? "";
@@ -58,7 +68,7 @@ export function moneyOf({ rungs }: Ladder): (amount: number | null) => string {
 }
 
 /** Each field's largest groups, labelled, and in the order in which a reader would look for them. */
-export function shownGroups<T>(known: Tally["groups"], groups: Groups<T>, most = GROUPS_SHOWN): [string, T][] {
+export function shownGroups<T>(known: Tally["groups"], groups: Groups<T>, most = GROUPS_SHOWN): FigureRow<T>[] {
   const padded = (value: string): string =>
     value
       .toLowerCase()
@@ -69,10 +79,13 @@ export function shownGroups<T>(known: Tally["groups"], groups: Groups<T>, most =
       .sort((a, b) => b[1] - a[1])
       .slice(0, most)
       .sort(([a], [b]) => (padded(a) < padded(b) ? -1 : 1))
-      .map(([value]): [string, T] => [
-        (ask ? `${ask} ${value}` : groupName(field, value)) + (small?.includes(value) ? SMALL_MARK : ""),
-        groups[field]?.[value] as T,
-      ]),
+      .map(
+        ([value]): FigureRow<T> => [
+          (ask ? `${ask} ${value}` : groupName(field, value)) + (small?.includes(value) ? SMALL_MARK : ""),
+          groups[field]?.[value] as T,
+          { group: `${field}=${value}` },
+        ],
+      ),
   );
 }
 
@@ -87,11 +100,38 @@ export function hiddenGroups(known: Tally["groups"]): Block[] {
 export const yesOrNo = (said: unknown): string => (said ? "yes" : "no");
 
 /** One row for each variant, or else one for all. */
-export const rowsFor = <T>(tally: Tally, choose: (figures: Figures & OpenResults) => T): [string, T][] =>
-  tally.variants?.map((variant) => [variant.name, choose(variant)]) ?? [["all", choose(tally)]];
+export const rowsFor = <T>(tally: Tally, choose: (figures: Figures & OpenResults) => T): FigureRow<T>[] =>
+  tally.variants?.map((variant) => [variant.name, choose(variant), { variant: variant.name }]) ?? [
+    ["all", choose(tally), {}],
+  ];
+
+export const rowsAbout = <T>(question: string, rows: FigureRow<T>[]): FigureRow<T>[] =>
+  rows.map(([label, figures, behind]) => [label, figures, { ...behind, question }]);
 
 /** The answer field that a filter names, if it names one. */
 export function fieldMeant({ asked }: Words, typed: string): string | undefined {
   const name = typed.replace(/^answer\./, "").toLowerCase();
   return Object.keys(asked).find((field) => field.toLowerCase() === name);
+}
+
+const SIGNS: Record<string, string> = {
+  "=": "",
+  "!=": "anything but ",
+  "<": "under ",
+  "<=": "at most ",
+  ">": "over ",
+  ">=": "at least ",
+};
+
+/** Those who pass each filter. */
+export function filterTexts(words: Words, where: string[]): string[] {
+  return where.map(parseFilter).map(({ field: typed, sign, value }) => {
+    const field = fieldMeant(words, typed);
+    // A comma before a space or three digits is taken to be part of one value.
+    const wanted =
+      SIGNS[sign] + either(value.split(/,(?! |\d{3}\b)/).map((own) => (isNumber(own) ? own : inQuotes(own))));
+    return field
+      ? `those who said ${wanted} to ${inQuotes(askIn(words, field))}`
+      : `those whose ${spokenName(typed)} is ${wanted}`;
+  });
 }

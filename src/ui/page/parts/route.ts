@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
 
+export { href } from "./address.ts";
+
 /** What follows the # of the address. It names the view, so that Back and Reload work. */
 export interface Route {
   parts: string[];
   query: URLSearchParams;
 }
-
-type Query = Record<string, string | number | readonly string[] | undefined>;
 
 function current(): Route {
   const [path = "", query] = location.hash.replace(/^#\/?/, "").split(/\?(.*)/s);
@@ -20,15 +20,6 @@ export function followAddress(): void {
   addEventListener("hashchange", () => {
     route.value = current();
   });
-}
-
-/** The address of a view. */
-export function href(parts: string[], query: Query = {}): string {
-  const pairs = Object.entries(query).flatMap(([key, value]) =>
-    [value ?? []].flat().map((item) => [key, String(item)]),
-  );
-  const search = new URLSearchParams(pairs).toString();
-  return `#/${parts.map(encodeURIComponent).join("/")}${search && `?${search}`}`;
 }
 
 /** With `replace`, Back passes over the view that is left. */

@@ -19,5 +19,4 @@ export interface RunTab {
 /** What follows the report, in order. */
 export const TABS: RunTab[] = [];
 
-/** The parts of the address that shows what a card, an item or one job was sent and said. */
-export const cardParts = (run: string, unit: string): string[] => ["run", run, "card", unit];
+export { cardParts } from "../parts/address.ts";

@@ -1,0 +1,110 @@
+import { sum, tidied } from "../../../analysis/describe.ts";
+import type { State } from "../../../engine/state.ts";
+import { invalidInput } from "../../../spec/source.ts";
+import { capitalized, count, either, inQuotes, wholePercent, withStop } from "../../../text/words.ts";
+import type { AnswersPage, AnswersQuery, ListedAnswer } from "../../reading.ts";
+import type { Told } from "../../told.ts";
+import type { Poll } from "../definition.ts";
+import { leadingField } from "../tally/fields.ts";
+import { wordsOf } from "../tally/words.ts";
+import type { PollTraits } from "../traits.ts";
+import { themeLabel, UNTHEMED } from "../view/themes.ts";
+import { filterTexts } from "../view/wording.ts";
+import { type Readable, readablesOf, type Utterance } from "./questions.ts";
+import { type Given, named, scopeOf } from "./scope.ts";
+
+const BY_SHARE =
+  "Each profile answers for 100 people like it and gives every option a share, so all are listed, the largest share first.";
+
+/** Chooses among the answers to a question. `partOf` is how much of one is chosen, and nothing for one that cannot be told. */
+interface Chooser {
+  words: string;
+  partOf(said: Utterance): number | undefined;
+}
+
+function byOption(question: Readable, typed: string[], isShares: boolean): Chooser {
+  const options = [...new Set(typed.map((word) => named(`${question.id} option`, word, question.options)))];
+  if (isShares && question.isMultiple && options.length > 1)
+    throw invalidInput(`One person may tick several options of ${question.id}, so their shares do not add. Name one.`);
+  const total = ({ value }: Utterance): number => sum(options.map((option) => question.shareOf?.(value, option) ?? 0));
+  return {
+    words: `${isShares ? "would say" : "said"} ${either(options.map(inQuotes))}`,
+    partOf: (said) => Math.min(1, tidied(total(said))),
+  };
+}
+
+function byTheme(question: Readable, typed: string): Chooser {
+  const theme = named(`${question.id} theme`, typed, question.themes);
+  return {
+    words: theme === UNTHEMED ? "fit no theme" : `came under ${inQuotes(theme)}`,
+    partOf({ value }) {
+      const themes = question.themesOf?.(value) ?? [];
+      return themes.length ? Number(themes.includes(theme)) : undefined;
+    },
+  };
+}
+
+/** An option or a theme with no question named is one of the leading question, or of the first that has it. */
+function questionMeant({ definition }: Poll, all: Readable[], query: AnswersQuery): Readable | undefined {
+  const { option, theme } = query;
+  if (option?.length && theme) throw invalidInput("Give --option or --theme, not both.");
+  const themed = all.find(({ themes }) => theme && themes.includes(theme))?.id;
+  const typed = query.question ?? (option?.length ? leadingField(definition)?.field : themed);
+  if (!typed && (theme || option?.length)) throw invalidInput("Say which question that is of, with --question.");
+  const ids = all.map(({ id }) => id);
+  return typed ? all[ids.indexOf(named("question", typed, ids))] : undefined;
+}
+
+function toldBy({ job }: Given, questions: Readable[]): Told[] {
+  return questions.flatMap(({ label, read, lines, themesOf }) => {
+    const said = read(job);
+    return said ? [{ ask: label, said: lines(said.value), themes: themesOf?.(said.value).map(themeLabel) }] : [];
+  });
+}
+
+/** The answers behind a figure of the tally, a page at a time. */
+export function pollAnswers(study: Poll, state: State, traits: PollTraits, query: AnswersQuery): AnswersPage {
+  const { option = [], theme, offset, limit } = query;
+  const all = readablesOf(study, state);
+  const question = questionMeant(study, all, query);
+  const isShares = study.definition.method === "shares";
+  const isByShare = isShares && option.length > 0;
+  let chooser: Chooser | undefined;
+  if (question && option.length) chooser = byOption(question, option, isShares);
+  if (question && theme) chooser = byTheme(question, theme);
+
+  const { given, variants, group } = scopeOf(study, state, traits, query, question);
+  const base = given.flatMap((own) => {
+    const said = question ? question.read(own.job) : { value: "", weight: 1 };
+    const part = said && (chooser ? chooser.partOf(said) : 1);
+    return said && part !== undefined ? [{ own, part, weight: said.weight }] : [];
+  });
+  const chosen = isByShare ? base.toSorted((a, b) => b.part - a.part) : base.filter(({ part }) => part > 0);
+  const whole = sum(base.map(({ weight }) => weight));
+  const hasShare = chooser && variants.length === 1 && whole > 0;
+  const share = hasShare ? tidied(sum(base.map(({ part, weight }) => part * weight)) / whole) : undefined;
+
+  const words = wordsOf(study, traits);
+  const counted = count(base.length, variants.length > 1 || theme ? "answer" : words.who);
+  const percent = share === undefined ? "" : wholePercent(share);
+  let figure = counted;
+  if (chooser && !isShares) figure = `${chosen.length} of ${counted}${percent && ` (${percent})`} ${chooser.words}`;
+  else if (isByShare && percent) figure = `an estimated ${percent} ${chooser?.words}, from ${counted}`;
+  else if (theme)
+    figure = `${chosen.length} of ${counted} ${chooser?.words}${percent && `, for ${percent} of those people`}`;
+  const among = [...filterTexts(words, query.where), ...(group ? [group] : [])];
+  const scope = [
+    study.manifest.variants.length > 1 && `for ${either(variants.map(inQuotes), "and")}`,
+    among.length > 0 && `among ${either(among, "and")}`,
+  ];
+  const sentence = withStop(capitalized([...scope, figure].filter(Boolean).join(", ")));
+
+  // A question is shown with its reasons, and reasons with their question.
+  const shown = question ? [question, ...all.filter((other) => other !== question && other.ask === question.ask)] : all;
+  const listed = chosen.slice(offset, offset + limit).map(({ own, part }): ListedAnswer => {
+    const { card, variant } = own;
+    return { card, variant: variant || undefined, share: isByShare ? part : undefined, told: toldBy(own, shown) };
+  });
+  const about = isByShare ? `${sentence} ${BY_SHARE}` : sentence;
+  return { ask: question?.label, about, total: chosen.length, of: base.length, share, offset, listed };
+}

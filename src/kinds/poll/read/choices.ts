@@ -1,0 +1,81 @@
+import { frequencies } from "../../../analysis/describe.ts";
+import { optionOf } from "../../../engine/conditions.ts";
+import type { State } from "../../../engine/state.ts";
+import { cardText } from "../../../spec/card.ts";
+import { isNumber } from "../../../spec/cut.ts";
+import type { Choices, Facet } from "../../reading.ts";
+import { fieldLabel } from "../../told.ts";
+import type { Poll } from "../definition.ts";
+import { comparedPrice } from "../offers.ts";
+import { QUESTION_TYPES } from "../survey/question.ts";
+import { answersByVariant, given, shownAnswers, valuesOf } from "../tally/answers.ts";
+import { MOST_VALUES, traitsIn } from "../tally/cut.ts";
+import { themeLabel } from "../view/themes.ts";
+import { type Readable, readablesOf } from "./questions.ts";
+import { distinct, priceOf, versionOf } from "./scope.ts";
+
+const VALUES_OFFERED = 200;
+const STEPS = 10;
+
+const equalTo = (field: string, values: string[]): Facet["values"] =>
+  values.map((value) => ({ label: value, where: `${field}=${value}` }));
+
+/** The commonest values; or, for a number with many, limits at even steps through the cards. */
+function valuesOffered(field: string, held: string[]): Facet["values"] {
+  const times = [...frequencies(held)].filter(([value]) => value !== "");
+  if (times.length > MOST_VALUES && times.every(([value]) => isNumber(value))) {
+    const sorted = Float64Array.from(held.filter(Boolean), Number).sort();
+    const steps = Array.from({ length: STEPS }, (_, i) => sorted[Math.floor((i * sorted.length) / STEPS)]);
+    const limits = [...new Set([...steps, sorted.at(-1)])].slice(1);
+    return [
+      ...limits.map((limit) => ({ label: `under ${limit}`, where: `${field}<${limit}` })),
+      ...limits.map((limit) => ({ label: `${limit} or more`, where: `${field}>=${limit}` })),
+    ];
+  }
+  const commonest = times.sort((a, b) => b[1] - a[1]).slice(0, VALUES_OFFERED);
+  return equalTo(field, commonest.map(([value]) => value).sort(new Intl.Collator("en", { numeric: true }).compare));
+}
+
+function traitFacets({ cards }: Poll): Facet[] {
+  return traitsIn(cards).map((field) => {
+    const held = cards.map(({ [field]: value }) => (typeof value === "boolean" ? optionOf(value) : cardText(value)));
+    return { field, label: fieldLabel(field), values: valuesOffered(field, held) };
+  });
+}
+
+/** Under shares a card gives many answers, so an answer can choose whom to ask but cannot cut the count. */
+function answerFacets(study: Poll, state: State, questions: Readable[]): Facet[] {
+  const { answer, method, questions: asked } = study.definition;
+  const isAskOnly = method === "shares";
+  const numbersOf = (id: string): string[] =>
+    shownAnswers(study, answersByVariant(study, state)).flatMap((variant) => given(valuesOf(variant, id)).map(String));
+  return questions.flatMap(({ id, label, options, shareOf }) => {
+    const isRanking = asked?.some((own) => own.id === id && own.type === "rank");
+    if (!shareOf || !Object.hasOwn(answer.fields, id) || (isAskOnly && (isRanking || !options.length))) return [];
+    const field = `answer.${id}`;
+    return [
+      {
+        field,
+        label,
+        isAskOnly,
+        values: options.length ? equalTo(field, options) : valuesOffered(field, numbersOf(id)),
+      },
+    ];
+  });
+}
+
+export function pollChoices(study: Poll, state: State): Choices {
+  const { variants } = study.manifest;
+  const questions = readablesOf(study, state);
+  const compared = comparedPrice(study.manifest);
+  return {
+    facets: [...traitFacets(study), ...answerFacets(study, state, questions)].filter(({ values }) => values.length > 1),
+    followUpTypes: QUESTION_TYPES,
+    questions: questions.map(({ id, label, options, themes }) => {
+      return { id, label, options, themes: themes.map((name) => ({ name, label: themeLabel(name) })) };
+    }),
+    variants: variants.length > 1 ? distinct(variants.map(versionOf)) : [],
+    prices: compared && distinct(variants.map((variant) => priceOf(study, variant))),
+    comparedPrice: compared?.name,
+  };
+}
