@@ -26,3 +26,13 @@ test.each([
   const data = parse(committed(file));
   expect([fits({ ...data, $schema: "x" }), fits({ ...data, shema: 1 })]).toEqual([true, false]);
 });
+
+test("a command's help has its own flags, and points to those that it shares", async () => {
+  const { moot } = scratchProject();
+  const flagsOf = async (command) => (await moot(command, "--help")).out.match(/(?<=^ {2})--[a-z-]+/gm);
+  const [review, run] = [await flagsOf("review"), await flagsOf("run")];
+  expect(review).toEqual(expect.arrayContaining(["--staged", "--backend", "--max-cost"]));
+  for (const flag of ["--base-url", "--ladder"])
+    expect([review.includes(flag), run.includes(flag)]).toEqual([false, true]);
+  expect((await moot("review", "--help")).out).toContain("moot run --help");
+});

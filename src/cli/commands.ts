@@ -1,20 +1,29 @@
 import * as z from "zod";
 import { loadOperations } from "../operations/index.ts";
 import type { Declaration } from "../operations/operation.ts";
+import { driveFlags } from "../runner/flags.ts";
 import { type Flag, flagFor, flagName, type OptionSchemas } from "../spec/option.ts";
 import type { CliCommand, CliFlag } from "./program.ts";
 
+/** In the order of help. */
 const SECTIONS: Record<Declaration["section"], string> = {
-  run: "Run by itself:",
-  host: "Run with your assistant:",
+  start: "Start here:",
+  run: "Go on with a run:",
   read: "Read results:",
+  host: "Let your assistant's sub-agents answer:",
   edit: "Edit files, verified:",
   prepare: "Prepare:",
   serve: "Serve:",
 };
 
 /** These groups of flags stand first in help. The others follow as they are declared. */
-const FIRST_GROUPS = ["Common options:", "Options:", "Panels, juries and fan-outs:"];
+const FIRST_GROUPS = ["Panels, juries and fan-outs:", "Councils:", "A jury over many items:", "Options:"];
+
+/** The help of `run` has every flag for backends and money. That of other commands has these, and points to it. */
+const SHOWN_EVERYWHERE = ["backend", "model", "dryRun", "maxCost", "approved"];
+
+const isBorrowed = (command: string, key: string, schema: z.ZodType): boolean =>
+  !["run", "worker"].includes(command) && Object(driveFlags)[key] === schema && !SHOWN_EVERYWHERE.includes(key);
 
 const COMMON: CliFlag[] = [
   { usage: "-d, --dir <folder>", help: "the project folder (default: the current one)", group: "Common options:" },
@@ -40,10 +49,9 @@ const UI: CliCommand = {
   name: "ui",
   summary: "compose, run and read studies in your browser",
   example: "ui --port 4200",
-  section: SECTIONS.run,
+  section: SECTIONS.start,
   arguments: [],
   flags: [
-    ...COMMON,
     {
       usage: "--port <number>",
       help: "the port on 127.0.0.1 (default: any that is free)",
@@ -51,6 +59,7 @@ const UI: CliCommand = {
       parser: "number",
     },
     { usage: "--no-open", help: "only print the address", group: "Options:" },
+    ...COMMON,
   ],
 };
 
@@ -73,16 +82,20 @@ function describeFlag(key: string, schema: z.ZodType, flag: Flag): CliFlag[] {
 }
 
 function describeCommand(name: string, { summary, example, section, input }: Declaration): CliCommand {
-  const spec: CliCommand = { name, summary, example, section: SECTIONS[section], arguments: [], flags: [...COMMON] };
+  const spec: CliCommand = { name, summary, example, section: SECTIONS[section], arguments: [], flags: [] };
   for (const [key, schema] of Object.entries(input.shape as OptionSchemas)) {
     const flag = flagFor(schema);
     if (!flag) throw new Error(`"${key}" of ${name} is not declared as an option.`);
     const usage = isOptional(schema) ? `[${key}${flag.value}]` : `<${key}${flag.value}>`;
     if (flag.isArgument) spec.arguments.push({ usage, help: flag.help });
-    else if (!flag.programOnly) spec.flags.push(...describeFlag(key, schema, flag));
+    if (flag.isArgument || flag.programOnly) continue;
+    const isHidden = isBorrowed(name, key, schema);
+    spec.flags.push(...describeFlag(key, schema, flag).map((own) => ({ ...own, isHidden })));
   }
-  if ("concurrency" in input.shape) spec.flags.push(QUIET);
+  if ("concurrency" in input.shape)
+    spec.flags.push({ ...QUIET, isHidden: spec.flags.some(({ isHidden }) => isHidden) });
   if (name === "new") spec.flags.push(DEFAULTS);
+  spec.flags.push(...COMMON);
   const groups = [...FIRST_GROUPS, ...spec.flags.map(({ group }) => group)];
   spec.flags.sort((a, b) => groups.indexOf(a.group) - groups.indexOf(b.group));
   return spec;
@@ -90,5 +103,7 @@ function describeCommand(name: string, { summary, example, section, input }: Dec
 
 /** The command line, made from the operations. */
 export async function describeCommands(): Promise<CliCommand[]> {
-  return [UI, ...(await loadOperations()).map(([name, operation]) => describeCommand(name, operation)), MCP];
+  const all = [UI, ...(await loadOperations()).map(([name, operation]) => describeCommand(name, operation)), MCP];
+  const sections = Object.values(SECTIONS);
+  return all.sort((a, b) => sections.indexOf(a.section) - sections.indexOf(b.section));
 }

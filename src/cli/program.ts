@@ -8,6 +8,8 @@ export interface CliFlag {
   group: string;
   parser?: keyof typeof PARSERS;
   isRequired?: boolean;
+  /** It is taken, and is explained in the help of `run`. */
+  isHidden?: boolean;
 }
 
 /** A command as plain data, so that `--help` loads no operation and no schema library. */
@@ -46,27 +48,34 @@ const PARSERS = {
 };
 
 const PARENTS: Record<string, string> = {
-  nexus: "run tasks that edit files, and accept only verified work; by hand, each goes start, record, verify, accept",
-  intake: "ask first: put questions a few at a time, and turn the answers into a brief",
+  nexus: "follow, retry or commit a fan-out's tasks, or do them by hand",
+  intake: "ask a few questions first, and turn the answers into a brief",
   skill: "teach your coding assistant to moderate a run",
 };
 
 const EXAMPLES = `
 Examples:
+  moot ui
   moot run --preset buyer-panel --context pitch=pitch.md
-  moot run 2 "Should the trial ask for a card up front?" --preset customer-panel`;
+  moot run 2 "Should the trial ask for a card up front?" --preset customer-panel
+  moot review
+
+"moot COMMAND --help" says what a command takes.`;
+
+const BORROWED = '\nIt also takes the other flags for backends and money in "moot run --help".\n';
 
 function addCommand(program: Command, spec: CliCommand): void {
   const [first = "", second] = spec.name.split(" ");
-  const example = `\nExample:\n  moot ${spec.example}`;
+  const borrowed = spec.flags.some(({ isHidden }) => isHidden) ? BORROWED : "";
+  const example = `${borrowed}\nExample:\n  moot ${spec.example}`;
   const existing = program.commands.find((command) => command.name() === first);
   const top = existing ?? program.command(first).helpGroup(spec.section).addHelpText("after", example);
   if (second) top.description(PARENTS[first] ?? "");
   const command = second ? top.command(second).addHelpText("after", example) : top;
   command.description(spec.summary);
   for (const { usage, help } of spec.arguments) command.argument(usage, help);
-  for (const { usage, help, group, parser, isRequired = false } of spec.flags) {
-    const option = new Option(usage, help).helpGroup(group).makeOptionMandatory(isRequired);
+  for (const { usage, help, group, parser, isRequired = false, isHidden = false } of spec.flags) {
+    const option = new Option(usage, help).helpGroup(group).makeOptionMandatory(isRequired).hideHelp(isHidden);
     command.addOption(parser ? option.argParser<string[]>(PARSERS[parser] as typeof PARSERS.list) : option);
   }
   command.action(async () => {
@@ -81,8 +90,10 @@ export function createProgram(commands = COMMANDS): Command {
     .description(manifest.description)
     .version(manifest.version)
     .exitOverride()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {} })
     .addHelpText("after", EXAMPLES);
   for (const spec of commands) addCommand(program, spec);
+  program.commandsGroup("Start here:").helpCommand("help [command]", "show what a command takes");
   return program;
 }

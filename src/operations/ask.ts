@@ -26,7 +26,7 @@ function refuseOptions(type: string, options?: string[]): void {
 }
 
 export const ask = operation({
-  summary: "put one more question to a run's cards or members, who remember their answers",
+  summary: "ask those who answered one more question",
   example: 'ask latest "What would change your mind?" --where buys=no',
   section: "run",
   tool: "moot_run",

@@ -11,9 +11,9 @@ const ownOptions = z
   .pick({ against: true, ...AUDIENCE_OPTIONS, seed: true, encoding: true, wave: true });
 
 export const audit = operation({
-  summary: 'test whether a model deserves belief; for a host, use "init --audit"',
+  summary: "test a model on offers whose right order is known",
   example: "audit --backend claude --against past-survey.csv",
-  section: "run",
+  section: "prepare",
   tool: "moot_run",
   input: ownOptions.extend(driveFlags),
   run: (input, context): Promise<RunResult> => run.run({ ...input, audit: true }, context),

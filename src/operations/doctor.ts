@@ -84,9 +84,9 @@ function view({ status, checks, defaultBackend }: DoctorResult): Block[] {
 }
 
 export const doctor = operation({
-  summary: "check the config, agents, presets and backends, without calling a model",
+  summary: "say which models are ready, and check your settings",
   example: "doctor --backend codex",
-  section: "prepare",
+  section: "start",
   tool: "moot_look",
   isRepeatable: true,
   input: z.strictObject({

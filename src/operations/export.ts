@@ -74,7 +74,7 @@ async function writeChunks(file: string, chunks: Iterable<string | Buffer>): Pro
 }
 
 export const exportRun = operation({
-  summary: "print one row per job, card and answer together; or per finding, or per item",
+  summary: "write the answers or findings as CSV, XLSX, JSON Lines or SARIF",
   example: "export latest --out answers.csv",
   section: "read",
   tool: "moot_result",

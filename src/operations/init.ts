@@ -13,7 +13,7 @@ function view({ run, kind, units, calls, budget, approval, seed, notes, message 
 }
 
 export const init = operation({
-  summary: "check a study, deal its cards and freeze it as a run",
+  summary: "create a run without asking any model",
   example: "init --preset buyer-panel --context pitch=pitch.md --n 20 --seed 7",
   section: "host",
   tool: "moot_host",

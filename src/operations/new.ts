@@ -131,9 +131,9 @@ export function sketchStudy(input: unknown, scaffolder: Scaffolder, context: Con
 }
 
 export const newStudy = operation({
-  summary: "start a panel, survey, jury, fanout or council of your own, as files to edit",
+  summary: "start a study of your own, as files to edit",
   example: 'new panel --pitch pitch.md --audience "Parents who cycle to work" --draft',
-  section: "prepare",
+  section: "start",
   input: newInput,
   async run(input, plain): Promise<NewResult> {
     const { pitch, task, encoding } = input;

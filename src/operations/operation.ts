@@ -11,7 +11,7 @@ export interface Declaration<I extends z.ZodObject = z.ZodObject, R extends Resu
   /** A command line, without "moot". */
   example: string;
   /** Its place in help. */
-  section: "run" | "host" | "read" | "edit" | "prepare" | "serve";
+  section: "start" | "run" | "host" | "read" | "edit" | "prepare" | "serve";
   /** The MCP tool that has it as an action. */
   tool?: "moot_run" | "moot_host" | "moot_result" | "moot_look" | "moot_nexus" | "moot_intake";
   /** Calling it again gives the same result, and does no new work. */

@@ -13,7 +13,7 @@ import { runName } from "../store/runs.ts";
 import { operation } from "./operation.ts";
 
 export const resume = operation({
-  summary: "ask whatever a run still owes",
+  summary: "finish a run that was paused or interrupted",
   example: "resume latest",
   section: "run",
   tool: "moot_run",

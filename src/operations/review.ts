@@ -18,9 +18,9 @@ import { operation } from "./operation.ts";
 const { reuse: _, themes: __, ...ownFlags } = driveFlags;
 
 export const review = operation({
-  summary: "review a branch: findings that were checked, on the lines they concern",
+  summary: "find the defects in a branch, and check each finding",
   example: "review --fail-on high",
-  section: "run",
+  section: "start",
   tool: "moot_run",
   input: z.strictObject({ ...reviewOptions, ...ownFlags }),
   async run(input, context): Promise<(RunResult | InitResult) & BaseSummary> {

@@ -8,9 +8,9 @@ import { pick } from "../spec/option.ts";
 import { operation } from "./operation.ts";
 
 export const run = operation({
-  summary: "run a panel, jury, fan-out or council on a backend",
+  summary: "run a survey, panel, jury or council",
   example: "run --preset buyer-panel --context pitch=pitch.md --backend claude",
-  section: "run",
+  section: "start",
   tool: "moot_run",
   canRunInMemory: true,
   input: z.strictObject({ ...studyOptions, ...driveFlags }),

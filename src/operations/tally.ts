@@ -28,7 +28,7 @@ export const cutOptions = {
 };
 
 export const tally = operation({
-  summary: "count the valid answers; for a council, the synthesis",
+  summary: "show a run's result",
   example: "tally latest",
   section: "read",
   tool: "moot_result",

@@ -75,7 +75,7 @@ function shortfallOf(run: RunView, codebook?: Codebook, again?: boolean): Partia
 }
 
 export const themes = operation({
-  summary: "have a model sort a run's open answers into themes, which code counts",
+  summary: "sort a run's open answers into themes, and count them",
   example: "themes latest --codebook themes.txt",
   section: "run",
   tool: "moot_run",

@@ -1,8 +1,8 @@
 import type { ListedRun } from "../../../operations/list.ts";
 import type { WorkStatus } from "../../actions/work.ts";
+import { href } from "../parts/address.ts";
 import { call, type InputOf } from "../parts/api.ts";
 import { type Loading, useLoad } from "../parts/load.tsx";
-import { href } from "../parts/route.ts";
 import { answersText, StateTag } from "../run/states.tsx";
 
 export interface FoundRuns {

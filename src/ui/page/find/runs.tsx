@@ -1,6 +1,7 @@
+import { href } from "../parts/address.ts";
 import { Empty, Pager, Title } from "../parts/controls.tsx";
 import { Loaded } from "../parts/load.tsx";
-import { go, href, route } from "../parts/route.ts";
+import { go, route } from "../parts/route.ts";
 import { RunList, useRuns } from "./run-list.tsx";
 
 const PAGE = 20;

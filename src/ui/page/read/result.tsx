@@ -1,5 +1,6 @@
+import { href } from "../parts/address.ts";
 import { Empty, Title } from "../parts/controls.tsx";
-import { href, route } from "../parts/route.ts";
+import { route } from "../parts/route.ts";
 import { CardView } from "./card.tsx";
 import { ReportView } from "./report.tsx";
 import { type ResultProps, TABS } from "./tabs.ts";

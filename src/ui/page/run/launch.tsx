@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import type { WorkRequest } from "../../actions/work.ts";
+import { href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { Dialog, Field } from "../parts/controls.tsx";
 import { Failed, Loaded, useAttempt, useLoad } from "../parts/load.tsx";
-import { go, href } from "../parts/route.ts";
+import { go } from "../parts/route.ts";
 import { type Backends, backendLabel, loadBackends, usableBackends } from "./backends.ts";
 import { Forecast } from "./forecast.tsx";
 

@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import type { InspectResult } from "../../../operations/inspect.ts";
 import type { WorkStatus } from "../../actions/work.ts";
+import { href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { Failed, Loaded, useAttempt, useLoad } from "../parts/load.tsx";
-import { href, route } from "../parts/route.ts";
+import { route } from "../parts/route.ts";
 import { RunResultView } from "../read/result.tsx";
 import { Launch } from "./launch.tsx";
 import { Question } from "./starting.tsx";

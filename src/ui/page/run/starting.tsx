@@ -1,9 +1,10 @@
 import { useEffect } from "preact/hooks";
 import type { WorkStatus } from "../../actions/work.ts";
+import { href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { Empty, Title } from "../parts/controls.tsx";
 import { Failed, Loaded, useAttempt, useLoad, Waiting } from "../parts/load.tsx";
-import { go, href, route } from "../parts/route.ts";
+import { go, route } from "../parts/route.ts";
 
 const megabytes = (bytes: number): string => Math.round(bytes / 1e6).toLocaleString("en-US");
 
