@@ -5,10 +5,11 @@ import type { State } from "../engine/state.ts";
 import { MootError } from "../error.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
+import { type Contender, obstacleBetween, question } from "../kinds/poll/pairing.ts";
 import { answersByVariant, type VariantAnswers } from "../kinds/poll/tally/answers.ts";
 import { auditsOf, marginOf } from "../kinds/poll/tally/audits.ts";
 import { type Comparison, comparisonOf } from "../kinds/poll/tally/comparison.ts";
-import { leadingField, scoringOf, type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
+import { type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf, frameOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
 import type { Words } from "../kinds/poll/tally/words.ts";
 import { wordsOf } from "../kinds/poll/tally/words.ts";
@@ -17,11 +18,12 @@ import { auditNotes, failedAudits, measuredErrors } from "../kinds/poll/view/aud
 import { layoutComparison, layoutDifferences } from "../kinds/poll/view/comparison.ts";
 import { soFar } from "../kinds/poll/view/headline.ts";
 import { verdictOf } from "../kinds/poll/view/verdict.ts";
-import { list, notice, paragraph } from "../render/doc.ts";
-import type { Context, Result } from "../runner/context.ts";
+import { type Doc, list, notice, paragraph } from "../render/doc.ts";
+import type { Result } from "../runner/context.ts";
 import { nextToFinish } from "../store/next-command.ts";
+import type { Run } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
-import { either, quoted, withArticle } from "../text/words.ts";
+import { either } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
 export interface CompareResult extends Result, Pick<Tally, "disclosure" | "groups"> {
@@ -40,63 +42,26 @@ export interface CompareResult extends Result, Pick<Tally, "disclosure" | "group
   audits: string[];
 }
 
-interface Compared {
-  id: string;
-  study: Poll;
-  traits: PollTraits;
+interface Compared extends Contender {
   state: State;
   /** The command that gets the answers that it still owes. */
   finish?: string;
 }
 
-const refuse = (message: string): MootError => new MootError("refused", message);
+export const contenderOf = (run: Run, name = run.study.manifest.id): Compared => ({
+  name,
+  study: run.study as Poll,
+  traits: kindOf(run.study.manifest).poll,
+  state: run.state,
+  finish: nextToFinish(run),
+});
 
-function readCompared(context: Context, typed: string): Compared {
-  const run = readRun(context, typed);
-  const study = run.study as Poll;
-  const { id, kind, variants } = study.manifest;
-  const traits = kindOf(study.manifest).poll;
-  if (!traits)
-    throw refuse(`${id} is ${withArticle(kind)}, which has no cards to pair. Read it with: moot tally ${id}`);
-  if (variants.length > 1) throw refuse(`${id} has variants of its own. They are compared by: moot tally ${id}`);
-  if (!leadingField(study.definition))
-    throw refuse(`${id} tallies no rate, number or counts, so there is nothing to test. Read the two tallies instead.`);
-  return { id, study, traits, state: run.state, finish: nextToFinish(run) };
-}
-
-/** What a run asks under a field's name. */
-function question({ definition }: Poll, field: string): string {
-  const { measure, options } = scoringOf(definition, field) ?? {};
-  if (options) return `${field} as ${either(options.toSorted().map(quoted))}`;
-  const top = definition.questions?.find(({ id }) => id === field)?.top;
-  return measure ? `the ${measure} of ${field}${top ? ` as ${either(top.map(quoted))}` : ""}` : "";
-}
-
-const contextsOf = ({ manifest }: Poll): string[] =>
+export const contextsOf = ({ manifest }: Poll): string[] =>
   manifest.arguments.filter((_, i, all) => ["--context", "--survey"].includes(all[i - 1] ?? ""));
 
-function refuseUnlike(a: Compared, b: Compared): void {
-  if (a.id === b.id) throw refuse(`Both names lead to ${a.id}. Name two runs: "moot list" shows them.`);
-  const people = ({ study }: Compared): unknown => [study.cards, study.manifest.population?.rows];
-  if (!isDeepStrictEqual(people(a), people(b))) {
-    const describe = ({ study: { manifest } }: Compared): string =>
-      `${manifest.id} (${manifest.n} units${manifest.seed === null ? "" : `, seed ${manifest.seed}`})`;
-    throw refuse(
-      `${describe(a)} and ${describe(b)} have different cards, so their answers do not pair. ` +
-        "Give both the same units (for a panel: the same audience, --n and --seed), or use --variant in one run.",
-    );
-  }
-  const [methodA, methodB] = [a, b].map(({ study }) => study.definition.method ?? "votes");
-  if (methodA !== methodB)
-    throw refuse(`${a.id} asked for ${methodA}, and ${b.id} for ${methodB}. Run one again with the other's --method.`);
-  const [first, second] = [a, b].map(({ study }) => question(study, leadingField(study.definition)?.field ?? ""));
-  if (first !== second)
-    throw refuse(`${a.id} tallies ${first}, and ${b.id} ${second}. Compare runs that ask the same question.`);
-}
-
 function differences(a: Compared, b: Compared, { mixedModels }: Comparison): string[] {
-  const who = ({ id, state }: Compared): string =>
-    `${id} was answered by ${either([...state.respondents.values()].map(respondentName).sort(), "and")}`;
+  const who = ({ name, state }: Compared): string =>
+    `${name} was answered by ${either([...state.respondents.values()].map(respondentName).sort(), "and")}`;
   const same = (part: (study: Poll) => unknown): boolean => isDeepStrictEqual(part(a.study), part(b.study));
   const sameBrief = same(({ template, definition }) => [template, definition.answer]);
   const sameTarget = same(({ manifest: { audience } }) => (audience?.sent ? audience.text : undefined));
@@ -124,6 +89,49 @@ function sharedFields(a: Poll, b: Poll): { outcomes: TestedField[]; untested: st
   return { outcomes: counted.filter(isAlike), untested };
 }
 
+/** For two runs with no obstacle between them. */
+export function compareRuns(a: Compared, b: Compared): CompareResult {
+  const traits = a.traits as PollTraits;
+  const { outcomes, untested } = sharedFields(a.study, b.study);
+  const audits = traits.isSample ? [a, b].flatMap(({ study, state }) => auditsOf(study, state)) : [];
+  const frame = frameOf(a.study, traits, marginOf(a.study, audits));
+  const variants = [a, b].map(({ name, study, state }) => ({ ...answersByVariant(study, state)[0], name }));
+  const comparison = comparisonOf(frame, variants as VariantAnswers[], outcomes) as Comparison;
+  const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
+  const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
+  const words = wordsOf(a.study, traits);
+  const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);
+  return {
+    status: "compared",
+    disclosure: a.study.definition.disclosure,
+    finding: [
+      ...new Set([
+        ...failedAudits(audits),
+        soFar(verdictOf(words, comparison).join(" "), answers),
+        ...measuredErrors(audits),
+      ]),
+    ].join(" "),
+    complete: answers.owed === 0,
+    shown: Object.fromEntries([a, b].map(({ name, study }) => [name, contextsOf(study)])),
+    warnings: [...differences(a, b, comparison), ...unlike],
+    audits: [...new Set(auditNotes(audits))],
+    words,
+    comparison,
+    groups: groupsOf(frame),
+    next: a.finish ?? b.finish ?? `moot tally ${comparison.winner ?? b.name}`,
+  };
+}
+
+export const layoutCompared = (result: CompareResult): Doc => [
+  notice(result.disclosure),
+  paragraph(result.finding),
+  list(Object.entries(result.shown).map(([run, files]) => `${run} showed ${files.join(", ") || "no context"}`)),
+  ...result.audits.map(paragraph),
+  ...result.warnings.map(notice),
+  ...layoutDifferences(result),
+  ...layoutComparison(result),
+];
+
 export const compare = operation({
   summary: "test two runs of the same cards against each other",
   example: "compare buyer-panel-20270102-k3x9 latest",
@@ -132,45 +140,11 @@ export const compare = operation({
   isRepeatable: true,
   input: z.strictObject({ a: runName, b: runName }),
   async run(options, context): Promise<CompareResult> {
-    const a = readCompared(context, options.a);
-    const b = readCompared(context, options.b);
-    refuseUnlike(a, b);
-    const { outcomes, untested } = sharedFields(a.study, b.study);
-    const audits = a.traits.isSample ? [a, b].flatMap(({ study, state }) => auditsOf(study, state)) : [];
-    const frame = frameOf(a.study, a.traits, marginOf(a.study, audits));
-    const variants = [a, b].map(({ id, study, state }) => ({ ...answersByVariant(study, state)[0], name: id }));
-    const comparison = comparisonOf(frame, variants as VariantAnswers[], outcomes) as Comparison;
-    const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
-    const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
-    const words = wordsOf(a.study, a.traits);
-    const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);
-    return {
-      status: "compared",
-      disclosure: a.study.definition.disclosure,
-      finding: [
-        ...new Set([
-          ...failedAudits(audits),
-          soFar(verdictOf(words, comparison).join(" "), answers),
-          ...measuredErrors(audits),
-        ]),
-      ].join(" "),
-      complete: answers.owed === 0,
-      shown: Object.fromEntries([a, b].map(({ id, study }) => [id, contextsOf(study)])),
-      warnings: [...differences(a, b, comparison), ...unlike],
-      audits: [...new Set(auditNotes(audits))],
-      words,
-      comparison,
-      groups: groupsOf(frame),
-      next: a.finish ?? b.finish ?? `moot tally ${comparison.winner ?? b.id}`,
-    };
+    const a = contenderOf(readRun(context, options.a));
+    const b = contenderOf(readRun(context, options.b));
+    const obstacle = obstacleBetween(a, b);
+    if (obstacle) throw new MootError("refused", `${obstacle.reason} ${obstacle.inTerminal}`);
+    return compareRuns(a, b);
   },
-  view: (result) => [
-    notice(result.disclosure),
-    paragraph(result.finding),
-    list(Object.entries(result.shown).map(([run, files]) => `${run} showed ${files.join(", ") || "no context"}`)),
-    ...result.audits.map(paragraph),
-    ...result.warnings.map(notice),
-    ...layoutDifferences(result),
-    ...layoutComparison(result),
-  ],
+  view: layoutCompared,
 });

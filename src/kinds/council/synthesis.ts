@@ -99,7 +99,7 @@ function pointsOf(votes: readonly Vote[], field: "reasoning" | "objections" | "r
 const textsOf = (points: readonly Point[]): string[] => points.map(({ text }) => text);
 const sharedOf = (points: readonly Point[]): string[] => textsOf(points.filter((point) => agentsOf(point).length > 1));
 
-const movesOf = (votes: readonly Vote[]): Move[] =>
+export const movesOf = (votes: readonly Vote[]): Move[] =>
   votes.flatMap(({ agent, round, stance: to, changesFromPriorRound, recommendation }) => {
     const from = votes.findLast((vote) => vote.agent === agent && vote.round < round)?.stance ?? to;
     const why = changesFromPriorRound.join(" ") || recommendation;

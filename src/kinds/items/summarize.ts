@@ -6,7 +6,7 @@ import { type Provenance, provenanceOf, respondentName } from "../../engine/prov
 import type { State } from "../../engine/state.ts";
 import { clip, spokenName } from "../../text/words.ts";
 import { type Accuracy, accuracyOf } from "./accuracy.ts";
-import type { Item, ItemStudy, ItemVerdict, ItemVote } from "./definition.ts";
+import type { Item, ItemStudy, ItemsDefinition, ItemVerdict, ItemVote } from "./definition.ts";
 import { itemsProcedure } from "./procedure.ts";
 import { alwaysAsked, jobId, jurorOrders, standingOf, voteIn } from "./voting.ts";
 
@@ -94,8 +94,12 @@ function totalsOf(items: ItemVerdict[], jurors: number): ItemTally["totals"] {
   return totals;
 }
 
+/** The field in which a juror gives its reason: the first that is a text. */
+export const reasonField = ({ answer }: ItemsDefinition): string =>
+  Object.entries(answer.fields).find(([, field]) => typeOf(field).isText)?.[0] ?? "";
+
 function disputedOf({ definition }: ItemStudy, state: State, items: ItemVerdict[]): Disputed[] {
-  const textField = Object.entries(definition.answer.fields).find(([, field]) => typeOf(field).isText)?.[0] ?? "";
+  const textField = reasonField(definition);
   const split = [...items.keys()].filter((index) => new Set(Object.values(items[index]?.votes ?? {})).size > 1);
   const hasVerdict = (index: number): number => Number(items[index]?.verdict !== null);
   split.sort((a, b) => hasVerdict(a) - hasVerdict(b));

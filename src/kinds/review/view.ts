@@ -2,6 +2,7 @@ import { groupBy } from "../../analysis/describe.ts";
 import {
   type Block,
   type Doc,
+  details,
   heading,
   list,
   notice,
@@ -62,9 +63,17 @@ function gateText({ gate, findings, complete }: Review): string[] {
 
 const placeOf = ({ file, line }: Finding): string => `${file}:${line}`;
 
+/** What the reviewers and the check said of a finding. */
+export const layoutRemarks = ({ detail, fix, otherTitles, status, reason }: Finding): Doc => [
+  ...prose("Why", detail),
+  ...prose("Fix", fix),
+  ...prose("Also reported as", otherTitles?.map(withStop).join(" ")),
+  ...(status === "confirmed" ? [] : prose(status === "dismissed" ? "Dismissed" : "Check", reason)),
+];
+
 /** A finding in full. The Action's inline comments are the same. */
 export function layoutFinding(finding: Finding, { reviewers }: Pick<Review, "reviewers">): Block {
-  const { id, severity, title, detail, fix, status, reason, raisedBy, since, code, quote, isRemoval } = finding;
+  const { id, severity, title, status, raisedBy, since, code, quote, isRemoval } = finding;
   const facts = [
     `${capitalized(status)}; raised by ${raisedBy.length} of ${reviewers.length} reviewers`,
     isRemoval && "about a removed line",
@@ -75,10 +84,7 @@ export function layoutFinding(finding: Finding, { reviewers }: Pick<Review, "rev
   const shown = clip((code ?? quote).trim(), CODE_SHOWN);
   const blocks = [
     ...(shown ? [verbatim(shown)] : []),
-    ...prose("Why", detail),
-    ...prose("Fix", fix),
-    ...prose("Also reported as", finding.otherTitles?.map(withStop).join(" ")),
-    ...(status === "confirmed" ? [] : prose(status === "dismissed" ? "Dismissed" : "Check", reason)),
+    ...layoutRemarks(finding),
     paragraph(`${facts.filter(Boolean).join("; ")}.`),
   ];
   return {
@@ -105,14 +111,16 @@ function layoutUnanchored(review: Review): Doc {
 }
 
 /** A page folds them away. Text counts them, and says how to list them. */
-function layoutSetAside(review: Review): Doc {
+function layoutSetAside(review: Review, isPage: boolean): Doc {
   const titles = { refuted: "Refuted by their checks", dismissed: "Dismissed as false alarms" };
   return Object.entries(titles).flatMap(([status, title]): Doc => {
     const items = withStatus(review, status).map((finding) => layoutFinding(finding, review));
+    if (items.length === 0) return [];
+    if (isPage) return [details(`${title}: ${items.length}`, items)];
     const counted = paragraph(
       `${title}: ${items.length}. To list them: moot tally ${review.run} --where status=${status}`,
     );
-    return items.length ? [counted, { type: "details", summary: title, blocks: items, isPageOnly: true }] : [];
+    return [counted, { type: "details", summary: title, blocks: items, isPageOnly: true }];
   });
 }
 
@@ -156,12 +164,12 @@ function cautions({ change, warnings, outside }: Review): Doc {
   return [...texts, ...warnings].map(notice);
 }
 
-const layoutBody = (review: Review): Doc => [
+const layoutBody = (review: Review, { isPage = false } = {}): Doc => [
   ...review.findings.filter(isOpen).map((finding) => layoutFinding(finding, review)),
   ...layoutUnanchored(review),
   ...layoutFixed(review),
   ...layoutCoverage(review),
-  ...layoutSetAside(review),
+  ...layoutSetAside(review, isPage),
 ];
 
 export function layoutReview(review: Review): Doc {
@@ -193,7 +201,7 @@ export function reviewReport(review: Review, title: string): ReportContent {
     finding: resultText(review),
     more: [...sinceText(review), ...gateText(review)],
     summary: cautions(review),
-    sections: layoutBody(review),
+    sections: layoutBody(review, { isPage: true }),
     failures: failures.length ? [list(failures)] : [],
   };
 }

@@ -1,3 +1,116 @@
-import { Title } from "../parts/controls.tsx";
+import type { ComparableRun } from "../../../operations/comparable.ts";
+import { clip } from "../../../text/words.ts";
+import { call } from "../parts/api.ts";
+import { Empty, Field, Markup, Title } from "../parts/controls.tsx";
+import { Loaded, useLoad } from "../parts/load.tsx";
+import { go, href, route } from "../parts/route.ts";
 
-export const Compare = () => <Title>Compare</Title>;
+const REFRESH_MS = 2000;
+
+function nameOf({ title, shown, createdAt }: ComparableRun): string {
+  const when = new Date(createdAt).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "medium" });
+  return [clip(title, 60), ...shown, when].join(" · ");
+}
+
+interface PickerProps {
+  label: string;
+  runs: ComparableRun[];
+  chosen?: string;
+  choose(run: string): void;
+}
+
+function Picker({ label, runs, chosen, choose }: PickerProps) {
+  return (
+    <div>
+      <Field label={label}>
+        {(control) => (
+          <select
+            {...control}
+            value={chosen ?? ""}
+            disabled={!chosen && !runs.length}
+            onChange={(e) => choose(e.currentTarget.value)}
+          >
+            <option value="">Choose a run</option>
+            {chosen && !runs.some(({ run }) => run === chosen) && <option value={chosen}>{chosen}</option>}
+            {runs.map((candidate) => (
+              <option key={candidate.run} value={candidate.run}>
+                {nameOf(candidate)}
+              </option>
+            ))}
+          </select>
+        )}
+      </Field>
+      {chosen && (
+        <a class="aside" href={href(["run", chosen])}>
+          Open {label}
+        </a>
+      )}
+    </div>
+  );
+}
+
+function Comparison({ a, b }: { a: string; b: string }) {
+  const loading = useLoad(() => call("compare", { a, b }), [a, b], { everyMs: REFRESH_MS });
+  return (
+    <Loaded from={loading} waiting="Comparing the answers…">
+      {({ html, obstacle }) =>
+        html ? (
+          <Markup html={html} class="compared" />
+        ) : (
+          <Empty title="These two cannot be compared.">
+            <p>{obstacle.reason}</p>
+            <p>{obstacle.advice}</p>
+          </Empty>
+        )
+      }
+    </Loaded>
+  );
+}
+
+const NothingPairs = ({ title }: { title: string }) => (
+  <Empty title={title}>
+    <p class="hint">Two runs can be compared if they asked the same cards the same question, about one version each.</p>
+    <p>
+      To test two versions, <a href="#/studies">put both in one study</a>.
+    </p>
+  </Empty>
+);
+
+export function Compare() {
+  const [a, b] = ["a", "b"].map((key) => route.value.query.get(key) || undefined);
+  // The lists stay while the next ones load, so that a picker keeps the focus.
+  const loading = useLoad(() => call("comparable", { a }).then(({ runs }) => ({ runs, about: a })), [], { version: a });
+  return (
+    <div class="column">
+      <Title note="See whether the same cards answered differently in two runs.">Compare two runs</Title>
+      <Loaded from={loading} waiting="Looking for runs…">
+        {({ runs, about }) => {
+          if (!a && !b && runs.length < 2) return <NothingPairs title="There are not yet two runs to compare." />;
+          const partners = runs.filter(({ run, pairs }) => pairs || run === b);
+          return (
+            <>
+              <div class="beside">
+                <Picker
+                  label="Run A"
+                  runs={runs}
+                  chosen={a}
+                  choose={(run) => go(href(["compare"], { a: run || undefined, b }))}
+                />
+                <Picker
+                  label="Run B"
+                  runs={partners}
+                  chosen={b}
+                  choose={(run) => go(href(["compare"], { a, b: run || undefined }))}
+                />
+              </div>
+              {a && about === a && !b && partners.length === 0 && (
+                <NothingPairs title="No other run pairs with this one." />
+              )}
+            </>
+          );
+        }}
+      </Loaded>
+      {a && b && <Comparison a={a} b={b} />}
+    </div>
+  );
+}

@@ -1,11 +1,11 @@
 import type { ComponentType } from "preact";
-import type { InspectResult } from "../../../operations/inspect.ts";
+import { Findings } from "../kinds/findings.tsx";
+import { Items } from "../kinds/items.tsx";
+import { Rounds } from "../kinds/rounds.tsx";
+import { Tasks } from "../kinds/tasks.tsx";
+import type { ResultProps } from "./props.ts";
 
-export interface ResultProps {
-  run: InspectResult;
-  /** Changes whenever the run gains an answer. */
-  version: string;
-}
+export type { ResultProps };
 
 /** A view of a run, at #/run/ID/PART. The rest of the address is its own. */
 export interface RunTab {
@@ -17,6 +17,11 @@ export interface RunTab {
 }
 
 /** What follows the report, in order. */
-export const TABS: RunTab[] = [];
+export const TABS: RunTab[] = [
+  { part: "rounds", label: "Rounds", kinds: ["council"], View: Rounds },
+  { part: "findings", label: "Findings", kinds: ["review"], View: Findings },
+  { part: "items", label: "Items", kinds: ["item-jury"], View: Items },
+  { part: "tasks", label: "Tasks", kinds: ["fanout"], View: Tasks },
+];
 
 export { cardParts } from "../parts/address.ts";

@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from "node:util";
+import { either, quoted, withArticle } from "../../text/words.ts";
+import type { Poll } from "./definition.ts";
+import { leadingField, scoringOf } from "./tally/fields.ts";
+import type { PollTraits } from "./traits.ts";
+
+// Whether the answers of two runs can be paired, card by card.
+
+export interface Contender {
+  /** What the messages call it. */
+  name: string;
+  study: Poll;
+  /** None for a run that is no poll. */
+  traits?: PollTraits;
+}
+
+/** Why runs cannot be compared, and what to do: in plain words, and for a terminal. */
+export interface Obstacle {
+  reason: string;
+  advice: string;
+  inTerminal: string;
+}
+
+/** What a run asks under a field's name. */
+export function question({ definition }: Poll, field: string): string {
+  const { measure, options } = scoringOf(definition, field) ?? {};
+  if (options) return `${field} as ${either(options.toSorted().map(quoted))}`;
+  const top = definition.questions?.find(({ id }) => id === field)?.top;
+  return measure ? `the ${measure} of ${field}${top ? ` as ${either(top.map(quoted))}` : ""}` : "";
+}
+
+export function obstacleIn({ name, study: { manifest, definition }, traits }: Contender): Obstacle | undefined {
+  const { id, kind, variants } = manifest;
+  if (!traits) {
+    const reason = `${name} is ${withArticle(kind)}, which has no cards to pair.`;
+    return { reason, advice: "Choose a panel, a survey or a jury.", inTerminal: `Read it with: moot tally ${id}` };
+  }
+  if (variants.length > 1) {
+    const reason = `${name} has variants of its own.`;
+    return { reason, advice: "Its own report compares them.", inTerminal: `They are compared by: moot tally ${id}` };
+  }
+  if (leadingField(definition)) return undefined;
+  const reason = `${name} tallies no rate, number or counts, so there is nothing to test.`;
+  return { reason, advice: "Read the two reports instead.", inTerminal: "Read the two tallies instead." };
+}
+
+const peopleOf = ({ study }: Contender): unknown => [study.cards, study.manifest.population?.rows];
+
+const withDeal = ({ name, study: { manifest } }: Contender): string =>
+  `${name} (${manifest.n} cards${manifest.seed === null ? "" : `, seed ${manifest.seed}`})`;
+
+function unlikeness(a: Contender, b: Contender): Obstacle | undefined {
+  const { id } = a.study.manifest;
+  if (id === b.study.manifest.id) {
+    const inTerminal = 'Name two runs: "moot list" shows them.';
+    return { reason: `Both names lead to ${id}.`, advice: "Choose two different runs.", inTerminal };
+  }
+  if (!isDeepStrictEqual(peopleOf(a), peopleOf(b))) {
+    return {
+      reason: `${withDeal(a)} and ${withDeal(b)} have different cards, so their answers do not pair.`,
+      advice: "Put both versions in one study, which shows each of them to the same cards.",
+      inTerminal:
+        "Give both the same units (for a panel: the same audience, --n and --seed), or use --variant in one run.",
+    };
+  }
+  const [methodA, methodB] = [a, b].map(({ study }) => study.definition.method ?? "votes");
+  if (methodA !== methodB) {
+    const reason = `${a.name} asked for ${methodA}, and ${b.name} for ${methodB}.`;
+    return {
+      reason,
+      advice: "Run one again, asking as the other did.",
+      inTerminal: "Run one again with the other's --method.",
+    };
+  }
+  const [first, second] = [a, b].map(({ study }) => question(study, leadingField(study.definition)?.field ?? ""));
+  if (first === second) return undefined;
+  const advice = "Compare runs that ask the same question.";
+  return { reason: `${a.name} tallies ${first}, and ${b.name} ${second}.`, advice, inTerminal: advice };
+}
+
+export const obstacleBetween = (a: Contender, b: Contender): Obstacle | undefined =>
+  obstacleIn(a) ?? obstacleIn(b) ?? unlikeness(a, b);

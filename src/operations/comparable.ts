@@ -1,0 +1,53 @@
+import path from "node:path";
+import { MootError } from "../error.ts";
+import { kindOf } from "../kinds/index.ts";
+import type { Poll } from "../kinds/poll/definition.ts";
+import { type Contender, obstacleBetween, obstacleIn } from "../kinds/poll/pairing.ts";
+import { loadManifest, loadStudy } from "../store/frozen.ts";
+import type { Project } from "../store/project.ts";
+import { createdAt, findRun, runIds } from "../store/runs.ts";
+import { contextsOf } from "./compare.ts";
+
+const MOST_OFFERED = 100;
+
+export interface ComparableRun {
+  run: string;
+  title: string;
+  createdAt: string;
+  /** The names of the files that it showed. */
+  shown: string[];
+  /** It can be compared with the run that was named. */
+  pairs: boolean;
+}
+
+/** Nothing for a run that cannot be compared with any, or that does not open. */
+function loadContender(project: Project, id: string): Contender | undefined {
+  try {
+    const folder = findRun(project, id);
+    const manifest = loadManifest(folder);
+    const traits = kindOf(manifest).poll;
+    if (!traits || traits.writesFiles || manifest.approval === "pending" || manifest.variants.length > 1)
+      return undefined;
+    const contender = { name: id, study: loadStudy(folder, manifest) as Poll, traits };
+    return obstacleIn(contender) ? undefined : contender;
+  } catch (error) {
+    if (error instanceof MootError) return undefined;
+    throw error;
+  }
+}
+
+/** The newest runs that are worth offering for a comparison. No journal is read. */
+export function comparableRuns(project: Project, withRun?: string): ComparableRun[] {
+  const first = withRun ? loadContender(project, withRun) : undefined;
+  const stamps = runIds(project).map((run) => ({ run, createdAt: createdAt(project, run) }));
+  const candidates: ComparableRun[] = [];
+  for (const stamp of stamps.sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1))) {
+    if (candidates.length === MOST_OFFERED) break;
+    const own = stamp.run === withRun ? first : loadContender(project, stamp.run);
+    if (!own) continue;
+    const shown = contextsOf(own.study).map((given) => path.basename(given.replace(/^.*?=/, "")));
+    const pairs = first !== undefined && !obstacleBetween(first, own);
+    candidates.push({ ...stamp, title: own.study.definition.title, shown, pairs });
+  }
+  return candidates;
+}
