@@ -137,7 +137,7 @@ const JARGON = /zq|home_area|\bunits?\b|b minus a|McNemar|t-test|Holm|PPI|p-valu
 
 /** The text of a page up to its method, with that of its charts and folds, and a space between any two elements. */
 function pageText(source) {
-  const [, before] = /<main>(.*)<h2>Method<\/h2>/s.exec(source);
+  const [, before] = /<main[^>]*>(.*)<h2>Method<\/h2>/s.exec(source);
   return parseHTML(`<main>${before.replaceAll("<", " <")}</main>`).document.querySelector("main").textContent;
 }
 

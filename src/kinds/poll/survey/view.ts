@@ -122,7 +122,8 @@ function layoutKeyFigure(question: QuestionFigures, rows: Row[], labelHead: stri
   const counted = question.type === "yesno" ? ["yes"] : (question.top ?? []);
   const cells = rows.map(([label, own, behind]) => [
     label,
-    traced(Number(own.base.toFixed(1)), behind),
+    // Under shares, the base of a question that only some are asked is no number of answers.
+    traced(Number(own.base.toFixed(1)), question.if ? undefined : behind),
     traced(key.show(key.value(own)), saying(behind, ...counted)),
     span(own.interval, key.show),
     ...extra.map((name) => figure(own[name] ?? null)),

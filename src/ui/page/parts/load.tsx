@@ -20,7 +20,7 @@ interface Refreshing {
 export function useLoad<T>(load: () => Promise<T>, keys: unknown[], { version, everyMs }: Refreshing = {}): Loading<T> {
   const key = JSON.stringify(keys);
   const [state, setState] = useState<{ key?: string; data?: T; error?: Error }>({});
-  const wake = useRef(() => {});
+  const wake = useRef((_when?: "rested") => {});
   const latest = useRef({ load, everyMs });
   latest.current = { load, everyMs };
 
@@ -28,7 +28,7 @@ export function useLoad<T>(load: () => Promise<T>, keys: unknown[], { version, e
     let isCurrent = true;
     async function keepLoaded(): Promise<void> {
       while (isCurrent) {
-        const woken = new Promise<void>((resolve) => {
+        const woken = new Promise<"rested" | undefined>((resolve) => {
           wake.current = resolve;
         });
         const began = performance.now();
@@ -40,7 +40,12 @@ export function useLoad<T>(load: () => Promise<T>, keys: unknown[], { version, e
         setState((earlier) => ({ ...(earlier.key === key && earlier), ...outcome, key }));
         const rest = Math.max(latest.current.everyMs ?? 0, REST_FACTOR * (performance.now() - began));
         if (latest.current.everyMs) setTimeout(wake.current, rest);
-        await woken;
+        const restedAt = performance.now() + rest;
+        if (await woken)
+          await new Promise((resolve) => {
+            wake.current = (when) => when || resolve(undefined);
+            setTimeout(resolve, restedAt - performance.now());
+          });
       }
     }
     keepLoaded();
@@ -52,7 +57,7 @@ export function useLoad<T>(load: () => Promise<T>, keys: unknown[], { version, e
 
   const seen = useRef(version);
   useEffect(() => {
-    if (seen.current !== version) wake.current();
+    if (seen.current !== version) wake.current("rested");
     seen.current = version;
   }, [version]);
 

@@ -11,12 +11,21 @@ export const traitsOf = ({ id: _, ...traits }: Card): [string, CardValue][] => O
 /** Questions, each with what was said to it. */
 export const SaidList = ({ told }: { told: Told[] }) => (
   <dl class="said">
-    {told.map(({ ask, said }) => (
+    {told.map(({ ask, said, themes = [] }) => (
       <div key={ask}>
         <dt>{ask}</dt>
         {said.map((line) => (
           <dd key={line}>{line}</dd>
         ))}
+        {themes.length > 0 && (
+          <dd class="row themes">
+            {themes.map((theme) => (
+              <span key={theme} class="tag">
+                {theme}
+              </span>
+            ))}
+          </dd>
+        )}
       </div>
     ))}
   </dl>
