@@ -1,10 +1,11 @@
 import type { ComponentType } from "preact";
 import type { RunChoices } from "../../../operations/choices.ts";
 import type { InspectResult } from "../../../operations/inspect.ts";
+import { href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { Empty, Title } from "../parts/controls.tsx";
 import { Failed, useLoad } from "../parts/load.tsx";
-import { href, route } from "../parts/route.ts";
+import { route } from "../parts/route.ts";
 import { AnswersDialog, AnswersView } from "./answers.tsx";
 import { AskDialog, ThemesDialog } from "./ask.tsx";
 import { CalibrateDialog } from "./calibrate.tsx";
