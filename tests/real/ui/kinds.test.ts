@@ -11,6 +11,7 @@ import { expectUsable, useBrowser } from "../support/browser.ts";
 
 const visit = useBrowser();
 const link = (page, name) => page.getByRole("link", { name }).first();
+const picker = (page, name) => page.getByRole("combobox", { name });
 const seen = (page, text) => page.getByText(text).first().waitFor();
 const open = async (project, address) => visit(`${(await startUi(project)).url}#/${address}`);
 
@@ -22,13 +23,13 @@ test("two runs are picked and compared, and Back undoes a pick", async () => {
     ),
   );
   const page = await open(project, "compare");
-  await page.getByLabel("Run A").selectOption(other);
+  await picker(page, "Run A").selectOption(other);
   await seen(page, "No other run pairs with this one.");
-  await page.getByLabel("Run A").selectOption(a);
-  await page.getByLabel("Run B").selectOption(b);
+  await picker(page, "Run A").selectOption(a);
+  await picker(page, "Run B").selectOption(b);
   await seen(page, "“Run B” wins");
   await expectUsable(page);
-  await page.getByLabel("Run A").selectOption(other);
+  await picker(page, "Run A").selectOption(other);
   await seen(page, "have different cards");
   await expectUsable(page);
   await page.goBack();
