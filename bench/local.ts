@@ -194,6 +194,22 @@ export async function benchShares(cards: number, model = DEFAULT_MODEL): Promise
   }).finally(() => fs.rmSync(dir, { recursive: true }));
 }
 
+/** Times a few calls with one thread and with no setting, while other programs keep every core busy. */
+export async function benchBusy(units: number, model = SMALL_MODEL): Promise<[LocalFigure, LocalFigure]> {
+  const file = await provideModel(model, thisMachine());
+  const withThreads = (name: string, threads?: string): Promise<LocalFigure> => {
+    const backendEnv = { ...thisMachine(), env: { ...process.env, MOOT_LOCAL_THREADS: threads } };
+    return timed(name, () => throughMoot(benchCalls(units), file, backendEnv));
+  };
+  const spin = { command: process.execPath, args: ["-e", "for (;;);"], cwd: os.tmpdir(), env: {} };
+  const programs = Array.from({ length: os.availableParallelism() }, () => startProcess(spin));
+  try {
+    return [await withThreads("one thread", "1"), await withThreads("no setting")];
+  } finally {
+    await Promise.all(programs.map((program) => program.stop()));
+  }
+}
+
 /** Times one panel on Moot's local backend and on its peers. Loading counts. It needs a quiet machine. */
 export async function benchLocal(options: LocalOptions = {}): Promise<LocalFigure[]> {
   const { model = SMALL_MODEL, llamaServer, units = 24 } = options;

@@ -6,8 +6,8 @@ import { GGMLQuantizationType, gguf } from "@huggingface/gguf";
 import { expect, onTestFinished, test } from "vitest";
 import { local, provideModel } from "../../src/backends/local/adapter.ts";
 import { cacheFolder } from "../../src/backends/local/cache.ts";
-import { threadsOf } from "../../src/backends/local/machine.ts";
 import { runtimeOf } from "../../src/backends/local/runtime.ts";
+import { threadsBetween, threadsOf } from "../../src/backends/local/threads.ts";
 import { scratchProject } from "../support/project.ts";
 
 const weights = (label) => Buffer.from(`GGUF${label}`.padEnd(50_000, "."));
@@ -189,6 +189,20 @@ test.runIf(process.platform === "linux" && process.arch === "x64")("only the cho
   expect(builds("off")).toEqual(["linux-x64"]);
   expect(builds("vulkan")).toEqual(["linux-x64", "linux-x64-vulkan"]);
   expect(() => builds("yes")).toThrow("cuda, vulkan or off");
+});
+
+test.each([
+  ["an idle machine", { cores: 8, taken: 0, most: 8 }, 8],
+  ["a little background work", { cores: 2, taken: 0.2, most: 2 }, 2],
+  ["one busy program that shares two cores with two threads", { cores: 2, taken: 0.66, most: 2 }, 1],
+  ["three busy programs", { cores: 8, taken: 3, most: 8 }, 5],
+  ["busy programs that fit on the hyperthreads", { cores: 16, taken: 4, most: 8 }, 8],
+  ["no free core", { cores: 4, taken: 4, most: 4 }, 1],
+  ["a system that reports no cores", { cores: 0, taken: -3, most: 4 }, 4],
+])("threads keep to the free cores, with %s", (_, { cores, taken, most }, threads) => {
+  const before = { cores, elapsedMs: 1000, othersMs: 7000 };
+  const after = { cores, elapsedMs: 1250, othersMs: 7000 + 250 * taken };
+  expect(threadsBetween(before, after, most)).toBe(threads);
 });
 
 test("there are never more threads than cores", () => {

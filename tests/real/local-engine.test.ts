@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { buildGgufHeader, gguf } from "@huggingface/gguf";
 import { afterAll, expect, onTestFinished, test } from "vitest";
@@ -55,6 +56,20 @@ test("the converted weights know what the original knows", async () => {
     signal: never,
   });
   expect(loaded.model.detokenize(tokens)).toBe(" Wednesday, Thursday, Friday");
+});
+
+test.skipIf(os.availableParallelism() < 2)("a context made with one thread takes more once they are free", async () => {
+  const env = { ...backendEnv.env, MOOT_LOCAL_THREADS: "1" };
+  const { llama, model } = await loadModel(SMALL_MODEL, { ...backendEnv, env });
+  const batcher = new Batcher(model);
+  onTestFinished(() => batcher.close().then(() => llama.dispose()));
+  async function threadsUsedFor(text) {
+    await batcher.read({ prompt: { tokens: model.tokenize(text), shared: 0 }, candidates: [1], signal: never });
+    return batcher.context.currentThreads;
+  }
+  expect(await threadsUsedFor("One")).toBe(1);
+  llama.maxThreads = 2;
+  expect(await threadsUsedFor("Two")).toBe(2);
 });
 
 test("every kind of field comes back valid, and seeds vary the answers", async () => {

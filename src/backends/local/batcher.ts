@@ -1,3 +1,4 @@
+import os from "node:os";
 import { setImmediate } from "node:timers/promises";
 import type { Model, ModelContext, Sequence, Token } from "./llama.ts";
 import type { Prompt } from "./prompt.ts";
@@ -126,6 +127,8 @@ export class Batcher {
   private async resize(tokens: number): Promise<void> {
     await this.release();
     const context = await openContext(this.model, Math.min(Math.ceil(tokens * HEADROOM), this.model.trainContextSize));
+    // It may be made while the cores are busy, and must use them once they are free.
+    context._idealThreads = os.availableParallelism();
     this.context = context;
     const sequences = Array.from({ length: context.totalSequences }, () => context.getSequence());
     this.slots = sequences.map((sequence) => ({ sequence, lastUsed: 0 }));

@@ -18,6 +18,7 @@ export interface Llama {
   gpu: string | false;
   cpuMathCores: number;
   maxThreads: number;
+  onDispose: { createListener(listener: () => void): void };
   loadModel(options: { modelPath: string; loadSignal?: AbortSignal }): Promise<Model>;
   createGrammar(options: { grammar: string }): Promise<Grammar>;
   dispose(): Promise<void>;
@@ -40,6 +41,8 @@ export interface Model {
 export interface ModelContext {
   contextSize: number;
   totalSequences: number;
+  /** Not in the public API, which keeps a context to the `maxThreads` that it was made under. */
+  _idealThreads: number;
   getSequence(): Sequence;
   dispose(): Promise<void>;
 }

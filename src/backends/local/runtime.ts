@@ -6,8 +6,9 @@ import { MootError, messageOf } from "../../error.ts";
 import { type Env, findProgram } from "../../process/find.ts";
 import { type BackendEnv, backendError } from "../contract.ts";
 import { cacheFolder, type Download, fillFolder } from "./cache.ts";
+import { type Gpu, gpuOf } from "./gpu.ts";
 import type { Library } from "./llama.ts";
-import { type Gpu, gpuOf, threadsOf } from "./machine.ts";
+import { manageThreads } from "./threads.ts";
 
 const NPM_REGISTRY = "https://registry.npmjs.org";
 const VERSION = "3.22.3";
@@ -89,7 +90,7 @@ export async function loadRuntime({ folder, gpu }: Runtime, env: Env, log: (line
     const quiet = { progressLogs: false, debug: false, logLevel: "error", logger };
     const start = (on: string | false) => library.getLlama({ ...quiet, gpu: on, build: "never", skipDownload: true });
     const llama = await (gpu === "off" ? start(false) : start(gpu).catch(() => start(false)));
-    llama.maxThreads = threadsOf(env, llama.cpuMathCores);
+    manageThreads(llama, env);
     return { library, llama };
   } catch (cause) {
     if (cause instanceof MootError) throw cause;

@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import type { Env } from "../../process/find.ts";
 import { either, quoted } from "../../text/words.ts";
@@ -33,20 +32,4 @@ export function gpuOf(env: Env): Gpu {
   const gpu = GPUS.find((name) => name === env.MOOT_LOCAL_GPU?.toLowerCase());
   if (gpu) return gpu;
   throw backendError(`MOOT_LOCAL_GPU is ${quoted(env.MOOT_LOCAL_GPU)}. Set it to ${either(GPUS)}, or unset it.`);
-}
-
-/** A container's share of the cores, which Node 20 does not count. */
-function cpuQuota(): number {
-  const file = "/sys/fs/cgroup/cpu.max";
-  const [allowed, period] = fs.existsSync(file) ? fs.readFileSync(file, "utf8").split(" ") : [];
-  return Math.ceil(Number(allowed) / Number(period)) || Infinity;
-}
-
-/** llama.cpp's threads spin while they wait for each other, so one more than there are cores makes it far slower. */
-export function threadsOf(env: Env, physicalCores: number): number {
-  const asked = env.MOOT_LOCAL_THREADS;
-  if (asked && !/^[1-9]\d*$/.test(asked)) {
-    throw backendError(`MOOT_LOCAL_THREADS is ${quoted(asked)}. Set it to a whole number above 0, or unset it.`);
-  }
-  return Math.max(1, Math.min(Number(asked || physicalCores), os.availableParallelism(), cpuQuota()));
 }
