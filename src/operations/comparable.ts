@@ -1,4 +1,3 @@
-import path from "node:path";
 import { MootError } from "../error.ts";
 import { kindOf } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
@@ -6,7 +5,7 @@ import { type Contender, obstacleBetween, obstacleIn } from "../kinds/poll/pairi
 import { loadManifest, loadStudy } from "../store/frozen.ts";
 import type { Project } from "../store/project.ts";
 import { createdAt, findRun, runIds } from "../store/runs.ts";
-import { contextsOf } from "./compare.ts";
+import { shownFiles } from "./compare.ts";
 
 const MOST_OFFERED = 100;
 
@@ -45,7 +44,7 @@ export function comparableRuns(project: Project, withRun?: string): ComparableRu
     if (candidates.length === MOST_OFFERED) break;
     const own = stamp.run === withRun ? first : loadContender(project, stamp.run);
     if (!own) continue;
-    const shown = contextsOf(own.study).map((given) => path.basename(given.replace(/^.*?=/, "")));
+    const shown = shownFiles(own.study);
     const pairs = first !== undefined && !obstacleBetween(first, own);
     candidates.push({ ...stamp, title: own.study.definition.title, shown, pairs });
   }

@@ -1,3 +1,4 @@
+import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { respondentName } from "../engine/provenance.ts";
@@ -14,7 +15,7 @@ import { answersOf, frameOf, groupsOf, type Tally } from "../kinds/poll/tally/ta
 import type { Words } from "../kinds/poll/tally/words.ts";
 import { wordsOf } from "../kinds/poll/tally/words.ts";
 import type { PollTraits } from "../kinds/poll/traits.ts";
-import { auditNotes, failedAudits, measuredErrors } from "../kinds/poll/view/audits.ts";
+import { auditNotes, failedAudits, measuredErrors, plainAudits } from "../kinds/poll/view/audits.ts";
 import { layoutComparison, layoutDifferences } from "../kinds/poll/view/comparison.ts";
 import { soFar } from "../kinds/poll/view/headline.ts";
 import { verdictOf } from "../kinds/poll/view/verdict.ts";
@@ -56,8 +57,11 @@ export const contenderOf = (run: Run, name = run.study.manifest.id): Compared =>
   finish: nextToFinish(run),
 });
 
-export const contextsOf = ({ manifest }: Poll): string[] =>
+const contextsOf = ({ manifest }: Poll): string[] =>
   manifest.arguments.filter((_, i, all) => ["--context", "--survey"].includes(all[i - 1] ?? ""));
+
+export const shownFiles = (study: Poll): string[] =>
+  contextsOf(study).map((given) => path.basename(given.replace(/^.*?=/, "")));
 
 function differences(a: Compared, b: Compared, { mixedModels }: Comparison): string[] {
   const who = ({ name, state }: Compared): string =>
@@ -89,8 +93,8 @@ function sharedFields(a: Poll, b: Poll): { outcomes: TestedField[]; untested: st
   return { outcomes: counted.filter(isAlike), untested };
 }
 
-/** For two runs with no obstacle between them. */
-export function compareRuns(a: Compared, b: Compared): CompareResult {
+/** For two runs with no obstacle between them. With `isPlain`, it is worded for a reader who has no terminal. */
+export function compareRuns(a: Compared, b: Compared, { isPlain = false } = {}): CompareResult {
   const traits = a.traits as PollTraits;
   const { outcomes, untested } = sharedFields(a.study, b.study);
   const audits = traits.isSample ? [a, b].flatMap(({ study, state }) => auditsOf(study, state)) : [];
@@ -112,9 +116,9 @@ export function compareRuns(a: Compared, b: Compared): CompareResult {
       ]),
     ].join(" "),
     complete: answers.owed === 0,
-    shown: Object.fromEntries([a, b].map(({ name, study }) => [name, contextsOf(study)])),
+    shown: Object.fromEntries([a, b].map(({ name, study }) => [name, (isPlain ? shownFiles : contextsOf)(study)])),
     warnings: [...differences(a, b, comparison), ...unlike],
-    audits: [...new Set(auditNotes(audits))],
+    audits: [...new Set((isPlain ? plainAudits : auditNotes)(audits))],
     words,
     comparison,
     groups: groupsOf(frame),

@@ -36,6 +36,7 @@ test("only runs that pair are offered, and two are compared under plain names", 
   expect(runs.filter(({ pairs }) => pairs)).toMatchObject([{ run: b, shown: ["warm.md"] }]);
   const { html } = await call("compare", { a, b });
   expect(html.markup).toMatch(/Simulated units.*“Run B” wins.*<svg/s);
+  expect(html.markup).not.toMatch(/moot |--model|pitch=/);
   for (const [other, reason] of [
     [reseeded, "different cards"],
     [both, "variants of its own"],

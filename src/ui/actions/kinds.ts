@@ -71,6 +71,7 @@ export const kindActions = {
     const obstacle = obstacleBetween(a, b);
     if (obstacle) return { obstacle };
     const render = await renderer();
-    return { html: render(layoutCompared(compareRuns(a, b))) };
+    const result = compareRuns(a, b, { isPlain: true });
+    return { html: render(layoutCompared(result)), complete: result.complete };
   }),
 };

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import type { ComparableRun } from "../../../operations/comparable.ts";
 import { clip } from "../../../text/words.ts";
 import { call } from "../parts/api.ts";
@@ -8,7 +9,7 @@ import { go, href, route } from "../parts/route.ts";
 const REFRESH_MS = 2000;
 
 function nameOf({ title, shown, createdAt }: ComparableRun): string {
-  const when = new Date(createdAt).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "medium" });
+  const when = new Date(createdAt).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "short" });
   return [clip(title, 60), ...shown, when].join(" · ");
 }
 
@@ -41,8 +42,8 @@ function Picker({ label, runs, chosen, choose }: PickerProps) {
         )}
       </Field>
       {chosen && (
-        <a class="aside" href={href(["run", chosen])}>
-          Open {label}
+        <a class="button" href={href(["run", chosen])} aria-label={`Open ${label}`}>
+          Open
         </a>
       )}
     </div>
@@ -50,7 +51,13 @@ function Picker({ label, runs, chosen, choose }: PickerProps) {
 }
 
 function Comparison({ a, b }: { a: string; b: string }) {
-  const loading = useLoad(() => call("compare", { a, b }), [a, b], { everyMs: REFRESH_MS });
+  const [isGrowing, setGrowing] = useState(true);
+  async function load() {
+    const compared = await call("compare", { a, b });
+    setGrowing(compared.complete === false);
+    return compared;
+  }
+  const loading = useLoad(load, [a, b], { everyMs: isGrowing ? REFRESH_MS : undefined });
   return (
     <Loaded from={loading} waiting="Comparing the answers…">
       {({ html, obstacle }) =>
@@ -89,7 +96,7 @@ export function Compare() {
           const partners = runs.filter(({ run, pairs }) => pairs || run === b);
           return (
             <>
-              <div class="beside">
+              <div class="pickers">
                 <Picker
                   label="Run A"
                   runs={runs}
@@ -110,7 +117,7 @@ export function Compare() {
           );
         }}
       </Loaded>
-      {a && b && <Comparison a={a} b={b} />}
+      {a && b && <Comparison key={`${a} ${b}`} a={a} b={b} />}
     </div>
   );
 }

@@ -10,6 +10,8 @@ import { List } from "./list.tsx";
 const MARKS = { "+": "added", "-": "removed", " ": "" };
 
 function Code({ finding: { file, line, lines, quote } }: { finding: PlacedFinding }) {
+  // The indent that all lines share would only take room.
+  const indent = Math.min(...lines.map(({ text }) => text.search(/\S/)).filter((at) => at >= 0));
   return (
     <figure class="code">
       <figcaption>{lines.length ? `${file}, line ${line}` : `${file} has no such line`}</figcaption>
@@ -17,7 +19,7 @@ function Code({ finding: { file, line, lines, quote } }: { finding: PlacedFindin
       {lines.map(({ number, mark, text, isMeant }, i) => (
         <code key={i} class={`line ${MARKS[mark]}`} aria-current={isMeant || undefined}>
           <span class="gutter">{`${mark === "-" ? "" : number} ${mark}`}</span>
-          {isMeant ? <mark>{text}</mark> : <span>{text}</span>}
+          {isMeant ? <mark>{text.slice(indent)}</mark> : <span>{text.slice(indent)}</span>}
         </code>
       ))}
     </figure>
@@ -76,11 +78,14 @@ function FindingView(props: DismissProps & { finding: OutputOf<"findings">["rows
   const { severity, title, statusLabel, status, raisedBy, of, remarks } = props.finding;
   const isGrave = severity === "high" && (status === "confirmed" || status === "unsure");
   return (
-    <div class="beside">
+    <div class="beside finding-row">
       <div>
         <div class="row">
           <span class={`tag ${isGrave ? "bad" : ""}`}>{capitalized(severity)}</span>
-          <span class="hint">{`${statusLabel} · raised by ${raisedBy.length} of ${of} reviewers`}</span>
+          <span
+            class="hint"
+            aria-live="polite"
+          >{`${statusLabel} · raised by ${raisedBy.length} of ${of} reviewers`}</span>
         </div>
         <h2>{title}</h2>
         <Markup html={remarks} />
