@@ -13,7 +13,7 @@ export interface Options {
   quick: boolean;
   model?: string;
   /** Programs installed elsewhere, by the name of their flag. */
-  paths: Partial<Record<"synthpanel" | "promptfoo" | "agentSwarm" | "llamaServer" | "redisServer", string>>;
+  paths: Partial<Record<"althing" | "edsl" | "promptfoo" | "agentSwarm" | "llamaServer" | "redisServer", string>>;
 }
 
 export type Scenario = (options: Options) => AsyncIterable<Figure>;

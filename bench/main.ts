@@ -56,7 +56,8 @@ const program = new Command("npm run bench --")
   .description("Measures Moot against mock providers. Exits 1 if a scenario fails or a target is missed.")
   .addArgument(new Argument("[scenarios...]", "all of them, unless named").choices(Object.keys(SCENARIOS)))
   .option("--quick", "small jobs and no verdicts: only shows that the scenarios work")
-  .option("--synthpanel <path>", "a peer for panel", typed)
+  .option("--althing <path>", "a peer for panel", typed)
+  .option("--edsl <path>", "a peer for panel: the Python that has it", typed)
   .option("--promptfoo <path>", "a peer for panel", typed)
   .option("--agent-swarm <path>", "a peer for claude and startup", typed)
   .option("--llama-server <path>", "a peer for local", typed)
@@ -65,8 +66,7 @@ const program = new Command("npm run bench --")
   .addHelpText("after", "\nExample:\n  npm run bench -- panel council --promptfoo ../peers/promptfoo")
   .parse();
 
-const { quick = false, model, synthpanel, promptfoo, agentSwarm, llamaServer, redisServer } = program.opts();
-const paths = { synthpanel, promptfoo, agentSwarm, llamaServer, redisServer };
+const { quick = false, model, ...paths } = program.opts();
 const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, ${Math.round(os.totalmem() / 2 ** 30)} GB`;
 console.log(`Node ${process.version} on ${machine}; load ${os.loadavg()[0]?.toFixed(1)}. The providers are mocks.`);
 for (const name of program.args.length ? program.args : Object.keys(SCENARIOS)) {

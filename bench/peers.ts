@@ -22,7 +22,7 @@ const SCHEMA = {
 };
 
 /** Its fastest form, one call a unit: no synthesis by a model, and free text, since `--schema` adds a second call. */
-function synthpanel(stage: Stage, { program, cards, concurrency, url }: PeerJob): Promise<Measured> {
+function althing(stage: Stage, { program, cards, concurrency, url }: PeerJob): Promise<Measured> {
   stage.write("personas.yml", { personas: cards.map((background, n) => ({ name: `Buyer ${n + 1}`, background })) });
   stage.write("survey.yml", { instrument: { version: 1, questions: [{ text: QUESTION }] } });
   const files = ["--personas", "personas.yml", "--instrument", "survey.yml"];
@@ -30,6 +30,25 @@ function synthpanel(stage: Stage, { program, cards, concurrency, url }: PeerJob)
   return stage.measure([program, "--model", "gpt-4o-mini", "--output-format", "json", ...run], {
     OPENAI_BASE_URL: url,
     OPENAI_API_KEY: "dummy",
+  });
+}
+
+/** It has no command for this. It runs here, and not on its makers' servers, with one free-text question and no cache. */
+function edsl(stage: Stage, { program, cards, concurrency, url }: PeerJob): Promise<Measured> {
+  stage.write("job.json", { cards, question: QUESTION });
+  const script = [
+    "import json, edsl",
+    'job = json.load(open("job.json"))',
+    'agents = edsl.AgentList([edsl.Agent(traits={"card": card}) for card in job["cards"]])',
+    'model = edsl.Model("mock", service_name="openai_compatible", rpm=10**7, tpm=10**10)',
+    'asked = edsl.QuestionFreeText(question_name="buys", question_text=job["question"]).by(agents).by(model)',
+    "asked.run(disable_remote_inference=True, disable_remote_cache=True, cache=False)",
+  ];
+  return stage.measure([program, "-c", script.join("\n")], {
+    OPENAI_COMPATIBLE_BASE_URL: `${url}/v1`,
+    OPENAI_COMPATIBLE_API_KEY: "dummy",
+    EDSL_MAX_CONCURRENT_TASKS: String(concurrency),
+    EDSL_FETCH_TOKEN_PRICES: "False",
   });
 }
 
@@ -49,6 +68,7 @@ function promptfoo(stage: Stage, { program, cards, concurrency, url }: PeerJob):
 }
 
 export const PANEL_PEERS = [
-  ["synthpanel", synthpanel],
+  ["althing", althing],
+  ["edsl", edsl],
   ["promptfoo", promptfoo],
 ] as const;

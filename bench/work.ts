@@ -12,6 +12,9 @@ export function panelOf(stage: Stage, units: number): Command {
   return ["--preset", "buyer-panel", "--context", "pitch=pitch.md", "--n", units, "--seed", 1, "--approved"];
 }
 
+/** Without the calls that sort open answers, so that there is one call for each unit, as peers make. */
+export const runPanel = (stage: Stage, units: number): Command => ["run", ...panelOf(stage, units), "--no-themes"];
+
 export const on = (url: string): Command => ["--backend", "openai", "--base-url", `${url}/v1`, "--model", "mock"];
 
 export function expectCount(what: string, actual: number, expected: number): void {

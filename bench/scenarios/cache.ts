@@ -18,7 +18,7 @@ export async function* cache({ quick }: Options): AsyncIterable<Figure> {
   for (const [backend, model] of Object.entries(MODELS)) {
     const run = ["run", ...study, "--n", units, "--seed", 1, "--approved", "--backend", backend, "--model", model];
     const { tokens, read, written } = await withProvider(stage, { delayMs: 200, calls: units }, (url) =>
-      stage.moot(...run, "--base-url", `${url}/v1`),
+      stage.moot(...run, "--no-themes", "--base-url", `${url}/v1`),
     );
     const share = (reads: number, writes: number): number =>
       (tokens - reads - writes + reads * READ_PRICE + writes * WRITE_PRICE) / tokens;

@@ -3,7 +3,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { Figure, Options } from "../figure.ts";
 import { inRepository, MOOT, Stage } from "../stage.ts";
-import { PITCH, panelOf, withProvider } from "../work.ts";
+import { PITCH, runPanel, withProvider } from "../work.ts";
 
 /** Seconds by step. The library and the server take every step in one process; the CLI starts one for each. */
 type Face = (stage: Stage, units: number) => Promise<Record<string, number>>;
@@ -12,7 +12,7 @@ const READERS = ["tally", "report", "export"];
 const inputOf = (n: number) => ({ preset: "buyer-panel", context: ["pitch=pitch.md"], n, seed: 1 });
 
 const cli: Face = async (stage, units) => {
-  const times: Record<string, number> = { run: (await stage.moot("run", ...panelOf(stage, units))).seconds };
+  const times: Record<string, number> = { run: (await stage.moot(...runPanel(stage, units))).seconds };
   for (const verb of READERS) times[verb] = (await stage.moot(verb, "latest")).seconds;
   return times;
 };

@@ -1,6 +1,6 @@
 import type { Figure, Options } from "../figure.ts";
 import { Stage } from "../stage.ts";
-import { on, panelOf, withProvider } from "../work.ts";
+import { on, runPanel, withProvider } from "../work.ts";
 
 const DELAY_MS = 200;
 const PROVIDERS = [{ limit: 5 }, { limit: 20 }, { limit: 48 }, { limit: 20, retryAfterSeconds: 1 }];
@@ -12,7 +12,7 @@ export async function* limit({ quick }: Options): AsyncIterable<Figure> {
   for (const rules of PROVIDERS) {
     const calls = rules.limit * turns;
     const { seconds, refused } = await withProvider(stage, { ...rules, delayMs: DELAY_MS, calls }, (url) =>
-      stage.moot("run", ...panelOf(stage, calls), ...on(url)),
+      stage.moot(...runPanel(stage, calls), ...on(url)),
     );
     const name = `limit ${rules.limit}${rules.retryAfterSeconds ? " with Retry-After" : ""}`;
     yield {

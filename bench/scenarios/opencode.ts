@@ -6,7 +6,7 @@ import { v1 } from "../../src/backends/agents/opencode-v1.ts";
 import { withAgents } from "../agents.ts";
 import type { Figure, Options } from "../figure.ts";
 import { type Measured, Stage } from "../stage.ts";
-import { costsOf, expectCount, PITCH, panelOf } from "../work.ts";
+import { costsOf, expectCount, PITCH, runPanel } from "../work.ts";
 
 const DELAY_MS = 200;
 const CONCURRENCY = 10;
@@ -37,7 +37,7 @@ export async function* opencode({ quick }: Options): AsyncIterable<Figure> {
   mock.requests.length = 0;
 
   const ideal = (Math.ceil(units / CONCURRENCY) * DELAY_MS) / 1000;
-  const moot = await stage.moot("run", ...panelOf(stage, units), "--backend", "opencode", "--concurrency", CONCURRENCY);
+  const moot = await stage.moot(...runPanel(stage, units), "--backend", "opencode", "--concurrency", CONCURRENCY);
   expectCount("calls", mock.requests.splice(0).length, units);
   yield* costsOf(`moot, ${units} units`, moot, { ideal });
   yield { name: "moot: servers started", value: stage.read(starts).match(/^serve$/gm)?.length ?? 0, most: 1 };

@@ -1,7 +1,7 @@
 import { findProgram } from "../../src/process/find.ts";
 import type { Figure, Options } from "../figure.ts";
 import { type Measured, MOOT, Stage } from "../stage.ts";
-import { on, panelOf, withProvider } from "../work.ts";
+import { on, runPanel, withProvider } from "../work.ts";
 
 const DELAY_MS = 500;
 const JOBS_PER_WORKER = 4;
@@ -15,7 +15,7 @@ async function throughWorkers(redis: string, workers: number, units: number): Pr
   return await withProvider(stage, { delayMs: DELAY_MS, calls: units }, async (url) => {
     const worker = [...MOOT, "worker", ...on(url), "--queue", QUEUE, "--concurrency", JOBS_PER_WORKER];
     await Promise.all(Array.from({ length: workers }, () => stage.serve(worker, /\n/)));
-    return stage.moot("run", ...panelOf(stage, units), "--backend", "queue", "--base-url", QUEUE);
+    return stage.moot(...runPanel(stage, units), "--backend", "queue", "--base-url", QUEUE);
   });
 }
 

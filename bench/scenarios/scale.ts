@@ -1,16 +1,18 @@
 import type { Figure, Options } from "../figure.ts";
 import { type Measured, Stage } from "../stage.ts";
-import { costsOf, on, panelOf, withProvider } from "../work.ts";
+import { costsOf, on, panelOf, runPanel, withProvider } from "../work.ts";
 
 async function lifeOfRun(units: number): Promise<Record<string, Measured>> {
   await using stage = await Stage.open();
   const rules = { delayMs: 0, calls: units };
   return {
     init: await stage.moot("init", ...panelOf(stage, units)),
-    "resume, all owed": await withProvider(stage, rules, (url) => stage.moot("resume", "latest", ...on(url))),
-    run: await withProvider(stage, rules, (url) => stage.moot("run", ...panelOf(stage, units), ...on(url))),
+    "resume, all owed": await withProvider(stage, rules, (url) =>
+      stage.moot("resume", "latest", "--no-themes", ...on(url)),
+    ),
+    run: await withProvider(stage, rules, (url) => stage.moot(...runPanel(stage, units), ...on(url))),
     "resume, none owed": await withProvider(stage, { ...rules, calls: 0 }, (url) =>
-      stage.moot("resume", "latest", ...on(url)),
+      stage.moot("resume", "latest", "--no-themes", ...on(url)),
     ),
     tally: await stage.moot("tally", "latest"),
     report: await stage.moot("report", "latest"),

@@ -41,7 +41,7 @@ export async function* startup({ quick, paths }: Options): AsyncIterable<Figure>
   const net = (name: string): number => median(times.get(name) ?? []) - median(times.get("nothing") ?? []);
   yield { name: "node -e 0", value: net("node") * 1000, unit: "ms" };
   for (const name of [...times.keys()].slice(2)) {
-    const target = name === "moot --help" ? 2 : 3.5;
+    const target = name === "moot --help" ? 1.6 : 3.1;
     const most = name.startsWith("moot") ? target : undefined;
     yield { name: `${name}, over bare Node`, value: net(name) / net("node"), unit: "x", ideal: 1, most };
   }
