@@ -14,17 +14,26 @@ export type ErrorCode =
   /** The operating system refused a read or a write. */
   | "system";
 
+/** What is wrong at one place in a file. The message follows the name of that place. */
+export interface PlacedProblem {
+  path: (string | number)[];
+  message: string;
+}
+
 /** Every error that Moot raises on purpose. Its message names the cause and the fix. */
 export class MootError extends Error {
   override readonly name = "MootError";
   readonly code: ErrorCode;
   /** The run that it concerns, where there is one. */
   readonly run?: string;
+  /** Given where one file is refused for what it says. */
+  readonly problems?: PlacedProblem[];
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { run?: string }) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { run?: string; problems?: PlacedProblem[] }) {
     super(message, options);
     this.code = code;
     this.run = options?.run;
+    this.problems = options?.problems;
   }
 }
 
@@ -35,10 +44,12 @@ export const systemCode = (error: unknown): string | undefined => (error as { co
 
 export const SHOWN_PROBLEMS = 50;
 
-export function refuseProblems(problems: readonly string[]): void {
+export function refuseProblems(problems: readonly string[], placed?: PlacedProblem[]): void {
   if (problems.length === 0) return;
   const more = problems.length > SHOWN_PROBLEMS ? ["… and more."] : [];
-  throw new MootError("invalid-input", [...problems.slice(0, SHOWN_PROBLEMS), ...more].join("\n"));
+  throw new MootError("invalid-input", [...problems.slice(0, SHOWN_PROBLEMS), ...more].join("\n"), {
+    problems: placed,
+  });
 }
 
 /** For a parser that makes an Error of each odd row or token: their stack traces would be most of its time and memory. */

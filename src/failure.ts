@@ -1,4 +1,4 @@
-import { type ErrorCode, MootError, messageOf, systemCode } from "./error.ts";
+import { type ErrorCode, MootError, messageOf, type PlacedProblem, systemCode } from "./error.ts";
 
 const AGAIN = "and run the command again; finished answers are kept.";
 const DENIED = "Permission was denied. Check who may read and write that path.";
@@ -19,14 +19,14 @@ const SYSTEM_ADVICE: Record<string, string> = {
 export interface Failure {
   status: "error" | "needs-approval";
   run?: string;
-  error: { code: ErrorCode | "internal"; message: string };
+  error: { code: ErrorCode | "internal"; message: string; problems?: PlacedProblem[] };
 }
 
 /** Any thrown value as the data that every face reports. */
 export function describeFailure(error: unknown): Failure {
   if (error instanceof MootError) {
-    const { code, message, run } = error;
-    return { status: code === "needs-approval" ? code : "error", run, error: { code, message } };
+    const { code, message, run, problems } = error;
+    return { status: code === "needs-approval" ? code : "error", run, error: { code, message, problems } };
   }
   if (error instanceof Error && "syscall" in error) {
     const advice = SYSTEM_ADVICE[systemCode(error) ?? ""] ?? "Check that path.";

@@ -41,7 +41,10 @@ export function refuseIn(file: Source, problems: Iterable<Problem>): void {
   const whole = isValueName(source.name) ? "the value" : "the file";
   const where = ({ path, key }: Problem): string =>
     `${lineIn(source, keyOffset(document, path, key) ?? offsetOf(document, path))}: ${placeOf(path) || whole}`;
-  refuseProblems(first.map((problem) => `${where(problem)} ${problem.message}`));
+  refuseProblems(
+    first.map((problem) => `${where(problem)} ${problem.message}`),
+    first.map(({ path, message }) => ({ path: path.filter((key) => typeof key !== "symbol"), message })),
+  );
 }
 
 /** Adds problems to `found` until there is one more than is shown. A generator is not run any further. */

@@ -123,6 +123,10 @@ export function surveyDefinition(survey: Survey, { shown, price }: SurveyContext
   };
 }
 
+/** The language that a survey's template asks for. */
+export const languageIn = (template: string): string | undefined =>
+  /^Write your own words in this language: (.*)\. Give options/m.exec(template)?.[1];
+
 export function surveyTemplate({ language }: Survey, { shown, price }: SurveyContexts): string {
   const material = shown.map((name) => `{{context.${name}}}`);
   return `${paragraphs(

@@ -12,6 +12,7 @@ import { either, quoted, suggestion } from "../../../text/words.ts";
 import { NPS_OPTIONS } from "./question.ts";
 
 const MAX_QUESTIONS = 50;
+export const MAX_SHOWN_TEXT = 100_000;
 
 /** YAML reads some words as numbers or booleans. */
 const word = z
@@ -46,7 +47,7 @@ const questionSchema = z.discriminatedUnion("type", [
   z.strictObject({ ...asked, type: z.literal("number"), min: z.number().optional(), max: z.number().optional() }),
 ]);
 
-const shownText = sentence(100_000);
+const shownText = sentence(MAX_SHOWN_TEXT);
 const material = z.union([portablePath, z.strictObject({ text: shownText })], "must be a file's name, or { text: … }");
 const label = sentence(80);
 const version = z.union(
@@ -64,6 +65,14 @@ export const surveySchema = z.strictObject({
   schemaVersion: z.literal(1).optional(),
   title: sentence(200).default("Survey"),
   audience: sentence(500).optional().describe("Who is asked, in words (default: US adults)."),
+  population: z
+    .strictObject({
+      file: portablePath.describe("A table with one row per person, relative to the survey."),
+      columns: z.array(word).min(1).describe("The only columns that a model may see."),
+      weight: word.optional().describe("Rows are dealt in proportion to this column."),
+    })
+    .optional()
+    .describe("Real rows to deal the cards from."),
   n: z.int().min(1).max(MAX_UNITS).optional().describe("How many cards (default: 12, or 24 for votes)."),
   method: z.enum(METHODS).default("shares"),
   language: sentence(60).optional().describe("The language of the answers."),

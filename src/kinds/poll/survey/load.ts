@@ -19,11 +19,13 @@ const MAX_GROUPINGS = 5;
 
 type Written = string | { file?: string; text?: string; label?: string };
 
+/** On its own, "-" would be standard input. */
+const inFolder = (folder: string, file: string): string => path.join(folder, file).replace(/^-$/, "./-");
+
 function contextOf(folder: string, name: string, written: Written): GivenContext {
   const { file, text, label } =
     typeof written === "string" ? { file: written, text: undefined, label: undefined } : written;
-  // On its own, "-" would be standard input.
-  const value = file === undefined ? name : path.join(folder, file).replace(/^-$/, "./-");
+  const value = file === undefined ? name : inFolder(folder, file);
   return { name, value, text, label: label ?? file };
 }
 
@@ -37,9 +39,17 @@ function ownShowing({ show, variants = {}, ladder = {} }: Survey, folder: string
   };
 }
 
+/** The file's population, unless a flag names another source of cards. `--columns` and `--weight` replace its own. */
+function ownPopulation({ population }: Survey, folder: string, flags: PollInput): PollInput {
+  if (!population || flags.population || flags.profile) return {};
+  const { file, columns, weight } = population;
+  return { population: inFolder(folder, file), columns: flags.columns ?? columns, weight: flags.weight ?? weight };
+}
+
 /** A survey may come from a cloned repository, so it cannot send the user's secrets. */
-function* secretFiles(project: Project, { fixed, versions }: Showing): Generator<Problem> {
-  for (const [key, contexts] of Object.entries({ show: fixed, variants: versions })) {
+function* secretFiles(project: Project, { fixed, versions }: Showing, population?: string): Generator<Problem> {
+  const people: GivenContext[] = population ? [{ name: "file", value: population }] : [];
+  for (const [key, contexts] of Object.entries({ show: fixed, variants: versions, population: people })) {
     for (const { name, value, text } of contexts) {
       const parts = text === undefined ? partsInProject(project, value) : undefined;
       if (parts && looksLikeCredentials(parts.join("/")))
@@ -73,7 +83,8 @@ export function loadSurvey(project: Project, typed: string, flags: PollInput): A
   const source = loadInput(project, typed);
   const survey = parseSurvey(source);
   const own = ownShowing(survey, path.dirname(typed));
-  refuseIn(source, secretFiles(project, own));
+  const people = ownPopulation(survey, path.dirname(typed), flags);
+  refuseIn(source, secretFiles(project, own, people.population));
   const showing = overlaid(own, showingOf(flags));
   const given = [...showing.fixed, ...showing.versions].map(({ name }) => name);
   // What is shown keeps the file's order, whatever replaces it.
@@ -90,7 +101,12 @@ export function loadSurvey(project: Project, typed: string, flags: PollInput): A
     source,
     written,
     stock: defaultProfiles(),
-    input: { ...flags, audience: flags.audience ?? survey.audience, n: flags.n ?? survey.n ?? PRESET_SIZE[method] },
+    input: {
+      ...flags,
+      ...people,
+      audience: flags.audience ?? survey.audience,
+      n: flags.n ?? survey.n ?? PRESET_SIZE[method],
+    },
     showing: () => showing,
     template: () => ({ name: source.name, text: surveyTemplate(survey, contexts) }),
     definition({ segments = [], audience }) {
