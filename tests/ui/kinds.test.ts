@@ -166,6 +166,8 @@ test("tasks show work under way, then the files changed and what a failed check 
     { label: "Failed", changed: ["src/b.js"], problems: [{ output: expect.stringContaining("b broke") }] },
     { label: "Done", changed: ["src/a.js"], summary: "Renewed.", problems: [] },
   ]);
+  const resumed = await call("forecast", { task: "resume", input: { run, approved: true } });
+  expect(resumed.error.message).toContain("Go on in a terminal");
   expect(filesOf(project)).toEqual(before);
 });
 

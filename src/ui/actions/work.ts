@@ -2,6 +2,7 @@ import * as z from "zod";
 import { auditKey } from "../../engine/audit.ts";
 import { MootError } from "../../error.ts";
 import type { Failure } from "../../failure.ts";
+import { readRun } from "../../kinds/index.ts";
 import { ask } from "../../operations/ask.ts";
 import { audit } from "../../operations/audit.ts";
 import { resume } from "../../operations/resume.ts";
@@ -10,7 +11,9 @@ import { themes } from "../../operations/themes.ts";
 import { BackgroundCall } from "../../runner/background-call.ts";
 import type { Context, Progress, Result } from "../../runner/context.ts";
 import type { ForecastResult } from "../../runner/forecast.ts";
+import { parseInput } from "../../spec/problems.ts";
 import { loadAudits } from "../../store/audits.ts";
+import { runName } from "../../store/runs.ts";
 import { type AnyAction, action, offer } from "./action.ts";
 
 const KEPT_ENDED = 32;
@@ -18,10 +21,22 @@ const KEPT_ENDED = 32;
 const WHO_ANSWERS = ["backend", "model", "maxCost", "dryRun", "approved"] as const;
 const COUNCIL = ["topic", "rounds", "agents", "goal", "decision", "doc", "resolve"] as const;
 
+const resumeAny = offer(resume, ["run", ...WHO_ANSWERS]);
+
+/** A run that edits files also runs its checks, which are commands. */
+const resumeAsking: typeof resumeAny = async (input, context) => {
+  const { procedure, study } = readRun(context, parseInput(runName, input.run) as string, { peek: true });
+  if (!procedure.writesFiles) return resumeAny(input, context);
+  throw new MootError(
+    "refused",
+    `This run edits files and runs checks. Go on in a terminal: moot resume ${study.manifest.id}`,
+  );
+};
+
 /** What calls a model. A definition can hold commands, so a request can name none. */
 const TASKS = {
   run: offer(run, ["survey", ...COUNCIL, "seed", ...WHO_ANSWERS]),
-  resume: offer(resume, ["run", ...WHO_ANSWERS]),
+  resume: resumeAsking,
   ask: offer(ask, ["run", "question", "where", "type", "option", "variant", ...WHO_ANSWERS]),
   themes: offer(themes, ["run", ...WHO_ANSWERS]),
   audit: offer(audit, WHO_ANSWERS),

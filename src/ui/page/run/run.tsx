@@ -36,6 +36,7 @@ function noteOf({ run, work }: Standing): string | undefined {
   if (run.state === "running" && (!work || work.ended))
     return "A terminal or an assistant runs it. To pause it, stop it there.";
   if (run.state === "created" || run.state === "briefed") return "Your assistant's answers appear here as they come.";
+  if (run.state === "unfinished" && run.kind === "fanout") return "It edits files, so it goes on only from a terminal.";
   return run.state === "unfinished" ? `Its answers are kept. ${run.pause ?? ""}` : undefined;
 }
 
@@ -57,7 +58,7 @@ function StatusBar({ run, work, reload }: Standing & { reload(): void }) {
             Pause
           </button>
         )}
-        {!isRunning && !isDone(run.state) && (
+        {!isRunning && !isDone(run.state) && run.kind !== "fanout" && (
           <button type="button" class={run.state === "unfinished" ? "primary" : ""} onClick={() => setResuming(true)}>
             {run.state === "unfinished" ? "Resume" : "Let a model answer"}
           </button>
