@@ -1,12 +1,8 @@
 import type { Command } from "commander";
 import { describeCommands } from "../src/cli/commands.ts";
 import { createProgram } from "../src/cli/program.ts";
+import { cell, code, tableOf } from "./markdown.ts";
 import type { Schema } from "./schemas.ts";
-
-const cell = (text: string): string => text.replaceAll("|", "\\|").replaceAll("<", "\\<");
-const code = (text: string): string => `\`${text.replaceAll("|", "\\|")}\``;
-const tableOf = (head: string[], rows: string[][]): string =>
-  [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
 
 const leaves = (command: Command): Command[] =>
   command.commands.length ? command.commands.flatMap(leaves) : [command];
@@ -43,7 +39,7 @@ export async function commandReference(): Promise<string> {
   });
   const intro =
     "Every command takes `-d DIR` (the project folder) and `--json`, and has an example in its `--help`. " +
-    "[Runs](runs.md) gives the exit codes and the JSON. `npm run generate` writes this page.";
+    "`RUN` is a run's id, a unique start of one, or `latest`. `npm run generate` writes this page.";
   return `# Commands\n\n${intro}\n\n${sections.join("\n\n")}\n`;
 }
 

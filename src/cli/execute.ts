@@ -14,7 +14,7 @@ import { progressView } from "./progress.ts";
 /** A command's flags and arguments, for its operation to check. */
 type Input = Record<string, unknown>;
 
-const EXIT_CODES: Record<string, number> = {
+export const EXIT_CODES: Record<string, number> = {
   error: 1,
   incomplete: 1,
   paused: 1,

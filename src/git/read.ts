@@ -40,7 +40,7 @@ export interface ShownFile {
 
 /** Files are read in groups of about this size, so that a huge change is refused before most of it is read. */
 const GROUP_BYTES = 4 * MIB;
-const MAX_TEXT_BYTES = 32 * MIB;
+export const MAX_TEXT_BYTES = 32 * MIB;
 
 type SizeOf = (version?: Version) => number;
 

@@ -7,7 +7,7 @@ const MAX_ROWS = 1_048_576;
 const MAX_COLUMNS = 16_384;
 const MAX_CELL_CHARACTERS = 32_767;
 /** A workbook is made in memory. */
-const MAX_CELLS = 2_000_000;
+export const MAX_CELLS = 2_000_000;
 
 const refusal = (problem: string): MootError =>
   new MootError("refused", `This run does not fit in an .xlsx sheet: ${problem}. Export it as CSV or JSONL.`);

@@ -6,7 +6,7 @@ import { parseSource, readData } from "./document.ts";
 import type { Source } from "./source.ts";
 import type { Table } from "./table/table.ts";
 
-const MAX_THEMES = 50;
+export const MAX_THEMES = 50;
 
 const themeName = sentence(120).trim();
 const theme = z.union(

@@ -15,19 +15,24 @@ export const priceSchema = z
   .describe("US dollars per million tokens.");
 
 const councilKeys = {
-  preset: text,
+  preset: text.describe("The council to use when a run names none."),
   agents: rosterSchema,
-  backend: text,
+  backend: text.describe("Who answers when a run names no backend."),
   resolve: resolveSchema,
-  timeoutMs,
+  timeoutMs: timeoutMs.describe("The time limit of one call (default: 2 minutes on an API, 5 on an agent CLI)."),
   goal: z.string(),
   decision: z.string(),
-  docs: z.array(text),
+  docs: z.array(text).describe("Documents that every agent of a council reads."),
   rounds: roundsSchema,
 };
 
 /** What a project's files may lower, and never raise above the user's own. */
-const limitKeys = { budget: size, wave: size, concurrency, maxCost: dollars };
+const limitKeys = {
+  budget: size.describe("The calls that a run may plan before it needs approval (default: 26)."),
+  wave: size.describe("Sub-agents or agent CLI processes at once (default: 10)."),
+  concurrency: concurrency.describe("Calls at once."),
+  maxCost: dollars.describe("The most that one run may cost, in US dollars."),
+};
 
 export const partTokens = z.int().min(1000).max(500_000);
 
@@ -39,7 +44,11 @@ const review = z
       .describe(
         "The files that hold the rules, from the top of the repository (default: each AGENTS.md and CLAUDE.md).",
       ),
-    exclude: z.array(text).describe("Globs of files that are not reviewed."),
+    exclude: z
+      .array(text)
+      .describe(
+        "Globs of files that are not reviewed. `*.snap` and `dist/` match at any depth, `web/dist` only from the top.",
+      ),
     partTokens: partTokens.describe("About how much code goes into one call."),
   })
   .partial();
@@ -65,7 +74,13 @@ const endpoint = z.strictObject({
   headers: headers.optional().describe("Further HTTP headers for every call to this endpoint."),
 });
 
-const userKeys = { ...connectionKeys, endpoints: z.record(text, endpoint), prices: z.record(text, priceSchema) };
+const userKeys = {
+  ...connectionKeys,
+  endpoints: z
+    .record(text, endpoint)
+    .describe("Your own servers and programs, each under a name that `--backend` takes."),
+  prices: z.record(text, priceSchema).describe("By model: US dollars per million tokens, in place of the list price."),
+};
 
 const userOnly = z.never("is not allowed in a project's files. Move it to ~/.moot/config.yml, or pass it as a flag");
 

@@ -26,10 +26,10 @@ const resources = paths.optional().describe("Files that must stay as they are.")
 const executionShape = {
   command: commandSchema.shape.command,
   cwd: commandSchema.shape.cwd,
-  input: path,
-  instructions: paths.optional(),
+  input: path.describe("A file that is sent on standard input, after the `instructions` files."),
+  instructions: paths.optional().describe("Where several files are sent, each follows a line `--- PATH ---`."),
   resources,
-  outputLimitBytes: z.int().min(1024).max(2_097_152).optional(),
+  outputLimitBytes: z.int().min(1024).max(2_097_152).optional().describe("The program is stopped if it prints more."),
 };
 
 /** A program that does a task's work, in place of an agent on the run's backend. */
@@ -38,12 +38,19 @@ const executionSchema = z.discriminatedUnion("adapter", [
     adapter: z.literal("command"),
     ...executionShape,
     args: commandSchema.shape.args,
-    blockedExitCodes: z.array(z.int().min(1).max(255)).max(10).optional(),
+    blockedExitCodes: z
+      .array(z.int().min(1).max(255))
+      .max(10)
+      .optional()
+      .describe("These block the task until `retry`. Any other code but 0 rejects the attempt."),
   }),
   z.strictObject({
     adapter: z.literal("codex-exec"),
     ...executionShape,
-    sandbox: z.enum(["read-only", "workspace-write"]).default("read-only"),
+    sandbox: z
+      .enum(["read-only", "workspace-write"])
+      .default("read-only")
+      .describe("For `codex-exec`, which runs `command` as `codex exec` on its own login."),
     model: matching(/^[A-Za-z0-9][\w./:-]{0,119}$/, "the name of a model").optional(),
   }),
 ]);
@@ -51,19 +58,28 @@ const executionSchema = z.discriminatedUnion("adapter", [
 const taskFields = z.strictObject({
   id: taskId,
   objective: z.string().min(1),
-  scope: z.preprocess(oneOrMore, z.array(path).min(1).max(1000)),
-  artifacts: paths.default([]),
+  scope: z
+    .preprocess(oneOrMore, z.array(path).min(1).max(1000))
+    .describe("Where the task may write. Scopes may not overlap, or lie in .git or .moot."),
+  artifacts: paths.default([]).describe("Paths in the scope that must exist afterwards."),
   checks: z.preprocess(commandsOnly, z.array(checkSchema.extend({ resources })).max(30)).default([]),
   acceptance: sentences.optional().describe("What must be true of the work. Its agent is told."),
   authorizations: sentences.optional().describe("What the user has allowed. Its agent is told."),
   resources,
   execution: executionSchema.optional().describe("A program that does the work, in place of an agent."),
-  /** Replaces the plan's setup. */
-  setup: commandSchema.optional(),
-  dependsOn: z.preprocess(oneOrMore, z.array(taskId)).default([]),
-  maxAttempts: z.int().min(1).max(10).default(2),
-  idempotent: z.boolean().optional(),
-  deadlineMs: z.int().min(1).max(86_400_000).optional(),
+  setup: commandSchema.optional().describe("Replaces the plan's setup."),
+  dependsOn: z.preprocess(oneOrMore, z.array(taskId)).default([]).describe("Tasks that must be accepted first."),
+  maxAttempts: z.int().min(1).max(10).default(2).describe("The default is 2."),
+  idempotent: z
+    .boolean()
+    .optional()
+    .describe("If false, only `retry` repeats an attempt (default: true, but false with `execution`)."),
+  deadlineMs: z
+    .int()
+    .min(1)
+    .max(86_400_000)
+    .optional()
+    .describe("The time limit of an unattended attempt (default: 15 minutes, or an hour for a program)."),
 });
 
 /** A program may have effects outside its worktree, so it is not repeated unless the plan allows that. */
@@ -74,8 +90,8 @@ export const planSchema = z.strictObject({
   id: plainName,
   /** The fan-out that the plan was exported from. Each task is one of its units, and must give a valid answer. */
   fanout: matching(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u, "the id of a run").optional(),
-  maxParallel: z.int().min(1).max(MAX_PARALLEL).default(4),
-  setup: commandSchema.optional(),
+  maxParallel: z.int().min(1).max(MAX_PARALLEL).default(4).describe("Tasks at work at once (default: 4)."),
+  setup: commandSchema.optional().describe("Prepares each fresh worktree, in place of a copy of your dependencies."),
   sharedChecks: z
     .boolean()
     .optional()

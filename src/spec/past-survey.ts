@@ -10,7 +10,7 @@ import { amountIn } from "./table/grid.ts";
 import { type CellReader, numberReader } from "./table/numbers.ts";
 import { parseTable, type Table, type TableSource } from "./table/table.ts";
 
-const MAX_QUESTIONS = 500;
+export const MAX_QUESTIONS = 500;
 const SHAPE = "It needs the columns text, options and counts, with a row for each option.";
 /** What may stand between the options, and between the counts, of a question that has one row. */
 const SEPARATORS = ["|", ";", "\n", ", "];

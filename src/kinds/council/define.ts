@@ -19,7 +19,7 @@ import { blockingWords, type CouncilParts, councilDraft } from "./draft.ts";
 import { type CouncilInput, councilOptions } from "./options.ts";
 
 /** About half a million tokens, which is more than most models read. */
-const MAX_MATERIAL_BYTES = 2 * MIB;
+export const MAX_MATERIAL_BYTES = 2 * MIB;
 
 const invalid = (message: string): MootError => new MootError("invalid-input", message);
 

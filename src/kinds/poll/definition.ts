@@ -54,7 +54,10 @@ export const definitionSchema = z.strictObject({
   brief: z.strictObject({
     template: z
       .union([portablePath, z.strictObject({ text: z.string().max(MIB) })], "must be a path, or { text: … }")
-      .describe("A Markdown file, relative to the definition, or its `text`."),
+      .describe(
+        "A Markdown file, relative to the definition, or its `text`. It may use `{{card}}`, `{{card.FIELD}}`, `{{context.NAME}}`, " +
+          "`{{target}}` (the audience), `{{unit.id}}`, `{{run.id}}`, `{{disclosure}}` and `{{answer.path}}` (the file that a sub-agent writes).",
+      ),
     context: z.array(fieldName).max(20).default([]).describe("Contexts that every run must pass."),
     optional: z
       .record(fieldName, z.string().max(500))
@@ -85,7 +88,13 @@ export const definitionSchema = z.strictObject({
     })
     .prefault({}),
   disclosure: sentence(500).describe("Printed first in every tally."),
-  checks: z.array(checkSchema).max(20).optional().describe("Fan-out only: commands that verify each unit's work."),
+  checks: z
+    .array(checkSchema)
+    .max(20)
+    .optional()
+    .describe(
+      "Fan-out only: commands that verify each unit's work. An argument that is exactly `{{card.FIELD}}` is filled from the unit.",
+    ),
   setup: commandSchema.optional().describe("Fan-out only: prepares a fresh worktree."),
 });
 

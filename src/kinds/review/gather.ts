@@ -23,7 +23,7 @@ import type { ReviewInput } from "./options.ts";
 // What a review reads from the repository.
 
 const REVIEWERS = ["logic-reviewer", "caller-reviewer", "safety-reviewer"];
-const MAX_CHANGE_BYTES = 64 * MIB;
+export const MAX_CHANGE_BYTES = 64 * MIB;
 const MESSAGES_READ = 30;
 
 interface Setting {

@@ -6,7 +6,7 @@ import { readSlides } from "./slides.ts";
 import { readWord } from "./word.ts";
 
 /** Pictures do not count, since they are never unpacked. */
-const MAX_UNPACKED_BYTES = 32 * MIB;
+export const MAX_UNPACKED_BYTES = 32 * MIB;
 
 /** Reads a .docx or a .pptx file, whichever its content is. */
 export function readOffice(name: string, bytes: Uint8Array): Reading {

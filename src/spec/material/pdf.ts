@@ -5,7 +5,7 @@ import { type PdfPage, readPage } from "./pdf-page.ts";
 import { hasBodyText, isPictured } from "./pdf-scans.ts";
 import { paragraphs, type Reading } from "./reading.ts";
 
-const MAX_PAGES = 1000;
+export const MAX_PAGES = 1000;
 const OCR = "text recognition (OCR) on it";
 /** What a font gives when it does not say which letters its shapes stand for. */
 const NO_LETTER = /[\p{Cc}\p{Co}\ufffd]/gu;

@@ -3,7 +3,7 @@ import { count } from "../../text/words.ts";
 import { invalidInput } from "../source.ts";
 
 export const MAX_ROWS = 1_000_000;
-const MAX_CELLS = 20_000_000;
+export const MAX_CELLS = 20_000_000;
 
 export interface Row {
   /** As a spreadsheet numbers it. In JSON, the record's position; in JSON Lines, its line. */

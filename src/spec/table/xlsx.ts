@@ -6,7 +6,7 @@ import { isFilled, refuseOversize, tidy } from "./grid.ts";
 import type { Workbook } from "./workbook.ts";
 import { applyFormats, columnNumber } from "./xlsx-formats.ts";
 
-const MAX_UNPACKED_BYTES = 128 * MIB;
+export const MAX_UNPACKED_BYTES = 128 * MIB;
 /** The last row of a sheet. Empty rows down to it may be listed for their formatting. */
 const LAST_ROW = 2 ** 20;
 /** The opening tag of a row, or of a cell that has content. */

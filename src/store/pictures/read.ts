@@ -7,8 +7,8 @@ import { cleanJpeg } from "./jpeg.ts";
 import { cleanPng } from "./png.ts";
 
 // Anthropic's limits, which are the tightest: 8,000 pixels a side, and 10 MB in base64.
-const MAX_SIDE = 8000;
-const MAX_BYTES = 7.5e6;
+export const MAX_SIDE = 8000;
+export const MAX_BYTES = 7.5e6;
 
 const damaged = (name: string) =>
   invalidInput(`${name} is a damaged picture, or was cut short. Export or download it again.`);
