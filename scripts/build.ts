@@ -20,7 +20,7 @@ const GROUPS = {
   processes: /src.process.run\.ts/,
   mcp: /src.mcp.server\.ts/,
   page: /src.render.page\.ts/,
-  openai: /src.backends.http.chat\.ts/,
+  http: /src.backends.http.(adapter|chat|messages)\.ts/,
 };
 
 /** V8 compiles functions on first use unless told otherwise, and takes bytecode only under the flags that it was saved with. */

@@ -27,8 +27,8 @@ async function probeServer(endpoint: Endpoint): Promise<Readiness> {
   const transport = await openTransport(endpoint);
   const url = `${endpoint.baseUrl}${endpoint.vendor.protocol === "messages" ? "/v1" : ""}/models`;
   try {
-    const response = await transport.fetch(url, { signal: AbortSignal.timeout(PROBE_MS) });
-    const listed = (parseJson(await response.text()) as { data?: unknown[] } | undefined)?.data;
+    const text = await transport.request(url, AbortSignal.timeout(PROBE_MS));
+    const listed = (parseJson(text) as { data?: unknown[] } | undefined)?.data;
     if (endpoint.name !== "ollama" || listed?.length) return { ready: true, detail: `${endpoint.baseUrl} answers.` };
     return { ready: false, detail: `${endpoint.baseUrl} has no model.`, fix: "ollama pull MODEL" };
   } catch (error) {

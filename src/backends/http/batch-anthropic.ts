@@ -1,9 +1,10 @@
-import type Anthropic from "@anthropic-ai/sdk";
+import Anthropic from "@anthropic-ai/sdk";
 import type { Call } from "../../engine/call.ts";
 import { type Batch, indexOf, labelOf } from "../batch-backend.ts";
 import { type OpenBatchApi, predates, readResults } from "./batch-api.ts";
 import { embeddedFault } from "./faults.ts";
-import { anthropicClient, messagesOutcome, messagesRequest } from "./messages.ts";
+import { messagesOutcome, messagesRequest } from "./messages.ts";
+import { clientOptions } from "./transport.ts";
 
 type MessageBatch = Anthropic.Messages.MessageBatch;
 type AnthropicResult = Anthropic.Messages.MessageBatchIndividualResponse;
@@ -11,7 +12,7 @@ type AnthropicResult = Anthropic.Messages.MessageBatchIndividualResponse;
 const ROUTE = "/v1/messages/batches";
 
 export const openAnthropicBatches: OpenBatchApi = (endpoint, transport) => {
-  const client = anthropicClient(endpoint, transport.stream);
+  const client = new Anthropic({ ...clientOptions(endpoint, transport), openTelemetry: false });
   const entryOf = (label: string, call: Call) => ({ custom_id: label, params: messagesRequest(call, endpoint) });
 
   async function* bodyOf(batch: Batch, calls: Call[]): AsyncGenerator<Buffer> {

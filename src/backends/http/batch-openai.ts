@@ -30,7 +30,7 @@ function validationFault({ errors }: OpenAI.Batch, endpoint: Endpoint): Fault {
 }
 
 export const openOpenaiBatches: OpenBatchApi = (endpoint, transport) => {
-  const client = new OpenAI(clientOptions(endpoint, transport.stream));
+  const client = new OpenAI(clientOptions(endpoint, transport));
   const entryOf = (custom_id: string, call: Call) => ({ custom_id, ...POST, body: chatRequest(call, endpoint) });
 
   async function* fileOf(batch: Batch, calls: Call[]): AsyncGenerator<string> {

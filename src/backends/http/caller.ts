@@ -36,7 +36,7 @@ export function openCaller(protocol: Protocol, endpoint: Endpoint): Backend["cal
   /** Sends one request. `rejection` is set where the server refused it, and so billed nothing. */
   async function send(request: object, signal: AbortSignal): Promise<{ outcome: Outcome; rejection?: Rejection }> {
     try {
-      const text = String(await protocol.send(request, signal));
+      const text = await protocol.send(request, signal);
       const body = protocol.parse(text);
       if (!body || typeof body !== "object") return { outcome: { fault: notAReplyFault(text, endpoint) } };
       const outcome = protocol.outcomeOf(body);

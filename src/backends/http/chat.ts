@@ -1,11 +1,10 @@
-import OpenAI from "openai";
+import type OpenAI from "openai";
 import type { Metered, Outcome, Reply } from "../../engine/call.ts";
 import { parseJson } from "../json.ts";
 import { chatRequest } from "./chat-request.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { embeddedFault, finishFault, notAReplyFault } from "./faults.ts";
 import { firstMatch, type OpenProtocol, usageOf } from "./protocol.ts";
-import { clientOptions } from "./transport.ts";
 
 interface ChatMessage {
   content?: string | { type?: string; text?: string }[] | null;
@@ -119,13 +118,11 @@ function joinStream(text: string): Completion | undefined {
   };
 }
 
-export const openProtocol: OpenProtocol = (endpoint, transport) => {
-  const client = new OpenAI(clientOptions(endpoint, transport.fetch));
-  return {
-    requestOf: (call, support) => chatRequest(call, endpoint, support),
-    // Some gateways stream unless they are told not to.
-    send: (request, signal) => client.post("/chat/completions", { body: { ...request, stream: false }, signal }),
-    parse: (text) => parseJson(text) ?? joinStream(text),
-    outcomeOf: (body) => chatOutcome(body, endpoint),
-  };
-};
+export const openProtocol: OpenProtocol = (endpoint, transport) => ({
+  requestOf: (call, support) => chatRequest(call, endpoint, support),
+  // Some gateways stream unless they are told not to.
+  send: (request, signal) =>
+    transport.request(`${endpoint.baseUrl}/chat/completions`, signal, { ...request, stream: false }),
+  parse: (text) => parseJson(text) ?? joinStream(text),
+  outcomeOf: (body) => chatOutcome(body, endpoint),
+});

@@ -1,4 +1,4 @@
-import Anthropic from "@anthropic-ai/sdk";
+import type Anthropic from "@anthropic-ai/sdk";
 import type { Call, Outcome, Reply } from "../../engine/call.ts";
 import { parseJson } from "../json.ts";
 import { imageBlock, userContent } from "../pictures.ts";
@@ -7,7 +7,6 @@ import { embeddedFault, finishFault, notAReplyFault } from "./faults.ts";
 import { firstMatch, type OpenProtocol, usageOf } from "./protocol.ts";
 import { countUnions, cutSchema, PLAINEST } from "./schema.ts";
 import { FULL_SUPPORT, outputLimit } from "./server-support.ts";
-import { clientOptions } from "./transport.ts";
 
 type MessagesRequest = Anthropic.MessageCreateParamsNonStreaming;
 
@@ -67,17 +66,10 @@ export function messagesOutcome(body: unknown, endpoint: Endpoint): Outcome {
   };
 }
 
-export const anthropicClient = (endpoint: Endpoint, fetch: typeof globalThis.fetch): Anthropic =>
-  new Anthropic({ ...clientOptions(endpoint, fetch), openTelemetry: false });
-
-export const openProtocol: OpenProtocol = (endpoint, transport) => {
-  const client = anthropicClient(endpoint, transport.fetch);
-  return {
-    requestOf: (call, support) => messagesRequest(call, endpoint, support),
-    // `messages.create` would print its own warnings about models.
-    send: (request, signal) =>
-      client.post("/v1/messages", { body: { ...request, stream: false }, fetchOptions: { stop: signal } as object }),
-    parse: parseJson,
-    outcomeOf: (body) => messagesOutcome(body, endpoint),
-  };
-};
+export const openProtocol: OpenProtocol = (endpoint, transport) => ({
+  requestOf: (call, support) => messagesRequest(call, endpoint, support),
+  send: (request, signal) =>
+    transport.request(`${endpoint.baseUrl}/v1/messages`, signal, { ...request, stream: false }),
+  parse: parseJson,
+  outcomeOf: (body) => messagesOutcome(body, endpoint),
+});

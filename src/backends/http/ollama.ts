@@ -29,10 +29,9 @@ async function callUnlessCut(backend: Backend, call: Call, signal: AbortSignal):
 
 /** Whether Ollama lists what the model can do, and seeing is not among it. */
 async function isBlind({ baseUrl, model }: Endpoint, transport: Transport, signal: AbortSignal): Promise<boolean> {
-  const request = { method: "POST", body: JSON.stringify({ model }), signal };
   // A proxy may pass on /v1 alone, and any other fault shows in the call itself.
-  const response = await transport.fetch(`${baseUrl.replace(/\/v1$/, "")}/api/show`, request).catch(() => undefined);
-  const { capabilities } = Object(response && parseJson(await response.text()));
+  const text = await transport.request(`${baseUrl.replace(/\/v1$/, "")}/api/show`, signal, { model }).catch(() => "");
+  const { capabilities } = Object(parseJson(text));
   return Array.isArray(capabilities) && !capabilities.includes("vision");
 }
 

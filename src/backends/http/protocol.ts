@@ -7,7 +7,7 @@ import type { Transport } from "./transport.ts";
 export interface Protocol {
   requestOf(call: Call, support: ServerSupport): object;
   /** Resolves to the text of a successful response. */
-  send(request: object, signal: AbortSignal): Promise<unknown>;
+  send(request: object, signal: AbortSignal): Promise<string>;
   /** The body that such a text holds, if any. */
   parse(text: string): unknown;
   outcomeOf(body: unknown): Outcome;

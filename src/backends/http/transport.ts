@@ -19,16 +19,16 @@ export class RejectionError extends Error {
 }
 
 export interface Transport {
-  /** Reads each reply whole and builds no web stream, which is most of what the global `fetch` costs. */
-  fetch: typeof fetch;
-  /** Streams both ways, for the large bodies of a batch. */
+  /** Posts `body` as JSON, or with none gets the address. Gives the text of a successful response. */
+  request(url: string, signal: AbortSignal, body?: object): Promise<string>;
+  /** For the SDKs, which send and collect batches. It streams both ways, since their bodies are large. */
   stream: typeof fetch;
   close(): void;
 }
 
-/** `stop` replaces `signal`, which Anthropic's SDK keeps in weak maps that double a long run's memory. */
-type Init = RequestInit & { stop?: AbortSignal };
-
+const USUAL_HEADERS = { accept: "application/json", "content-type": "application/json", "user-agent": "moot" };
+/** The version is that of the SDK whose types the requests follow. */
+const ANTHROPIC_HEADERS = { ...USUAL_HEADERS, "anthropic-version": "2026-10-21" };
 /** The SDKs also take headers from the process's environment. Only these are sent. */
 const FORWARDED = ["accept", "content-type", "user-agent", "anthropic-version", "anthropic-beta"];
 const STREAM_IDLE_MS = 300_000;
@@ -54,20 +54,12 @@ function readText(response: Readable): Promise<string> {
 /** Keep-alive connections to one endpoint. The key is added here alone, and no redirect is followed. */
 export async function openTransport(endpoint: Endpoint): Promise<Transport> {
   const connection = await openConnection(new URL(endpoint.baseUrl));
+  const headers = endpoint.vendor.protocol === "messages" ? ANTHROPIC_HEADERS : USUAL_HEADERS;
 
-  async function send(address: string, init: Init, idleMs?: number): Promise<Readable> {
+  async function send(address: string, given: HttpRequest): Promise<Readable> {
     const url = new URL(address);
     if (endpoint.apiVersion) url.searchParams.set("api-version", endpoint.apiVersion);
-    const headers: Record<string, string> = {};
-    for (const name of FORWARDED) {
-      const value = (init.headers as Headers | undefined)?.get(name);
-      if (value) headers[name] = value;
-    }
-    Object.assign(headers, endpoint.headers);
-    // Packing a batch takes long enough for a server to close an idle connection unseen, so none is kept for one.
-    if (idleMs) headers.connection = "close";
-    const body = init.body as HttpRequest["body"];
-    const request = { method: init.method, headers, body, signal: init.stop ?? init.signal, idleMs };
+    const request = { ...given, headers: { ...given.headers, ...endpoint.headers } };
     const response = await connection.send(url, request).catch((error) => {
       throw unreachable(error);
     });
@@ -78,25 +70,28 @@ export async function openTransport(endpoint: Endpoint): Promise<Transport> {
   }
 
   return {
-    async fetch(url, init = {}) {
-      const text = await readText(await send(String(url), init));
-      // No content type: the SDKs then hand the text over as it is, whatever the server called it.
-      return { ok: true, status: 200, url, headers: new Headers(), text: async () => text } as Response;
+    async request(url, signal, body) {
+      return readText(await send(url, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), signal }));
     },
-    async stream(url, init = {}) {
-      const response = await send(String(url), init, STREAM_IDLE_MS);
-      const headers = { "content-type": "application/json" };
-      return new Response(Readable.toWeb(response) as ReadableStream, { headers });
+    async stream(url, { method, signal, ...init } = {}) {
+      const forwarded = [...new Headers(init.headers)].filter(([name]) => FORWARDED.includes(name));
+      // Packing a batch takes long enough for a server to close an idle connection unseen, so none is kept.
+      const own = { ...Object.fromEntries(forwarded), connection: "close" };
+      const body = init.body as HttpRequest["body"];
+      const response = await send(String(url), { method, headers: own, body, signal, idleMs: STREAM_IDLE_MS });
+      return new Response(Readable.toWeb(response) as ReadableStream, {
+        headers: { "content-type": "application/json" },
+      });
     },
     close: () => connection.close(),
   };
 }
 
 /** The same for both SDKs. They get no key, and make no retry of their own. */
-export const clientOptions = (endpoint: Endpoint, fetch: Transport["fetch"]) => ({
+export const clientOptions = (endpoint: Endpoint, { stream }: Transport) => ({
   baseURL: endpoint.baseUrl,
   apiKey: "unused",
-  fetch,
+  fetch: stream,
   maxRetries: 0,
   // The caller's signal is the time limit.
   timeout: 2 ** 31 - 1,

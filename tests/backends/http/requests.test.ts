@@ -1,3 +1,4 @@
+import Anthropic from "@anthropic-ai/sdk";
 import { expect, test } from "vitest";
 import { startProvider } from "../../support/provider.ts";
 import { ask, call, open, schema } from "./support.ts";
@@ -104,4 +105,14 @@ test.each(["openai", "anthropic"])("%s says that it wants no stream", async (bac
 
 test("Google's default is a Flash-Lite model, whose free tier covers a panel", async () => {
   expect((await open({ backend: "google" }, { GEMINI_API_KEY: "k" })).model).toMatch(/-flash-lite$/);
+});
+
+test("a call to Anthropic names the same version of its API as its own SDK does", async () => {
+  const { url, requests } = await startProvider();
+  await ask({ backend: "anthropic", baseUrl: url, model: "mock" });
+  const sdk = new Anthropic({ baseURL: url.replace(/\/v1$/, ""), apiKey: "unused", authToken: null });
+  await sdk.post("/v1/messages", { body: requests[0].body });
+  const [own, theirs] = requests.map(({ headers }) => headers["anthropic-version"]);
+  expect(own).toMatch(/^\d{4}-/);
+  expect(own).toBe(theirs);
 });

@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
 import type { ComparableRun } from "../../../operations/comparable.ts";
 import { clip } from "../../../text/words.ts";
+import { href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { Empty, Field, Markup, Title } from "../parts/controls.tsx";
 import { Loaded, useLoad } from "../parts/load.tsx";
-import { go, href, route } from "../parts/route.ts";
+import { go, route } from "../parts/route.ts";
 
 const REFRESH_MS = 2000;
 

@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { ListPage, Wanted } from "../../../kinds/listing.ts";
+import { href } from "../parts/address.ts";
 import { Empty, Pager } from "../parts/controls.tsx";
 import { Loaded, useLoad } from "../parts/load.tsx";
-import { href, route } from "../parts/route.ts";
+import { route } from "../parts/route.ts";
 import type { ResultProps } from "../read/props.ts";
 
 interface ListProps<R> extends ResultProps {

@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { ListedAnswer } from "../../../kinds/reading.ts";
 import type { Behind } from "../../../render/behind.ts";
 import { clip, wholePercent } from "../../../text/words.ts";
-import { href } from "../parts/address.ts";
+import { cardParts, href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { Dialog, Empty, Pager } from "../parts/controls.tsx";
 import { Loaded, useLoad } from "../parts/load.tsx";
@@ -10,8 +10,8 @@ import { go, route } from "../parts/route.ts";
 import { CutFilters, fitsNobody, Nobody } from "./cut.tsx";
 import { Pick } from "./pick.tsx";
 import { cutHere, hereAlone, hereWith, type ReadingProps, valueHere } from "./place.ts";
+import type { ResultProps } from "./props.ts";
 import { SaidList, traitLabel, traitsOf, traitText } from "./said.tsx";
-import { cardParts, type ResultProps } from "./tabs.ts";
 
 const PAGE_SIZE = 20;
 const TRAITS_MAX = 180;

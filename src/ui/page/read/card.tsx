@@ -4,8 +4,8 @@ import type { Attempt } from "../../../store/lines.ts";
 import { call } from "../parts/api.ts";
 import { Loaded, useLoad } from "../parts/load.tsx";
 import { route } from "../parts/route.ts";
+import type { ResultProps } from "./props.ts";
 import { SaidList, traitLabel, traitsOf, traitText } from "./said.tsx";
-import type { ResultProps } from "./tabs.ts";
 
 const STANDINGS: Record<string, [words: string, tone: string]> = {
   valid: ["Counted", "good"],

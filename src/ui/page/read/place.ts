@@ -2,7 +2,7 @@ import type { RunChoices } from "../../../operations/choices.ts";
 import type { Cut } from "../../../spec/cut.ts";
 import { href } from "../parts/address.ts";
 import { route } from "../parts/route.ts";
-import type { ResultProps } from "./tabs.ts";
+import type { ResultProps } from "./props.ts";
 
 export interface ReadingProps extends ResultProps {
   choices: RunChoices;

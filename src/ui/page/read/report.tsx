@@ -6,7 +6,7 @@ import { go } from "../parts/route.ts";
 import { CutFilters, cutFacets, fitsNobody, Nobody } from "./cut.tsx";
 import { facetOptions, Pick } from "./pick.tsx";
 import { cutHere, hereWith } from "./place.ts";
-import type { ResultProps } from "./tabs.ts";
+import type { ResultProps } from "./props.ts";
 
 function CutBar({ choices }: { choices: RunChoices }) {
   const options = facetOptions(cutFacets(choices));

@@ -12,8 +12,9 @@ import { CalibrateDialog } from "./calibrate.tsx";
 import { CardView } from "./card.tsx";
 import { DownloadDialog } from "./download.tsx";
 import { cutHere, hereWith, type ReadingProps, valueHere } from "./place.ts";
+import type { ResultProps } from "./props.ts";
 import { ReportView } from "./report.tsx";
-import { type ResultProps, TABS } from "./tabs.ts";
+import { TABS } from "./tabs.ts";
 
 interface Tab {
   part: string;
