@@ -15,26 +15,28 @@ const CHECKS: Record<Control["check"], string> = {
   rewording: "rewordings tie",
 };
 
-function errorText(audit: Audit): string {
+function errorText(audit: Audit, advice: string): string {
   const { error, uniformError, questions } = audit;
-  if (error === null || uniformError === null)
-    return "Its error against real people is not measured here: add --against FILE.";
+  if (error === null || uniformError === null) return `Its error against real people is not measured here${advice}.`;
   const missed = `On ${count(questions, "question")} it missed real people's answers by ${points(error)} on average`;
   return `${missed}, and a uniform guess by ${points(uniformError)}${canForecast(audit) ? "" : ", so it cannot forecast"}.`;
 }
 
-function finding(audit: Audit): string {
+/** The verdict first. `advice` says how to measure the error. */
+function sentences(audit: Audit, advice = ""): [string, ...string[]] {
   const { answers, controls, passed, rewording, answeredBy } = audit;
   if (answers.owed)
-    return `Unfinished, with ${answers.owed} of ${count(answers.planned, "answer")} still owed. There is no verdict yet.`;
-  if (answers.valid === 0) return "No answer was valid, so the model cannot be used for shares.";
+    return [
+      `Unfinished, with ${answers.owed} of ${count(answers.planned, "answer")} still owed. There is no verdict yet.`,
+    ];
+  if (answers.valid === 0) return ["No answer was valid, so the model cannot be used for shares."];
   const who = answeredBy.map(respondentName).join(" and ");
   const verdict = `${passed ? "Passed" : "Failed"}: ${who} got ${controls.passed} of ${controls.of} controls right.`;
   const margin = points(Math.max(LEAST_MARGIN, rewording));
   const use = passed
     ? `Rewording alone moved it by up to ${points(rewording)}, 19 times in 20, so a winner must clear ${margin}.`
     : "Do not rely on its panels: use a stronger model.";
-  return [verdict, use, errorText(audit)].join(" ");
+  return [verdict, use, errorText(audit, advice)];
 }
 
 function layoutKept({ complete, backend, answers }: Audit): Doc {
@@ -84,7 +86,7 @@ const sections = (audit: Audit): Doc => (audit.complete ? [...layoutControls(aud
 export const layoutAudit = (audit: Audit): Doc => [
   notice(audit.disclosure),
   heading(1, `${TITLE} (run ${audit.run})`),
-  paragraph(finding(audit)),
+  paragraph(sentences(audit, ": add --against FILE").join(" ")),
   ...layoutKept(audit),
   ...layoutInvalid(audit),
   ...sections(audit),
@@ -92,9 +94,11 @@ export const layoutAudit = (audit: Audit): Doc => [
 ];
 
 export function auditReport(audit: Audit): ReportContent {
+  const [finding, ...more] = sentences(audit);
   return {
     title: TITLE,
-    finding: finding(audit),
+    finding,
+    more,
     summary: layoutKept(audit),
     sections: sections(audit),
     failures: layoutInvalid(audit),

@@ -4,7 +4,7 @@ import { stanceKey } from "../../spec/council.ts";
 import { clip } from "../../text/words.ts";
 import { type Side, sidesOf, type Vote } from "./notes.ts";
 import { councilProcedure } from "./procedure.ts";
-import { type CouncilStudy, lastRound, passOf, roundJobs, stageOf, upTo, votesUpTo } from "./rounds.ts";
+import { type CouncilStudy, lastRound, passOf, roundJobs, stageOf, upTo, votesOf, votesUpTo } from "./rounds.ts";
 import { movesOf } from "./synthesis.ts";
 
 /** One agent in one round. Without a vote or a failure, its answer is still to come. */
@@ -12,7 +12,7 @@ export interface Turn {
   agent: string;
   job: string;
   vote?: Vote;
-  /** The same number for the same stance, in every round. */
+  /** The same number for the same stance, in every round and in the report's grid. */
   series?: number;
   movedFrom?: string;
   failure?: string;
@@ -32,7 +32,8 @@ export function minutesOf(study: CouncilStudy, state: State): Round[] {
   const last = isOpen ? Math.min(stageOf(study, state.stage).round, study.definition.rounds) : lastRound(study, state);
   const votes = votesUpTo(study, state, last);
   const moves = movesOf(votes);
-  const stances = [...new Set([...study.definition.words, ...votes.map(({ stance }) => stance)].map(stanceKey))];
+  const latest = sidesOf(votesOf(study, state, lastRound(study, state)));
+  const stances = [...new Set([...latest, ...votes].map(({ stance }) => stanceKey(stance)))];
   function turnOf(agent: string, round: number, job: string): Turn {
     const isOwn = (said: Pick<Vote, "agent" | "round">): boolean => said.agent === agent && said.round === round;
     const vote = votes.find(isOwn);

@@ -65,6 +65,15 @@ function layoutDone(tally: Tally): Doc {
   return rows.length > 0 ? titled("Done", shortTable(["task", "changed"], rows)) : [];
 }
 
+const layoutTasks = (tally: Tally): Doc => [
+  ...titled("Failed", layoutUnfinished(tally, "failed")),
+  ...titled("Still open", layoutUnfinished(tally, "open")),
+  ...layoutDone(tally),
+];
+
+const layoutMissing = ({ units: { valid, total } }: Tally): Doc =>
+  valid < total ? [paragraph(`Not done: ${total - valid} of ${count(total, "task")}.`)] : [];
+
 /** What the definition counts or quotes of the answers. */
 function layoutAnswers(tally: Tally, traits: PollTraits): Doc {
   const { rate, groups, units } = tally;
@@ -106,9 +115,7 @@ export const fanoutResults = (traits: PollTraits): Results<Definition, { tally: 
     ...layoutCut(tally),
     paragraph(headlineOf(tally)),
     ...layoutWarnings(tally),
-    ...titled("Failed", layoutUnfinished(tally, "failed")),
-    ...titled("Still open", layoutUnfinished(tally, "open")),
-    ...layoutDone(tally),
+    ...layoutTasks(tally),
     ...layoutAnswers(tally, traits),
     ...layoutProvenance(tally),
     ...layoutNext(tally),
@@ -116,9 +123,9 @@ export const fanoutResults = (traits: PollTraits): Results<Definition, { tally: 
   report: ({ tally }, study) => ({
     title: tally.title,
     finding: headlineOf(tally),
-    summary: [...layoutWarnings(tally), ...layoutNext(tally)],
-    sections: [...layoutDone(tally), ...layoutAnswers(tally, traits)],
+    summary: layoutWarnings(tally),
+    sections: [...layoutTasks(tally), ...layoutAnswers(tally, traits), ...layoutNext(tally)],
     material: () => layoutMaterial(study),
-    failures: [...layoutUnfinished(tally, "failed"), ...layoutUnfinished(tally, "open")],
+    failures: layoutMissing(tally),
   }),
 });

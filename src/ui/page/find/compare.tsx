@@ -97,7 +97,7 @@ export function Compare() {
           const partners = runs.filter(({ run, pairs }) => pairs || run === b);
           return (
             <>
-              <div class="pickers">
+              <div class="run-pair">
                 <Picker
                   label="Run A"
                   runs={runs}

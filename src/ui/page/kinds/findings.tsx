@@ -7,7 +7,7 @@ import { useAttempt } from "../parts/load.tsx";
 import type { ResultProps } from "../read/props.ts";
 import { List } from "./list.tsx";
 
-const MARKS = { "+": "added", "-": "removed", " ": "" };
+const MARKS = { "+": "added", "-": "taken-out", " ": "" };
 
 function Code({ finding: { file, line, lines, quote } }: { finding: PlacedFinding }) {
   // The indent that all lines share would only take room.
@@ -15,9 +15,9 @@ function Code({ finding: { file, line, lines, quote } }: { finding: PlacedFindin
   return (
     <figure class="code">
       <figcaption>{lines.length ? `${file}, line ${line}` : `${file} has no such line`}</figcaption>
-      {lines.length === 0 && <code class="line">{quote}</code>}
+      {lines.length === 0 && <code>{quote}</code>}
       {lines.map(({ number, mark, text, isMeant }, i) => (
-        <code key={i} class={`line ${MARKS[mark]}`} aria-current={isMeant || undefined}>
+        <code key={i} class={MARKS[mark]} aria-current={isMeant || undefined}>
           <span class="gutter">{`${mark === "-" ? "" : number} ${mark}`}</span>
           {isMeant ? <mark>{text.slice(indent)}</mark> : <span>{text.slice(indent)}</span>}
         </code>

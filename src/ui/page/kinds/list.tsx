@@ -34,7 +34,7 @@ export function List<R extends { id: string }>({ run, version, noun, load, none,
       <Loaded from={loading} waiting={`Reading the ${noun}…`}>
         {({ filters, rows, size, total }) => (
           <>
-            <nav ref={top} class="row filters no-print" aria-label={`Which ${noun}`} hidden={filters.length < 2}>
+            <nav ref={top} class="row list-filters no-print" aria-label={`Which ${noun}`} hidden={filters.length < 2}>
               {filters.map(({ key, label, count }) => (
                 <a
                   key={key}
