@@ -1,10 +1,10 @@
 import path from "node:path";
 
 /**
- * Runs a command that sends itself SIGKILL at its nth journal line or rename whose text fits `only`:
- * `when` it is "after" that write, "before" it, or "halfway" through a line.
+ * Calls `start`, and has the process that it starts send itself SIGKILL at its nth journal line or rename whose text
+ * fits `only`: `when` it is "after" that write, "before" it, or "halfway" through a line.
  */
-export function killedAt(project, n, args, { only = "", when = "after" } = {}) {
+export function startToBeKilled(project, n, start, { only = "", when = "after" } = {}) {
   const preload = path.join(project.home, "kill.cjs");
   project.write(
     preload,
@@ -22,7 +22,11 @@ export function killedAt(project, n, args, { only = "", when = "after" } = {}) {
     }`,
   );
   project.env.NODE_OPTIONS = `--require ${preload}`;
-  const { done } = project.start(args);
+  const started = start();
   delete project.env.NODE_OPTIONS;
-  return done;
+  return started;
 }
+
+/** Runs a command that is killed in that way. */
+export const killedAt = (project, n, args, point = {}) =>
+  startToBeKilled(project, n, () => project.start(args), point).done;
