@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { repo } from "../kinds/review/support.ts";
 import { equip } from "../nexus/support.ts";
 import { answerAs } from "../support/models.ts";
 import { picturesIn } from "../support/pictures.ts";
@@ -41,6 +42,7 @@ test.each([
   ["format-4-survey", "R001"],
   ["format-4-council", "product-manager"],
   ["format-4-items", "T-4"],
+  ["format-4-fanout", "src-a-js"],
 ])("every reader opens the stored %s whole", async (name, unit) => {
   const { moot, json } = stored(name);
   expect((await json("inspect", "latest")).warnings).toEqual([]);
@@ -116,6 +118,42 @@ test("a fan-out with one task accepted and one open is finished by hand", async 
   await steps("start contact");
   await finish("contact");
   expect((await json("tally", "latest")).tally.rate.all).toMatchObject({ yes: 3, of: 3 });
+});
+
+test("a one-command fan-out with one task failed is finished, and both tasks are committed", async () => {
+  const { env, git, write, read, steps, agent, json, calls } = equip(stored("format-4-fanout"));
+  const { tasks } = (await json("tally", "latest")).tally;
+  expect(tasks).toMatchObject([{ status: "done", changed: ["src/a.js"] }, { status: "failed" }]);
+  // The same files, author and time give the commit at which the run began.
+  env.GIT_AUTHOR_DATE = env.GIT_COMMITTER_DATE = "2027-01-01T00:00:00Z";
+  const migrated = read("src/a.js");
+  write("src/a.js", "var a = 1;\n");
+  git("init");
+  git("add", "src", "test.js");
+  git("commit", "-m", "first");
+  write("src/a.js", migrated);
+  await steps("retry src-b-js --extra");
+  const flags = agent('put("src/b.js", "const b = 2;");', { done: true, summary: "Migrated." });
+  expect(await json("nexus", "run", "latest", flags, "--approved")).toMatchObject({ status: "complete", accepted: 2 });
+  await steps("commit --branch done");
+  expect(git("grep", "const", "done")).toBe("done:src/a.js:const a = 1;\ndone:src/b.js:const b = 2;\n");
+  expect(calls()).toHaveLength(1);
+});
+
+test("a review's memory keeps a finding open, and its dismissal holds", async () => {
+  const { review, model, home, write } = await repo();
+  model.review = () => [];
+  // A memory's name follows from the project's path, so a first review makes the file that is replaced.
+  await review();
+  const folder = path.join(home, ".moot/reviews");
+  const name = fs.readdirSync(folder).find((file) => file.endsWith(".json"));
+  write(path.join(folder, name), fs.readFileSync(path.join(STORED, "review-memory/memory.json")));
+  write(".moot/dismissed.yml", fs.readFileSync(path.join(STORED, "review-memory/moot/dismissed.yml")));
+  const { earlier, findings } = await review();
+  expect([earlier, findings.map(({ id, status, since }) => `${id} ${status} ${since}`)]).toEqual([
+    "review-20270104-q1xo",
+    ["f212d01d confirmed earlier", "f1138a58 dismissed earlier"],
+  ]);
 });
 
 test("an intake's answers are kept, and the rest can be added", async () => {
