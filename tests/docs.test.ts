@@ -3,45 +3,34 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { describeCommands } from "../src/cli/commands.ts";
 import { createProgram } from "../src/cli/program.ts";
-import { blocksOf, docsProject, needsDownload, PAGES, pageText } from "./support/docs.ts";
+import { blocksOf, docsProject, needsDownload, PAGES, pageText, proseOf } from "./support/docs.ts";
 import { repository } from "./support/project.ts";
 
 const commands = await describeCommands();
 
-const DEFINITION = "examples/fanout/definition.yml";
-const INIT_FANOUT = `moot init --definition ${DEFINITION} --units examples/fanout/units.yml --context pitch=pitch.md`;
-const DRY_RUN = "moot run --preset pitch-jury --context pitch=pitch.md --dry-run --backend";
+const INSTALL = `mkdir node_modules && ln -s ${repository} node_modules/moot && ln -s ${repository}/node_modules/zod node_modules/zod`;
 
 /** For each example file of a page, in order: the shell line that puts it in place from $BLOCK, and uses it. */
 const FILES = {
-  "docs/apis.md": [`cp $BLOCK ~/.moot/config.yml && ${DRY_RUN} lab`],
-  "docs/backends.md": [`cp $BLOCK ~/.moot/config.yml && ${DRY_RUN} office`],
-  "docs/comparing.md": [
-    `echo 'schemaVersion: 1
-dimensions:
-  - { name: age, values: [{ value: under 18, share: 0.2 }, { value: adult, share: 0.8 }] }
-  - { name: work, values: [{ value: retired, share: 0.2 }, { value: manager, share: 0.2 }, { value: other, share: 0.6 }] }' |
-    cat - $BLOCK > people.yml && moot init --preset buyer-panel --context pitch=pitch.md --profile people.yml -d "$(cp -r . ../other && echo ../other)"`,
-  ],
-  "docs/councils.md": [
-    "mkdir -p .moot/agents .moot/presets && cp $BLOCK .moot/agents/lawyer.md && moot agents lawyer",
-    'cp $BLOCK .moot/presets/contract.yml && moot init 1 "Sign it?" --preset contract',
-  ],
-  "docs/fanouts.md": [
-    `cat $BLOCK >> ${DEFINITION} && ${INIT_FANOUT}`,
-    "cp $BLOCK by-hand.yml && moot nexus create --plan by-hand.yml",
-  ],
-  "docs/intake.md": ["cp $BLOCK intake.yml"],
-  "docs/items.md": [
-    `mkdir node_modules && ln -s ${repository} node_modules/moot && ln -s ${repository}/node_modules/zod node_modules/zod &&
-      cp $BLOCK main.mjs && node main.mjs | grep 'crashes. bug'`,
-  ],
-  "docs/library.md": [
-    `mkdir node_modules && ln -s ${repository} node_modules/moot && cp $BLOCK main.mjs && node main.mjs | grep yesno`,
-    "sed 's/type Backend, //; s/: Backend//' $BLOCK > main.mjs && node main.mjs | grep 'doubtful: 5'",
+  "docs/assistants.md": [
     `$(node -p 'const { command, args } = JSON.parse(fs.readFileSync(process.env.BLOCK)).mcpServers.moot;
       [command, ...args].join(" ").replace("/path/to/project", ".")') < /dev/null`,
+    "cp $BLOCK intake.yml",
   ],
+  "docs/backends.md": [
+    "cp $BLOCK ~/.moot/config.yml && moot run --preset pitch-jury --context pitch=pitch.md --dry-run --backend office",
+  ],
+  "docs/councils.md": [
+    'mkdir -p .moot/agents && cp $BLOCK .moot/agents/lawyer.md && moot init 1 "Sign it?" --agents lawyer,product-manager-codex',
+  ],
+  "docs/fanouts.md": ["cp $BLOCK plan.yml"],
+  "docs/files.md": ["cp $BLOCK riders.yml"],
+  "docs/library.md": [
+    `${INSTALL} && cp $BLOCK main.mjs && node main.mjs | grep yesno`,
+    "cp $BLOCK main.mjs && node main.mjs | grep 'crashes. bug'",
+    "sed 's/type Backend, //; s/: Backend//' $BLOCK > main.mjs && node main.mjs | grep 'doubtful: 5'",
+  ],
+  "docs/surveys.md": ["cp $BLOCK survey.yml && moot run --survey survey.yml"],
   // The workflow's inputs as the flags that they stand for. The Action itself is run in tests/action.
   "docs/review.md": [
     `moot review --dry-run $(grep -E '^ +(backend|fail-on|max-cost):' $BLOCK | sed -E 's/#.*//; s/^ +/--/; s/: /=/')`,
@@ -79,9 +68,25 @@ test.each([...PAGES, "skill/moot/SKILL.md"])("every command and flag that %s nam
   }
 });
 
-test.each(PAGES)("the links of %s lead somewhere", (page) => {
-  const links = [...pageText(page).matchAll(/\]\((?!https:|#)([^)#]+)/g)].map(([, link]) => link);
-  expect(links.filter((link) => !fs.existsSync(path.join(repository, path.dirname(page), link)))).toEqual([]);
+/** The anchors that GitHub gives a page's headings. */
+function anchorsOf(page) {
+  const headings = [...proseOf(page).matchAll(/^#+ (.+)$/gm)].map(([, heading]) => heading.toLowerCase());
+  return headings.map((heading) => heading.replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+}
+
+function leadsSomewhere(page, link) {
+  const [file, anchor] = link.split("#");
+  const target = file ? path.join(path.dirname(page), file) : page;
+  return fs.existsSync(path.join(repository, target)) && (!anchor || anchorsOf(target).includes(anchor));
+}
+
+test.each([...PAGES, "CHANGELOG.md", "skill/moot/SKILL.md"])("the links of %s lead somewhere", (page) => {
+  const links = [...proseOf(page).matchAll(/\]\((?!https:)([^)]+)\)/g)].map(([, link]) => link);
+  expect(links.filter((link) => !leadsSomewhere(page, link))).toEqual([]);
+});
+
+test("the README links to every page", () => {
+  expect(PAGES.filter((page) => page !== "README.md" && !pageText("README.md").includes(`](${page}`))).toEqual([]);
 });
 
 test("every command's help has an example", () => {

@@ -30,6 +30,6 @@ test("the examples that install or download work in a fresh clone", async () => 
   expect(printed).toEqual([
     expect.stringMatching(/12 of 12 units[\s\S]*Answered by local, HuggingFaceTB\/SmolLM2-360M-Instruct/),
     expect.any(String),
-    expect.stringContaining("6 of 6 units"),
+    expect.stringContaining("12 of 12 units"),
   ]);
 });

@@ -11,6 +11,8 @@ export const PAGES = ["README.md", ...manual.map((name) => `docs/${name}`)];
 
 export const pageText = (page) => fs.readFileSync(path.join(repository, page), "utf8");
 
+export const proseOf = (page) => pageText(page).replace(/^```.*?^```/gms, "");
+
 export const blocksOf = (page) =>
   [...pageText(page).matchAll(/^```(\w+)\n(.*?)^```/gms)].map(([, language, text]) => ({ language, text }));
 
