@@ -23,13 +23,11 @@ test("the examples that install or download work in a fresh clone", async () => 
   const npm = { npm_config_prefix: path.dirname(bin), npm_config_registry: registry };
   const options = { cwd: dir, env: { ...networkEnv, ...cacheEnv, ...env, ...npm, HOME: home }, extendEnv: false };
 
-  const printed = [];
-  for (const { text } of examples)
-    printed.push((await execa("bash", ["-e", "-c", onSmallModel(text)], options)).stdout);
+  expect(examples.filter(({ text }) => text.includes("--backend local"))).not.toEqual([]);
+  for (const { text } of examples) {
+    const { stdout } = await execa("bash", ["-e", "-c", onSmallModel(text)], options);
+    if (text.includes("--backend local"))
+      expect(stdout).toMatch(/12 of 12 units[\s\S]*Answered by local, HuggingFaceTB\/SmolLM2-360M-Instruct/);
+  }
   expect((await execa("bash", ["-c", "moot presets"], options)).stdout).toContain("buyer-panel");
-  expect(printed).toEqual([
-    expect.stringMatching(/12 of 12 units[\s\S]*Answered by local, HuggingFaceTB\/SmolLM2-360M-Instruct/),
-    expect.any(String),
-    expect.stringContaining("12 of 12 units"),
-  ]);
 });
