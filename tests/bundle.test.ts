@@ -31,10 +31,17 @@ test("every dependency is used", () => {
   const files = ["src", "tests", "scripts", "bench"].flatMap((folder) =>
     fs.readdirSync(path.join(repository, folder), { recursive: true }).map((name) => path.join(folder, name)),
   );
-  const code = [...files.filter((name) => name.endsWith(".ts")).map(read), ...Object.values(scripts)].join("\n");
+  const code = [...files.filter((name) => /\.tsx?$/.test(name)).map(read), ...Object.values(scripts)].join("\n");
   const tools = /^(@types\/|@secretlint\/types$|@biomejs\/|typescript$)/;
   const unused = Object.keys({ ...dependencies, ...devDependencies }).filter(
     (name) => !tools.test(name) && !new RegExp(`(from |import\\()"${name}["/]|^${name} `, "m").test(code),
   );
   expect(unused).toEqual([]);
+});
+
+test("the commands that only read a run load no YAML parser", () => {
+  const chunks = fs.readdirSync(path.join(repository, "dist/chunks")).filter((name) => name.endsWith(".cjs"));
+  const parsing = chunks.filter((name) => read(`dist/chunks/${name}`).includes("tag:yaml.org"));
+  expect(parsing).not.toEqual([]);
+  expect(parsing.filter((name) => /^(base|program|core|tally)-/.test(name))).toEqual([]);
 });

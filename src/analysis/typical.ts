@@ -1,4 +1,4 @@
-import { frequencies, sum } from "./describe.ts";
+import { frequencies } from "./describe.ts";
 
 /** Only the first so many are weighed, so that a large run takes no longer. */
 const WEIGHED = 60;
@@ -15,10 +15,18 @@ function vectorOf(text: string): Vector {
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim()} `;
   const pieces = new Set(Array.from({ length: plain.length - 2 }, (_, at) => plain.slice(at, at + 3)));
-  return new Map([...pieces].map((piece) => [piece, 1 / Math.sqrt(pieces.size)]));
+  const vector: Vector = new Map();
+  for (const piece of pieces) vector.set(piece, 1 / Math.sqrt(pieces.size));
+  return vector;
 }
 
-const dot = (a: Vector, b: Vector): number => sum([...a].map(([piece, weight]) => weight * (b.get(piece) ?? 0)));
+function dot(a: Vector, b: Vector): number {
+  let total = 0;
+  a.forEach((weight, piece) => {
+    total += weight * (b.get(piece) ?? 0);
+  });
+  return total;
+}
 
 /** The places of the texts that are most like the rest and like the `title`, with no two alike. The most typical is first. */
 export function typical(texts: readonly string[], most: number, title = ""): number[] {
@@ -27,7 +35,9 @@ export function typical(texts: readonly string[], most: number, title = ""): num
   const centre = vectorOf(title);
   for (const [text, vector] of vectors) {
     const share = (counts.get(text) as number) / Math.min(texts.length, WEIGHED);
-    for (const [piece, weight] of vector) centre.set(piece, (centre.get(piece) ?? 0) + 2 * share * weight);
+    vector.forEach((weight, piece) => {
+      centre.set(piece, (centre.get(piece) ?? 0) + 2 * share * weight);
+    });
   }
   // Rounded, so that the last bit of a sum never decides.
   const scored = [...vectors].map(([text, vector]) => ({ text, vector, score: Math.round(1e9 * dot(vector, centre)) }));

@@ -81,7 +81,7 @@ async function call(name: string, operation: DeclaredOperation, input: Input, co
 
 export async function execute(name: string, { dir, json, quiet, ...input }: Input): Promise<void> {
   const progress = progressView(!quiet && process.stderr.isTTY && process.stderr.rows > 0);
-  const canAsk = process.stdin.isTTY && process.stderr.isTTY;
+  const canAsk = process.stderr.isTTY && process.stdin.isTTY;
   try {
     const stdin = Object.values(input).some(namesStdin) ? await buffer(limitedStdin()) : undefined;
     const context: Context = {

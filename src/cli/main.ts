@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { MootError } from "../error.ts";
-import { limitHeapGrowth } from "./heap.ts";
+import { limitHeapGrowth, limitNewSpace } from "./heap.ts";
 import { createProgram } from "./program.ts";
 
 // A reader that has gone, as in `moot tally latest | head`, is no reason to stop working.
@@ -12,7 +12,10 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-setTimeout(() => limitHeapGrowth(100), 500).unref();
+setTimeout(() => {
+  limitHeapGrowth(100);
+  limitNewSpace();
+}, 500).unref();
 
 /** As in git, what follows `--` in a review is pathspecs. */
 function withPathFlags(args: string[]): string[] {
@@ -26,7 +29,7 @@ const typed = withPathFlags(process.argv.slice(2));
 const lead = ["-d", "--dir"].includes(typed[0] ?? "") ? typed.splice(0, 2) : [];
 const words = /^\d+$/.test(typed[0] ?? "") ? ["run", ...typed] : typed;
 
-createProgram()
+createProgram(undefined, words)
   .parseAsync(words.length ? [...words, ...lead] : ["--help"], { from: "user" })
   .catch(async (error) => {
     if (!(error instanceof CommanderError)) throw error;

@@ -64,7 +64,7 @@ Examples:
 
 const BORROWED = '\nIt also takes the other flags for backends and money in "moot run --help".\n';
 
-function addCommand(program: Command, spec: CliCommand): void {
+function addCommand(program: Command, spec: CliCommand, words?: string[]): void {
   const [first = "", second] = spec.name.split(" ");
   const borrowed = spec.flags.some(({ isHidden }) => isHidden) ? BORROWED : "";
   const example = `${borrowed}\nExample:\n  moot ${spec.example}`;
@@ -73,6 +73,8 @@ function addCommand(program: Command, spec: CliCommand): void {
   if (second) top.description(PARENTS[first] ?? "");
   const command = second ? top.command(second).addHelpText("after", example) : top;
   command.description(spec.summary);
+  // Setting up the flags of every command would take a short one longer than its own work.
+  if (words && !words.includes(first)) return;
   for (const { usage, help } of spec.arguments) command.argument(usage, help);
   for (const { usage, help, group, parser, isRequired = false, isHidden = false } of spec.flags) {
     const option = new Option(usage, help).helpGroup(group).makeOptionMandatory(isRequired).hideHelp(isHidden);
@@ -85,7 +87,8 @@ function addCommand(program: Command, spec: CliCommand): void {
   });
 }
 
-export function createProgram(commands = COMMANDS): Command {
+/** Given the `words` that were typed, only the commands among them are set up in full. */
+export function createProgram(commands = COMMANDS, words?: string[]): Command {
   const program = new Command("moot")
     .description(manifest.description)
     .version(manifest.version)
@@ -93,7 +96,7 @@ export function createProgram(commands = COMMANDS): Command {
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {} })
     .addHelpText("after", EXAMPLES);
-  for (const spec of commands) addCommand(program, spec);
+  for (const spec of commands) addCommand(program, spec, words);
   program.commandsGroup("Start here:").helpCommand("help [command]", "show what a command takes");
   return program;
 }

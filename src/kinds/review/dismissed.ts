@@ -1,16 +1,7 @@
-import fs from "node:fs";
-import path from "node:path";
 import { sameFindings } from "../../analysis/merge/findings.ts";
-import { DISMISSED_FILE, type Dismissal, parseDismissals } from "../../spec/dismissals.ts";
-import { loadFile } from "../../store/files.ts";
-import type { Project } from "../../store/project.ts";
+import type { Dismissal } from "../../spec/dismissals.ts";
 import { squeezed } from "./anchor.ts";
 import type { Finding } from "./definition.ts";
-
-export function loadDismissals({ dir }: Project): Dismissal[] {
-  const file = path.join(dir, DISMISSED_FILE);
-  return fs.existsSync(file) ? parseDismissals(loadFile(file, DISMISSED_FILE)) : [];
-}
 
 type Line = Pick<Finding, "file" | "code" | "within">;
 

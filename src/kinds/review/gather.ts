@@ -7,6 +7,7 @@ import type { Config } from "../../spec/config.ts";
 import { DISMISSED_FILE, type Dismissal } from "../../spec/dismissals.ts";
 import type { Mask } from "../../spec/mask.ts";
 import { invalidInput, MIB } from "../../spec/source.ts";
+import { loadDismissals } from "../../store/dismissals.ts";
 import {
   callOf,
   copyFromBase,
@@ -16,7 +17,6 @@ import {
   sidesOf,
   withCommit,
 } from "../change/read.ts";
-import { loadDismissals } from "./dismissed.ts";
 import { type Guideline, loadGuidelines } from "./guidelines.ts";
 import type { ReviewInput } from "./options.ts";
 

@@ -1,4 +1,3 @@
-import { loadConfig } from "../../catalog/config.ts";
 import { MootError } from "../../error.ts";
 import type { Kind } from "../kind.ts";
 import type { ReviewDefinition } from "./definition.ts";
@@ -28,6 +27,8 @@ export const review: Kind<ReviewDefinition, ReviewSummary, Record<never, never>>
     );
   },
 
-  configOf: async ({ definition }, context) =>
-    (await changes()).withCommit(context, definition.change.baseCommit, async (atBase) => loadConfig(atBase)),
+  async configOf({ definition }, context) {
+    const { loadConfig } = await import("../../catalog/config.ts");
+    return (await changes()).withCommit(context, definition.change.baseCommit, async (atBase) => loadConfig(atBase));
+  },
 };

@@ -4,8 +4,9 @@ import type { Field } from "../../../engine/fields/index.ts";
 import { askedAsShares, type Method, REASONS } from "../../../engine/shares.ts";
 import { either, paragraphs } from "../../../text/words.ts";
 import type { Definition } from "../definition.ts";
-import { canLead, countedOptions, type Survey, type WrittenQuestion } from "./file.ts";
+import type { Survey, WrittenQuestion } from "./file.ts";
 import type { SurveyQuestion } from "./question.ts";
+import { canLead, countedOptions } from "./question.ts";
 import { pointsOf, topOf, trailingOptions } from "./scale.ts";
 
 const TEXT_MAX = 600;

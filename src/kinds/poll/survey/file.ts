@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { optionCalled, YES_NO } from "../../../engine/conditions.ts";
+import { optionCalled } from "../../../engine/conditions.ts";
 import { METHODS } from "../../../engine/shares.ts";
 import { messageOf } from "../../../error.ts";
 import { fieldName, sentence } from "../../../spec/card.ts";
@@ -9,7 +9,7 @@ import { portablePath } from "../../../spec/scope.ts";
 import { MAX_UNITS, type Source } from "../../../spec/source.ts";
 import { MAX_VARIANTS, parsePrices } from "../../../spec/variants.ts";
 import { either, quoted, suggestion } from "../../../text/words.ts";
-import { NPS_OPTIONS } from "./question.ts";
+import { canLead, countedOptions } from "./question.ts";
 
 const MAX_QUESTIONS = 50;
 export const MAX_SHOWN_TEXT = 100_000;
@@ -112,17 +112,6 @@ const outlineSchema = z.object({ primary: text, questions: z.array(questionOutli
 
 type Outline = z.infer<typeof questionOutline>;
 
-/** The options that a question counts, with its `last` ones at the end. */
-export function countedOptions({
-  type,
-  options = [],
-  last = [],
-}: Pick<Outline, "type" | "options" | "last">): string[] {
-  if (type === "yesno") return YES_NO;
-  if (type === "nps") return NPS_OPTIONS;
-  return [...options.filter((option) => !last.includes(option)), ...options.filter((option) => last.includes(option))];
-}
-
 const unknown = (typed: string, noun: string, known: string[]): string =>
   `names ${quoted(typed)}, which is ${noun}.${suggestion(typed, known) || (known.length ? ` Use ${either(known.map(quoted))}.` : "")}`;
 
@@ -165,9 +154,6 @@ function* conditionProblems(question: Outline, earlier: Outline[]): Generator<Pr
           yield { path, message: unknown(typed, "none of its options", options) };
   }
 }
-
-/** A text is not counted, and a question that only some are asked cannot be compared. */
-export const canLead = (question: Pick<Outline, "type" | "if">): boolean => question.type !== "text" && !question.if;
 
 function* ladderProblems(ladder: unknown): Generator<Problem> {
   for (const [name, prices] of Object.entries(surveySchema.shape.ladder.safeParse(ladder).data ?? {})) {

@@ -1,5 +1,5 @@
 import type { Condition } from "../../../engine/answer-schema.ts";
-import { optionOf } from "../../../engine/conditions.ts";
+import { optionOf, YES_NO } from "../../../engine/conditions.ts";
 import type { OptionCounts } from "../../../engine/fields/enum.ts";
 import type { AnswerValue } from "../../../engine/fields/field-type.ts";
 import { PEOPLE } from "../../../engine/fields/share.ts";
@@ -39,3 +39,21 @@ export function shareOf({ type }: SurveyQuestion, method: Method, value: AnswerV
   if (type === "yesno") return (option === "yes" ? Number(value) : PEOPLE - Number(value)) / PEOPLE;
   return ((value as OptionCounts)[option] ?? 0) / PEOPLE;
 }
+
+/** The options that a question counts, with its `last` ones at the end. */
+export function countedOptions({
+  type,
+  options = [],
+  last = [],
+}: {
+  type?: string;
+  options?: string[];
+  last?: string[];
+}): string[] {
+  if (type === "yesno") return YES_NO;
+  if (type === "nps") return NPS_OPTIONS;
+  return [...options.filter((option) => !last.includes(option)), ...options.filter((option) => last.includes(option))];
+}
+
+/** A text is not counted, and a question that only some are asked cannot be compared. */
+export const canLead = (question: { type?: string; if?: object }): boolean => question.type !== "text" && !question.if;

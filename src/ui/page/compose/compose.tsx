@@ -1,8 +1,9 @@
 import { useEffect } from "preact/hooks";
+import { href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { Title } from "../parts/controls.tsx";
 import { Failed, Loaded, useLoad, Waiting } from "../parts/load.tsx";
-import { go, href, route } from "../parts/route.ts";
+import { go, route } from "../parts/route.ts";
 import { Editor } from "./editor.tsx";
 import { Studies } from "./studies.tsx";
 

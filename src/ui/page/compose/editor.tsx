@@ -1,10 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
 import { titleOf } from "../../../kinds/drafts/editing.ts";
 import type { WorkRequest } from "../../actions/work.ts";
+import { href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { useTitle } from "../parts/controls.tsx";
 import { Failed, useAttempt } from "../parts/load.tsx";
-import { go, href, route } from "../parts/route.ts";
+import { go, route } from "../parts/route.ts";
 import { Launch } from "../run/launch.tsx";
 import { CouncilEditor } from "./council.tsx";
 import { Preview } from "./preview.tsx";

@@ -1,7 +1,8 @@
+import { href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { Dialog } from "../parts/controls.tsx";
 import { Loaded, useLoad } from "../parts/load.tsx";
-import { go, href, route } from "../parts/route.ts";
+import { go, route } from "../parts/route.ts";
 import { SelectField } from "./fields.tsx";
 
 export function Preview({ id }: { id: string }) {

@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
+import { href } from "../parts/address.ts";
 import { call, type OutputOf } from "../parts/api.ts";
 import { Dialog, Title } from "../parts/controls.tsx";
 import { Failed, Loaded, useAttempt, useLoad } from "../parts/load.tsx";
-import { go, href } from "../parts/route.ts";
+import { go } from "../parts/route.ts";
 import { TextField } from "./fields.tsx";
 
 type Found = OutputOf<"studies">;
