@@ -86,7 +86,7 @@ function editYaml(source: Source, before: Data, after: Data, copyAliases: boolea
   });
   edited(document, document.contents, before, after);
   const indentSeq = !/^- /m.test(source.text);
-  return document.toString({ lineWidth: 0, indentSeq, verifyAliasOrder: false });
+  return document.toString({ lineWidth: 0, indentSeq, flowCollectionPadding: false, verifyAliasOrder: false });
 }
 
 /** Gives back their own spacing to the lines that only the printer changed. */

@@ -8,7 +8,7 @@ import { type Project, partsInProject } from "./project.ts";
 const STUDIES = "studies";
 const DATA_FILE = /\.(ya?ml|json)$/i;
 const SKIPPED = /^(\..*|node_modules|vendor|dist|build|target|venv|__pycache__|Library|AppData)$/;
-const SEARCH = { entries: 20_000, files: 1000 };
+const SEARCH = { entries: 20_000, files: 1000, bytes: 32 * MIB };
 
 /** Where a path really leads, for one that the web app is to read. */
 export function readablePath(project: Project, typed: string): string {
@@ -73,6 +73,7 @@ export function findDataFiles({ dir }: Project): { files: string[]; isWhole: boo
   const files: string[] = [];
   const folders = [""];
   let seen = 0;
+  let bytes = 0;
   for (let folder = folders.shift(); folder !== undefined; folder = folders.shift()) {
     if (seen > SEARCH.entries) return { files, isWhole: false };
     for (const entry of entriesOf(path.join(dir, folder))) {
@@ -81,8 +82,11 @@ export function findDataFiles({ dir }: Project): { files: string[]; isWhole: boo
       if (SKIPPED.test(entry.name)) continue;
       if (entry.isDirectory()) folders[name.split("/")[0] === STUDIES ? "unshift" : "push"](name);
       if (!entry.isFile() || !DATA_FILE.test(name) || looksLikeCredentials(name)) continue;
-      if (fs.statSync(path.join(dir, name)).size <= MIB) files.push(name);
-      if (files.length >= SEARCH.files) return { files, isWhole: false };
+      const size = fs.statSync(path.join(dir, name), { throwIfNoEntry: false })?.size ?? Infinity;
+      if (size > MIB) continue;
+      files.push(name);
+      bytes += size;
+      if (files.length >= SEARCH.files || bytes > SEARCH.bytes) return { files, isWhole: false };
     }
   }
   return { files, isWhole: true };

@@ -3,10 +3,11 @@ import { findAgent } from "../../catalog/find.ts";
 import { MootError, type PlacedProblem } from "../../error.ts";
 import { decisionWords } from "../../spec/council.ts";
 import { check } from "../../spec/problems.ts";
+import { MAX_VARIANTS } from "../../spec/variants.ts";
 import type { Project } from "../../store/project.ts";
 import { councilOptions } from "../council/options.ts";
 import { surveyDefinition } from "../poll/survey/compile.ts";
-import { parseSurvey } from "../poll/survey/file.ts";
+import { MAX_QUESTIONS, parseSurvey } from "../poll/survey/file.ts";
 import { rateField } from "../poll/tally/fields.ts";
 import type { CouncilForm, StudyForm, SurveyForm } from "./form.ts";
 import { surveyOf } from "./survey-form.ts";
@@ -22,10 +23,10 @@ const WORDING: [RegExp, string][] = [
   [/^questions\.\d+\.if/, "Choose an earlier question that has answers to pick from, and tick at least one."],
   [/^questions\.\d+\.last$/, "Leave two options or more that are not kept last."],
   [/^questions\.\d+\.options$/, "The list of options"],
-  [/^questions$/, "The list of questions"],
+  [/^questions$/, `Ask 1 to ${MAX_QUESTIONS} questions.`],
   [/^population\.columns$/, "Tick at least one column."],
   [/^ladder\.[^.]+$/, "The list of prices"],
-  [/^variants\.[^.]+$/, "The list of versions"],
+  [/^variants\.[^.]+$/, `Compare ${MAX_VARIANTS} versions at most.`],
   [/^primary$/, "To compare versions at several prices, lead with a yes or no question, or a scale."],
   [/^agents$/, "Choose 2 to 5 roles."],
 ];

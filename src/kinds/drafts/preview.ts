@@ -3,7 +3,6 @@ import type { Job } from "../../engine/jobs.ts";
 import { emptyState } from "../../engine/state.ts";
 import type { Context } from "../../runner/context.ts";
 import { invalidInput } from "../../spec/source.ts";
-import { paragraphs } from "../../text/words.ts";
 import { propose } from "../define.ts";
 import { procedureOf } from "../index.ts";
 import { refuseUnfinished } from "./check.ts";
@@ -34,7 +33,8 @@ export async function previewDraft(context: Context, draft: StudyDraft, card: nu
   const job = findJob(procedure.jobs(state.stage), card, variant);
   const { shared, own, pictures = [] } = renderBrief({ study, procedure, state }, job);
   return {
-    text: paragraphs(shared, own),
+    shared,
+    own,
     images: pictures.map(({ mediaType, data }) => `data:${mediaType};base64,${data}`),
     cards: study.cards.length,
     variants: study.manifest.variants.map(({ name }) => name),

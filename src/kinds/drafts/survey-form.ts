@@ -1,10 +1,13 @@
 import { optionCalled } from "../../engine/conditions.ts";
 import type { Survey, WrittenQuestion } from "../poll/survey/file.ts";
+import type { SurveyQuestion } from "../poll/survey/question.ts";
 import { answersOf, hasOptions, leadOf, plainOption, titleOf } from "./editing.ts";
 import type { FormPiece, FormQuestion, SurveyForm } from "./form.ts";
 
 // From a survey file to its form, and back.
 
+type AnyQuestion = Pick<FormQuestion, "id" | "ask" | "type"> &
+  Partial<Pick<SurveyQuestion, "options" | "last" | "top" | "min" | "max">>;
 type Shown = string | Partial<FormPiece>;
 
 const pieceOf = (shown: Shown): FormPiece => ({
@@ -14,8 +17,7 @@ const pieceOf = (shown: Shown): FormPiece => ({
 });
 
 function formQuestion(written: WrittenQuestion, earlier: FormQuestion[]): FormQuestion {
-  const blank = { options: [] as string[], last: [] as string[], top: [] as string[], min: "", max: "" };
-  const { id, ask, type, options, last, top, min, max } = { ...blank, ...written };
+  const { id, ask, type, options = [], last, top, min, max }: AnyQuestion = written;
   const conditions = Object.entries(written.if ?? {}).map(([other, wanted]) => {
     const answers = earlier.filter((question) => question.id === other).flatMap(answersOf);
     const keys = answers.map(({ key }) => key);

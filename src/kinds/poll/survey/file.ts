@@ -11,7 +11,7 @@ import { MAX_VARIANTS, parsePrices } from "../../../spec/variants.ts";
 import { either, quoted, suggestion } from "../../../text/words.ts";
 import { canLead, countedOptions } from "./question.ts";
 
-const MAX_QUESTIONS = 50;
+export const MAX_QUESTIONS = 50;
 export const MAX_SHOWN_TEXT = 100_000;
 
 /** YAML reads some words as numbers or booleans. */

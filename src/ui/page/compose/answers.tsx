@@ -4,7 +4,7 @@ import { focusOn, Problems, SelectField, TextField, Tick, Tool, toggled } from "
 import { useDraft } from "./session.ts";
 
 const SCALE_HINT = "From lowest to highest. Unless you tick others, the top two count as yes.";
-const ROTATING_HINT = "Cards see the options in different orders, but for those that you keep last.";
+const ROTATING_HINT = "Cards see the options in different orders, except those that you keep last.";
 
 export function useQuestion(place: number) {
   const { form, edit, problemsAt } = useDraft<SurveyForm>();

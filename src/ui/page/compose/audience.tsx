@@ -78,7 +78,7 @@ function CustomerList({ list }: { list: FormList }) {
           <strong>{list.file}</strong> {data && <span class="tag">{`${data.rows.toLocaleString("en-US")} rows`}</span>}
           <p class="hint">The whole file is saved in your project, beside the study. Only ticked columns are sent.</p>
         </div>
-        <Tool label={`Remove ${list.file}`} onClick={() => edit((next) => delete next.list)}>
+        <Tool label={`Remove ${list.file}`} onClick={() => edit((next) => delete next.list, list.file)}>
           ✕
         </Tool>
       </div>
@@ -99,6 +99,7 @@ export function AudienceStep() {
   return (
     <Section title="Who is asked">
       <TextField
+        rows={1}
         label="Audience"
         placeholder={form.list ? "Our customers" : "US adults"}
         hint="One sentence, such as “Parents of young children who both work”."
@@ -117,7 +118,7 @@ export function AudienceStep() {
           onAdded={(upload) => edit((next) => startList(next, upload))}
         />
       )}
-      <div class="pair">
+      <div class="halves">
         <TextField
           label="Number of cards"
           hint="A card describes one simulated respondent."

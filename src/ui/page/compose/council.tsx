@@ -17,15 +17,9 @@ const spoken = (name: string): string => capitalized(spokenName(name));
 /** The roles that can advise, and the ready-made teams of them. */
 async function loadCatalog(): Promise<{ roles: Role[]; teams: Team[] }> {
   const [{ agents }, { presets }] = await Promise.all([call("roles", {}), call("presets", {})]);
-  const usable = agents.filter(({ name, description }) => description && name !== "orchestrator");
-  const roles = [...new Map(usable.map((role) => [role.name, role])).values()];
+  const roles = agents.filter(({ name, description }) => description && name !== "orchestrator");
   const isListed = (name: string): boolean => roles.some((role) => role.name === name);
-  return {
-    roles,
-    teams: [...new Map(presets.map((team) => [team.name, team])).values()].filter((team) =>
-      team.agents?.every(isListed),
-    ),
-  };
+  return { roles, teams: presets.filter((team) => team.agents?.every(isListed)) };
 }
 
 function Roles({ roles, teams }: { roles: Role[]; teams: Team[] }) {
@@ -82,7 +76,7 @@ function Documents() {
     focusOn(`docs.${form.docs.length}`);
   }
   function remove(i: number): void {
-    edit(({ docs }) => docs.splice(i, 1));
+    edit(({ docs }) => docs.splice(i, 1), form.docs[i]?.file ?? "a text");
     focusOn("add-text");
   }
   const paste = (
@@ -139,7 +133,7 @@ export function CouncilEditor() {
         <Documents />
       </Section>
       <Section title="How they decide">
-        <div class="pair">
+        <div class="halves">
           <TextField
             label="Stances (optional)"
             hint="Such as “Ship / Defer / Reject”. Without any, each words its own."
@@ -152,7 +146,7 @@ export function CouncilEditor() {
             onChange={(rounds) => edit((next) => Object.assign(next, { rounds: Number(rounds) }))}
           />
         </div>
-        <TextField rows={2} label="Goal (optional)" hint="What a good answer should achieve." {...bound("goal")} />
+        <TextField rows={1} label="Goal (optional)" hint="What a good answer should achieve." {...bound("goal")} />
       </Section>
     </>
   );

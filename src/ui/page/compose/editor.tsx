@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { titleOf } from "../../../kinds/drafts/editing.ts";
 import type { WorkRequest } from "../../actions/work.ts";
 import { href } from "../parts/address.ts";
@@ -8,6 +8,7 @@ import { Failed, useAttempt } from "../parts/load.tsx";
 import { go, route } from "../parts/route.ts";
 import { Launch } from "../run/launch.tsx";
 import { CouncilEditor } from "./council.tsx";
+import { Tool } from "./fields.tsx";
 import { Preview } from "./preview.tsx";
 import { DraftSession, type OpenedDraft, SessionContext } from "./session.ts";
 import { SurveyEditor } from "./survey.tsx";
@@ -54,9 +55,11 @@ function useGuards(session: DraftSession): void {
 export function Editor({ opened, reopen }: { opened: OpenedDraft; reopen(): void }) {
   const [session] = useState(() => new DraftSession(opened));
   const [request, setRequest] = useState<WorkRequest>();
+  const status = useRef<HTMLParagraphElement>(null);
   const { id } = session;
   const form = session.form.value;
   const { isOutdated, path } = session.standing.value;
+  const removed = session.removed.value.at(-1);
   const isSurvey = form.kind === "survey";
   const heading = isSurvey ? "Test an offer" : "Ask a council";
   useTitle(titleOf(form) || heading);
@@ -73,6 +76,10 @@ export function Editor({ opened, reopen }: { opened: OpenedDraft; reopen(): void
   async function run(): Promise<void> {
     const input = await save();
     setRequest(input && { task: "run", input });
+  }
+  function undo(): void {
+    session.undo();
+    if (session.removed.value.length === 0) status.current?.focus();
   }
   const preview = () => go(href(["studies", id], { card: 1 }));
   const revert = () => attempt(() => call("revertDraft", { id }).then(reopen));
@@ -92,6 +99,12 @@ export function Editor({ opened, reopen }: { opened: OpenedDraft; reopen(): void
         <div class="editor-bar no-print">
           {session.error.value && <Failed error={session.error.value} retry={() => session.keep()} />}
           {error && <Failed error={error} />}
+          {removed && (
+            <div class="row removed">
+              <span class="grow" role="status">{`Removed ${removed.what}.`}</span>
+              <Tool onClick={undo}>Undo</Tool>
+            </div>
+          )}
           {isOutdated && (
             <div class="failed" role="alert">
               <p>{`${path} was changed or deleted since you opened it, so it is left alone.`}</p>
@@ -106,7 +119,7 @@ export function Editor({ opened, reopen }: { opened: OpenedDraft; reopen(): void
             </div>
           )}
           <div class="row">
-            <p class="hint grow" role="status">
+            <p class="hint grow" role="status" ref={status} tabIndex={-1}>
               {statusOf(session)}
             </p>
             {isSurvey && (

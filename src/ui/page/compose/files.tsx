@@ -8,7 +8,7 @@ import { useDraft } from "./session.ts";
 
 interface DropProps {
   /** What the button that chooses files says. */
-  label: string;
+  label?: string;
   hint?: string;
   isList?: boolean;
   /** It takes one file, and not several. */
@@ -68,12 +68,14 @@ export function DropArea({ label, hint, isList, isSingle, onAdded, tools, childr
       onPaste={(event) => take(event, event.clipboardData)}
     >
       {children}
-      <div class="row">
-        <button type="button" class={hint ? undefined : "quiet"} onClick={() => picker.current?.click()}>
-          {label}
-        </button>
-        {tools}
-      </div>
+      {label && (
+        <div class="row">
+          <button type="button" class={hint ? undefined : "quiet"} onClick={() => picker.current?.click()}>
+            {label}
+          </button>
+          {tools}
+        </div>
+      )}
       <input
         ref={picker}
         type="file"

@@ -39,7 +39,7 @@ function Versions({ item: { name, versions } }: { item: Item }) {
   const change = (i: number, to: Partial<FormPiece>) =>
     edit((form) => Object.assign(itemIn(form, name).versions[i] ?? {}, to));
   function remove(i: number): void {
-    edit((form) => itemIn(form, name).versions.splice(i, 1));
+    edit((form) => itemIn(form, name).versions.splice(i, 1), `version ${i + 1}`);
     focusOn("add-version");
   }
   // A file never replaces what a version already holds.
@@ -76,7 +76,7 @@ function Versions({ item: { name, versions } }: { item: Item }) {
                 </>
               ) : (
                 <DropArea
-                  label={isBlank(version) ? "Use a file" : "Add a file as a version"}
+                  label={isBlank(version) ? "Use a file instead" : undefined}
                   onAdded={({ file }) => addTo(i, file)}
                 >
                   <TextField
@@ -106,7 +106,7 @@ function Shown({ item: { name, versions }, place }: { item: Item; place: number 
   const problems = problemsAt([`show.${name}`, `show.${name}.text`], isBlank(piece));
   const setText = (text: string) => edit((form) => Object.assign(itemIn(form, name).versions[0] ?? {}, { text }));
   function remove(): void {
-    edit(({ material }) => material.splice(place, 1));
+    edit(({ material }) => material.splice(place, 1), piece.file ?? "a text");
     focusOn("add-text");
   }
   return (

@@ -14,7 +14,7 @@ export function Preview({ id }: { id: string }) {
   return (
     <Dialog title="What one card will be told" onClose={() => go(href(["studies", id]), { replace: true })}>
       <Loaded from={loading} waiting="Dealing a card…">
-        {({ text, images, cards, variants }) => (
+        {({ shared, own, images, cards, variants }) => (
           <>
             <div class="row">
               <p class="hint grow">{`Card ${card} of ${cards.toLocaleString("en-US")}. Each run deals new cards.`}</p>
@@ -31,12 +31,15 @@ export function Preview({ id }: { id: string }) {
                 onChange={(chosen) => show({ version: chosen })}
               />
             )}
+            <h3>This card alone</h3>
+            <pre class="told">{own}</pre>
+            <h3>Every card, before that</h3>
             <div class="row">
               {images.map((image, i) => (
                 <img key={i} class="thumbnail" src={image} alt={`Shown as number ${i + 1}`} />
               ))}
             </div>
-            <pre class="told">{text}</pre>
+            <pre class="told">{shared}</pre>
           </>
         )}
       </Loaded>

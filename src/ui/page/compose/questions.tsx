@@ -1,4 +1,3 @@
-import { useState } from "preact/hooks";
 import { answersOf, hasOptions, leadOf, mayLead, plainOption, unusedName } from "../../../kinds/drafts/editing.ts";
 import type { FormQuestion, SurveyForm } from "../../../kinds/drafts/form.ts";
 import { Conditions, Options, useQuestion } from "./answers.tsx";
@@ -35,20 +34,22 @@ function setType(question: FormQuestion, type: Type): void {
 }
 
 /** No condition may come to mean a question other than the one that it was made for. */
-const newId = ({ questions }: SurveyForm, reserved: string[]): string =>
+const newId = ({ questions, primary }: SurveyForm): string =>
   unusedName(
     "q",
-    [...reserved, ...questions.flatMap(({ id, conditions }) => [id, ...conditions.map((other) => other.id)])],
+    [primary, ...questions.flatMap(({ id, conditions }) => [id, ...conditions.map((other) => other.id)])],
     2,
   );
 
-interface QuestionProps {
-  place: number;
-  onAdd(question: FormQuestion, place: number): void;
-  onDelete(): void;
+const BLANK: FormQuestion = { id: "", ask: "", type: "yesno", options: [], min: "", max: "", conditions: [] };
+
+function insertCopy(form: SurveyForm, question: FormQuestion, place: number): void {
+  const id = newId(form);
+  form.questions.splice(place, 0, { ...structuredClone(question), id });
+  focusOn(`ask.${id}`);
 }
 
-function Question({ place, onAdd, onDelete }: QuestionProps) {
+function Question({ place }: { place: number }) {
   const { form, edit } = useDraft<SurveyForm>();
   const { question, change, problemsIn } = useQuestion(place);
   const { id, type } = question;
@@ -61,6 +62,14 @@ function Question({ place, onAdd, onDelete }: QuestionProps) {
     problems: problemsIn([key], !question[key]),
     onChange: (text: string) => change((next) => Object.assign(next, { [key]: text })),
   });
+  function remove(): void {
+    edit(({ questions }) => questions.splice(place, 1), `question ${number}`);
+    focusOn("add-question");
+  }
+  function lead(): void {
+    edit((next) => Object.assign(next, { primary: id }));
+    focusOn(`ask.${id}`);
+  }
   function move(step: number): void {
     edit(({ questions }) => questions.splice(place + step, 0, ...questions.splice(place, 1)));
     focusOn(`move.${id}.${step}`);
@@ -81,12 +90,13 @@ function Question({ place, onAdd, onDelete }: QuestionProps) {
         >
           ↓
         </Tool>
-        <Tool label={`Delete question ${number}`} onClick={onDelete}>
+        <Tool label={`Delete question ${number}`} onClick={remove}>
           ✕
         </Tool>
       </div>
       <div class="asked unlabelled">
         <TextField
+          rows={1}
           name={`ask.${id}`}
           label={`Question ${number}`}
           placeholder="What do you want to ask?"
@@ -101,7 +111,7 @@ function Question({ place, onAdd, onDelete }: QuestionProps) {
       </div>
       {hasOptions(question) && <Options place={place} />}
       {type === "number" && (
-        <div class="pair">
+        <div class="halves">
           <TextField label="Lowest (optional)" {...bound("min")} />
           <TextField label="Highest (optional)" {...bound("max")} />
         </div>
@@ -109,27 +119,15 @@ function Question({ place, onAdd, onDelete }: QuestionProps) {
       <Conditions place={place} earlier={earlier} />
       {leads && <p class="hint">{leadHint(question, form)}</p>}
       <div class="row tools">
-        <Tool label={`Duplicate question ${number}`} onClick={() => onAdd(question, number)}>
+        <Tool label={`Duplicate question ${number}`} onClick={() => edit((next) => insertCopy(next, question, number))}>
           Duplicate
         </Tool>
         {unused && (
-          <Tool
-            name={`if.${id}`}
-            onClick={() => change(({ conditions }) => conditions.push({ id: unused.id, keys: [] }))}
-          >
+          <Tool onClick={() => change(({ conditions }) => conditions.push({ id: unused.id, keys: [] }))}>
             {question.conditions.length ? "Add a condition" : "Ask only some"}
           </Tool>
         )}
-        {!leads && mayLead(question) && (
-          <Tool
-            onClick={() => {
-              edit((next) => Object.assign(next, { primary: id }));
-              focusOn(`ask.${id}`);
-            }}
-          >
-            Lead with this
-          </Tool>
-        )}
+        {!leads && mayLead(question) && <Tool onClick={lead}>Lead with this</Tool>}
       </div>
     </li>
   );
@@ -137,46 +135,19 @@ function Question({ place, onAdd, onDelete }: QuestionProps) {
 
 export function QuestionsStep() {
   const { form, edit, problemsAt } = useDraft<SurveyForm>();
-  const [deleted, setDeleted] = useState<{ question: FormQuestion; place: number }[]>([]);
-  const last = deleted.at(-1);
-  function insert(question: FormQuestion, place: number): void {
-    edit(({ questions }) => questions.splice(place, 0, question));
-    focusOn(`ask.${question.id}`);
-  }
-  const add = (question: FormQuestion, place: number): void =>
-    insert(
-      { ...structuredClone(question), id: newId(form, [form.primary, ...deleted.map((gone) => gone.question.id)]) },
-      place,
-    );
-  function remove(question: FormQuestion, place: number): void {
-    edit(({ questions }) => questions.splice(place, 1));
-    setDeleted([...deleted, { question, place }]);
-    focusOn("undo");
-  }
-  const items = form.questions.map((question, i) => (
-    <Question key={question.id} place={i} onAdd={add} onDelete={() => remove(question, i)} />
-  ));
-  if (last) {
-    const undo = (): void => {
-      setDeleted(deleted.slice(0, -1));
-      insert(last.question, last.place);
-    };
-    const notice = (
-      <li key="" class="line deleted">
-        <span class="grow">{last.question.ask ? `Deleted “${last.question.ask}”` : "Deleted an empty question"}</span>
-        <Tool name="undo" onClick={undo}>
-          Undo
-        </Tool>
-      </li>
-    );
-    items.splice(last.place, 0, notice);
-  }
-  const blank: FormQuestion = { id: "", ask: "", type: "yesno", options: [], min: "", max: "", conditions: [] };
   return (
     <Section title="What they are asked">
-      <ol class="bare">{items}</ol>
+      <ol class="bare">
+        {form.questions.map(({ id }, i) => (
+          <Question key={id} place={i} />
+        ))}
+      </ol>
       <Problems messages={problemsAt(["questions", "primary"])} />
-      <button type="button" onClick={() => add(blank, form.questions.length)}>
+      <button
+        type="button"
+        name="add-question"
+        onClick={() => edit((next) => insertCopy(next, BLANK, next.questions.length))}
+      >
         Add a question
       </button>
     </Section>

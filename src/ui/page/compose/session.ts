@@ -16,6 +16,8 @@ export class DraftSession {
   /** The user has tried to go on, so blank fields show their problems too. */
   readonly isStrict = signal(false);
   readonly uploads = signal(0);
+  /** What was removed since the last other edit, each with the form as it was before. */
+  readonly removed = signal<{ what: string; form: StudyForm }[]>([]);
   readonly #kept: Signal<StudyForm>;
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -30,11 +32,19 @@ export class DraftSession {
     return this.#kept.value === this.form.value;
   }
 
-  /** `change` alters a copy of the form as it is now. */
-  edit(change: (form: StudyForm) => unknown): void {
-    const form = structuredClone(this.form.value);
+  /** `change` alters a copy of the form as it is now. If it removes something, `what` names that, and it can be undone. */
+  edit(change: (form: StudyForm) => unknown, what?: string): void {
+    const before = this.form.value;
+    const form = structuredClone(before);
     change(form);
+    this.removed.value = what ? [...this.removed.value, { what, form: before }] : [];
     this.form.value = form;
+    this.keep();
+  }
+
+  undo(): void {
+    this.form.value = this.removed.value.at(-1)?.form ?? this.form.value;
+    this.removed.value = this.removed.value.slice(0, -1);
     this.keep();
   }
 
@@ -51,6 +61,7 @@ export class DraftSession {
     return this.#inTurn(async () => {
       const { input, ...standing } = await call("saveDraft", { ...this.#version(), asNew });
       this.standing.value = standing;
+      this.removed.value = [];
       return input;
     });
   }
@@ -85,7 +96,8 @@ export function useDraft<F extends StudyForm>() {
   return {
     session,
     form: session.form.value as F,
-    edit: (change: (form: F) => unknown): void => session.edit(change as (form: StudyForm) => unknown),
+    edit: (change: (form: F) => unknown, removed?: string): void =>
+      session.edit(change as (form: StudyForm) => unknown, removed),
     /** The problems at exactly these places. A field that is still blank is not scolded. */
     problemsAt(fields: string[], isBlank = false): string[] {
       if (isBlank && !session.isStrict.value) return [];

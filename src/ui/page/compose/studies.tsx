@@ -103,7 +103,7 @@ export function Studies() {
   const found = useLoad(() => call("studies", {}), []);
   return (
     <div class="column">
-      <Title note={<a href="#/studies/example">Or start from a worked example</a>}>What do you want to find out?</Title>
+      <Title>What do you want to find out?</Title>
       <div class="starts">
         {STARTS.map(([start, name, about]) => (
           <a key={start} href={href(["studies", start])}>
@@ -112,6 +112,9 @@ export function Studies() {
           </a>
         ))}
       </div>
+      <p>
+        New to this? <a href="#/studies/example">Start from a worked example</a>.
+      </p>
       <Loaded from={found} waiting="Looking for your studies…">
         {(data) => (
           <>

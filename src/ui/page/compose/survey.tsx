@@ -19,7 +19,7 @@ export function SurveyEditor() {
       <AudienceStep />
       <QuestionsStep />
       <Section title="Details">
-        <div class="pair">
+        <div class="halves">
           <TextField
             label="Title"
             hint="For you and the report. No card sees it."
