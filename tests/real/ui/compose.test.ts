@@ -72,11 +72,11 @@ test("files, prices, a list and questions end up in the saved survey", async () 
   await button("Undo").click();
   await button("Duplicate question 3").click();
   await field("Question 4").fill("And the jars?");
-  const added = page.locator(".question").nth(3);
+  const added = page.locator(".editor-question").nth(3);
   await added.getByRole("button", { name: "Ask only some" }).click();
   await added.getByRole("checkbox", { name: "Fair" }).check();
-  await page.locator(".question").nth(2).getByLabel("Option 3", { exact: true }).fill("So-so");
-  await page.locator(".question").nth(2).getByRole("button", { name: "Lead with this" }).click();
+  await page.locator(".editor-question").nth(2).getByLabel("Option 3", { exact: true }).fill("So-so");
+  await page.locator(".editor-question").nth(2).getByRole("button", { name: "Lead with this" }).click();
   await button("Save").click();
   const file = (await page.getByText(/^Saved as/).textContent()).replace("Saved as ", "");
   expect(parse(read(file))).toMatchObject({

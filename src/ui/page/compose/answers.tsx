@@ -71,7 +71,7 @@ export function Options({ place }: { place: number }) {
           options.some(({ text }) => !text),
         )}
       />
-      <div class="row tools">
+      <div class="row editor-tools">
         <Tool name={`add-option.${id}`} onClick={() => add(options.findLastIndex(({ isLast }) => !isLast) + 1)}>
           + Add an option
         </Tool>

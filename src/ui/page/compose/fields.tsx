@@ -113,7 +113,7 @@ export const Problems = ({ messages }: { messages: string[] }) => (
 );
 
 export const Section = ({ title, children }: { title: string; children: ComponentChildren }) => (
-  <section class="step" aria-label={title}>
+  <section class="editor-step" aria-label={title}>
     <h2 class="plain">{title}</h2>
     {children}
   </section>

@@ -75,7 +75,7 @@ function Question({ place }: { place: number }) {
     focusOn(`move.${id}.${step}`);
   }
   return (
-    <li class="box question">
+    <li class="box editor-question">
       <div class="line head">
         <h3>{`Question ${number}`}</h3>
         <span class="grow">{leads && <span class="tag busy">Leads</span>}</span>
@@ -118,7 +118,7 @@ function Question({ place }: { place: number }) {
       )}
       <Conditions place={place} earlier={earlier} />
       {leads && <p class="hint">{leadHint(question, form)}</p>}
-      <div class="row tools">
+      <div class="row editor-tools">
         <Tool label={`Duplicate question ${number}`} onClick={() => edit((next) => insertCopy(next, question, number))}>
           Duplicate
         </Tool>
