@@ -66,6 +66,19 @@ export function readJournal<T extends object>(file: string, visit: (entry: T) =>
   return { damaged, bytes, unterminated: last !== undefined };
 }
 
+/** The sound entries that may have one of these texts as a value. No other line is parsed, which makes this quick. */
+export function entriesWith<T extends object>(file: string, values: readonly string[]): T[] {
+  if (!fs.existsSync(file)) return [];
+  const marks = values.map((value) => JSON.stringify(value));
+  const entries: T[] = [];
+  const visit = (line: string): void => {
+    const entry = marks.some((mark) => line.includes(mark)) && parseLine<T>(line);
+    if (entry) entries.push(entry);
+  };
+  visit(readLines(file, 0, visit).tail);
+  return entries;
+}
+
 export interface JournalWriter<T> {
   /** Once this returns, the entry survives the death of the process. */
   append(entry: T): void;

@@ -3,7 +3,7 @@ import type { Usage } from "../engine/call.ts";
 import type { CallResult, ReplyResult, Respondent, RunEvent, Verdict } from "../engine/events.ts";
 import { HOST } from "../engine/events.ts";
 import type { Answer } from "../engine/fields/field-type.ts";
-import { type JournalRead, type JournalWriter, openJournal, readJournal } from "./journal.ts";
+import { entriesWith, type JournalRead, type JournalWriter, openJournal, readJournal } from "./journal.ts";
 
 // The lines of a run's journal, in every format. No other module knows them.
 
@@ -121,10 +121,10 @@ export function openEvents(folder: string, read: JournalRead): JournalWriter<Run
 /** A unit's attempts, each with its event. What Nexus said of a call's work is given as the result of that call. */
 export function readAttempts(folder: string, unit: string): { attempt: Attempt; event: RunEvent }[] {
   const attempts: Attempt[] = [];
-  readJournal<Line>(journalPath(folder), (line) => {
-    if (line.type !== "attempt" || line.unit !== unit) return;
+  for (const line of entriesWith<Line>(journalPath(folder), [unit])) {
+    if (line.type !== "attempt" || line.unit !== unit) continue;
     const judged = line.verdict && attempts.at(-1)?.addendum ? attempts.pop() : undefined;
     attempts.push(judged ? { ...judged, answer: line.answer, fault: line.fault } : line);
-  });
+  }
   return attempts.map((attempt) => ({ attempt, event: decode(attempt) }));
 }

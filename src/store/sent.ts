@@ -4,7 +4,7 @@ import type { Call, JsonSchema } from "../engine/call.ts";
 import type { State } from "../engine/state.ts";
 import { digest } from "../text/digest.ts";
 import { writeAtomic } from "./files.ts";
-import { openToAppend, readJournal, renderLine } from "./journal.ts";
+import { entriesWith, openToAppend, renderLine } from "./journal.ts";
 
 // What a run sent, so that `moot show` stays true when Moot's wording changes.
 
@@ -74,11 +74,11 @@ function loadPart(folder: string, name: string): string | undefined {
 /** The briefs that were sent for these jobs, oldest first. */
 export function readSent(folder: string, jobs: readonly string[]): SentBrief[] {
   const sent: SentBrief[] = [];
-  readJournal<SentLine>(sentPath(folder, "briefs.jsonl"), ({ own, ...line }) => {
-    if (!jobs.includes(line.job)) return;
+  for (const { own, ...line } of entriesWith<SentLine>(sentPath(folder, "briefs.jsonl"), jobs)) {
+    if (!jobs.includes(line.job)) continue;
     const shared = loadPart(folder, line.shared);
     const schema = loadPart(folder, line.schema);
     if (shared !== undefined && schema) sent.push({ ...line, brief: { shared, own }, schema: JSON.parse(schema) });
-  });
+  }
   return sent;
 }

@@ -3,7 +3,6 @@ import type { ListedAnswer } from "../../../kinds/reading.ts";
 import type { Behind } from "../../../render/behind.ts";
 import { clip, wholePercent } from "../../../text/words.ts";
 import { cardParts, href } from "../parts/address.ts";
-import { call } from "../parts/api.ts";
 import { Dialog, Empty, Pager } from "../parts/controls.tsx";
 import { Loaded, useLoad } from "../parts/load.tsx";
 import { go, route } from "../parts/route.ts";
@@ -11,9 +10,12 @@ import { CutFilters, fitsNobody, Nobody } from "./cut.tsx";
 import { Pick } from "./pick.tsx";
 import { cutHere, hereAlone, hereWith, type ReadingProps, valueHere } from "./place.ts";
 import type { ResultProps } from "./props.ts";
+import { callOnce } from "./recent.ts";
 import { SaidList, traitLabel, traitsOf, traitText } from "./said.tsx";
 
 const PAGE_SIZE = 20;
+/** Pages are fetched several at a time, as finding them costs far more than sending them. */
+const FETCHED = 10 * PAGE_SIZE;
 const TRAITS_MAX = 180;
 
 const queryHere = () => ({
@@ -25,8 +27,14 @@ const queryHere = () => ({
   price: valueHere("price"),
   group: valueHere("group"),
   paired: valueHere("paired") as Behind["paired"],
-  offset: Math.max(0, Math.floor(Number(valueHere("offset")))) || 0,
+  offset: PAGE_SIZE * Math.max(0, Math.floor(Number(valueHere("offset")) / PAGE_SIZE)) || 0,
 });
+
+async function loadPage(run: string, query: ReturnType<typeof queryHere>, version: string) {
+  const skipped = query.offset % FETCHED;
+  const block = await callOnce("answers", { run, ...query, offset: query.offset - skipped, limit: FETCHED }, version);
+  return { ...block, offset: query.offset, listed: block.listed.slice(skipped, skipped + PAGE_SIZE) };
+}
 
 function AnswerItem({ run, answer: { card, variant, share, told } }: { run: string; answer: ListedAnswer }) {
   const traits = traitsOf(card).map(([name, value]) => `${traitLabel(name)}: ${traitText(value)}`);
@@ -47,7 +55,7 @@ function AnswerList({ run: { run }, version, isTitled }: ResultProps & { isTitle
   const query = queryHere();
   const { offset, ...which } = query;
   // The earlier page stays until the next has come, so that the pager keeps its place and the focus.
-  const loading = useLoad(() => call("answers", { run, ...query, limit: PAGE_SIZE }), [run, which], { version });
+  const loading = useLoad(() => loadPage(run, query, version), [run, which], { version });
   const asked = useRef(offset);
   useEffect(() => {
     if (asked.current !== offset) loading.reload();

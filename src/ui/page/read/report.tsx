@@ -1,5 +1,4 @@
 import type { RunChoices } from "../../../operations/choices.ts";
-import { call } from "../parts/api.ts";
 import { Markup } from "../parts/controls.tsx";
 import { Loaded, useLoad } from "../parts/load.tsx";
 import { go } from "../parts/route.ts";
@@ -7,6 +6,7 @@ import { CutFilters, cutFacets, fitsNobody, Nobody } from "./cut.tsx";
 import { facetOptions, Pick } from "./pick.tsx";
 import { cutHere, hereWith } from "./place.ts";
 import type { ResultProps } from "./props.ts";
+import { callOnce } from "./recent.ts";
 
 function CutBar({ choices }: { choices: RunChoices }) {
   const options = facetOptions(cutFacets(choices));
@@ -27,7 +27,7 @@ function CutBar({ choices }: { choices: RunChoices }) {
 
 export function ReportView({ run, version, choices }: ResultProps & { choices?: RunChoices }) {
   const input = { run: run.run, ...cutHere() };
-  const loading = useLoad(() => call("report", input), [input], { version });
+  const loading = useLoad(() => callOnce("report", input, version), [input], { version });
   return (
     <>
       {choices && run.valid > 0 && <CutBar choices={choices} />}
