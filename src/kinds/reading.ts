@@ -49,6 +49,7 @@ export interface Choices {
   questions?: { id: string; label: string; options: string[]; themes: { name: string; label: string }[] }[];
   /** What the tally sets side by side: versions, or else prices. */
   variants?: string[];
+  variantsAre?: "versions" | "prices";
   /** With both versions and prices. */
   prices?: string[];
   comparedPrice?: string;

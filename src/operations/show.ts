@@ -65,7 +65,7 @@ function titleOf({ study }: Run, job: Job, all: Job[]): string | undefined {
   const varies = (key: "card" | "round" | "repeat"): boolean => all.some((other) => other[key] !== job[key]);
   const parts = [
     varies("card") && job.card.id,
-    job.added && "Follow-up",
+    job.added && !job.added.isOptional && "Follow-up",
     study.manifest.variants[job.variant]?.name,
     varies("round") && `Round ${job.round}`,
     varies("repeat") && `Asking ${job.repeat + 1}`,

@@ -75,6 +75,7 @@ export function pollChoices(study: Poll, state: State): Choices {
       return { id, label, options, themes: themes.map((name) => ({ name, label: themeLabel(name) })) };
     }),
     variants: variants.length > 1 ? distinct(variants.map(versionOf)) : [],
+    variantsAre: study.manifest.ladder && !compared ? "prices" : "versions",
     prices: compared && distinct(variants.map((variant) => priceOf(study, variant))),
     comparedPrice: compared?.name,
   };

@@ -99,12 +99,12 @@ export const AnswersDialog = ({ run, version }: ResultProps) => (
 );
 
 function AnswerPickers({ choices }: Pick<ReadingProps, "choices">) {
-  const { questions = [], variants = [], prices, comparedPrice } = choices;
+  const { questions = [], variants = [], variantsAre, prices, comparedPrice } = choices;
   const query = queryHere();
   const { options = [], themes = [] } = questions.find(({ id }) => id === query.question) ?? {};
   const show = (changes: Record<string, string | undefined>): void => go(hereWith({ ...changes, offset: undefined }));
   return (
-    <div class="pickers no-print">
+    <div class="choosers no-print">
       <Pick
         label="Question"
         none="All questions"
@@ -132,7 +132,7 @@ function AnswerPickers({ choices }: Pick<ReadingProps, "choices">) {
       )}
       {variants.length > 0 && (
         <Pick
-          label="Shown"
+          label={variantsAre === "prices" ? "Price" : "Version"}
           none="All"
           value={query.variant}
           options={variants}

@@ -30,7 +30,10 @@ function optionProblems(options: string[]): string[] {
   return new Set(options.map((option) => option.toLowerCase())).size < options.length ? ["Give each option once."] : [];
 }
 
-export function AskDialog({ run: { run }, choices: { followUpTypes, facets, variants = [] } }: ReadingProps) {
+export function AskDialog({
+  run: { run },
+  choices: { followUpTypes, facets, variants = [], variantsAre },
+}: ReadingProps) {
   const [form, setForm] = useState({ question: "", type: "text" as QuestionType, lines: "", variant: "" });
   const [where, setWhere] = useState(cutHere().where);
   const [stage, setStage] = useState<"writing" | "checked" | "launching">("writing");
@@ -87,11 +90,11 @@ export function AskDialog({ run: { run }, choices: { followUpTypes, facets, vari
             )}
           </Field>
         )}
-        <div class="pickers">
+        <div class="choosers">
           {variants.length > 0 && (
             <Pick
               label="About"
-              none="Every version, or the middle price"
+              none={variantsAre === "prices" ? "The middle price" : "Every version"}
               value={form.variant}
               options={variants}
               onPick={(variant = "") => change({ variant })}

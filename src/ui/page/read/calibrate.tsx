@@ -22,7 +22,7 @@ function Sheet({ run, field, population, fewest }: SheetProps) {
   const isInRange =
     !population || (Number.isInteger(sample) && Number(sample) >= fewest && Number(sample) <= population.most);
   return (
-    <section class="box step">
+    <section class="box stage">
       <h3>1. Ask real people</h3>
       <p class="hint">
         {population
@@ -88,14 +88,14 @@ function Calibrating({ run, fields, variants, ...rest }: CalibrationChoices & { 
   return (
     <>
       <p class="hint">See how far the simulation is from real people. New answers replace any that you added before.</p>
-      <div class="pickers">
+      <div class="choosers">
         <Pick label="The question" value={field.id} options={fields.map((own) => [own.id, own.ask])} onPick={setId} />
         {variants.length > 0 && (
           <Pick label="What the people see" value={variant} options={variants} onPick={setVariant} />
         )}
       </div>
       <Sheet run={run} field={field} {...rest} />
-      <section class="box step">
+      <section class="box stage">
         <h3>2. Add their answers</h3>
         <Field label="The filled sheet" hint="CSV or Excel.">
           {(control) => (

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "preact/hooks";
 import type { ShownJob, ShowResult } from "../../../operations/show.ts";
 import type { Exchange } from "../../../store/exchanges.ts";
 import type { Attempt } from "../../../store/lines.ts";
@@ -82,10 +83,24 @@ function Who({ shown: { card }, unit }: { shown: ShowResult; unit: string }) {
 export function CardView({ run: { run, disclosure }, version }: ResultProps) {
   const unit = route.value.parts[3] ?? "";
   const loading = useLoad(() => call("show", { run, unit }), [run, unit], { version });
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    heading.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [unit]);
   return (
     <div class="card-view">
       <p class="notice">{disclosure}</p>
-      <h2 class="plain">{unit}</h2>
+      <div class="row">
+        <h2 class="plain grow" ref={heading} tabIndex={-1}>
+          {unit}
+        </h2>
+        {history.length > 1 && (
+          <button type="button" class="quiet no-print" onClick={() => history.back()}>
+            Back
+          </button>
+        )}
+      </div>
       <Loaded from={loading} waiting="Reading what was sent and said…">
         {(shown) => (
           <>

@@ -11,7 +11,7 @@ export const cutFacets = ({ facets }: RunChoices) => facets.filter(({ isAskOnly 
 export function CutFilters({ choices }: { choices: RunChoices }) {
   const facets = cutFacets(choices);
   const change = (where: string[]): void => go(hereWith({ where, group: undefined, offset: undefined }));
-  return facets.length ? <Filters label="Show" facets={facets} where={cutHere().where} onChange={change} /> : null;
+  return facets.length ? <Filters label="Filter by" facets={facets} where={cutHere().where} onChange={change} /> : null;
 }
 
 export const fitsNobody = ({ error }: Loading<unknown>): boolean => error?.message.startsWith("No card has") === true;

@@ -38,7 +38,7 @@ export function DownloadDialog({ run: { run }, choices }: ReadingProps) {
   );
   return (
     <Dialog title="Download" onClose={() => go(hereAlone())}>
-      <section class="box step">
+      <section class="box stage">
         <h3>The report</h3>
         <p class="hint">One page for the whole run, to read, print or forward.</p>
         <div class="row">
@@ -55,7 +55,7 @@ export function DownloadDialog({ run: { run }, choices }: ReadingProps) {
           )}
         </div>
       </section>
-      <section class="box step">
+      <section class="box stage">
         <h3>The data</h3>
         <p class="hint">Every row of the run, for a spreadsheet or your own analysis.</p>
         <div class="row">

@@ -49,38 +49,28 @@ interface FiltersProps {
   onChange(where: string[]): void;
 }
 
-/** Narrows down the cards: pick a trait or an answer, and then its value. */
+/** Narrows down the cards: pick a trait or an answer, and then its value. A number can have a limit at each end. */
 export function Filters({ label, facets, where, onChange }: FiltersProps) {
   const [field, setField] = useState<string>();
-  const [picked, setPicked] = useState<string>();
   const facet = facets.find((own) => own.field === field);
-  const filter = facet?.values.find((value) => value.where === picked) ?? facet?.values[0];
-  function add(event: Event): void {
-    (event.currentTarget as HTMLElement).parentElement?.querySelector("select")?.focus();
-    setField(undefined);
-    if (filter) onChange([...new Set([...where, filter.where])]);
+  const isOfFacet = (filter: string): boolean => facet?.values.some((value) => value.where === filter) === true;
+  const signOf = (filter: string): string | undefined => /[<>=]/.exec(filter)?.[0];
+  function pick(picked?: string): void {
+    const kept = where.filter((filter) => !isOfFacet(filter) || (picked && signOf(filter) !== signOf(picked)));
+    onChange(picked ? [...kept, picked] : kept);
   }
+  const none = where.length ? "Add a filter…" : "Everyone";
   return (
-    <div class="filters">
-      <Pick
-        label={label}
-        none={where.length ? "Add a filter…" : "Everyone"}
-        value={field}
-        options={facetOptions(facets)}
-        onPick={setField}
-      />
+    <>
+      <Pick label={label} none={none} value={field} options={facetOptions(facets)} onPick={setField} />
       {facet && (
-        <>
-          <Pick
-            label="Is"
-            value={filter?.where}
-            options={facet.values.map((value) => [value.where, value.label])}
-            onPick={setPicked}
-          />
-          <button type="button" class="primary" onClick={add}>
-            Apply
-          </button>
-        </>
+        <Pick
+          label="Is"
+          none="Anything"
+          value={where.findLast(isOfFacet)}
+          options={facet.values.map((value) => [value.where, value.label])}
+          onPick={pick}
+        />
       )}
       {where.length > 0 && (
         <ul class="bare chips">
@@ -95,6 +85,6 @@ export function Filters({ label, facets, where, onChange }: FiltersProps) {
           ))}
         </ul>
       )}
-    </div>
+    </>
   );
 }

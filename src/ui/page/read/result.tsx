@@ -27,10 +27,10 @@ const ANSWERS: Tab = { part: "answers", label: "Answers", View: AnswersView };
 const KINDS_WITH_ANSWERS = ["panel", "jury"];
 
 interface Tool {
-  /** Without one, it is offered within the report. */
-  label?: string;
   View: ComponentType<ReadingProps>;
-  isOffered(run: InspectResult, choices: RunChoices): boolean;
+  /** Given where it has a button beside the tabs. */
+  label?: string;
+  isOffered?(run: InspectResult, choices: RunChoices): boolean;
 }
 
 /** Only one program adds to a run at a time. */
@@ -46,11 +46,11 @@ const TOOLS: Record<string, Tool> = {
   calibrate: {
     label: "Add real answers",
     View: CalibrateDialog,
-    isOffered: (run, { calibration }) => run.valid > 0 && calibration !== undefined,
+    isOffered: (run, { calibration }) => canGrow(run) && calibration !== undefined,
   },
   download: { label: "Download", View: DownloadDialog, isOffered: () => true },
-  themes: { View: ThemesDialog, isOffered: canGrow },
-  answers: { View: AnswersDialog, isOffered: () => true },
+  themes: { View: ThemesDialog },
+  answers: { View: AnswersDialog },
 };
 
 const Missing = () => <Empty title="This run has no such view." />;
@@ -66,8 +66,8 @@ export function RunResultView({ run, version }: ResultProps) {
   const own = KINDS_WITH_ANSWERS.includes(run.kind) ? [REPORT, ANSWERS] : [REPORT];
   const tabs: Tab[] = [...own, ...TABS.filter(({ kinds }) => kinds.includes(run.kind))];
   const View: Tab["View"] = part === "card" ? CardView : (tabs.find((tab) => tab.part === part)?.View ?? Missing);
-  const tools = Object.entries(TOOLS).filter(([, { isOffered }]) => choices && isOffered(run, choices));
-  const Opened = tools.find(([name]) => name === valueHere("open"))?.[1].View;
+  const tools = Object.entries(TOOLS).filter(([, { isOffered }]) => choices && isOffered?.(run, choices));
+  const Opened = Object.entries(TOOLS).find(([name]) => name === valueHere("open"))?.[1].View;
   return (
     <div class="result column">
       <Title>{run.title}</Title>
@@ -83,15 +83,12 @@ export function RunResultView({ run, version }: ResultProps) {
             </a>
           ))}
         </nav>
-        <div class="tools">
-          {tools.map(
-            ([open, { label }]) =>
-              label && (
-                <a key={open} class="button quiet" href={hereWith({ open })}>
-                  {label}
-                </a>
-              ),
-          )}
+        <div class="run-tools">
+          {tools.map(([open, { label }]) => (
+            <a key={open} class="button quiet" href={hereWith({ open })}>
+              {label}
+            </a>
+          ))}
         </div>
       </div>
       {error && <Failed error={error} retry={reload} />}
