@@ -10,13 +10,10 @@ import { type ExtendResult, extendRun, viewExtendResult } from "../kinds/extend.
 import { readRun } from "../kinds/index.ts";
 import type { Context } from "../runner/context.ts";
 import { driveFlags } from "../runner/flags.ts";
-import type { CodebookInput } from "../spec/codebook.ts";
-import { type Codebook, parseCodebook, tableCodebook } from "../spec/codebook.ts";
+import { type Codebook, type CodebookInput, parseCodebook } from "../spec/codebook.ts";
 import { fileOption, toggle } from "../spec/option.ts";
 import { invalidInput } from "../spec/source.ts";
-import { parseTable } from "../spec/table/table.ts";
 import { loadTable } from "../store/documents.ts";
-import { loadInput } from "../store/project.ts";
 import { runName } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
 import { clip, quoted, some, suggestion } from "../text/words.ts";
@@ -24,13 +21,10 @@ import { operation } from "./operation.ts";
 
 const { themes: _, ...flags } = driveFlags;
 
-/** A table has a column "theme", and perhaps one for its "meaning". */
 async function loadCodebook(context: Context, file: string): Promise<Codebook> {
-  if (!/\.(csv|tsv|xlsx)$/i.test(file)) return parseCodebook(loadInput(context, file));
-  const source = await loadTable(context, file);
-  const table = parseTable(source, ["theme"]);
-  for (const text of table.notes) context.onProgress?.({ type: "note", text });
-  return tableCodebook(source.name, table);
+  const { codebook, notes } = parseCodebook(await loadTable(context, file));
+  for (const text of notes) context.onProgress?.({ type: "note", text });
+  return codebook;
 }
 
 function themesIn(codebook: Codebook, subjects: Subject[]): SortingRequest["codebook"] {

@@ -3,8 +3,8 @@ import { refuseProblems } from "../error.ts";
 import { quoted } from "../text/words.ts";
 import { sentence } from "./card.ts";
 import { parseSource, readData } from "./document.ts";
-import type { Source } from "./source.ts";
-import type { Table } from "./table/table.ts";
+import { invalidInput, type Source } from "./source.ts";
+import { parseTable, type Table, type TableSource } from "./table/table.ts";
 
 export const MAX_THEMES = 50;
 
@@ -24,7 +24,10 @@ export type Codebook = Themes | Record<string, Themes>;
 export type CodebookInput = z.input<typeof themes> | Record<string, z.input<typeof themes>>;
 
 const LIST_MARK = /^([-*•]|\d+[.)])\s+/;
-const HEADING_OR_RULE = /^(#+ |[-=*_]{3,}\s*$)/;
+/** A heading, a rule or a code fence. */
+const NO_THEME = /^(#+ |[-=*_]{3,}\s*$|```)/;
+/** As a spreadsheet saves it in a .txt file, or as Markdown draws it. */
+const TABLE_HEADER = /^[| "]*theme[ "]*[,;\t|][ "]*(meaning|description|definition)[ "]*([,;\t|]|$)/im;
 
 interface Written {
   /** Where it stands, for an error. */
@@ -42,7 +45,7 @@ function refuseRepeats(file: string, list: Themes): Themes {
 
 function checked(file: string, written: Written[]): Themes {
   if (written.length === 0 || written.length > MAX_THEMES)
-    refuseProblems([`${file} has ${written.length} themes. Write 1 to ${MAX_THEMES}, one to a line.`]);
+    throw invalidInput(`${file} has ${written.length} themes. Write 1 to ${MAX_THEMES}, one to a line.`);
   const parsed = written.map(
     ({ name, meaning }) => theme.safeParse({ name, meaning: meaning?.trim() || undefined }).data,
   );
@@ -53,36 +56,40 @@ function checked(file: string, written: Written[]): Themes {
   return refuseRepeats(file, parsed as Themes);
 }
 
-/** A theme to a line, perhaps with a list's mark before it and its meaning after a colon. Headings, rules and bold are passed over. */
+/** A theme to a line, perhaps with a list's mark before it and its meaning after a colon. */
 function parseLines({ name: file, text }: Source): Themes {
   const written = text.split(/\r\n?|\n/).flatMap((line, i) => {
-    if (!line.trim() || HEADING_OR_RULE.test(line)) return [];
-    const [name = "", ...rest] = line
-      .trim()
-      .replace(LIST_MARK, "")
-      .replaceAll("**", "")
-      .split(/:\s|\t/);
+    if (!line.trim() || NO_THEME.test(line)) return [];
+    const plain = line.trim().replace(LIST_MARK, "").replaceAll("**", "");
+    const [name = "", ...rest] = plain.split(/:\s|：|\t/);
     return { place: `${file}:${i + 1}`, name, meaning: rest.join(": ") };
   });
   return checked(file, written);
 }
 
-export function parseCodebook(source: Source): Codebook {
-  if (!/\.(json|ya?ml)$/i.test(source.name)) return parseLines(source);
+function parseLists(source: Source): Codebook {
   if (Array.isArray(readData(source))) return refuseRepeats(source.name, parseSource(source, themes));
-  const lists = parseSource(
-    source,
-    z.record(z.string(), themes, "must be a list of themes, or a list under each question's id"),
-  );
-  if (Object.keys(lists).length === 0) refuseProblems([`${source.name} has no themes. Write a list of them.`]);
+  const byQuestion = z.record(z.string(), themes, "must be a list of themes, or a list under each question's id");
+  const lists = parseSource(source, byQuestion);
+  if (Object.keys(lists).length === 0) throw invalidInput(`${source.name} has no themes. Write a list of them.`);
   for (const list of Object.values(lists)) refuseRepeats(source.name, list);
   return lists;
 }
 
-export function tableCodebook(file: string, { header, rows, positions: [at = 0] }: Table): Codebook {
+function parseRows(file: string, { header, rows, positions: [at = 0] }: Table): Themes {
   const meaningAt = header.findIndex((name) => /^(meaning|description|definition)$/i.test(name));
   const written = rows.map(({ number, cells }) => {
     return { place: `${file}: row ${number}`, name: cells[at] ?? "", meaning: cells[meaningAt] };
   });
   return checked(file, written);
+}
+
+/** Reads JSON, YAML, a table or lines of text. The notes say what a table left out. */
+export function parseCodebook(source: TableSource): { codebook: Codebook; notes: string[] } {
+  if ("sheets" in source || /\.(csv|tsv)$/i.test(source.name) || TABLE_HEADER.test(source.text.slice(0, 2000))) {
+    const table = parseTable(source, ["theme"]);
+    return { codebook: parseRows(source.name, table), notes: table.notes };
+  }
+  const isData = /\.(json|ya?ml)$/i.test(source.name) || /^\s*[[{]\s*["{]/.test(source.text);
+  return { codebook: isData ? parseLists(source) : parseLines(source), notes: [] };
 }

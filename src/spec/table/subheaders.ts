@@ -4,7 +4,8 @@ import type { Row } from "./grid.ts";
 const IMPORT_ID = /^\{\s*["']ImportId["']/;
 const RESPONSE_ID = /^R_\w+$/;
 const PLAIN_RESPONSE = /^(Open-Ended )?Response$/;
-const UNIT = /^(\(.*\)|\[.*\]|-+)$/;
+/** A unit in brackets, or the rule of a Markdown table. */
+const UNIT = /^(\(.*\)|\[.*\]|:?-+:?)$/;
 
 /** Qualtrics puts each question's text under its id. Its CSV, but not its workbook, then has a row of import ids. */
 function isQuestionText(header: readonly string[], { cells }: Row, next: readonly string[] = []): boolean {
@@ -27,7 +28,8 @@ function isOptionNames(header: readonly string[], { cells }: Row): boolean {
 function withOptions(header: readonly string[], { cells }: Row): string[] {
   let question = "";
   return Array.from({ length: Math.max(header.length, cells.length) }, (_, i) => {
-    const [own = "", option = ""] = [header[i], cells[i]];
+    const own = header[i] ?? "";
+    const option = cells[i] ?? "";
     question = own || question;
     const spans = !own || (!header[i + 1] && cells[i + 1]);
     return option && spans && !PLAIN_RESPONSE.test(option) ? `${question} - ${option}` : own;
