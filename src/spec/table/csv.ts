@@ -17,6 +17,16 @@ interface Header extends Row {
   line: number;
 }
 
+/** Whether lines that are split alike begin further down. In prose a space follows a comma, and 1,5 is a number. */
+function holdsTable(text: string, rows: readonly Header[]): boolean {
+  const start = rows.findIndex(({ cells }) => cells.length > 1);
+  const [first, ...below] = rows.slice(start, start + 3);
+  if (start < 0 || !first || below.length === 0) return false;
+  const isProse = text.includes(`${first.cells[0]}${first.delimiter} `);
+  const isNames = first.cells.every((cell) => /\p{L}/u.test(cell));
+  return isNames && !isProse && below.every(({ cells }) => cells.length === first.cells.length);
+}
+
 function findHeader(text: string, wanted: readonly string[], isWhole: boolean): Header {
   const candidates: Header[] = [];
   for (const delimiter of DELIMITERS) {
@@ -30,8 +40,12 @@ function findHeader(text: string, wanted: readonly string[], isWhole: boolean): 
     parse(text.slice(0, 200_000), { ...LENIENT, ...options });
   }
   const header = isWhole ? firstHeader(candidates) : likeliestHeader(candidates, wanted);
-  // A single column of prose may hold any delimiter, and no text holds this one.
-  if (isWhole && header?.cells.length === 1) return { ...header, delimiter: "\0" };
+  if (isWhole && header?.cells.length === 1) {
+    const splitBy = (delimiter: string): Header[] => candidates.filter((row) => row.delimiter === delimiter);
+    const underTitle = DELIMITERS.find((delimiter) => holdsTable(text, splitBy(delimiter)));
+    // A single column of prose may hold any delimiter, and no text holds NUL.
+    return { ...header, delimiter: underTitle ?? "\0" };
+  }
   return header ?? { delimiter: ",", line: 1, number: 1, cells: [] };
 }
 
@@ -69,7 +83,8 @@ function refuseUnclosedQuotes(name: string, rows: readonly Row[], width: number,
     if (width < 2 || !/[\r\n]/.test(cell)) return false;
     if (delimiter === "\t") return cell.includes("\t");
     const counts = cell.split(/[\r\n]+/).map((line) => line.split(separator).length - 1);
-    const [first = 0, last = 0] = [counts[0], counts.at(-1)];
+    const first = counts[0] ?? 0;
+    const last = counts.at(-1) ?? 0;
     return first >= width - 1 - column && last >= column && counts.slice(1, -1).every((count) => count >= width - 1);
   };
   const problems = rows.flatMap(({ number, cells }) => {

@@ -39,10 +39,8 @@ function withoutLayout(name: string, grid: Grid): Grid {
   leaveOut("the header again", rows.filter(isHeader));
   const { count, names } = subheaders(grid.header.cells, rows);
   leaveOut("part of the header", rows.slice(0, count));
-  leaveOut(
-    "a total or another summary",
-    summaryRows(rows.map((row) => (row.unformatted ? { ...row, cells: row.unformatted } : row))),
-  );
+  const amounts = rows.map((row) => (row.unformatted ? { ...row, cells: row.unformatted } : row));
+  leaveOut("a total or another summary", summaryRows(amounts));
   return { ...grid, header: { ...grid.header, cells: names }, rows, notes, hasLayout: true };
 }
 
@@ -85,12 +83,23 @@ function wholeGridOf(source: TableSource, wanted: readonly string[]): Grid {
   return readCsv(source, wanted, { isWhole: true });
 }
 
+/** A title would be taken for the header, and the real header for a row of data. */
+function refuseTitle(name: string, { header, rows }: Grid): void {
+  const [title, ...others] = header.cells.filter(Boolean);
+  const wide = rows.find(({ cells }) => cells.filter(Boolean).length > 1);
+  if (others.length > 0 || !wide) return;
+  const problem = `row ${header.number} holds only ${quoted(title)}, but row ${wide.number} has several cells`;
+  const advice = "Delete any title above it, and name every column. In a single column, put quotes around each cell.";
+  throw invalidInput(`${name}: ${problem}. The header must be the first row. ${advice}`);
+}
+
 /** Reads a table whose first row is its header, and whose every other row is data, whatever it looks like. */
 export function parseWholeTable(source: TableSource, wanted: readonly string[]): Table {
   const isBlank = "text" in source && !/\S/.test(source.text);
   const grid = isBlank ? undefined : wholeGridOf(source, wanted);
   if (!grid?.rows.length)
     throw invalidInput(`${source.name} has no rows. Give a header and then rows, or a JSON list.`);
+  refuseTitle(source.name, grid);
   const header = grid.header.cells;
   const table = { ...grid, header, ...findColumns(source.name, header, wanted) };
   if (grid.delimiter) refuseRagged(source.name, { ...table, positions: [...header.keys()] }, grid.delimiter);

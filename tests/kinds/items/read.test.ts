@@ -21,6 +21,8 @@ test.each([
   ["a.csv", async () => `text,count\n${LIKE_LAYOUT.join("\n")}\n`, ["2", "3", "4", "5", "6"]],
   ["a.xlsx", () => renderXlsx(["text", "count"], LIKE_LAYOUT), ["2", "3", "4", "5", "6"]],
   ["one.csv", async () => "text\nSlow, loud; and | hot\nFine\n", ["2", "3"]],
+  ["lists.csv", async () => "text\nSlow, loud\nHot, dear\n1,5\n", ["2", "3", "4"]],
+  ["numbers.csv", async () => "text\n1,5\n2,5\n", ["2", "3"]],
   ["a.json", async () => ["One", "One", "Total"], ["1", "2", "3"]],
   ["a.jsonl", async () => '{"ID":7,"text":"a"}\n{"ID":"../x y","text":"b"}\n', ["7", "../x y"]],
 ])("every row of %s is an item, whatever it looks like", async (name, content, ids) => {
@@ -45,6 +47,9 @@ test.each([
   ["a.csv", "text,id\na,1\nb\n", {}, /row 3 has 1 cell/],
   ["a.csv", "id,text\n1,a\n2,\n", {}, /row 3 has nothing to judge/],
   ["a.csv", "text,text\na,b\n", {}, /two columns named "text"/],
+  ["a.csv", "Tickets of May\n\nid,text\n1,a\n2,b\n", {}, /row 1 holds only "Tickets of May".*header must be the first/],
+  ["a.csv", "```csv\nid;text\n1;a\n2;b\n```\n", {}, /row 1 holds only "```csv"/],
+  ["a.csv", "Tickets,\ntext,truth\na,bug\n", { gold: "truth" }, /row 1 holds only "Tickets"/],
   ["a.json", ["a", " "], {}, /row 2 has nothing to judge/],
   ["a.json", ["a", null], {}, /row 2 is null/],
   ["a.csv", "text,truth\na,bugg\n", { gold: "truth" }, /row 2 has the gold label "bugg".*"bug"/],
