@@ -27,7 +27,7 @@ const FORMATS = {
   },
   html: {
     read: async (name, bytes, encoding) =>
-      (await import("../spec/material/web-page.ts")).readWebPage(decodePage(name, bytes, encoding)),
+      (await import("../spec/material/web-page.ts")).readWebPage(name, decodePage(name, bytes, encoding)),
     advice: `If scripts draw the page, open it in a browser and save it as a single file (.mhtml). ${AS_SOURCE}`,
   },
   mhtml: {
@@ -41,15 +41,9 @@ export type MaterialType = keyof typeof FORMATS;
 /** The marks that readers add, which are no text of the document's own. */
 const MARKS = /\[(Slide \d+|Picture[^\n]*?)\]/g;
 
-async function readOrRefuse(type: MaterialType, name: string, bytes: Uint8Array, encoding?: string): Promise<Reading> {
-  try {
-    return await FORMATS[type].read(name, bytes, encoding);
-  } catch (cause) {
-    if (cause instanceof MootError) throw cause;
-    const reason = cause instanceof RangeError ? "it is nested too deeply" : messageOf(cause).split("\n")[0];
-    const message = `${name} is damaged (${reason?.replace(/\.$/, "")}). Save or download it again.`;
-    throw new MootError("invalid-input", message, { cause });
-  }
+function damaged(name: string, cause: unknown): MootError {
+  const reason = cause instanceof RangeError ? "it is nested too deeply" : messageOf(cause).replace(/\.?(\n.*)?$/s, "");
+  return new MootError("invalid-input", `${name} is damaged (${reason}). Save or download it again.`, { cause });
 }
 
 /** The text that a person sees in a document, with a note that tells the user what else it holds. */
@@ -59,18 +53,15 @@ export async function readMaterial(
   bytes: Uint8Array,
   encoding?: string,
 ): Promise<Source> {
-  const { text, leftOut } = await readOrRefuse(type, name, bytes, encoding);
-  if (!text.replace(MARKS, "").trim()) throw invalidInput(`${name} shows no text. ${FORMATS[type].advice}`);
+  const { read, advice }: MaterialFormat = FORMATS[type];
+  const { text, leftOut } = await read(name, bytes, encoding).catch((cause) => {
+    throw cause instanceof MootError ? cause : damaged(name, cause);
+  });
+  if (!text.replace(MARKS, "").trim()) throw invalidInput(`${name} shows no text. ${advice}`);
   if (Buffer.byteLength(text) > MAX_FILE_BYTES)
     throw invalidInput(`${name} holds more than ${MAX_FILE_BYTES / MIB} MiB of text. Save only the pages that matter.`);
   const without = leftOut.size ? `, without ${either([...leftOut])}` : "";
   const note = `${name} is read as the text that it shows${without}.`;
-  return {
-    name,
-    text: `${text
-      .replace(/\n{3,}/g, "\n\n")
-      .replace(/^\n+/, "")
-      .trimEnd()}\n`,
-    note: type === "html" ? `${note} ${AS_SOURCE}` : note,
-  };
+  const tidied = text.replace(/\n{3,}/g, "\n\n").replace(/^\n+/, "");
+  return { name, text: `${tidied.trimEnd()}\n`, note: type === "html" ? `${note} ${AS_SOURCE}` : note };
 }

@@ -29,5 +29,5 @@ export async function readWebArchive(name: string, bytes: Uint8Array, encoding?:
     unread.delete(part);
     return part.mimeType === page.mimeType ? decodePage(name, bytesOf(part), encoding) : undefined;
   };
-  return readWebPage(decodePage(name, bytesOf(page), encoding), saved);
+  return readWebPage(name, decodePage(name, bytesOf(page), encoding), saved);
 }

@@ -134,6 +134,11 @@ describe("a web page", () => {
     ["<html><head><title>Tab</title><body>Soup", "Soup"],
     ["<style>#a{display:block}.b{display:none}</style><p id=a class=b>Soup<p class=b>Salt", "Soup"],
     ["<style>@media print{p{display:none}}</style><p>Soup<p style='display: none'>Salt", "Soup"],
+    [
+      String.raw`<style>i .b,.w-1\.5,p:not(.b),[title=".b"]{display:none}</style><p class=b>Soup<b class=w-1.5>Salt</b><i><b class="a b">Oil</b></i><p>Fat`,
+      "Soup",
+    ],
+    ["<p>Soup<iframe srcdoc='<p>Bread<p hidden>Salt'></iframe>", "Soup\n\nBread"],
     ["<table role=presentation><tr><td>Soup<td>Bread</table>", "Soup\nBread"],
     ["<table><tr><td rowspan=2>A<td>B|C<tr><td>D</table>", "| A | B\\|C |\n| A | D |"],
     ["<pre>a\n  b</pre><img alt='A bowl'>", "a\n  b\n\n[Picture: A bowl]"],
@@ -184,6 +189,8 @@ test.each([
   ["broken.docx", () => edited("offer.docx", "word/document.xml", (xml) => xml.slice(0, -300)), /damaged/],
   ["large.docx", () => edited("offer.docx", "word/document.xml", (xml) => xml.padEnd(33 * MIB)), /more than 32 MiB/],
   ["cut.mhtml", () => half("page.mhtml"), /damaged/],
+  ["long.html", () => "<p>Soup".repeat(200_001), /more than 200000 HTML elements/],
+  ["framed.html", () => `<iframe srcdoc="${"&lt;p>a".repeat(200_000)}"></iframe>`, /more than 200000 HTML elements/],
   ["app.html", () => "<div id=app></div><script>draw()</script>", /no text.*\.mhtml/],
 ])("%s is refused with its cause", async (name, bytes, message) => {
   await expect(load(name, bytes())).rejects.toMatchObject({

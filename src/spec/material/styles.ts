@@ -1,4 +1,5 @@
 import { CSSMediaRule, CSSStyleRule, calculateSpecificity, getRules, parse, resolveSelector } from "cssomnom";
+import { groupBy } from "../../analysis/describe.ts";
 
 /** Pages are read as on a laptop. */
 const SCREEN_WIDTH_PX = 1280;
@@ -32,18 +33,37 @@ function isInForce(rule: CSSStyleRule): boolean {
   return true;
 }
 
-/** A selector that only a browser can match, such as `::before`, selects no text. */
-function select(document: Document, selector: string): Element[] {
-  try {
-    return [...document.querySelectorAll(selector)];
-  } catch {
-    return [];
-  }
+/** A class or an id at the end of a selector. Whatever it selects must have that name. */
+const LAST_NAME = /(?<!\\)[.#][\w-]+(?=(?:[.#][\w-]+)*\s*$)/;
+
+/** Gives a selector's elements. A search of the whole page for each of thousands of rules would take minutes. */
+function elementFinder(document: Document): (selector: string) => Element[] {
+  const named = [...document.querySelectorAll("[class], [id]")].flatMap((element) => {
+    const classes = element.getAttribute("class")?.match(/\S+/g) ?? [];
+    const names = [`#${element.id}`, ...classes.map((name) => `.${name}`)];
+    return names.map((name) => ({ name, element }));
+  });
+  const byName = groupBy(named, ({ name }) => name);
+  const select = (selector: string): Element[] => {
+    const name = LAST_NAME.exec(selector)?.[0];
+    if (!name) return [...document.querySelectorAll(selector)];
+    const candidates = byName.get(name)?.map(({ element }) => element) ?? [];
+    return candidates.filter((element) => element.matches(selector));
+  };
+  return (selector) => {
+    try {
+      return select(selector);
+    } catch {
+      // A selector that only a browser can match, such as `::before`, selects no text.
+      return [];
+    }
+  };
 }
 
 /** Applies each rule to its elements. Asking the library for each element's style instead takes minutes on a real page. */
 export function looksOf(document: Document, sheets: string[]): Map<Element, Look> {
   const looks = new Map<Element, Look>();
+  const select = elementFinder(document);
   const apply = (rule: CSSStyleRule, element: Element, base: number): void => {
     const look = looks.get(element) ?? {};
     for (const property of PROPERTIES) {
@@ -56,13 +76,13 @@ export function looksOf(document: Document, sheets: string[]): Map<Element, Look
   for (const rule of sheets.flatMap((css) => getRules(parse(css), CSSStyleRule))) {
     if (!PROPERTIES.some((property) => valueIn(rule, property)) || !isInForce(rule)) continue;
     for (const selector of (resolveSelector(rule) ?? "").split(/(?<!\\),(?![^([]*[)\]])/)) {
-      const elements = select(document, selector);
+      const elements = select(selector);
       if (elements.length === 0) continue;
       const [ids = 0, classes = 0, tags = 0] = calculateSpecificity(selector)?.flat() ?? [];
       for (const element of elements) apply(rule, element, ids * 1e4 + classes * 100 + tags);
     }
   }
-  for (const element of select(document, "[style*=display i], [style*=line-through i]")) {
+  for (const element of select("[style*=display i], [style*=line-through i]")) {
     const [rule] = getRules(parse(`a{${element.getAttribute("style")}}`), CSSStyleRule);
     if (rule) apply(rule, element, INLINE_WEIGHT);
   }

@@ -1,22 +1,29 @@
 import { parseHTML } from "linkedom";
+import { invalidInput } from "../source.ts";
 import { picture, type Reading, raised, singleLine, struckOut, table } from "./reading.ts";
 import { appliesOnScreen, type Look, looksOf } from "./styles.ts";
 
 /** The text of a style sheet or a frame that was saved with the page, by the address that the page has for it. */
-export type SavedFiles = (address: string) => string | undefined;
+type SavedFiles = (address: string) => string | undefined;
 
 interface Reader {
   looks: Map<Element, Look>;
   saved: SavedFiles;
+  parse(html: string): Document;
   leftOut: Set<string>;
 }
 
+/** In a page and its frames together. Each takes a few kB of memory. */
+export const MAX_ELEMENTS = 200_000;
+const OPENING_TAG = /<[a-z]/gi;
 const TEXT_NODE = 3;
 const NEVER_SHOWN = /^(head|title|script|style|noscript|datalist|desc|defs|metadata|rp)$/;
 const PARAGRAPH = /^(p|blockquote|section|article|header|footer|nav|main|aside|figure|form|dl|hr|details|address)$/;
 const BLOCK = /^(div|li|dt|dd|tr|td|th|caption|figcaption|summary|fieldset|legend|center|dialog|text)$/;
 /** Stand-ins that outlast the tidying of white space. The page's own text is cleared of them. */
-const [LINE, GAP, INDENT] = ["\x01", "\x02", "\x03"];
+const LINE = "\x01";
+const GAP = "\x02";
+const INDENT = "\x03";
 
 const nameOf = (element: Element): string => element.localName.toLowerCase();
 const displayOf = (element: Element | null, { looks }: Reader): string =>
@@ -41,6 +48,8 @@ function isHidden(element: Element, reader: Reader): boolean {
 
 const contentOf = (parent: Node, reader: Reader): string =>
   [...parent.childNodes].map((node) => textOf(node, reader)).join("");
+
+const lineOf = (element: Element, reader: Reader): string => singleLine(withBreaks(contentOf(element, reader)));
 
 function listText(list: Element, reader: Reader): string {
   let number = Number(list.getAttribute("start") ?? 1) - 1;
@@ -73,20 +82,24 @@ function tableText(element: Element, reader: Reader): string {
   return GAP + caption + table(cells.map((row) => row.map(cellOf))).replaceAll("\n", LINE) + GAP;
 }
 
+/** A button or a field of a form. */
+const control = (label: string): string => ` [${label}] `;
+
+const optionsOf = (select: Element): string[] =>
+  [...select.querySelectorAll("option")].map((option) => singleLine(option.textContent ?? ""));
+
 function inputText(input: Element): string {
   const type = input.getAttribute("type")?.toLowerCase();
   if (type === "hidden") return "";
   if (type === "checkbox" || type === "radio") return input.hasAttribute("checked") ? "☒ " : "☐ ";
   const typed = type === "password" ? "" : (input.getAttribute("value") ?? input.textContent);
-  return ` [${singleLine(typed || input.getAttribute("placeholder") || "…")}] `;
+  return control(singleLine(typed || input.getAttribute("placeholder") || "…"));
 }
 
-function frameText(frame: Element, { saved, leftOut }: Reader): string {
-  const html = frame.getAttribute("srcdoc") ?? saved(frame.getAttribute("src") ?? "");
-  if (html === undefined) leftOut.add("frames");
-  const inner = readWebPage(html ?? "", saved);
-  for (const what of inner.leftOut) leftOut.add(what);
-  return GAP + keepingSpaces(inner.text) + GAP;
+function frameText(frame: Element, reader: Reader): string {
+  const html = frame.getAttribute("srcdoc") ?? reader.saved(frame.getAttribute("src") ?? "");
+  if (html === undefined) reader.leftOut.add("frames");
+  return GAP + keepingSpaces(pageText(html ?? "", reader)) + GAP;
 }
 
 const keepingSpaces = (text: string): string => text.replace(/[ \t]/g, INDENT).replace(/\r?\n/g, LINE);
@@ -129,20 +142,21 @@ function elementText(element: Element, reader: Reader): string {
     case "textarea":
       return inputText(element);
     case "select":
-      return ` [${[...element.querySelectorAll("option")].map((option) => singleLine(option.textContent ?? "")).join(" / ")}] `;
+      return control(optionsOf(element).join(" / "));
     case "button":
-      return ` [${singleLine(withBreaks(contentOf(element, reader))) || (element.getAttribute("aria-label") ?? "…")}] `;
+      return control(lineOf(element, reader) || (element.getAttribute("aria-label") ?? "…"));
     case "sup":
       return raised(contentOf(element, reader));
     default:
       if (!/^h[1-6]$/.test(name)) return contentOf(element, reader);
-      return `${GAP}${"#".repeat(Number(name[1]))} ${singleLine(withBreaks(contentOf(element, reader)))}${GAP}`;
+      return `${GAP}${"#".repeat(Number(name[1]))} ${lineOf(element, reader)}${GAP}`;
   }
 }
 
 /** What keeps an element's text apart from its neighbours'. */
 function borderOf(element: Element, reader: Reader): string {
-  const [name, display] = [nameOf(element), displayOf(element, reader)];
+  const name = nameOf(element);
+  const display = displayOf(element, reader);
   if (PARAGRAPH.test(name)) return GAP;
   if (BLOCK.test(name) || /^(block|flex|grid|table|list-item)/.test(display)) return LINE;
   const standsApart = /flex|grid/.test(displayOf(element.parentElement, reader)) || display.startsWith("inline-");
@@ -161,18 +175,30 @@ function textOf(node: Node, reader: Reader): string {
   return border + (isStruck ? struckOut(text) : text) + border;
 }
 
-/** Reads a page as a laptop shows it before any script runs. Nothing is fetched. */
-export function readWebPage(html: string, saved: SavedFiles = () => undefined): Reading {
-  // The parser does not close a head by itself, and takes only one element for the document.
-  const { document } = parseHTML(`<html>${html.replace(/<\/?head(\s[^<>]*)?>|<!doctype[^<>]*>/gi, "")}</html>`);
-  const leftOut = new Set<string>();
+function pageText(html: string, reader: Omit<Reader, "looks">): string {
+  const document = reader.parse(html);
   const sheets = [...document.querySelectorAll("style, link[rel~=stylesheet i]")].map((sheet) => {
     if (sheet.closest("noscript, template") || !appliesOnScreen(sheet.getAttribute("media") ?? "")) return "";
-    return (nameOf(sheet) === "style" ? sheet.textContent : saved(sheet.getAttribute("href") ?? "")) ?? "";
+    return (nameOf(sheet) === "style" ? sheet.textContent : reader.saved(sheet.getAttribute("href") ?? "")) ?? "";
   });
   const looks = looksOf(document, sheets);
   // A page may hide all of itself until its scripts have run.
   for (const whole of document.querySelectorAll("html, body")) looks.delete(whole);
-  const text = withBreaks(contentOf(document.documentElement, { looks, saved, leftOut }));
-  return { text: text.replaceAll(INDENT, " "), leftOut };
+  return withBreaks(contentOf(document.documentElement, { ...reader, looks })).replaceAll(INDENT, " ");
+}
+
+/** Reads a page as a laptop shows it before any script runs. Nothing is fetched. */
+export function readWebPage(name: string, page: string, saved: SavedFiles = () => undefined): Reading {
+  let elements = 0;
+  const parse = (html: string): Document => {
+    for (const _ of html.matchAll(OPENING_TAG)) {
+      elements += 1;
+      if (elements > MAX_ELEMENTS)
+        throw invalidInput(`${name} has more than ${MAX_ELEMENTS} HTML elements. Save only the part that matters.`);
+    }
+    // The parser does not close a head by itself, and takes only one element for the document.
+    return parseHTML(`<html>${html.replace(/<\/?head(\s[^<>]*)?>|<!doctype[^<>]*>/gi, "")}</html>`).document;
+  };
+  const leftOut = new Set<string>();
+  return { text: pageText(page, { saved, parse, leftOut }), leftOut };
 }
