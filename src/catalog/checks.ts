@@ -7,7 +7,7 @@ import { loadDocument } from "../store/documents.ts";
 import type { Project } from "../store/project.ts";
 import { count } from "../text/words.ts";
 import { findAgent, findPreset, listCatalog } from "./find.ts";
-import type { CatalogEntry, CatalogName } from "./search-paths.ts";
+import { type CatalogEntry, type CatalogName, tryLoad } from "./search-paths.ts";
 
 export interface DoctorCheck {
   area: "config" | CatalogName | "backend";
@@ -16,15 +16,6 @@ export interface DoctorCheck {
   state: "ok" | "warn" | "fail" | "off";
   detail: string;
   fix?: string;
-}
-
-/** What `load` gives, or the message of whatever it throws. */
-export function caught<T>(load: () => T): { value?: T; problem?: string } {
-  try {
-    return { value: load() };
-  } catch (error) {
-    return { problem: describeFailure(error).error.message };
-  }
 }
 
 type CheckDefinition = (definition: Source) => unknown;
@@ -63,7 +54,7 @@ export function configuredAgents(project: Project, { agents, preset }: Config): 
 export async function checkConfig(project: Project, config: Config): Promise<DoctorCheck[]> {
   const docs = await Promise.allSettled((config.docs ?? []).map((doc) => loadDocument(project, doc)));
   const problems = [
-    caught(() => configuredAgents(project, config)).problem,
+    tryLoad(() => configuredAgents(project, config)).problem,
     ...docs.map((doc) => (doc.status === "rejected" ? describeFailure(doc.reason).error.message : undefined)),
   ].filter((problem) => problem !== undefined);
   if (problems.length === 0) return [{ area: "config", name: "config", state: "ok", detail: "no problem found" }];

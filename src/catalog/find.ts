@@ -9,8 +9,15 @@ import { invalidInput, MIB, type Source } from "../spec/source.ts";
 import { loadFile } from "../store/files.ts";
 import { type Project, partsInProject } from "../store/project.ts";
 import { either, quoted, some, suggestion } from "../text/words.ts";
-import type { CatalogEntry, CatalogName } from "./search-paths.ts";
-import { entriesOf, loadEntry, searchPaths, studyFile, tryLoad } from "./search-paths.ts";
+import {
+  type CatalogEntry,
+  type CatalogName,
+  entriesOf,
+  loadEntry,
+  searchPaths,
+  studyFile,
+  tryLoad,
+} from "./search-paths.ts";
 
 type FoundPreset =
   | { kind: "council"; preset: Preset }

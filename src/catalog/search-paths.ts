@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { MootError, messageOf } from "../error.ts";
+import { describeFailure } from "../failure.ts";
 import { agentParts } from "../spec/agent.ts";
 import { readData } from "../spec/document.ts";
 import { MIB, type Source } from "../spec/source.ts";
@@ -63,13 +63,12 @@ function walk(project: Project, searchPath: SearchPath, place: string, seen = ne
 export const loadEntry = (entry: Pick<CatalogEntry, "path" | "label">): Source =>
   loadFile(entry.path, entry.label, MIB);
 
-/** What a file gives, or what is wrong with it. */
+/** What `load` gives, or the message of whatever it throws. */
 export function tryLoad<T>(load: () => T): { value?: T; problem?: string } {
   try {
     return { value: load() };
   } catch (error) {
-    if (error instanceof MootError || "syscall" in Object(error)) return { problem: messageOf(error) };
-    throw error;
+    return { problem: describeFailure(error).error.message };
   }
 }
 

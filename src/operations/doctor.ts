@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { Readiness } from "../backends/contract.ts";
 import { BACKENDS, probeBackend } from "../backends/open.ts";
-import { caught, checkCatalog, checkConfig, configuredAgents, type DoctorCheck } from "../catalog/checks.ts";
+import { checkCatalog, checkConfig, configuredAgents, type DoctorCheck } from "../catalog/checks.ts";
 import { loadConfig } from "../catalog/config.ts";
+import { tryLoad } from "../catalog/search-paths.ts";
 import { parseDefinition } from "../kinds/poll/definition.ts";
 import { findProgram } from "../process/find.ts";
 import { type Block, heading, list, paragraph, table } from "../render/doc.ts";
@@ -27,7 +28,7 @@ type Probed = Readiness & { name: string };
 /** The backends that the flags, the config or its council's agents name. */
 function namedBackends(runOptions: RunOptions, config: Config, context: Context): string[] {
   const chosen = choicesOf(runOptions).flatMap(({ name }) => name ?? []);
-  const agents = caught(() => configuredAgents(context, config)).value ?? [];
+  const agents = tryLoad(() => configuredAgents(context, config)).value ?? [];
   const pinned = agents.flatMap(({ harness, backend }) => harness ?? (chosen.length ? [] : (backend ?? [])));
   return [...chosen, ...pinned];
 }
@@ -44,7 +45,7 @@ function likelyBackends({ user }: Config, { env, dir }: Context): string[] {
 
 async function probe(name: string, runOptions: RunOptions, { user }: Config, context: Context): Promise<Probed> {
   const model = choicesOf(runOptions).find((choice) => choice.name === name)?.model;
-  const { value: target, problem = "" } = caught(() => targetOf(name, model, {}, user));
+  const { value: target, problem = "" } = tryLoad(() => targetOf(name, model, {}, user));
   return { name, ...(target ? await probeBackend(target, backendEnv(context)) : { ready: false, detail: problem }) };
 }
 
@@ -95,7 +96,7 @@ export const doctor = operation({
     }),
   }),
   async run(flags, context): Promise<DoctorResult> {
-    const { value: config = mergeConfig([], {}), problem } = caught(() => loadConfig(context));
+    const { value: config = mergeConfig([], {}), problem } = tryLoad(() => loadConfig(context));
     const runOptions = newRunOptions(flags, config);
     const named = namedBackends(runOptions, config, context);
     const names = new Set([...named, ...likelyBackends(config, context)]);

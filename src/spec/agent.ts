@@ -1,6 +1,5 @@
 import * as z from "zod";
-import type { Card } from "./card.ts";
-import { matching } from "./card.ts";
+import { type Card, matching } from "./card.ts";
 import { readData, refuseIn } from "./document.ts";
 import { check } from "./problems.ts";
 import { invalidInput, type Source } from "./source.ts";

@@ -10,6 +10,10 @@ const FOREIGN_CHARACTERS: [RegExp, string][] = [
   [/\s/, CAUSES.space],
 ];
 
+/** An object as JSON gives it: no list, and no instance of a class. */
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
+
 /** Just past the quote that closes the string opened at `start`. */
 function stringEnd(text: string, start: number): number {
   let at = start + 1;
@@ -36,7 +40,8 @@ export function findSyntaxProblem(text: string): (SyntaxProblem & { repeatedKey?
       marks.lastIndex = stringEnd(text, at);
       literal = text.slice(at, marks.lastIndex);
     } else if (mark === ":") {
-      const [keys, key] = [open.at(-1), keyOf(literal)];
+      const keys = open.at(-1);
+      const key = keyOf(literal);
       if (literal && keys?.has(key)) return { at, cause: CAUSES.repeated(key), repeatedKey: key };
       keys?.add(key);
       literal = "";

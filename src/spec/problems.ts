@@ -17,6 +17,7 @@ const TYPE_NAMES: Record<string, string> = {
 
 function outOfRange(issue: Issue, word: string, limit: unknown): string {
   const { input } = issue;
+  if (input === "" && issue.code === "too_small") return "must not be empty";
   if (typeof input === "string") return `must have ${word} ${limit} characters, not ${input.length}`;
   if (Array.isArray(input)) return `must have ${word} ${limit} entries, not ${input.length}`;
   return `must be ${word} ${limit}, not ${quoted(input)}`;

@@ -1,6 +1,7 @@
 import { messageOf } from "../error.ts";
 import { quoted } from "../text/words.ts";
-import { type Flag, flagFor, type OptionSchemas } from "./option.ts";
+import { isRecord } from "./json.ts";
+import { flagFor, type OptionSchemas } from "./option.ts";
 import { invalidInput, type MemoryFile, type NamedText } from "./source.ts";
 
 // A program may give a value where a command names a file. Each value becomes a file in memory, and a placeholder
@@ -9,9 +10,6 @@ import { invalidInput, type MemoryFile, type NamedText } from "./source.ts";
 type Files = Map<string, MemoryFile>;
 
 const EXTENSION = /\.\w{1,8}$/;
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
 
 function isText(value: unknown): value is NamedText {
   if (!isRecord(value)) return false;
@@ -69,11 +67,7 @@ function addNamedTexts(files: Files, key: string, byName: unknown): unknown {
   });
 }
 
-const ADDERS: Record<NonNullable<Flag["takes"]>, typeof addData> = {
-  data: addData,
-  texts: addTexts,
-  namedTexts: addNamedTexts,
-};
+const ADDERS = { data: addData, texts: addTexts, namedTexts: addNamedTexts };
 
 /** An input with placeholders in place of its values, and the files that they stand for. */
 export function valuesAsFiles(options: OptionSchemas, given: unknown): { input: unknown; files: Files } {

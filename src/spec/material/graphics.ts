@@ -1,14 +1,9 @@
 import { format } from "numfmt";
 import type { Part } from "../office/parts.ts";
-import { child, findAll, type Xml } from "../office/xml.ts";
+import { child, findAll, textIn, type Xml } from "../office/xml.ts";
 import { picture, singleLine, table } from "./reading.ts";
 
-const textOf = (paragraph: Xml): string =>
-  findAll(paragraph, "t")
-    .map(({ text }) => text)
-    .join("");
-
-const linesIn = (element: Xml | undefined): string[] => findAll(element, "p").map(textOf).filter(Boolean);
+const linesIn = (element: Xml | undefined): string[] => findAll(element, "p").map(textIn).filter(Boolean);
 
 /** The values that a chart has saved for the names, the categories or the numbers of a series, by their positions. */
 function pointsOf(source: Xml | undefined): Map<number, string> {

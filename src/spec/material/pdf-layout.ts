@@ -43,7 +43,8 @@ function lineText(unsorted: Piece[], margin: number): string {
   const hasColumns = gaps.some((gap) => gap > COLUMN_GAP);
   let text = "";
   for (const [i, piece] of line.entries()) {
-    const [before = piece, gap = 0] = [line[i - 1], gaps[i]];
+    const before = line[i - 1] ?? piece;
+    const gap = gaps[i] ?? 0;
     const column = Math.min(Math.round((piece.x - margin) / CHARACTER_POINTS), MAX_COLUMN);
     const isRaised = piece.size < before.size * 0.9 && piece.y < before.y - before.size * 0.2;
     if (gap > COLUMN_GAP) text = `${text}  `.padEnd(column);
@@ -105,7 +106,8 @@ export function piecesText(pieces: Piece[]): string {
   const margin = pieces.reduce((least, { x }) => Math.min(least, x), Infinity);
   const lines = inOrder(linesOf(pieces));
   const texts = lines.map((line, i) => {
-    const [first, above = first] = [line[0], lines[i - 1]?.[0]] as [Piece, Piece?];
+    const first = line[0] as Piece;
+    const above = lines[i - 1]?.[0] ?? first;
     const opensParagraph = first.y < above.y || first.y - above.y > PARAGRAPH_GAP * first.size;
     return (opensParagraph ? "\n" : "") + lineText(line, margin);
   });

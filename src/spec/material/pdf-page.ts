@@ -1,4 +1,5 @@
 import type { getDocumentProxy } from "unpdf";
+import { groupBy } from "../../analysis/describe.ts";
 import { type Piece, piecesText } from "./pdf-layout.ts";
 import { paragraphs, picture, singleLine, table } from "./reading.ts";
 
@@ -33,14 +34,8 @@ async function printedPieces(page: PdfPage): Promise<MarkedPiece[]> {
       else marks.push(item.id ?? marks.at(-1));
     } else if (item.str.trim()) {
       const [x, y] = view.convertToViewportPoint(item.transform[4], item.transform[5]);
-      pieces.push({
-        text: plainLetters(item.str),
-        x,
-        y,
-        width: item.width,
-        size: item.height || 1,
-        mark: marks.at(-1),
-      });
+      const text = plainLetters(item.str);
+      pieces.push({ text, x, y, width: item.width, size: item.height || 1, mark: marks.at(-1) });
     }
   }
   return pieces;
@@ -63,11 +58,7 @@ async function typedPieces(page: PdfPage, leftOut: Set<string>): Promise<Piece[]
 
 /** Follows the tags, which know the reading order and the cells of tables. Pieces without one come before or after. */
 function taggedText(root: Tag, pieces: MarkedPiece[], leftOut: Set<string>): string {
-  const unread = new Map<string | undefined, Piece[]>();
-  for (const piece of pieces) {
-    if (!unread.has(piece.mark)) unread.set(piece.mark, []);
-    unread.get(piece.mark)?.push(piece);
-  }
+  const unread = groupBy(pieces, ({ mark }) => mark ?? "");
   const partsOf = (tag: Tag): (Piece | string)[] => {
     if (tag.id) return unread.get(tag.id)?.splice(0) ?? [];
     if (tag.role === "Table") return [table(rowsOf(tag).map(cellsOf))];

@@ -1,5 +1,5 @@
 import type { Part } from "../office/parts.ts";
-import { child, findAll, isTrue, type Xml } from "../office/xml.ts";
+import { child, findAll, isTrue, textIn, type Xml } from "../office/xml.ts";
 import { graphicText } from "./graphics.ts";
 import { numeral } from "./numbering.ts";
 import { paragraphs, type Reading, raised, struckOut, table } from "./reading.ts";
@@ -20,7 +20,7 @@ const placeholderOf = (shape: Xml) => child(shape.children[0], "nvPr", "ph")?.at
 
 function runText(run: Xml): string {
   if (run.name === "br") return "\n";
-  const text = findAll(run, "t").reduce((all, piece) => all + piece.text, "");
+  const text = textIn(run);
   const { strike = "noStrike", baseline = "" } = child(run, "rPr")?.attributes ?? {};
   if (strike !== "noStrike") return struckOut(text);
   return Number.parseFloat(baseline) > 0 ? raised(text) : text;

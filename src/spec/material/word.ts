@@ -95,6 +95,12 @@ function symbolText({ attributes: { font, char = "" } }: Xml, reader: Reader): s
   return known ?? `${leaveOut("symbols", reader)}[Symbol]`;
 }
 
+function equationText(equation: Xml, reader: Reader): string {
+  leaveOut("the layout of equations", reader);
+  const pieces = findAll(equation, "t").map(({ text }) => text);
+  return `[Equation: ${pieces.join(" ")}]`;
+}
+
 function textOf(element: Xml, reader: Reader): string {
   const { name, attributes } = element;
   if (Object.hasOwn(CHARACTERS, name)) return CHARACTERS[name] as string;
@@ -123,8 +129,7 @@ function textOf(element: Xml, reader: Reader): string {
     case "rt":
       return `(${contentOf(element, reader)})`;
     case "oMath":
-      leaveOut("the layout of equations", reader);
-      return `[Equation: ${element.children.flatMap((inner) => findAll(inner, "t").map(({ text }) => text)).join(" ")}]`;
+      return equationText(element, reader);
     case "del":
     case "moveFrom":
       return leaveOut("tracked deletions", reader);

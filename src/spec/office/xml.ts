@@ -44,4 +44,7 @@ export const setting = (element: Xml | undefined, ...path: string[]): string | u
 export const findAll = (element: Xml | undefined, name: string): Xml[] =>
   element?.children.flatMap((found) => (found.name === name ? [found] : findAll(found, name))) ?? [];
 
+/** Office keeps text in `t` elements. */
+export const textIn = (element: Xml): string => findAll(element, "t").reduce((all, { text }) => all + text, "");
+
 export const isTrue = (value: string | undefined): boolean => /^(1|true|on)$/.test(value ?? "");

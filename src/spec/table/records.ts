@@ -1,5 +1,5 @@
 import { either, quoted } from "../../text/words.ts";
-import { readJson } from "../json.ts";
+import { isRecord, readJson } from "../json.ts";
 import { invalidInput, type Source } from "../source.ts";
 import { type Grid, isFilled, leftOut, refuseOversize, tidy } from "./grid.ts";
 
@@ -11,9 +11,6 @@ interface NumberedValue {
 const SHAPE = 'Write a list of objects, such as [{"age": 31}, {"age": 45}], or one object on each line';
 const TEXT_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[-+.\deE]+/g;
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** A whole number of 16 digits or more, such as an id, would be rounded, so it is read as text. */
 function readExactly(source: Source): unknown {
   const value = readJson(source);
@@ -24,8 +21,8 @@ function readExactly(source: Source): unknown {
 /** The file's list, which may be the one list of objects in an object, as in {"people": […]}. */
 function readList(source: Source): NumberedValue[] {
   const data = readExactly(source);
-  const holdsRows = (value: unknown): boolean => Array.isArray(value) && (value === data || value.some(isObject));
-  const lists = Object.entries(isObject(data) ? data : { data }).filter(([, value]) => holdsRows(value));
+  const holdsRows = (value: unknown): boolean => Array.isArray(value) && (value === data || value.some(isRecord));
+  const lists = Object.entries(isRecord(data) ? data : { data }).filter(([, value]) => holdsRows(value));
   if (lists.length > 1) {
     const names = lists.map(([key]) => quoted(key));
     throw invalidInput(`${source.name} has several lists: ${either(names, "and")}. Keep one.`);
@@ -52,7 +49,7 @@ function cellOf(value: unknown): string {
 /** A nested key is a column of its own: `address.city`. */
 function cellsOf(record: Record<string, unknown>, prefix = ""): [column: string, cell: string][] {
   return Object.entries(record).flatMap(([key, value]): [string, string][] =>
-    isObject(value) ? cellsOf(value, `${prefix}${key}.`) : [[tidy(prefix + key), cellOf(value)]],
+    isRecord(value) ? cellsOf(value, `${prefix}${key}.`) : [[tidy(prefix + key), cellOf(value)]],
   );
 }
 
@@ -66,7 +63,7 @@ export function readRecords(source: Source, { isWhole = false } = {}): Grid {
   const positions = new Map<string, number>();
   const rows = entries.map(({ number, value: written }) => {
     const value = isWhole && typeof written === "string" ? { text: written } : written;
-    if (!isObject(value)) throw invalidInput(`${name}: row ${number} is ${quoted(value)}, not an object. ${SHAPE}.`);
+    if (!isRecord(value)) throw invalidInput(`${name}: row ${number} is ${quoted(value)}, not an object. ${SHAPE}.`);
     const cells: string[] = [];
     for (const [column, cell] of cellsOf(value)) {
       if (!positions.has(column)) positions.set(column, positions.size);

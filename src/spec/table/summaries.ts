@@ -1,4 +1,4 @@
-import { sum } from "../../analysis/describe.ts";
+import { mean, sum, summary, variance } from "../../analysis/describe.ts";
 import type { Row } from "./grid.ts";
 
 /** How far from the end a block of totals may start. */
@@ -47,7 +47,7 @@ type Match = "none" | "weak" | "strong";
 function matchSumOrMean(cell: string, numbers: readonly number[]): Match {
   const total = sum(numbers);
   const isSum = shows(cell, total);
-  const isMean = shows(cell, total / numbers.length);
+  const isMean = shows(cell, mean(numbers));
   // The third of the running numbers 1, 2, 3 is no sum.
   if (isSum && numbers.every((number) => Math.abs(total - number) > 1)) return "strong";
   if (isMean && isFractionAmongWholes(cell, numbers)) return "strong";
@@ -63,11 +63,9 @@ function matchStatistic(label: string, cell: string, numbers: readonly number[])
 }
 
 function statisticOf(label: string, numbers: readonly number[]): number {
-  if (/^min/i.test(label)) return numbers.reduce((a, b) => Math.min(a, b), Infinity);
-  if (/^max/i.test(label)) return numbers.reduce((a, b) => Math.max(a, b), -Infinity);
-  if (/^n/i.test(label)) return numbers.length;
-  const mean = sum(numbers) / numbers.length;
-  return Math.sqrt(sum(numbers.map((number) => (number - mean) ** 2)) / (numbers.length - 1));
+  if (/^min/i.test(label)) return summary(numbers).min ?? Number.NaN;
+  if (/^max/i.test(label)) return summary(numbers).max ?? Number.NaN;
+  return /^n/i.test(label) ? numbers.length : Math.sqrt(variance(numbers));
 }
 
 /** A label such as "Max", with figures that bear it out. */

@@ -29,11 +29,13 @@ function patternsOf(styles: Xml | undefined): (string | undefined)[] {
 
 /** The cells that hold a number and have a style. One without an address follows the one before it. */
 function* styledNumbers(sheet: string): Generator<{ row: number; column: number; style: number }> {
-  let [row, column] = [0, 0];
+  let row = 0;
+  let column = 0;
   for (const [, tag, attributes = ""] of sheet.matchAll(TAG)) {
     const [, letters, digits] = /\sr=["']([A-Z]*)(\d+)/.exec(attributes) ?? [];
     if (tag === "row") {
-      [row, column] = [digits ? Number(digits) : row + 1, 0];
+      row = digits ? Number(digits) : row + 1;
+      column = 0;
       continue;
     }
     column = letters ? columnNumber(letters) : column + 1;
@@ -52,7 +54,8 @@ export function applyFormats(archive: Archive, sheets: Workbook["sheets"]): void
     const byNumber = new Map(rows.map((row) => [row.number, row]));
     const xml = archive.get(workbook.pathOf(attributes["r:id"]) ?? "")?.toString("latin1") ?? "";
     for (const { row: number, column, style } of styledNumbers(xml)) {
-      const [row, pattern] = [byNumber.get(number), patterns[style]];
+      const row = byNumber.get(number);
+      const pattern = patterns[style];
       const value = Number(row?.cells[column - 1] || Number.NaN);
       if (!row || !pattern || Number.isNaN(value)) continue;
       row.unformatted ??= [...row.cells];
