@@ -36,7 +36,7 @@ function ItemView({ run, item }: { run: string; item: ItemRow }) {
         </a>
       </div>
       <div class="beside">
-        <dl class="said">
+        <dl class="item-text">
           {cells.map(({ column, text }) => (
             <div key={column}>
               <dt class={cells.length > 1 ? "" : "unseen"}>{capitalized(spokenName(column))}</dt>
