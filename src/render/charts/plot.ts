@@ -63,7 +63,9 @@ export const TICK_FORMATS: Record<Ticks, (value: number) => string> = {
 export function drawFigure({ caption, legend }: Caption, options: (width: number) => PlotOptions): Html {
   const keys = legend?.map((name, i) => html`<li class="${shade(i)}">${line(name)}</li>`);
   const drawings = Object.entries(WIDTHS).map(([size, width]) => draw(options(width), size, width));
+  // An image may hold no links.
+  const role = drawings.some(({ markup }) => markup.includes("<a ")) ? "group" : "img";
   return html`<figure>${keys && html`<ul class="legend">${keys}</ul>`}
-<div role="img" aria-label="A chart of the table that follows.">${drawings}</div>
+<div role="${role}" aria-label="A chart of the table that follows.">${drawings}</div>
 <figcaption>${line(caption)}</figcaption></figure>`;
 }

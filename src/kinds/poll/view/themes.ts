@@ -42,7 +42,9 @@ export const REASON_HEADS: Record<NonNullable<OpenFigures["reasonsOf"]>, ColumnH
 
 /** A field's question. The reasons that Moot itself asks for go by their headings. */
 export function fieldAsk(definition: Definition, field: string): string {
-  const reasons = definition.method === "shares" ? openFields(definition, []) : [];
+  const { questions, method } = definition;
+  if (method !== "shares" && questions?.every(({ id }) => id !== field)) return "Their main reason";
+  const reasons = method === "shares" ? openFields(definition, []) : [];
   const side = reasons.find(({ id }) => id === field)?.reasonsOf;
   return side ? REASON_HEADS[side].title : capitalized(askOf(definition, field));
 }
