@@ -41,6 +41,21 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
   return groups;
 }
 
+/** Runs of neighbours that stay within a size. One that is too large by itself stands alone. */
+export function packed<T>(items: readonly T[], sizeOf: (item: T) => number, most: number): T[][] {
+  const runs: T[][] = [];
+  let size = Infinity;
+  for (const item of items) {
+    if (size + sizeOf(item) > most) {
+      runs.push([]);
+      size = 0;
+    }
+    runs.at(-1)?.push(item);
+    size += sizeOf(item);
+  }
+  return runs;
+}
+
 export interface NumberSummary {
   count: number;
   median: number | null;

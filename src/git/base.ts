@@ -1,5 +1,5 @@
-import { MootError } from "../error.ts";
-import { type GitCall, git, tryGit } from "../process/git.ts";
+import { type GitCall, git, gitLine, gitSucceeds, tryGit, tryGitLine } from "../process/git.ts";
+import { invalidInput } from "../spec/source.ts";
 import { shellWord } from "../text/escape.ts";
 
 /** The command that brings a missing BASE, or the history down to it, into this clone. */
@@ -19,25 +19,24 @@ async function fetchCommand(call: GitCall, base: string, shallow: boolean): Prom
 export async function baseCommit(call: GitCall, base: string, named = `--diff ${base}`): Promise<string> {
   const found = await tryGit(["rev-parse", "--verify", "--quiet", "--end-of-options", `${base}^{commit}`], call);
   const commit = found.exitCode === 0 ? found.stdout.trim() : undefined;
-  if (commit && (await tryGit(["merge-base", commit, "HEAD"], call)).exitCode === 0) return commit;
-  const refuse = (message: string) => new MootError("invalid-input", `${named}: ${message}`);
+  if (commit && (await gitSucceeds(["merge-base", commit, "HEAD"], call))) return commit;
+  const refuse = (message: string) => invalidInput(`${named}: ${message}`);
   if (/not a git repository/.test(found.stderr))
     throw refuse(`${call.cwd} is not in a git repository. A council can read files with --doc.`);
   if (base.includes("..")) throw refuse("name only the base, such as origin/main. It is compared with HEAD.");
-  const shallow = (await git(["rev-parse", "--is-shallow-repository"], call)).trim() === "true";
+  const shallow = (await gitLine(["rev-parse", "--is-shallow-repository"], call)) === "true";
   const fetch = await fetchCommand(call, base, shallow);
   if (shallow) throw refuse(`this shallow clone lacks the history back to it. Run: ${fetch}`);
   if (commit) throw refuse("it shares no history with HEAD. Name the branch that this one started from.");
   throw refuse(`there is no such branch or commit here. Check the name, or run: ${fetch}`);
 }
 
-export const headCommit = async (call: GitCall): Promise<string> =>
-  (await git(["rev-parse", "--verify", "HEAD"], call)).trim();
+export const headCommit = (call: GitCall): Promise<string> => gitLine(["rev-parse", "--verify", "HEAD"], call);
 
 /** The empty tree, where HEAD has no commit yet. */
 export async function emptyStart(call: GitCall): Promise<string | undefined> {
   if ((await tryGit(["rev-parse", "--verify", "--quiet", "HEAD"], call)).exitCode !== 1) return undefined;
-  return (await git(["hash-object", "-t", "tree", "--stdin"], { ...call, stdin: "" })).trim();
+  return gitLine(["hash-object", "-t", "tree", "--stdin"], { ...call, stdin: "" });
 }
 
 /** Whether a commit that this clone has shares nothing with HEAD but what the base has too. */
@@ -46,9 +45,9 @@ export async function isOtherWork(
   commit: string,
   sides: { baseCommit: string; headCommit: string },
 ): Promise<boolean> {
-  const shared = (await tryGit(["merge-base", "--end-of-options", commit, sides.headCommit], call)).stdout.trim();
+  const shared = await tryGitLine(["merge-base", "--end-of-options", commit, sides.headCommit], call);
   if (!shared) return false;
-  return (await tryGit(["merge-base", "--is-ancestor", shared, sides.baseCommit], call)).exitCode === 0;
+  return gitSucceeds(["merge-base", "--is-ancestor", shared, sides.baseCommit], call);
 }
 
 const USUAL_BASES = ["origin/main", "origin/master", "main", "master"];
@@ -57,18 +56,17 @@ const USUAL_BASES = ["origin/main", "origin/master", "main", "master"];
 export async function defaultBase(call: GitCall): Promise<string> {
   const remote = await tryGit(["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"], call);
   if (/not a git repository/.test(remote.stderr))
-    throw new MootError("invalid-input", `${call.cwd} is not in a git repository, so there is no change to review.`);
+    throw invalidInput(`${call.cwd} is not in a git repository, so there is no change to review.`);
   for (const name of [remote.stdout.trim(), ...USUAL_BASES].filter(Boolean))
-    if ((await tryGit(["rev-parse", "--verify", "--quiet", `${name}^{commit}`], call)).exitCode === 0) return name;
-  if (await emptyStart(call))
-    throw new MootError("invalid-input", "This branch has no commit yet. Add --staged or --worktree.");
+    if (await gitSucceeds(["rev-parse", "--verify", "--quiet", `${name}^{commit}`], call)) return name;
+  if (await emptyStart(call)) throw invalidInput("This branch has no commit yet. Add --staged or --worktree.");
   const advice = 'Name the branch that this one started from, as in "moot review develop".';
-  throw new MootError("invalid-input", `There is no main or master branch here. ${advice}`);
+  throw invalidInput(`There is no main or master branch here. ${advice}`);
 }
 
 /** Nothing where HEAD is detached. */
-export const currentBranch = async (call: GitCall): Promise<string | undefined> =>
-  (await tryGit(["symbolic-ref", "--quiet", "--short", "HEAD"], call)).stdout.trim() || undefined;
+export const currentBranch = (call: GitCall): Promise<string | undefined> =>
+  tryGitLine(["symbolic-ref", "--quiet", "--short", "HEAD"], call);
 
 /** The messages of the newest commits after `from`, oldest first. */
 export async function commitMessages(call: GitCall, from: string, to: string, most: number): Promise<string[]> {

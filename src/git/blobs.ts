@@ -16,13 +16,11 @@ export async function loadSizes(call: GitCall, ids: readonly string[]): Promise<
 export async function loadBlobs(
   call: GitCall,
   names: readonly string[],
-  followsLinks = false,
+  { followsLinks = false } = {},
 ): Promise<Map<string, Buffer>> {
   if (names.length === 0) return new Map();
-  const output = await gitBytes(["cat-file", "--buffer", "--batch", ...(followsLinks ? ["--follow-symlinks"] : [])], {
-    ...call,
-    stdin: linesOf(names),
-  });
+  const args = ["cat-file", "--buffer", "--batch", ...(followsLinks ? ["--follow-symlinks"] : [])];
+  const output = await gitBytes(args, { ...call, stdin: linesOf(names) });
   const blobs = new Map<string, Buffer>();
   let at = 0;
   for (const name of names) {

@@ -1,4 +1,4 @@
-import { type GitCall, git, gitBytes, tryGit } from "../process/git.ts";
+import { type GitCall, git, gitBytes, gitLine, gitSucceeds } from "../process/git.ts";
 import { escapeBytes } from "./text.ts";
 
 /** A file as one side of a change has it. */
@@ -23,6 +23,12 @@ export const pathOf = ({ before, after }: ChangedFile): string => (after ?? befo
 export const isExecutable = ({ mode }: Version): boolean => mode === "100755";
 export const isSubmodule = ({ mode }: Version): boolean => mode === "160000";
 
+/** `a/b/c` gives "", "a/" and "a/b/". */
+export function foldersAbove(file: string): string[] {
+  const slashes = [...file.matchAll(/\//g)];
+  return ["", ...slashes.map(({ index }) => file.slice(0, index + 1))];
+}
+
 const DIFF_TREE = ["diff-tree", "-r", "--ignore-submodules=none"];
 
 /** Runs a git command that ends each field of its output with a NUL. */
@@ -34,9 +40,8 @@ async function gitFields(args: readonly string[], call: GitCall): Promise<string
 const versionOf = (path: string, mode = "", id = ""): Version | undefined =>
   mode === "000000" ? undefined : { path, mode, id };
 
-const isPartialClone = async (call: GitCall): Promise<boolean> =>
-  (await tryGit(["config", "--get-regexp", "^(remote[.].*[.]promisor|extensions[.]partialclone)$"], call)).exitCode ===
-  0;
+const isPartialClone = (call: GitCall): Promise<boolean> =>
+  gitSucceeds(["config", "--get-regexp", "^(remote[.].*[.]promisor|extensions[.]partialclone)$"], call);
 
 /** Every changed file, with renames and copies paired. */
 export async function listChanges(call: GitCall, from: string, to: string): Promise<ChangedFile[]> {
@@ -66,7 +71,7 @@ export async function listUncommitted(
   pathspecs: readonly string[],
   onlyUnstaged = false,
 ): Promise<string[]> {
-  if ((await git(["rev-parse", "--is-inside-work-tree"], call)).trim() !== "true") return [];
+  if ((await gitLine(["rev-parse", "--is-inside-work-tree"], call)) !== "true") return [];
   const options = ["--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty"];
   const lines = await gitFields(["status", "--porcelain", "-z", ...options, "--", ...pathspecs], call);
   return lines.filter((line) => !onlyUnstaged || line[1] !== " ").map((line) => line.slice(3));

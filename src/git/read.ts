@@ -1,9 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import { MootError } from "../error.ts";
+import { packed } from "../analysis/describe.ts";
+import type { MootError } from "../error.ts";
 import type { GitCall } from "../process/git.ts";
 import type { Altered, LeftOut } from "../spec/change.ts";
 import { createMask, hasMask, type Mask } from "../spec/mask.ts";
-import { MIB } from "../spec/source.ts";
+import { invalidInput, MIB } from "../spec/source.ts";
 import { some } from "../text/words.ts";
 import { loadBlobs, loadSizes, loadStart } from "./blobs.ts";
 import { isExecutable, isSubmodule, listChanges, listPaths, pathOf, type Version, versionsOf } from "./list.ts";
@@ -59,22 +60,7 @@ function tooLarge(files: readonly Candidate[], sizeOf: SizeOf, limit: string): M
     .map(({ path, bytes }) => `${path}: ${bytes} bytes`);
   const problem = `The diff is too large (${some(largest, 5)}); the limit is ${limit}, and nothing is ever cut.`;
   const advice = "Leave files out with --exclude GLOB, or review one part at a time with -- PATH.";
-  return new MootError("invalid-input", `${problem} ${advice}`);
-}
-
-function inGroups(files: readonly Candidate[], sizeOf: SizeOf): Candidate[][] {
-  const groups: Candidate[][] = [];
-  let bytes = Infinity;
-  for (const file of files) {
-    const size = sizeOf(file.before) + sizeOf(file.after);
-    bytes += size;
-    if (bytes > GROUP_BYTES) {
-      groups.push([]);
-      bytes = size;
-    }
-    groups.at(-1)?.push(file);
-  }
-  return groups;
+  return invalidInput(`${problem} ${advice}`);
 }
 
 /** Judges a large file by its first bytes and its size, so that most such files are never read. */
@@ -182,7 +168,7 @@ export async function readChange(call: GitCall, request: ChangeRequest, mask = c
     for (const diff of added) diffs.push(diff);
   }
   // While one group is masked, git compares the one before and loads the next.
-  const groups = inGroups(files, sizeOf);
+  const groups = packed(files, ({ before, after }) => sizeOf(before) + sizeOf(after), GROUP_BYTES);
   let blobs = await load(groups[0]);
   let masked: MaskedFile[] = [];
   for (const [i, group] of groups.entries()) {

@@ -1,22 +1,20 @@
 import fs from "node:fs";
-import { tmpdir } from "node:os";
 import path from "node:path";
+import { withTemporaryFolder } from "../disk/temporary.ts";
 import { withoutVariables } from "../process/find.ts";
 import { type GitCall, git, gitFailure, tryGit } from "../process/git.ts";
 import { loadBlobs } from "./blobs.ts";
+import { foldersAbove } from "./list.ts";
 
 /** Runs `use` in an empty repository, where git has no setting or attribute of the system, the user or the project. */
-async function withScratch<T>(call: GitCall, use: (scratch: GitCall) => Promise<T>): Promise<T> {
-  const cwd = fs.mkdtempSync(path.join(tmpdir(), "moot-git-"));
-  const kept = withoutVariables(call.env, /^(GIT_|XDG_CONFIG_HOME$)/i);
-  const env = { ...kept, HOME: path.join(cwd, ".git"), GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
-  const scratch = { cwd, env, signal: call.signal };
-  try {
+function withScratch<T>(call: GitCall, use: (scratch: GitCall) => Promise<T>): Promise<T> {
+  return withTemporaryFolder("moot-git-", async (cwd) => {
+    const kept = withoutVariables(call.env, /^(GIT_|XDG_CONFIG_HOME$)/i);
+    const env = { ...kept, HOME: path.join(cwd, ".git"), GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
+    const scratch = { cwd, env, signal: call.signal };
     await git(["init", "--quiet", "--template="], scratch);
-    return await use(scratch);
-  } finally {
-    fs.rmSync(cwd, { recursive: true, force: true });
-  }
+    return use(scratch);
+  });
 }
 
 function write({ cwd }: GitCall, name: string, content: string | Buffer): void {
@@ -24,16 +22,12 @@ function write({ cwd }: GitCall, name: string, content: string | Buffer): void {
   fs.writeFileSync(path.join(cwd, name), content);
 }
 
-/** The `.gitattributes` files that can apply to a path. */
-const attributeFiles = (file: string): string[] =>
-  file.split("/").map((_, depth, parts) => [...parts.slice(0, depth), ".gitattributes"].join("/"));
-
 const isPlainPath = (file: string): boolean => !/[\n\\]|(^|\/)(\.{0,2}|\.git)(\/|$)/i.test(file);
 
 /** Those of the paths that this commit marks `linguist-generated`. */
 export async function generatedAt(call: GitCall, commit: string, paths: readonly string[]): Promise<Set<string>> {
   const plain = paths.filter(isPlainPath);
-  const names = [...new Set(plain.flatMap(attributeFiles))].map((file) => `${commit}:${file}`);
+  const names = [...new Set(plain.flatMap(foldersAbove))].map((folder) => `${commit}:${folder}.gitattributes`);
   const files = await loadBlobs(call, names);
   if (files.size === 0) return new Set();
   return withScratch(call, async (scratch) => {
@@ -67,10 +61,8 @@ export function diffTexts(call: GitCall, pairs: readonly TextPair[], maxBytes: n
     if (ran.end === "overflow") return undefined;
     if (ran.exitCode !== 0) throw gitFailure(diff, ran);
     const hunks = pairs.map(() => "");
-    for (const patch of ran.stdout
-      .slice(0, -1)
-      .split(/\n(?=diff --git )/)
-      .filter(Boolean)) {
+    const patches = ran.stdout.slice(0, -1).split(/\n(?=diff --git )/);
+    for (const patch of patches.filter(Boolean)) {
       const i = Number(/\d+/.exec(patch)?.[0]);
       hunks[i] = `${patch.slice(patch.indexOf("\n@@ ") + 1)}\n`;
     }

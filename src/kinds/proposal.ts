@@ -1,4 +1,5 @@
 import { type Draft, FORMAT, type Manifest, type Study } from "../engine/study.ts";
+import { MootError } from "../error.ts";
 import type { Context } from "../runner/context.ts";
 import type { Config } from "../spec/config.ts";
 import type { Project } from "../store/project.ts";
@@ -50,4 +51,13 @@ export async function seekApproval({ confirm }: Context, { manifest }: Study, fa
   if (manifest.approval !== "pending") return;
   const question = `This ${manifest.kind} needs ${manifest.calls} calls; the budget is ${manifest.budget}. Run it?`;
   if (await confirm?.([...facts, question].join("\n"))) manifest.approval = "user";
+}
+
+/** The same, for work by agents that is not stored until it is approved. `subject` is what the refusal calls it. */
+export async function requireApproval(context: Context, study: Study, facts: string[], subject: string): Promise<void> {
+  await seekApproval(context, study, facts);
+  const { approval, calls, budget } = study.manifest;
+  if (approval !== "pending") return;
+  const need = `${subject} needs ${calls} agents and the budget is ${budget}.`;
+  throw new MootError("needs-approval", `${need} If the user agrees, run the command again with --approved.`);
 }

@@ -4,18 +4,9 @@ import type { Context } from "../runner/context.ts";
 import type { Plan } from "../spec/nexus-plan.ts";
 import { pinScripts } from "./checks/commands.ts";
 import { escapingLinks } from "./checks/links.ts";
-import { askConsent, type Consent, requireConsent } from "./consent.ts";
+import { hasConsent, recordConsent } from "./consent.ts";
 import { hasNexus, loadNexus, type Nexus, saveNexus, withNexus } from "./store.ts";
 import { currentCommit } from "./workspace/repository.ts";
-
-export const consentOf = ({ confirm, onProgress }: Context, given?: boolean): Consent => ({
-  approved: given,
-  confirm,
-  notify: (text) => onProgress?.({ type: "note", text }),
-});
-
-/** For a plan that the person has just agreed to. */
-export const AGREED: Consent = { approved: true, notify: () => {} };
 
 /** Checks a plan against the project's files, and gives the content of its check scripts. */
 export function vetPlan({ dir }: Context, plan: Plan): Record<string, string> {
@@ -23,22 +14,26 @@ export function vetPlan({ dir }: Context, plan: Plan): Record<string, string> {
   return pinScripts(dir, plan);
 }
 
-/** Freezes a plan with its check scripts, once the user has agreed to its commands. */
-export async function createNexus(context: Context, id: string, plan: Plan, consent: Consent): Promise<Nexus> {
+/** Freezes a plan with its check scripts. `seekConsent` is given where the user has yet to agree to its commands. */
+export async function createNexus(
+  context: Context,
+  id: string,
+  plan: Plan,
+  seekConsent?: () => Promise<void>,
+): Promise<Nexus> {
   const scripts = vetPlan(context, plan);
   const earlier = hasNexus(context, id) ? loadNexus(context, id) : undefined;
-  const repeated = isDeepStrictEqual([earlier?.plan, earlier?.scripts], [plan, scripts]);
-  if (!repeated) {
-    // A fan-out has one Nexus run, under the same id. Its plan can be replaced until a task has started.
-    if (earlier && [...earlier.state.tasks.values()].some(({ startedAt }) => startedAt)) {
-      const advice = `Go on with that one (moot nexus inspect ${id}), or begin a new fan-out with "moot init".`;
-      throw new MootError("refused", `${id} has already begun, with another plan or other check scripts. ${advice}`);
-    }
-    await askConsent(plan, consent);
-    saveNexus(context, id, { plan, scripts, base: await currentCommit(context.dir, context.env) });
+  const isRepeat = earlier !== undefined && isDeepStrictEqual([earlier.plan, earlier.scripts], [plan, scripts]);
+  // A fan-out has one Nexus run, under the same id. Its plan can be replaced until a task has started.
+  const hasBegun = earlier !== undefined && [...earlier.state.tasks.values()].some(({ startedAt }) => startedAt);
+  if (hasBegun && !isRepeat) {
+    const advice = `Go on with that one (moot nexus inspect ${id}), or begin a new fan-out with "moot init".`;
+    throw new MootError("refused", `${id} has already begun, with another plan or other check scripts. ${advice}`);
   }
+  if (!isRepeat || !hasConsent(earlier)) await seekConsent?.();
+  if (!isRepeat) saveNexus(context, id, { plan, scripts, base: await currentCommit(context.dir, context.env) });
   return withNexus(context, id, async (nexus) => {
-    await requireConsent(nexus, repeated ? consent : AGREED);
+    recordConsent(nexus);
     return nexus;
   });
 }

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { MootError } from "../error.ts";
 import { parseSource } from "../spec/document.ts";
 import { type Plan, planSchema } from "../spec/nexus-plan.ts";
+import { invalidInput } from "../spec/source.ts";
 import { listFolder, loadFile, prettyJson, writeAtomic } from "../store/files.ts";
 import { type JournalRead, openJournal, readJournal } from "../store/journal.ts";
 import { lock, lockHolder } from "../store/lock.ts";
@@ -67,7 +68,7 @@ export function findNexus(project: Project, typed: string): string {
   if (ids.includes(typed)) return typed;
   const [id, ...others] = typed === "latest" ? ids.slice(-1) : ids.filter((name) => name.startsWith(typed));
   if (id && others.length === 0) return id;
-  if (id) throw new MootError("invalid-input", `${quoted(typed)} fits ${some([id, ...others])}. Type more of the id.`);
+  if (id) throw invalidInput(`${quoted(typed)} fits ${some([id, ...others])}. Type more of the id.`);
   const hint = suggestion(typed, ids) || (ids.length > 0 ? ` There are: ${some(ids.toReversed(), 5)}.` : "");
   const advice = 'To make one: moot nexus create --plan FILE. For a fan-out, "moot plan RUN" writes that file.';
   throw new MootError("not-found", `No Nexus run is ${quoted(typed)}.${hint} ${advice}`);

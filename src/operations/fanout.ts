@@ -7,27 +7,28 @@ import { type RunResult, viewRunResult } from "../kinds/drive.ts";
 import { draftForEach, isForOneFile } from "../kinds/fanout/each.ts";
 import { jobsByUnit, planOf, publishAll } from "../kinds/fanout/tasks.ts";
 import { withRun } from "../kinds/index.ts";
+import { commonOptions } from "../kinds/kind.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
-import { type Proposal, proposalOf, seekApproval } from "../kinds/proposal.ts";
+import { type Proposal, proposalOf, requireApproval } from "../kinds/proposal.ts";
 import { startRun } from "../kinds/start.ts";
 import { runChecks } from "../nexus/checks/examine.ts";
 import type { CheckFinding } from "../nexus/checks/finding.ts";
 import { checkUntouched } from "../nexus/checks/untouched.ts";
 import { checkNewBranch } from "../nexus/commit/branch.ts";
 import { askConsent } from "../nexus/consent.ts";
-import { AGREED, consentOf, createNexus, vetPlan } from "../nexus/create.ts";
+import { createNexus, vetPlan } from "../nexus/create.ts";
 import { nextCommand } from "../nexus/tasks/order.ts";
 import { renderTerminal } from "../render/text.ts";
 import { backendEnv, type Context } from "../runner/context.ts";
 import { type DriveFlags, driveFlags } from "../runner/flags.ts";
 import { sentence } from "../spec/card.ts";
 import type { Task } from "../spec/nexus-plan.ts";
-import { argument, argumentsOf, flag, option, pick, size, someText, toggle } from "../spec/option.ts";
+import { argument, argumentsOf, flag, option, pick, someText, toggle } from "../spec/option.ts";
 import { invalidInput } from "../spec/source.ts";
 import { writeBriefFiles } from "../store/answer-files.ts";
 import { inert } from "../text/escape.ts";
 import { paragraphs } from "../text/words.ts";
-import { init } from "./init.ts";
+import { asksForHost, viewFrozenOrDriven } from "./host-or-backend.ts";
 import type { CommitResult } from "./nexus-commit.ts";
 import { nexusCommit, viewCommits } from "./nexus-commit.ts";
 import { operation } from "./operation.ts";
@@ -38,7 +39,7 @@ const fanoutOptions = {
   check: option(z.array(someText).max(20), "<command>", "must pass after each task; {} stands for the task's file"),
   allowFailing: toggle("begin although a check fails, since each task's work is to make it pass"),
   branch: option(someText, "<name>", "once every task is done, commit the work on this new branch"),
-  wave: option(size, "<size>", "sub-agents or processes at once (default: 10)"),
+  wave: commonOptions().wave,
 };
 
 // These concern answers, and a fan-out's work is in files.
@@ -79,15 +80,10 @@ async function tryChecks(
 
 /** Freezes the run with its Nexus run and its briefs, so that a host can start the first task. */
 async function freezeForHost(proposal: Proposal, context: Context): Promise<InitResult> {
-  const { id, calls, budget } = proposal.study.manifest;
-  await seekApproval(context, proposal.study, proposal.notes);
-  if (proposal.study.manifest.approval === "pending") {
-    const need = `This fan-out needs ${calls} agents and the budget is ${budget}.`;
-    throw new MootError("needs-approval", `${need} If the user agrees, run the command again with --approved.`);
-  }
+  await requireApproval(context, proposal.study, proposal.notes, "This fan-out");
   const created = createRun(context, proposal);
-  const nexus = await createNexus(context, id, planOf(proposal.study as Poll), AGREED);
-  await withRun(context, id, (run) => {
+  const nexus = await createNexus(context, created.run, planOf(proposal.study as Poll));
+  await withRun(context, created.run, (run) => {
     writeBriefFiles(run, [...jobsByUnit(run).values()]);
     publishAll(run, nexus.state);
   });
@@ -102,42 +98,32 @@ export const fanout = operation({
   input: z.strictObject({ ...fanoutOptions, ...ownFlags }),
   async run(input, context): Promise<(RunResult & { commits?: CommitResult }) | InitResult> {
     const flags = pick(input, ownFlags) as DriveFlags;
-    const isForHost = flags.backend?.join() === HOST.backend;
-    if (isForHost && flags.dryRun) throw invalidInput("--dry-run prices a backend. With --backend host, leave it out.");
+    const isForHost = asksForHost(flags);
     const { branch } = input;
     if (isForHost && branch)
       throw invalidInput('With --backend host, leave out --branch, and end with "moot nexus commit".');
     if (branch) await checkNewBranch(branch, { cwd: context.dir, env: context.env });
     const asked = { ...pick(input, fanoutOptions), backend: isForHost ? HOST.backend : undefined };
-    const request = {
-      approved: flags.approved,
-      wave: input.wave,
-      words: argumentsOf(asked, fanoutOptions),
-      verb: "fanout",
-    };
+    const words = argumentsOf(asked, fanoutOptions);
+    const request = { approved: flags.approved, wave: input.wave, words, verb: "fanout" };
     const proposal = proposalOf(context, await draftForEach(input, context), loadConfig(context), request);
     const study = proposal.study as Poll;
     const plan = planOf(study);
     vetPlan(context, plan);
     if (flags.dryRun) return startRun(proposal, flags, context);
     // A person who typed the checks has agreed to them.
-    if (context.byModel) await askConsent(plan, consentOf(context));
+    if (context.byModel) await askConsent(plan, context);
     await tryChecks(study, context, { isForHost, allowFailing: input.allowFailing });
     if (isForHost) return freezeForHost(proposal, context);
     const agreed = { ...flags, checksAgreed: true };
     const result = await startRun(proposal, agreed, context);
     if (!branch || result.status !== "complete") return result;
     const commits = await nexusCommit({ run: result.run, branch }, context);
-    return {
-      ...result,
-      commits,
-      status: commits.status === "incomplete" ? commits.status : result.status,
-      next: commits.next,
-    };
+    const status = commits.status === "incomplete" ? commits.status : result.status;
+    return { ...result, commits, status, next: commits.next };
   },
   async view(result, context) {
-    if ("folder" in result && !("forecast" in result)) return init.view(result, context);
-    const commits = "commits" in result && result.commits && renderTerminal(viewCommits(result.commits));
-    return paragraphs(await viewRunResult(result as RunResult, context), commits);
+    if (!("commits" in result) || !result.commits) return viewFrozenOrDriven(result, context);
+    return paragraphs(await viewRunResult(result, context), renderTerminal(viewCommits(result.commits)));
   },
 });

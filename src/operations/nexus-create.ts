@@ -2,7 +2,8 @@ import * as z from "zod";
 import { refuseProblems } from "../error.ts";
 import { fanoutOf, publishAll } from "../kinds/fanout/tasks.ts";
 import { readRun, withRun } from "../kinds/index.ts";
-import { consentOf, createNexus } from "../nexus/create.ts";
+import { askConsent } from "../nexus/consent.ts";
+import { createNexus } from "../nexus/create.ts";
 import { describeNexus, type NexusResult, viewNexus } from "../nexus/result.ts";
 import { notice } from "../render/doc.ts";
 import type { Context } from "../runner/context.ts";
@@ -35,7 +36,7 @@ export const nexusCreate = operation({
     const plan = parsePlan(loadInput({ ...context, encoding: options.encoding }, options.plan));
     const now = new Date().toISOString();
     const id = plan.fanout ? fanoutId(context, plan.fanout, plan) : newRunId(context, plan.id, now);
-    const nexus = await createNexus(context, id, plan, consentOf(context, options.approved));
+    const nexus = await createNexus(context, id, plan, () => askConsent(plan, context, options.approved));
     if (plan.fanout) await withRun(context, id, (run) => publishAll(run, nexus.state));
     return { status: "created", ...describeNexus(nexus) };
   },

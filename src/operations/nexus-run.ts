@@ -1,12 +1,11 @@
 import fs from "node:fs";
 import { loadConfig } from "../catalog/config.ts";
 import { emptyState } from "../engine/state.ts";
-import { MootError } from "../error.ts";
 import { reportingDraft } from "../kinds/fanout/reporting.ts";
 import { fanoutOf } from "../kinds/fanout/tasks.ts";
 import { runPrograms } from "../kinds/fanout/work.ts";
 import { procedureOf, readRun } from "../kinds/index.ts";
-import { proposalOf, seekApproval } from "../kinds/proposal.ts";
+import { proposalOf, requireApproval } from "../kinds/proposal.ts";
 import { isComplete } from "../nexus/checks/combined.ts";
 import { describeNexus, type NexusResult, viewNexus } from "../nexus/result.ts";
 import { findNexus, hasNexus, loadNexus, nexusCreatedAt, nexusIds } from "../nexus/store.ts";
@@ -49,13 +48,8 @@ async function createRunForPlan(context: Context, id: string, flags: DriveFlags)
   const { study } = proposalOf(context, reportingDraft(loadNexus(context, id).plan), config, flags);
   const run = { study, procedure: procedureOf(study), state: emptyState() };
   if (flags.dryRun) return preview({ run, options: newRunOptions(flags, config), user: config.user, context });
-  const { manifest } = study;
-  await seekApproval(context, study, []);
-  if (manifest.approval === "pending") {
-    const need = `${id} needs ${manifest.calls} agents and the budget is ${manifest.budget}.`;
-    throw new MootError("needs-approval", `${need} If the user agrees, run the command again with --approved.`);
-  }
-  freeze(context, { ...study, manifest: { ...manifest, id } });
+  await requireApproval(context, study, [], id);
+  freeze(context, { ...study, manifest: { ...study.manifest, id } });
   return undefined;
 }
 

@@ -2,7 +2,6 @@ import * as z from "zod";
 import { answerOnFile, publishAll } from "../kinds/fanout/tasks.ts";
 import { readRun, withRun } from "../kinds/index.ts";
 import { requireConsent } from "../nexus/consent.ts";
-import { consentOf } from "../nexus/create.ts";
 import { warningsOf } from "../nexus/result.ts";
 import { allFinished, type CombinedFailure, OUTCOMES } from "../nexus/state.ts";
 import { findNexus, loadNexus, withNexus } from "../nexus/store.ts";
@@ -102,7 +101,7 @@ function takeCheckedStep(
 ): Promise<TaskResult> {
   const kept = input.keep.flatMap((typed) => [typed, partsInProject(context, typed)?.join("/") ?? typed]);
   return takeTaskStep(input, context, async (task) => {
-    await requireConsent(task.nexus, consentOf(context, input.approved));
+    await requireConsent(task.nexus, context, input.approved);
     await take(task, kept);
   });
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { HOST } from "../engine/events.ts";
 import { createRun, type InitResult } from "../kinds/define.ts";
-import { type RunResult, resultOf, viewRunResult } from "../kinds/drive.ts";
+import { type RunResult, resultOf } from "../kinds/drive.ts";
 import { withRun } from "../kinds/index.ts";
 import type { BaseSummary } from "../kinds/kind.ts";
 import { proposalOf, seekApproval } from "../kinds/proposal.ts";
@@ -10,8 +10,7 @@ import { reviewOptions } from "../kinds/review/options.ts";
 import { startRun } from "../kinds/start.ts";
 import { type DriveFlags, driveFlags } from "../runner/flags.ts";
 import { argumentsOf, pick } from "../spec/option.ts";
-import { invalidInput } from "../spec/source.ts";
-import { init } from "./init.ts";
+import { asksForHost, viewFrozenOrDriven } from "./host-or-backend.ts";
 import { operation } from "./operation.ts";
 
 // A review has a memory of its own in place of --reuse, and no open answers to sort.
@@ -25,16 +24,11 @@ export const review = operation({
   input: z.strictObject({ ...reviewOptions, ...ownFlags }),
   async run(input, context): Promise<(RunResult | InitResult) & BaseSummary> {
     const [asked, flags] = [pick(input, reviewOptions), pick(input, ownFlags) as DriveFlags];
-    const isForHost = flags.backend?.join() === HOST.backend;
-    if (isForHost && flags.dryRun) throw invalidInput("--dry-run prices a backend. With --backend host, leave it out.");
+    const isForHost = asksForHost(flags);
     const { draft, config } = await defineReview(asked, flags, context);
     const words = argumentsOf({ ...asked, backend: isForHost ? HOST.backend : undefined }, reviewOptions);
-    const proposal = proposalOf(context, draft, config, {
-      approved: flags.approved,
-      wave: input.wave,
-      words,
-      verb: "review",
-    });
+    const request = { approved: flags.approved, wave: input.wave, words, verb: "review" };
+    const proposal = proposalOf(context, draft, config, request);
     // With nothing to ask, no backend is needed.
     if (draft.setup.calls === 0 && !flags.dryRun)
       return withRun(context, createRun(context, proposal).run, (run) => resultOf(run, context));
@@ -44,8 +38,5 @@ export const review = operation({
   },
   // A host has read nothing yet, so its gate has not passed.
   exitCode: ({ status, gate }) => (status === "created" && gate ? 1 : undefined),
-  view: (result, context) =>
-    "folder" in result && !("forecast" in result)
-      ? init.view(result, context)
-      : viewRunResult(result as RunResult, context),
+  view: (result, context) => viewFrozenOrDriven(result, context),
 });

@@ -37,3 +37,16 @@ export async function gitBytes(args: readonly string[], call: GitCall): Promise<
 
 export const git = async (args: readonly string[], call: GitCall): Promise<string> =>
   (await gitBytes(args, call)).toString();
+
+/** The same, for a short answer such as an object's id. */
+export const gitLine = async (args: readonly string[], call: GitCall): Promise<string> =>
+  (await git(args, call)).trim();
+
+/** A short answer, or nothing if git fails. */
+export async function tryGitLine(args: readonly string[], call: GitCall): Promise<string | undefined> {
+  const { exitCode, stdout } = await tryGit(args, call);
+  return exitCode === 0 ? stdout.trim() : undefined;
+}
+
+export const gitSucceeds = async (args: readonly string[], call: GitCall): Promise<boolean> =>
+  (await tryGit(args, call)).exitCode === 0;

@@ -1,17 +1,17 @@
 import fs from "node:fs";
-import { tmpdir } from "node:os";
 import path from "node:path";
-import { loadConfig } from "../../catalog/config.ts";
 import { promptFiles } from "../../catalog/find.ts";
 import { CATALOG_FOLDERS } from "../../catalog/search-paths.ts";
+import { withTemporaryFolder } from "../../disk/temporary.ts";
 import { MootError } from "../../error.ts";
 import { baseCommit, emptyStart, headCommit } from "../../git/base.ts";
+import { loadBlobs } from "../../git/blobs.ts";
 import { listUncommitted } from "../../git/list.ts";
 import type { ChangeRequest, ShownFile } from "../../git/read.ts";
-import { type GitCall, git, tryGit } from "../../process/git.ts";
+import { type GitCall, git, gitLine } from "../../process/git.ts";
 import type { Context } from "../../runner/context.ts";
-import type { Config } from "../../spec/config.ts";
 import type { Mask } from "../../spec/mask.ts";
+import { invalidInput } from "../../spec/source.ts";
 import { type Project, partsInProject } from "../../store/project.ts";
 import { some } from "../../text/words.ts";
 import { describeLeftOut, type ReviewedChange } from "./change.ts";
@@ -32,38 +32,27 @@ export async function copyFromBase(context: Context, base: string, into: Project
   const files = listing.split("\0").filter((file) => file && !file.includes("\n") && partsInProject(into, file));
   if (files.length === 0) return;
   const prefix = (await git(["rev-parse", "--show-prefix"], call)).replace(/\n$/, "");
-  const stdin = files.map((file) => `${base}:${prefix}${file}\n`).join("");
-  let rest = (await tryGit(["cat-file", "--batch", "--follow-symlinks"], { ...call, stdin })).stdoutBytes;
+  const nameOf = (file: string): string => `${base}:${prefix}${file}`;
+  const blobs = await loadBlobs(call, files.map(nameOf), { followsLinks: true });
   for (const file of files) {
-    const start = rest.indexOf("\n") + 1;
-    const [, kind, size] = /(\w+) (\d+)\n$/.exec(rest.toString("utf8", 0, start)) ?? [];
-    if (kind !== "blob") {
-      const advice = "Commit it there as a regular file.";
-      throw new MootError("invalid-input", `${file} cannot be read from the base. ${advice}`);
-    }
+    const bytes = blobs.get(nameOf(file));
+    if (!bytes) throw invalidInput(`${file} cannot be read from the base. Commit it there as a regular file.`);
     fs.mkdirSync(path.dirname(path.join(into.dir, file)), { recursive: true });
-    fs.writeFileSync(path.join(into.dir, file), rest.subarray(start, start + Number(size)));
-    rest = rest.subarray(start + Number(size) + 1);
+    fs.writeFileSync(path.join(into.dir, file), bytes);
   }
 }
 
 /** Makes a temporary project with a commit's config, agents and presets, so that a change cannot rewrite its reviewers. */
-export async function withCommit<T>(
-  context: Context,
-  commit: string,
-  use: (atBase: Project) => Promise<T>,
-): Promise<T> {
-  const atBase = { dir: fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), "moot-base-"))), home: context.home };
+export function withCommit<T>(context: Context, commit: string, use: (atBase: Project) => Promise<T>): Promise<T> {
   const settings = CATALOG_FOLDERS.flatMap((folder) =>
     ["config.yml", "config.yaml", "agents", "presets"].map((name) => `${folder}/${name}`),
   );
-  try {
+  return withTemporaryFolder("moot-base-", async (dir) => {
+    const atBase = { dir, home: context.home };
     await copyFromBase(context, commit, atBase, [...settings, "_bmad/config.yaml"]);
     await copyFromBase(context, commit, atBase, promptFiles(atBase));
-    return await use(atBase);
-  } finally {
-    fs.rmSync(atBase.dir, { recursive: true, force: true });
-  }
+    return use(atBase);
+  });
 }
 
 export const withBase = async <T>(context: Context, base: string, use: (atBase: Project) => Promise<T>): Promise<T> =>
@@ -95,7 +84,7 @@ export async function sidesOf(call: GitCall, base: string, scope: Scope, named?:
   const nothing = scope !== "branch" && base === "HEAD" && (await emptyStart(call));
   if (nothing) return { base: "an empty repository", baseCommit: nothing, headCommit: nothing, from: nothing };
   const [commit, head] = [await baseCommit(call, base, named), await headCommit(call)];
-  return { base, baseCommit: commit, headCommit: head, from: (await git(["merge-base", commit, head], call)).trim() };
+  return { base, baseCommit: commit, headCommit: head, from: await gitLine(["merge-base", commit, head], call) };
 }
 
 export interface ReadChange {
@@ -121,12 +110,7 @@ export async function readChangeSince(
   });
   const paths = [...options.paths];
   const uncommitted = scope === "worktree" ? [] : await mask(await listUncommitted(call, paths, scope === "staged"));
-  return {
-    change: { ...commits, leftOut, altered, paths, uncommitted },
-    shown,
-    from,
-    to,
-  };
+  return { change: { ...commits, leftOut, altered, paths, uncommitted }, shown, from, to };
 }
 
 /** `git diff BASE...HEAD`, for a council. */
@@ -145,7 +129,7 @@ export async function loadChange(
   const advice = uncommitted.length
     ? `Commit what should be reviewed: ${some(uncommitted)}.`
     : "Only commits are compared.";
-  throw new MootError("invalid-input", `--diff ${base} has nothing to review${where}: ${why}. ${advice}`);
+  throw invalidInput(`--diff ${base} has nothing to review${where}: ${why}. ${advice}`);
 }
 
 /** A gate's exit code is taken to speak of HEAD, so it may not be given for another commit. */
@@ -156,6 +140,3 @@ export async function refuseMovedHead(context: Context, run: string, reviewed: s
   const advice = `Start a new review for that, or finish this one after: git switch --detach ${then}`;
   throw new MootError("refused", `${run} reviews commit ${then}, but HEAD is now ${now}. ${advice}`);
 }
-
-export const configAt = (context: Context, base: string): Promise<Config> =>
-  withBase(context, base, async (atBase) => loadConfig(atBase));

@@ -1,14 +1,15 @@
+import { sum } from "../../analysis/describe.ts";
 import { loadConfig } from "../../catalog/config.ts";
 import { findAgent, findPreset } from "../../catalog/find.ts";
 import type { Draft } from "../../engine/study.ts";
-import { MootError, together, togetherAsync } from "../../error.ts";
+import { together, togetherAsync } from "../../error.ts";
 import type { Context } from "../../runner/context.ts";
 import type { Config } from "../../spec/config.ts";
 import { decisionWords } from "../../spec/council.ts";
 import { refuseTooManyPictures, type Shown } from "../../spec/picture.ts";
 import type { Preset } from "../../spec/preset.ts";
 import { looksLikeCredentials } from "../../spec/secrets.ts";
-import { MIB, type Source } from "../../spec/source.ts";
+import { invalidInput, MIB, type Source } from "../../spec/source.ts";
 import { loadDocument } from "../../store/documents.ts";
 import { type Project, partsInProject } from "../../store/project.ts";
 import { some } from "../../text/words.ts";
@@ -21,7 +22,7 @@ import { type CouncilInput, councilOptions } from "./options.ts";
 /** About half a million tokens, which is more than most models read. */
 export const MAX_MATERIAL_BYTES = 2 * MIB;
 
-const invalid = (message: string): MootError => new MootError("invalid-input", message);
+const changes = () => import("../change/read.ts");
 
 /** `--agents`, then `--preset`, then the config's agents, then its preset. A roster given by name uses no preset. */
 function chooseRoster(input: CouncilInput, config: Config, sources: Project): Partial<Preset> & { agents: string[] } {
@@ -30,11 +31,11 @@ function chooseRoster(input: CouncilInput, config: Config, sources: Project): Pa
   const name = input.preset ?? config.preset;
   if (!name) {
     const example = input.diff ? "adversarial-code-review" : "product-triad";
-    throw invalid(`A council needs agents. Add --preset ${example} ("moot presets" lists all), or --agents a,b.`);
+    throw invalidInput(`A council needs agents. Add --preset ${example} ("moot presets" lists all), or --agents a,b.`);
   }
   const found = findPreset(sources, name);
   if (found.kind === "council") return found.preset;
-  throw invalid(`"${name}" is a panel or a jury, so it takes no rounds or topic. Run: moot run --preset ${name}`);
+  throw invalidInput(`"${name}" is a panel or a jury, so it takes no rounds or topic. Run: moot run --preset ${name}`);
 }
 
 /** Reads each file once. One that the user did not type is never a credentials file. */
@@ -42,10 +43,10 @@ function loadNamed(from: Project, names: readonly string[], typed: boolean, isCo
   const places = names.map((name) => partsInProject(from, name)?.join("/") ?? name);
   const load = (name: string, i: number) => async (): Promise<Shown> => {
     if (!typed && looksLikeCredentials(places[i] ?? name))
-      throw invalid(`${name} looks like a credentials file. Take it out of the config's docs.`);
+      throw invalidInput(`${name} looks like a credentials file. Take it out of the config's docs.`);
     const source = await loadDocument(from, name, { maxBytes: MAX_MATERIAL_BYTES, isCode });
     if (!source.picture && !source.text.trim())
-      throw invalid(`${name} is empty. Name a file with the text to discuss.`);
+      throw invalidInput(`${name} is empty. Name a file with the text to discuss.`);
     return source;
   };
   return togetherAsync(...names.map(load).filter((_, i) => places.indexOf(places[i] as string) === i));
@@ -55,7 +56,7 @@ function loadNamed(from: Project, names: readonly string[], typed: boolean, isCo
 async function loadDocs(input: CouncilInput, docs: string[], context: Context, sources: Project): Promise<Shown[]> {
   const { doc = [], diff } = input;
   if (!diff) return doc.length ? loadNamed(context, doc, true) : loadNamed(sources, docs, false);
-  await (await import("../change/read.ts")).copyFromBase(context, diff, sources, docs);
+  await (await changes()).copyFromBase(context, diff, sources, docs);
   const [rules, typed] = await togetherAsync(
     () => loadNamed(sources, docs, false, true),
     () => loadNamed(context, doc, true, true),
@@ -71,14 +72,14 @@ type Material = Pick<CouncilParts, "docs" | "change"> & { notes: string[] };
 async function loadMaterial(input: CouncilInput, originals: Shown[], context: Context): Promise<Material> {
   const { diff, path: paths = [], exclude = [] } = input;
   if (!diff && (paths.length || exclude.length))
-    throw invalid("--path and --exclude narrow a review. Add --diff BASE, or leave them out.");
+    throw invalidInput("--path and --exclude narrow a review. Add --diff BASE, or leave them out.");
   if (!diff && originals.length === 0) return { docs: [], notes: [] };
   refuseOversize(originals);
   refuseTooManyPictures(originals.flatMap(({ picture }) => picture ?? []));
   const mask = (await import("../../spec/mask.ts")).createMask();
   const texts = await mask(originals.map(({ text }) => text));
   const scope = { paths, exclude, maxBytes: MAX_MATERIAL_BYTES };
-  const change = diff ? await (await import("../change/read.ts")).loadChange(context, diff, scope, mask) : undefined;
+  const change = diff ? await (await changes()).loadChange(context, diff, scope, mask) : undefined;
   // A document may repeat a value that only the change shows to be a secret.
   const docs = originals.map((doc, i) => ({ ...doc, text: mask.repeats(texts[i] ?? "") }));
   const masked = docs.filter(({ text }, i) => text !== originals[i]?.text).map(({ name }) => name);
@@ -91,9 +92,9 @@ async function loadMaterial(input: CouncilInput, originals: Shown[], context: Co
 
 function refuseOversize(material: readonly Source[]): void {
   const sizes = material.map(({ name, text }) => ({ name, bytes: Buffer.byteLength(text) }));
-  const total = sizes.reduce((sum, { bytes }) => sum + bytes, 0);
+  const total = sum(sizes.map(({ bytes }) => bytes));
   if (total <= MAX_MATERIAL_BYTES) return;
-  throw invalid(
+  throw invalidInput(
     `The material has ${total} bytes (${some(sizes.map(({ name, bytes }) => `${name}: ${bytes}`))}); the limit is ` +
       `${MAX_MATERIAL_BYTES / MIB} MiB, and nothing is ever cut. Split it over several runs.`,
   );
@@ -101,7 +102,7 @@ function refuseOversize(material: readonly Source[]): void {
 
 function topicOf({ topic, diff }: CouncilInput): string {
   if (topic || diff) return topic || "Should this change be merged?";
-  throw invalid('A council needs a topic: moot run 2 "Should we add a free tier?" --preset product-triad');
+  throw invalidInput('A council needs a topic: moot run 2 "Should we add a free tier?" --preset product-triad');
 }
 
 /** Flags, then config, then the preset make a council's draft. `sources` is the project, or its BASE with `--diff`. */
@@ -149,7 +150,5 @@ export async function defineCouncil(input: CouncilInput, context: Context): Prom
     refuseOtherOptions(input, Object.keys(councilOptions()), "a council");
     return { config, draft: await buildCouncil(input, config, context, { ...sources, encoding: input.encoding }) };
   };
-  return input.diff
-    ? (await import("../change/read.ts")).withBase(context, input.diff, defineFrom)
-    : defineFrom(context);
+  return input.diff ? (await changes()).withBase(context, input.diff, defineFrom) : defineFrom(context);
 }

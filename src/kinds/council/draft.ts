@@ -1,10 +1,10 @@
 import { randomStream, shuffled } from "../../analysis/random.ts";
 import type { Draft } from "../../engine/study.ts";
-import { MootError } from "../../error.ts";
 import type { Agent } from "../../spec/agent.ts";
 import { cardOf } from "../../spec/agent.ts";
 import { stanceKey } from "../../spec/council.ts";
 import { type Shown, splitShown } from "../../spec/picture.ts";
+import { invalidInput } from "../../spec/source.ts";
 import { clip, either, quoted, suggestion } from "../../text/words.ts";
 import type { ReviewedChange } from "../change/change.ts";
 import type { Council } from "./definition.ts";
@@ -26,13 +26,13 @@ export interface CouncilParts {
 /** `--fail-on` as decision words. A word that no stance can be would let everything pass, so it is refused. */
 export function blockingWords(typed: readonly string[], words: readonly string[]): string[] {
   if (typed.length && !words.length) {
-    throw new MootError("invalid-input", '--fail-on needs decision words. Add --decision "Ready / Revise / Reject".');
+    throw invalidInput('--fail-on needs decision words. Add --decision "Ready / Revise / Reject".');
   }
   const includes = (list: readonly string[], word: string): boolean => list.map(stanceKey).includes(stanceKey(word));
   const unknown = typed.find((word) => !includes(words, word));
   if (unknown === undefined) return words.filter((word) => includes(typed, word));
   const problem = `--fail-on takes ${either(words.map(quoted))}, not ${quoted(unknown)}.`;
-  throw new MootError("invalid-input", problem + suggestion(unknown, words));
+  throw invalidInput(problem + suggestion(unknown, words));
 }
 
 /** The first few words of the topic that any file system can spell. */

@@ -1,10 +1,11 @@
+import { loadConfig } from "../../catalog/config.ts";
 import type { Kind } from "../kind.ts";
 import type { Council } from "./definition.ts";
 import { type CouncilOptions, councilOptions } from "./options.ts";
 import { councilProcedure } from "./procedure.ts";
 import type { CouncilSummary } from "./results.ts";
 
-const diffs = () => import("../change/read.ts");
+const changes = () => import("../change/read.ts");
 
 export const council: Kind<Council, CouncilSummary, CouncilOptions> = {
   label: "Council",
@@ -20,11 +21,11 @@ export const council: Kind<Council, CouncilSummary, CouncilOptions> = {
 
   /** A gate is refused once HEAD has moved. A review that is no gate goes on, and its result names its commit. */
   async checkResume({ manifest, definition: { diff, failOn } }, context) {
-    if (diff && failOn.length) await (await diffs()).refuseMovedHead(context, manifest.id, diff.headCommit);
+    if (diff && failOn.length) await (await changes()).refuseMovedHead(context, manifest.id, diff.headCommit);
   },
 
   /** A review takes its settings from the base, so that a change cannot choose who judges it. */
   async configOf({ definition: { diff } }, context) {
-    return diff && (await diffs()).configAt(context, diff.baseCommit);
+    return diff && (await changes()).withBase(context, diff.baseCommit, async (atBase) => loadConfig(atBase));
   },
 };

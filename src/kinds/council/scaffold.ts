@@ -5,6 +5,7 @@ import { agentName, fillYaml } from "../../intake/scaffold.ts";
 import type { Context } from "../../runner/context.ts";
 import { decisionWords, rosterSchema } from "../../spec/council.ts";
 import { parseInput } from "../../spec/problems.ts";
+import { invalidInput } from "../../spec/source.ts";
 import { quoted, suggestion } from "../../text/words.ts";
 import { type Scaffold, type Scaffolder, scaffoldText } from "../scaffold.ts";
 
@@ -27,10 +28,8 @@ function hasAgent(context: Context, name: string): boolean {
 }
 
 function build({ name, topic, decision, agents: roles, rounds }: CouncilAnswers, context: Context): Scaffold {
-  if (!decisionWords(decision).length) {
-    const message = `--decision must list stances, as in "Ship / Defer", not ${quoted(decision)}.`;
-    throw new MootError("invalid-input", message);
-  }
+  if (!decisionWords(decision).length)
+    throw invalidInput(`--decision must list stances, as in "Ship / Defer", not ${quoted(decision)}.`);
   const agents = parseInput(rosterSchema, roles.map(agentName));
   const preset = fillYaml(scaffoldText("council/preset.yml"), { name, agents, decision });
   const files = { [`.moot/presets/${name}.yml`]: preset };

@@ -12,6 +12,7 @@ import { type CheckFinding, describeFindings, type TaskAnswer } from "../../nexu
 import { allFinished, changedPaths, type NexusState, type TaskState } from "../../nexus/state.ts";
 import { describeReplaced } from "../../nexus/view.ts";
 import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../../spec/nexus-plan.ts";
+import { invalidInput } from "../../spec/source.ts";
 import { answerPath, loadAnswerFile } from "../../store/answer-files.ts";
 import { isUnderNexus, type OpenRun, type Run, UNDER_NEXUS } from "../../store/open-run.ts";
 import { withArticle } from "../../text/words.ts";
@@ -34,10 +35,8 @@ const isOneCommand = ({ command }: Manifest): boolean => command === "fanout";
 
 /** One task for each unit. */
 export function planOf({ manifest, definition, cards }: Poll): Plan {
-  if (cards.length > MAX_TASKS) {
-    const message = `Nexus takes ${MAX_TASKS} tasks at most, not ${cards.length}. Split the units file.`;
-    throw new MootError("invalid-input", message);
-  }
+  if (cards.length > MAX_TASKS)
+    throw invalidInput(`Nexus takes ${MAX_TASKS} tasks at most, not ${cards.length}. Split the units file.`);
   const objective = (unit: string): string =>
     `Read the brief .moot/runs/${manifest.id}/briefs/${unit}.md and follow it exactly; it is your whole instruction.`;
   return {

@@ -1,10 +1,11 @@
+import { sum } from "../../analysis/describe.ts";
 import type { Job } from "../../engine/jobs.ts";
 import { refuseProblems } from "../../error.ts";
 import { isComplete } from "../../nexus/checks/combined.ts";
 import { commandsOf } from "../../nexus/checks/commands.ts";
 import { describeFindings } from "../../nexus/checks/finding.ts";
-import { askConsent, hasConsent, requireConsent } from "../../nexus/consent.ts";
-import { AGREED, consentOf, createNexus, vetPlan } from "../../nexus/create.ts";
+import { askConsent, hasConsent, recordConsent, requireConsent } from "../../nexus/consent.ts";
+import { createNexus, vetPlan } from "../../nexus/create.ts";
 import type { TaskState } from "../../nexus/state.ts";
 import { hasNexus, loadNexus, type OpenNexus, withNexus } from "../../nexus/store.ts";
 import type { TaskWorker } from "../../nexus/tasks/attempt.ts";
@@ -49,7 +50,7 @@ async function workThrough(
     if (taskState.phase !== "rejected" || !needsAttempt(taskState)) onSettled(job);
     else notify(`${job.id} gets another attempt: ${describeFindings(taskState.findings)}`);
   };
-  const calls = clients.reduce((sum, { maxConcurrency }) => sum + maxConcurrency, 0);
+  const calls = sum(clients.map(({ maxConcurrency }) => maxConcurrency));
   const concurrency = nexus.plan.fanout && options.concurrency ? calls : Math.min(calls, nexus.plan.maxParallel);
   const { timeoutMs } = options;
   const agent = agentOn(session, { jobs, timeoutMs, reports: !nexus.plan.fanout || asksForReports(run) });
@@ -75,7 +76,7 @@ export async function runPrograms(id: string, flags: DriveFlags, context: Contex
   return withNexus(context, id, async (nexus) => {
     refuseOpenTasks(nexus);
     refuseMissingPrograms(nexus.plan, context);
-    await requireConsent(nexus, consentOf(context, flags.approved));
+    await requireConsent(nexus, context, flags.approved);
     recover(nexus);
     let reason: string | undefined;
     const pauseReason = (): string | undefined => (signal?.aborted ? "Interrupted." : reason);
@@ -106,15 +107,16 @@ export async function fanoutDriver(study: Poll, options: RunOptions, context: Co
   else vetPlan(context, plan);
   refuseMissingPrograms(plan, context);
   const asked = !(begun && hasConsent(begun));
-  if (asked && !options.checksAgreed) await askConsent(plan, consentOf(context, options.approved));
+  if (asked && !options.checksAgreed) await askConsent(plan, context, options.approved);
   return async (session): Promise<string | undefined> => {
     // What a host's sub-agents have already answered is not done again.
     const tasks = plan.tasks.filter((task) => !session.run.state.jobs.get(task.id)?.answer);
     if (!begun && tasks.length === 0) return undefined;
-    if (!begun) await createNexus(context, id, { ...plan, tasks }, AGREED);
+    if (!begun) await createNexus(context, id, { ...plan, tasks });
     return withNexus(context, id, async (nexus) => {
       refuseOpenTasks(nexus);
-      await requireConsent(nexus, asked ? AGREED : consentOf(context, options.approved));
+      if (asked) recordConsent(nexus);
+      else await requireConsent(nexus, context, options.approved);
       await workThrough(nexus, session, repository, options, context);
       if (session.paused.aborted) return undefined;
       if (isComplete(nexus.state)) return nexus.state.applied.length > 0 ? `moot nexus commit ${id}` : undefined;

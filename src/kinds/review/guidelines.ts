@@ -1,4 +1,5 @@
 import { loadBlobs } from "../../git/blobs.ts";
+import { foldersAbove } from "../../git/list.ts";
 import { decodeText } from "../../git/text.ts";
 import type { GitCall } from "../../process/git.ts";
 import type { Mask } from "../../spec/mask.ts";
@@ -16,14 +17,6 @@ export interface Guideline {
   text: string;
 }
 
-const foldersAbove = (file: string): string[] =>
-  file.split("/").map((_, depth, parts) =>
-    parts
-      .slice(0, depth)
-      .map((part) => `${part}/`)
-      .join(""),
-  );
-
 function usualPlaces(paths: string[]): Omit<Guideline, "text">[] {
   const folders = [...new Set(paths.filter((path) => !path.includes("\n")).flatMap(foldersAbove))];
   return folders.flatMap((folder) => USUAL_NAMES.map((name) => ({ path: folder + name, folder })));
@@ -38,11 +31,8 @@ export async function loadGuidelines(
   mask: Mask,
 ): Promise<Guideline[]> {
   const places = named?.map((path) => ({ path: path.replace(/^\.?\//, ""), folder: "" })) ?? usualPlaces(paths);
-  const blobs = await loadBlobs(
-    call,
-    places.map(({ path }) => `${base}:${path}`),
-    true,
-  );
+  const names = places.map(({ path }) => `${base}:${path}`);
+  const blobs = await loadBlobs(call, names, { followsLinks: true });
   const isUnusable = (path: string): boolean => !blobs.has(`${base}:${path}`) || looksLikeCredentials(path);
   const unusable = places.map(({ path }) => path).filter(isUnusable);
   if (named && unusable.length)

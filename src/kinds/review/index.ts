@@ -20,11 +20,11 @@ export const review: Kind<ReviewDefinition, ReviewSummary, Record<never, never>>
 
   /** A gate's exit code is taken to speak of the code as it is now. */
   async checkResume({ manifest, definition: { failOn, scope, target } }, context) {
-    if (!failOn || (await (await changes()).withTarget(context, scope, async (_, now) => now)) === target) return;
-    throw new MootError(
-      "refused",
-      `The code has changed since ${manifest.id} read it. Start a new review: it sends only what it must.`,
-    );
+    if (!failOn) return;
+    const { withTarget } = await changes();
+    const now = await withTarget(context, scope, async (_, to) => to);
+    const advice = "Start a new review: it sends only what it must.";
+    if (now !== target) throw new MootError("refused", `The code has changed since ${manifest.id} read it. ${advice}`);
   },
 
   async configOf({ definition }, context) {

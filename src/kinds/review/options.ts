@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { partTokens } from "../../spec/config.ts";
 import { rosterSchema } from "../../spec/council.ts";
-import { argument, option, size, someText, toggle } from "../../spec/option.ts";
+import { argument, option, someText, toggle } from "../../spec/option.ts";
+import { commonOptions } from "../kind.ts";
 import { SEVERITIES } from "./definition.ts";
 
 export const reviewOptions = {
@@ -14,7 +15,7 @@ export const reviewOptions = {
   agents: option(rosterSchema, "<a,b>", '2 to 5 reviewers of your own; see "moot agents"', { isList: true }),
   partTokens: option(partTokens, "<count>", "about how much code goes into one call (default: 16000)"),
   fresh: toggle("read everything again, whatever an earlier review saw"),
-  wave: option(size, "<size>", "sub-agents or processes at once (default: 10)"),
+  wave: commonOptions().wave,
 };
 
 export type ReviewInput = z.output<z.ZodObject<typeof reviewOptions>>;

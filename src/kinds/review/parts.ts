@@ -1,3 +1,4 @@
+import { packed } from "../../analysis/describe.ts";
 import { fenced, oneLine } from "../../text/escape.ts";
 import type { CodeFile } from "./definition.ts";
 import { excerptOf, GAP } from "./excerpt.ts";
@@ -11,21 +12,6 @@ export interface CodePart {
 export function fileSection({ path, note }: Pick<CodeFile, "path" | "note">, lines: string[]): string {
   const title = `## ${oneLine(path)}${note ? ` (${oneLine(note)})` : ""}`;
   return lines.length ? `${title}\n${fenced(lines.join("\n"))}` : title;
-}
-
-/** Runs of neighbours that stay within the size. One that is too large by itself stands alone. */
-function packed<T>(items: T[], sizeOf: (item: T) => number, most: number): T[][] {
-  const runs: T[][] = [];
-  let size = Infinity;
-  for (const item of items) {
-    if (size + sizeOf(item) > most) {
-      runs.push([]);
-      size = 0;
-    }
-    runs.at(-1)?.push(item);
-    size += sizeOf(item);
-  }
-  return runs;
 }
 
 /** A line that is too long for a part goes on in further lines, each after a gap's mark. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Plan, Task } from "../../spec/nexus-plan.ts";
 import { findRepository } from "../workspace/repository.ts";
-import { ShadowRepo } from "../workspace/shadow-repo.ts";
+import { withShadowRepo } from "../workspace/shadow-repo.ts";
 import { claimedPaths } from "../workspace/watch.ts";
 import { dependenciesFor, newWorktree, resetWorktree } from "../workspace/worktree.ts";
 import { type CommandEnv, pinScripts } from "./commands.ts";
@@ -12,14 +12,11 @@ import type { CheckFinding } from "./finding.ts";
 export async function checkUntouched(project: CommandEnv, plan: Plan, task: Task): Promise<CheckFinding[]> {
   const { dir, env, signal } = project;
   const wanted = [...claimedPaths(plan), ...Object.keys(pinScripts(dir, plan))];
-  const shadow = new ShadowRepo(randomUUID(), await findRepository(dir, env), wanted, env);
-  try {
-    await shadow.init();
+  const repository = await findRepository(dir, env);
+  return withShadowRepo({ owner: randomUUID(), repository, wanted, env }, async (shadow) => {
     const worktree = newWorktree(shadow);
     const snapshot = await shadow.snapshot();
     await resetWorktree(shadow, worktree, snapshot, dependenciesFor(plan, shadow, snapshot));
-    return await runChecks({ dir: worktree.dir, env: worktree.dependencies.redirect(env), signal }, task);
-  } finally {
-    await shadow.close();
-  }
+    return runChecks({ dir: worktree.dir, env: worktree.dependencies.redirect(env), signal }, task);
+  });
 }

@@ -1,9 +1,7 @@
-import fs from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
+import { withTemporaryFolder } from "../../disk/temporary.ts";
 import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
-import { type GitCall, git, tryGit } from "../../process/git.ts";
+import { type GitCall, gitLine, gitSucceeds } from "../../process/git.ts";
 import type { Task } from "../../spec/nexus-plan.ts";
 import { inert, oneLine } from "../../text/escape.ts";
 import { clip, paragraphs, some } from "../../text/words.ts";
@@ -77,8 +75,11 @@ async function commitTask(writing: Writing, taskState: TaskState): Promise<strin
   // With the time of acceptance, the same work gives the same commit.
   const env = { ...call.env, GIT_AUTHOR_DATE: acceptedAt, GIT_COMMITTER_DATE: acceptedAt };
   const parent = writing.head ? ["-p", writing.head] : [];
-  const made = await git(["commit-tree", ...parent, applied.tree], { ...call, env, stdin: messageOf(writing, task) });
-  writing.head = made.trim();
+  writing.head = await gitLine(["commit-tree", ...parent, applied.tree], {
+    ...call,
+    env,
+    stdin: messageOf(writing, task),
+  });
   writing.tree = applied.tree;
   writing.commits.push({ task: task.id, commit: writing.head, files: names.filter((name) => !ignored.has(name)) });
   return undefined;
@@ -101,8 +102,7 @@ async function baseOf({ id, base, dir }: Nexus, env: Env): Promise<string | null
     throw new MootError("refused", `${id} is from an earlier Moot, which did not keep what a commit needs. ${BY_GIT}`);
   if (!(await ignoredIn(dir, env)))
     throw new MootError("refused", `${dir} is not a git repository, so it can have no branch.`);
-  const found = base && (await tryGit(["cat-file", "-e", base], { cwd: dir, env: withoutGitState(env) }));
-  if (found && found.exitCode !== 0)
+  if (base && !(await gitSucceeds(["cat-file", "-e", base], { cwd: dir, env: withoutGitState(env) })))
     throw new MootError("not-found", `${id} began at the commit ${base}, which this repository lacks. ${BY_GIT}`);
   return base;
 }
@@ -120,17 +120,14 @@ export async function commitWork(nexus: Nexus, request: CommitRequest): Promise<
   const made: Commits = { commits: [], empty: [], leftOut: [], warnings: [] };
   if (identity.isStandIn) made.warnings.push("Git has no user.name and user.email, so the author is Moot.");
   if (tasksToRecheck(nexus.state).length > 0) made.warnings.push("The checks have not yet run on the combined work.");
-  const scratch = fs.mkdtempSync(path.join(tmpdir(), "moot-commit-"));
-  try {
+  await withTemporaryFolder("moot-commit-", async (scratch) => {
     const files = new BranchTree(call, scratch);
     const writing = { ...made, nexus, call, prefix, objectiveOf, files, head: base, tree: await files.start(base) };
     for (const taskState of tasks) {
       const reason = await commitTask(writing, taskState);
       if (reason) made.leftOut.push({ task: taskState.task.id, reason });
     }
-  } finally {
-    fs.rmSync(scratch, { recursive: true, force: true });
-  }
+  });
   const last = made.commits.at(-1);
   return { ...made, isNew: last !== undefined && (await createBranch(branch, last.commit, call)) };
 }

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type GitCall, git, gitBytes, tryGit } from "../../process/git.ts";
+import { type GitCall, gitBytes, gitLine, gitSucceeds, tryGit } from "../../process/git.ts";
 import type { FileChange } from "../state.ts";
 import { asGitSees, isLink } from "../workspace/fingerprint.ts";
 import { parentsOf } from "../workspace/listing.ts";
@@ -27,8 +27,8 @@ export class BranchTree {
     this.#scratch = scratch;
   }
 
-  async #git(args: string[], stdin?: string): Promise<string> {
-    return (await git(["-c", "core.splitIndex=false", ...args], { ...this.#call, stdin })).trim();
+  #git(args: string[], stdin?: string): Promise<string> {
+    return gitLine(["-c", "core.splitIndex=false", ...args], { ...this.#call, stdin });
   }
 
   /** Starts from a commit, or from nothing. Gives the id of that tree. */
@@ -107,7 +107,7 @@ export class BranchTree {
       fs.writeFileSync(file, await gitBytes(["cat-file", "blob", id], this.#call));
       files.push(file);
     }
-    const { exitCode } = await tryGit(["merge-file", "--quiet", ...files], this.#call);
-    return exitCode === 0 ? this.#store(files[0] as string) : undefined;
+    const isClean = await gitSucceeds(["merge-file", "--quiet", ...files], this.#call);
+    return isClean ? this.#store(files[0] as string) : undefined;
   }
 }

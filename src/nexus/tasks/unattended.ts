@@ -6,7 +6,7 @@ import { type RepeatedFailure, RepeatedFailures, shouldPause } from "../checks/r
 import { openTasks, type TaskState } from "../state.ts";
 import type { Nexus, OpenNexus } from "../store.ts";
 import type { Repository } from "../workspace/repository.ts";
-import { ShadowRepo } from "../workspace/shadow-repo.ts";
+import { withShadowRepo } from "../workspace/shadow-repo.ts";
 import { claimedPaths } from "../workspace/watch.ts";
 import { type Drain, type Worktree, worktreePool } from "../workspace/worktree.ts";
 import { checkProject, runAttempt, type TaskContext } from "./attempt.ts";
@@ -128,16 +128,15 @@ async function checkCombined(run: UnattendedRun, drain: Drain): Promise<void> {
 /** Works through every task that needs an attempt, each in a worktree, and then checks the combined work. */
 export async function runTasks(nexus: OpenNexus, settings: UnattendedSettings): Promise<void> {
   const wanted = [...claimedPaths(nexus.plan), ...Object.keys(nexus.scripts)];
-  const shadow = new ShadowRepo(nexus.folder, settings.repository, wanted, settings.env);
-  const run = { ...settings, nexus, shadow };
-  const drain = worktreePool(shadow);
+  const { repository, env, signal } = settings;
   try {
-    await shadow.init();
-    await schedule(run, drain);
-    if (!run.paused() && needsCombinedCheck(nexus.state)) await checkCombined(run, drain);
+    await withShadowRepo({ owner: nexus.folder, repository, wanted, env }, async (shadow) => {
+      const run = { ...settings, nexus, shadow };
+      const drain = worktreePool(shadow);
+      await schedule(run, drain);
+      if (!run.paused() && needsCombinedCheck(nexus.state)) await checkCombined(run, drain);
+    });
   } catch (error) {
-    if (!settings.signal?.aborted) throw error;
-  } finally {
-    await shadow.close();
+    if (!signal?.aborted) throw error;
   }
 }

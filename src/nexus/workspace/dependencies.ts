@@ -4,6 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { systemCode } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
 import { looksLikeCredentials } from "../../spec/secrets.ts";
+import { stampOf } from "./fingerprint.ts";
 import { hasRealParents, lstat, parentsOf } from "./listing.ts";
 
 const INSTALLED = /(^|\/)(node_modules|bower_components|\.?venv|vendor|Pods|\.yarn|\.pnp\.[\w.]+)(\/|$)/;
@@ -17,9 +18,6 @@ export function installedAmong(root: string, ignored: readonly string[]): string
   const found = new Set(ignored.filter((name) => isInstalled(name) && !looksLikeCredentials(name)));
   return [...found].filter((name) => !parentsOf(name).some((parent) => found.has(parent)));
 }
-
-/** No program can set a file's change time, so every write shows in this. */
-const stampOf = ({ ino, size, mtimeMs, ctimeMs }: fs.Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 
 const isWithin = (file: string, folder: string): boolean =>
   path.join(file, path.sep).startsWith(path.join(folder, path.sep));

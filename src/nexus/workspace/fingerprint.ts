@@ -34,6 +34,9 @@ export function fingerprint(file: string, stat = lstat(file)): string | null {
   }
 }
 
+/** No program can set a file's change time, so every write shows in this. */
+export const stampOf = ({ ino, size, mtimeMs, ctimeMs }: fs.Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+
 export const contentId = (file: string): string | undefined => fingerprint(file)?.split(" ")[1];
 
 export const isLink = (fingerprint: string | null): boolean => fingerprint?.startsWith("12") === true;

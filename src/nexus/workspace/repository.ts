@@ -1,7 +1,7 @@
 import path from "node:path";
 import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
-import { tryGit } from "../../process/git.ts";
+import { tryGit, tryGitLine } from "../../process/git.ts";
 import { ignoredIn, withoutGitState } from "./listing.ts";
 
 /** The user's repository, which is only ever read. */
@@ -14,8 +14,7 @@ export interface Repository {
 
 /** Null outside a repository, and before its first commit. */
 export async function currentCommit(dir: string, env: Env): Promise<string | null> {
-  const { exitCode, stdout } = await tryGit(["rev-parse", "--verify", "HEAD"], { cwd: dir, env: withoutGitState(env) });
-  return exitCode === 0 ? stdout.trim() : null;
+  return (await tryGitLine(["rev-parse", "--verify", "HEAD"], { cwd: dir, env: withoutGitState(env) })) ?? null;
 }
 
 export async function findRepository(dir: string, env: Env): Promise<Repository> {

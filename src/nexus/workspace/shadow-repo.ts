@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { type Env, withoutVariables } from "../../process/find.ts";
-import { git } from "../../process/git.ts";
+import { gitLine } from "../../process/git.ts";
 import { sha256 } from "../../text/digest.ts";
 import type { FileChange } from "../state.ts";
 import { type Listing, listFiles, lstat, withoutGitState } from "./listing.ts";
@@ -43,16 +43,11 @@ export class ShadowRepo {
   readonly #plainEnv: Env;
   readonly #wanted: readonly string[];
   readonly #user: Checkout;
-  readonly #leftoversRemoved: Promise<unknown>;
   #running: Promise<unknown> = Promise.resolve();
   #queued?: Promise<Snapshot>;
 
-  /** Removes what a killed process left for the same `owner`, whose lock the caller holds. */
-  constructor(owner: string, repository: Repository, wanted: readonly string[], env: Env) {
-    const stem = `moot-work-${sha256(owner).slice(0, 12)}-`;
-    const leftovers = fs.readdirSync(tmpdir()).filter((name) => name.startsWith(stem));
-    this.#leftoversRemoved = Promise.all(leftovers.map((name) => discard(path.join(tmpdir(), name))));
-    this.folder = fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), stem)));
+  constructor(folder: string, repository: Repository, wanted: readonly string[], env: Env) {
+    this.folder = folder;
     this.repository = repository;
     this.#env = withoutGitState(env);
     this.#plainEnv = { ...withoutVariables(this.#env, /^GIT_CONFIG/), ...NO_USER_CONFIG };
@@ -63,7 +58,7 @@ export class ShadowRepo {
   /** Makes the repository, and the `.git` folder that each worktree gets a copy of. */
   async init(): Promise<void> {
     const [store, template] = [path.join(this.folder, "git"), path.join(this.folder, "template", ".git")];
-    await git(["init", "-q", "--template=", "template"], { cwd: this.folder, env: this.#plainEnv });
+    await gitLine(["init", "-q", "--template=", "template"], { cwd: this.folder, env: this.#plainEnv });
     fs.mkdirSync(path.join(template, "info"));
     fs.writeFileSync(path.join(template, "info", "attributes"), VERBATIM);
     fs.appendFileSync(path.join(template, "config"), SETTINGS);
@@ -75,7 +70,7 @@ export class ShadowRepo {
 
   git(args: readonly string[], { root, index }: Checkout = this.#user, stdin?: string): Promise<string> {
     const places = { GIT_DIR: path.join(this.folder, "git"), GIT_WORK_TREE: root, GIT_INDEX_FILE: index };
-    return git(args, { cwd: root, env: { ...this.#plainEnv, ...places }, stdin });
+    return gitLine(args, { cwd: root, env: { ...this.#plainEnv, ...places }, stdin });
   }
 
   /** Records the files that a checkout already tracks, as they are now. */
@@ -83,7 +78,7 @@ export class ShadowRepo {
     if (checkout.known.size > 0) await this.git(["add", "--update"], checkout);
     const args = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
     if (added.length > 0) await this.git(args, checkout, `${added.join("\0")}\0`);
-    return (await this.git(["write-tree"], checkout)).trim();
+    return this.git(["write-tree"], checkout);
   }
 
   /** Records all of a checkout's files, new ones included. */
@@ -108,7 +103,7 @@ export class ShadowRepo {
       this.#queued = undefined;
       const capture = await this.capture(this.#user);
       const commit = await this.git(["commit-tree", "-m", "The project before the task", capture.tree]);
-      return { ...capture, commit: commit.trim() };
+      return { ...capture, commit };
     });
     return this.#queued;
   }
@@ -125,9 +120,30 @@ export class ShadowRepo {
   fromProject(name: string): string {
     return path.posix.relative(`/${this.repository.prefix}`, `/${name}`);
   }
+}
 
-  async close(): Promise<void> {
-    await Promise.all([discard(this.folder), this.#leftoversRemoved]);
+interface ShadowRequest {
+  /** Whose it is. The caller holds that owner's lock. */
+  owner: string;
+  repository: Repository;
+  /** The paths that are tracked even if git ignores them. */
+  wanted: readonly string[];
+  env: Env;
+}
+
+/** Gives `use` a new shadow repository. Meanwhile, it removes what a killed process left for the same owner. */
+export async function withShadowRepo<T>(request: ShadowRequest, use: (shadow: ShadowRepo) => Promise<T>): Promise<T> {
+  const { owner, repository, wanted, env } = request;
+  const stem = `moot-work-${sha256(owner).slice(0, 12)}-`;
+  const leftovers = fs.readdirSync(tmpdir()).filter((name) => name.startsWith(stem));
+  const removals = leftovers.map((name) => discard(path.join(tmpdir(), name)));
+  const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), stem)));
+  try {
+    const shadow = new ShadowRepo(folder, repository, wanted, env);
+    await shadow.init();
+    return await use(shadow);
+  } finally {
+    await Promise.all([discard(folder), ...removals]);
   }
 }
 

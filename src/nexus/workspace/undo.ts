@@ -6,7 +6,7 @@ import { attemptFile, type Replaced, type SavedScope, type TaskState } from "../
 import type { Nexus } from "../store.ts";
 import { hasRealParents, ignoredIn, lstat } from "./listing.ts";
 import { findRepository } from "./repository.ts";
-import { ShadowRepo } from "./shadow-repo.ts";
+import { type ShadowRepo, withShadowRepo } from "./shadow-repo.ts";
 import { uncommittedAmong } from "./uncommitted.ts";
 
 type PatchContext = Pick<CheckedTask, "nexus" | "taskState"> & { shadow: ShadowRepo };
@@ -64,14 +64,11 @@ export async function replacedByHand({ nexus, taskState, env }: CheckedTask): Pr
   if (!saved || paths.length === 0) return undefined;
   const before = savedFolder(nexus, task.id, saved.attempt);
   if (!fs.existsSync(before)) return undefined;
-  const shadow = new ShadowRepo(nexus.folder, await findRepository(nexus.dir, env), [], env);
-  try {
-    await shadow.init();
-    const undo = await writeUndoPatch({ nexus, shadow, taskState }, [...changed.keys()], { before, after: nexus.dir });
-    return { paths, undo };
-  } finally {
-    await shadow.close();
-  }
+  const repository = await findRepository(nexus.dir, env);
+  const undo = await withShadowRepo({ owner: nexus.folder, repository, wanted: [], env }, (shadow) =>
+    writeUndoPatch({ nexus, shadow, taskState }, [...changed.keys()], { before, after: nexus.dir }),
+  );
+  return { paths, undo };
 }
 
 export function discardSavedScope(nexus: Nexus, { task, saved }: TaskState): void {

@@ -11,7 +11,7 @@ import { hasRealParents } from "./listing.ts";
 
 const folderOf = ({ folder }: Nexus, { task }: TaskState): string => path.join(folder, `${task.id}.versions`);
 
-export const idOf = (side: string): string => side.slice(side.indexOf(" ") + 1);
+const idOf = (side: string): string => side.slice(side.indexOf(" ") + 1);
 
 /** Keeps the present content of these files. A link's content is its target. */
 export function keepVersions(nexus: Nexus, taskState: TaskState, dir: string, names: readonly string[]): void {

@@ -7,7 +7,7 @@ import { looksLikeCredentials } from "../../spec/secrets.ts";
 import { writeAtomic } from "../../store/files.ts";
 import { type FileChange, openTasks } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
-import { fingerprint } from "./fingerprint.ts";
+import { fingerprint, stampOf } from "./fingerprint.ts";
 import { listFiles, lstat } from "./listing.ts";
 
 /** By path: a fingerprint, and the times and size that it holds for. */
@@ -38,7 +38,7 @@ function scan(dir: string, names: Iterable<string>, earlier: Seen): Seen {
   for (const name of names) {
     const file = path.join(dir, name);
     const stat = lstat(file);
-    const stamp = stat && stat.ctimeMs < settled ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : "";
+    const stamp = stat && stat.ctimeMs < settled ? stampOf(stat) : "";
     const [known, knownStamp] = earlier.get(name) ?? [];
     const current = stamp && stamp === knownStamp ? known : fingerprint(file, stat);
     if (current) seen.set(name, [current, stamp]);
