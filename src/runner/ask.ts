@@ -13,6 +13,8 @@ import { type RunSession, wait } from "./session.ts";
 const BYTES_PER_TOKEN = 3.5;
 /** The shortest prompt that most providers cache. */
 const USUAL_CACHE_MIN_TOKENS = 1024;
+/** Among the first calls, the key that no shared part has. */
+const FIRST_OF_ALL = "";
 
 async function reserve(session: RunSession, client: ModelClient, call: Call): Promise<Pay | undefined> {
   const { costCap, pause, paused } = session;
@@ -82,7 +84,7 @@ export async function askWithWarmCache(session: RunSession, job: Job, call: Call
   const tokens = Buffer.byteLength(shared) / BYTES_PER_TOKEN + pictureTokens(pictures, backend.model)[0];
   const isLong = tokens >= (backend.cacheMinTokens ?? USUAL_CACHE_MIN_TOKENS);
   const keys = isLong ? [shared + pictures.map(({ file }) => file).join()] : [];
-  if (session.costCap) keys.unshift("");
+  if (session.costCap) keys.unshift(FIRST_OF_ALL);
   const ahead = keys.flatMap((key) => firstCalls.get(key) ?? []);
   const asked = Promise.allSettled(ahead).then(() => ask(session, job, call));
   for (const key of keys) if (!firstCalls.has(key)) firstCalls.set(key, asked);

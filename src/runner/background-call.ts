@@ -6,7 +6,7 @@ import type { Context, Progress, Result } from "./context.ts";
 /** A question that nobody answers must not hold a run's lock for ever. */
 const ANSWER_WITHIN_MS = 600_000;
 
-export interface OpenQuestion {
+interface OpenQuestion {
   key: string;
   text: string;
   answer(yes: boolean): void;

@@ -36,7 +36,8 @@ export const mostCost = ({ price, backend }: ModelClient, call: Call): number =>
 
 function costOfOutcome({ price, backend }: ModelClient, { costUsd, usage }: Outcome): number | undefined {
   if (costUsd !== undefined) return costUsd;
-  return backend.billing === "free" ? 0 : usage && price && costOf(usage, price);
+  if (backend.billing === "free") return 0;
+  return usage && price && costOf(usage, price);
 }
 
 function resultOfCall(run: RunView, job: Job, outcome: Outcome): CallResult {

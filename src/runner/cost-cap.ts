@@ -9,7 +9,7 @@ export class CostCap {
   spentUsd: number;
   #reservedUsd = 0;
   #reservations = 0;
-  #dearestUsd = 0;
+  #highestCostUsd = 0;
   #hasPaid = false;
   readonly #events = new EventEmitter().setMaxListeners(0);
 
@@ -24,7 +24,7 @@ export class CostCap {
 
   /** What a call must set aside. One that cost more than its estimate shows that the estimates run low. */
   needed(mostUsd: number): number {
-    return Math.max(mostUsd, this.#dearestUsd);
+    return Math.max(mostUsd, this.#highestCostUsd);
   }
 
   /** Sets money aside for a call that is already under way. */
@@ -36,7 +36,7 @@ export class CostCap {
       this.#reservedUsd = this.#reservations ? this.#reservedUsd - amountUsd : 0;
       this.spentUsd += costUsd;
       this.#hasPaid = true;
-      this.#dearestUsd = Math.max(this.#dearestUsd, costUsd);
+      this.#highestCostUsd = Math.max(this.#highestCostUsd, costUsd);
       this.#events.emit("paid");
     };
   }

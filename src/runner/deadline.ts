@@ -25,6 +25,7 @@ export async function callWithin(backend: Backend, call: Call, signal?: AbortSig
   const outcome = await Promise.race([work().catch((error) => faulted("failed", messageOf(error))), overdue]);
   clearTimeout(timer);
   signal?.removeEventListener("abort", stop);
+  // A reply counts even if it comes late. A late fault is only the effect of stopping the call.
   if (outcome && !(controller.signal.aborted && "fault" in outcome)) return outcome;
   return faulted("timeout", signal?.aborted ? "interrupted" : `timed out after ${call.timeoutMs} ms`);
 }

@@ -23,7 +23,7 @@ export interface Ending {
   next?: string;
 }
 
-function refuseUnfit({ run, options }: PoolRequest, { clients }: BackendPool): void {
+function refuseUnsuitable({ run, options }: PoolRequest, { clients }: BackendPool): void {
   const need = run.procedure.writesFiles ? "A fan-out writes files" : options.readRepo && "--read-repo reads files";
   for (const { backend, price } of clients) {
     if (need && !backend.tools) {
@@ -43,7 +43,7 @@ async function preflight(request: PoolRequest, pool: BackendPool): Promise<void>
   const { options, context } = request;
   const { notify } = backendEnv(context);
   for (const note of estimate(request, pool).notes) notify(note);
-  refuseUnfit(request, pool);
+  refuseUnsuitable(request, pool);
   if (options.reuse) options.reuse = path.basename(findRun(context, options.reuse));
   await askAboutSpending(pool, request);
   if (options.maxCost === undefined) return;
@@ -118,11 +118,11 @@ export async function driveRun(
   });
   const next = await driver(session);
   const pause = isComplete(run) && !isUnfinished(run) ? undefined : pauseOf(session);
-  // Added jobs do nothing about what paused the run's own.
+  // Asking only added jobs does not end a pause of the run's own jobs.
   const staysPaused = request.only && !run.procedure.complete(state);
   // Pausing removes the session's listener from the caller's signal.
   session.pause(INTERRUPTED);
-  if (!staysPaused && pause?.message !== state.records.get("pause"))
-    run.append({ type: "record", key: "pause", value: pause?.message ?? null });
+  const hasChanged = pause?.message !== state.records.get("pause");
+  if (hasChanged && !staysPaused) run.append({ type: "record", key: "pause", value: pause?.message ?? null });
   return { pause, next };
 }

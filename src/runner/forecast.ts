@@ -36,31 +36,29 @@ const NOTES_TOKENS = 1500;
 /** Owed calls that are much alike: a sample of them, how many there are in all, and how many are in later stages. */
 type OwedCalls = { sample: Job[]; calls: number; later: number };
 
-/** The mean of a measure over the sample, times the calls: at the least, and at the most. */
-function totalOf(
-  runView: RunView,
-  { backend }: ModelClient,
-  owed: OwedCalls,
-): (measure: (usage: Usage) => number) => Bounds {
-  const { sample, calls, later } = owed;
-  const notes = (later / calls) * runView.study.cards.length * NOTES_TOKENS;
-  const ranges = sample.map((job): [Usage, Usage] => {
-    const [low, high] = usageRange(callFor(runView, job, 0), backend.model);
+/** The least and the most that one call uses, and how many calls it stands for. */
+type SampledCall = { low: Usage; high: Usage; weight: number };
+
+function sampledCalls(run: RunView, { backend }: ModelClient, { sample, calls, later }: OwedCalls): SampledCall[] {
+  const notes = (later / calls) * run.study.cards.length * NOTES_TOKENS;
+  return sample.map((job) => {
+    const [low, high] = usageRange(callFor(run, job, 0), backend.model);
     const isCached = (low.cacheRead ?? 0) >= (backend.cacheMinTokens ?? Infinity);
-    return [isCached ? low : { ...low, cacheRead: 0 }, { ...high, input: high.input + notes }];
+    return {
+      low: isCached ? low : { ...low, cacheRead: 0 },
+      high: { ...high, input: high.input + notes },
+      weight: calls / sample.length,
+    };
   });
-  // Each call is priced by itself, since a long one may fall in a dearer tier than the mean.
-  return (measure) => {
-    const mean = (end: 0 | 1): number => sum(ranges.map((range) => measure(range[end]))) / sample.length;
-    return [mean(0) * calls, mean(1) * calls];
-  };
 }
 
-function forecastClient(runView: RunView, client: ModelClient, groups: OwedCalls[]): Forecast {
+function forecastClient(run: RunView, client: ModelClient, groups: OwedCalls[]): Forecast {
   const { backend, price } = client;
-  const totals = groups.map((owed) => totalOf(runView, client, owed));
-  const total = (measure: (usage: Usage) => number): Bounds =>
-    [0, 1].map((end) => sum(totals.map((totalFor) => totalFor(measure)[end] as number))) as Bounds;
+  const sampled = groups.flatMap((owed) => sampledCalls(run, client, owed));
+  const total = (measure: (usage: Usage) => number): Bounds => [
+    sum(sampled.map(({ low, weight }) => measure(low) * weight)),
+    sum(sampled.map(({ high, weight }) => measure(high) * weight)),
+  ];
   const tokens = (key: "input" | "output"): Bounds => total((usage) => usage[key]).map(Math.round) as Bounds;
   return {
     backend: backend.name,
@@ -69,20 +67,21 @@ function forecastClient(runView: RunView, client: ModelClient, groups: OwedCalls
     calls: sum(groups.map(({ calls }) => calls)),
     inputTokens: tokens("input"),
     outputTokens: tokens("output"),
+    // Each call is priced by itself, since a long one may fall in a dearer tier than the mean.
     costUsd: price && total((usage) => costOf(usage, price)),
   };
 }
 
 /** `covered` are the jobs that another run answers, or that are not to be asked. */
-function forecast(runView: RunView, pool: BackendPool, added: Job[], covered: Set<string>): Forecast[] {
-  const { procedure, state } = runView;
+function forecast(run: RunView, pool: BackendPool, added: Job[], covered: Set<string>): Forecast[] {
+  const { procedure, state } = run;
   const [anyOpen] = procedure.jobs(state.stage);
   function owedTo(client: ModelClient, jobs: Iterable<Job & { stage?: number }>): OwedCalls {
     const owed: OwedCalls = { sample: [], calls: 0, later: 0 };
     for (const job of jobs) {
       const { id, stage = state.stage } = job;
-      if (pool.clientOf(job) !== client || stage < state.stage || !isOwed(state.jobs.get(id)) || covered.has(id))
-        continue;
+      const needsCall = stage >= state.stage && isOwed(state.jobs.get(id)) && !covered.has(id);
+      if (!needsCall || pool.clientOf(job) !== client) continue;
       owed.calls += 1;
       if (stage > state.stage) owed.later += 1;
       else if (owed.sample.length < SAMPLE_JOBS) owed.sample.push(job);
@@ -92,7 +91,7 @@ function forecast(runView: RunView, pool: BackendPool, added: Job[], covered: Se
   return pool.clients.flatMap((client) => {
     const alike = [plannedJobs(procedure, state), added.filter(isSorting), added.filter((job) => !isSorting(job))];
     const groups = alike.map((jobs) => owedTo(client, jobs)).filter(({ calls }) => calls > 0);
-    return groups.length ? [forecastClient(runView, client, groups)] : [];
+    return groups.length ? [forecastClient(run, client, groups)] : [];
   });
 }
 

@@ -32,8 +32,8 @@ export class AdaptiveLimiter {
   enter(): Promise<Leave> {
     return new Promise((resolve) => {
       this.#waiting.push(() => {
-        const cautious = this.#lowered;
-        resolve((fault, waitMs = 0) => this.#leave(fault, waitMs, cautious));
+        const sentAfterLowering = this.#lowered;
+        resolve((fault, waitMs = 0) => this.#leave(fault, waitMs, sentAfterLowering));
       });
       this.#admit();
     });
@@ -45,16 +45,16 @@ export class AdaptiveLimiter {
     this.#admit();
   }
 
-  #leave(fault: Fault["kind"] | undefined, waitMs: number, cautious: boolean): void {
+  #leave(fault: Fault["kind"] | undefined, waitMs: number, sentAfterLowering: boolean): void {
     this.#inFlight -= 1;
-    if (fault === "throttled") this.#refused(waitMs, cautious);
+    if (fault === "throttled") this.#refused(waitMs, sentAfterLowering);
     else if (!fault) this.#succeeded();
     this.#admit();
   }
 
-  #refused(waitMs: number, cautious: boolean): void {
-    const onRate = this.#inFlight === 0 || (cautious && this.#lowered);
-    if (onRate) this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + waitMs);
+  #refused(waitMs: number, sentAfterLowering: boolean): void {
+    const isRateLimit = this.#inFlight === 0 || (sentAfterLowering && this.#lowered);
+    if (isRateLimit) this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + waitMs);
     this.#limit = Math.max(1, Math.min(this.#limit, this.#inFlight));
     this.#doubling = Date.now() < this.#pausedUntil;
     this.#lowered = true;

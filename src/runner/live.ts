@@ -7,7 +7,6 @@ import { isOwed } from "../engine/state.ts";
 import { askWithWarmCache } from "./ask.ts";
 import { cacheKeyFor, callFor } from "./calls.ts";
 import type { ModelClient } from "./client.ts";
-
 import type { RunSession } from "./session.ts";
 
 function nextCall({ run, clientOf, workspace }: RunSession, job: Job): Call {

@@ -29,40 +29,41 @@ function waitAfter({ retryAfterMs }: Fault, tries: number): number {
 
 export const backoffMs = (fault: Fault, tries: number): number => Math.min(LONGEST_WAIT_MS, waitAfter(fault, tries));
 
-/** What follows a call's outcome, when it has been made `tries` times. An optional job never pauses the run. */
-export function nextStep(outcome: Outcome, tries: number, isOptional = false): NextStep {
-  const fault = faultIn(outcome);
-  if (!fault) return { action: "record" };
-  const waitMs = waitAfter(fault, tries);
-  if (tries < TRIES[fault.kind] && waitMs <= LONGEST_WAIT_MS) return { action: "retry", waitMs };
-  const stopsEveryCall = fault.kind === "fatal" || fault.kind === "throttled";
-  return { action: stopsEveryCall && !isOptional ? "pause" : "record" };
-}
-
 /** A call that timed out may have run to its end at the provider. */
 export const mayBeBilled = (outcome: Outcome): boolean =>
   !("fault" in outcome) || outcome.fault.kind === "timeout" || outcome.usage !== undefined;
 
-function pauseMessage(client: ModelClient, step: NextStep, { kind, message }: Fault): string | undefined {
-  const { name } = client.backend;
-  if (step.action === "pause") return kind === "fatal" ? message : `${name} keeps refusing calls: ${message}`;
+/** Counts a job that was given up, and pauses the run if so many were that the backend must be down. */
+function countFailure(session: RunSession, client: ModelClient, { message }: Fault): void {
   client.failures += 1;
   const most = client.replies ? FAILURES_AFTER_A_REPLY : FAILURES_BEFORE_ANY_REPLY;
-  return client.failures >= most ? `${client.failures} jobs in a row failed on ${name}: ${message}` : undefined;
+  if (client.failures < most) return;
+  session.pause({
+    code: "backend",
+    message: `${client.failures} jobs in a row failed on ${client.backend.name}: ${message}`,
+  });
 }
 
-/** Takes the next step for a job's call. It keeps count of how the client is doing, and pauses the run if it is down. */
+/**
+ * Decides what follows a call's outcome, when it has been made `tries` times. It keeps count of how the client is doing,
+ * and pauses the run if it is down. An optional job never pauses the run.
+ */
 export function takeStep(session: RunSession, job: Job, outcome: Outcome, tries: number): NextStep {
   const client = session.clientOf(job);
-  const isOptional = session.run.procedure.isOptional?.(job);
-  const step = nextStep(outcome, tries, isOptional);
   const fault = faultIn(outcome);
   if (!fault) {
     client.replies += 1;
     client.failures = 0;
-  } else if (step.action !== "retry" && !isOptional) {
-    const message = pauseMessage(client, step, fault);
-    if (message) session.pause({ code: "backend", message });
+    return { action: "record" };
   }
-  return step;
+  const waitMs = waitAfter(fault, tries);
+  if (tries < TRIES[fault.kind] && waitMs <= LONGEST_WAIT_MS) return { action: "retry", waitMs };
+  if (session.run.procedure.isOptional?.(job)) return { action: "record" };
+  if (fault.kind === "fatal" || fault.kind === "throttled") {
+    const refusing = `${client.backend.name} keeps refusing calls: ${fault.message}`;
+    session.pause({ code: "backend", message: fault.kind === "fatal" ? fault.message : refusing });
+    return { action: "pause" };
+  }
+  countFailure(session, client, fault);
+  return { action: "record" };
 }

@@ -58,15 +58,15 @@ const closedBackend = ({ backend, model, baseUrl }: Target): Backend => ({
   call: () => Promise.reject(new MootError("backend", `${backend} is not open.`)),
 });
 
+const SEEING_BACKENDS =
+  'Use an API, claude, codex or opencode with a model that sees, or let your assistant answer with "moot init".';
+
 /** Refuses a run with pictures on a backend that would answer without them. */
-function refuseBlind({ study }: RunView, { name, model, pictures }: Backend, advice: string): void {
+function refuseBlind({ study }: RunView, { name, model, pictures }: Backend, advice = SEEING_BACKENDS): void {
   if (pictures || Object.keys(study.pictures ?? {}).length === 0) return;
   const who = model ? `${name} (${model})` : name;
   throw new MootError("refused", `The material holds a picture, and ${who} takes no pictures. ${advice}`);
 }
-
-const SEEING_BACKENDS =
-  'Use an API, claude, codex or opencode with a model that sees, or let your assistant answer with "moot init".';
 
 async function openTarget(
   target: Target,
@@ -74,11 +74,19 @@ async function openTarget(
   isPreview: boolean,
 ): Promise<Backend> {
   // Before it is opened, which may download a model.
-  refuseBlind(run, closedBackend(target), SEEING_BACKENDS);
+  refuseBlind(run, closedBackend(target));
   if (isPreview && target.backend === "local") return closedBackend(target);
   const open = options.batch ? openBatches : openBackend;
   const opening = open(target, backendEnv(context, options.yes));
   return isPreview ? opening.catch(() => closedBackend(target)) : opening;
+}
+
+/** A caller's own backend answers every job, and stays open. */
+async function callersPool(backend: Backend, request: PoolRequest): Promise<BackendPool> {
+  const { run } = request;
+  refuseBlind(run, backend, "If it sends call.brief.pictures to its model, give it pictures: true.");
+  const client = await createClient(checked(backend), request);
+  return { clients: [client], clientOf: () => client, notes: batchNotes(run), opened: [], close: async () => {} };
 }
 
 /**
@@ -87,12 +95,7 @@ async function openTarget(
  */
 export async function openPool(request: PoolRequest, isPreview = false): Promise<BackendPool> {
   const { run, options, user, context } = request;
-  if (context.backend) {
-    // A caller's own backend answers every job, and stays open.
-    refuseBlind(run, context.backend, "If it sends call.brief.pictures to its model, give it pictures: true.");
-    const client = await createClient(checked(context.backend), request);
-    return { clients: [client], clientOf: () => client, notes: batchNotes(run), opened: [], close: async () => {} };
-  }
+  if (context.backend) return callersPool(context.backend, request);
   const needsFallback = [...assignModels(run, options).values()].some(({ name }) => !name);
   if (needsFallback) options.fallback ??= await chooseFallback(request);
   // An agent's model may depend on the fallback.
@@ -128,7 +131,7 @@ export async function openPool(request: PoolRequest, isPreview = false): Promise
 
   try {
     for (const choice of new Set(choices.values())) clientByChoice.set(choice, await openClient(choice));
-    for (const { backend } of clients.values()) refuseBlind(run, backend, SEEING_BACKENDS);
+    for (const { backend } of clients.values()) refuseBlind(run, backend);
   } catch (error) {
     await close();
     throw error;

@@ -50,14 +50,26 @@ type Caller = Pick<Context, "byModel" | "onProgress">;
 
 /** What a cloned repository must not be able to set, and so is kept in the user's home folder. */
 const NOTED = {
-  ...{ baseUrl: 1, apiKeyEnv: 1, command: 1, price: 1, readRepo: 1 },
-  ...{ backend: 1, trusted: 1, trustedModels: 1, defaultModels: 1, userCap: 1, sizeAgreed: 1 },
+  baseUrl: 1,
+  apiKeyEnv: 1,
+  command: 1,
+  price: 1,
+  readRepo: 1,
+  backend: 1,
+  trusted: 1,
+  trustedModels: 1,
+  defaultModels: 1,
+  userCap: 1,
+  sizeAgreed: 1,
 };
+
+/** A model, an address and a price belong to the backend that they were given for. These go with any. */
+const FOR_ANY_BACKEND = { concurrency: 1, timeoutMs: 1, reuse: 1, readRepo: 1, sizeAgreed: 1, themes: 1 };
 
 /** The placeholders for these in the command that reproduces a run, so that it cannot go to another address unnoticed. */
 const ADDRESS = { baseUrl: "YOUR_URL", apiKeyEnv: "YOUR_VARIABLE", command: "YOUR_COMMAND" };
 
-const FIRST_WITH_THEMES = 4;
+const FIRST_FORMAT_WITH_THEMES = 4;
 
 export const backendName = (entry: string): string => entry.split(":")[0] ?? entry;
 
@@ -83,14 +95,14 @@ function impliedBackend({ command, baseUrl }: DriveFlags): string[] | undefined 
   return baseUrl ? ["openai"] : undefined;
 }
 
+const haveSameBackends = (a: Pick<RunOptions, "backend">, b: Pick<RunOptions, "backend">): boolean =>
+  isDeepStrictEqual(namesIn(a), namesIn(b));
+
 function overlay(base: RunOptions, flags: DriveFlags, caller: Caller): RunOptions {
   const implied = impliedBackend(flags);
   const backend = flags.backend ?? (flags.command ? implied : (base.backend ?? implied));
-  const moved = base.backend && !isDeepStrictEqual(namesIn({ backend }), namesIn(base));
-  // A model, an address and a price belong to the backend that they were given for.
-  const kept = moved
-    ? pick(base, { concurrency: 1, timeoutMs: 1, reuse: 1, readRepo: 1, sizeAgreed: 1, themes: 1 })
-    : base;
+  const moved = base.backend && !haveSameBackends({ backend }, base);
+  const kept = moved ? pick(base, FOR_ANY_BACKEND) : base;
   const named = flags.backend || implied ? namesIn({ backend }) : [];
   return {
     ...kept,
@@ -133,10 +145,10 @@ export function resumedRunOptions(context: Context, run: Run, flags: DriveFlags,
   if (!record) return newRunOptions(flags, config, context);
   const { needs, ...recorded } = parseInput(recordSchema, record);
   const note = loadUserNote<UserNote>(context, run.folder);
-  const own = note && isDeepStrictEqual(namesIn(note), namesIn(recorded)) ? note : undefined;
+  const own = note && haveSameBackends(note, recorded) ? note : undefined;
   const options = overlay(recordedOptions(recorded, own, config), flags, context);
   const lost = needs.filter((key) => options[key as keyof RunOptions] === undefined);
-  if (lost.length && isDeepStrictEqual(namesIn(options), namesIn(recorded))) {
+  if (lost.length && haveSameBackends(options, recorded)) {
     const message = `This run was started with ${lost.map(flagName).join(" and ")}, which is never kept in a project. Pass it again, or name another --backend.`;
     throw new MootError("invalid-input", message, { run: run.study.manifest.id });
   }
@@ -175,13 +187,18 @@ export interface PoolRequest {
 export function sortsByItself({ procedure, study }: RunView, options: Partial<RunOptions>): boolean {
   const { format, firstFormat = format } = study.manifest;
   const isLocal = (namesIn(options)[0] ?? options.fallback) === "local";
-  return options.themes ?? (procedure.sorting?.isDefault === true && firstFormat >= FIRST_WITH_THEMES && !isLocal);
+  return (
+    options.themes ?? (procedure.sorting?.isDefault === true && firstFormat >= FIRST_FORMAT_WITH_THEMES && !isLocal)
+  );
 }
 
 /** The owed jobs that a request leaves alone. */
 export function heldJobs({ run, only }: PoolRequest): Set<string> {
   const held = new Set<string>();
-  for (const { id, added } of only ? owedJobs(run) : [])
-    if (!added || (only === "sorting" && !added.isOptional)) held.add(id);
+  if (!only) return held;
+  for (const { id, added } of owedJobs(run)) {
+    const isAsked = only === "sorting" ? added?.isOptional : added;
+    if (!isAsked) held.add(id);
+  }
   return held;
 }

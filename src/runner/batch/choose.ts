@@ -15,7 +15,8 @@ export async function chooseDriver(clients: ModelClient[], { run, options, conte
   const { consent, notify } = backendEnv(context, options.yes);
   const client = clients.find(({ backend }) => batchBackendOf(backend));
   const backend = client && batchBackendOf(client.backend);
-  if (client ? clients.length > 1 : options.batch) {
+  const isUnsuitable = client ? clients.length > 1 : options.batch;
+  if (isUnsuitable) {
     const advice = "Name one, and pin no agent to another.";
     throw new MootError("refused", `A batch or a queue takes one backend and model for the whole run. ${advice}`);
   }

@@ -23,8 +23,8 @@ function receive(batches: BatchSession, { sent, waiting }: PendingBatch, index: 
   const isFinal = takeStep(session, job, outcome, earlierTries + 1).action === "record";
   // A host's answer files can close a stage while its calls are out. Their replies are then only a cost.
   const isLate = sent.stage < run.state.stage;
-  const event = callEvent(run, job, client, outcome);
-  Object.assign(event, { batch: sent.id, cacheKey: cacheKeyFor(run, job, client), costOnly: isLate || !isFinal });
+  const cacheKey = cacheKeyFor(run, job, client);
+  const event = { ...callEvent(run, job, client, outcome), batch: sent.id, cacheKey, costOnly: isLate || !isFinal };
   if (isLate) run.append(event);
   else if (isFinal || mayBeBilled(outcome)) recordCall(session, job, event);
   waiting.delete(index);

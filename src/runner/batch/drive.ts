@@ -15,10 +15,10 @@ const LONGEST_POLL_MS = 60_000;
  * The jobs to send. One that was given up waits for a `resume` that finds no batch pending: were it sent with
  * every further batch, a run with jobs that always fail would never end.
  */
-function unsentJobs({ run, held: left }: RunSession, pending: PendingBatch[]): Iterator<Job> {
-  const held = new Set(pending.flatMap(({ waiting }) => [...waiting.values()].map(({ job }) => job.id)));
-  if (pending.length) for (const [id, { fault }] of run.state.jobs) if (fault) held.add(id);
-  return [...owedJobs(run, left)].filter(({ id }) => !held.has(id)).values();
+function unsentJobs({ run, held }: RunSession, pending: PendingBatch[]): Iterator<Job> {
+  const underWay = new Set(pending.flatMap(({ waiting }) => [...waiting.values()].map(({ job }) => job.id)));
+  const mustWait = ({ id }: Job): boolean => pending.length > 0 && Boolean(run.state.jobs.get(id)?.fault);
+  return [...owedJobs(run, held)].filter((job) => !underWay.has(job.id) && !mustWait(job)).values();
 }
 
 async function driveStage(batches: BatchSession): Promise<void> {

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { sum } from "../../analysis/describe.ts";
 import type { Call } from "../../engine/call.ts";
 import type { Job } from "../../engine/jobs.ts";
 import { isOwed } from "../../engine/state.ts";
@@ -78,7 +79,7 @@ async function submit(batches: BatchSession, packed: PackedCall[]): Promise<void
     stage: run.state.stage,
     jobs: packed.map(({ job }) => job.id),
     tries: Object.fromEntries(packed.filter(({ tries }) => tries).map(({ job, tries }) => [job.id, tries])),
-    mostUsd: packed.reduce((sum, { mostUsd }) => sum + mostUsd, 0),
+    mostUsd: sum(packed.map(({ mostUsd }) => mostUsd)),
   };
   recordBatch(run, sent);
   const calls = packed.map(({ call }) => call);

@@ -1,3 +1,4 @@
+import { sum } from "../../analysis/describe.ts";
 import type { Batch, BatchBackend } from "../../backends/batch-backend.ts";
 import type { BackendEnv } from "../../backends/contract.ts";
 import type { Fault } from "../../engine/call.ts";
@@ -58,7 +59,7 @@ export interface BatchSession extends BatchSettings {
 }
 
 export const callsUnderWay = ({ pending }: BatchSession): number =>
-  [...pending].reduce((sum, { waiting }) => sum + waiting.size, 0);
+  sum([...pending].map(({ waiting }) => waiting.size));
 
 export const pauseOnFault = ({ session }: BatchSession, { message }: Fault): void =>
   session.pause({ code: "backend", message });
@@ -86,8 +87,9 @@ export function loadPendingBatches({ run, costCap }: RunSession): PendingBatch[]
   const sentIds = new Set(batches.flatMap((sent) => sent.jobs));
   const jobs = new Map<string, Job>();
   // A call that was sent is collected even if an answer has since made it needless.
-  for (const some of [plannedJobs(run.procedure), addedJobs(run)])
-    for (const job of some) if (sentIds.has(job.id)) jobs.set(job.id, job);
+  for (const listed of [plannedJobs(run.procedure), addedJobs(run)]) {
+    for (const job of listed) if (sentIds.has(job.id)) jobs.set(job.id, job);
+  }
   return batches.map((sent) => {
     const waiting = new Map<number, PendingCall>();
     for (const [index, id] of sent.jobs.entries()) {
