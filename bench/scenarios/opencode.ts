@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { CliSession } from "../../src/backends/agents/cli.ts";
-import { agentName } from "../../src/backends/agents/opencode-config.ts";
-import { v1 } from "../../src/backends/agents/opencode-v1.ts";
+import { agentName } from "../../src/backends/agents/opencode/config.ts";
+import { v1 } from "../../src/backends/agents/opencode/v1.ts";
 import { withAgents } from "../agents.ts";
 import type { Figure, Options } from "../figure.ts";
 import { type Measured, Stage } from "../stage.ts";

@@ -93,3 +93,17 @@ export async function openConnection(origin: URL) {
     close: () => agent.destroy(),
   };
 }
+
+/** One request, on a connection that closes with its response. */
+export async function sendOnce(url: URL, request: HttpRequest): Promise<HttpResponse> {
+  const connection = await openConnection(url);
+  try {
+    const response = await connection.send(url, request);
+    response.body.on("close", connection.close);
+    return response;
+  } catch (error) {
+    connection.close();
+    request.signal?.throwIfAborted();
+    throw error;
+  }
+}

@@ -34,5 +34,5 @@ export function checked(backend: Backend): Backend {
     const shape = "Return { text, usage?: { input, output } } or { fault: { kind, message } }.";
     return { fault: { kind: "fatal", message: `${backend.name} gave a result of the wrong shape: ${found} ${shape}` } };
   };
-  return { ...backend, call, expect: backend.expect?.bind(backend) };
+  return { ...backend, call, expect: backend.expect?.bind(backend), briefOf: backend.briefOf?.bind(backend) };
 }

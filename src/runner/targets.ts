@@ -1,7 +1,7 @@
 import { parseArgsStringToArgv } from "string-argv";
 import { randomStream, shuffled } from "../analysis/random.ts";
 import type { Readiness, Target } from "../backends/contract.ts";
-import { isVendor, VENDORS, type Vendor } from "../backends/http/vendors.ts";
+import { isVendor, VENDORS } from "../backends/http/vendors.ts";
 import { DEFAULT_MODEL } from "../backends/local/name.ts";
 import { BACKENDS } from "../backends/open.ts";
 import { HOST } from "../engine/events.ts";
@@ -68,7 +68,7 @@ export function choicesOf({ backend = [], model = [], baseUrl, apiKeyEnv }: Driv
 
 export function defaultModelOf(backend: string): string | undefined {
   if (backend === "local") return DEFAULT_MODEL;
-  return isVendor(backend) ? (VENDORS[backend] as Vendor).defaultModel : undefined;
+  return isVendor(backend) ? VENDORS[backend].defaultModel : undefined;
 }
 
 /** The run's choice, with what a card asks for itself laid over it. */

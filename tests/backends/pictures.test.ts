@@ -103,6 +103,20 @@ test.each([
   expect([result.status, calls]).toEqual([status, asked]);
 });
 
+test("an Ollama that is still starting does not get a picture for a model that cannot see", async () => {
+  let isUp = false;
+  const server = await startServer(({ url }) => {
+    if (!isUp) {
+      isUp = url !== "/api/show";
+      return { status: 502, body: "Bad gateway" };
+    }
+    if (url === "/api/show") return { body: { capabilities: ["completion"] } };
+    return responseOf("openai", {}, { answer: { buys: true, reason: "Soup." } });
+  });
+  const result = await run({ ...shown("a.png"), ...on(server, "ollama"), concurrency: 1 }, setUp().context);
+  expect(result.status).toBe("paused");
+});
+
 // Worked examples of the vendors' formulas.
 test.each([
   ["claude-haiku-5-5", 1000, 1000, 1296],

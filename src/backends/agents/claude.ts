@@ -71,6 +71,7 @@ function describeLogin(status: AuthStatus, env: Env): Readiness {
 }
 
 export const claude: AgentCli = {
+  program: "claude",
   install: INSTALL,
   versions: { oldest: ["2.1.259"], update: "claude update" },
   provider: "anthropic",

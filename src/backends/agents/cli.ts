@@ -23,6 +23,8 @@ export type Driver = Pick<Backend, "call" | "expect" | "pictures"> & { close(): 
 
 /** One agent CLI. */
 export interface AgentCli {
+  /** Absent where the user names it. */
+  program?: string;
   /** The command that installs it. */
   install?: string;
   provider?: string;

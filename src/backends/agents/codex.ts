@@ -26,7 +26,8 @@ const override = (key: string, value: string | boolean): string[] => ["-c", `${k
 const TOOLS: Record<Access, string[]> = {
   none: [
     ...["--sandbox", "read-only", ...override("features.shell_tool", false)],
-    ...[...override("include_permissions_instructions", false), ...override("include_environment_context", false)],
+    ...override("include_permissions_instructions", false),
+    ...override("include_environment_context", false),
   ],
   read: ["--sandbox", "read-only"],
   write: ["--sandbox", "workspace-write"],
@@ -107,7 +108,8 @@ function readCodex(stdout: string, model: string | undefined, env: Env): Outcome
     if (/reason: max_output_tokens/.test(message)) return { model, text, stop: "truncated" };
     if (/reason: content_filter/.test(message)) return { model, text, stop: "refused" };
     // A rejected request comes as the server's JSON.
-    return { model, fault: diagnose(ADVICE, quote(jsonLines<CodexEvent>(message)[0]?.error?.message ?? message, env)) };
+    const explanation = jsonLines<CodexEvent>(message)[0]?.error?.message ?? message;
+    return { model, fault: diagnose(ADVICE, quote(explanation, env)) };
   }
   const { input_tokens: input, output_tokens: output = 0, ...cache } = end.usage ?? {};
   if (!input) return { model, text };
@@ -116,6 +118,7 @@ function readCodex(stdout: string, model: string | undefined, env: Env): Outcome
 }
 
 export const codex: AgentCli = {
+  program: "codex",
   install: INSTALL,
   versions: { oldest: ["0.147.0"], update: INSTALL },
   provider: "openai",

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { paragraphs } from "../../text/words.ts";
 import type { AgentCli } from "./cli.ts";
 import { processPerCall } from "./per-call.ts";
 
@@ -19,7 +20,7 @@ export const command: AgentCli = {
       advice: { name: path.basename(session.program) },
       env: { ...env, MOOT_MODEL: target.model },
       args: () => args,
-      stdin: ({ brief }) => [brief.shared, brief.own].filter(Boolean).join("\n\n"),
+      stdin: ({ brief }) => paragraphs(brief.shared, brief.own),
       read: (result) => (result.exitCode === 0 ? { text: result.stdout } : undefined),
     });
   },

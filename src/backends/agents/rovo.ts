@@ -34,6 +34,7 @@ function configFor(session: CliSession, user: { agent?: { modelId?: string } }, 
 
 /** Atlassian's Rovo Dev, built from its documentation and never run against the real program. */
 export const rovo: AgentCli = {
+  program: "acli",
   install: INSTALL,
 
   async login(installed) {

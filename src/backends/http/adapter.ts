@@ -4,10 +4,21 @@ import { openCaller } from "./caller.ts";
 import { type Endpoint, MissingKey, resolveEndpoint, traitsOf } from "./endpoint.ts";
 import { faultOf, rejectionOf } from "./faults.ts";
 import { guardOllama } from "./ollama.ts";
-import { CACHE_MIN_TOKENS, firstMatch } from "./protocol.ts";
+import { firstMatch } from "./protocol.ts";
 import { openTransport } from "./transport.ts";
 
 const PROBE_MS = 3000;
+
+/** The shortest prefix that each family caches. */
+const CACHE_MIN_TOKENS: [RegExp, number][] = [
+  [/claude-(haiku-4|opus-4[.-][56])/, 4096],
+  [/claude-opus-4[.-]7/, 2048],
+  [/claude-(sonnet-4|opus-4|sonnet-5(?![.-]\d\b))/, 1024],
+  [/claude-/, 512],
+  [/gemini-2/, 2048],
+  [/gemini-/, 4096],
+  [/(^|\/)(gpt-\d|o\d)/, 1024],
+];
 
 async function open(target: Target, { env }: BackendEnv): Promise<Backend> {
   const endpoint = resolveEndpoint(target, env);

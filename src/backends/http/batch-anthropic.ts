@@ -1,4 +1,5 @@
 import Anthropic from "@anthropic-ai/sdk";
+import { sum } from "../../analysis/describe.ts";
 import type { Call } from "../../engine/call.ts";
 import { type Batch, indexOf, labelOf } from "../batch-backend.ts";
 import { type OpenBatchApi, predates, readResults } from "./batch-api.ts";
@@ -37,7 +38,7 @@ export const openAnthropicBatches: OpenBatchApi = (endpoint, transport) => {
     let running: MessageBatch | undefined;
     for await (const remote of client.messages.batches.list({ limit: 100 }, { signal })) {
       if (predates(Date.parse(remote.created_at), batch)) break;
-      if (Object.values(remote.request_counts).reduce((sum, n) => sum + n) !== batch.size) continue;
+      if (sum(Object.values(remote.request_counts)) !== batch.size) continue;
       if (remote.processing_status !== "ended") running = remote;
       else if (await holds(remote, batch, signal)) return remote;
     }

@@ -15,7 +15,6 @@ interface OpenaiResult {
 }
 
 const ROUTE = "/v1/chat/completions";
-const POST = { method: "POST", url: ROUTE };
 
 function outcomeOf({ response, error }: OpenaiResult, endpoint: Endpoint): Outcome {
   if (!response) return { fault: embeddedFault(error, endpoint) };
@@ -31,7 +30,12 @@ function validationFault({ errors }: OpenAI.Batch, endpoint: Endpoint): Fault {
 
 export const openOpenaiBatches: OpenBatchApi = (endpoint, transport) => {
   const client = new OpenAI(clientOptions(endpoint, transport));
-  const entryOf = (custom_id: string, call: Call) => ({ custom_id, ...POST, body: chatRequest(call, endpoint) });
+  const entryOf = (label: string, call: Call) => ({
+    custom_id: label,
+    method: "POST",
+    url: ROUTE,
+    body: chatRequest(call, endpoint),
+  });
 
   async function* fileOf(batch: Batch, calls: Call[]): AsyncGenerator<string> {
     for (const [index, call] of calls.entries()) yield `${JSON.stringify(entryOf(labelOf(batch, index), call))}\n`;

@@ -2,7 +2,7 @@ import { MootError } from "../../error.ts";
 import type { Env } from "../../process/find.ts";
 import { either } from "../../text/words.ts";
 import { type Backend, backendError, type Target } from "../contract.ts";
-import { isVendor, VENDORS, type Vendor, type VendorName } from "./vendors.ts";
+import { VENDORS, type Vendor, type VendorName } from "./vendors.ts";
 
 /** Where calls go, and as whom. */
 export interface Endpoint {
@@ -71,7 +71,7 @@ function keyOf(target: Target, vendor: Vendor, required: boolean, env: Env): Pic
 function modelOf(target: Target, name: VendorName, official: boolean): string | undefined {
   // Any server may sit behind the OpenAI protocol, and many serve one model without being told its name.
   if (name === "openai" && !official) return target.model;
-  const vendor: Vendor = VENDORS[name];
+  const vendor = VENDORS[name];
   const model = target.model ?? vendor.defaultModel;
   if (model || !official) return model;
   throw backendError(`The ${name} backend needs a model. Name one with --model; ${vendor.models}.`);
@@ -95,9 +95,8 @@ function headersOf(endpoint: Omit<Endpoint, "headers">, target: Target, env: Env
 }
 
 export function resolveEndpoint(target: Target, env: Env): Endpoint {
-  const name = target.backend;
-  if (!isVendor(name)) throw backendError(`${name} is no model API. Use ${either(Object.keys(VENDORS))}.`);
-  const vendor: Vendor = VENDORS[name];
+  const name = target.backend as VendorName;
+  const vendor = VENDORS[name];
   const given = target.baseUrl ?? (vendor.baseUrlEnv && env[vendor.baseUrlEnv]?.trim());
   const { baseUrl, apiVersion } = parseBaseUrl(given || vendor.baseUrl, name);
   const official = baseUrl === vendor.baseUrl;
@@ -108,12 +107,13 @@ export function resolveEndpoint(target: Target, env: Env): Endpoint {
 
 /** What the engine needs to know of an endpoint to count its cost. */
 export function traitsOf({ name, model, vendor, official, baseUrl }: Endpoint): Omit<Backend, "call"> {
-  const pricing = { provider: name, billing: official ? "tokens" : undefined } as const;
+  const paidBilling = official ? "tokens" : undefined;
   return {
     name,
     address: official ? undefined : baseUrl,
     model,
-    ...(vendor.isFree ? { billing: "free" } : pricing),
+    provider: vendor.isFree ? undefined : name,
+    billing: vendor.isFree ? "free" : paidBilling,
     pictures: true,
     reportsCost: name === "openrouter",
     // Google does not say that its limit covers thinking.

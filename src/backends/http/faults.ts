@@ -1,3 +1,4 @@
+import { sum } from "../../analysis/describe.ts";
 import type { Fault } from "../../engine/call.ts";
 import { messageOf } from "../../error.ts";
 import { clip } from "../../text/words.ts";
@@ -40,7 +41,8 @@ const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_00
 /** A duration such as "6m0s" or "1.5s". */
 function durationMs(text: unknown): number {
   const parts = [...String(text).matchAll(/([\d.]+)(ms|s|m|h)/g)];
-  return parts.length ? parts.reduce((sum, [, n, unit = ""]) => sum + Number(n) * (UNIT_MS[unit] ?? 0), 0) : Number.NaN;
+  if (parts.length === 0) return Number.NaN;
+  return sum(parts.map(([, amount, unit = ""]) => Number(amount) * (UNIT_MS[unit] ?? 0)));
 }
 
 function retryAfterMs({ headers = {}, body }: Rejection): number | undefined {

@@ -77,7 +77,7 @@ export function alternatives(support: ServerSupport, rejection: Rejection, call:
   const named = REFUSALS.filter(([, pattern]) => pattern.test(words)).map(([feature]) => feature);
   const aboutOutput = ABOUT_OUTPUT.test(words);
   const mayRename = named.includes("limitName") && !support.refused.includes("limitName") && cause !== "length";
-  const lowered = aboutOutput && !mayRename && lowerOutput(support, words, call);
+  const lowered = aboutOutput && !mayRename ? lowerOutput(support, words, call) : undefined;
   if (lowered) return [lowered];
   if (cause === "length") return [];
   // Some servers say only that the request is bad. The answer's format is what they most often lack.

@@ -35,19 +35,17 @@ async function isBlind({ baseUrl, model }: Endpoint, transport: Transport, signa
   return Array.isArray(capabilities) && !capabilities.includes("vision");
 }
 
-export function guardOllama(backend: Backend, endpoint: Endpoint, transport: Transport): Backend {
-  let blind: Promise<boolean> | undefined;
-  return {
-    ...backend,
-    // It queues what it cannot serve and never throttles, so more calls at once would only time out.
-    concurrency: 4,
-    timeoutMs: 600_000,
-    async call(call, signal) {
-      // Some versions answer without a picture that the model cannot see.
-      if (call.brief.pictures) blind ??= isBlind(endpoint, transport, signal);
-      if (!call.brief.pictures || !(await blind)) return callUnlessCut(backend, call, signal);
+export const guardOllama = (backend: Backend, endpoint: Endpoint, transport: Transport): Backend => ({
+  ...backend,
+  // It queues what it cannot serve and never throttles, so more calls at once would only time out.
+  concurrency: 4,
+  timeoutMs: 600_000,
+  async call(call, signal) {
+    // Some versions answer without a picture that the model cannot see.
+    if (call.brief.pictures && (await isBlind(endpoint, transport, signal))) {
       const fix = 'Resume with a model for which "ollama show MODEL" lists vision.';
       return { fault: { kind: "fatal", message: `${endpoint.model} takes no pictures. ${fix}` } };
-    },
-  };
-}
+    }
+    return callUnlessCut(backend, call, signal);
+  },
+});

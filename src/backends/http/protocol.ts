@@ -19,17 +19,6 @@ export type OpenProtocol = (endpoint: Endpoint, transport: Transport) => Protoco
 export const firstMatch = <T>(rows: [RegExp, T][], text = ""): T | undefined =>
   rows.find(([pattern]) => pattern.test(text))?.[1];
 
-/** The shortest prefix that each family caches. */
-export const CACHE_MIN_TOKENS: [RegExp, number][] = [
-  [/claude-(haiku-4|opus-4[.-][56])/, 4096],
-  [/claude-opus-4[.-]7/, 2048],
-  [/claude-(sonnet-4|opus-4|sonnet-5(?![.-]\d\b))/, 1024],
-  [/claude-/, 512],
-  [/gemini-2/, 2048],
-  [/gemini-/, 4096],
-  [/(^|\/)(gpt-\d|o\d)/, 1024],
-];
-
 type Tokens = number | null | undefined;
 
 /** Counts as a server reported them. Some send zeros for "not counted", so an input of zero means unknown. */

@@ -83,7 +83,7 @@ export async function openTransport(endpoint: Endpoint): Promise<Transport> {
         headers: { "content-type": "application/json" },
       });
     },
-    close: () => connection.close(),
+    close: connection.close,
   };
 }
 

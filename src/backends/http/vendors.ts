@@ -17,7 +17,7 @@ export interface Vendor {
   isFree?: boolean;
 }
 
-export const VENDORS = {
+const BY_NAME = {
   anthropic: {
     title: "Anthropic",
     protocol: "messages",
@@ -66,6 +66,7 @@ export const VENDORS = {
   },
 } satisfies Record<string, Vendor>;
 
-export type VendorName = keyof typeof VENDORS;
+export type VendorName = keyof typeof BY_NAME;
+export const VENDORS: Record<VendorName, Vendor> = BY_NAME;
 
 export const isVendor = (name: string): name is VendorName => Object.hasOwn(VENDORS, name);

@@ -3,6 +3,7 @@ import { messageOf } from "../../error.ts";
 import { type Adapter, type BackendEnv, backendError, type Readiness, type Target } from "../contract.ts";
 import { cacheFolder } from "./cache.ts";
 import { localBackend } from "./engine.ts";
+import { deviceName } from "./gpu.ts";
 import type { LoadedModel } from "./llama.ts";
 import { cachedFile, DEFAULT_MODEL, locateModel } from "./name.ts";
 import { loadRuntime, runtimeDownload, runtimeOf } from "./runtime.ts";
@@ -49,7 +50,7 @@ async function probe({ model: name = DEFAULT_MODEL }: Target, backendEnv: Backen
     !fs.existsSync(runtime.folder) && runtimeDownload(runtime, backendEnv).description,
   ].filter(Boolean);
   if (missing.length === 0) {
-    return { ready: true, detail: `${name} is installed, for ${runtime.gpu === "off" ? "the CPU" : runtime.gpu}` };
+    return { ready: true, detail: `${name} is installed, for ${deviceName(runtime.gpu)}` };
   }
   const fix = "moot run --preset buyer-panel --context pitch=FILE --backend local";
   return { ready: false, detail: `the first run asks to download ${missing.join(" and ")}`, fix };

@@ -8,7 +8,7 @@ import { continuing, type Prompt, promptMaker } from "./prompt.ts";
 
 /** Varied enough for a panel, without the long tail in which small models become incoherent. */
 export const SAMPLING = { temperature: 0.8, topK: 40, topP: 1, minP: 0.05 };
-/** Shares owe nothing to chance, so the words that go with them can be steadier. */
+/** Shares are read, not sampled, so the reasons that go with them need less variety. */
 const INTERVIEW_SAMPLING = { ...SAMPLING, temperature: 0.6 };
 /** The least room for a reply that is worth starting with. */
 const SHORTEST_REPLY = 64;

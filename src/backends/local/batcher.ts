@@ -19,13 +19,6 @@ interface Generated {
   reused: number;
 }
 
-interface PendingGeneration extends Generation {
-  /** The room that its sequence must have for a reply. */
-  room: number;
-  resolve(written: Generated): void;
-  reject(error: unknown): void;
-}
-
 /** Asks for the probabilities of a prompt's next token, and writes nothing. */
 interface Reading {
   prompt: Prompt;
@@ -38,13 +31,15 @@ interface Read {
   reused: number;
 }
 
-interface PendingReading extends Reading {
+interface Queued<Result> {
+  /** The room that its sequence must have for a reply. */
   room: number;
-  resolve(read: Read): void;
+  resolve(result: Result): void;
   reject(error: unknown): void;
 }
 
-type Pending = PendingGeneration | PendingReading;
+type PendingGeneration = Generation & Queued<Generated>;
+type Pending = PendingGeneration | (Reading & Queued<Read>);
 
 interface Slot {
   sequence: Sequence;
@@ -148,7 +143,8 @@ export class Batcher {
     const all = this.slots.map(({ sequence }) => sequence);
     const { reused, rest } = await prefill(slot.sequence, all, job.prompt, job.signal);
     this.uses += 1;
-    Object.assign(slot, { prompt: job.prompt, lastUsed: this.uses });
+    slot.prompt = job.prompt;
+    slot.lastUsed = this.uses;
     if (job.signal.aborted) {
       job.reject(job.signal.reason);
     } else if ("candidates" in job) {
@@ -182,7 +178,8 @@ export class Batcher {
   }
 
   private async fail(error: unknown): Promise<void> {
-    for (const job of [...this.waiting.splice(0), ...this.slots.map((slot) => slot.work?.job)]) job?.reject(error);
+    for (const job of this.waiting.splice(0)) job.reject(error);
+    for (const { work } of this.slots) work?.job.reject(error);
     await this.release().catch(() => {});
   }
 

@@ -19,9 +19,6 @@ export function cacheFolder({ env, home }: Pick<BackendEnv, "env" | "home">, pla
   return path.join(home, platform === "darwin" ? "Library/Caches" : ".cache", "moot");
 }
 
-export const megabytes = (bytes: number): string =>
-  bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.max(1, Math.round(bytes / 1e6))} MB`;
-
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);

@@ -1,22 +1,9 @@
 import { Readable } from "node:stream";
-import { type HttpResponse, openConnection } from "../connection.ts";
+import { type HttpResponse, sendOnce } from "../connection.ts";
 
 const MOST_REDIRECTS = 20;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const IDLE_MS = 300_000;
-
-async function getOnce(url: URL, headers: Headers, signal?: AbortSignal): Promise<HttpResponse> {
-  const connection = await openConnection(url);
-  try {
-    const response = await connection.send(url, { headers: Object.fromEntries(headers), signal, idleMs: IDLE_MS });
-    response.body.on("close", connection.close);
-    return response;
-  } catch (error) {
-    connection.close();
-    signal?.throwIfAborted();
-    throw error;
-  }
-}
 
 /** A GET that follows redirects, as a hub keeps its files on other hosts. The token stays with the first host. */
 export async function get(address: string, given: RequestInit["headers"], signal?: AbortSignal): Promise<HttpResponse> {
@@ -24,7 +11,7 @@ export async function get(address: string, given: RequestInit["headers"], signal
   headers.set("user-agent", "moot");
   let url = new URL(address);
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-    const response = await getOnce(url, headers, signal);
+    const response = await sendOnce(url, { headers: Object.fromEntries(headers), signal, idleMs: IDLE_MS });
     const { location } = response.headers;
     if (!location || !REDIRECTS.includes(response.status)) return response;
     response.body.destroy();

@@ -9,6 +9,8 @@ export type Gpu = "metal" | "cuda" | "vulkan" | "off";
 const GPUS: Gpu[] = ["cuda", "vulkan", "off"];
 const LIBRARIES = ["/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib", "/usr/local/cuda/lib64"];
 
+export const deviceName = (gpu: Gpu): string => (gpu === "off" ? "the CPU" : gpu);
+
 const hasFile = (folders: string[], name: RegExp): boolean =>
   folders.some((folder) => fs.existsSync(folder) && fs.readdirSync(folder).some((entry) => name.test(entry)));
 

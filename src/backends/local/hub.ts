@@ -2,9 +2,10 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { HubApiError, type ListFileEntry as HubFile, listFiles } from "@huggingface/hub";
+import { sum } from "../../analysis/describe.ts";
 import { MootError, messageOf, systemCode } from "../../error.ts";
 import { type BackendEnv, backendError } from "../contract.ts";
-import { type Download, fillFolder, megabytes } from "./cache.ts";
+import { type Download, fillFolder } from "./cache.ts";
 import { chooseFiles, type ModelFiles } from "./choose.ts";
 import type { OnBytes } from "./convert/write.ts";
 import { fetchWith, get } from "./download.ts";
@@ -93,7 +94,10 @@ function progressReporter(text: string, total: number, { notify }: BackendEnv): 
   };
 }
 
-const sizeOf = (files: HubFile[]): number => files.reduce((sum, file) => sum + file.size, 0);
+const renderSize = (bytes: number): string =>
+  bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.max(1, Math.round(bytes / 1e6))} MB`;
+
+const sizeOf = (files: HubFile[]): number => sum(files.map((file) => file.size));
 const totalSize = ({ settings, weights }: ModelFiles): number => sizeOf(settings) + sizeOf(weights);
 
 async function fetchInto(folder: string, model: HubModel, chosen: ModelFiles, backendEnv: BackendEnv): Promise<void> {
@@ -136,7 +140,7 @@ export async function modelDownload(model: HubModel, backendEnv: BackendEnv): Pr
   }
   const chosen = chooseFiles(model, files);
   return {
-    description: `${model.name} (${megabytes(totalSize(chosen))}, from Hugging Face)`,
+    description: `${model.name} (${renderSize(totalSize(chosen))}, from Hugging Face)`,
     fetch: () => fillFolder(model.folder, (folder) => fetchInto(folder, model, chosen, backendEnv)).catch(explain),
   };
 }

@@ -30,7 +30,7 @@ function questionText({ ask, options }: FieldQuestion): string {
   return paragraphs(list, `Q: ${ask}\nA:`);
 }
 
-/** All that the model is shown, bar the request for a reason that follows an answer. */
+/** All that the model is shown, except the request for a reason that follows an answer. */
 export function interviewBrief({ text, questions }: Interview): Brief {
   const asked = questions.filter(({ wants }) => ["shares", "ticks", "value"].includes(wants));
   return { shared: "", own: paragraphs(text, ...asked.map(questionText)) };
@@ -46,11 +46,8 @@ async function peopleFor(model: Interviewee, asked: string, answers: string[]): 
 async function ticksFor(model: Interviewee, question: FieldQuestion): Promise<[string, number][]> {
   const ticks: [string, number][] = [];
   for (const option of question.options ?? []) {
-    const [yes] = await peopleFor(
-      model,
-      questionText({ ...question, ask: `${question.ask} Would you tick "${option}"?` }),
-      YES_NO,
-    );
+    const asked = questionText({ ...question, ask: `${question.ask} Would you tick "${option}"?` });
+    const [yes] = await peopleFor(model, asked, YES_NO);
     ticks.push([option, yes?.[1] as number]);
   }
   return ticks;
@@ -79,10 +76,8 @@ async function answerTo(
   { interview, schema, shares }: Asked,
 ): Promise<unknown> {
   const { field, wants, options } = question;
-  if (shares.has(field)) {
-    const people = shares.get(field) ?? [];
-    return options ? Object.fromEntries(people) : people[0]?.[1];
-  }
+  const people = shares.get(field);
+  if (people) return options ? Object.fromEntries(people) : people[0]?.[1];
   const fieldSchema = schema.properties?.[field] as JsonSchema;
   const lead = interview.questions.find((other) => other.field === interview.lead);
   if (wants === "value" || !lead) {

@@ -43,7 +43,8 @@ export function locateModel(name: string, backendEnv: BackendEnv): { file: strin
   const bare = HUB_PREFIX.test(name)
     ? name.replace(HUB_PREFIX, "").replace(/\/(?:blob|resolve|tree)\/main\b|\?.*|\/$/g, "")
     : name;
-  const [, repo, quant, inRepo] = (bare.length <= LONGEST_NAME && HUB_NAME.exec(bare)) || [];
+  const match = bare.length <= LONGEST_NAME ? HUB_NAME.exec(bare) : null;
+  const [, repo, quant, inRepo] = match ?? [];
   if (!repo || repo.endsWith(".gguf")) {
     const fix = `Give --model the path of a .gguf file, or a name such as ${DEFAULT_MODEL}, OWNER/REPO:QUANT or OWNER/REPO/FILE.gguf.`;
     throw backendError(`The model ${quoted(name)} is neither a file nor a Hugging Face name. ${fix}`);

@@ -6,7 +6,7 @@ import { MootError, messageOf } from "../../error.ts";
 import { type Env, findProgram } from "../../process/find.ts";
 import { type BackendEnv, backendError } from "../contract.ts";
 import { cacheFolder, type Download, fillFolder } from "./cache.ts";
-import { type Gpu, gpuOf } from "./gpu.ts";
+import { deviceName, type Gpu, gpuOf } from "./gpu.ts";
 import type { Library } from "./llama.ts";
 import { manageThreads } from "./threads.ts";
 
@@ -63,7 +63,7 @@ function npmCommand({ env, home }: BackendEnv): [string, ...string[]] {
 export function runtimeDownload({ folder, packages, gpu }: Runtime, backendEnv: BackendEnv): Download {
   const { env, signal } = backendEnv;
   const [command, ...npmArgs] = npmCommand(backendEnv);
-  const description = `node-llama-cpp ${VERSION} for ${gpu === "off" ? "the CPU" : gpu} (about ${GPU_BUILDS[gpu].size}, from npm)`;
+  const description = `node-llama-cpp ${VERSION} for ${deviceName(gpu)} (about ${GPU_BUILDS[gpu].size}, from npm)`;
   const install = async (cwd: string): Promise<void> => {
     backendEnv.notify(`Installing ${description}.`);
     fs.writeFileSync(path.join(cwd, "package.json"), '{ "private": true }\n');

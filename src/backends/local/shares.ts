@@ -17,7 +17,7 @@ function normalised(weights: number[]): number[] {
 }
 
 /**
- * The probability of each text, given that the model writes one of them. It is asked only where the texts part, so a
+ * The probability of each text, given that the model writes one of them. It is asked only where the texts differ, so a
  * long one is at no disadvantage. Where one text ends and another goes on, the first gets all that does not go on.
  */
 export async function probabilitiesOf(texts: Token[][], next: NextTokens): Promise<number[]> {

@@ -13,7 +13,7 @@ const SAMPLE_MS = 250;
 const NEARLY_IDLE = 1 / 3;
 
 /** Times since some start, in milliseconds. */
-export interface CpuSample {
+interface CpuSample {
   cores: number;
   elapsedMs: number;
   /** The CPU time of all other programs. */

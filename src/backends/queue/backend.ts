@@ -6,11 +6,10 @@ import { asBackend, type Batch, indexOf, labelOf, type Receive, type Tracking } 
 import { type Adapter, type Backend, type BackendEnv, notReady, type Readiness, type Target } from "../contract.ts";
 import { briefBytes } from "../http/server-support.ts";
 import { checkOutcome } from "../outcome.ts";
-import { connect, JOB_NAME, QUEUE_NAME } from "./connection.ts";
+import { connect, JOB_NAME, KEEP_SECONDS, QUEUE_NAME } from "./connection.ts";
 import { storePictures } from "./pictures.ts";
 
-/** An answer that no run collects is dropped after a week. */
-const KEEP = { age: 7 * 24 * 3600 };
+const KEEP = { age: KEEP_SECONDS };
 const NO_WORKER = "No worker is connected. Start one on any machine: moot worker --backend NAME --queue URL";
 
 function outcomeOf({ returnvalue, failedReason }: Job): Outcome {

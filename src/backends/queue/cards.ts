@@ -1,8 +1,8 @@
 import type { Redis } from "ioredis";
 import type { Call } from "../../engine/call.ts";
+import { KEEP_SECONDS } from "./connection.ts";
 
 const PRESENCE_SECONDS = 15;
-const KEEP_SECONDS = 7 * 24 * 3600;
 
 const presenceKey = (model: string): string => `moot:model:${model}`;
 const SEEING_KEY = "moot:seeing";

@@ -6,6 +6,8 @@ import { backendError } from "../contract.ts";
 export const QUEUE_NAME = "moot";
 /** The job's name in BullMQ, which is also the version of its format. */
 export const JOB_NAME = "call-1";
+/** What no run collects is dropped after a week. */
+export const KEEP_SECONDS = 7 * 24 * 3600;
 
 interface RedisConnection {
   bullmq: typeof import("bullmq");

@@ -1,10 +1,9 @@
 import type { Redis } from "ioredis";
 import type { Call } from "../../engine/call.ts";
 import type { Picture } from "../../spec/picture.ts";
+import { KEEP_SECONDS } from "./connection.ts";
 
 // A picture waits on the server once, however many jobs show it. In a job, its `data` is empty.
-
-const KEEP_SECONDS = 7 * 24 * 3600;
 
 const keyOf = ({ file }: Picture): string => `moot:${file}`;
 
@@ -13,8 +12,11 @@ const withPictures = (call: Call, pictures?: Picture[]): Call => ({ ...call, bri
 /** Stores the calls' pictures, and gives the calls without their bytes. */
 export async function storePictures(redis: Redis, calls: Call[]): Promise<Call[]> {
   const all = calls.flatMap(({ brief }) => brief.pictures ?? []);
-  for (const [key, data] of new Map(all.map((picture) => [keyOf(picture), picture.data])))
-    if (!(await redis.expire(key, KEEP_SECONDS))) await redis.set(key, data, "EX", KEEP_SECONDS);
+  const distinct = new Map(all.map((picture) => [keyOf(picture), picture.data]));
+  for (const [key, data] of distinct) {
+    const isStored = await redis.expire(key, KEEP_SECONDS);
+    if (!isStored) await redis.set(key, data, "EX", KEEP_SECONDS);
+  }
   const emptied = (picture: Picture): Picture => ({ ...picture, data: "" });
   return calls.map((call) => withPictures(call, call.brief.pictures?.map(emptied)));
 }

@@ -1,7 +1,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import picomatch from "picomatch";
-import { KEY_FILES } from "./settings.ts";
+import { KEY_FILES } from "../settings.ts";
 
 /** A use of a tool that one conversation is denied. */
 export interface Denial {

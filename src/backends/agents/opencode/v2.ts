@@ -1,14 +1,14 @@
-import type { Outcome } from "../../engine/call.ts";
-import type { Env } from "../../process/find.ts";
-import { backendError } from "../contract.ts";
-import { dataUrl } from "../pictures.ts";
-import { accessOf, systemPrompt } from "./cli.ts";
-import { describeExit, diagnose, quote } from "./faults.ts";
-import { agentName, chosenModel, isolatedEnv, parseModel, userConfig } from "./opencode-config.ts";
-import { ADVICE, type Conversation, type OpenCodeProtocol } from "./opencode-protocol.ts";
-import { type MessagePart, outcomeOf, type Totals, textOf } from "./opencode-reply.ts";
-import { runCli } from "./per-call.ts";
-import { pick } from "./settings.ts";
+import type { Outcome } from "../../../engine/call.ts";
+import type { Env } from "../../../process/find.ts";
+import { backendError } from "../../contract.ts";
+import { dataUrl } from "../../pictures.ts";
+import { accessOf, systemPrompt } from "../cli.ts";
+import { describeExit, diagnose, quote } from "../faults.ts";
+import { runCli } from "../per-call.ts";
+import { pick } from "../settings.ts";
+import { agentName, chosenModel, isolatedEnv, parseModel, userConfig } from "./config.ts";
+import { ADVICE, type Conversation, type OpenCodeProtocol } from "./protocol.ts";
+import { type MessagePart, outcomeOf, type Totals, textOf } from "./reply.ts";
 
 interface V2Error {
   type: string;

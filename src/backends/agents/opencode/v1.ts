@@ -1,15 +1,15 @@
 import path from "node:path";
-import type { Outcome } from "../../engine/call.ts";
-import type { Env } from "../../process/find.ts";
-import { suggestion } from "../../text/words.ts";
-import { backendError } from "../contract.ts";
-import { dataUrl } from "../pictures.ts";
-import { accessOf, systemPrompt } from "./cli.ts";
-import { diagnose, quote } from "./faults.ts";
-import { agentName, chosenModel, isolatedEnv, parseModel } from "./opencode-config.ts";
-import { ADVICE, type Conversation, type OpenCodeProtocol } from "./opencode-protocol.ts";
-import { type MessagePart, outcomeOf, type Totals, textOf } from "./opencode-reply.ts";
-import { loadSettings } from "./settings.ts";
+import type { Outcome } from "../../../engine/call.ts";
+import type { Env } from "../../../process/find.ts";
+import { suggestion } from "../../../text/words.ts";
+import { backendError } from "../../contract.ts";
+import { dataUrl } from "../../pictures.ts";
+import { accessOf, systemPrompt } from "../cli.ts";
+import { diagnose, quote } from "../faults.ts";
+import { loadSettings } from "../settings.ts";
+import { agentName, chosenModel, isolatedEnv, parseModel } from "./config.ts";
+import { ADVICE, type Conversation, type OpenCodeProtocol } from "./protocol.ts";
+import { type MessagePart, outcomeOf, type Totals, textOf } from "./reply.ts";
 
 interface V1Message {
   info: {

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Call, Fault, Outcome } from "../../engine/call.ts";
-import { MootError, messageOf } from "../../error.ts";
-import { some } from "../../text/words.ts";
-import type { AgentCli, CliSession, InstalledCli } from "./cli.ts";
-import { diagnose, quote, stoppedFault } from "./faults.ts";
-import { chosenModel, parseModel, userConfig } from "./opencode-config.ts";
-import { type Denial, denialsIn } from "./opencode-denials.ts";
-import { ADVICE, type Conversation, type OpenCodeProtocol } from "./opencode-protocol.ts";
-import { type Server, startServer } from "./opencode-server.ts";
-import { v1 } from "./opencode-v1.ts";
-import { v2 } from "./opencode-v2.ts";
+import type { Call, Fault, Outcome } from "../../../engine/call.ts";
+import { MootError, messageOf } from "../../../error.ts";
+import { some } from "../../../text/words.ts";
+import type { AgentCli, CliSession, InstalledCli } from "../cli.ts";
+import { diagnose, quote, stoppedFault } from "../faults.ts";
+import { chosenModel, parseModel, userConfig } from "./config.ts";
+import { type Denial, denialsIn } from "./denials.ts";
+import { ADVICE, type Conversation, type OpenCodeProtocol } from "./protocol.ts";
+import { type Server, startServer } from "./server.ts";
+import { v1 } from "./v1.ts";
+import { v2 } from "./v2.ts";
 
 const POLL_MS = 400;
 const CLEANUP_MS = 3000;
@@ -71,6 +71,7 @@ async function answer(server: Server, session: CliSession, call: Call, denials: 
 }
 
 export const opencode: AgentCli = {
+  program: "opencode",
   install: "npm install -g @opencode/cli",
   loginFromSettings: true,
   versions: { oldest: ["1.14.34", "2.1.2"], update: "opencode upgrade" },

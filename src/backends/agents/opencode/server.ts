@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { addAbortListener, once } from "node:events";
-import { type IncomingMessage, type RequestOptions, request } from "node:http";
+import { addAbortListener } from "node:events";
 import { text } from "node:stream/consumers";
-import type { Env } from "../../process/find.ts";
-import { startProcess } from "../../process/run.ts";
-import { backendError } from "../contract.ts";
-import type { CliSession } from "./cli.ts";
-import { describeExit } from "./faults.ts";
+import type { Env } from "../../../process/find.ts";
+import { startProcess } from "../../../process/run.ts";
+import { sendOnce } from "../../connection.ts";
+import { backendError } from "../../contract.ts";
+import type { CliSession } from "../cli.ts";
+import { describeExit } from "../faults.ts";
 
 /** One request. It throws unless the server answers with success. */
 export type Api = <T>(route: `${"GET" | "POST" | "PUT" | "DELETE"} /${string}`, body?: object) => Promise<T>;
@@ -25,19 +25,10 @@ export interface Server {
   stop(): Promise<unknown>;
 }
 
-// Not fetch, which gives up on a reply after five minutes.
-async function send(url: URL, options: RequestOptions, body?: object): Promise<string> {
-  const sent = request(url, { ...options, agent: false, headers: { "content-type": "application/json" } });
-  sent.on("error", () => {}).end(JSON.stringify(body));
-  const [response] = (await once(sent, "response")) as [IncomingMessage];
-  const reply = await text(response);
-  if (response.statusCode === 200 || response.statusCode === 204) return reply;
-  throw new Error(reply || `status ${response.statusCode}`);
-}
-
 /** `opencode serve` on loopback, behind a password that only this process knows. */
 export function startServer(session: CliSession, { args, env, folderParameter }: ServerLaunch): Server {
   const password = randomUUID();
+  const headers = { "content-type": "application/json", authorization: `Basic ${btoa(`opencode:${password}`)}` };
   let announce = (_url: string): void => {};
   let printed = "";
   const { done, stop } = startProcess({
@@ -72,7 +63,10 @@ export function startServer(session: CliSession, { args, env, folderParameter }:
         const [method, path = ""] = route.split(" ");
         const url = new URL(path, base);
         url.searchParams.set(folderParameter, dir);
-        const reply = await send(url, { method, signal, auth: `opencode:${password}` }, body);
+        // Not fetch, which gives up on a reply after five minutes.
+        const response = await sendOnce(url, { method, headers, body: JSON.stringify(body), signal });
+        const reply = await text(response.body);
+        if (response.status >= 300) throw new Error(reply || `status ${response.status}`);
         return reply ? JSON.parse(reply) : undefined;
       };
     },

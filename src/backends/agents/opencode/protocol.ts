@@ -1,8 +1,8 @@
-import type { Call, Outcome } from "../../engine/call.ts";
-import type { CliSession, InstalledCli } from "./cli.ts";
-import type { Advice } from "./faults.ts";
-import type { Denial } from "./opencode-denials.ts";
-import type { Api, ServerLaunch } from "./opencode-server.ts";
+import type { Call, Outcome } from "../../../engine/call.ts";
+import type { CliSession, InstalledCli } from "../cli.ts";
+import type { Advice } from "../faults.ts";
+import type { Denial } from "./denials.ts";
+import type { Api, ServerLaunch } from "./server.ts";
 
 export const ADVICE: Advice = { name: "opencode", login: "opencode auth login", update: "opencode upgrade" };
 
@@ -15,7 +15,7 @@ export interface Conversation {
 }
 
 /** A request that failed, and that OpenCode means to send again at the time `at`. */
-export interface Retry {
+interface Retry {
   message: string;
   codes?: string;
   at: number;

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import JSON5 from "json5";
-import { type Env, withoutVariables } from "../../process/find.ts";
-import { backendError } from "../contract.ts";
-import type { Access, CliSession, InstalledCli } from "./cli.ts";
-import { KEY_FILES, loadSettings, parseSettings, pick } from "./settings.ts";
+import { type Env, withoutVariables } from "../../../process/find.ts";
+import { backendError } from "../../contract.ts";
+import type { Access, CliSession, InstalledCli } from "../cli.ts";
+import { KEY_FILES, loadSettings, parseSettings, pick } from "../settings.ts";
 
 interface OpenCodeConfig {
   model?: string | { providerID: string; model: string; variant?: string };
@@ -49,8 +49,11 @@ export function userConfig({ env, home }: InstalledCli): OpenCodeConfig {
   const inFolder = (folder?: string): string[] =>
     folder ? ["opencode.json", "opencode.jsonc"].map((name) => path.join(folder, name)) : [];
   const files = [
-    ...[path.join(global, "config.json"), ...inFolder(global), ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : [])],
-    ...[...inFolder(path.join(home, ".opencode")), ...inFolder(env.OPENCODE_CONFIG_DIR)],
+    path.join(global, "config.json"),
+    ...inFolder(global),
+    ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
+    ...inFolder(path.join(home, ".opencode")),
+    ...inFolder(env.OPENCODE_CONFIG_DIR),
   ];
   const layers = files.map((file) => loadSettings(file, parseIn(path.dirname(file))));
   const inline = parseSettings("OPENCODE_CONFIG_CONTENT", env.OPENCODE_CONFIG_CONTENT ?? "", JSON5.parse);

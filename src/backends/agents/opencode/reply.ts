@@ -1,4 +1,4 @@
-import type { Fault, Metered, Outcome, Reply } from "../../engine/call.ts";
+import type { Fault, Metered, Outcome, Reply } from "../../../engine/call.ts";
 
 /** The totals of a conversation, over all its steps. */
 export interface Totals {
