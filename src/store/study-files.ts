@@ -3,6 +3,7 @@ import path from "node:path";
 import { MootError, systemCode } from "../error.ts";
 import { looksLikeCredentials } from "../spec/secrets.ts";
 import { invalidInput, MIB } from "../spec/source.ts";
+import { openToAppend } from "./journal.ts";
 import { type Project, partsInProject } from "./project.ts";
 
 const STUDIES = "studies";
@@ -57,6 +58,17 @@ export function addFile(project: Project, typed: string, bytes: Uint8Array): voi
   if (!isPresent(project, typed)) fs.writeFileSync(file, bytes, { flag: "wx", flush: true });
   else if (!fs.readFileSync(file).equals(bytes))
     throw new MootError("refused", `Another file is now at ${typed}. Remove yours from the study, and add it again.`);
+}
+
+/** Lists a file in the .gitignore beside it, so that it is not committed by accident. */
+export function keepOutOfGit(project: Project, typed: string): void {
+  const { dir, base } = path.parse(path.join(project.dir, writablePath(project, typed)));
+  const descriptor = openToAppend(path.join(dir, ".gitignore"));
+  try {
+    fs.appendFileSync(descriptor, `\n/${base.replace(/[\\*?[ ]/g, "\\$&")}\n`);
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
 
 function entriesOf(folder: string): fs.Dirent[] {

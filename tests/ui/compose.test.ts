@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { png } from "../support/pictures.ts";
-import { repository } from "../support/project.ts";
+import { gitIn, repository } from "../support/project.ts";
 import { projectWithProvider, startUi } from "../support/ui.ts";
 
 const ROWS = [...Array(14).keys()].map(
@@ -93,7 +93,7 @@ test("a draft outlives its server, out of git's sight, and a tab that fell behin
 });
 
 test("only the ticked columns of a customer list are sent, and none that identifies people is suggested", async () => {
-  const { open, json, provider, read, call } = await start();
+  const { open, json, provider, read, call, dir, env } = await start();
   const draft = await open("newDraft", { from: "survey" });
   const { file, list } = await draft.add("our list.csv", CUSTOMERS, true);
   const named = (flag) => list.columns.filter((column) => column[flag]).map(({ name }) => name);
@@ -114,6 +114,11 @@ test("only the ticked columns of a customer list are sent, and none that identif
   const sent = JSON.stringify(provider.requests);
   expect(sent).toContain("plan type: Pro");
   expect(sent).not.toMatch(/Ann Lee|example\.com|seats/i);
+  const git = gitIn({ dir, env });
+  git("init");
+  const added = git("add", "--dry-run", ".");
+  expect(added).toContain("study.yml");
+  expect(added).not.toContain("our-list.csv");
 });
 
 test("flags replace a survey's population, and it cannot name credentials", async () => {

@@ -46,7 +46,7 @@ async function probe({ model: name = DEFAULT_MODEL }: Target, backendEnv: Backen
   const model = locateModel(name, backendEnv);
   const runtime = runtimeOf(backendEnv);
   const missing = [
-    "folder" in model && !fs.existsSync(model.folder) && name,
+    "folder" in model && !fs.existsSync(model.folder) && (name === DEFAULT_MODEL ? `${name} (about 6 GB)` : name),
     !fs.existsSync(runtime.folder) && runtimeDownload(runtime, backendEnv).description,
   ].filter(Boolean);
   if (missing.length === 0) {

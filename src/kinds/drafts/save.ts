@@ -5,7 +5,7 @@ import { rewrite } from "../../spec/rewrite.ts";
 import { removeUploads, uploadPath } from "../../store/drafts.ts";
 import { writeAtomic } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
-import { addFile, createStudyFolder, isPresent } from "../../store/study-files.ts";
+import { addFile, createStudyFolder, isPresent, keepOutOfGit } from "../../store/study-files.ts";
 import { decodeInput } from "../../store/text.ts";
 import { digest } from "../../text/digest.ts";
 import { parseSurvey } from "../poll/survey/file.ts";
@@ -34,7 +34,11 @@ function settleFiles(project: Project, draft: StudyDraft, folder: string | undef
   if (draft.form.kind === "council" && files.length === 0) return folder;
   const home = folder ?? createStudyFolder(project, titleOf(draft.form));
   const moved = files.filter(({ name }) => home !== draft.folder || isPresent(project, uploadPath(draft.id, name)));
-  for (const { name, bytes } of moved) addFile(project, path.posix.join(home, name), bytes);
+  const list = draft.form.kind === "survey" ? draft.form.list?.file : undefined;
+  for (const { name, bytes } of moved) {
+    addFile(project, path.posix.join(home, name), bytes);
+    if (name === list) keepOutOfGit(project, path.posix.join(home, name));
+  }
   return home;
 }
 

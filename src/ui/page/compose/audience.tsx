@@ -76,7 +76,10 @@ function CustomerList({ list }: { list: FormList }) {
       <div class="line">
         <div class="grow">
           <strong>{list.file}</strong> {data && <span class="tag">{`${data.rows.toLocaleString("en-US")} rows`}</span>}
-          <p class="hint">The whole file is saved in your project, beside the study. Only ticked columns are sent.</p>
+          <p class="hint">
+            The whole file is saved in your project, beside the study, where git ignores it. Only ticked columns are
+            sent.
+          </p>
         </div>
         <Tool label={`Remove ${list.file}`} onClick={() => edit((next) => delete next.list, list.file)}>
           ✕

@@ -34,7 +34,7 @@ function ReadyModels({ backends }: { backends: Backends }) {
       <span class={ready.length ? "tag good" : "tag"}>{ready.length ? "Ready" : "No model yet"}</span>
       <span class="grow">
         {names ||
-          "Your first run can download a small, free model. It asks first. A stronger one gives far better answers."}
+          "Your first run can download a small, free model (6 GB). It asks first. A stronger one gives far better answers."}
       </span>
       <a href="#/models">{ready.length ? "All models" : "How to get one"}</a>
     </div>

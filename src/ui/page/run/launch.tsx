@@ -40,7 +40,9 @@ function Approval({ request, backends, onClose }: Omit<LaunchProps, "title"> & {
     go(href(["starting", id]));
   });
   const usual =
-    "run" in request.input ? "As this run was answered" : `${backendLabel(backends.defaultBackend)} (the default)`;
+    "run" in request.input
+      ? "The same as before, or else the default"
+      : `${backendLabel(backends.defaultBackend)} (the default)`;
   return (
     <>
       <Field label="Who answers">
