@@ -23,7 +23,11 @@ export function parseXml(xml: string): Xml {
     current().children.push(element);
     open.push(element);
   });
-  parser.on("closeTag", () => open.pop());
+  parser.on("closeTag", () => {
+    // A list that has grown keeps spare room, which would double the memory of a large document.
+    current().children = current().children.slice();
+    open.pop();
+  });
   parser.on("text", (text, decode) => (current().text += decode(text)));
   parser.on("cdata", (text) => (current().text += text));
   parser.parse(xml);
