@@ -2,7 +2,7 @@ import { type Doc, notice } from "../render/doc.ts";
 import type { Result } from "../runner/context.ts";
 import { some } from "../text/words.ts";
 import { awaitsCombinedCheck } from "./checks/combined.ts";
-import type { CombinedFailure } from "./state.ts";
+import type { CombinedFailure } from "./events.ts";
 import type { Nexus } from "./store.ts";
 import { nextCommand } from "./tasks/order.ts";
 import { layoutRun, type TaskView, viewOf } from "./view.ts";

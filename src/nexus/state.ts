@@ -1,78 +1,14 @@
-import type { Respondent } from "../engine/events.ts";
 import { inScope, type Plan, type Task } from "../spec/nexus-plan.ts";
 import type { CheckFinding } from "./checks/finding.ts";
-
-export const OUTCOMES = ["completed", "failed", "blocked", "ambiguous"] as const;
-export type AttemptOutcome = (typeof OUTCOMES)[number];
-
-/** A file's mode and content, before and after. Null means that there is no file. */
-export interface FileChange {
-  path: string;
-  before: string | null;
-  after: string | null;
-}
-
-/** The files that had uncommitted changes when a task changed them, and the patch that undoes the task. */
-export interface Replaced {
-  paths: string[];
-  undo: string;
-}
-
-/** A copy of a scope, made before an attempt by hand because it held uncommitted files. */
-export interface SavedScope {
-  attempt: number;
-  uncommitted: string[];
-}
-
-/** A check that passed on its tasks' own work, and fails on the combined work. */
-export interface CombinedFailure extends CheckFinding {
-  /** The tasks that have this check. */
-  tasks: string[];
-  /** The other tasks whose work it had not seen. */
-  acceptedSince: string[];
-}
-
-interface VerifiedWork {
-  reply?: string;
-  by?: Respondent;
-  /** Changes from a worktree that wait to be applied, and the files that git's ignore rules left out of them. */
-  staged?: FileChange[];
-  ignored?: string[];
-  patch?: string;
-  replaced?: Replaced;
-  /** Its checks relied on what `setup` installed, which its agent could have altered unseen. */
-  recheck?: boolean;
-}
-
-export type Step = { task: string } & (
-  | { type: "started"; unattended?: boolean; saved?: SavedScope }
-  | { type: "recorded"; outcome: AttemptOutcome; summary?: string }
-  | ({ type: "verified" } & VerifiedWork)
-  /** `final` means that another attempt would not help. `paths` are the files that it changed in its worktree. */
-  | {
-      type: "rejected";
-      findings: CheckFinding[];
-      paths?: string[];
-      patch?: string;
-      final?: boolean;
-      outcome?: AttemptOutcome;
-    }
-  /** An unattended attempt ended without a reply, so it does not count. */
-  | { type: "interrupted"; reason: string; patch?: string }
-  /** `changed` means that it changed a file, which may affect the other tasks' checks. `changes` were made by hand. */
-  | { type: "accepted"; changed?: boolean; replaced?: Replaced; changes?: FileChange[] }
-  | { type: "retried" | "cancelled" }
-);
-
-export type NexusEvent =
-  | Step
-  /** What changed in the project since the last command, or else while a task's checks ran. */
-  | { type: "observed"; changes: FileChange[]; checking?: boolean }
-  /** The user says that these changes are not the tasks' doing. */
-  | { type: "kept"; paths: string[] }
-  /** The accepted tasks' checks ran on the combined work. */
-  | { type: "combined"; failures: CombinedFailure[] }
-  | { type: "approved"; seal: string };
+import type {
+  AttemptOutcome,
+  CombinedFailure,
+  FileChange,
+  NexusEvent,
+  SavedScope,
+  Step,
+  VerifiedWork,
+} from "./events.ts";
 
 export type Phase = "ready" | "started" | "recorded" | "verified" | "rejected" | "accepted" | "cancelled";
 
@@ -93,7 +29,7 @@ export interface TaskState extends VerifiedWork {
   rejectedPaths?: string[];
   interruption?: string;
   saved?: SavedScope;
-  /** How much of the run's `applied` its checks have seen. */
+  /** How many of the tasks in the run's `applied` list had been applied when its checks ran. */
   appliedSeen: number;
   /** By path, what a file was before this task changed it. */
   changed: Map<string, string | null>;
@@ -221,8 +157,10 @@ function attribute(state: NexusState, open: TaskState[], change: FileChange, che
   const owner = open.find(({ task }) => inScope(task, path));
   const undone = all.some(({ outOfScopeChanges }) => outOfScopeChanges.get(path) === after);
   if (undone) excuse(state, path);
-  if (owner) noteChange(owner, "changed", change);
-  if (owner) noteChange(owner, "unaccepted", change);
+  if (owner) {
+    noteChange(owner, "changed", change);
+    noteChange(owner, "unaccepted", change);
+  }
   if (owner || undone) return;
   // A check's own output is nobody's fault, but an agent that is still at work may have written it instead.
   const isCheckOutput = byproduct && !all.some(({ task }) => inScope(task, path));
@@ -230,6 +168,7 @@ function attribute(state: NexusState, open: TaskState[], change: FileChange, che
   for (const suspect of suspects) noteChange(suspect, "outOfScopeChanges", change);
 }
 
+/** The change at this path no longer counts against any task. */
 function excuse({ tasks }: NexusState, path: string): void {
   for (const { outOfScopeChanges } of tasks.values()) outOfScopeChanges.delete(path);
 }
@@ -260,18 +199,22 @@ function noteCombined(state: NexusState, failures: CombinedFailure[]): void {
   }
 }
 
+function noteStep(state: NexusState, step: Step & { at?: string }): void {
+  const beginsWatch = step.type === "started" && state.lastChanges.size > 0 && openTasks(state).length === 0;
+  if (beginsWatch) state.lastChanges.clear();
+  const taskState = state.tasks.get(step.task);
+  if (!taskState) return;
+  Object.assign(taskState, afterStep(state, taskState, step));
+  if (step.type !== "accepted") return;
+  state.acceptanceOrder.add(step.task);
+  if (step.changed) state.applied.push(step.task);
+}
+
 /** Updates the state in place. */
 export function applyNexusEvent(state: NexusState, entry: NexusEvent & { at?: string }): void {
   if (entry.type === "approved") state.seal = entry.seal;
   else if (entry.type === "observed") noteObserved(state, entry.changes, entry.checking === true);
   else if (entry.type === "kept") noteKept(state, entry.paths);
   else if (entry.type === "combined") noteCombined(state, entry.failures);
-  else {
-    if (entry.type === "started" && state.lastChanges.size > 0 && openTasks(state).length === 0)
-      state.lastChanges.clear();
-    const taskState = state.tasks.get(entry.task);
-    if (taskState) Object.assign(taskState, afterStep(state, taskState, entry));
-    if (entry.type === "accepted" && taskState) state.acceptanceOrder.add(entry.task);
-    if (entry.type === "accepted" && entry.changed) state.applied.push(entry.task);
-  }
+  else noteStep(state, entry);
 }

@@ -10,7 +10,8 @@ import { type JournalRead, openJournal, readJournal } from "../store/journal.ts"
 import { lock, lockHolder } from "../store/lock.ts";
 import { type Project, stateFolder } from "../store/project.ts";
 import { quoted, some, suggestion } from "../text/words.ts";
-import { applyNexusEvent, emptyNexusState, type NexusEvent, type NexusState } from "./state.ts";
+import type { NexusEvent } from "./events.ts";
+import { applyNexusEvent, emptyNexusState, type NexusState } from "./state.ts";
 
 /** Format 2 adds the checks of the combined work, which a reader of format 1 would pass over. */
 const FORMAT = 2;

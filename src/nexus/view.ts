@@ -3,7 +3,8 @@ import type { Task } from "../spec/nexus-plan.ts";
 import { shellWord } from "../text/escape.ts";
 import { clip, count, some } from "../text/words.ts";
 import { describeCombinedFailure } from "./checks/combined.ts";
-import { attemptFile, type CombinedFailure, changedPaths, type Phase, type Replaced, type TaskState } from "./state.ts";
+import type { CombinedFailure, Replaced } from "./events.ts";
+import { attemptFile, changedPaths, type Phase, type TaskState } from "./state.ts";
 import type { Nexus } from "./store.ts";
 import { awaited, phaseInWords } from "./tasks/order.ts";
 

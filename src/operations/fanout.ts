@@ -29,8 +29,7 @@ import { writeBriefFiles } from "../store/answer-files.ts";
 import { inert } from "../text/escape.ts";
 import { paragraphs } from "../text/words.ts";
 import { asksForHost, viewFrozenOrDriven } from "./host-or-backend.ts";
-import type { CommitResult } from "./nexus-commit.ts";
-import { nexusCommit, viewCommits } from "./nexus-commit.ts";
+import { type CommitResult, nexusCommit, viewCommits } from "./nexus-commit.ts";
 import { operation } from "./operation.ts";
 
 const fanoutOptions = {

@@ -27,17 +27,15 @@ export interface NexusRunResult extends NexusResult {
   reason?: string;
 }
 
-/** A Nexus run, or a fan-out that has none yet. */
+/** A Nexus run, or a fan-out that has none yet. For `latest`, it is whichever of the two was made last. */
 function findRunId(context: Context, typed: string): string {
   const ids = nexusIds(context);
-  const last = ids.at(-1);
-  const known = typed === "latest" ? last !== undefined : ids.some((id) => id.startsWith(typed));
-  if (known && typed !== "latest") return findNexus(context, typed);
-  if (runIds(context).length === 0) return findNexus(context, typed);
+  const namesNexus = typed !== "latest" && ids.some((id) => id.startsWith(typed));
+  if (namesNexus || runIds(context).length === 0) return findNexus(context, typed);
   const run = readRun(context, typed, { peek: true });
-  const { createdAt } = run.study.manifest;
-  if (last && known && (!run.procedure.writesFiles || Date.parse(createdAt) < nexusCreatedAt(context, last)))
-    return last;
+  const newest = typed === "latest" ? ids.at(-1) : undefined;
+  const createdAt = Date.parse(run.study.manifest.createdAt);
+  if (newest && (!run.procedure.writesFiles || createdAt < nexusCreatedAt(context, newest))) return newest;
   return fanoutOf(run).manifest.id;
 }
 

@@ -2,8 +2,9 @@ import * as z from "zod";
 import { answerOnFile, publishAll } from "../kinds/fanout/tasks.ts";
 import { readRun, withRun } from "../kinds/index.ts";
 import { requireConsent } from "../nexus/consent.ts";
+import { type CombinedFailure, OUTCOMES } from "../nexus/events.ts";
 import { warningsOf } from "../nexus/result.ts";
-import { allFinished, type CombinedFailure, OUTCOMES } from "../nexus/state.ts";
+import { allFinished } from "../nexus/state.ts";
 import { findNexus, loadNexus, withNexus } from "../nexus/store.ts";
 import * as byHand from "../nexus/tasks/by-hand.ts";
 import { nextCommand, taskOf } from "../nexus/tasks/order.ts";
@@ -27,7 +28,7 @@ export interface TaskResult extends Result {
 
 const taskInput = z.strictObject({ run: runName, task: argument(someText, "the task's id") });
 
-/** Takes one step under the run's lock. However it ends, the fan-out then hears where the task stands. */
+/** Takes one step under the run's lock. However it ends, a fan-out's record of the task is then brought up to date. */
 async function takeTaskStep(
   input: z.output<typeof taskInput>,
   context: Context,

@@ -7,6 +7,7 @@ import { type Card, type CardValue, unitId } from "../../spec/card.ts";
 import { readData } from "../../spec/document.ts";
 import { flagName, pick } from "../../spec/option.ts";
 import { type PastQuestion, parsePastSurvey } from "../../spec/past-survey.ts";
+import { invalidInput } from "../../spec/source.ts";
 import { loadAudits } from "../../store/audits.ts";
 import { loadTable } from "../../store/documents.ts";
 import { loadBundled, type Project } from "../../store/project.ts";
@@ -61,16 +62,12 @@ async function loadBackTest(project: Project, input: AuditInput): Promise<Dealt 
   const { against, n = SURVEY_CARDS } = input;
   if (!against) {
     const given = Object.keys(pick(input, AUDIENCE_OPTIONS));
-    refuseProblems(
-      given.map(
-        (key) => `${flagName(key)} is for the cards that answer a past survey. Add --against FILE, or leave it out.`,
-      ),
-    );
+    const advice = "Add --against FILE, or leave it out.";
+    refuseProblems(given.map((key) => `${flagName(key)} is for the cards that answer a past survey. ${advice}`));
     return { cards: [], questions: [] };
   }
-  refuseProblems(
-    n > MAX_SURVEY_CARDS ? [`An audit asks each question of ${MAX_SURVEY_CARDS} cards at most. Lower --n.`] : [],
-  );
+  if (n > MAX_SURVEY_CARDS)
+    throw invalidInput(`An audit asks each question of ${MAX_SURVEY_CARDS} cards at most. Lower --n.`);
   const { questions, notes } = parsePastSurvey(await loadTable(project, against));
   const dealt = await dealAudience(project, { ...input, n }, "S", defaultProfiles());
   return { ...dealt, questions, notes: [...notes, ...(dealt.notes ?? [])] };
@@ -79,7 +76,7 @@ async function loadBackTest(project: Project, input: AuditInput): Promise<Dealt 
 /** The controls are put in the buyer panel's own words, so that the audit measures what a panel will get. */
 export async function defineAudit(input: AuditInput, project: Project): Promise<Defined<AuditDefinition>> {
   refuseOtherOptions(input, ["audit", "against", ...Object.keys(AUDIENCE_OPTIONS)], "an audit");
-  refuseProblems(input.preset ? ["--preset does not apply to an audit. Leave it out."] : []);
+  if (input.preset) throw invalidInput("--preset does not apply to an audit. Leave it out.");
   // A damaged audit would keep this one from being saved, so it is refused before anything is paid for.
   loadAudits(project);
   const seed = input.seed ?? randomInt(2 ** 31);

@@ -48,23 +48,16 @@ export interface Audit extends AuditFigures, Provenance {
 const valuesFor = (state: State, cards: Card[], variant: number, field: string): (AnswerValue | undefined)[] =>
   cards.map(({ id }) => state.jobs.get(jobId(id, variant))?.answer?.[field]);
 
-function backTestOf(
-  { definition, cards, manifest, contexts }: AuditStudy,
-  state: State,
-  question: AskedQuestion,
-): BackTest[] {
+function backTestOf(study: AuditStudy, state: State, question: AskedQuestion): BackTest[] {
+  const { definition, cards, manifest, contexts } = study;
   const { variant, options, counts } = question;
   const answers = given(valuesFor(state, cards.slice(definition.controlCards), variant, CHOICE)) as OptionCounts[];
   if (answers.length === 0) return [];
   const people = counts.map((times) => tidied(times / sum(counts)));
   const simulated = options.map((option) => tidied(mean(answers.map((answer) => answer[option] ?? 0)) / PEOPLE));
   const error = tidied(totalVariation(simulated, people));
-  const uniformError = tidied(
-    totalVariation(
-      options.map(() => 1 / options.length),
-      people,
-    ),
-  );
+  const uniform = options.map(() => 1 / options.length);
+  const uniformError = tidied(totalVariation(uniform, people));
   const text = contexts[manifest.variants[variant]?.files.question ?? ""] ?? "";
   return [{ text, options, cards: answers.length, people, simulated, error, uniformError }];
 }

@@ -125,14 +125,12 @@ async function buildCouncil(
   );
   const material = await loadMaterial(input, await loadDocs(input, config.docs ?? [], context, sources), context);
   const { docs, change } = material;
-  const notes = [
-    ...[...roster, chair].flatMap((found) => found?.warnings ?? []),
-    input.agents && input.preset && `--agents replaces --preset ${input.preset}, with its goal and decision words.`,
-    decision &&
-      !words.length &&
-      'The decision is not a list such as "Ship / Defer", so agents choose their own stances.',
-    ...material.notes,
-  ].filter((note) => typeof note === "string");
+  const notes = [...roster, chair].flatMap((found) => found?.warnings ?? []);
+  if (input.agents && input.preset)
+    notes.push(`--agents replaces --preset ${input.preset}, with its goal and decision words.`);
+  if (decision && !words.length)
+    notes.push('The decision is not a list such as "Ship / Defer", so agents choose their own stances.');
+  notes.push(...material.notes);
   const goal = (input.goal ?? config.goal ?? preset.goal) || undefined;
   const terms = { topic, rounds, goal, decision, words, resolve, failOn, untilSettled: input.untilSettled ?? false };
   const agents = roster.map(({ agent }) => agent);

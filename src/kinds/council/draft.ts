@@ -1,7 +1,6 @@
 import { randomStream, shuffled } from "../../analysis/random.ts";
 import type { Draft } from "../../engine/study.ts";
-import type { Agent } from "../../spec/agent.ts";
-import { cardOf } from "../../spec/agent.ts";
+import { type Agent, cardOf } from "../../spec/agent.ts";
 import { stanceKey } from "../../spec/council.ts";
 import { type Shown, splitShown } from "../../spec/picture.ts";
 import { invalidInput } from "../../spec/source.ts";
@@ -25,9 +24,8 @@ export interface CouncilParts {
 
 /** `--fail-on` as decision words. A word that no stance can be would let everything pass, so it is refused. */
 export function blockingWords(typed: readonly string[], words: readonly string[]): string[] {
-  if (typed.length && !words.length) {
+  if (typed.length && !words.length)
     throw invalidInput('--fail-on needs decision words. Add --decision "Ready / Revise / Reject".');
-  }
   const includes = (list: readonly string[], word: string): boolean => list.map(stanceKey).includes(stanceKey(word));
   const unknown = typed.find((word) => !includes(words, word));
   if (unknown === undefined) return words.filter((word) => includes(typed, word));

@@ -68,12 +68,8 @@ export function councilChoices(study: CouncilStudy, state: State): Choices {
   const votes = votesOf(study, state, lastRound(study, state));
   const facet = (field: "stance" | "agent", label: string) => {
     const values = [...new Set(votes.map((vote) => vote[field]))];
-    return {
-      field,
-      label,
-      isAskOnly: true,
-      values: values.map((value) => ({ label: fieldLabel(value), where: `${field}=${value}` })),
-    };
+    const choices = values.map((value) => ({ label: fieldLabel(value), where: `${field}=${value}` }));
+    return { field, label, isAskOnly: true, values: choices };
   };
   return { facets: [facet("stance", "Final stance"), facet("agent", "Role")], followUpTypes: TYPES };
 }

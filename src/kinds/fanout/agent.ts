@@ -10,7 +10,7 @@ import { fenced } from "../../text/escape.ts";
 import { paragraphs } from "../../text/words.ts";
 import { answerFindings, deniedField, reportFindings } from "./tasks.ts";
 
-export interface AgentSettings {
+interface AgentSettings {
   jobs: ReadonlyMap<string, Job>;
   /** The user's own time limit, which beats a task's `deadlineMs`. */
   timeoutMs?: number;

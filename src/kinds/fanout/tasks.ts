@@ -137,7 +137,7 @@ function publishWarnings(run: OpenRun, { tasks }: NexusState): void {
   run.append({ type: "record", key: "warnings", value: warnings });
 }
 
-/** From here on, an answer file alone no longer counts. */
+/** Brings the fan-out's record of every unit up to date. From then on, an answer file alone no longer counts. */
 export function publishAll(run: OpenRun, state: NexusState): void {
   if (!isUnderNexus(run)) run.append({ type: "record", key: UNDER_NEXUS, value: true });
   const jobs = jobsByUnit(run);

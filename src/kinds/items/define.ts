@@ -57,10 +57,8 @@ export async function defineItems(
   { items: file, gold, all = false, ...input }: KindInput<ItemOptions> & PollInput,
   project: Project,
 ): Promise<Defined<ItemsDefinition>> {
-  if (!file)
-    throw invalidInput(
-      `${gold ? "--gold" : "--all"} is for a jury over many items. Add --items FILE, or leave it out.`,
-    );
+  const flag = gold ? "--gold" : "--all";
+  if (!file) throw invalidInput(`${flag} is for a jury over many items. Add --items FILE, or leave it out.`);
   refuseOtherOptions(input, ["definition", "context"], "a jury over many items");
   const asking = await loadDefinitionFile(project, input, JURY);
   if (!asking) throw invalidInput('--items needs a jury. Add a --definition whose kind is "jury".');

@@ -4,7 +4,7 @@ import { capitalized, clip } from "../../text/words.ts";
 import { type ListFilter, type ListPage, listing, type Wanted } from "../listing.ts";
 import type { Item, ItemStudy, ItemVote } from "./definition.ts";
 import { reasonField } from "./summarize.ts";
-import { jobId, type Standing, standingOf, voteIn } from "./voting.ts";
+import { jobId, type Standing, standingOf, voteIn, votesOn } from "./voting.ts";
 import { voteText } from "./wording.ts";
 
 const VERDICTS_OFFERED = 20;
@@ -39,14 +39,12 @@ const isWrong = ({ item: { gold }, standing }: Entry): boolean =>
   gold !== undefined && standing.isSettled && standing.verdict !== gold;
 
 /** Disputed items first, and of those the ones without a majority. */
-function entriesOf({ definition, cards }: ItemStudy, state: State): Entry[] {
-  const [undecided, split, others]: [Entry[], Entry[], Entry[]] = [[], [], []];
-  for (const [index, item] of definition.items.entries()) {
-    const votes = cards.map(({ id }) => voteIn(definition, state.jobs.get(jobId(index, id))));
-    const standing = standingOf(
-      votes.filter((vote) => vote !== undefined),
-      cards.length,
-    );
+function entriesOf(study: ItemStudy, state: State): Entry[] {
+  const undecided: Entry[] = [];
+  const split: Entry[] = [];
+  const others: Entry[] = [];
+  for (const [index, item] of study.definition.items.entries()) {
+    const standing = standingOf(Object.values(votesOn(study, state, index)), study.cards.length);
     const disputed = standing.verdict === null ? undecided : split;
     (standing.isSplit ? disputed : others).push({ index, item, standing });
   }

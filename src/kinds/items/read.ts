@@ -1,7 +1,7 @@
 import { optionMeant } from "../../engine/fields/enum.ts";
 import { type Field, optionsOf, typeOf } from "../../engine/fields/index.ts";
 import { refuseProblems, SHOWN_PROBLEMS } from "../../error.ts";
-import { MAX_UNITS } from "../../spec/source.ts";
+import { invalidInput, MAX_UNITS } from "../../spec/source.ts";
 import { readBoolean } from "../../spec/table/cells.ts";
 import { missingColumn, positionsOf } from "../../spec/table/columns.ts";
 import { parseWholeTable, type Table, type TableSource } from "../../spec/table/table.ts";
@@ -9,7 +9,7 @@ import { quoted } from "../../text/words.ts";
 import type { Item, ItemsDefinition, ItemVote } from "./definition.ts";
 
 /** A file of items, and the places of its two special columns. */
-export interface ItemTable extends Pick<Table, "header" | "rows" | "notes"> {
+interface ItemTable extends Pick<Table, "header" | "rows" | "notes"> {
   name: string;
   idAt?: number;
   goldAt?: number;
@@ -32,7 +32,7 @@ export function parseItemTable(source: TableSource, gold?: string): ItemTable {
   const { name } = source;
   const { header, rows, notes, positions } = parseWholeTable(source, gold ? [gold] : []);
   if (rows.length > MAX_UNITS)
-    refuseProblems([`${name} has ${rows.length} items; the limit is ${MAX_UNITS}. Split it.`]);
+    throw invalidInput(`${name} has ${rows.length} items; the limit is ${MAX_UNITS}. Split it.`);
   const table = { name, header, rows, notes, idAt: positionsOf(header, "id")[0], goldAt: positions[0] };
   refuseProblems([...headerProblems(table)]);
   return table;
@@ -69,7 +69,7 @@ function goldReader(field: Field): (cell: string) => ItemVote | undefined {
 export function itemsOf(table: ItemTable, names: string[], field: Field): Pick<ItemsDefinition, "columns" | "items"> {
   const { name, header, rows, idAt, goldAt } = table;
   const places = shownPlaces(table, names);
-  if (places.length === 0) refuseProblems([`${name} has nothing to judge. Add a column with each item's text.`]);
+  if (places.length === 0) throw invalidInput(`${name} has nothing to judge. Add a column with each item's text.`);
   const readGold = goldReader(field);
   const allowed = typeOf(field).describe(field, optionsOf(field));
   const rowById = new Map<string, number>();
@@ -92,6 +92,8 @@ export function itemsOf(table: ItemTable, names: string[], field: Field): Pick<I
   });
   refuseProblems(problems);
   if (goldAt !== undefined && items.every(({ gold }) => gold === undefined))
-    refuseProblems([`${name}: the column ${quoted(header[goldAt])} is empty. Label some items, or leave out --gold.`]);
+    throw invalidInput(
+      `${name}: the column ${quoted(header[goldAt])} is empty. Label some items, or leave out --gold.`,
+    );
   return { columns: places.map((at) => header[at] as string), items };
 }

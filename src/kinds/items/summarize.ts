@@ -8,7 +8,7 @@ import { clip, spokenName } from "../../text/words.ts";
 import { type Accuracy, accuracyOf } from "./accuracy.ts";
 import type { Item, ItemStudy, ItemsDefinition, ItemVerdict, ItemVote } from "./definition.ts";
 import { itemsProcedure } from "./procedure.ts";
-import { alwaysAsked, jobId, jurorOrders, standingOf, voteIn } from "./voting.ts";
+import { alwaysAsked, jobId, jurorOrders, standingOf, voteIn, votesOn } from "./voting.ts";
 
 export interface Disputed extends Pick<ItemVerdict, "id" | "verdict"> {
   /** The start of the item. */
@@ -52,13 +52,9 @@ const DISPUTED_KEPT = 30;
 const GAPS_KEPT = 5;
 const EXCERPT_MAX = 300;
 
-function verdictOf({ definition, cards }: ItemStudy, state: State, { id, gold }: Item, index: number): ItemVerdict {
-  const votes: ItemVerdict["votes"] = {};
-  for (const juror of cards) {
-    const vote = voteIn(definition, state.jobs.get(jobId(index, juror.id)));
-    if (vote !== undefined) votes[juror.id] = vote;
-  }
-  const { verdict, isSplit } = standingOf(Object.values(votes), cards.length);
+function verdictOf(study: ItemStudy, state: State, { id, gold }: Item, index: number): ItemVerdict {
+  const votes = votesOn(study, state, index);
+  const { verdict, isSplit } = standingOf(Object.values(votes), study.cards.length);
   const item = { id, verdict, unanimous: verdict !== null && !isSplit, votes };
   return gold === undefined ? item : { ...item, gold };
 }

@@ -1,9 +1,9 @@
 import { frequencies } from "../../analysis/describe.ts";
 import { randomStream, shuffled } from "../../analysis/random.ts";
-import type { JobState } from "../../engine/state.ts";
+import type { JobState, State } from "../../engine/state.ts";
 import type { Item, ItemStudy, ItemsDefinition, ItemVote } from "./definition.ts";
 
-export const majorityOf = (jurors: number): number => Math.floor(jurors / 2) + 1;
+const majorityOf = (jurors: number): number => Math.floor(jurors / 2) + 1;
 
 /** How many jurors an item goes to whatever they say. */
 export function alwaysAsked({ asksAll }: ItemsDefinition, { gold }: Item, jurors: number): number {
@@ -15,6 +15,16 @@ export const jobId = (itemIndex: number, juror: string): string => `${itemIndex 
 
 export const voteIn = ({ primary }: ItemsDefinition, job: JobState | undefined): ItemVote | undefined =>
   job?.answer?.[primary] as ItemVote | undefined;
+
+/** By juror: the votes that an item has so far. */
+export function votesOn({ definition, cards }: ItemStudy, state: State, itemIndex: number): Record<string, ItemVote> {
+  const votes: Record<string, ItemVote> = {};
+  for (const juror of cards) {
+    const vote = voteIn(definition, state.jobs.get(jobId(itemIndex, juror.id)));
+    if (vote !== undefined) votes[juror.id] = vote;
+  }
+  return votes;
+}
 
 /**
  * By item: the places of the jurors, in the order in which they are asked. With k jurors, every k items rotate one

@@ -28,7 +28,7 @@ interface Schema {
   description?: string;
 }
 
-export interface SchemaFields {
+interface SchemaFields {
   fields: Record<string, Field>;
   required: string[];
   /** The fields that hold null, in place of nothing, where a judge gives no value. */

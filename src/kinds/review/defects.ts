@@ -33,7 +33,7 @@ interface Placed {
 
 export interface Defect {
   file: string;
-  /** What is claimed of it this time, the gravest of what was found in the file first. Or else what was claimed before. */
+  /** This review's claims, or else the earlier review's. Those whose quote was found come first, the gravest leading. */
   claims: [Claim, ...Claim[]];
   /** Who claims it this time. */
   raisedBy: string[];
@@ -46,7 +46,7 @@ export interface Defect {
   checkId?: string;
 }
 
-/** The file that a reviewer means: by its path, or by one that only it ends with, or is the end of. */
+/** The file that a reviewer means. A path with too few or too many folders counts if it fits one file only. */
 function pathMeant(typed: string, paths: string[]): string | undefined {
   const slashed = typed.trim().replaceAll("\\", "/");
   const plain = slashed.replace(/^(\.?\/|[ab]\/)/, "");
@@ -97,7 +97,7 @@ function earlierIn(study: ReviewStudy): Placed[] {
 
 const rank = ({ claim, row }: Placed): number => (row ? 0 : SEVERITIES.length) + SEVERITIES.indexOf(claim.severity);
 
-/** Nothing for an earlier claim that came to nothing, and that nobody makes again. */
+/** Gives nothing for an earlier finding that is no longer open, and that nobody claims again. */
 function defectOf(study: ReviewStudy, file: string, members: Placed[]): Defect | undefined {
   const current = members.filter(({ by }) => by !== EARLIER).sort((a, b) => rank(a) - rank(b));
   const before = members.find(({ by }) => by === EARLIER);

@@ -72,9 +72,9 @@ function digestsOf({ shown, rules }: Gathered): Map<string, string> {
 }
 
 /** The files that need reading. One whose dismissal has been withdrawn was never checked. */
-function unreadFiles({ shown, dismissals }: Gathered, digests: Map<string, string>, held?: Memory): CodeFile[] {
-  const settled = new Set(held?.settled);
-  const dismissed = held?.findings.filter(({ status }) => status === "dismissed") ?? [];
+function unreadFiles({ shown, dismissals }: Gathered, digests: Map<string, string>, remembered?: Memory): CodeFile[] {
+  const settled = new Set(remembered?.settled);
+  const dismissed = remembered?.findings.filter(({ status }) => status === "dismissed") ?? [];
   const withdrawn = new Set(
     dismissed.filter((own) => !dismissalOf(dismissals, own, [own.title])).map((own) => own.file),
   );
@@ -124,12 +124,12 @@ export async function defineReview(
   const cards = agents.map(({ agent }) => cardOf(agent));
 
   const memory = memoryPlace(read, cards, flags, context);
-  const held = loadMemory(context, memory.name);
-  const hasSameTerms = !input.fresh && held?.terms === memory.terms;
+  const remembered = loadMemory(context, memory.name);
+  const hasSameTerms = !input.fresh && remembered?.terms === memory.terms;
   const digests = digestsOf(read);
-  const unread = unreadFiles(read, digests, hasSameTerms ? held : undefined);
+  const unread = unreadFiles(read, digests, hasSameTerms ? remembered : undefined);
   const now = { ...read, unread, hasSameTerms, isDetached: scope === "branch" && !branch };
-  const earlier = held && (await earlierOf(callOf(context), held, now, mask));
+  const earlier = remembered && (await earlierOf(callOf(context), remembered, now, mask));
   if (scope !== "branch" || !earlier?.reverted.length) refuseEmpty(read);
 
   const partSize = (input.partTokens ?? config.review?.partTokens ?? PART_TOKENS) * CHARACTERS_PER_TOKEN;

@@ -19,3 +19,9 @@ function isSameDefect(...titles: string[]): boolean {
 /** A dismissal holds while its line is unchanged, and only for that defect of the line. */
 export const dismissalOf = (dismissals: Dismissal[], line: Line, titles: string[]): Dismissal | undefined =>
   dismissals.find((own) => isAbout(own, line) && titles.some((title) => isSameDefect(own.title, title)));
+
+/** A finding that was made before its dismissal, as it stands now. */
+export function withDismissal(dismissals: Dismissal[], finding: Finding): Finding {
+  const dismissal = dismissalOf(dismissals, finding, [finding.title]);
+  return dismissal ? { ...finding, status: "dismissed", reason: dismissal.reason } : finding;
+}

@@ -29,8 +29,8 @@ function followMoves(findings: Finding[], unread: CodeFile[], isUnchanged: (path
   });
 }
 
-/** Of findings in files that are as the base has them: those whose line the base has taken in. */
-async function takenIn(call: GitCall, from: string, findings: Finding[], mask: Mask): Promise<Finding[]> {
+/** Of findings in files that the change no longer touches: those whose line has been merged into the base. */
+async function mergedIntoBase(call: GitCall, from: string, findings: Finding[], mask: Mask): Promise<Finding[]> {
   const named = findings.filter(({ file }) => !file.includes("\n"));
   const names = named.map(({ file }) => `${from}:${file}`);
   const blobs = await loadBlobs(call, names);
@@ -48,17 +48,17 @@ interface Now extends ReadChange {
   hasSameTerms: boolean;
 }
 
-export async function earlierOf(call: GitCall, held: Memory, now: Now, mask: Mask): Promise<Earlier> {
+export async function earlierOf(call: GitCall, memory: Memory, now: Now, mask: Mask): Promise<Earlier> {
   const { change, shown, unread, from } = now;
   const notes = new Map(shown.map(({ path, note }) => [path, note]));
   const readAgain = new Set(unread.map(({ path }) => path));
   const isUnchanged = (path: string): boolean => notes.has(path) && !readAgain.has(path);
-  const isOfOtherWork = now.isDetached && (await isOtherWork(call, held.head, change));
-  const own = isOfOtherWork ? held.findings.filter(({ file }) => isUnchanged(file)) : held.findings;
+  const isOfOtherWork = now.isDetached && (await isOtherWork(call, memory.head, change));
+  const own = isOfOtherWork ? memory.findings.filter(({ file }) => isUnchanged(file)) : memory.findings;
   const all = followMoves(own, unread, isUnchanged);
 
   const leftOut = new Set(change.leftOut.map(({ path }) => path));
-  const known = new Set(held.leftOut);
+  const known = new Set(memory.leftOut);
   // A file that is gone may be the one that is newly left out, under another name.
   const mayBeHidden = change.leftOut.some(({ path, reason }) => reason !== "lock file" && !known.has(path));
   const isGone = ({ file }: Finding): boolean => !notes.has(file) || notes.get(file) === "deleted";
@@ -66,10 +66,10 @@ export async function earlierOf(call: GitCall, held: Memory, now: Now, mask: Mas
     leftOut.has(finding.file) || (mayBeHidden && isGone(finding) && !isUnchanged(finding.file));
   const visible = all.filter((finding) => !isHidden(finding));
   const absent = visible.filter((finding) => isOpen(finding) && !notes.has(finding.file));
-  const inBase = held.from === from ? [] : await takenIn(call, from, absent, mask);
+  const inBase = memory.from === from ? [] : await mergedIntoBase(call, from, absent, mask);
   return {
-    run: held.run,
-    isComparable: now.hasSameTerms && held.from === from,
+    run: memory.run,
+    isComparable: now.hasSameTerms && memory.from === from,
     findings: visible.filter(({ file }) => notes.has(file)),
     reverted: absent.filter((finding) => !inBase.includes(finding)).map(({ reason: _, ...finding }) => finding),
     outside: [...all.filter(isHidden).filter(isOpen), ...inBase],

@@ -4,9 +4,15 @@ import { clip } from "../../text/words.ts";
 import { squeezed } from "./anchor.ts";
 import { codeOf } from "./code.ts";
 import { type Defect, defectsOf } from "./defects.ts";
-import type { Severity } from "./definition.ts";
-import { type Finding, isOpen, type ReviewDefinition, type ReviewStudy, SEVERITIES } from "./definition.ts";
-import { dismissalOf } from "./dismissed.ts";
+import {
+  type Finding,
+  isOpen,
+  type ReviewDefinition,
+  type ReviewStudy,
+  SEVERITIES,
+  type Severity,
+} from "./definition.ts";
+import { withDismissal } from "./dismissed.ts";
 
 type Standing = Pick<Finding, "status" | "reason" | "isUnchecked">;
 
@@ -82,10 +88,7 @@ function outcomeOf(before: Finding, now: Finding, isRead: boolean, isComparable:
 function rememberedIn({ earlier, files, dismissals }: ReviewDefinition): Finding[] {
   const unsent = new Set(files.filter(({ parts }) => parts.length === 0).map(({ path }) => path));
   const kept = earlier?.findings.filter(({ file }) => unsent.has(file)) ?? [];
-  return kept.map((finding) => {
-    const dismissal = dismissalOf(dismissals, finding, [finding.title]);
-    return { ...finding, since: "earlier", ...(dismissal && { status: "dismissed", reason: dismissal.reason }) };
-  });
+  return kept.map((finding) => withDismissal(dismissals, { ...finding, since: "earlier" }));
 }
 
 export const STATUSES: Finding["status"][] = ["confirmed", "unsure", "unanchored", "dismissed", "refuted"];

@@ -4,7 +4,7 @@ import { clip } from "../../text/words.ts";
 import { type ListPage, listing, type Wanted } from "../listing.ts";
 import { codeOf } from "./code.ts";
 import type { Finding, ReviewStudy } from "./definition.ts";
-import { dismissalOf } from "./dismissed.ts";
+import { withDismissal } from "./dismissed.ts";
 import { STATUSES } from "./findings.ts";
 import type { CodeRow } from "./rows.ts";
 import { reviewOf } from "./summarize.ts";
@@ -48,10 +48,7 @@ export function listFindings(
   dismissals: Dismissal[],
   wanted: Wanted,
 ): ListPage<PlacedFinding> {
-  const findings = reviewOf(study, state).review.findings.map((finding): Finding => {
-    const dismissal = dismissalOf(dismissals, finding, [finding.title]);
-    return dismissal ? { ...finding, status: "dismissed", reason: dismissal.reason } : finding;
-  });
+  const findings = reviewOf(study, state).review.findings.map((finding) => withDismissal(dismissals, finding));
   const filters = STATUSES.map((key) => ({
     key,
     label: STATUS_LABELS[key],

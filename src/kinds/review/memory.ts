@@ -31,8 +31,8 @@ const inMemory = ({ home }: Project, name: string): string => path.join(home, ".
 export const memoryName = ({ dir }: Project, what: unknown[]): string => digest(JSON.stringify([dir, ...what]));
 
 /**
- * Only a review that this user began has it, so a run that came with a repository cannot write to the memory.
- * Nothing where the home folder cannot be written.
+ * A digest of the user's private key and the review. A run that came with a repository lacks it, so it cannot write to
+ * the memory. Gives nothing where the home folder cannot be written.
  */
 export function sealFor(project: Project, name: string, target: string): string | undefined {
   const file = inMemory(project, "key");
@@ -45,7 +45,7 @@ export function sealFor(project: Project, name: string, target: string): string 
   }
 }
 
-/** A memory that cannot be read is as none: the whole change is reviewed again. */
+/** A memory that cannot be read is ignored: the whole change is reviewed again. */
 export function loadMemory(project: Project, name: string): Memory | undefined {
   try {
     const memory: Memory = JSON.parse(fs.readFileSync(inMemory(project, `${name}.json`), "utf8"));

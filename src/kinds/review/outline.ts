@@ -42,7 +42,7 @@ function unitsOf(rows: CodeRow[]): Map<CodeRow, Unit> {
 const isPresent = ({ mark }: CodeRow): boolean => mark !== "-";
 const wordsIn = (rows: CodeRow[]): Set<string> => new Set(rows.flatMap(({ text }) => text.match(/\w+/g) ?? []));
 
-/** Whether a row is that code with one name replaced, which its function has dropped for one that it uses elsewhere too. */
+/** Whether a row is that code after a rename: the old name is gone from its function, and the new one is used there. */
 function isRenamed(code: string, row: CodeRow, home: CodeRow[]): boolean {
   const [before, after] = [tokensOf(code), tokensOf(row.text)];
   const at = before.findIndex((token, i) => token !== after[i]);
@@ -62,7 +62,7 @@ export function outlineOf(rows: CodeRow[]): Outline {
     return unit?.isFunction ? unit.name : undefined;
   }
 
-  /** A row's own function, what that names, and what names it. */
+  /** A row's own function, with the functions that it uses and those that use it. */
   function surroundingsOf(row: CodeRow): CodeRow[] {
     const own = unitAt.get(row) as Unit;
     const near = own.isFunction ? own.rows : rows.filter(({ number }) => Math.abs(number - row.number) <= NEIGHBOURS);

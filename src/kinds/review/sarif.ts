@@ -1,7 +1,6 @@
 import manifest from "../../../package.json" with { type: "json" };
 import { paragraphs } from "../../text/words.ts";
-import type { Finding, Severity } from "./definition.ts";
-import { isOpen, SEVERITIES } from "./definition.ts";
+import { type Finding, isOpen, SEVERITIES, type Severity } from "./definition.ts";
 import type { Review } from "./summarize.ts";
 
 // SARIF 2.1.0, as OASIS defines it, with all that GitHub code scanning requires.

@@ -76,7 +76,7 @@ function coverageOf(study: ReviewStudy, state: State): Coverage {
 export const blocking = (findings: Finding[], failOn: Severity): Finding[] =>
   findings.filter((finding) => isOpen(finding) && SEVERITIES.indexOf(finding.severity) <= SEVERITIES.indexOf(failOn));
 
-/** The review, and the files of which there is nothing more to learn. */
+/** The review, and the files that every reviewer has read and whose findings are all checked. */
 export function reviewOf(study: ReviewStudy, state: State): { review: Review; settled: Set<string> } {
   const { change, scope, branch, failOn, files, guidelines, earlier, disclosure } = study.definition;
   const coverage = coverageOf(study, state);
@@ -88,7 +88,14 @@ export function reviewOf(study: ReviewStudy, state: State): { review: Review; se
   const review: Review = {
     schemaVersion: 1,
     run: study.manifest.id,
-    ...{ change, scope, branch, complete, findings, fixed, coverage, disclosure },
+    change,
+    scope,
+    branch,
+    complete,
+    findings,
+    fixed,
+    coverage,
+    disclosure,
     reviewers: study.cards.map(({ id }) => id),
     guidelines: guidelines.map(({ path }) => path),
     earlier: earlier?.run,

@@ -1,7 +1,8 @@
 import { groupBy } from "../../analysis/describe.ts";
 import type { Task } from "../../spec/nexus-plan.ts";
 import { some } from "../../text/words.ts";
-import { allFinished, type CombinedFailure, type NexusState, type TaskState } from "../state.ts";
+import type { CombinedFailure } from "../events.ts";
+import { allFinished, type NexusState, type TaskState } from "../state.ts";
 import type { Nexus } from "../store.ts";
 import type { CheckFinding } from "./finding.ts";
 

@@ -20,11 +20,8 @@ export function alteredScripts(dir: string, scripts: Record<string, string>): Ch
 }
 
 /** All that can be found wrong with a task's changes without running anything. */
-export function examine(
-  { dir, nexus, taskState }: CheckedTask,
-  changed: string[],
-  outOfScope: string[],
-): CheckFinding[] {
+export function examine(work: CheckedTask, changed: string[], outOfScope: string[]): CheckFinding[] {
+  const { dir, nexus, taskState } = work;
   const { task } = taskState;
   const outside = findingAbout(outOfScope, (list) => `Changed outside the scope (${task.scope.join(", ")}): ${list}.`);
   const missing = task.artifacts.filter((name) => !lstat(path.join(dir, name)));

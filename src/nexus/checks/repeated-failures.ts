@@ -29,7 +29,7 @@ const hasCheck = ({ checks }: Task, { check }: CheckFinding): boolean => checks.
 export const shouldPause = ({ failsUntouched, tasks }: RepeatedFailure): boolean =>
   failsUntouched === true || (failsUntouched === false && tasks.size >= TASKS_TO_PAUSE);
 
-/** Notices a check that fails alike whatever the task, before every call is spent on it. */
+/** Notices a check that fails in the same way for every task, so that the run pauses before it has made all its calls. */
 export class RepeatedFailures {
   readonly #tasks: readonly TaskState[];
   readonly #taskWords: ReadonlySet<string>;

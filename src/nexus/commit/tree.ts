@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type GitCall, gitBytes, gitLine, gitSucceeds, tryGit } from "../../process/git.ts";
-import type { FileChange } from "../state.ts";
+import type { FileChange } from "../events.ts";
 import { asGitSees, isLink } from "../workspace/fingerprint.ts";
 import { parentsOf } from "../workspace/listing.ts";
 
@@ -62,7 +62,8 @@ export class BranchTree {
       else updates.set(change.path, entry);
     }
     if (clashes.length > 0) return { clashes };
-    const [removals, additions]: [string[], string[]] = [[], []];
+    const removals: string[] = [];
+    const additions: string[] = [];
     for (const [name, entry] of updates) {
       const old = this.#entries.get(name);
       if (entry) additions.push(`${entry.mode} ${entry.id}\t${name}\0`);

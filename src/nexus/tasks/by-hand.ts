@@ -8,8 +8,8 @@ import { alteredScripts, answerFindings, type CheckedTask, examine, runChecks } 
 import { type CheckFinding, describeFindings, findingAbout, type TaskAnswer } from "../checks/finding.ts";
 import { escapingLinks } from "../checks/links.ts";
 import { hasConsent } from "../consent.ts";
-import type { FileChange, Phase } from "../state.ts";
-import { type AttemptOutcome, openTasks, type TaskState } from "../state.ts";
+import type { AttemptOutcome, FileChange } from "../events.ts";
+import { openTasks, type Phase, type TaskState } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import { fingerprint } from "../workspace/fingerprint.ts";
 import { discardSavedScope, replacedByHand, saveScope } from "../workspace/undo.ts";

@@ -4,7 +4,7 @@ import path from "node:path";
 import { type Env, withoutVariables } from "../../process/find.ts";
 import { gitLine } from "../../process/git.ts";
 import { sha256 } from "../../text/digest.ts";
-import type { FileChange } from "../state.ts";
+import type { FileChange } from "../events.ts";
 import { type Listing, listFiles, lstat, withoutGitState } from "./listing.ts";
 import type { Repository } from "./repository.ts";
 

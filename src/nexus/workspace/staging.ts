@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { rename } from "../../disk/rename.ts";
-import type { FileChange } from "../state.ts";
+import type { FileChange } from "../events.ts";
 import { asGitSees, fingerprint, isExecutable, isLink } from "./fingerprint.ts";
 import { lstat, parentsOf } from "./listing.ts";
 
