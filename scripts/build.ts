@@ -12,7 +12,8 @@ import { packagesIn, renderInventory, renderNotices } from "./bundled.ts";
  * Nothing in them may import() a package that is not bundled, which a script started from bytecode cannot do.
  */
 const GROUPS = {
-  base: /src.(cli.(bytecode|heap)|failure|runner.context|operations.index)\.ts/,
+  base: /src.(cli.(bytecode|heap)|failure|runner.context|operations.index)\.ts|package\.json$/,
+  // Loading this one runs the command line, so nothing that the library needs may fall into it.
   program: /src.cli.main\.ts/,
   core: /src.(cli.execute|operations.(briefs|check|save|inspect|list|show|tally))\.ts/,
   tally: /src.kinds.poll.results\.ts/,

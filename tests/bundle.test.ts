@@ -45,3 +45,9 @@ test("the commands that only read a run load no YAML parser", () => {
   expect(parsing).not.toEqual([]);
   expect(parsing.filter((name) => /^(base|program|core|tally)-/.test(name))).toEqual([]);
 });
+
+test("no chunk that the library can load starts the command line", () => {
+  const chunks = fs.readdirSync(path.join(repository, "dist/chunks")).filter((name) => name.endsWith(".cjs"));
+  const files = ["library.cjs", ...chunks.map((name) => `chunks/${name}`)];
+  expect(files.filter((name) => /\/program-[\w-]+\.cjs/.test(read(`dist/${name}`)))).toEqual([]);
+});
