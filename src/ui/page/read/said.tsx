@@ -14,9 +14,11 @@ export const SaidList = ({ told }: { told: Told[] }) => (
     {told.map(({ ask, said, themes = [] }) => (
       <div key={ask}>
         <dt>{ask}</dt>
-        {said.map((line) => (
-          <dd key={line}>{line}</dd>
-        ))}
+        <dd>
+          {said.map((line) => (
+            <div key={line}>{line}</div>
+          ))}
+        </dd>
         {themes.length > 0 && (
           <dd class="row themes">
             {themes.map((theme) => (
