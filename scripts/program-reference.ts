@@ -10,6 +10,7 @@ import { MAX_CELLS as MAX_EXPORTED_CELLS } from "../src/render/xlsx.ts";
 import { MAX_THEMES } from "../src/spec/codebook.ts";
 import { MAX_UNPACKED_BYTES as MAX_OFFICE_BYTES } from "../src/spec/material/office.ts";
 import { MAX_PAGES } from "../src/spec/material/pdf.ts";
+import { MAX_ELEMENTS } from "../src/spec/material/web-page.ts";
 import { MAX_QUESTIONS } from "../src/spec/past-survey.ts";
 import { MAX_PICTURES } from "../src/spec/picture.ts";
 import { MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, MAX_REPLY_BYTES, MAX_UNITS } from "../src/spec/source.ts";
@@ -75,6 +76,7 @@ export function limitReference(): string {
     ["A model's reply", mebibytes(MAX_REPLY_BYTES)],
     ["A PDF, Word, PowerPoint or `.mhtml` file", mebibytes(MAX_DOCUMENT_BYTES)],
     ["A Word or PowerPoint file, unpacked and without its pictures", mebibytes(MAX_OFFICE_BYTES)],
+    ["Elements of a web page, with its frames", count(MAX_ELEMENTS)],
     ["Pages of a PDF", count(MAX_PAGES)],
     ["A picture", `${MAX_PICTURE_BYTES / 1e6} MB, and ${count(MAX_SIDE)} pixels a side`],
     ["Pictures in one brief", count(MAX_PICTURES)],

@@ -1,6 +1,6 @@
 import { MootError, messageOf } from "../error.ts";
-import type { Reading } from "../spec/material/reading.ts";
-import { invalidInput, MAX_FILE_BYTES, MIB, type Source } from "../spec/source.ts";
+import { type Reading, refuseLongText } from "../spec/material/reading.ts";
+import { invalidInput, type Source } from "../spec/source.ts";
 import { either } from "../text/words.ts";
 import { decodePage } from "./text.ts";
 
@@ -58,8 +58,7 @@ export async function readMaterial(
     throw cause instanceof MootError ? cause : damaged(name, cause);
   });
   if (!text.replace(MARKS, "").trim()) throw invalidInput(`${name} shows no text. ${advice}`);
-  if (Buffer.byteLength(text) > MAX_FILE_BYTES)
-    throw invalidInput(`${name} holds more than ${MAX_FILE_BYTES / MIB} MiB of text. Save only the pages that matter.`);
+  refuseLongText(name, Buffer.byteLength(text));
   const without = leftOut.size ? `, without ${either([...leftOut])}` : "";
   const note = `${name} is read as the text that it shows${without}.`;
   const tidied = text.replace(/\n{3,}/g, "\n\n").replace(/^\n+/, "");

@@ -138,6 +138,10 @@ describe("a web page", () => {
       String.raw`<style>i .b,.w-1\.5,p:not(.b),[title=".b"]{display:none}</style><p class=b>Soup<b class=w-1.5>Salt</b><i><b class="a b">Oil</b></i><p>Fat`,
       "Soup",
     ],
+    [
+      "<style>div .a>b,.a+p,.größe,.c:not(.x) i:not(.y){display:none}</style><div><p class=a>Soup<b>Salt</b><p>Oil<p class='c'><i>Fat</i><u class=größe>Tea</u></div>",
+      "Soup",
+    ],
     ["<p>Soup<iframe srcdoc='<p>Bread<p hidden>Salt'></iframe>", "Soup\n\nBread"],
     ["<table role=presentation><tr><td>Soup<td>Bread</table>", "Soup\nBread"],
     ["<table><tr><td rowspan=2>A<td>B|C<tr><td>D</table>", "| A | B\\|C |\n| A | D |"],

@@ -3,7 +3,7 @@ import { ranges } from "../../text/ranges.ts";
 import { invalidInput } from "../source.ts";
 import { type PdfPage, readPage } from "./pdf-page.ts";
 import { hasBodyText, isPictured } from "./pdf-scans.ts";
-import { paragraphs, type Reading } from "./reading.ts";
+import { paragraphs, type Reading, refuseLongText } from "./reading.ts";
 
 export const MAX_PAGES = 1000;
 const OCR = "text recognition (OCR) on it";
@@ -55,6 +55,7 @@ export async function readPdf(name: string, bytes: Uint8Array): Promise<Reading>
     const texts: string[] = [];
     const textless: PdfPage[] = [];
     let hasText = false;
+    let textBytes = 0;
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
       const { text, pieces } = await readPage(page, leftOut);
@@ -62,6 +63,8 @@ export async function readPdf(name: string, bytes: Uint8Array): Promise<Reading>
         const advice = `Export it again with its fonts embedded, or run ${OCR}.`;
         throw invalidInput(`${name} uses a font on page ${number} whose letters cannot be read. ${advice}`);
       }
+      textBytes += Buffer.byteLength(text);
+      refuseLongText(name, textBytes);
       hasText ||= pieces.length > 0;
       if (!hasBodyText(page, pieces)) textless.push(page);
       texts.push(pdf.numPages > 1 ? `[Page ${number}]\n${text}` : text);

@@ -1,8 +1,15 @@
+import { invalidInput, MAX_FILE_BYTES, MIB } from "../source.ts";
+
 /** What a document shows, as text. */
 export interface Reading {
   text: string;
   /** What it holds besides, in words for the user: "pictures", "speaker notes". */
   leftOut: Set<string>;
+}
+
+export function refuseLongText(name: string, bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw invalidInput(`${name} holds more than ${MAX_FILE_BYTES / MIB} MiB of text. Save only the pages that matter.`);
 }
 
 /** No table is wider, whatever a cell claims to span. */

@@ -33,8 +33,8 @@ function isInForce(rule: CSSStyleRule): boolean {
   return true;
 }
 
-/** A class or an id at the end of a selector. Whatever it selects must have that name. */
-const LAST_NAME = /(?<!\\)[.#][\w-]+(?=(?:[.#][\w-]+)*\s*$)/;
+/** The last class or id before any bracket, and the rest of the selector. */
+const LAST_NAME = /^[^([\\]*([.#](?:[\w-]|\\[^\w\s])+)($|[\s.#:>+~[].*)/s;
 
 /** Gives a selector's elements. A search of the whole page for each of thousands of rules would take minutes. */
 function elementFinder(document: Document): (selector: string) => Element[] {
@@ -45,10 +45,12 @@ function elementFinder(document: Document): (selector: string) => Element[] {
   });
   const byName = groupBy(named, ({ name }) => name);
   const select = (selector: string): Element[] => {
-    const name = LAST_NAME.exec(selector)?.[0];
+    const [, name, rest = ""] = LAST_NAME.exec(selector.trim()) ?? [];
     if (!name) return [...document.querySelectorAll(selector)];
-    const candidates = byName.get(name)?.map(({ element }) => element) ?? [];
-    return candidates.filter((element) => element.matches(selector));
+    const holders = byName.get(name.replace(/\\(.)/g, "$1"))?.map(({ element }) => element) ?? [];
+    if (holders.length > 0 && /[+~]/.test(rest)) return [...document.querySelectorAll(selector)];
+    const inside = /[\s>]/.test(rest) ? holders.flatMap((holder) => [...holder.querySelectorAll(selector)]) : [];
+    return [...holders.filter((holder) => holder.matches(selector)), ...inside];
   };
   return (selector) => {
     try {

@@ -151,9 +151,13 @@ function margins(type: "header" | "footer", reader: Reader): string[] {
 }
 
 function noteTexts(reader: Reader): string[] {
-  return reader.notes.map(({ type, id }, i) => {
+  const notes = new Map<string, { note: Xml; part: Part }>();
+  for (const type of new Set(reader.notes.map(({ type }) => type))) {
     const part = reader.part.byType(`${type}s`) ?? reader.part;
-    const note = part.root.children.find(({ attributes }) => attributes.id === id);
+    for (const note of part.root.children) notes.set(`${type} ${note.attributes.id}`, { note, part });
+  }
+  return reader.notes.map(({ type, id }, i) => {
+    const { note, part = reader.part } = notes.get(`${type} ${id}`) ?? {};
     return `[^${i + 1}]: ${contentOf(note, { ...reader, part }).trim()}`;
   });
 }
