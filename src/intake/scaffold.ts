@@ -4,6 +4,7 @@ import { plainName } from "../spec/card.ts";
 import { check } from "../spec/problems.ts";
 import type { Profile } from "../spec/profile.ts";
 import { overlaps, portablePath } from "../spec/scope.ts";
+import { invalidInput } from "../spec/source.ts";
 import { oneLine } from "../text/escape.ts";
 import { quoted } from "../text/words.ts";
 
@@ -66,7 +67,7 @@ export function unitsFor(typed: readonly string[]): { id: string; scope: string 
   const scopes = typed.map((path) => path.replace(/^\.\/|\/$/g, ""));
   refuseProblems([
     ...scopes.flatMap((scope) => check(portablePath, scope).problems ?? []).map(({ message }) => `A scope ${message}`),
-    ...overlaps(scopes.map((path) => ({ owner: path, path }))).map(
+    ...overlaps(scopes.map((path) => ({ path }))).map(
       ({ inner, outer }) => `The scope ${quoted(inner.path)} overlaps ${quoted(outer.path)}. Keep one of them.`,
     ),
   ]);
@@ -83,6 +84,6 @@ export function unitsFor(typed: readonly string[]): { id: string; scope: string 
 /** A role as typed, such as "Head of Sales", as the name of an agent. */
 export function agentName(role: string): string {
   const name = slugOf(role);
-  refuseProblems(check(plainName, name).problems ? [`The role ${quoted(role)} needs a name in Latin letters.`] : []);
+  if (!plainName.safeParse(name).success) throw invalidInput(`The role ${quoted(role)} needs a name in Latin letters.`);
   return name;
 }

@@ -1,13 +1,12 @@
 import * as z from "zod";
 import { resolveSchema, rosterSchema, roundsSchema } from "./council.ts";
-import { size } from "./option.ts";
+import { size, someText as text } from "./option.ts";
 
 export const timeoutMs = z.int().min(1).max(86_400_000);
 export const concurrency = z.int().min(1).max(1000);
 export const keyVariable = z
   .string()
   .regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable, never the key itself");
-const text = z.string().min(1);
 const dollars = z.number().min(0);
 
 export const priceSchema = z

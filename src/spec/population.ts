@@ -1,7 +1,8 @@
-import { refuseProblems, SHOWN_PROBLEMS } from "../error.ts";
+import { refuseProblems } from "../error.ts";
 import { quoted } from "../text/words.ts";
 import { type CardValue, fieldName } from "./card.ts";
 import { RESERVED_FIELDS } from "./profile.ts";
+import { invalidInput } from "./source.ts";
 import { typedColumn } from "./table/cells.ts";
 import { fieldOf, fieldsOf } from "./table/columns.ts";
 import { leftOut, type Row } from "./table/grid.ts";
@@ -50,7 +51,7 @@ function unifySpelling(cells: string[]): string[] {
 function withoutWeight(table: Table): Table {
   const positions = table.positions.slice(0, -1);
   if (positions.includes(table.positions.at(-1) as number))
-    refuseProblems([`--columns names the weight, ${quoted(table.names.at(-1))}, which is never sent. Leave it out.`]);
+    throw invalidInput(`--columns names the weight, ${quoted(table.names.at(-1))}, which is never sent. Leave it out.`);
   return { ...table, names: table.names.slice(0, -1), positions };
 }
 
@@ -66,9 +67,9 @@ function readWeights(file: string, { names, positions, delimiter }: Table, rows:
   const problems = weights.flatMap((weight, i) =>
     typeof weight === "string" ? `${file}: row ${rows[i]?.number}: ${quoted(names.at(-1))} ${weight}` : [],
   );
-  refuseProblems(problems.slice(0, SHOWN_PROBLEMS + 1));
+  refuseProblems(problems);
   if (rows.length > 0 && !weights.some(Boolean))
-    refuseProblems([`${file}: ${quoted(names.at(-1))} is 0 in every row. Name another column with --weight.`]);
+    throw invalidInput(`${file}: ${quoted(names.at(-1))} is 0 in every row. Name another column with --weight.`);
   return new Map(rows.map((row, i) => [row, weights[i] as number]));
 }
 
@@ -76,7 +77,7 @@ const numbersOf = (rows: readonly Row[]): number[] => rows.map(({ number }) => n
 
 export function parsePopulation(source: TableSource, columns: readonly string[], weight?: string): Population {
   if (columns.length === 0)
-    refuseProblems(["--population needs --columns, such as --columns age,plan. Only those columns are sent."]);
+    throw invalidInput("--population needs --columns, such as --columns age,plan. Only those columns are sent.");
   const whole = parseTable(source, weight ? [...columns, weight] : columns);
   const table = weight ? withoutWeight(whole) : whole;
   const { header, names, positions, delimiter } = table;

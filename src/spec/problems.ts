@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { refuseProblems } from "../error.ts";
 import { either, quoted, suggestion } from "../text/words.ts";
+import { flagName } from "./option.ts";
 
 type Issue = z.core.$ZodRawIssue;
 
@@ -106,7 +107,7 @@ export const placeOf = (path: readonly PropertyKey[]): string =>
 /** Checks the input of an operation, as a flag, a library caller or a tool call gave it. */
 export function parseInput<T>(schema: z.ZodType<T>, input: unknown): T {
   const { value, problems = [] } = check(schema, input);
-  const flag = (path: readonly PropertyKey[]): string => placeOf(path).replace(/[A-Z]/g, (c) => `-${c.toLowerCase()}`);
+  const flag = (path: readonly PropertyKey[]): string => flagName(placeOf(path)).slice("--".length);
   refuseProblems(problems.map(({ path, message }) => `${path.length ? `"${flag(path)}"` : "The input"} ${message}`));
   return value as T;
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { sum } from "../analysis/describe.ts";
 import { either, quoted, suggestion } from "../text/words.ts";
 import { fieldName } from "./card.ts";
 import { parseSource } from "./document.ts";
@@ -92,10 +93,11 @@ const outlineSchema = z.object({
   exclude: listOf(conditionOutline),
 });
 type Outline = z.infer<typeof outlineSchema>;
+type DimensionOutline = Outline["dimensions"][number];
 
-function* dimensionProblems({ name, values }: Outline["dimensions"][number], at: number): Generator<Problem> {
+function* dimensionProblems({ name, values }: DimensionOutline, at: number): Generator<Problem> {
   const path = ["dimensions", at, "values"];
-  const total = values.reduce((sum, { share }) => sum + share, 0);
+  const total = sum(values.map(({ share }) => share));
   if (values.length > 0 && Math.abs(total - 1) > SHARE_TOLERANCE) {
     const advice = Math.abs(total - 100) < 1 ? "Write 45% as 0.45" : "Adjust one share";
     yield { path, message: `has shares of ${quoted(name)} that total ${Number(total.toFixed(6))}, not 1. ${advice}.` };
@@ -148,25 +150,13 @@ function* conditionProblems(rule: object, at: Problem["path"], { dimensions }: O
   }
 }
 
-function* exclusionProblems(rule: object, at: number, outline: Outline): Generator<Problem> {
-  if (Object.keys(rule).length < 2)
-    yield { path: ["exclude", at], message: "must name two or more dimensions. To drop a value, remove it." };
-  yield* conditionProblems(rule, ["exclude", at], outline);
-}
-
-function* caseProblems(
-  { values, cases }: Outline["dimensions"][number],
-  at: number,
-  outline: Outline,
-): Generator<Problem> {
+function* caseProblems({ values, cases }: DimensionOutline, at: number, outline: Outline): Generator<Problem> {
+  const place = ["dimensions", at, "cases"];
   const notYetDealt = outline.dimensions.slice(at).map(({ name }) => name);
   if (cases.length > 0 && outline.exclude.length > 0)
-    yield {
-      path: ["dimensions", at, "cases"],
-      message: "cannot go with exclude. Write each exclusion as a weight of 0.",
-    };
+    yield { path: place, message: "cannot go with exclude. Write each exclusion as a weight of 0." };
   for (const [i, { when, weights }] of cases.entries()) {
-    const path = ["dimensions", at, "cases", i];
+    const path = [...place, i];
     yield* conditionProblems(when, [...path, "when"], outline);
     for (const name of Object.keys(when).filter((name) => notYetDealt.includes(name)))
       yield { path: [...path, "when", name], message: "must name a dimension that is listed above this one." };
@@ -185,7 +175,12 @@ function* crossProblems(data: unknown): Generator<Problem> {
     yield* caseProblems(dimension, at, outline);
   }
   yield* nameProblems(outline);
-  for (const [at, rule] of outline.exclude.entries()) yield* exclusionProblems(rule, at, outline);
+  for (const [at, rule] of outline.exclude.entries()) {
+    const path = ["exclude", at];
+    if (Object.keys(rule).length < 2)
+      yield { path, message: "must name two or more dimensions. To drop a value, remove it." };
+    yield* conditionProblems(rule, path, outline);
+  }
 }
 
 export const parseProfile = (source: Source): Profile => parseSource(source, profileSchema, crossProblems);

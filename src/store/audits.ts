@@ -31,11 +31,8 @@ function readAudit(file: string): z.infer<typeof storedAudit> {
   try {
     return storedAudit.parse(JSON.parse(loadFile(file).text));
   } catch (cause) {
-    throw new MootError(
-      "damaged",
-      `${file} is no audit that this Moot can read. Delete it, and run "moot audit" again.`,
-      { cause },
-    );
+    const message = `${file} is no audit that this Moot can read. Delete it, and run "moot audit" again.`;
+    throw new MootError("damaged", message, { cause });
   }
 }
 

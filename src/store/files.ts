@@ -64,6 +64,10 @@ export function listFolder(folder: string): string[] {
   }
 }
 
+/** The content of a regular file. A link is not followed, and counts as missing. */
+export const readUnlessLink = (file: string): Buffer | undefined =>
+  fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file) : undefined;
+
 export const prettyJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 const LIST_PIECE = 1000;

@@ -5,7 +5,7 @@ import { FORMAT, type Manifest, type Study } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import type { Picture } from "../spec/picture.ts";
 import { sha256 } from "../text/digest.ts";
-import { prettyJson, writeAtomic } from "./files.ts";
+import { prettyJson, readUnlessLink, writeAtomic } from "./files.ts";
 import { type Project, stateFolder } from "./project.ts";
 
 const CONTEXT_FILE = /^context\/([^/\\]+)\.md$/;
@@ -86,8 +86,7 @@ function loadPictures(read: (name: string) => Buffer): Study["pictures"] {
 /** Reads the frozen inputs, each checked against its hash. */
 export function loadStudy(folder: string, manifest: Manifest): Study {
   const readBytes = (name: string): Buffer => {
-    const file = path.join(folder, name);
-    const bytes = fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file) : undefined;
+    const bytes = readUnlessLink(path.join(folder, name));
     if (!bytes || sha256(bytes) !== manifest.hashes[name]) throw damaged(folder, name);
     return bytes;
   };

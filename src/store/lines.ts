@@ -1,7 +1,13 @@
 import path from "node:path";
 import type { Usage } from "../engine/call.ts";
-import type { CallResult, ReplyResult, Respondent, RunEvent, Verdict } from "../engine/events.ts";
-import { HOST } from "../engine/events.ts";
+import {
+  type CallResult,
+  HOST,
+  type ReplyResult,
+  type Respondent,
+  type RunEvent,
+  type Verdict,
+} from "../engine/events.ts";
 import type { Answer } from "../engine/fields/field-type.ts";
 import { entriesWith, type JournalRead, type JournalWriter, openJournal, readJournal } from "./journal.ts";
 

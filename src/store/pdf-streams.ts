@@ -4,6 +4,7 @@ import { invalidInput, MIB } from "../spec/source.ts";
 const MAX_UNPACKED_BYTES = 128 * MIB;
 const STREAM_START = />>\s*stream\r?\n/g;
 const DICTIONARY_BYTES = 2000;
+const ADVICE = "Save only the pages that matter.";
 
 /**
  * Unpacks a PDF's text and fonts once, to check them. PDF.js would unpack them without limit, and would read a damaged page
@@ -28,9 +29,6 @@ export function checkPdfStreams(name: string, bytes: Uint8Array): void {
       if (!(error instanceof RangeError)) throw new Error("a part of it is corrupt");
       room = -1;
     }
-    if (room < 0)
-      throw invalidInput(
-        `${name} unpacks to more than ${MAX_UNPACKED_BYTES / MIB} MiB. Save only the pages that matter.`,
-      );
+    if (room < 0) throw invalidInput(`${name} unpacks to more than ${MAX_UNPACKED_BYTES / MIB} MiB. ${ADVICE}`);
   }
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Call, JsonSchema } from "../engine/call.ts";
 import type { State } from "../engine/state.ts";
 import { digest } from "../text/digest.ts";
-import { writeAtomic } from "./files.ts";
+import { readUnlessLink, writeAtomic } from "./files.ts";
 import { entriesWith, openToAppend, renderLine } from "./journal.ts";
 
 // What a run sent, so that `moot show` stays true when Moot's wording changes.
@@ -66,8 +66,7 @@ export function openSentLog(folder: string, state: State): SentLog {
 
 /** A stored part, unless it is missing or was changed. */
 function loadPart(folder: string, name: string): string | undefined {
-  const file = sentPath(folder, path.basename(name));
-  const text = fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, "utf8") : undefined;
+  const text = readUnlessLink(sentPath(folder, path.basename(name)))?.toString();
   return text !== undefined && digest(text) === name ? text : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { type Options, parse } from "csv-parse/sync";
-import { messageOf, refuseProblems, SHOWN_PROBLEMS, withoutStacks } from "../../error.ts";
+import { messageOf, refuseProblems, withoutStacks } from "../../error.ts";
 import { quoted } from "../../text/words.ts";
 import { invalidInput, type Source } from "../source.ts";
 import { firstHeader, HEADER_SEARCH_ROWS, likeliestHeader } from "./columns.ts";
@@ -93,7 +93,7 @@ function refuseUnclosedQuotes(name: string, rows: readonly Row[], width: number,
     const start = quoted(cell.split(/[\r\n]/)[0]);
     return `${name}: row ${number}: the quote before ${start} takes in the rows below it. Delete that quote. If the cell is right as it is, save the table as .xlsx.`;
   });
-  refuseProblems(problems.slice(0, SHOWN_PROBLEMS + 1));
+  refuseProblems(problems);
 }
 
 /** Reads text with any usual delimiter, and with titles above its header unless it `isWhole`. */

@@ -16,7 +16,8 @@ const ADDRESS = /<(?:\w+:)?(?:c|row)\s(?:[^<>]{0,200}?\s)?r=["']([A-Z]*)(\d+)["'
 function refuseWideSpan(name: string, files: Archive): void {
   let cells = 0;
   for (const file of files.values()) {
-    let [rows, columns] = [0, 1];
+    let rows = 0;
+    let columns = 1;
     for (const [, letters = "", row] of file.toString("latin1").matchAll(ADDRESS)) {
       if (letters) columns = Math.max(columns, columnNumber(letters));
       if (letters || Number(row) > LAST_ROW) rows = Math.max(rows, Number(row));
