@@ -35,7 +35,7 @@ function keepAccess(file: string, { mode, uid, gid }: fs.Stats): void {
 }
 
 /** Replaces a file in one step, making its folder if need be. What can be derived again skips the wait for the disk. */
-export function writeAtomic(file: string, text: string | Iterable<string>, { durable = false } = {}): void {
+export function writeAtomic(file: string, text: string | Iterable<string | Buffer>, { durable = false } = {}): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   const staged = path.join(path.dirname(file), `.${randomUUID()}`);
   // A link is replaced and never followed, since a cloned repository could have aimed it anywhere.

@@ -1,4 +1,3 @@
-import { loadConfig } from "../../catalog/config.ts";
 import type { Kind } from "../kind.ts";
 import type { Council } from "./definition.ts";
 import { type CouncilOptions, councilOptions } from "./options.ts";
@@ -26,6 +25,7 @@ export const council: Kind<Council, CouncilSummary, CouncilOptions> = {
 
   /** A review takes its settings from the base, so that a change cannot choose who judges it. */
   async configOf({ definition: { diff } }, context) {
+    const { loadConfig } = await import("../../catalog/config.ts");
     return diff && (await changes()).withBase(context, diff.baseCommit, async (atBase) => loadConfig(atBase));
   },
 };
