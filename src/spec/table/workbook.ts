@@ -14,7 +14,11 @@ export function readWorkbook({ name, sheets }: Workbook, wanted: readonly string
     const header = likeliestHeader(sheet.rows.slice(0, isWhole ? 1 : HEADER_SEARCH_ROWS), wanted);
     return header ? [{ ...sheet, header, missing: countMissing(header, wanted) }] : [];
   });
-  const [chosen, ...others] = filled.sort((a, b) => a.missing - b.missing);
+  const longest = Math.max(...filled.map(({ rows }) => rows.length));
+  // With no column to look for, a few lines about the file must not be taken for its data.
+  const isCover = ({ rows }: { rows: Row[] }): boolean =>
+    wanted.length === 0 && rows.length < longest && rows.every(({ cells }) => cells.filter(Boolean).length === 1);
+  const [chosen, ...others] = filled.sort((a, b) => a.missing - b.missing || Number(isCover(a)) - Number(isCover(b)));
   if (!chosen) return { header: { number: 1, cells: [] }, rows: [], notes: [] };
   const { header, title } = chosen;
   const rows = chosen.rows.filter(({ number }) => number > header.number);

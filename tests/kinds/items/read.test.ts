@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import writeWorkbook from "write-excel-file/node";
 import { run } from "../../../src/operations/run.ts";
 import { renderXlsx } from "../../../src/render/xlsx.ts";
 import { INPUT, itemsProject, juryOf, voting } from "./support.ts";
@@ -28,6 +29,13 @@ test.each([
 ])("every row of %s is an item, whatever it looks like", async (name, content, ids) => {
   const { tally } = await start(name, await content()).result;
   expect(tally.items.map(({ id, verdict }) => [id, verdict])).toEqual(ids.map((id) => [id, "bug"]));
+});
+
+test("a workbook's cover sheet is not taken for its items", async () => {
+  const cover = { sheet: "About", data: [["Tickets"], ["Exported in May"]] };
+  const tickets = { sheet: "Tickets", data: ["id,text", "a,One", "b,Two"].map((row) => row.split(",")) };
+  const { tally } = await start("a.xlsx", await writeWorkbook([cover, tickets]).toBuffer()).result;
+  expect(tally.items.map(({ id }) => id)).toEqual(["a", "b"]);
 });
 
 test("a blank line is named in the result", async () => {
