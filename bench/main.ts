@@ -5,8 +5,8 @@ import { messageOf } from "../src/error.ts";
 import { meets, type Options, renderFigure, renderHeading, type Scenario } from "./figure.ts";
 import { cache } from "./scenarios/cache.ts";
 import { claude, council } from "./scenarios/council.ts";
-import { faces } from "./scenarios/faces.ts";
 import { local, nexus } from "./scenarios/inside.ts";
+import { interfaces } from "./scenarios/interfaces.ts";
 import { items } from "./scenarios/items.ts";
 import { limit } from "./scenarios/limit.ts";
 import { opencode } from "./scenarios/opencode.ts";
@@ -15,6 +15,7 @@ import { queue } from "./scenarios/queue.ts";
 import { review } from "./scenarios/review.ts";
 import { scale } from "./scenarios/scale.ts";
 import { startup } from "./scenarios/startup.ts";
+import { web } from "./scenarios/web.ts";
 
 const SCENARIOS = {
   startup,
@@ -28,7 +29,8 @@ const SCENARIOS = {
   queue,
   scale,
   items,
-  faces,
+  interfaces,
+  web,
   nexus,
   local,
 };

@@ -27,6 +27,7 @@ interface Schema {
   type?: string | string[];
   enum?: unknown[];
   items?: Schema;
+  maximum?: number;
   maxItems?: number;
   maxLength?: number;
   properties?: Record<string, Schema>;
@@ -44,7 +45,7 @@ function sample(schema: Schema, n: number): unknown {
   if (schema.items) return [sample(schema.items, n)];
   if (schema.properties)
     return Object.fromEntries(Object.entries(schema.properties).map(([key, field]) => [key, sample(field, n)]));
-  if (schema.type === "integer") return 20 + (n % 30);
+  if (schema.type === "integer") return Math.min(20 + (n % 30), (schema.maximum ?? Infinity) - (n % 2));
   if ([schema.type].flat().includes("boolean")) return n % 5 < 2;
   return `It would save me about ${n} minutes a year, though I would want to try it before paying.`;
 }

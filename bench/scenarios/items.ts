@@ -1,28 +1,11 @@
 import type { Figure, Options } from "../figure.ts";
 import { type Measured, Stage } from "../stage.ts";
-import { costsOf, on, withProvider } from "../work.ts";
-
-const JURY = {
-  schemaVersion: 1,
-  id: "tickets",
-  kind: "jury",
-  title: "Sort the tickets",
-  units: { source: "list", list: ["support", "engineering", "product"].map((lens) => ({ lens })) },
-  brief: { template: "brief.md" },
-  answer: { required: ["reason", "isBug"], fields: { reason: { type: "string" }, isBug: { type: "boolean" } } },
-  disclosure: "A mock gave these labels.",
-};
+import { costsOf, on, withProvider, writeJury } from "../work.ts";
 
 /** With --all, so that the number of calls is known, and is the most that the items can take. */
 async function lifeOfRun(count: number): Promise<Record<string, Measured>> {
   await using stage = await Stage.open();
-  const rows = Array.from(
-    { length: count },
-    (_, n) => `T${n},The export of invoice ${n} stops halfway and shows no error.`,
-  );
-  stage.write("items.csv", ["id,text", ...rows].join("\n"));
-  stage.write("jury.json", JURY);
-  stage.write("brief.md", "You work in {{card.lens}}. Does {{item}} report a bug?");
+  writeJury(stage, count);
   const flags = ["--definition", "jury.json", "--items", "items.csv", "--all", "--approved"];
   return {
     run: await withProvider(stage, { delayMs: 0, calls: count * 3 }, (url) => stage.moot("run", ...flags, ...on(url))),
