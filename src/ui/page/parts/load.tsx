@@ -4,6 +4,22 @@ import { useEffect, useRef, useState } from "preact/hooks";
 /** The server is left idle for this many times as long as a refresh took, so that a large run is not slowed. */
 const REST_FACTOR = 4;
 
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A tab in the background gets no frames, so it asks for nothing until it is shown again. */
+const inView = (): Promise<unknown> => new Promise((resolve) => requestAnimationFrame(resolve));
+
+/** Wakes the one who last asked for its next ring. */
+class Bell {
+  ring = (): void => {};
+
+  next(): Promise<void> {
+    return new Promise((resolve) => {
+      this.ring = resolve;
+    });
+  }
+}
+
 export interface Loading<T> {
   data?: T;
   error?: Error;
@@ -20,7 +36,7 @@ interface Refreshing {
 export function useLoad<T>(load: () => Promise<T>, keys: unknown[], { version, everyMs }: Refreshing = {}): Loading<T> {
   const key = JSON.stringify(keys);
   const [state, setState] = useState<{ key?: string; data?: T; error?: Error }>({});
-  const wake = useRef((_when?: "rested") => {});
+  const [{ reloads, changes }] = useState(() => ({ reloads: new Bell(), changes: new Bell() }));
   const latest = useRef({ load, everyMs });
   latest.current = { load, everyMs };
 
@@ -28,9 +44,7 @@ export function useLoad<T>(load: () => Promise<T>, keys: unknown[], { version, e
     let isCurrent = true;
     async function keepLoaded(): Promise<void> {
       while (isCurrent) {
-        const woken = new Promise<"rested" | undefined>((resolve) => {
-          wake.current = resolve;
-        });
+        const [reloaded, changed] = [reloads.next(), changes.next()];
         const began = performance.now();
         const outcome = await latest.current.load().then(
           (data) => ({ data, error: undefined }),
@@ -38,30 +52,25 @@ export function useLoad<T>(load: () => Promise<T>, keys: unknown[], { version, e
         );
         if (!isCurrent) return;
         setState((earlier) => ({ ...(earlier.key === key && earlier), ...outcome, key }));
-        const rest = Math.max(latest.current.everyMs ?? 0, REST_FACTOR * (performance.now() - began));
-        if (latest.current.everyMs) setTimeout(wake.current, rest);
-        const restedAt = performance.now() + rest;
-        if (await woken)
-          await new Promise((resolve) => {
-            wake.current = (when) => when || resolve(undefined);
-            setTimeout(resolve, restedAt - performance.now());
-          });
+        const { everyMs: pause } = latest.current;
+        const rested = sleep(Math.max(pause ?? 0, REST_FACTOR * (performance.now() - began)));
+        await Promise.race([reloaded, rested.then(() => (pause ? inView() : changed))]);
       }
     }
     keepLoaded();
     return () => {
       isCurrent = false;
-      wake.current();
+      reloads.ring();
     };
   }, [key]);
 
   const seen = useRef(version);
   useEffect(() => {
-    if (seen.current !== version) wake.current("rested");
+    if (seen.current !== version) changes.ring();
     seen.current = version;
   }, [version]);
 
-  return { ...(state.key === key && state), reload: () => wake.current() };
+  return { ...(state.key === key && state), reload: () => reloads.ring() };
 }
 
 export function Failed({ error, retry }: { error: Error | string; retry?: () => void }) {
