@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { limitReference, programReference } from "./program-reference.ts";
+import { limitReference } from "./limit-reference.ts";
+import { programReference } from "./program-reference.ts";
 import { commandReference, fileReference } from "./reference.ts";
 import { resultReference } from "./result-reference.ts";
 import { fileSchemas } from "./schemas.ts";

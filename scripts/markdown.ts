@@ -1,3 +1,5 @@
+export const GENERATED = "`npm run generate` writes this page from the code.";
+
 export const cell = (text: string): string => text.replaceAll("|", "\\|").replaceAll("<", "\\<");
 export const code = (text: string): string => `\`${text.replaceAll("|", "\\|")}\``;
 export const codeList = (names: readonly string[]): string => names.map(code).join(", ");

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { describeCommands } from "../src/cli/commands.ts";
 import { createProgram } from "../src/cli/program.ts";
 import { cell, code, tableOf } from "./markdown.ts";
+import { OTHER_FORMATS } from "./other-formats.ts";
 import type { Schema } from "./schemas.ts";
 
 const leaves = (command: Command): Command[] =>
@@ -46,16 +47,21 @@ export async function commandReference(): Promise<string> {
 const branchesOf = (schema: Schema): Schema[] => (schema.oneOf ?? schema.anyOf ?? [schema]) as Schema[];
 
 function describeValue(schema: Schema): string {
-  const { type, minimum, maximum, minLength, maxLength, minItems, maxItems } = schema;
+  const { type, minimum, maximum, minLength, maxLength, minItems, maxItems, maxProperties } = schema;
   const words = schema.enum ?? (schema.const === undefined ? undefined : [schema.const]);
   if (words) return words.map((word) => code(String(word))).join(", ");
-  const [low, high] = [minimum ?? minItems ?? minLength, maximum ?? maxItems ?? maxLength].map((bound) =>
-    Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER ? bound : undefined,
+  const [low, high] = [minimum ?? minItems ?? minLength, maximum ?? maxItems ?? maxLength ?? maxProperties].map(
+    (bound) => (Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER ? bound : undefined),
   );
   const kind =
     { string: "text", array: "list" }[String(type)] ?? [type ?? "any"].flat().join(" or ").replace("string", "text");
   if (high !== undefined) return `${kind}, ${low === undefined ? "up" : low} to ${high}`;
   return low === undefined || type === "string" ? kind : `${kind}, ${low} or more`;
+}
+
+function notesOn({ description = "", default: fallback }: Schema): string {
+  const isUnstated = fallback !== undefined && typeof fallback !== "object" && !description.includes("default");
+  return cell(isUnstated ? `${description} The default is ${code(String(fallback))}.`.trim() : description);
 }
 
 function* fieldRows(schema: Schema, path: string): Generator<string[]> {
@@ -66,7 +72,7 @@ function* fieldRows(schema: Schema, path: string): Generator<string[]> {
     for (const [key, field] of Object.entries(properties as Record<string, Schema>)) {
       if (key === "$schema" || field.not) continue;
       const values = [...new Set(branchesOf(field).map(describeValue))].join(" or ");
-      yield [code(path + key), values, required.includes(key) ? need(key) : "", cell(field.description ?? "")];
+      yield [code(path + key), values, required.includes(key) ? need(key) : "", notesOn(field)];
       yield* fieldRows(field, `${path}${key}.`);
     }
     if (typeof items === "object" && !Array.isArray(items)) yield* fieldRows(items, path.replace(/\.$/, "[]."));
@@ -89,7 +95,7 @@ export function fileReference(schemas: [string, Schema][]): string {
     return `## ${schema.title}\n\nSchema: [${name}.json](../schemas/${name}.json)\n\n${table}`;
   });
   const intro =
-    "Each file may be JSON or YAML, in UTF-8. Point `$schema` at its schema for completion in an editor. " +
+    "A file with a schema may be JSON or YAML. Point `$schema` at that schema for completion in an editor. " +
     "Bounds on text and lists are lengths. `npm run generate` writes this page from the validators.";
-  return `# File formats\n\n${intro}\n\n${sections.join("\n\n")}\n`;
+  return `# File formats\n\n${intro}\n\n${[...sections, ...OTHER_FORMATS].join("\n\n")}\n`;
 }

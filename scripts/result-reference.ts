@@ -10,7 +10,13 @@ const TITLES = {
   ItemTally: "A jury over many items: `tally`",
   Synthesis: "A council: `synthesis`",
   Review: "A code review: `review`",
+  Finding: "One of a review's `findings`",
   Audit: "An audit: `audit`",
+  JobAnswer: "One of the library's `answers`",
+  Reply: "A reply of your own backend",
+  Usage: "A reply's `usage`: tokens, with the cached ones in `input`",
+  Fault: "A backend's `fault`",
+  Picture: "One of `brief.pictures`",
 };
 
 /** The keys of an object, of a list's entries or of a record's values, or else the kind of value. */
@@ -21,6 +27,8 @@ function contentsOf(checker: Checker, declared: Type): string {
   if (type.isUnionType()) {
     const words = type.getTypes().filter((member) => member.isStringLiteralType());
     if (words.length) return words.map(({ value }) => code(`"${value}"`)).join(" or ");
+    const isMixed = type.getTypes().some((member) => member.flags & TypeFlags.String);
+    if (isMixed) return "any value";
   }
   if (type.flags & TypeFlags.StringLike) return "text";
   if (type.flags & TypeFlags.NumberLike) return "number";

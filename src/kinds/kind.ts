@@ -19,7 +19,7 @@ import type { PollTraits } from "./poll/traits.ts";
 import type { AnswersPage, AnswersQuery, Choices } from "./reading.ts";
 import type { Scaffolder } from "./scaffold.ts";
 
-const MAX_SEED = 2 ** 31 - 1;
+export const MAX_SEED = 2 ** 31 - 1;
 
 /** What every kind's `init` and `run` take. */
 export const commonOptions = () => ({

@@ -42,7 +42,7 @@ export interface RunningProcess {
   stop(): Promise<ProcessResult>;
 }
 
-const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+export const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const KILL_AFTER_MS = 2000;
 /** How long to go on reading from a pipe that a process outside the group holds open. */
 const DRAIN_MS = 50;

@@ -5,7 +5,7 @@ import { cellOf } from "./csv.ts";
 /** Excel's own limits. */
 const MAX_ROWS = 1_048_576;
 const MAX_COLUMNS = 16_384;
-const MAX_CELL_CHARACTERS = 32_767;
+export const MAX_CELL_CHARACTERS = 32_767;
 /** A workbook is made in memory. */
 export const MAX_CELLS = 2_000_000;
 

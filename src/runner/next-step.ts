@@ -6,11 +6,11 @@ import type { RunSession } from "./session.ts";
 // The one policy for attempts: it decides for live calls, and for calls in batches and queues.
 
 /** How often a call is made before a fault of each kind ends it. */
-const TRIES: Record<Fault["kind"], number> = { throttled: 8, passing: 4, timeout: 1, failed: 1, fatal: 1 };
+export const TRIES: Record<Fault["kind"], number> = { throttled: 8, passing: 4, timeout: 1, failed: 1, fatal: 1 };
 const LONGEST_WAIT_MS = 300_000;
 /** How many jobs are given up in a row before a backend is taken to be down. */
-const FAILURES_BEFORE_ANY_REPLY = 8;
-const FAILURES_AFTER_A_REPLY = 200;
+export const FAILURES_BEFORE_ANY_REPLY = 8;
+export const FAILURES_AFTER_A_REPLY = 200;
 
 type NextStep =
   /** The outcome is the job's result. */

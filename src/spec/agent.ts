@@ -18,7 +18,13 @@ export const agentSchema = z.strictObject({
   prompt: prompt.describe("What it looks for: text, or a file relative to this one. In Markdown, the body."),
   backend: z.string().min(1).optional().describe("The backend to use when the run names none."),
   harness: z.string().min(1).optional().describe("The backend to use whatever the run names."),
-  model: z.string().min(1).optional(),
+  model: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      "`inherit` is the run's model. Without a `harness` or another `backend`, Claude Code's short names, such as `sonnet`, apply on `claude` only.",
+    ),
 });
 
 type AgentFile = z.infer<typeof agentSchema>;

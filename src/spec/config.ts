@@ -48,7 +48,7 @@ const review = z
       .describe(
         "Globs of files that are not reviewed. `*.snap` and `dist/` match at any depth, `web/dist` only from the top.",
       ),
-    partTokens: partTokens.describe("About how much code goes into one call."),
+    partTokens: partTokens.describe("About how much code goes into one call (default: 16000)."),
   })
   .partial();
 
@@ -56,9 +56,11 @@ const projectKeys = { $schema: text, ...councilKeys, model: text, review, ...lim
 
 /** Settings that could run code, or send an API key elsewhere. */
 const connectionKeys = {
-  baseUrl: text,
-  apiKeyEnv: keyVariable,
-  command: z.union([text, z.array(text).min(1)], "must be a command line, or a list of its words"),
+  baseUrl: text.describe("The server's address."),
+  apiKeyEnv: keyVariable.describe("The variable that holds the key. A named endpoint gets no other key."),
+  command: z
+    .union([text, z.array(text).min(1)], "must be a command line, or a list of its words")
+    .describe("A program that reads a prompt and prints a reply. Any exit code but 0 is a failure."),
 };
 
 const headers = z.record(

@@ -30,7 +30,7 @@ export interface Cleaned {
 /** With more in one request, Anthropic takes only small pictures. */
 export const MAX_PICTURES = 20;
 /** In base64 this leaves room for the text in 20 MB, the smallest request limit among the providers. */
-const MAX_TOTAL_BYTES = 14e6;
+export const MAX_TOTAL_BYTES = 14e6;
 
 /** Refuses pictures that do not fit in one call together. */
 export function refuseTooManyPictures(pictures: readonly Picture[]): void {

@@ -43,7 +43,7 @@ const caseSchema = z.strictObject({
 });
 
 const dimensionSchema = z.strictObject({
-  name: fieldName,
+  name: fieldName.describe("Becomes a card field. `id`, `scope` and `lens` are reserved."),
   values: z.array(valueSchema).min(1).max(50),
   cases: z
     .array(caseSchema)
@@ -64,7 +64,9 @@ export const profileSchema = z.strictObject({
     .describe("How shares become whole cards. With `seeded`, a share of less than one card is dealt by some seeds."),
   dimensions: z.array(dimensionSchema).min(1).max(10),
   ranges: named(range).optional().describe("Sampled once per card. Whole bounds deal whole numbers."),
-  pools: named(z.array(sentence).min(1).max(200)).optional().describe("Each card gets one entry of each pool."),
+  pools: named(z.array(sentence).min(1).max(200))
+    .optional()
+    .describe("Lists of up to 200 texts. Each card gets one entry of each pool."),
   exclude: z
     .array(condition)
     .max(100)

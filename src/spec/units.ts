@@ -11,7 +11,7 @@ import { columnKey, fieldsOf } from "./table/columns.ts";
 import { isJsonLines } from "./table/records.ts";
 import { parseTable, type TableSource } from "./table/table.ts";
 
-const MAX_COLUMNS = 100;
+export const MAX_COLUMNS = 100;
 
 const unitSchema = z
   .object({

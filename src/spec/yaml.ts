@@ -6,7 +6,7 @@ import { CAUSES, MAX_DEPTH, refusal, type SyntaxProblem } from "./syntax.ts";
 
 /** The parser needs some hundred times a file's size in memory, so larger files must be JSON or CSV. */
 export const MAX_YAML_CHARACTERS = MIB;
-const MAX_ALIASES = 1000;
+export const MAX_ALIASES = 1000;
 
 const CURLY = "curly quotes do not quote in YAML. Use straight ones, around the curly ones if those belong to the text";
 const FLOW_ADVICE = "Inside { }, put quotes around a text that holds a comma, and a space after each colon";

@@ -1,7 +1,7 @@
 import { constants, inflateSync } from "node:zlib";
 import { invalidInput, MIB } from "../spec/source.ts";
 
-const MAX_UNPACKED_BYTES = 128 * MIB;
+export const MAX_UNPACKED_BYTES = 128 * MIB;
 const STREAM_START = />>\s*stream\r?\n/g;
 const DICTIONARY_BYTES = 2000;
 const ADVICE = "Save only the pages that matter.";

@@ -3,7 +3,7 @@ import { type DeclaredType, description } from "./field-type.ts";
 import { textValidator } from "./string.ts";
 
 export const DEFAULT_MAX_ITEMS = 50;
-const ITEM_MAX = 1000;
+export const ITEM_MAX = 1000;
 
 const itemCount = z.int().min(1).max(200);
 const declaration = z.strictObject({ type: z.literal("list"), maxItems: itemCount.optional(), description });

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { type DeclaredType, describeRange, description, minWithin } from "./field-type.ts";
 
-const DEFAULT_MAX = 4000;
-const length = z.int().min(0).max(20_000).optional();
+export const DEFAULT_MAX = 4000;
+export const LONGEST_TEXT = 20_000;
+const length = z.int().min(0).max(LONGEST_TEXT).optional();
 
 const declaration = z
   .strictObject({ type: z.literal("string"), min: length, max: length, description })

@@ -20,7 +20,7 @@ import { type AskedQuestion, type AuditDefinition, CHOICE, type Product } from "
 import { AUDIENCE_OPTIONS, type AuditOptions } from "./options.ts";
 
 const SURVEY_CARDS = 6;
-const MAX_SURVEY_CARDS = 200;
+export const MAX_SURVEY_CARDS = 200;
 
 const DISCLOSURE =
   "Simulated units are not people. An audit can show that a model is not to be believed; it cannot show that it is right.";

@@ -43,7 +43,7 @@ export const defaultProfiles = (): Required<StockProfiles> => ({
 /** The fields of the default profile that are worth grouping a small panel by. */
 export const DEFAULT_SEGMENTS = ["paying_bills", "sex"];
 
-const MAX_CARDS_MIB = 128;
+export const MAX_CARDS_MIB = 128;
 
 const sizeOf = (card: Card): number =>
   sum(Object.entries(card).map(([field, value]) => field.length + String(value).length));

@@ -42,7 +42,7 @@ export const pollOptions = () =>
     ),
     label: option(z.array(sentence(80)).max(MAX_VARIANTS), "<text>", "what to call each variant, in their order"),
     ladder: option(someText, "<name=prices>", "give a context each price in turn, as in price=3.50,4.20"),
-    repeat: option(z.int().min(1).max(20), "<times>", "ask each card this often, to measure noise"),
+    repeat: option(z.int().min(1).max(20), "<times>", "ask each card up to 20 times, to measure noise; it counts once"),
   });
 
 export type PollOptions = ReturnType<typeof pollOptions>;

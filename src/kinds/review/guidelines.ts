@@ -8,7 +8,7 @@ import { invalidInput } from "../../spec/source.ts";
 import { some } from "../../text/words.ts";
 
 const USUAL_NAMES = ["AGENTS.md", "CLAUDE.md"];
-const MAX_CHARACTERS = 200_000;
+export const MAX_CHARACTERS = 200_000;
 
 export interface Guideline {
   path: string;

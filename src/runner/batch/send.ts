@@ -12,7 +12,7 @@ import type { BatchSession, QueuedJob, SentBatch } from "./session.ts";
 import { callsUnderWay, forgetBatch, pauseOnFault, ROOM_RECORD, recordBatch } from "./session.ts";
 
 /** Providers take more, but a batch is held in memory until it is sent. */
-const MOST_CALLS_IN_BATCH = 20_000;
+export const MOST_CALLS_IN_BATCH = 20_000;
 
 type PackedCall = QueuedJob & { call: Call; mostUsd: number; pay: Pay };
 

@@ -31,7 +31,9 @@ const asked = {
   if: z
     .record(z.string(), z.union([word, words], "must be an option or a list of options"))
     .optional()
-    .describe("By earlier question: the answers of those who are asked this one."),
+    .describe(
+      "By earlier question, of any type but `rank`, `number` and `text`: the answers of those who are asked this one. All must hold.",
+    ),
 };
 
 const questionSchema = z.discriminatedUnion("type", [

@@ -2,7 +2,7 @@ import { groupBy } from "../../../analysis/describe.ts";
 import { type Card, cardText } from "../../../spec/card.ts";
 
 /** A field with more values than this keeps its largest groups. */
-const MAX_GROUPS = 1000;
+export const MAX_GROUPS = 1000;
 
 export interface Grouping {
   field: string;
