@@ -3,6 +3,7 @@ import { zCritical } from "./distributions.ts";
 import { separateT } from "./means.ts";
 import type { Measure } from "./pairs.ts";
 import { rateDifference } from "./rates.ts";
+import type { YesCount } from "./wilson.ts";
 
 /** Fewer answers than this are not tested. */
 export const MIN_ANSWERS = 4;
@@ -13,13 +14,10 @@ interface Scored {
 
 function isAbove(high: number[], low: number[], measure: Measure, alpha: number): boolean {
   if (measure !== "rate") return separateT(high, low) <= alpha;
-  const [first, second] = [
-    { yes: sum(high), of: high.length },
-    { yes: sum(low), of: low.length },
-  ];
+  const countOf = (scores: number[]): YesCount => ({ yes: sum(scores), of: scores.length });
   // Without this allowance for whole steps, small groups differ by chance too often.
   const continuity = (1 / high.length + 1 / low.length) / 4;
-  return rateDifference(first, second, { z: zCritical(alpha) })[0] > continuity;
+  return rateDifference(countOf(high), countOf(low), { z: zCritical(alpha) })[0] > continuity;
 }
 
 /** The highest and the lowest of some separate groups, if they differ by more than chance and the margin explain. */

@@ -41,6 +41,18 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
   return groups;
 }
 
+/** A value for each key. They are own properties, so a key such as "__proto__" is like any other. */
+export function byKey<T>(keys: readonly string[], valueFor: (key: string, place: number) => T): Record<string, T> {
+  return Object.fromEntries(keys.map((key, place) => [key, valueFor(key, place)]));
+}
+
+export function mapValues<A, B>(record: Record<string, A>, change: (value: A, key: string) => B): Record<string, B> {
+  return byKey(Object.keys(record), (key) => change(record[key] as A, key));
+}
+
+/** The middle item, or the earlier of two. */
+export const middleOf = <T>(items: readonly T[]): T => items[Math.floor((items.length - 1) / 2)] as T;
+
 /** Runs of neighbours that stay within a size. One that is too large by itself stands alone. */
 export function packed<T>(items: readonly T[], sizeOf: (item: T) => number, most: number): T[][] {
   const runs: T[][] = [];

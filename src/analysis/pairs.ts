@@ -64,6 +64,8 @@ function roughly(units: number): number {
 /** The interval, the p-value, and the effect from which the units to settle it are worked out. */
 type Tested = Pick<Pair, "interval" | "unadjustedP"> & { effect: Effect };
 
+type Prices = [a: number, b: number];
+
 function testMeans(differences: number[], gap: number): Tested {
   const sd = Math.sqrt(variance(differences));
   // Equal differences go to the sign test, which needs as many units as a clean sweep of yeses.
@@ -71,7 +73,7 @@ function testMeans(differences: number[], gap: number): Tested {
   return { interval: meanInterval(differences), unadjustedP: pairedT(differences), effect };
 }
 
-function testRates(xs: number[], ys: number[], [priceA, priceB]: [number, number], seen: Effect): Tested {
+function testRates(xs: number[], ys: number[], [priceA, priceB]: Prices, seen: Effect): Tested {
   const both = xs.filter((x, i) => x && ys[i]).length;
   const [onlyA, onlyB] = [sum(xs) - both, sum(ys) - both];
   const counts = { both, onlyA, onlyB, neither: xs.length - both - onlyA - onlyB };
@@ -85,8 +87,6 @@ function testRates(xs: number[], ys: number[], [priceA, priceB]: [number, number
   const { p, sd } = equalRevenue(counts, priceA, priceB);
   return { interval, unadjustedP: p, effect: { gap: seen.gap, sd, binary: false } };
 }
-
-type Prices = [a: number, b: number];
 
 function testDifferences(measure: Measure, xs: number[], ys: number[], prices: Prices, differences: number[]): Tested {
   const gap = differences.length && tidied(sum(differences) / differences.length);
@@ -125,10 +125,10 @@ function testPair(a: VariantScores, b: VariantScores, field: FieldScores, tests:
   };
 }
 
+export const isBeyond = ([low, high]: Interval, margin = 0): boolean => low > margin || high < -margin;
+
 function clearsMargin({ interval, difference, margin }: Omit<Pair, "p" | "verdict">): boolean {
-  if (!margin) return true;
-  const [low, high] = interval ?? [difference ?? 0, difference ?? 0];
-  return low > margin || high < -margin;
+  return !margin || isBeyond(interval ?? [difference ?? 0, difference ?? 0], margin);
 }
 
 function pairings(sides: readonly VariantScores[]): { a: VariantScores; b: VariantScores }[] {
@@ -167,3 +167,8 @@ export function clearestOf(pairs: readonly Pair[]): Pair | undefined {
 }
 
 export const gapSize = ({ difference }: Pair): number => Math.abs(difference ?? 0);
+
+/** Of two things that belong to a pair's sides, that of the higher side first. */
+export function higherFirst<T>({ difference }: Pair, ofA: T, ofB: T): [T, T] {
+  return (difference ?? 0) > 0 ? [ofB, ofA] : [ofA, ofB];
+}

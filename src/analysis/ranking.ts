@@ -9,6 +9,8 @@ export interface Ranking {
   deciding: number;
 }
 
+export const decidingPair = ({ pairs, deciding }: Ranking): Pair => pairs[deciding] as Pair;
+
 export const rank = (sides: readonly VariantScores[], measure: Measure, margin?: number): Ranking =>
   rankSides(sides, testFields([{ sides, measure, margin }]).flat());
 

@@ -9,15 +9,10 @@ type Vector = Map<string, number>;
 
 /** The three-letter pieces of a text, which need no knowledge of its language. */
 function vectorOf(text: string): Vector {
-  const plain = ` ${text
-    .slice(0, 400)
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
-    .trim()} `;
+  const opening = text.slice(0, 400).toLowerCase();
+  const plain = ` ${opening.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
   const pieces = new Set(Array.from({ length: plain.length - 2 }, (_, at) => plain.slice(at, at + 3)));
-  const vector: Vector = new Map();
-  for (const piece of pieces) vector.set(piece, 1 / Math.sqrt(pieces.size));
-  return vector;
+  return new Map([...pieces].map((piece) => [piece, 1 / Math.sqrt(pieces.size)]));
 }
 
 function dot(a: Vector, b: Vector): number {

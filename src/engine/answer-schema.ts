@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { mapValues } from "../analysis/describe.ts";
 import type { JsonSchema } from "./call.ts";
 import type { Answer, FieldType } from "./fields/field-type.ts";
 import { type Field, optionsOf, typeOf } from "./fields/index.ts";
@@ -97,21 +98,21 @@ const nullable = (schema: JsonSchema): JsonSchema => ({
 });
 
 function buildJsonSchema({ fields, required }: AnswerSchema): JsonSchema {
-  const properties = Object.entries(fields).map(([name, field]) => {
+  const properties = mapValues(fields, (field, name) => {
     const schema = answerTypeOf(field).jsonSchema(field);
-    return [name, required.includes(name) ? schema : nullable(schema)];
+    return required.includes(name) ? schema : nullable(schema);
   });
-  const schema = { type: "object", properties: Object.fromEntries(properties), required: Object.keys(fields) };
+  const schema = { type: "object", properties, required: Object.keys(fields), additionalProperties: false };
   // The round trip drops the bounds that are undefined.
-  return JSON.parse(JSON.stringify({ ...schema, additionalProperties: false }));
+  return JSON.parse(JSON.stringify(schema));
 }
 
 function buildValidator({ fields, required, lenient = false }: AnswerSchema): z.ZodType {
-  const shape = Object.entries(fields).map(([name, field]) => {
+  const shape = mapValues(fields, (field, name) => {
     const validator = answerTypeOf(field).validator(field, lenient);
-    return [name, required.includes(name) ? validator : validator.nullish()];
+    return required.includes(name) ? validator : validator.nullish();
   });
-  return (lenient ? z.object : z.strictObject)(Object.fromEntries(shape));
+  return (lenient ? z.object : z.strictObject)(shape);
 }
 
 function cached<T>(build: (schema: AnswerSchema) => T): (schema: AnswerSchema) => T {

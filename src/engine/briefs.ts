@@ -17,10 +17,9 @@ type Rejected = JobState["rejected"];
 function optionsShown({ study, procedure }: RunView, job: Job): Record<string, string[]> {
   const entries = Object.entries(procedure.answerSchema(job).fields).flatMap(([name, field]) => {
     const options = answerTypeOf(field).options?.(field);
+    const rotated = optionOrder(job.added ?? study.manifest, name, job.index) ?? [];
     // Options that do not rotate follow those that do.
-    return options
-      ? [[name, [...new Set([...(optionOrder(job.added ?? study.manifest, name, job.index) ?? []), ...options])]]]
-      : [];
+    return options ? [[name, [...new Set([...rotated, ...options])]]] : [];
   });
   return Object.fromEntries(entries);
 }

@@ -1,7 +1,6 @@
 import type { AnswerSchema, Condition } from "./answer-schema.ts";
 import { optionMeant } from "./fields/enum.ts";
-import type { Field } from "./fields/index.ts";
-import { optionsOf } from "./fields/index.ts";
+import { type Field, optionsOf } from "./fields/index.ts";
 
 /** A single vote as the option that it names. */
 export function optionOf(vote: unknown): string {
@@ -23,9 +22,8 @@ export function optionCalled(typed: string, options: string[]): string | undefin
 function isMet(condition: Condition, { fields }: AnswerSchema, reply: Record<string, unknown>): boolean {
   return Object.entries(condition).every(([field, wanted]) => {
     const options = optionsOf(fields[field] as Field) ?? [];
-    return [reply[field] ?? []]
-      .flat()
-      .some((vote) => wanted.includes(optionMeant(optionOf(vote), options, false) as string));
+    const votes = [reply[field] ?? []].flat().map(optionOf);
+    return votes.some((vote) => wanted.includes(optionMeant(vote, options, false) as string));
   });
 }
 

@@ -9,30 +9,33 @@ import { type JobState, reasonOf, statusOf } from "./state.ts";
 
 const ROWS_PER_CHUNK = 500;
 
-/** `origin` is put before the name where another column has the same one. `numbers` are those of a scale's points. */
-export type Column = [
-  name: string,
-  read: (job: Job, outcome: JobState | undefined) => unknown,
-  origin?: string,
-  numbers?: Map<unknown, number>,
-];
+export interface Column {
+  name: string;
+  read(job: Job, outcome: JobState | undefined): unknown;
+  /** Put before the name where another column has the same one. */
+  origin?: string;
+  /** Those of a scale's points. */
+  numbers?: Map<unknown, number>;
+}
+
+const column = (name: string, read: Column["read"], origin?: string): Column => ({ name, read, origin });
 
 function jobColumns({ study, procedure }: RunView): Column[] {
   const { variants, ladder, repeat, population } = study.manifest;
   const offers = variants.flatMap(({ offer }) => offer ?? []);
   const prices = offers.map(({ rung }) => ladder?.values[rung]);
   const columns: (Column | false | undefined)[] = [
-    ["id", (job) => job.card.id],
-    ["job", (job) => job.id],
-    variants.length > 1 && ["variant", (job) => variants[job.variant]?.name],
-    offers.length > 0 && ["version", (job) => offers[job.variant]?.version],
-    offers.length > 0 && ["price", (job) => prices[job.variant]],
-    repeat > 1 && ["repeat", (job) => job.repeat + 1],
-    procedure.nameStage && ["round", (job) => job.round],
-    population && ["row", (job) => population.rows[job.index]],
-    ["status", (_, outcome) => statusOf(outcome)],
+    column("id", (job) => job.card.id),
+    column("job", (job) => job.id),
+    variants.length > 1 && column("variant", (job) => variants[job.variant]?.name),
+    offers.length > 0 && column("version", (job) => offers[job.variant]?.version),
+    offers.length > 0 && column("price", (job) => prices[job.variant]),
+    repeat > 1 && column("repeat", (job) => job.repeat + 1),
+    procedure.nameStage && column("round", (job) => job.round),
+    population && column("row", (job) => population.rows[job.index]),
+    column("status", (_, outcome) => statusOf(outcome)),
   ];
-  return columns.filter((column) => Array.isArray(column));
+  return columns.filter((own) => typeof own === "object");
 }
 
 const entryOf = (value: unknown, key: string): unknown => Object.getOwnPropertyDescriptor(Object(value), key)?.value;
@@ -40,8 +43,11 @@ const entryOf = (value: unknown, key: string): unknown => Object.getOwnPropertyD
 /** Shares of several options get a column each. */
 function answerColumns(name: string, field: AnswerField): Column[] {
   const options = answerTypeOf(field).jsonSchema(field).required;
-  if (!options) return [[name, (_, outcome) => outcome?.answer?.[name], "answer", scaleNumbers(field as EnumField)]];
-  return options.map((option) => [`${name}.${option}`, (_, outcome) => entryOf(outcome?.answer?.[name], option)]);
+  const whole = column(name, (_, outcome) => outcome?.answer?.[name], "answer");
+  if (!options) return [{ ...whole, numbers: scaleNumbers(field as EnumField) }];
+  return options.map((option) =>
+    column(`${name}.${option}`, (job, outcome) => entryOf(whole.read(job, outcome), option)),
+  );
 }
 
 /** Jobs may ask one field with different options, so its columns are those of all of them. */
@@ -51,7 +57,7 @@ function allAnswerColumns(run: RunView): Column[] {
   const columns = [...schemas].flatMap((schema) =>
     Object.entries(schema.fields).flatMap(([name, field]) => answerColumns(storedName(schema, name), field)),
   );
-  return [...new Map(columns.map((column) => [column[0], column])).values()];
+  return [...new Map(columns.map((own) => [own.name, own])).values()];
 }
 
 /** A follow-up's answer stands in the row of the job whose giver was asked. */
@@ -60,9 +66,11 @@ function followUpColumns({ state }: RunView): Column[] {
     const prefixed = (name: string): string =>
       `follow-up-${followUp.number}${name.replace(ANSWER, "").replace(/^\w/, ".$&")}`;
     const columns = Object.entries(followUp.schema.fields).flatMap(([name, field]) => answerColumns(name, field));
-    return columns.map(([name, read, , numbers]): Column => {
-      return [prefixed(name), (job) => read(job, state.jobs.get(followUpId(job.id, followUp))), undefined, numbers];
-    });
+    const replyTo = (job: Job): JobState | undefined => state.jobs.get(followUpId(job.id, followUp));
+    return columns.map(({ name, read, numbers }) => ({
+      ...column(prefixed(name), (job) => read(job, replyTo(job))),
+      numbers,
+    }));
   });
 }
 
@@ -70,27 +78,22 @@ function columnsOf(run: RunView, more: Column[]): Column[] {
   const { study, state } = run;
   const cardFields = new Set<string>();
   for (const card of study.cards) for (const field of Object.keys(card)) if (field !== "id") cardFields.add(field);
-  const columns: Column[] = [
+  const orderColumn = (field: string): Column =>
+    column(`${field}_order`, ({ index }) => optionOrder(study.manifest, field, index));
+  const columns = [
     ...jobColumns(run),
-    ...[...cardFields].map((field): Column => [field, ({ card }) => card[field], "card"]),
+    ...[...cardFields].map((field) => column(field, ({ card }) => card[field], "card")),
     ...allAnswerColumns(run),
     ...followUpColumns(run),
     ...more,
-    ...Object.keys(study.manifest.optionOrder).map(
-      (field): Column => [`${field}_order`, ({ index }) => optionOrder(study.manifest, field, index)],
-    ),
-    ["backend", (_, outcome) => outcome?.by?.backend],
-    ["model", (_, outcome) => outcome?.by?.model],
-    ["problem", (_, outcome) => (outcome?.answer ? undefined : reasonOf(outcome, state))],
+    ...Object.keys(study.manifest.optionOrder).map(orderColumn),
+    column("backend", (_, outcome) => outcome?.by?.backend),
+    column("model", (_, outcome) => outcome?.by?.model),
+    column("problem", (_, outcome) => (outcome?.answer ? undefined : reasonOf(outcome, state))),
   ];
-  const names = columns.map(([name]) => name);
+  const names = columns.map(({ name }) => name);
   const isShared = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);
-  return columns.map(([name, read, origin, numbers]) => [
-    origin && isShared(name) ? `${origin}.${name}` : name,
-    read,
-    origin,
-    numbers,
-  ]);
+  return columns.map((own) => (own.origin && isShared(own.name) ? { ...own, name: `${own.origin}.${own.name}` } : own));
 }
 
 /** A row for each job, with a value under each name. */
@@ -107,14 +110,13 @@ export function exportTable(run: RunView, onRow: () => void, more: Column[] = []
     for (const job of stagedJobs(run)) {
       const outcome = run.state.jobs.get(job.id);
       onRow();
-      yield columns.map(([, read]) => read(job, outcome));
+      yield columns.map(({ read }) => read(job, outcome));
     }
   }
-  const numbers = columns.map((column) => column[3]);
   function* sheetRows(): Generator<unknown[]> {
-    for (const row of rows()) yield row.map((value, i) => numbers[i]?.get(value) ?? value);
+    for (const row of rows()) yield row.map((value, i) => columns[i]?.numbers?.get(value) ?? value);
   }
-  return { names: columns.map(([name]) => name), rows: rows(), sheetRows: sheetRows() };
+  return { names: columns.map(({ name }) => name), rows: rows(), sheetRows: sheetRows() };
 }
 
 /** The table in chunks of text, so that no run is too large to export. */

@@ -144,6 +144,9 @@ export function isUnfinished(run: RunProgress): boolean {
   return false;
 }
 
+/** Whether it has its result, and nothing more is on its way. */
+export const isFinished = (run: RunProgress): boolean => isComplete(run) && !isUnfinished(run);
+
 export function isStageSettled({ procedure, state }: RunProgress): boolean {
   for (const job of procedure.jobs(state.stage, state)) if (!isSettled(state.jobs.get(job.id))) return false;
   return true;

@@ -1,3 +1,4 @@
+import { mapValues, middleOf } from "../analysis/describe.ts";
 import { either, quoted } from "../text/words.ts";
 import { type AnswerField, type AnswerSchema, answerTypeOf } from "./answer-schema.ts";
 import type { FieldQuestion } from "./call.ts";
@@ -36,8 +37,6 @@ function reasonFields(lead: string, isChoice: boolean, yes?: string[]): Record<s
   return { why_yes: say(`say yes to "${lead}"`), why_no: say("say no") };
 }
 
-const middleOf = (options: string[]): string => options[(options.length - 1) >> 1] ?? "";
-
 interface Asked {
   fields: Record<string, Field>;
   required: string[];
@@ -49,14 +48,12 @@ export function askedAsShares(
   lead?: string,
   yes?: string[],
 ): Asked & Pick<AnswerSchema, "guidance" | "lead" | "sides"> {
-  const asShares = Object.entries(fields).map(([name, field]) => [
-    name,
-    { ...field, type: typeOf(field).underShares ?? field.type },
-  ]);
+  const asShares = mapValues(fields, (field) => ({ ...field, type: typeOf(field).underShares ?? field.type }) as Field);
   const leading = fields[lead ?? ""];
   const reasons = lead && leading ? reasonFields(lead, typeOf(leading).options !== undefined, yes) : {};
-  const sides = yes && [yes, optionsOf(leading)?.filter((option) => !yes.includes(option)) ?? []].map(middleOf);
-  return { required, fields: { ...reasons, ...Object.fromEntries(asShares) }, guidance: GUIDANCE, lead, sides };
+  const others = optionsOf(leading)?.filter((option) => !yes?.includes(option)) ?? [];
+  const sides = yes && [middleOf(yes), middleOf(others) ?? ""];
+  return { required, fields: { ...reasons, ...asShares }, guidance: GUIDANCE, lead, sides };
 }
 
 function wantedOf(name: string, field: AnswerField): FieldQuestion["wants"] {

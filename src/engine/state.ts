@@ -84,13 +84,8 @@ function countAnswers({ respondents }: State, { backend, model }: Respondent, ch
 }
 
 /** A job's first valid answer stands. */
-function applyResult(
-  state: State,
-  { job: { id: job, isAdded } }: JobEvent,
-  by: Respondent,
-  result: CallResult,
-  digest?: string,
-): void {
+function applyResult(state: State, event: JobEvent, by: Respondent, result: CallResult, digest?: string): void {
+  const { id: job, isAdded } = event.job;
   const before = state.jobs.get(job) ?? { invalid: 0 };
   if (before.answer) return;
   const { invalid } = before;
@@ -115,7 +110,7 @@ function applyVerdict(state: State, job: string, by: Respondent, verdict: Verdic
 }
 
 /** The key of a record that lists jobs whose invalid replies no longer count against them. */
-export const ASK_AGAIN = "ask-again";
+const ASK_AGAIN = "ask-again";
 
 function forgetInvalid({ jobs }: State, ids: string[]): void {
   for (const [id, { answer, file }] of jobs) if (!answer && ids.includes(id)) jobs.set(id, { invalid: 0, file });

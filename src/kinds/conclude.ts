@@ -1,10 +1,10 @@
 import path from "node:path";
 import { type JobAnswer, jobAnswers } from "../engine/job-answers.ts";
 import type { RunView } from "../engine/procedure.ts";
-import { MootError } from "../error.ts";
 import { renderMarkdown, renderTerminal } from "../render/text.ts";
 import type { Context } from "../runner/context.ts";
 import type { Cut } from "../spec/cut.ts";
+import { invalidInput } from "../spec/source.ts";
 import { prettyJsonPieces, writeAtomic } from "../store/files.ts";
 import { loadManifest } from "../store/frozen.ts";
 import type { Run } from "../store/open-run.ts";
@@ -35,7 +35,7 @@ export function factsOf(run: RunView, { wantsAnswers }: Context): RunFacts {
 export function summaryOf(results: Results, { study, state }: Pick<Run, "study" | "state">, cut?: Cut): BaseSummary {
   const summary = cut ? results.cut?.(study, state, cut) : results.summarize(study, state);
   if (summary) return summary;
-  throw new MootError("invalid-input", `--by and --where do not apply to this ${study.manifest.kind}. Leave them out.`);
+  throw invalidInput(`--by and --where do not apply to this ${study.manifest.kind}. Leave them out.`);
 }
 
 /** Sums up whatever the run has, and writes the result into its folder. A cut is written beside the whole. */

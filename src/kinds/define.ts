@@ -1,8 +1,8 @@
 import type * as z from "zod";
 import type { Manifest } from "../engine/study.ts";
-import { MootError } from "../error.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { argumentsOf } from "../spec/option.ts";
+import { invalidInput } from "../spec/source.ts";
 import { freeze } from "../store/frozen.ts";
 import { approvalNeeded } from "../store/run.ts";
 import { runFolder } from "../store/runs.ts";
@@ -17,7 +17,7 @@ const kindOptions: KindOptions = Object.assign({}, ...optionsByKind.toReversed()
 /** What `init` and `run` take. */
 export const studyOptions = { ...kindOptions, ...commonOptions() };
 
-export type StudyInput = z.output<z.ZodObject<typeof studyOptions>>;
+type StudyInput = z.output<z.ZodObject<typeof studyOptions>>;
 
 export interface InitResult extends Result, Pick<Manifest, "seed" | "calls" | "budget" | "wave" | "approval"> {
   status: "created" | "needs-approval";
@@ -42,7 +42,7 @@ export async function propose(context: Context, input: StudyInput): Promise<Prop
   }
   const usages = allKinds().flatMap(({ usage }) => (usage ? `  ${usage}` : []));
   const advice = '"moot presets" lists the presets, and "moot new" starts a study of your own.';
-  throw new MootError("invalid-input", ["Say what to run:", ...usages, advice].join("\n"));
+  throw invalidInput(["Say what to run:", ...usages, advice].join("\n"));
 }
 
 /** Puts a study on disk. Over the budget, the run is recorded as refused and goes no further. */

@@ -5,8 +5,7 @@ import type { Context, Result } from "../runner/context.ts";
 import { driveRun, type Ending, withPool } from "../runner/drive.ts";
 import type { DriveFlags } from "../runner/flags.ts";
 import { type ForecastResult, viewForecast } from "../runner/forecast.ts";
-import type { PoolRequest } from "../runner/run-options.ts";
-import { resumedRunOptions } from "../runner/run-options.ts";
+import { type PoolRequest, resumedRunOptions } from "../runner/run-options.ts";
 import { memoryRun } from "../store/memory-run.ts";
 import type { OpenRun, Run } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
@@ -54,6 +53,10 @@ export async function resultOf(run: OpenRun, context: Context, ending: Ending = 
     next: ending.next ?? `moot ${owesAnswers ? "resume" : "report"} ${id}${flag}`,
   };
 }
+
+/** The step that follows a dry run. */
+export const afterDryRun = (needsApproval = false): string =>
+  `the same command without --dry-run${needsApproval ? ", and with --approved" : ""}`;
 
 /** What a stored run needs to go on: the options that it recorded, with the flags laid over them. */
 export async function resumedRequest(run: Run, flags: DriveFlags, context: Context): Promise<PoolRequest> {

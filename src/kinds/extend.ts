@@ -9,7 +9,7 @@ import type { PoolRequest } from "../runner/run-options.ts";
 import type { OpenRun } from "../store/open-run.ts";
 import type { Project } from "../store/project.ts";
 import { count } from "../text/words.ts";
-import { driveToResult, type RunResult, resultOf, resumedRequest, viewRunResult } from "./drive.ts";
+import { afterDryRun, driveToResult, type RunResult, resultOf, resumedRequest, viewRunResult } from "./drive.ts";
 import { readRun, withRun } from "./index.ts";
 
 /** Jobs that wait for a host's sub-agents. */
@@ -50,7 +50,7 @@ export async function extendRun(
 ): Promise<ExtendResult> {
   const planned = readRun(context, typed, { peek: true });
   const { id, budget } = planned.study.manifest;
-  const only = adds === "sorting" ? adds : ("added" as const);
+  const only: PoolRequest["only"] = adds === "sorting" ? adds : "added";
   const owedCount = (run: RunView): number => {
     const owed = owedOf(run);
     return only === "sorting" ? owed.sorting : owed.sorting + owed["follow-up"];
@@ -66,15 +66,12 @@ export async function extendRun(
   if (owed === 0 && !flags.dryRun) return extend((run) => resultOf(run, context));
 
   const isForHost = !isSelfDriven(planned.state) && !namesBackend(flags) && !context.backend;
-  const request: PoolRequest | undefined = isForHost
-    ? undefined
-    : { ...(await resumedRequest(planned, flags, context)), only };
+  const request = isForHost ? undefined : { ...(await resumedRequest(planned, flags, context)), only };
   const needsApproval = owed - owedBefore > budget && !flags.approved;
   if (flags.dryRun || needsApproval) {
     const forHost = { status: "planned" as const, calls: owed, forecast: [], notes: [`${count(owed, "sub-agent")}.`] };
     const plan = { ...(request ? await preview(request) : forHost), run: id, kind: planned.study.manifest.kind };
-    const approval = needsApproval ? ", and with --approved" : "";
-    if (flags.dryRun) return { ...plan, next: `the same command without --dry-run${approval}` };
+    if (flags.dryRun) return { ...plan, next: afterDryRun(needsApproval) };
     const size = `This needs ${owed - owedBefore} more calls or sub-agents; the budget is ${budget}.`;
     const message = `${size} Ask the user, then repeat the command with --approved.`;
     if (!(await context.confirm?.([...plan.notes, `${size} Go ahead?`].join("\n"))))
@@ -83,10 +80,9 @@ export async function extendRun(
   if (!request) return extend(async () => ({ status: "added", run: id, owed, next: `moot briefs ${id}` }));
   const result = await driveToResult(request, extend);
   const isLeft = result.status === "paused" || owedOf(readRun(context, id, { peek: true }))[adds] > 0;
+  if (!isLeft) return result;
   // `resume` would go to the run's own backend, which may not be the one that was named here.
-  return isLeft
-    ? { ...result, status: result.reason ? "paused" : "incomplete", next: "the same command again" }
-    : result;
+  return { ...result, status: result.reason ? "paused" : "incomplete", next: "the same command again" };
 }
 
 export async function viewExtendResult(result: ExtendResult, project: Project): Promise<string> {

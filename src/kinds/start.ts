@@ -5,7 +5,7 @@ import { preview } from "../runner/forecast.ts";
 import { newRunOptions, type PoolRequest } from "../runner/run-options.ts";
 import { needsFolder } from "../store/memory-run.ts";
 import { createRun } from "./define.ts";
-import { driveInMemory, driveToResult, type RunResult } from "./drive.ts";
+import { afterDryRun, driveInMemory, driveToResult, type RunResult } from "./drive.ts";
 import { procedureOf, withRun } from "./index.ts";
 import { type Proposal, seekApproval } from "./proposal.ts";
 
@@ -32,9 +32,7 @@ export async function startRun(proposal: Proposal, flags: DriveFlags, context: C
   if (options.dryRun || needsApproval()) {
     const plan = await preview(request);
     plan.notes.unshift(...notes);
-    const approval = needsApproval() ? ", and with --approved" : "";
-    const next = context.memory ? undefined : `the same command without --dry-run${approval}`;
-    if (options.dryRun) return { ...plan, next };
+    if (options.dryRun) return { ...plan, next: context.memory ? undefined : afterDryRun(needsApproval()) };
     await seekApproval(context, study, plan.notes);
     if (needsApproval()) return { ...refuseSize(proposal, context), ...plan, status: "needs-approval" };
   } else {

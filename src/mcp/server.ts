@@ -11,6 +11,7 @@ import { type InspectResult, inspect } from "../operations/inspect.ts";
 import type { DeclaredOperation } from "../operations/operation.ts";
 import { BackgroundCall } from "../runner/background-call.ts";
 import type { Context, Result } from "../runner/context.ts";
+import { invalidInput } from "../spec/source.ts";
 import { findRun } from "../store/runs.ts";
 import { consentSchema, follow, outputSchema } from "./follow.ts";
 import { loadTools, type Tool } from "./tools.ts";
@@ -28,7 +29,7 @@ const waitInput = z.strictObject({
 
 async function refusePage(): Promise<never> {
   const advice = "Ask moot_wait for that page of the run, or leave `page` out to start new work.";
-  throw new MootError("invalid-input", `No earlier call had this input, so there is no further page. ${advice}`);
+  throw invalidInput(`No earlier call had this input, so there is no further page. ${advice}`);
 }
 
 /** How a run that this server does not drive stands. It is an error if it goes on. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { mapValues } from "../analysis/describe.ts";
 import { loadOperations } from "../operations/index.ts";
 import type { Declaration, DeclaredOperation } from "../operations/operation.ts";
 import { type Flag, flagFor, type OptionSchemas } from "../spec/option.ts";
@@ -38,10 +39,6 @@ export interface Tool {
 const optionsFor = ({ input }: DeclaredOperation): [string, z.ZodType][] =>
   Object.entries(input.shape as OptionSchemas).filter(([, schema]) => !flagFor(schema)?.personOnly);
 
-/** An option has no default and is never required here, since another action of the same tool may not take it. */
-const offered = (schema: z.ZodType): z.ZodType =>
-  schema instanceof z.ZodDefault ? z.optional(schema.unwrap()).describe(schema.description ?? "") : schema.optional();
-
 const TEXT = { type: "string" };
 const OBJECT = { type: "object" };
 
@@ -55,24 +52,18 @@ const OUTLINES: Record<NonNullable<Flag["takes"]>, object> = {
 const VALUES_HELP = " In place of an input file, give its content: the object, a table's rows, or {name?, text}.";
 const NAMED_HELP = " context also takes {NAME: path or {text}}, and variant a list under NAME.";
 
-function valueOptions(actions: Tool["actions"]): [string, z.ZodType][] {
-  return Object.values(actions)
-    .flatMap(optionsFor)
-    .flatMap(([key, schema]) => {
-      const { takes, help = "" } = flagFor(schema) ?? {};
-      return takes
-        ? [
-            [
-              key,
-              z
-                .unknown()
-                .optional()
-                .meta({ description: help, ...OUTLINES[takes] }),
-            ],
-          ]
-        : [];
-    });
+/** An option has no default and is never required here, since another action of the same tool may not take it. */
+function offered(schema: z.ZodType): z.ZodType {
+  const { takes, help = "" } = flagFor(schema) ?? {};
+  if (takes) return z.optional(z.unknown()).meta({ description: help, ...OUTLINES[takes] });
+  if (schema instanceof z.ZodDefault) return z.optional(schema.unwrap()).describe(schema.description ?? "");
+  return schema.optional();
 }
+
+const valueOptions = (actions: Tool["actions"]): [string, z.ZodType][] =>
+  Object.values(actions)
+    .flatMap(optionsFor)
+    .filter(([, schema]) => flagFor(schema)?.takes);
 
 function helpOnValues(actions: Tool["actions"]): string {
   const keys = valueOptions(actions).map(([key]) => key);
@@ -80,11 +71,11 @@ function helpOnValues(actions: Tool["actions"]): string {
 }
 
 function inputOf(actions: Tool["actions"]): z.ZodObject {
-  const options = Object.values(actions).flatMap(optionsFor);
+  // Of two options with one name, that which takes a value is offered, since it takes a path too.
+  const options = [...Object.values(actions).flatMap(optionsFor), ...valueOptions(actions)];
   return z.strictObject({
     action: z.enum(Object.keys(actions)),
-    ...Object.fromEntries(options.map(([key, schema]) => [key, offered(schema)])),
-    ...Object.fromEntries(valueOptions(actions)),
+    ...mapValues(Object.fromEntries(options), offered),
     page: z.int().min(1).optional().describe("Which page of long lists, where a result has `paged`."),
   });
 }

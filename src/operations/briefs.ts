@@ -3,7 +3,7 @@ import path from "node:path";
 import * as z from "zod";
 import { happensTo } from "../engine/events.ts";
 import type { Job } from "../engine/jobs.ts";
-import { addedJobs, canClose, isComplete, isUnfinished, openJobs } from "../engine/procedure.ts";
+import { addedJobs, canClose, isFinished, openJobs } from "../engine/procedure.ts";
 import { isOwed, isSettled, reasonOf } from "../engine/state.ts";
 import { MootError } from "../error.ts";
 import { readRun, withRun } from "../kinds/index.ts";
@@ -123,7 +123,7 @@ export const briefs = operation({
     const added = [...addedJobs(run)];
     const isStaged = added.length === 0 || !procedure.complete(state);
     const stage = isStaged ? [...openJobs(run)] : added;
-    const complete = isComplete(run) && !isUnfinished(run);
+    const complete = isFinished(run);
     // An added job that was given up is handed out again, but not by the command that gives it up.
     const wanted = stage.filter(({ id, added }) => {
       if (!added && !procedure.canSkip) return !complete;

@@ -4,7 +4,6 @@ import { MIN_REAL_ANSWERS } from "../analysis/ppi.ts";
 import { randomStream, shuffled } from "../analysis/random.ts";
 import type { Field } from "../engine/fields/index.ts";
 import type { Study, Variant } from "../engine/study.ts";
-import { MootError } from "../error.ts";
 import { conclude } from "../kinds/conclude.ts";
 import { kindOf, readRun, withRun } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
@@ -22,7 +21,7 @@ import { renderCsv } from "../render/csv.ts";
 import { type Doc, notice, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { fileOption, option, someText } from "../spec/option.ts";
-import type { Rows } from "../spec/source.ts";
+import { invalidInput, type Rows } from "../spec/source.ts";
 import { loadTable } from "../store/documents.ts";
 import { writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
@@ -51,21 +50,16 @@ export type CalibrateResult = Result & { run: string } & (
     | { status: "sampled"; path: string; field: string; people: number; lines: number; population: string }
   );
 
-const refuse = (message: string): MootError => new MootError("invalid-input", message);
-
 function panelOf(study: Study): Poll {
   if (kindOf(study.manifest).poll?.isSample) return study as Poll;
-  throw refuse(
-    `${study.manifest.id} is ${withArticle(study.definition.kind)}. Only a panel stands for people: name one.`,
-  );
+  const { id, kind } = study.manifest;
+  throw invalidInput(`${id} is ${withArticle(kind)}. Only a panel stands for people: name one.`);
 }
 
 /** The fields that real answers can be given to, the usual one first. */
 function usableFields({ definition }: Poll): string[] {
-  const names = new Set([
-    ...testedFields(definition).map(({ field }) => field),
-    ...Object.keys(definition.answer.fields),
-  ]);
+  const tested = testedFields(definition).map(({ field }) => field);
+  const names = new Set([...tested, ...Object.keys(definition.answer.fields)]);
   return [...names].filter((name) => {
     const scoring = scoringOf(definition, name);
     return scoring && !scoring.options;
@@ -77,14 +71,15 @@ function fieldOf(study: Poll, typed?: string): string {
   const name = typed ?? usable[0];
   if (name && usable.includes(name)) return name;
   if (usable.length === 0)
-    throw refuse("Calibration needs a yes/no or number field, and this panel's answer has none.");
-  throw refuse(`--field must be ${either(usable)}, not ${quoted(typed)}.`);
+    throw invalidInput("Calibration needs a yes/no or number field, and this panel's answer has none.");
+  throw invalidInput(`--field must be ${either(usable)}, not ${quoted(typed)}.`);
 }
 
 /** With versions and a ladder, a version's name means that version at the compared price. */
 function variantOf({ manifest }: Poll, typed?: string): number {
   const { variants } = manifest;
-  if (variants.length === 1 && typed !== undefined) throw refuse("This run has no variants. Leave out --variant.");
+  if (variants.length === 1 && typed !== undefined)
+    throw invalidInput("This run has no variants. Leave out --variant.");
   if (variants.length === 1) return 0;
   const names = variantNames(manifest);
   const index = variants.findIndex(({ name }, place) => name === typed || names[place] === typed);
@@ -93,7 +88,7 @@ function variantOf({ manifest }: Poll, typed?: string): number {
   const price = comparedPrice(manifest);
   const example = shellWord(variants.at(-1)?.name as string);
   const others = price ? ` That means at ${price.name}. For another ${price.context}, write it as in ${example}.` : "";
-  throw refuse(`Say which version the people saw: --variant ${either(shown)}.${others}`);
+  throw invalidInput(`Say which version the people saw: --variant ${either(shown)}.${others}`);
 }
 
 export interface CalibrationChoices {
@@ -125,8 +120,10 @@ export function sheetOf(study: Study, { sample, field: typed }: Pick<Options, "s
   const field = fieldOf(panelOf(study), typed);
   if (!sample) return { field, people: 0, text: renderCsv([[field]]) };
   if (!population)
-    throw refuse(`${id} was dealt from a profile, so its cards are nobody to ask. Deal a panel with --population.`);
-  if (sample > n) throw refuse(`${id} has ${count(n, "unit")}. Use --sample ${n} or less.`);
+    throw invalidInput(
+      `${id} was dealt from a profile, so its cards are nobody to ask. Deal a panel with --population.`,
+    );
+  if (sample > n) throw invalidInput(`${id} has ${count(n, "unit")}. Use --sample ${n} or less.`);
   const drawn = new Set(shuffled(study.cards, randomStream(`${seed}:sample`)).slice(0, sample));
   const rows = study.cards.flatMap((card, i) => (drawn.has(card) ? [[card.id, population.rows[i], ""]] : []));
   return { field, people: new Set(rows.map(([, row]) => row)).size, text: renderCsv([["id", "row", field], ...rows]) };
@@ -138,7 +135,7 @@ function drawSample(context: Context, study: Poll, size: number, options: Option
   const variant = variants[variantOf(study, options.variant)]?.name;
   const typed = options.out ?? `${id}-sample.csv`;
   const path = outputPath(context, typed);
-  if (fs.existsSync(path)) throw refuse(`${typed} exists, and may hold answers. Name another file with --out.`);
+  if (fs.existsSync(path)) throw invalidInput(`${typed} exists, and may hold answers. Name another file with --out.`);
   writeAtomic(path, text);
   const flags = [...(options.field ? ["--field", field] : []), ...(variant ? ["--variant", variant] : [])];
   const next = ["moot", "calibrate", id, "--real", typed, ...flags].map(shellWord).join(" ");
@@ -158,10 +155,13 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   const real: RealAnswers = { version: 1, field, variant, ...given };
   if (real.answers.length < MIN_REAL_ANSWERS) {
     const held = count(real.answers.length, "answer");
-    throw refuse(`${source.name} has ${held} for ${field}. Fill in at least ${MIN_REAL_ANSWERS}; 50 is far better.`);
+    throw invalidInput(
+      `${source.name} has ${held} for ${field}. Fill in at least ${MIN_REAL_ANSWERS}; 50 is far better.`,
+    );
   }
   const calibration = calibrationOf(study, answersByVariant(study, run.state), real);
-  if (!calibration) throw refuse(`No unit of ${id} has given ${field} yet. Finish the run first: moot inspect ${id}`);
+  if (!calibration)
+    throw invalidInput(`No unit of ${id} has given ${field} yet. Finish the run first: moot inspect ${id}`);
   const { name, offer } = study.manifest.variants[variant] as Variant;
   if (offer) notes.push(`The people are taken to have seen ${name}.`);
   run.append({ type: "record", key: "calibration", value: real });
@@ -202,7 +202,9 @@ export const calibrate = operation({
     const { run, real, sample, out } = options;
     if (sample && !real) return drawSample(context, panelOf(readRun(context, run).study), sample, options);
     if (real && !sample && !out) return withRun(context, run, (open) => takeAnswers(context, open, real, options));
-    throw refuse("Give either --sample N [--out FILE] to draw the people to ask, or --real FILE with their answers.");
+    throw invalidInput(
+      "Give either --sample N [--out FILE] to draw the people to ask, or --real FILE with their answers.",
+    );
   },
   view,
 });

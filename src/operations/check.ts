@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
-import { isComplete, isUnfinished } from "../engine/procedure.ts";
+import { isFinished } from "../engine/procedure.ts";
 import { readRun } from "../kinds/index.ts";
 import type { Result } from "../runner/context.ts";
 import { toggle } from "../spec/option.ts";
@@ -42,7 +42,7 @@ export const check = operation({
   async run(options, context): Promise<CheckResult> {
     const run = readRun(context, options.run);
     const { procedure, state, study } = run;
-    const complete = isComplete(run) && !isUnfinished(run);
+    const complete = isFinished(run);
     const begun = (): boolean => [...procedure.jobs(state.stage)].some(({ id }) => state.jobs.get(id)?.answer);
     const waiting = !procedure.complete(state) && (procedure.nameStage || procedure.canSkip) && begun();
     return {

@@ -4,8 +4,9 @@ import type { Poll } from "../kinds/poll/definition.ts";
 import { type Contender, obstacleBetween, obstacleIn } from "../kinds/poll/pairing.ts";
 import { loadManifest, loadStudy } from "../store/frozen.ts";
 import type { Project } from "../store/project.ts";
-import { createdAt, findRun, runIds } from "../store/runs.ts";
+import { findRun, runIds } from "../store/runs.ts";
 import { shownFiles } from "./compare.ts";
+import { newestFirst } from "./list.ts";
 
 const MOST_OFFERED = 100;
 
@@ -38,9 +39,8 @@ function loadContender(project: Project, id: string): Contender | undefined {
 /** The newest runs that are worth offering for a comparison. No journal is read. */
 export function comparableRuns(project: Project, withRun?: string): ComparableRun[] {
   const first = withRun ? loadContender(project, withRun) : undefined;
-  const stamps = runIds(project).map((run) => ({ run, createdAt: createdAt(project, run) }));
   const candidates: ComparableRun[] = [];
-  for (const stamp of stamps.sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1))) {
+  for (const stamp of newestFirst(project, runIds(project))) {
     if (candidates.length === MOST_OFFERED) break;
     const own = stamp.run === withRun ? first : loadContender(project, stamp.run);
     if (!own) continue;

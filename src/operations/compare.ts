@@ -11,9 +11,9 @@ import { answersByVariant, type VariantAnswers } from "../kinds/poll/tally/answe
 import { auditsOf, marginOf } from "../kinds/poll/tally/audits.ts";
 import { type Comparison, comparisonOf } from "../kinds/poll/tally/comparison.ts";
 import { type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
-import { answersOf, frameOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
-import type { Words } from "../kinds/poll/tally/words.ts";
-import { wordsOf } from "../kinds/poll/tally/words.ts";
+import { frameOf } from "../kinds/poll/tally/groups.ts";
+import { answersOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
+import { type Words, wordsOf } from "../kinds/poll/tally/words.ts";
 import type { PollTraits } from "../kinds/poll/traits.ts";
 import { auditNotes, failedAudits, measuredErrors, plainAudits } from "../kinds/poll/view/audits.ts";
 import { layoutComparison, layoutDifferences } from "../kinds/poll/view/comparison.ts";
@@ -104,17 +104,12 @@ export function compareRuns(a: Compared, b: Compared, { isPlain = false } = {}):
   const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
   const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
   const words = wordsOf(a.study, traits);
+  const verdict = soFar(verdictOf(words, comparison).join(" "), answers);
   const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);
   return {
     status: "compared",
     disclosure: a.study.definition.disclosure,
-    finding: [
-      ...new Set([
-        ...failedAudits(audits),
-        soFar(verdictOf(words, comparison).join(" "), answers),
-        ...measuredErrors(audits),
-      ]),
-    ].join(" "),
+    finding: [...new Set([...failedAudits(audits), verdict, ...measuredErrors(audits)])].join(" "),
     complete: answers.owed === 0,
     shown: Object.fromEntries([a, b].map(({ name, study }) => [name, (isPlain ? shownFiles : contextsOf)(study)])),
     warnings: [...differences(a, b, comparison), ...unlike],

@@ -1,14 +1,11 @@
-import { randomUUID } from "node:crypto";
-import fs from "node:fs/promises";
 import path from "node:path";
 import * as z from "zod";
-import { rename } from "../disk/rename.ts";
 import { type ExportTable, exportTable, renderExport } from "../engine/export.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
 import type { Result } from "../runner/context.ts";
 import { option, someText } from "../spec/option.ts";
 import { invalidInput } from "../spec/source.ts";
-import { prettyJson } from "../store/files.ts";
+import { prettyJson, writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
 import type { Run } from "../store/open-run.ts";
 import { writeOutput } from "../store/outputs.ts";
@@ -18,6 +15,7 @@ import { operation } from "./operation.ts";
 
 export const exportFormat = z.enum(["csv", "jsonl", "xlsx", "sarif"]);
 type Format = z.infer<typeof exportFormat>;
+type Chunks = Iterable<string | Buffer>;
 
 export interface ExportResult extends Result {
   status: "exported";
@@ -33,44 +31,25 @@ function formatFor(out = ""): Format {
   return /\.(jsonl|ndjson)$/i.test(out) ? "jsonl" : "csv";
 }
 
-async function chunksOf(table: ExportTable, format: Exclude<Format, "sarif">): Promise<Iterable<string | Buffer>> {
+async function chunksOf(table: ExportTable, format: Exclude<Format, "sarif">): Promise<Chunks> {
   if (format !== "xlsx") return renderExport(table, format);
   return [await (await import("../render/xlsx.ts")).renderXlsx(table.names, table.sheetRows)];
 }
 
 /** The rows are counted as they are written. */
-export async function exportContent(
-  run: Run,
-  format: Format,
-): Promise<{ chunks: Iterable<string | Buffer>; rows(): number }> {
+export async function exportContent(run: Run, format: Format): Promise<{ chunks: Chunks; rows(): number }> {
   const { study, state } = run;
   const { summarize, columns, table, sarif } = await kindOf(study.manifest).results();
   if (format === "sarif") {
-    if (!sarif)
-      throw invalidInput(
-        `SARIF is for a review, and ${study.manifest.id} is ${withArticle(study.manifest.kind)}. Use csv, jsonl or xlsx.`,
-      );
+    const { id, kind } = study.manifest;
+    if (!sarif) throw invalidInput(`SARIF is for a review, and ${id} is ${withArticle(kind)}. Use csv, jsonl or xlsx.`);
     const { document, results } = sarif(summarize(study, state));
     return { chunks: [prettyJson(document)], rows: () => results };
   }
   const own = table?.(summarize(study, state), study, state);
   let rows = own ? [...own.rows].length : 0;
-  return {
-    chunks: await chunksOf(own ?? exportTable(run, () => rows++, columns?.(study, state)), format),
-    rows: () => rows,
-  };
-}
-
-/** The file appears whole or not at all. */
-async function writeChunks(file: string, chunks: Iterable<string | Buffer>): Promise<void> {
-  const staging = `${file}.${randomUUID()}`;
-  await fs.mkdir(path.dirname(file), { recursive: true });
-  try {
-    await fs.writeFile(staging, chunks);
-    rename(staging, file);
-  } finally {
-    await fs.rm(staging, { force: true });
-  }
+  const chunks = await chunksOf(own ?? exportTable(run, () => rows++, columns?.(study, state)), format);
+  return { chunks, rows: () => rows };
 }
 
 export const exportRun = operation({
@@ -94,16 +73,10 @@ export const exportRun = operation({
     const { id } = run.study.manifest;
     const { chunks, rows } = await exportContent(run, format);
     const usual = path.join(run.folder, `export.${format}`);
-    const file = await writeOutput(context, out, usual, (to) => writeChunks(to, chunks));
+    const file = await writeOutput(context, out, usual, (to) => writeAtomic(to, chunks));
     for (const text of run.state.warnings) context.onProgress?.({ type: "note", text });
-    return {
-      status: "exported",
-      run: id,
-      format,
-      rows: rows(),
-      path: file,
-      next: nextToFinish(run) ?? `moot report ${id}`,
-    };
+    const next = nextToFinish(run) ?? `moot report ${id}`;
+    return { status: "exported", run: id, format, rows: rows(), path: file, next };
   },
   view: ({ rows, path }) => `${count(rows, "row")} written to ${path}`,
 });

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
-import { isComplete, isUnfinished } from "../engine/procedure.ts";
+import { isFinished, isUnfinished } from "../engine/procedure.ts";
 import { describeSpend, type Provenance, provenanceOf, respondentName } from "../engine/provenance.ts";
 import { isSelfDriven } from "../engine/state.ts";
 import type { Manifest } from "../engine/study.ts";
@@ -42,7 +42,7 @@ function stateOf(run: Run, briefed: number): InspectResult["state"] {
   if (isSelfDriven(state) && isUnfinished(run)) return "unfinished";
   const isCounted = fs.existsSync(path.join(folder, `${kindOf(study.manifest).resultName}.json`));
   if (isCounted && !isUnfinished(run)) return "tallied";
-  if (isComplete(run) && !isUnfinished(run)) return "complete";
+  if (isFinished(run)) return "complete";
   return briefed ? "briefed" : "created";
 }
 

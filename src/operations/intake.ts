@@ -11,7 +11,7 @@ import { parseSource, refuseIn } from "../spec/document.ts";
 import type { IntakeAnswersInput, IntakeInput } from "../spec/intake.ts";
 import { type AnswersFile, type Intake, intakeAnswersSchema, parseIntake, questionsOf } from "../spec/intake.ts";
 import { argument, fileFlag, flag, option, pathOr, someText } from "../spec/option.ts";
-import type { Source } from "../spec/source.ts";
+import { invalidInput, type Source } from "../spec/source.ts";
 import { prettyJson, writeAtomic } from "../store/files.ts";
 import { lock } from "../store/lock.ts";
 import { loadInput, outputPath, partsInProject, stateFolder } from "../store/project.ts";
@@ -136,12 +136,12 @@ export const intakePlan = operation({
 function changesIn(options: z.output<typeof recordInput>, context: Context): AnswerChange[] {
   const settings = options.set.map((typed): AnswerChange => {
     const [, id, value] = /^([^=]+)=(.*)$/s.exec(typed) ?? [];
-    if (!id) throw new MootError("invalid-input", `--set takes ID=VALUE, not ${quoted(typed)}.`);
+    if (!id) throw invalidInput(`--set takes ID=VALUE, not ${quoted(typed)}.`);
     return { verb: "set", id: id.trim(), text: value === "-" ? loadInput(context, "-").text : (value ?? "") };
   });
   const others = (["default", "reset"] as const).flatMap((verb) => options[verb].map((id) => ({ verb, id })));
   if (settings.length + others.length) return [...settings, ...others];
-  throw new MootError("invalid-input", "Say what to record: --set ID=VALUE, --default ID or --reset ID.");
+  throw invalidInput("Say what to record: --set ID=VALUE, --default ID or --reset ID.");
 }
 
 function renderAnswers(data: AnswersFile, { name, text }: Source): string {
@@ -157,7 +157,7 @@ export const intakeRecord = operation({
   input: recordInput,
   async run(options, plain): Promise<IntakeResult> {
     const context = { ...plain, encoding: options.encoding };
-    if (options.answers === "-") throw new MootError("invalid-input", "Answers are recorded in a file. Name one.");
+    if (options.answers === "-") throw invalidInput("Answers are recorded in a file. Name one.");
     const intake = parseIntake(loadInput(context, options.intake));
     const changes = changesIn(options, context);
     // An assistant may record several answers at once, each in its own process.

@@ -6,6 +6,7 @@ import { type Doc, paragraph, table } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { flag, option, size } from "../spec/option.ts";
 import { loadManifest, loadStudy } from "../store/frozen.ts";
+import type { Project } from "../store/project.ts";
 import { createdAt, runFolder, runIds } from "../store/runs.ts";
 import { clip, quoted } from "../text/words.ts";
 import { type InspectResult, inspect } from "./inspect.ts";
@@ -27,20 +28,20 @@ export interface ListResult extends Result {
   runs: ListedRun[];
 }
 
-async function summarize(context: Context, stamp: { run: string; createdAt: string }): Promise<ListedRun> {
+type Stamp = Pick<ListedRun, "run" | "createdAt">;
+
+export function newestFirst(project: Project, ids: string[]): Stamp[] {
+  const stamps = ids.map((run) => ({ run, createdAt: createdAt(project, run) }));
+  return stamps.sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1));
+}
+
+async function summarize(context: Context, stamp: Stamp): Promise<ListedRun> {
   try {
     const { state, kind, title, valid, calls, jobs } = await inspect({ run: stamp.run }, context);
     // A run may end without all the calls that it was allowed, and may gain jobs.
     const isOver = state === "complete" || state === "tallied";
-    return {
-      ...stamp,
-      state,
-      kind,
-      label: kindOf({ kind }).label,
-      title,
-      valid,
-      calls: isOver ? jobs : Math.max(calls, jobs),
-    };
+    const planned = isOver ? jobs : Math.max(calls, jobs);
+    return { ...stamp, state, kind, label: kindOf({ kind }).label, title, valid, calls: planned };
   } catch (error) {
     if (error instanceof MootError) return { ...stamp, state: error.code };
     throw error;
@@ -91,17 +92,11 @@ export const list = operation({
   async run({ limit, offset, search = "" }, context): Promise<ListResult> {
     const words = search.toLowerCase().match(/\S+/g) ?? [];
     const found = runIds(context).filter((run) => words.length === 0 || mentionsAll(runFolder(context, run), words));
-    const stamps = found.map((run) => ({ run, createdAt: createdAt(context, run) }));
-    stamps.sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1));
+    const stamps = newestFirst(context, found);
     const runs: ListedRun[] = [];
     for (const stamp of stamps.slice(offset, offset + limit)) runs.push(await summarize(context, stamp));
-    return {
-      status: "listed",
-      total: stamps.length,
-      search: search || undefined,
-      runs,
-      next: runs[0] ? `moot inspect ${runs[0].run}` : "moot new",
-    };
+    const next = runs[0] ? `moot inspect ${runs[0].run}` : "moot new";
+    return { status: "listed", total: stamps.length, search: search || undefined, runs, next };
   },
   view,
 });

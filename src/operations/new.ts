@@ -13,6 +13,7 @@ import { roundsSchema } from "../spec/council.ts";
 import { parseIntake, type Question, questionsOf, valueProblems } from "../spec/intake.ts";
 import { argument, argumentsOf, grouped, option, pick, size, toggle } from "../spec/option.ts";
 import { parseInput } from "../spec/problems.ts";
+import { invalidInput } from "../spec/source.ts";
 import { loadDocument } from "../store/documents.ts";
 import { createAtomic, listFolder, loadFile } from "../store/files.ts";
 import { bundled, outputPath } from "../store/project.ts";
@@ -142,16 +143,16 @@ export const newStudy = operation({
     const typed = pitch ?? task;
     const isFile = typed !== undefined && namesFile(typed, context);
     const shown = isFile ? await loadDocument(context, typed, { isCode: typed === task }) : undefined;
-    if (shown?.picture && typed === task) throw new MootError("invalid-input", "A fan-out's task must be text.");
+    if (shown?.picture && typed === task) throw invalidInput("A fan-out's task must be text.");
     if (shown?.picture && typed === "-")
-      throw new MootError("invalid-input", "A picture cannot be piped in here. Copy it into the project, and name it.");
+      throw invalidInput("A picture cannot be piped in here. Copy it into the project, and name it.");
     // What is piped in is saved as its text.
     if (typed === "-" && shown?.note) context.stdin = Buffer.from(shown.text);
     const scaffolder = await loadScaffolder(input);
     const { options, given, answers, scaffold } = sketchStudy(input, scaffolder, context);
     const { name } = answers;
     if (given.draft && !given.audience)
-      throw new MootError("invalid-input", 'A draft needs a sentence to start from: add --audience "Who they are".');
+      throw invalidInput('A draft needs a sentence to start from: add --audience "Who they are".');
     const backend = pick(options, backendFlags);
     const drafted = given.draft ? await scaffolder.draft?.(answers, backend, context) : undefined;
     const { files, run, notes: ownNotes } = drafted ?? scaffold;

@@ -1,10 +1,8 @@
 import path from "node:path";
 import * as z from "zod";
-import type { Respondent } from "../engine/events.ts";
-import { HOST } from "../engine/events.ts";
+import { HOST, type Respondent } from "../engine/events.ts";
 import { isUnfinished } from "../engine/procedure.ts";
 import { describeSource, provenanceOf, respondentName } from "../engine/provenance.ts";
-import { MootError } from "../error.ts";
 import { summaryOf } from "../kinds/conclude.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
 import { heading, list, methodSection, notice, paragraph, type ReportContent, verbatim } from "../render/doc.ts";
@@ -13,6 +11,7 @@ import { renderTerminal } from "../render/text.ts";
 import type { Result } from "../runner/context.ts";
 import type { Cut } from "../spec/cut.ts";
 import { option, someText, toggle } from "../spec/option.ts";
+import { invalidInput } from "../spec/source.ts";
 import { writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
 import type { Run } from "../store/open-run.ts";
@@ -90,8 +89,7 @@ export const report = operation({
     material: toggle("include the texts and pictures that a panel or jury was shown"),
   }),
   async run({ run: typed, out, material }, context): Promise<ReportResult> {
-    if (out && !/\.html?$/i.test(out))
-      throw new MootError("invalid-input", `--out ${out} must end in .html, as in --out report.html.`);
+    if (out && !/\.html?$/i.test(out)) throw invalidInput(`--out ${out} must end in .html, as in --out report.html.`);
     const run = readRun(context, typed);
     const { study } = run;
     const { page, content } = await reportOf(run, { material });

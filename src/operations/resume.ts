@@ -1,9 +1,8 @@
 import * as z from "zod";
-
 import { newPiles } from "../engine/added/piles.ts";
 import { owedJobs } from "../engine/procedure.ts";
 import { apply, askingAgain } from "../engine/state.ts";
-import { driveToResult, type RunResult, resultOf, resumedRequest, viewRunResult } from "../kinds/drive.ts";
+import { afterDryRun, driveToResult, type RunResult, resultOf, resumedRequest, viewRunResult } from "../kinds/drive.ts";
 import { kindOf, readRun, withRun } from "../kinds/index.ts";
 import { type DriveFlags, driveFlags } from "../runner/flags.ts";
 import { preview } from "../runner/forecast.ts";
@@ -25,7 +24,7 @@ export const resume = operation({
       const again = run.procedure.asksAgain && askingAgain(run.state);
       if (again) apply(run.state, again);
       const plan = await preview(await resumedRequest(run, flags, context));
-      return { ...plan, run: run.study.manifest.id, next: "the same command without --dry-run" };
+      return { ...plan, run: run.study.manifest.id, next: afterDryRun() };
     }
     return withRun(context, typed, async (run) => {
       const kind = kindOf(run.study.manifest);

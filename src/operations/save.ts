@@ -9,7 +9,7 @@ import { readRun } from "../kinds/index.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { argument, option, someText } from "../spec/option.ts";
 import { pathKey } from "../spec/scope.ts";
-import { MAX_REPLY_BYTES } from "../spec/source.ts";
+import { invalidInput, MAX_REPLY_BYTES } from "../spec/source.ts";
 import { answerPath } from "../store/answer-files.ts";
 import { createAtomic, prettyJson, writeAtomic } from "../store/files.ts";
 import { isUnderNexus, type Run } from "../store/open-run.ts";
@@ -42,7 +42,7 @@ export interface SaveResult extends Result {
 function loadReply(context: Context, typed: string): string {
   const state = partsInProject(context, typed)?.find((part) => [".moot", ".bmad-plus"].includes(pathKey(part)));
   const advice = "Put the reply in a project file, or pipe it in with -.";
-  if (state) throw new MootError("invalid-input", `--input may not be under ${state}. ${advice}`);
+  if (state) throw invalidInput(`--input may not be under ${state}. ${advice}`);
   return loadInput(context, typed, MAX_REPLY_BYTES).text;
 }
 
@@ -55,11 +55,8 @@ function openJob(run: Run, typed: string): Job {
   const [job, ...others] = followUps.length ? followUps : open;
   if (!job) throw new MootError("refused", `The round of ${typed} is closed, and takes no more answers.`);
   if (others.length === 0) return job;
-  const advice = "Name the one that this reply is for.";
-  throw new MootError(
-    "invalid-input",
-    `${typed} has several jobs: ${some([job, ...others].map(({ id }) => id))}. ${advice}`,
-  );
+  const ids = [job, ...others].map(({ id }) => id);
+  throw invalidInput(`${typed} has several jobs: ${some(ids)}. Name the one that this reply is for.`);
 }
 
 export const save = operation({

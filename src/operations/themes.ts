@@ -43,10 +43,8 @@ function themesIn(codebook: Codebook, subjects: Subject[]): SortingRequest["code
 function pilesFor(run: RunView, codebook?: Codebook, isFresh?: boolean): RecordEvent[] {
   const subjects = run.procedure.sorting?.subjects(run.state) ?? [];
   if (subjects.every(({ texts }) => texts.length === 0)) {
-    const isEarly = subjects.some(({ awaited }) => awaited > 0);
-    throw invalidInput(
-      `${run.study.manifest.id} has no open answers to sort${isEarly ? " yet. Finish it first" : ""}.`,
-    );
+    const advice = subjects.some(({ awaited }) => awaited > 0) ? " yet. Finish it first" : "";
+    throw invalidInput(`${run.study.manifest.id} has no open answers to sort${advice}.`);
   }
   return newPiles(run, { codebook: codebook && themesIn(codebook, subjects), isFresh });
 }
@@ -55,12 +53,12 @@ function pilesFor(run: RunView, codebook?: Codebook, isFresh?: boolean): RecordE
 function shortfallOf(run: RunView, codebook?: Codebook, again?: boolean): Partial<DriveResult> {
   const { procedure, state } = run;
   const unanswered = [...addedJobs(run)].filter(({ id, added }) => added?.isOptional && !state.jobs.get(id)?.answer);
-  const isLeft = unanswered.some(({ id }) => isOwed(state.jobs.get(id))) || pilesFor(run, codebook).length > 0;
-  if (isLeft) {
+  const isOwing = unanswered.some(({ id }) => isOwed(state.jobs.get(id)));
+  if (isOwing || pilesFor(run, codebook).length > 0) {
     const reason = clip(reasonOf(state.jobs.get(unanswered.at(-1)?.id ?? ""), state), 400);
     const advice = `Some answers are not sorted: ${reason}\nTry again, or name another --model.`;
     // With no job owed, --again would begin anew and lose what was sorted.
-    const isRestart = again && !unanswered.some(({ id }) => isOwed(state.jobs.get(id)));
+    const isRestart = again && !isOwing;
     return { status: "incomplete", advice, next: `the same command ${isRestart ? "without --again" : "again"}` };
   }
   if (procedure.sorting?.subjects(state).some(({ id }) => sortedSubject(state, id))) return {};

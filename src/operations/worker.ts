@@ -13,6 +13,7 @@ import { choicesOf, targetOf } from "../runner/targets.ts";
 import { createWorker } from "../runner/worker.ts";
 import { mergeConfig } from "../spec/config.ts";
 import { option, someText } from "../spec/option.ts";
+import { invalidInput } from "../spec/source.ts";
 import { count } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
@@ -37,7 +38,7 @@ async function openOwnBackend({ queue, ...flags }: Options, context: Context): P
   const target = choice?.name && !more.length ? targetOf(choice.name, choice.model, runOptions, user) : undefined;
   if (!target || target.backend === "queue") {
     const message = "A worker answers with one backend and model of its own. Name it, as in --backend local.";
-    throw new MootError("invalid-input", message);
+    throw invalidInput(message);
   }
   return openBackend(target, backendEnv(context, flags.yes));
 }

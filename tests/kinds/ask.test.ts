@@ -14,7 +14,7 @@ import {
   THEMES,
   TWO_SOUPS,
 } from "../support/sorter.ts";
-import { on, panel, panelInput, panelProject, scripted, sortingOn } from "../support/study.ts";
+import { definition, on, panel, panelInput, panelProject, scripted, sortingOn } from "../support/study.ts";
 import { councilProject, notes } from "./council/support.ts";
 
 const isFollowUp = (brief) => brief.includes("# One more question");
@@ -108,6 +108,25 @@ describe("a panel", () => {
     const { tally } = await json(...SURE, "--where", "buys=no");
     expect(cardsAsked(provider)).toEqual([2, 3, 4]);
     expect(tally.followUps["follow-up-1"]).toMatchObject({ base: 1.6, shares: { yes: 0.5 } });
+  });
+
+  test("under shares is chosen by any yes/no field, counted or not", async () => {
+    const fields = { ...definition.answer.fields, owns: { type: "boolean" } };
+    const answer = { required: ["buys", "owns"], fields };
+    const provider = await answering((n) => ({ buys: 50, owns: n === 2 ? 40 : 0 }));
+    const { json } = panelProject({ "panel.json": { ...definition, answer } });
+    await json("run", panel(3), "--method", "shares", on(provider));
+    const { tally } = await json(...SURE, "--where", "owns=yes");
+    expect(tally.followUps["follow-up-1"]).toMatchObject({ asked: 1, base: 0.4 });
+  });
+
+  test("under shares takes whole bands of a question, as a cut does", async () => {
+    const visits = { id: "visits", ask: "How often?", type: "choice", options: ["0-2", "3-5", "6+"] };
+    const provider = await answering(() => ({ visits: { "0-2": 50, "3-5": 30, "6+": 20 } }));
+    const { json, survey } = surveyProject(2, [visits]);
+    await json("run", survey, on(provider));
+    const { tally } = await json(...SURE, "--where", "visits>=3");
+    expect(tally.followUps["follow-up-1"]).toMatchObject({ if: { visits: ["3-5", "6+"] }, base: 1 });
   });
 
   test("is asked once about each version, by what it said of that version", async () => {

@@ -69,12 +69,9 @@ function unknownThemes(answer: Answer): string[] {
   const { themes = [], sorted } = answer as unknown as Sorted;
   const numbers = themes.map(({ number }) => number);
   if (new Set(numbers).size < numbers.length) return ["two themes have the same number."];
-  const unknown = new Set(
-    Object.values(sorted)
-      .flat()
-      .filter((number) => number !== 0 && !numbers.includes(number)),
-  );
-  return [...unknown].map((number) => `"sorted" uses the number ${number}, which no theme has.`);
+  const used = new Set(Object.values(sorted).flat());
+  const unknown = [...used].filter((number) => number !== 0 && !numbers.includes(number));
+  return unknown.map((number) => `"sorted" uses the number ${number}, which no theme has.`);
 }
 
 /** Themes are shown by name, so each needs its own. */

@@ -33,14 +33,8 @@ export const yesCaption = (measure: Measure): string =>
 
 export function ratesChart(rates: CountedRows<Rate>["rows"], measure: Measure, lead?: string): Chart {
   const rows = rates.map(([label, { rate, of, interval }, behind]): IntervalRow => {
-    return {
-      label,
-      note: levelAmong(rate, of, measure),
-      value: rate,
-      interval,
-      isLead: label === lead,
-      behind: saying(behind, "yes"),
-    };
+    const note = levelAmong(rate, of, measure);
+    return { label, note, value: rate, interval, isLead: label === lead, behind: saying(behind, "yes") };
   });
   const caption = yesCaption(measure);
   if (rows.some(({ interval }) => interval))

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { frequencies, sum, tidied } from "../../analysis/describe.ts";
+import { byKey, frequencies, sum, tidied } from "../../analysis/describe.ts";
 import type { Measure } from "../../analysis/pairs.ts";
 import { saying } from "../../render/behind.ts";
 import { type Chart, COLOURS } from "../../render/chart.ts";
@@ -40,6 +40,10 @@ export function scaleNumbers({ ordered, values = [], last = [] }: Partial<EnumFi
 export const optionList = (values: readonly string[]): string =>
   values.map((value) => JSON.stringify(value)).join(", ");
 
+/** The options in a type's description. A backend gets them with each job, in that job's own order. */
+export const optionsText = (options?: readonly string[]): string =>
+  options ? optionList(options) : "the options that come with your task";
+
 /** The option that a reply means. It may differ in letter case and, where `lenient`, end in a full stop. */
 export function optionMeant(said: unknown, values: readonly string[], lenient: boolean): unknown {
   if (typeof said !== "string" || values.includes(said)) return said;
@@ -53,7 +57,7 @@ export const optionValidator = (values: string[], lenient: boolean): z.ZodType<s
 
 function summarize(chosen: readonly unknown[], { values }: EnumField): OptionCounts {
   const counts = frequencies(chosen);
-  return Object.fromEntries(values.map((option) => [option, counts.get(option) ?? 0]));
+  return byKey(values, (option) => counts.get(option) ?? 0);
 }
 
 export const totalOf = (counts: OptionCounts): number => tidied(sum(Object.values(counts)));
@@ -87,13 +91,8 @@ export function optionCharts({ rows, byVariant }: CountedRows<OptionCounts>, mea
   const stacks = rows.map(([label, counts, behind]) => {
     const of = totalOf(counts);
     const pieces = Object.keys(counts).map((option) => saying(behind, option));
-    return {
-      label,
-      note: `of ${Math.round(of)}`,
-      shares: Object.values(counts).map((times) => of && times / of),
-      behind,
-      pieces,
-    };
+    const shares = Object.values(counts).map((times) => of && times / of);
+    return { label, note: `of ${Math.round(of)}`, shares, behind, pieces };
   });
   const legend = Object.keys(first);
   return legend.length > COLOURS + 1 ? [] : [{ type: "bars", rows: stacks, caption, legend }];
@@ -115,8 +114,7 @@ export const enumType: DeclaredType<EnumField, OptionCounts> = {
   declaration,
   jsonSchema: ({ values }) => ({ type: "string", enum: values }),
   validator: ({ values }, lenient) => optionValidator(values, lenient),
-  describe: (_field, options) =>
-    options ? `one of ${optionList(options)}` : "one of the options that come with your task",
+  describe: (_field, options) => `one of ${optionsText(options)}`,
   options: ({ values }) => values,
   underShares: "option-shares",
   counting: {

@@ -10,7 +10,7 @@ import { type ShareField, shareType } from "./share.ts";
 import { stringType } from "./string.ts";
 
 /** The types of answer field that a definition may declare, by name. */
-export const FIELD_TYPES = {
+const FIELD_TYPES = {
   boolean: booleanType,
   integer: integerType,
   number: numberType,
@@ -19,12 +19,15 @@ export const FIELD_TYPES = {
   list: listType,
 };
 
-/** The types that stand in for declared ones in a run that asks for shares. */
-const SHARE_TYPES = { share: shareType, "option-shares": optionSharesType };
-
-const SURVEY_TYPES = { multi: multiType, rank: rankType, "multi-shares": multiSharesType };
-
-const ALL_TYPES = { ...FIELD_TYPES, ...SHARE_TYPES, ...SURVEY_TYPES };
+/** With those that stand in for them under shares, and those that only a survey asks for. */
+const ALL_TYPES = {
+  ...FIELD_TYPES,
+  share: shareType,
+  "option-shares": optionSharesType,
+  multi: multiType,
+  rank: rankType,
+  "multi-shares": multiSharesType,
+};
 
 type DeclaredField = z.infer<(typeof FIELD_TYPES)[keyof typeof FIELD_TYPES]["declaration"]>;
 

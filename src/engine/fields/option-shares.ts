@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { sum, tidied } from "../../analysis/describe.ts";
+import { byKey, mapValues, sum, tidied } from "../../analysis/describe.ts";
 import { saying } from "../../render/behind.ts";
 import { type Doc, heading, table, traced } from "../../render/doc.ts";
 import { quoted, wholePercent } from "../../text/words.ts";
@@ -11,6 +11,7 @@ import {
   optionCharts,
   optionList,
   optionMeant,
+  optionsText,
   totalOf,
 } from "./enum.ts";
 import type { AnswerValue, CountedRows, FieldType } from "./field-type.ts";
@@ -29,7 +30,7 @@ function asMap(said: unknown): unknown {
 }
 
 export function peopleSchemaByOption(values: string[]): JsonSchema {
-  const properties = Object.fromEntries(values.map((option) => [option, peopleSchema]));
+  const properties = byKey(values, () => peopleSchema);
   return { type: "object", properties, required: values, additionalProperties: false };
 }
 
@@ -49,7 +50,7 @@ export function peopleByOption(values: string[], lenient: boolean): z.ZodType<Op
       if (people.has(option)) refuse(`gives ${quoted(option)} twice`);
       people.set(option, number);
     }
-    return Object.fromEntries(values.map((option) => [option, people.get(option) ?? 0]));
+    return byKey(values, (option) => people.get(option) ?? 0);
   });
 }
 
@@ -59,9 +60,7 @@ function validator({ values }: OptionSharesField, lenient: boolean): z.ZodType {
     const total = totalOf(people);
     if (Math.abs(total - PEOPLE) > LEEWAY)
       context.addIssue({ code: "custom", message: `has numbers that add up to ${total}, not ${PEOPLE}` });
-    return Object.fromEntries(
-      Object.entries(people).map(([option, number]) => [option, tidied((number * PEOPLE) / total)]),
-    );
+    return mapValues(people, (number) => tidied((number * PEOPLE) / total));
   });
 }
 
@@ -70,9 +69,7 @@ const score = (value: AnswerValue, option = ""): number => ((value as OptionCoun
 /** Each option's shares, added up over the cards. So all of them together are the number of cards, as votes are. */
 function summarize(values: (AnswerValue | undefined)[], field: OptionSharesField): OptionCounts {
   const said = values.filter((value) => value !== undefined);
-  return Object.fromEntries(
-    field.values.map((option) => [option, tidied(sum(said.map((value) => score(value, option))))]),
-  );
+  return byKey(field.values, (option) => tidied(sum(said.map((value) => score(value, option)))));
 }
 
 const cardsIn = (counts: OptionCounts): number => Math.round(totalOf(counts));
@@ -99,10 +96,8 @@ function view(counted: CountedRows<OptionCounts>): Doc {
 export const optionSharesType: FieldType<OptionSharesField, OptionCounts> = {
   jsonSchema: ({ values }) => peopleSchemaByOption(values),
   validator,
-  describe(_field, options) {
-    const keys = options ? optionList(options) : "the options that come with your task";
-    return `an object whose keys are ${keys}, each with how many of the ${PEOPLE} would choose it: whole numbers that add up to ${PEOPLE}`;
-  },
+  describe: (_field, options) =>
+    `an object whose keys are ${optionsText(options)}, each with how many of the ${PEOPLE} would choose it: whole numbers that add up to ${PEOPLE}`,
   options: ({ values }) => values,
   counting: { key: "counts", about: "Enum fields.", measure: "share", score, summarize, headline, view },
 };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { JsonSchema } from "../call.ts";
-import { type EnumField, optionList, optionValidator } from "./enum.ts";
+import { type EnumField, optionsText, optionValidator } from "./enum.ts";
 import type { FieldType } from "./field-type.ts";
 import { peopleByOption, peopleSchemaByOption } from "./option-shares.ts";
 import { PEOPLE } from "./share.ts";
@@ -22,15 +22,12 @@ function listValidator({ values }: Options, lenient: boolean): z.ZodType<string[
   return z.array(optionValidator(values, lenient)).refine(isDistinct, "must not list an option twice");
 }
 
-const listed = (options?: readonly string[]): string =>
-  options ? optionList(options) : "the options that come with your task";
-
 const options = ({ values }: Options): string[] => values;
 
 export const multiType: FieldType<SeveralField> = {
   jsonSchema: listSchema,
   validator: listValidator,
-  describe: (_field, shown) => `a list of all that apply, which may be none, from ${listed(shown)}`,
+  describe: (_field, shown) => `a list of all that apply, which may be none, from ${optionsText(shown)}`,
   options,
   underShares: "multi-shares",
 };
@@ -42,7 +39,8 @@ export const rankType: FieldType<SeveralField> = {
       ({ length }) => length >= field.values.length,
       `must list all ${field.values.length} options`,
     ),
-  describe: (_field, shown) => `a list of every one of ${listed(shown)}, in your order, with the first place first`,
+  describe: (_field, shown) =>
+    `a list of every one of ${optionsText(shown)}, in your order, with the first place first`,
   options,
 };
 
@@ -50,6 +48,6 @@ export const multiSharesType: FieldType<SeveralField> = {
   jsonSchema: ({ values }) => peopleSchemaByOption(values),
   validator: ({ values }, lenient) => peopleByOption(values, lenient),
   describe: (_field, shown) =>
-    `an object whose keys are ${listed(shown)}, each with how many of the ${PEOPLE} would tick it: whole numbers from 0 to ${PEOPLE}. Each person may tick several or none`,
+    `an object whose keys are ${optionsText(shown)}, each with how many of the ${PEOPLE} would tick it: whole numbers from 0 to ${PEOPLE}. Each person may tick several or none`,
   options,
 };

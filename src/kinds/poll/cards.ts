@@ -1,9 +1,8 @@
 import { sum } from "../../analysis/describe.ts";
 import type { Setup } from "../../engine/study.ts";
-import { MootError } from "../../error.ts";
 import type { Card } from "../../spec/card.ts";
 import { parseProfile } from "../../spec/profile.ts";
-import { MIB, type Source } from "../../spec/source.ts";
+import { invalidInput, MIB, type Source } from "../../spec/source.ts";
 import type { TableSource } from "../../spec/table/table.ts";
 import { parseUnits } from "../../spec/units.ts";
 import { loadTable } from "../../store/documents.ts";
@@ -48,10 +47,8 @@ export const MAX_CARDS_MIB = 128;
 const sizeOf = (card: Card): number =>
   sum(Object.entries(card).map(([field, value]) => field.length + String(value).length));
 
-const refuse = (message: string): MootError => new MootError("invalid-input", message);
-
 function dealOf({ n, seed = 0 }: PollInput, idPrefix: string): Deal {
-  if (n === undefined) throw refuse("A panel needs its size: add --n, as in --n 24.");
+  if (n === undefined) throw invalidInput("A panel needs its size: add --n, as in --n 24.");
   return { n, seed, idPrefix };
 }
 
@@ -60,7 +57,9 @@ function dealFromProfile(source: Source, input: PollInput, idPrefix: string, sto
   const cards = dealProfile(profile, dealOf(input, idPrefix));
   const n = cards.length;
   if (sum(cards.map(sizeOf)) > MAX_CARDS_MIB * MIB)
-    throw refuse(`${n} cards would hold more than ${MAX_CARDS_MIB} MiB. Lower --n, or shorten the notes and pools.`);
+    throw invalidInput(
+      `${n} cards would hold more than ${MAX_CARDS_MIB} MiB. Lower --n, or shorten the notes and pools.`,
+    );
   return {
     cards,
     audience: { text: profile.target ?? `dealt from ${source.name}`, stock },
@@ -93,16 +92,16 @@ function dealStock(stock: StockProfiles, input: PollInput, idPrefix: string): De
     const dealt = dealFromProfile(anyAudience, input, idPrefix, true);
     return { ...dealt, segments: dealt.segments?.slice(0, 2), fitsAnyAudience: true };
   }
-  if (!profile) throw refuse(NO_AUDIENCE);
+  if (!profile) throw invalidInput(NO_AUDIENCE);
   return dealFromProfile(profile, input, idPrefix, true);
 }
 
 async function dealPanel(project: Project, input: PollInput, idPrefix: string, stock: StockProfiles): Promise<Dealt> {
   const { profile, population, columns, weight } = input;
-  if (profile && population) throw refuse("Give --profile or --population, not both.");
+  if (profile && population) throw invalidInput("Give --profile or --population, not both.");
   if (Boolean(population) !== Boolean(columns))
-    throw refuse("--population FILE and --columns A,B go together. Only the named columns are sent to a model.");
-  if (weight && !population) throw refuse("--weight names a column of a population: add --population FILE.");
+    throw invalidInput("--population FILE and --columns A,B go together. Only the named columns are sent to a model.");
+  if (weight && !population) throw invalidInput("--weight names a column of a population: add --population FILE.");
   if (population) return dealFromPopulation(await loadTable(project, population), input, idPrefix);
   if (profile) return dealFromProfile(loadInput(project, profile), input, idPrefix, false);
   return dealStock(stock, input, idPrefix);
@@ -146,6 +145,6 @@ export async function loadCards(
 ): Promise<Dealt> {
   if (poll.units.source === "profile") return dealAudience(project, input, poll.units.idPrefix, stock);
   if (poll.units.source === "list") return { cards: listedCards(poll) };
-  if (!input.units) throw refuse("A fan-out needs its units: add --units FILE.");
+  if (!input.units) throw invalidInput("A fan-out needs its units: add --units FILE.");
   return parseUnits(await loadTable(project, input.units));
 }

@@ -1,6 +1,7 @@
 import type { Setup, Variant } from "../../engine/study.ts";
-import { MootError, refuseProblems, togetherAsync } from "../../error.ts";
+import { refuseProblems, togetherAsync } from "../../error.ts";
 import { type Picture, refuseTooManyPictures, type Shown, splitShown } from "../../spec/picture.ts";
+import { invalidInput } from "../../spec/source.ts";
 import { type Assignment, parseAssignment, parseLadder } from "../../spec/variants.ts";
 import { loadDocument } from "../../store/documents.ts";
 import type { Project } from "../../store/project.ts";
@@ -60,7 +61,7 @@ async function loadContext(project: Project, { value: file, text }: GivenContext
   if (text !== undefined) return { name: file, text };
   const shown: Shown = await loadDocument(project, file, { isCode });
   if (shown.picture || shown.text.trim()) return shown;
-  throw new MootError("invalid-input", `${shown.name} is empty. Put in it what the units should read.`);
+  throw invalidInput(`${shown.name} is empty. Put in it what the units should read.`);
 }
 
 function versionProblems({ versions, ladder }: Showing): string[] {

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { findPreset } from "../../catalog/find.ts";
-import { MootError, togetherAsync } from "../../error.ts";
+import { togetherAsync } from "../../error.ts";
 import type { Card } from "../../spec/card.ts";
 import { parseProfile } from "../../spec/profile.ts";
 import { looksLikeCredentials } from "../../spec/secrets.ts";
-import { MIB, type Source } from "../../spec/source.ts";
+import { invalidInput, MIB, type Source } from "../../spec/source.ts";
 import { parseUnits } from "../../spec/units.ts";
 import { loadTable } from "../../store/documents.ts";
 import { readBytes } from "../../store/files.ts";
@@ -38,7 +38,7 @@ function readTemplate(project: Project, origin: DefinitionFile, { brief: { templ
   const parts = partsInProject({ ...project, dir: origin.root }, file);
   if (!parts || looksLikeCredentials(parts.join("/"))) {
     const message = `${name} leads outside the project or to a credentials file. Use a plain Markdown file.`;
-    throw new MootError("invalid-input", message);
+    throw invalidInput(message);
   }
   return decodeInput(name, readBytes(file, name, MIB), project.encoding);
 }
@@ -81,7 +81,7 @@ async function readDefinition(project: Project, source: Source, { profile, units
 /** The definition that the input names. With `--agents` or `--diff`, a preset is a council's. */
 function findDefinition(project: Project, input: PollInput): DefinitionFile | undefined {
   const { definition, preset } = input;
-  if (definition && preset) throw new MootError("invalid-input", "Give --definition or --preset, not both.");
+  if (definition && preset) throw invalidInput("Give --definition or --preset, not both.");
   if (definition) {
     const folder = definition === "-" ? project.dir : path.dirname(path.resolve(project.dir, definition));
     return { definition: loadInput(project, definition), folder, root: project.dir };

@@ -1,3 +1,4 @@
+import { byKey } from "../../analysis/describe.ts";
 import { askedAsShares, type Method, REASONS } from "../../engine/shares.ts";
 import { refuseProblems } from "../../error.ts";
 import type { Definition } from "./definition.ts";
@@ -32,6 +33,6 @@ export function underMethod(written: Definition, method: Method | undefined): De
   refuseProblems(tested.length ? [] : [NOTHING_COUNTED]);
   const answer = askedAsShares(definition.answer, tested.find(({ measure }) => measure === "rate")?.field);
   const reasons = [...REASONS.rate, ...REASONS.choice].filter((name) => answer.fields[name]?.type === "string");
-  const quotes = { ...Object.fromEntries(reasons.map((name) => [name, REASONS_QUOTED])), ...definition.tally.quotes };
+  const quotes = { ...byKey(reasons, () => REASONS_QUOTED), ...definition.tally.quotes };
   return { ...definition, method, answer, tally: { ...definition.tally, quotes } };
 }

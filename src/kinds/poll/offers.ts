@@ -1,3 +1,4 @@
+import { middleOf } from "../../analysis/describe.ts";
 import type { Setup, Variant } from "../../engine/study.ts";
 
 // An offer is one version at one price. A run with both versions and a ladder has a variant for each.
@@ -12,7 +13,7 @@ export interface ComparedPrice {
 /** The price at which versions are compared: the middle one, or the lower of two. It is fixed before anyone answers. */
 export function comparedPrice({ variants, ladder }: Setup): ComparedPrice | undefined {
   if (!ladder) return undefined;
-  const middle = Math.floor((ladder.values.length - 1) / 2);
+  const middle = middleOf([...ladder.values.keys()]);
   const name = variants.find(({ offer }) => offer?.rung === middle)?.values[ladder.context];
   return name === undefined ? undefined : { context: ladder.context, name, value: ladder.values[middle] as number };
 }

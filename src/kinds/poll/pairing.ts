@@ -15,7 +15,7 @@ export interface Contender {
 }
 
 /** Why runs cannot be compared, and what to do: in plain words, and for a terminal. */
-export interface Obstacle {
+interface Obstacle {
   reason: string;
   advice: string;
   inTerminal: string;
@@ -66,11 +66,8 @@ function unlikeness(a: Contender, b: Contender): Obstacle | undefined {
   const [methodA, methodB] = [a, b].map(({ study }) => study.definition.method ?? "votes");
   if (methodA !== methodB) {
     const reason = `${a.name} asked for ${methodA}, and ${b.name} for ${methodB}.`;
-    return {
-      reason,
-      advice: "Run one again, asking as the other did.",
-      inTerminal: "Run one again with the other's --method.",
-    };
+    const inTerminal = "Run one again with the other's --method.";
+    return { reason, advice: "Run one again, asking as the other did.", inTerminal };
   }
   const [first, second] = [a, b].map(({ study }) => question(study, leadingField(study.definition)?.field ?? ""));
   if (first === second) return undefined;

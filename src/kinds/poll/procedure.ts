@@ -1,3 +1,4 @@
+import { sum } from "../../analysis/describe.ts";
 import type { Procedure } from "../../engine/procedure.ts";
 import { templateBriefs } from "./briefs.ts";
 import type { Poll } from "./definition.ts";
@@ -10,7 +11,7 @@ export function pollProcedure(study: Poll, { writesFiles, defaultModels, isSampl
     jobs: (stage) => (stage === 0 ? pollJobs(study) : []),
     continues: () => false,
     complete: ({ respondents }) =>
-      [...respondents.values()].reduce((sum, { answers }) => sum + answers, 0) === study.manifest.calls,
+      sum([...respondents.values()].map(({ answers }) => answers)) === study.manifest.calls,
     answerSchema: () => study.definition.answer,
     brief: templateBriefs(study),
     sorting: writesFiles ? undefined : { isDefault: isSample, subjects: (state) => pollSubjects(study, state) },

@@ -1,7 +1,6 @@
-import { MootError } from "../../error.ts";
 import { draftedProfile, fillYaml, questionValues } from "../../intake/scaffold.ts";
 import type { Context } from "../../runner/context.ts";
-import { MAX_DOCUMENT_BYTES } from "../../spec/source.ts";
+import { invalidInput, MAX_DOCUMENT_BYTES } from "../../spec/source.ts";
 import { loadBytes, loadInput } from "../../store/project.ts";
 import { namesFile, type Scaffold, type Scaffolder, scaffoldText } from "../scaffold.ts";
 import { DEFAULT_SEGMENTS, defaultProfiles } from "./cards.ts";
@@ -17,7 +16,7 @@ type PanelAnswers = PitchAnswers & { audience?: string; n: number };
 
 /** What the units read. A file of the project is read where it lies; typed or piped text gets a file. */
 export function materialScaffold(key: string, name: string, typed: string, context: Context): Scaffold {
-  const empty = (what: string) => new MootError("invalid-input", `${what} is empty. Put the ${key} in it.`);
+  const empty = (what: string) => invalidInput(`${what} is empty. Put the ${key} in it.`);
   if (typed !== "-" && namesFile(typed, context)) {
     const { bytes } = loadBytes(context, typed, MAX_DOCUMENT_BYTES);
     if (!new TextDecoder().decode(bytes).trim()) throw empty(typed);

@@ -13,23 +13,12 @@ export interface PollTraits {
   defaultModels?: Record<string, string>;
 }
 
+const COMPARING = ["variant", "label", "ladder", "repeat"];
+
 export const PANEL: PollTraits = {
   name: "panel",
   who: "simulated respondent",
-  options: [
-    "survey",
-    "audience",
-    "profile",
-    "population",
-    "columns",
-    "weight",
-    "n",
-    "method",
-    "variant",
-    "label",
-    "ladder",
-    "repeat",
-  ],
+  options: ["survey", "audience", "profile", "population", "columns", "weight", "n", "method", ...COMPARING],
   isSample: true,
   // A panel makes many calls, so on a subscription it takes a mid-priced model.
   defaultModels: { claude: "sonnet" },
@@ -38,6 +27,6 @@ export const PANEL: PollTraits = {
 export const JURY: PollTraits = {
   name: "jury",
   who: "juror",
-  options: ["variant", "label", "ladder", "repeat"],
+  options: COMPARING,
   showsEachAnswer: true,
 };

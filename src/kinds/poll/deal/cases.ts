@@ -1,8 +1,8 @@
 import { groupBy, sum } from "../../../analysis/describe.ts";
 import { repeated, seededQuotas } from "../../../analysis/quotas.ts";
 import { type RandomStream, shuffled } from "../../../analysis/random.ts";
-import { MootError } from "../../../error.ts";
 import type { Dimension } from "../../../spec/profile.ts";
+import { invalidInput } from "../../../spec/source.ts";
 import { quoted } from "../../../text/words.ts";
 
 const FITTING_ROUNDS = 40;
@@ -67,7 +67,7 @@ function refuseShortfall({ name, values }: Dimension, unfilled: readonly number[
   const short = values.find((_, value) => (unfilled[value] as number) > 2 + n / 100);
   if (!short) return;
   const problem = `The cases of ${quoted(name)} allow ${quoted(short.value)} on too few cards for its share of ${short.share}.`;
-  throw new MootError("invalid-input", `${problem} Lower that share, or raise a weight of 0.`);
+  throw invalidInput(`${problem} Lower that share, or raise a weight of 0.`);
 }
 
 /**

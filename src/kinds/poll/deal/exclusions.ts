@@ -1,6 +1,6 @@
 import { pick, type RandomStream, swap } from "../../../analysis/random.ts";
-import { MootError } from "../../../error.ts";
 import type { Profile } from "../../../spec/profile.ts";
+import { invalidInput } from "../../../spec/source.ts";
 
 /** The search gives up after this many trades in a row that fix nothing. */
 const MAX_IDLE_TRADES = 100_000;
@@ -67,7 +67,7 @@ export function avoidExclusions(profile: Profile, dealt: number[][], stream: Ran
       continue;
     }
     idle += 1;
-    if (idle > MAX_IDLE_TRADES) throw new MootError("invalid-input", noDeal(cards.length, conflicts[0] as Rule));
+    if (idle > MAX_IDLE_TRADES) throw invalidInput(noDeal(cards.length, conflicts[0] as Rule));
     const { column } = pick(pick(conflicts, stream).parts, stream);
     // In rotation: any card, another card in conflict, and a holder of any value, so that rare values are found.
     const among = [cards, suspects, pick(column.holders, stream)][idle % 3] as number[];

@@ -1,8 +1,8 @@
 import { repeated, seededQuotas } from "../../../analysis/quotas.ts";
 import { type RandomStream, randomStream, shuffled } from "../../../analysis/random.ts";
-import { MootError } from "../../../error.ts";
 import { type Card, unitId } from "../../../spec/card.ts";
 import { parsePopulation } from "../../../spec/population.ts";
+import { invalidInput } from "../../../spec/source.ts";
 import type { TableSource } from "../../../spec/table/table.ts";
 import { count } from "../../../text/words.ts";
 import type { Deal } from "./profile.ts";
@@ -38,7 +38,7 @@ export function dealPopulation(
   if (size === 0 || (n > size && !weights)) {
     const advice = size ? `Nobody is dealt twice: use --n ${size} or less.` : "Add one row per person.";
     const problem = `${source.name} holds ${count(size, "person", "people")}, too few for a panel of ${n}. ${advice}`;
-    throw new MootError("invalid-input", [problem, ...notes].join("\n"));
+    throw invalidInput([problem, ...notes].join("\n"));
   }
   const stream = randomStream(seed);
   const people = weights ? drawByWeight(weights, n, stream) : shuffled([...rows.keys()], stream).slice(0, n);

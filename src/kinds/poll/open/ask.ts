@@ -1,31 +1,31 @@
+import { middleOf } from "../../../analysis/describe.ts";
 import { randomStream, shuffled } from "../../../analysis/random.ts";
 import { ANSWER, type FollowUp } from "../../../engine/added/follow-up.ts";
 import type { Condition } from "../../../engine/answer-schema.ts";
-import { optionCalled, YES_NO } from "../../../engine/conditions.ts";
-import { optionsOf } from "../../../engine/fields/index.ts";
+import { optionCalled } from "../../../engine/conditions.ts";
 import { askedAsShares } from "../../../engine/shares.ts";
 import type { State } from "../../../engine/state.ts";
 import { MootError } from "../../../error.ts";
-import { type Filter, isNumber, numberTest, parseFilter } from "../../../spec/cut.ts";
+import { parseFilter } from "../../../spec/cut.ts";
 import { invalidInput } from "../../../spec/source.ts";
 import { either, quoted, some, suggestion } from "../../../text/words.ts";
 import type { FollowUpInput } from "../../kind.ts";
-import type { Definition, Poll } from "../definition.ts";
+import type { Poll } from "../definition.ts";
 import { pollJobs } from "../jobs.ts";
 import { shownVariants, variantNames } from "../offers.ts";
-import { askedField, questionOf, whoIsAsked } from "../survey/compile.ts";
+import { askedField, questionOf } from "../survey/compile.ts";
 import type { WrittenQuestion } from "../survey/file.ts";
 import type { SurveyQuestion } from "../survey/question.ts";
 import { weigher } from "../survey/weights.ts";
 import { answersByVariant, type VariantAnswers } from "../tally/answers.ts";
-import { passing } from "../tally/cut.ts";
-import { countedFields } from "../tally/fields.ts";
+import { filterTest, passing } from "../tally/cut.ts";
+import { questionsIn } from "../tally/fields.ts";
 
 /** The places of the variants that are asked about. Of a ladder's prices that is the middle one, unless one is named. */
 function variantsAsked({ manifest }: Poll, typed?: string[]): number[] {
   const shown = shownVariants(manifest);
   const isLadderAlone = manifest.ladder && shown.length === manifest.variants.length;
-  if (!typed) return isLadderAlone ? [Math.floor((shown.length - 1) / 2)] : shown;
+  if (!typed) return isLadderAlone ? [middleOf(shown)] : shown;
   const names = variantNames(manifest);
   const known = shown.map((place) => names[place] as string).filter(Boolean);
   return typed.map((name) => {
@@ -36,70 +36,35 @@ function variantsAsked({ manifest }: Poll, typed?: string[]): number[] {
   });
 }
 
-/** What a card gave shares for, as a survey would have asked it. */
-function questionsWithShares(definition: Definition): SurveyQuestion[] {
-  if (definition.method !== "shares") return [];
-  const fromFields = countedFields(definition)
-    .filter(({ counting }) => counting.measure === "share")
-    .map(({ name: id, field }): SurveyQuestion => {
-      const options = optionsOf(field);
-      return {
-        id,
-        ask: field.description ?? id,
-        type: options ? "choice" : "yesno",
-        options: options ?? YES_NO,
-        last: [],
-      };
-    });
-  return definition.questions ?? fromFields;
-}
-
-function optionsPassing(filter: Filter, { id, type, options }: SurveyQuestion): string[] {
-  const { sign, value } = filter;
+function optionsPassing(typed: string, { id, type, options }: SurveyQuestion): string[] {
   if (options.length === 0 || type === "rank")
     throw invalidInput(`Under shares, --where takes a question with options to choose from, which ${id} is not.`);
-  if (type === "multi" && sign !== "=")
+  if (type === "multi" && parseFilter(typed).sign !== "=")
     throw invalidInput(`Name what was ticked, as in --where ${quoted(`${id}=${options[0]}`)}.`);
-  const isWhole = optionCalled(value, options) !== undefined && ["=", "!="].includes(sign);
-  const inRange = !isWhole && options.some(isNumber) ? numberTest(filter) : undefined;
-  if (!inRange && !["=", "!="].includes(sign))
-    throw invalidInput(`${id} holds no numbers to compare. Name its options, as in ${quoted(`${id}=${options[0]}`)}.`);
-  const named = (word: string): string => {
-    const found = optionCalled(word, options);
-    if (found !== undefined) return found;
-    throw invalidInput(
-      `${id} is never ${quoted(word)}.${suggestion(word, options) || ` It is ${some(options.map(quoted), 20)}.`}`,
-    );
-  };
-  const chosen = inRange
-    ? options.filter((option) => isNumber(option) && inRange(Number(option)))
-    : (isWhole ? [value] : value.split(",")).map(named);
-  return options.filter((option) => chosen.includes(option) !== (sign === "!="));
+  const passes = filterTest({ field: id, options, held: [options] }, typed);
+  return options.filter((option) => passes([option]));
 }
 
 /** Under shares, a filter on an answer picks a part of every card. Any other filter picks cards. */
 function splitFilters({ definition, cards }: Poll, where: string[]): { condition: Condition; others: string[] } {
-  const questions = questionsWithShares(definition);
+  const questions = definition.method === "shares" ? questionsIn(definition) : [];
   const traits = Object.keys(cards[0] ?? {}).map((trait) => trait.toLowerCase());
   const condition: Condition = {};
   const others: string[] = [];
   for (const typed of where) {
-    const filter = parseFilter(typed);
-    const name = filter.field.toLowerCase();
+    const name = parseFilter(typed).field.toLowerCase();
     const question = questions.find(({ id }) => id.toLowerCase() === name.replace(/^answer\./, ""));
     if (!question || traits.includes(name)) others.push(typed);
     else if (Object.hasOwn(condition, question.id))
       throw invalidInput(`--where names ${question.id} twice. Give its answers once, with commas between them.`);
-    else condition[question.id] = optionsPassing(filter, question);
+    else condition[question.id] = optionsPassing(typed, question);
   }
   return { condition, others };
 }
 
 function askingOf({ manifest, definition }: Poll, question: SurveyQuestion): Pick<FollowUp, "schema" | "optionOrder"> {
   const method = definition.method ?? "votes";
-  const field = askedField(question, method);
-  const description = question.if ? `${whoIsAsked(question.if, method)} ${field.description}` : field.description;
-  const asked = { fields: { [ANSWER]: { ...field, description } }, required: [ANSWER] };
+  const asked = { fields: { [ANSWER]: askedField(question, method) }, required: [ANSWER] };
   const isRotated = ["choice", "multi", "rank"].includes(question.type);
   const order = shuffled(question.options, randomStream(`${manifest.seed}:options:${question.ask}`));
   return {
@@ -119,7 +84,7 @@ export function pollFollowUp(
   const { condition, others } = splitFilters(study, where);
   const plain = questionOf({ id: "", ask, type, options } as WrittenQuestion, []);
   const question = Object.keys(condition).length ? { ...plain, if: condition } : plain;
-  const weightOf = weigher(question, [...questionsWithShares(definition), question], definition.method ?? "votes");
+  const weightOf = weigher(question, [...questionsIn(definition), question], definition.method);
   const all = answersByVariant(study, state);
   const places = variantsAsked(study, input.variant);
   const filters = all.map((variant, place) =>

@@ -1,29 +1,34 @@
 import { ANSWER, type FollowUp, followUpId, followUpsOf } from "../../../engine/added/follow-up.ts";
-import type { AnswerValue } from "../../../engine/fields/field-type.ts";
-import type { JobState, State } from "../../../engine/state.ts";
-import { isOwed } from "../../../engine/state.ts";
+import { isOwed, type JobState, type State } from "../../../engine/state.ts";
 import { countQuestion, type QuestionFigures } from "../survey/figures.ts";
 import type { SurveyQuestion } from "../survey/question.ts";
+import type { Observation } from "../survey/weights.ts";
 import type { VariantAnswers } from "../tally/answers.ts";
-import { given } from "../tally/answers.ts";
-import type { Frame } from "../tally/figures.ts";
+import type { Frame } from "../tally/groups.ts";
 
 /** A follow-up with its answers. Each is filed under the card's first answer, so it goes wherever a cut takes that. */
 export interface AnsweredFollowUp extends Pick<FollowUp<SurveyQuestion>, "where" | "question"> {
   id: string;
-  replies: Map<JobState | undefined, { value?: AnswerValue; weight: number; isOwed: boolean }>;
+  /** Has an entry for each card that was asked. */
+  replies: Map<JobState | undefined, Observation | undefined>;
+  /** How many replies are still to come. */
+  owed: number;
 }
 
 export function answeredFollowUps(state: State): AnsweredFollowUp[] {
   return followUpsOf<SurveyQuestion>(state).map((followUp) => {
     const { number, where, question, asked } = followUp;
     const replies: AnsweredFollowUp["replies"] = new Map();
+    let owed = 0;
     for (const [id, weight] of asked) {
-      const reply = state.jobs.get(followUpId(id, followUp));
       const first = state.jobs.get(id);
-      if (first?.answer) replies.set(first, { value: reply?.answer?.[ANSWER], weight, isOwed: isOwed(reply) });
+      if (!first?.answer) continue;
+      const reply = state.jobs.get(followUpId(id, followUp));
+      const value = reply?.answer?.[ANSWER];
+      replies.set(first, value === undefined ? undefined : { value, weight });
+      if (isOwed(reply)) owed += 1;
     }
-    return { id: `follow-up-${number}`, where, question, replies };
+    return { id: `follow-up-${number}`, where, question, replies, owed };
   });
 }
 
@@ -33,21 +38,12 @@ export interface FollowUpFigures extends QuestionFigures, Pick<FollowUp, "where"
   answered: number;
 }
 
-export function followUpFigures(
-  { definition, cards, groupings, traits }: Frame,
-  followUps: AnsweredFollowUp[],
-  { counted }: VariantAnswers,
-): Record<string, FollowUpFigures> {
-  const entries = followUps.map(({ id, where, question, replies }) => {
-    const observations = cards.map(({ id: unit }, i) => {
-      const { value, weight = 0 } = replies.get(counted[i]) ?? {};
-      return value === undefined ? undefined : { unit, value, weight };
-    });
-    const asked = counted.filter((job) => replies.has(job)).length;
-    const figures = countQuestion(question, definition.method ?? "votes", groupings, observations);
-    // Jurors are no sample of anyone.
-    const ranges = traits.isSample ? {} : { interval: undefined, intervals: undefined };
-    return [id, { where, asked, answered: given(observations).length, ...figures, ...ranges }];
-  });
-  return Object.fromEntries(entries);
+export function followUpFigures(frame: Frame, variant: VariantAnswers, followUp: AnsweredFollowUp): FollowUpFigures {
+  const { where, question, replies } = followUp;
+  const asked = variant.counted.filter((job) => replies.has(job));
+  const answered = asked.filter((job) => replies.get(job));
+  const figures = countQuestion(frame, variant, question, (job) => replies.get(job));
+  // Jurors are no sample of anyone.
+  const ranges = frame.traits.isSample ? {} : { interval: undefined, intervals: undefined };
+  return { where, asked: asked.length, answered: answered.length, ...figures, ...ranges };
 }

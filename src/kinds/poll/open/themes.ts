@@ -1,4 +1,4 @@
-import { tidied } from "../../../analysis/describe.ts";
+import { byKey, mapValues, tidied } from "../../../analysis/describe.ts";
 import { typical } from "../../../analysis/typical.ts";
 import { type SortedSubject, sortedSubject } from "../../../engine/added/piles.ts";
 import type { Respondent } from "../../../engine/events.ts";
@@ -6,9 +6,9 @@ import type { JobState, State } from "../../../engine/state.ts";
 import { type Card, cardText } from "../../../spec/card.ts";
 import type { Poll } from "../definition.ts";
 import { given, type VariantAnswers } from "../tally/answers.ts";
-import type { Frame, Quote } from "../tally/figures.ts";
-import { byGroup, type Groups } from "../tally/groups.ts";
-import { type OpenField, openFields, type Said, yesPart } from "./fields.ts";
+import type { Quote } from "../tally/figures.ts";
+import { byGroup, type Frame, type Groups } from "../tally/groups.ts";
+import { type OpenField, openFields, yesPart } from "./fields.ts";
 import { answeredFollowUps, type FollowUpFigures, followUpFigures } from "./follow-up.ts";
 
 const THEME_QUOTES = 2;
@@ -54,7 +54,9 @@ export interface OpenFigures extends Pick<OpenField, "ask" | "reasonsOf"> {
 const NONE = -1;
 
 /** What one card said, and for each of its texts that is sorted the places of its themes. */
-interface Entry extends Said {
+interface Entry {
+  texts: string[];
+  weight: number;
   card: Card;
   job: JobState;
   places: (number[] | undefined)[];
@@ -84,17 +86,12 @@ function countAmong(entries: (Entry | undefined)[]): (place: number) => ThemeCou
   };
 }
 
-const mapValues = <A, B>(record: Record<string, A>, change: (value: A) => B): Record<string, B> =>
-  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
-
 function quotesFrom({ definition }: Frame, said: [string, Card][], most: number, title?: string): TypicalQuote[] {
-  const { groupBy } = definition.tally;
-  const traitsOf = (card: Card): TypicalQuote["traits"] =>
-    Object.fromEntries(groupBy.slice(0, TRAITS_NAMED).map((name) => [name, cardText(card[name])]));
+  const traits = definition.tally.groupBy.slice(0, TRAITS_NAMED);
   const texts = said.map(([text]) => text);
   return typical(texts, most, title).map((at) => {
     const [text, card] = said[at] as [string, Card];
-    return { unit: card.id, text, traits: traitsOf(card) };
+    return { unit: card.id, text, traits: byKey(traits, (name) => cardText(card[name])) };
   });
 }
 
@@ -141,9 +138,9 @@ function openFigures(
   };
   const entries = frame.cards.map((card, i): Entry | undefined => {
     const job = variant.counted[i];
-    const said = question.saidIn(job);
+    const said = question.observe(job);
     if (!job || !said) return undefined;
-    const { texts, weight } = said;
+    const { value: texts, weight } = said;
     const places = texts.map(placesOf);
     const themes = places.length === 1 ? (places[0] ?? []) : [...new Set(given(places).flat())];
     return { texts, weight, card, job, places, themes };
@@ -178,6 +175,6 @@ export function openCounter(
   const sorted = questions.map(({ id }) => sortedSubject(state, id));
   return (frame, variant) => ({
     open: Object.fromEntries(questions.map((own, i) => [own.id, openFigures(frame, own, sorted[i], variant)])),
-    followUps: followUpFigures(frame, followUps, variant),
+    followUps: Object.fromEntries(followUps.map((own) => [own.id, followUpFigures(frame, variant, own)])),
   });
 }

@@ -5,12 +5,13 @@ import { capitalized, count, either, inQuotes, wholePercent, withStop } from "..
 import type { AnswersPage, AnswersQuery, ListedAnswer } from "../../reading.ts";
 import type { Told } from "../../told.ts";
 import type { Poll } from "../definition.ts";
+import type { Observation } from "../survey/weights.ts";
 import { leadingField } from "../tally/fields.ts";
 import { wordsOf } from "../tally/words.ts";
 import type { PollTraits } from "../traits.ts";
 import { themeLabel, UNTHEMED } from "../view/themes.ts";
 import { filterTexts } from "../view/wording.ts";
-import { type Readable, readablesOf, type Utterance } from "./questions.ts";
+import { type Readable, readablesOf } from "./questions.ts";
 import { type Given, named, scopeOf } from "./scope.ts";
 
 const BY_SHARE =
@@ -19,14 +20,15 @@ const BY_SHARE =
 /** Chooses among the answers to a question. `partOf` is how much of one is chosen, and nothing for one that cannot be told. */
 interface Chooser {
   words: string;
-  partOf(said: Utterance): number | undefined;
+  partOf(said: Observation): number | undefined;
 }
 
 function byOption(question: Readable, typed: string[], isShares: boolean): Chooser {
   const options = [...new Set(typed.map((word) => named(`${question.id} option`, word, question.options)))];
   if (isShares && question.isMultiple && options.length > 1)
     throw invalidInput(`One person may tick several options of ${question.id}, so their shares do not add. Name one.`);
-  const total = ({ value }: Utterance): number => sum(options.map((option) => question.shareOf?.(value, option) ?? 0));
+  const total = ({ value }: Observation): number =>
+    sum(options.map((option) => question.shareOf?.(value, option) ?? 0));
   return {
     words: `${isShares ? "would say" : "said"} ${either(options.map(inQuotes))}`,
     partOf: (said) => Math.min(1, tidied(total(said))),
@@ -56,8 +58,8 @@ function questionMeant({ definition }: Poll, all: Readable[], query: AnswersQuer
 }
 
 function toldBy({ job }: Given, questions: Readable[]): Told[] {
-  return questions.flatMap(({ label, read, lines, themesOf }) => {
-    const said = read(job);
+  return questions.flatMap(({ label, observe, lines, themesOf }) => {
+    const said = observe(job);
     return said ? [{ ask: label, said: lines(said.value), themes: themesOf?.(said.value).map(themeLabel) }] : [];
   });
 }
@@ -75,7 +77,7 @@ export function pollAnswers(study: Poll, state: State, traits: PollTraits, query
 
   const { given, variants, group } = scopeOf(study, state, traits, query, question);
   const base = given.flatMap((own) => {
-    const said = question ? question.read(own.job) : { value: "", weight: 1 };
+    const said = question ? question.observe(own.job) : { value: "", weight: 1 };
     const part = said && (chooser ? chooser.partOf(said) : 1);
     return said && part !== undefined ? [{ own, part, weight: said.weight }] : [];
   });

@@ -1,7 +1,5 @@
 import { frequencies } from "../../../analysis/describe.ts";
-import { optionOf } from "../../../engine/conditions.ts";
 import type { State } from "../../../engine/state.ts";
-import { cardText } from "../../../spec/card.ts";
 import { isNumber } from "../../../spec/cut.ts";
 import type { Choices, Facet } from "../../reading.ts";
 import { fieldLabel } from "../../told.ts";
@@ -9,7 +7,7 @@ import type { Poll } from "../definition.ts";
 import { comparedPrice } from "../offers.ts";
 import { QUESTION_TYPES } from "../survey/question.ts";
 import { answersByVariant, given, shownAnswers, valuesOf } from "../tally/answers.ts";
-import { MOST_VALUES, traitsIn } from "../tally/cut.ts";
+import { MOST_VALUES, traitsIn, traitText } from "../tally/cut.ts";
 import { themeLabel } from "../view/themes.ts";
 import { type Readable, readablesOf } from "./questions.ts";
 import { distinct, priceOf, versionOf } from "./scope.ts";
@@ -38,7 +36,7 @@ function valuesOffered(field: string, held: string[]): Facet["values"] {
 
 function traitFacets({ cards }: Poll): Facet[] {
   return traitsIn(cards).map((field) => {
-    const held = cards.map(({ [field]: value }) => (typeof value === "boolean" ? optionOf(value) : cardText(value)));
+    const held = cards.map((card) => traitText(card[field]));
     return { field, label: fieldLabel(field), values: valuesOffered(field, held) };
   });
 }
@@ -53,14 +51,8 @@ function answerFacets(study: Poll, state: State, questions: Readable[]): Facet[]
     const isRanking = asked?.some((own) => own.id === id && own.type === "rank");
     if (!shareOf || !Object.hasOwn(answer.fields, id) || (isAskOnly && (isRanking || !options.length))) return [];
     const field = `answer.${id}`;
-    return [
-      {
-        field,
-        label,
-        isAskOnly,
-        values: options.length ? equalTo(field, options) : valuesOffered(field, numbersOf(id)),
-      },
-    ];
+    const values = options.length ? equalTo(field, options) : valuesOffered(field, numbersOf(id));
+    return { field, label, isAskOnly, values };
   });
 }
 

@@ -9,9 +9,8 @@ import type { Poll } from "../definition.ts";
 import { comparedPrice } from "../offers.ts";
 import { answersByVariant, mixedCards, shownAnswers, type VariantAnswers } from "../tally/answers.ts";
 import { applyCut } from "../tally/cut.ts";
-import type { Frame } from "../tally/figures.ts";
-import { frameOf } from "../tally/tally.ts";
-import { askOf } from "../tally/words.ts";
+import { type Frame, frameOf } from "../tally/groups.ts";
+import { groupsOf } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
 import { groupText } from "../view/wording.ts";
 import type { Readable } from "./questions.ts";
@@ -49,23 +48,20 @@ function variantsMeant(study: Poll, query: AnswersQuery): number[] {
   return variants.flatMap((variant, place) => (isMeant(variant, place) ? [place] : []));
 }
 
-function groupMeant({ groupings, cards, definition }: Frame, typed?: string): { places: number[]; text?: string } {
-  if (!typed) return { places: [...cards.keys()] };
-  const all = groupings.flatMap(({ field, isAnswer, groups }) =>
-    groups.map(([value, places]) => ({ name: `${field}=${value}`, field, isAnswer, value, places })),
+function groupMeant(frame: Frame, typed?: string): { places: number[]; text?: string } {
+  if (!typed) return { places: [...frame.cards.keys()] };
+  const all = frame.groupings.flatMap(({ field, groups }) =>
+    groups.map(([value, places]) => ({ field, value, places })),
   );
-  const names = all.map(({ name }) => name);
-  const { field, isAnswer, value, places } = all[names.indexOf(named("group", typed, names))] as (typeof all)[number];
-  return {
-    places,
-    text: groupText({ [field]: { ask: isAnswer ? askOf(definition, field) : undefined } }, field, value),
-  };
+  const names = all.map(({ field, value }) => `${field}=${value}`);
+  const { field, value, places } = all[names.indexOf(named("group", typed, names))] as (typeof all)[number];
+  return { places, text: groupText(groupsOf(frame), field, value) };
 }
 
 /** Whether one model gave a card's answer to the question in every one of these variants. */
 function pairedIn(variants: VariantAnswers[], question?: Readable): (place: number) => boolean {
   const mixed = mixedCards(variants);
-  const hasAnswer = (job?: JobState): unknown => (question ? question.read(job) : job?.answer);
+  const hasAnswer = (job?: JobState): unknown => (question ? question.observe(job) : job?.answer);
   return (place) => !mixed.has(place) && variants.every(({ counted }) => hasAnswer(counted[place]));
 }
 

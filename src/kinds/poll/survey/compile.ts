@@ -1,3 +1,4 @@
+import { byKey } from "../../../analysis/describe.ts";
 import type { AnswerSchema, Condition } from "../../../engine/answer-schema.ts";
 import { optionCalled } from "../../../engine/conditions.ts";
 import type { Field } from "../../../engine/fields/index.ts";
@@ -5,8 +6,7 @@ import { askedAsShares, type Method, REASONS } from "../../../engine/shares.ts";
 import { either, paragraphs } from "../../../text/words.ts";
 import type { Definition } from "../definition.ts";
 import type { Survey, WrittenQuestion } from "./file.ts";
-import type { SurveyQuestion } from "./question.ts";
-import { canLead, countedOptions } from "./question.ts";
+import { canLead, countedOptions, type SurveyQuestion } from "./question.ts";
 import { pointsOf, topOf, trailingOptions } from "./scale.ts";
 
 const TEXT_MAX = 600;
@@ -27,7 +27,7 @@ export function questionOf(written: WrittenQuestion, all: WrittenQuestion[]): Su
   return conditions.length ? { ...question, if: Object.fromEntries(conditions) } : question;
 }
 
-export function askedField({ type, options: values, last, min, max, ask }: SurveyQuestion, method: Method): Field {
+function plainField({ type, options: values, last, min, max, ask }: SurveyQuestion, method: Method): Field {
   const isShares = method === "shares";
   switch (type) {
     case "yesno":
@@ -53,7 +53,7 @@ export function askedField({ type, options: values, last, min, max, ask }: Surve
   }
 }
 
-export function whoIsAsked(condition: Condition, method: Method): string {
+function whoIsAsked(condition: Condition, method: Method): string {
   const said = Object.entries(condition).map(
     ([id, options]) => `${either(options.map((option) => JSON.stringify(option)))} to "${id}"`,
   );
@@ -63,31 +63,22 @@ export function whoIsAsked(condition: Condition, method: Method): string {
     : `Only if you answered ${answers}, and otherwise null:`;
 }
 
+/** The answer field that asks a question. */
+export function askedField(question: SurveyQuestion, method: Method): Field {
+  const field = plainField(question, method);
+  return question.if ? { ...field, description: `${whoIsAsked(question.if, method)} ${field.description}` } : field;
+}
+
 function answerOf(questions: SurveyQuestion[], lead: SurveyQuestion | undefined, method: Method): Definition["answer"] {
-  const fields = Object.fromEntries(
-    questions.map((question) => {
-      const field = askedField(question, method);
-      return [
-        question.id,
-        question.if ? { ...field, description: `${whoIsAsked(question.if, method)} ${field.description}` } : field,
-      ];
-    }),
-  );
+  const fields = Object.fromEntries(questions.map((question) => [question.id, askedField(question, method)]));
   const ids = (list: SurveyQuestion[]): string[] => list.map(({ id }) => id);
   if (method === "shares") {
     const hasSides = lead && ["yesno", "scale", "choice", "rank", "nps"].includes(lead.type);
     const yes = lead?.type === "nps" ? ["9", "10"] : lead?.top;
     return askedAsShares({ fields, required: ids(questions) }, hasSides ? lead.id : undefined, yes);
   }
-  const why: Record<string, Field> = lead
-    ? {
-        why: {
-          type: "string",
-          max: TEXT_MAX,
-          description: `The main reason for your answer to "${lead.id}", in a sentence.`,
-        },
-      }
-    : {};
+  const description = `The main reason for your answer to "${lead?.id}", in a sentence.`;
+  const why: Record<string, Field> = lead ? { why: { type: "string", max: TEXT_MAX, description } } : {};
   const conditions: AnswerSchema["conditions"] = Object.fromEntries(
     questions.flatMap((question) => (question.if ? [[question.id, question.if]] : [])),
   );
@@ -95,7 +86,7 @@ function answerOf(questions: SurveyQuestion[], lead: SurveyQuestion | undefined,
 }
 
 /** What is shown, by name. `price` is the context that a ladder fills. */
-export interface SurveyContexts {
+interface SurveyContexts {
   shown: string[];
   price?: string;
 }
@@ -108,7 +99,7 @@ export function surveyDefinition(survey: Survey, { shown, price }: SurveyContext
   const reasons = ["why", ...REASONS.rate, ...REASONS.choice].filter(
     (name) => answer.fields[name] && !questions.some(({ id }) => id === name),
   );
-  const quotes = Object.fromEntries(reasons.map((name) => [name, QUOTES_KEPT]));
+  const quotes = byKey(reasons, () => QUOTES_KEPT);
   return {
     schemaVersion: 1,
     id: "survey",

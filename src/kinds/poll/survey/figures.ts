@@ -1,23 +1,17 @@
-import { clipped, type Interval, mean, sum, summary, tidied } from "../../../analysis/describe.ts";
-import { weightedMean } from "../../../analysis/weighted.ts";
-import type { AnswerValue, Scoring } from "../../../engine/fields/field-type.ts";
+import { byKey, clipped, type Interval, mapValues, mean, sum, summary, tidied } from "../../../analysis/describe.ts";
+import { type WeightedMean, weightedMean } from "../../../analysis/weighted.ts";
+import type { Scoring } from "../../../engine/fields/field-type.ts";
 import type { Method } from "../../../engine/shares.ts";
-import type { Poll } from "../definition.ts";
 import { given, type VariantAnswers } from "../tally/answers.ts";
-import { byGroup, type Grouping, type Groups } from "../tally/groups.ts";
+import { byGroup, type Frame, type Groups } from "../tally/groups.ts";
 import { type SurveyQuestion, shareOf } from "./question.ts";
 import { valuesOfPoints } from "./scale.ts";
 import { questionScoring } from "./scoring.ts";
-import { weigher } from "./weights.ts";
+import { type Observation, type Observer, observerOf, weigher } from "./weights.ts";
 
 const QUOTES_KEPT = 5;
 
-/** One card's answer, and how much of the card was asked. */
-export interface Observation {
-  unit: string;
-  value: AnswerValue;
-  weight: number;
-}
+type CardObservation = Observation & { unit: string };
 
 /** The count of one question. A figure is null where nobody was asked, and an interval also where it cannot be told. */
 export interface QuestionCount {
@@ -47,94 +41,75 @@ export interface QuestionFigures extends QuestionCount, Pick<SurveyQuestion, "ty
   groups: Groups<QuestionCount>;
 }
 
-const byOption = <T>(options: string[], values: T[]): Record<string, T> =>
-  Object.fromEntries(options.map((option, i) => [option, values[i] as T]));
-
 /** "Don't know" and its like are no points, so those who chose them are left out. */
-function meanPoint(question: SurveyQuestion, shares: (number | null)[]): number | null {
+function meanPoint(question: SurveyQuestion, shares: Record<string, number | null>): number | null {
   const values = valuesOfPoints(question);
-  const held = values.map((_, i) => shares[i] ?? 0);
+  const held = question.options.slice(0, values.length).map((point) => shares[point] ?? 0);
   const total = sum(held.map((share, i) => share * (values[i] as number)));
   return sum(held) ? tidied(total / sum(held)) : null;
 }
 
 function meanPlaces({ options }: SurveyQuestion, observations: Observation[]): QuestionCount["places"] {
-  const placesOf = (option: string): number[] =>
-    observations.map(({ value }) => (value as string[]).indexOf(option) + 1);
-  return byOption(
-    options,
-    options.map((option) => (observations.length ? tidied(mean(placesOf(option))) : null)),
-  );
+  return byKey(options, (option) => {
+    const places = observations.map(({ value }) => (value as string[]).indexOf(option) + 1);
+    return places.length ? tidied(mean(places)) : null;
+  });
 }
 
-function countOf(question: SurveyQuestion, method: Method, observations: Observation[]): QuestionCount {
-  const { type, options } = question;
+function estimate(observations: Observation[], { measure, score, min, max }: Scoring): WeightedMean {
+  const scores = observations.map(({ value }) => score(value));
   const weights = observations.map(({ weight }) => weight);
-  const base = tidied(sum(weights));
+  const { value, interval } = weightedMean(scores, weights, measure);
+  return { value, interval: measure === "mean" ? clipped(interval, min, max) : clipped(interval, 0, 1) };
+}
+
+function countOf(question: SurveyQuestion, method: Method, observations: CardObservation[]): QuestionCount {
+  const { type, options } = question;
+  const base = tidied(sum(observations.map(({ weight }) => weight)));
   const scoring = questionScoring(question, method);
   if (!scoring) {
     const said = observations.filter(({ value }) => /\S/.test(String(value))).slice(0, QUOTES_KEPT);
     return { base, quotes: said.map(({ unit, value }) => ({ unit, text: String(value) })) };
   }
-  const estimate = ({ measure, score, min, max }: Scoring) => {
-    const { value, interval } = weightedMean(
-      observations.map((own) => score(own.value)),
-      weights,
-      measure,
-    );
-    return { value, interval: measure === "mean" ? clipped(interval, min, max) : clipped(interval, 0, 1) };
-  };
-  const { value, interval } = scoring.options ? { value: null, interval: undefined } : estimate(scoring);
+  const { value, interval } = scoring.options ? { value: null, interval: undefined } : estimate(observations, scoring);
   if (type === "number") {
     const median = method === "votes" ? summary(observations.map((own) => Number(own.value))).median : undefined;
     return { base, mean: value, interval, median };
   }
   const measure = method === "shares" ? "share" : "rate";
-  const each = options.map((option) => estimate({ measure, score: (said) => shareOf(question, method, said, option) }));
-  const shares = each.map((own) => own.value);
-  const counted = {
-    base,
-    shares: byOption(options, shares),
-    intervals: byOption(
-      options,
-      each.map((own) => own.interval),
-    ),
-    interval,
-  };
+  const estimates = byKey(options, (option) =>
+    estimate(observations, { measure, score: (said) => shareOf(question, method, said, option) }),
+  );
+  const shares = mapValues(estimates, (own) => own.value);
+  const counted = { base, shares, intervals: mapValues(estimates, (own) => own.interval), interval };
   if (type === "scale") return { ...counted, top2: value, mean: meanPoint(question, shares) };
   if (type === "nps") return { ...counted, nps: value, mean: meanPoint(question, shares) };
   return type === "rank" && method === "votes" ? { ...counted, places: meanPlaces(question, observations) } : counted;
 }
 
-/** `observations` has an entry or a gap for each card. */
+/** For a survey's question or a follow-up. */
 export function countQuestion(
+  { definition: { method = "votes" }, cards, groupings }: Frame,
+  { counted }: VariantAnswers,
   question: SurveyQuestion,
-  method: Method,
-  groupings: Grouping[],
-  observations: (Observation | undefined)[],
+  observe: Observer,
 ): QuestionFigures {
   const { type, ask, options, top } = question;
-  const count = (some: (Observation | undefined)[]): QuestionCount => countOf(question, method, given(some));
+  const observations = cards.map(({ id: unit }, i) => {
+    const observed = observe(counted[i]);
+    return observed && { unit, value: observed.value, weight: observed.weight };
+  });
+  const count = (some: typeof observations): QuestionCount => countOf(question, method, given(some));
   const groups = byGroup(groupings, observations, count);
   return { type, ask, options, top, if: question.if, ...count(observations), groups };
 }
 
 /** By question id. Nothing for a panel that is no survey. */
-export function questionFigures(
-  { definition, cards }: Poll,
-  groupings: Grouping[],
-  { counted }: VariantAnswers,
-): Record<string, QuestionFigures> | undefined {
-  const { questions, method = "votes" } = definition;
-  const entries = questions?.map((question): [string, QuestionFigures] => {
-    const weightOf = weigher(question, questions, method);
-    const observations = cards.map(({ id: unit }, i): Observation | undefined => {
-      const answer = counted[i]?.answer;
-      const value = answer?.[question.id];
-      const weight = answer && value !== undefined ? weightOf(answer) : 0;
-      return weight > 0 ? { unit, value: value as AnswerValue, weight } : undefined;
-    });
-    return [question.id, countQuestion(question, method, groupings, observations)];
+export function questionFigures(frame: Frame, variant: VariantAnswers): Record<string, QuestionFigures> | undefined {
+  const { questions, method } = frame.definition;
+  const entries = questions?.map((question) => {
+    const observe = observerOf(question.id, weigher(question, questions, method));
+    return [question.id, countQuestion(frame, variant, question, observe)];
   });
   return entries && Object.fromEntries(entries);
 }

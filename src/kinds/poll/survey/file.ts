@@ -114,8 +114,12 @@ const outlineSchema = z.object({ primary: text, questions: z.array(questionOutli
 
 type Outline = z.infer<typeof questionOutline>;
 
-const unknown = (typed: string, noun: string, known: string[]): string =>
-  `names ${quoted(typed)}, which is ${noun}.${suggestion(typed, known) || (known.length ? ` Use ${either(known.map(quoted))}.` : "")}`;
+function unknown(typed: string, noun: string, known: string[]): string {
+  const advice = known.length ? ` Use ${either(known.map(quoted))}.` : "";
+  return `names ${quoted(typed)}, which is ${noun}.${suggestion(typed, known) || advice}`;
+}
+
+const idsOf = (questions: Outline[]): string[] => questions.flatMap(({ id }) => id ?? []);
 
 function* optionProblems({ options = [], min = -Infinity, max = Infinity, ...named }: Outline): Generator<Problem> {
   const lowered = options.map((option) => option.toLowerCase());
@@ -139,15 +143,7 @@ function* conditionProblems(question: Outline, earlier: Outline[]): Generator<Pr
     const path = ["if", id];
     const other = earlier.find((before) => before.id === id);
     const options = other ? countedOptions(other) : [];
-    if (!other)
-      yield {
-        path,
-        message: unknown(
-          id,
-          "no earlier question",
-          earlier.flatMap((before) => before.id ?? []),
-        ),
-      };
+    if (!other) yield { path, message: unknown(id, "no earlier question", idsOf(earlier)) };
     else if (CANNOT_BRANCH.includes(other.type ?? ""))
       yield { path, message: `is a ${other.type} question. Name one of type ${either(CAN_BRANCH)}.` };
     else
@@ -198,15 +194,7 @@ function* crossProblems(data: unknown, source: Source): Generator<Problem> {
     if (Object.hasOwn(Object(variants), name))
       yield { path: ["ladder", name], message: "is also under variants. Give the prices a name of their own." };
   const leading = questions.find(({ id }) => id === primary);
-  if (primary && !leading)
-    yield {
-      path: ["primary"],
-      message: unknown(
-        primary,
-        "no question",
-        questions.flatMap(({ id }) => id ?? []),
-      ),
-    };
+  if (primary && !leading) yield { path: ["primary"], message: unknown(primary, "no question", idsOf(questions)) };
   if (primary && leading && !canLead(leading))
     yield { path: ["primary"], message: "must be a question that everyone is asked, and not a text." };
 }

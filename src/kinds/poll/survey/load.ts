@@ -17,14 +17,17 @@ import { parseSurvey, type Survey } from "./file.ts";
 
 const MAX_GROUPINGS = 5;
 
-type Written = string | { file?: string; text?: string; label?: string };
+interface Written {
+  file?: string;
+  text?: string;
+  label?: string;
+}
 
 /** On its own, "-" would be standard input. */
 const inFolder = (folder: string, file: string): string => path.join(folder, file).replace(/^-$/, "./-");
 
-function contextOf(folder: string, name: string, written: Written): GivenContext {
-  const { file, text, label } =
-    typeof written === "string" ? { file: written, text: undefined, label: undefined } : written;
+function contextOf(folder: string, name: string, written: string | Written): GivenContext {
+  const { file, text, label }: Written = typeof written === "string" ? { file: written } : written;
   const value = file === undefined ? name : inFolder(folder, file);
   return { name, value, text, label: label ?? file };
 }
@@ -52,11 +55,8 @@ function* secretFiles(project: Project, { fixed, versions }: Showing, population
   for (const [key, contexts] of Object.entries({ show: fixed, variants: versions, population: people })) {
     for (const { name, value, text } of contexts) {
       const parts = text === undefined ? partsInProject(project, value) : undefined;
-      if (parts && looksLikeCredentials(parts.join("/")))
-        yield {
-          path: [key, name],
-          message: `names ${quoted(value)}, which looks like a file of credentials. Show another.`,
-        };
+      const message = `names ${quoted(value)}, which looks like a file of credentials. Show another.`;
+      if (parts && looksLikeCredentials(parts.join("/"))) yield { path: [key, name], message };
     }
   }
 }
@@ -92,21 +92,14 @@ export function loadSurvey(project: Project, typed: string, flags: PollInput): A
   const contexts = { shown, price: showing.ladder?.name };
   const method = flags.method ?? survey.method;
   const written = surveyDefinition(survey, contexts, method);
-  refuseProblems(
-    written.brief.context.flatMap((name) =>
-      (check(fieldName, name).problems ?? []).map(({ message }) => `A context's name ${message}`),
-    ),
-  );
+  const badNames = written.brief.context.flatMap((name) => check(fieldName, name).problems ?? []);
+  refuseProblems(badNames.map(({ message }) => `A context's name ${message}`));
+  const n = flags.n ?? survey.n ?? PRESET_SIZE[method];
   return {
     source,
     written,
     stock: defaultProfiles(),
-    input: {
-      ...flags,
-      ...people,
-      audience: flags.audience ?? survey.audience,
-      n: flags.n ?? survey.n ?? PRESET_SIZE[method],
-    },
+    input: { ...flags, ...people, audience: flags.audience ?? survey.audience, n },
     showing: () => showing,
     template: () => ({ name: source.name, text: surveyTemplate(survey, contexts) }),
     definition({ segments = [], audience }) {

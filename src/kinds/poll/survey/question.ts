@@ -25,7 +25,7 @@ export interface SurveyQuestion {
   if?: Condition;
 }
 
-export const NPS_OPTIONS = Array.from({ length: 11 }, (_, score) => String(score));
+const NPS_OPTIONS = Array.from({ length: 11 }, (_, score) => String(score));
 
 /** By option of an NPS question: a promoter counts 100, and a detractor -100. */
 export const netValue = (option: string): number => 100 * (Number(Number(option) >= 9) - Number(Number(option) <= 6));
@@ -41,15 +41,8 @@ export function shareOf({ type }: SurveyQuestion, method: Method, value: AnswerV
 }
 
 /** The options that a question counts, with its `last` ones at the end. */
-export function countedOptions({
-  type,
-  options = [],
-  last = [],
-}: {
-  type?: string;
-  options?: string[];
-  last?: string[];
-}): string[] {
+export function countedOptions(question: { type?: string; options?: string[]; last?: string[] }): string[] {
+  const { type, options = [], last = [] } = question;
   if (type === "yesno") return YES_NO;
   if (type === "nps") return NPS_OPTIONS;
   return [...options.filter((option) => !last.includes(option)), ...options.filter((option) => last.includes(option))];

@@ -1,3 +1,4 @@
+import type { Scores } from "../../../analysis/pairs.ts";
 import type { Answer, AnswerValue } from "../../../engine/fields/field-type.ts";
 import { isOwed, type JobState, type State } from "../../../engine/state.ts";
 import type { Poll } from "../definition.ts";
@@ -57,6 +58,10 @@ export function mixedCards(variants: VariantAnswers[]): Set<number> {
   };
   return new Set(variants.length > 1 ? [...(variants[0] as VariantAnswers).counted.keys()].filter(isMixed) : []);
 }
+
+/** Of some cards' places, those that have a score in every column. */
+export const completeCards = (places: Iterable<number>, columns: Scores[]): number[] =>
+  [...places].filter((place) => columns.every((scores) => scores[place] !== undefined));
 
 export const without = (cards: Set<number>, variants: VariantAnswers[]): VariantAnswers[] =>
   variants.map((each) => ({ ...each, counted: each.counted.map((job, i) => (cards.has(i) ? undefined : job)) }));

@@ -1,4 +1,4 @@
-import { frequencies, sum } from "../../../analysis/describe.ts";
+import { frequencies, mapValues, sum } from "../../../analysis/describe.ts";
 import { binomialTail } from "../../../analysis/distributions.ts";
 import type { Answer, AnswerValue, Scoring } from "../../../engine/fields/field-type.ts";
 import { optionOrder } from "../../../engine/jobs.ts";
@@ -7,7 +7,7 @@ import type { Poll } from "../definition.ts";
 import { namesUsed } from "../template.ts";
 import { given, shownAnswers, type VariantAnswers, valuesOf } from "./answers.ts";
 import { proseFields, scoredFields, scoringOf } from "./fields.ts";
-import type { Frame } from "./figures.ts";
+import type { Frame } from "./groups.ts";
 
 const MIN_UNITS = 5;
 const NEARLY_ALL = 0.95;
@@ -36,12 +36,11 @@ function* cardIgnored({ template, definition, cards }: Poll): Generator<Bias> {
 }
 
 /** The shares of several options become a text, so that equal ones count as one answer. */
-const comparable = (value: AnswerValue): AnswerValue =>
-  typeof value === "object"
-    ? Object.values(value)
-        .map((part) => (typeof part === "number" ? figure(part) : part))
-        .join(" / ")
-    : value;
+function comparable(value: AnswerValue): AnswerValue {
+  if (typeof value !== "object") return value;
+  const parts = Object.values(value).map((part) => (typeof part === "number" ? figure(part) : part));
+  return parts.join(" / ");
+}
 
 function* unanimous({ definition }: Poll, variants: VariantAnswers[], units: number): Generator<Bias> {
   for (const { name: field } of scoredFields(definition)) {
@@ -95,15 +94,14 @@ function favourite({ options = [], score }: Scoring, value: AnswerValue | undefi
 
 function positionsOf(study: Poll, answers: (Answer | undefined)[]): Positions {
   const { manifest } = study;
-  const positions = Object.entries(manifest.optionOrder).map(([field, options]) => {
+  return mapValues(manifest.optionOrder, (options, field) => {
     const orders = options.map((_, i) => optionOrder(manifest, field, i) ?? []);
     const scoring = scoringOf(study.definition, field);
     const favourites = answers.map((answer) => scoring && favourite(scoring, answer?.[field]));
     const places = favourites.map((option, i) => orders[i % orders.length]?.indexOf(option as string));
     const chosen = frequencies(places);
-    return [field, options.map((_, place) => chosen.get(place) ?? 0)];
+    return options.map((_, place) => chosen.get(place) ?? 0);
   });
-  return Object.fromEntries(positions);
 }
 
 /** Every option stands in every place equally often, so a choice that ignores order lands on each place alike. */

@@ -18,7 +18,7 @@ export interface RealAnswers {
   blank: number;
 }
 
-export interface Estimate {
+interface Estimate {
   value: number;
   interval: Interval | null;
 }

@@ -1,6 +1,6 @@
 import { mean, tidied } from "../../../analysis/describe.ts";
 import { completePairs, type Pair, type Scores, testFields, type VariantScores } from "../../../analysis/pairs.ts";
-import { type Ranking, rankOptions, rankSides } from "../../../analysis/ranking.ts";
+import { decidingPair, type Ranking, rankOptions, rankSides } from "../../../analysis/ranking.ts";
 import { given, mixedCards, type VariantAnswers } from "./answers.ts";
 import {
   hasPrimary,
@@ -11,8 +11,7 @@ import {
   testedFields,
   testedOptions,
 } from "./fields.ts";
-import type { Frame } from "./figures.ts";
-import { byGroup, type Groups } from "./groups.ts";
+import { byGroup, type Frame, type Groups } from "./groups.ts";
 
 const SWITCHES_KEPT = 5;
 
@@ -67,7 +66,7 @@ function switches({ definition, cards }: Frame, field: string, a: Side, b: Side)
   );
 }
 
-function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<Segment> {
+function pairByGroup({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<Segment> {
   return byGroup(groupings, [...cards.keys()], (places) => {
     const within = (scores: Scores): Scores => places.map((i) => scores[i]);
     const [xs, ys] = completePairs(within(a), within(b));
@@ -78,15 +77,11 @@ function segmentsOf({ cards, groupings }: Frame, a: Scores, b: Scores): Groups<S
 }
 
 /** For a number, the margin is that fraction of its declared range, or else of its typical size. */
-export function marginFor(
-  { definition, margin }: Frame,
-  { field, measure }: TestedField,
-  sides: { scores: Scores }[],
-): number {
+export function marginFor({ definition, margin }: Frame, { field, measure }: TestedField, columns: Scores[]): number {
   if (measure !== "mean" || margin === 0) return margin;
   const { min, max } = scoringOf(definition, field) ?? {};
   if (min !== undefined && max !== undefined) return margin * (max - min);
-  return margin * (mean(sides.flatMap(({ scores }) => given(scores).map(Math.abs))) || 0);
+  return margin * (mean(given(columns.flat()).map(Math.abs)) || 0);
 }
 
 /** Compares variants that were put to the same cards, on every counted field. Their names must differ. */
@@ -101,7 +96,8 @@ export function comparisonOf(
     const sides = testedOptions(definition, tested.field).flatMap((option) =>
       variants.map((variant) => ({ ...variant, option, scores: scoresOf(definition, variant, tested.field, option) })),
     );
-    return { ...tested, sides, margin: marginFor(frame, tested, sides) };
+    const columns = sides.map(({ scores }) => scores);
+    return { ...tested, sides, margin: marginFor(frame, tested, columns) };
   });
   if (!lead) return undefined;
   const answered = rest.filter(({ sides }) => sides.some(({ scores }) => given(scores).length > 0));
@@ -109,7 +105,7 @@ export function comparisonOf(
   const primary = hasPrimary(definition);
   const pairs = primary ? testFields([lead]).flat() : amongAll;
   const ranking = pairs[0]?.option === undefined ? rankSides(lead.sides, pairs) : rankOptions(pairs);
-  const deciding = pairs[ranking.deciding] as Pair;
+  const deciding = decidingPair(ranking);
   const sides = lead.sides.filter(({ option }) => option === deciding.option);
   const side = (name: string) => sides.find((found) => found.name === name) as Side;
   const [a, b] = [side(deciding.a), side(deciding.b)];
@@ -123,7 +119,7 @@ export function comparisonOf(
     others: answered.map(({ field, measure }, i) => ({ field, measure, pairs: otherPairs[i] as Pair[] })),
     dropped: cards.filter((_, i) => isDropped(i)).map(({ id }) => id),
     switched: definition.method === "shares" ? [] : switches(frame, lead.field, a, b),
-    segments: segmentsOf(frame, a.scores, b.scores),
+    segments: pairByGroup(frame, a.scores, b.scores),
     mixedModels: mixedCards(variants).size,
   };
 }

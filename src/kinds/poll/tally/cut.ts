@@ -2,14 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { optionCalled, optionOf, YES_NO } from "../../../engine/conditions.ts";
 import { type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
 import { bandsWithin } from "../../../spec/bands.ts";
-import { cardText } from "../../../spec/card.ts";
+import { type CardValue, cardText } from "../../../spec/card.ts";
 import { bandOf, type Cut, isNumber, numberTest, parseFilter, parseGrouping } from "../../../spec/cut.ts";
 import { invalidInput } from "../../../spec/source.ts";
 import { either, quoted, some, suggestion } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import { given, shownAnswers, type VariantAnswers, valuesOf } from "./answers.ts";
-import type { Frame } from "./figures.ts";
-import { type Grouping, groupingFrom } from "./groups.ts";
+import { type Frame, type Grouping, groupingFrom } from "./groups.ts";
 
 /** A number with more values than this is grouped in bands. */
 export const MOST_VALUES = 12;
@@ -41,17 +40,16 @@ function answerColumn(field: string, declared: Field, variants: VariantAnswers[]
   const held = byVariant.map(([first = [], ...others]) => {
     return others.every((other) => other.join("\n") === first.join("\n")) ? first : [VARIES];
   });
-  return {
-    field,
-    isAnswer: true,
-    held,
-    byVariant,
-    options: declared.type === "boolean" ? YES_NO : (optionsOf(declared) ?? []),
-  };
+  const options = declared.type === "boolean" ? YES_NO : (optionsOf(declared) ?? []);
+  return { field, isAnswer: true, held, byVariant, options };
 }
 
 export const traitsIn = (cards: Poll["cards"]): string[] =>
   [...new Set(cards.slice(0, 1000).flatMap(Object.keys))].filter((name) => name !== "id");
+
+/** A trait as a filter names it. */
+export const traitText = (value: CardValue | undefined): string =>
+  typeof value === "boolean" ? optionOf(value) : cardText(value);
 
 /** A trait goes before an answer of the same name, which is then `answer.NAME`. */
 function columnOf({ cards, definition }: Poll, variants: VariantAnswers[], typed: string): Column {
@@ -61,12 +59,7 @@ function columnOf({ cards, definition }: Poll, variants: VariantAnswers[], typed
   );
   const same = (name: string, other: string): boolean => name.toLowerCase() === other.toLowerCase();
   const trait = traits.find((name) => name === typed) ?? traits.find((name) => same(name, typed));
-  if (trait) {
-    const held = cards.map((card) => [
-      typeof card[trait] === "boolean" ? optionOf(card[trait]) : cardText(card[trait]),
-    ]);
-    return { field: trait, isAnswer: false, held, options: [] };
-  }
+  if (trait) return { field: trait, isAnswer: false, held: cards.map((card) => [traitText(card[trait])]), options: [] };
   const [name, declared] = answers.find(([own]) => same(own, typed.replace(/^answer\./, ""))) ?? [];
   const isShares = definition.method === "shares";
   if (name && declared && !isShares) return answerColumn(name, declared, variants);
@@ -90,11 +83,13 @@ export function variesByPrice(study: Poll, all: VariantAnswers[], field: string)
   return !isDeepStrictEqual(columnOf(study, shown, field).held, columnOf(study, all, field).held);
 }
 
-const valuesIn = ({ held }: Column): string[] =>
+const valuesIn = ({ held }: Pick<Column, "held">): string[] =>
   [...new Set(held.flat())].filter((value) => value !== "" && value !== VARIES);
 
+type Values = Pick<Column, "field" | "held" | "options">;
+
 /** The values that a filter names: one that holds a comma as it is, or else several with commas between them. */
-function valuesNamed(column: Column, typed: string): string[] {
+function valuesNamed(column: Values, typed: string): string[] {
   const known = [...new Set([...column.options, ...column.held.flat()])];
   const whole = optionCalled(typed, known);
   if (whole !== undefined) return [whole];
@@ -108,12 +103,9 @@ function valuesNamed(column: Column, typed: string): string[] {
   });
 }
 
-/** Whether each card passes, on every variant that it answered. One with no value, as when it was not asked, does not. */
-export function passing(study: Poll, variants: VariantAnswers[], typed: string): boolean[] {
+/** The test that a filter puts to the values that someone holds in a column. */
+export function filterTest(column: Values, typed: string): (values: string[]) => boolean {
   const filter = parseFilter(typed);
-  const { byVariant, ...grouped } = columnOf(study, variants, filter.field);
-  const said = byVariant ?? grouped.held.map((values) => [values]);
-  const column = { ...grouped, held: said.map((own) => own.flat()) };
   const isEquality = ["=", "!="].includes(filter.sign);
   const known = valuesIn(column);
   const isNamed = isEquality && !isNumber(filter.value) && known.includes(filter.value);
@@ -126,7 +118,14 @@ export function passing(study: Poll, variants: VariantAnswers[], typed: string):
   const wanted = bands ?? (inRange ? [] : valuesNamed(column, filter.value));
   const fits = (value: string): boolean =>
     inRange ? isNumber(value) && inRange(Number(value)) : wanted.includes(value);
-  const passes = (values: string[]): boolean => values.some(fits) !== (filter.sign === "!=");
+  return (values) => values.some(fits) !== (filter.sign === "!=");
+}
+
+/** Whether each card passes, on every variant that it answered. One with no value, as when it was not asked, does not. */
+export function passing(study: Poll, variants: VariantAnswers[], typed: string): boolean[] {
+  const { field, held, byVariant, options } = columnOf(study, variants, parseFilter(typed).field);
+  const said = byVariant ?? held.map((values) => [values]);
+  const passes = filterTest({ field, options, held: said.flat() }, typed);
   return said.map((own) => own.length > 0 && own.every(passes));
 }
 
@@ -137,11 +136,8 @@ export const picksByPrice = (study: Poll, all: VariantAnswers[], typed: string):
 /** Starts that give bands of about equal size. */
 function evenStarts(held: string[][]): number[] {
   const numbers = Float64Array.from(held.flat().filter(isNumber), Number).sort();
-  const starts = Array.from(
-    { length: BANDS - 1 },
-    (_, i) => numbers[Math.floor(((i + 1) * numbers.length) / BANDS)] as number,
-  );
-  return [...new Set(starts)];
+  const startOf = (band: number): number => numbers[Math.floor((band * numbers.length) / BANDS)] as number;
+  return [...new Set(Array.from({ length: BANDS - 1 }, (_, i) => startOf(i + 1)))];
 }
 
 function groupingBy(study: Poll, variants: VariantAnswers[], typed: string): Grouping {
@@ -163,10 +159,8 @@ export function applyCut(frame: Frame, variants: VariantAnswers[], { by, where }
   const filters = where.map((typed) => passing(frame, shownAnswers(frame, variants), typed));
   const keep = <T>(list: T[]): T[] => list.filter((_, place) => filters.every((passes) => passes[place]));
   const cards = keep(frame.cards);
-  if (cards.length === 0)
-    throw invalidInput(
-      `No card has ${either(where, "and")}${variants.length > 1 ? " on every variant" : ""}. Loosen --where.`,
-    );
+  const always = variants.length > 1 ? " on every variant" : "";
+  if (cards.length === 0) throw invalidInput(`No card has ${either(where, "and")}${always}. Loosen --where.`);
   const kept = variants.map(({ name, counted, owed, repeats }) => ({
     name,
     counted: keep(counted),

@@ -1,13 +1,16 @@
 import { sum } from "../../../analysis/describe.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
 import type { Bounds } from "../../../analysis/score.ts";
+import { YES_NO } from "../../../engine/conditions.ts";
 import { type Rate, rateOf } from "../../../engine/fields/boolean.ts";
 import type { Counting, Scoring } from "../../../engine/fields/field-type.ts";
 import { COUNTINGS, type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
 import { meanShare } from "../../../engine/fields/share.ts";
 import type { Definition } from "../definition.ts";
+import type { SurveyQuestion } from "../survey/question.ts";
 import { questionScoring } from "../survey/scoring.ts";
 import { given, type VariantAnswers, valuesOf } from "./answers.ts";
+import { askOf } from "./words.ts";
 
 /** A field that the tally counts, and how. */
 interface CountedField {
@@ -47,10 +50,8 @@ export function scoringOf(definition: Definition, name: string): Scoring | undef
 
 /** The counted fields and the questions that can be tested, each with its scoring. */
 export function scoredFields(definition: Definition): (Scoring & { name: string })[] {
-  const names = [
-    ...countedFields(definition).map(({ name }) => name),
-    ...(definition.questions ?? []).map(({ id }) => id),
-  ];
+  const counted = countedFields(definition).map(({ name }) => name);
+  const names = [...counted, ...(definition.questions ?? []).map(({ id }) => id)];
   return names.flatMap((name) => {
     const scoring = scoringOf(definition, name);
     return scoring ? [{ name, ...scoring }] : [];
@@ -96,6 +97,19 @@ export function testsPerPair(definition: Definition): number {
 export function scoresOf(definition: Definition, variant: VariantAnswers, name: string, option?: string): Scores {
   const { score } = scoringOf(definition, name) as Scoring;
   return valuesOf(variant, name).map((value) => (value === undefined ? undefined : score(value, option)));
+}
+
+/** A survey's questions, or else a definition's yes/no fields, choices and numbers as a survey would have asked them. */
+export function questionsIn(definition: Definition): SurveyQuestion[] {
+  if (definition.questions) return definition.questions;
+  return Object.keys(definition.answer.fields).flatMap((id): SurveyQuestion[] => {
+    const scoring = scoringOf(definition, id);
+    if (!scoring) return [];
+    const { measure, options } = scoring;
+    const question = { id, ask: askOf(definition, id), last: [] };
+    if (measure === "mean") return [{ ...question, type: "number", options: [] }];
+    return [options ? { ...question, type: "choice", options } : { ...question, type: "yesno", options: YES_NO }];
+  });
 }
 
 /** Sums up answers to a yes/no field, be they votes or shares. */

@@ -5,20 +5,10 @@ import type { Counting } from "../../../engine/fields/field-type.ts";
 import { COUNTINGS, SHARE_COUNTINGS } from "../../../engine/fields/index.ts";
 import type { Method } from "../../../engine/shares.ts";
 import type { Card } from "../../../spec/card.ts";
-import type { Poll } from "../definition.ts";
 import { type QuestionFigures, questionFigures } from "../survey/figures.ts";
-import type { PollTraits } from "../traits.ts";
 import { given, type VariantAnswers, valuesOf } from "./answers.ts";
 import { countedFields } from "./fields.ts";
-import { byGroup, type Grouping, type Groups } from "./groups.ts";
-
-/** A study, with its cards sorted into the groups that the tally reports. */
-export interface Frame extends Poll {
-  traits: PollTraits;
-  groupings: Grouping[];
-  /** The gap in a rate or share that a winner must clear. */
-  margin: number;
-}
+import { byGroup, type Frame, type Groups } from "./groups.ts";
 
 export interface Quote {
   unit: string;
@@ -60,7 +50,7 @@ export function figuresOf(frame: Frame, variant: VariantAnswers): Figures {
     );
     figures.quotes = { ...figures.quotes, [name]: { keep, ...split(quotes, (all) => given(all).slice(0, keep)) } };
   }
-  return { ...(figures as unknown as Figures), questions: questionFigures(frame, groupings, variant) };
+  return { ...(figures as unknown as Figures), questions: questionFigures(frame, variant) };
 }
 
 /** The counted fields that the figures hold, each with its summaries. */

@@ -1,5 +1,7 @@
 import { groupBy } from "../../../analysis/describe.ts";
-import { type Card, cardText } from "../../../spec/card.ts";
+import { cardText } from "../../../spec/card.ts";
+import type { Poll } from "../definition.ts";
+import type { PollTraits } from "../traits.ts";
 
 /** A field with more values than this keeps its largest groups. */
 export const MAX_GROUPS = 1000;
@@ -28,11 +30,21 @@ export function groupingFrom(field: string, held: string[][]): Grouping {
   return { field, values: all.length, groups };
 }
 
-export const groupingOf = (cards: readonly Card[], field: string): Grouping =>
-  groupingFrom(
-    field,
-    cards.map((card) => [cardText(card[field])]),
-  );
+/** A study, with its cards sorted into the groups that the tally reports. */
+export interface Frame extends Poll {
+  traits: PollTraits;
+  groupings: Grouping[];
+  /** The gap in a rate or share that a winner must clear. */
+  margin: number;
+}
+
+export function frameOf(study: Poll, traits: PollTraits, margin: number): Frame {
+  const groupings = study.definition.tally.groupBy.map((field) => {
+    const held = study.cards.map((card) => [cardText(card[field])]);
+    return groupingFrom(field, held);
+  });
+  return { ...study, traits, groupings, margin };
+}
 
 /** Sums up each group's share of a list that is in the order of the deal. */
 export function byGroup<V, T>(groupings: Grouping[], values: readonly V[], sumUp: (values: V[]) => T): Groups<T> {

@@ -1,10 +1,10 @@
 import { type Interval, tidied } from "../../../analysis/describe.ts";
-import type { Measure, Pair, Scores } from "../../../analysis/pairs.ts";
+import type { Measure, Pair, Scores, VariantScores } from "../../../analysis/pairs.ts";
 import { type Ranking, rank } from "../../../analysis/ranking.ts";
 import type { Rate } from "../../../engine/fields/boolean.ts";
-import type { VariantAnswers } from "./answers.ts";
+import { completeCards, type VariantAnswers } from "./answers.ts";
 import { measureOf, rateField, rateFrom, scoresOf } from "./fields.ts";
-import type { Frame } from "./figures.ts";
+import type { Frame } from "./groups.ts";
 
 export interface Rung {
   /** The value as it was typed. */
@@ -43,12 +43,10 @@ function rise(said: Scores, margin: number): number[] {
   return [];
 }
 
-/** The places of the cards that gave a score in every column. */
-export const completeCards = ({ cards }: Frame, columns: Scores[]): number[] =>
-  [...cards.keys()].filter((i) => columns.every((scores) => scores[i] !== undefined));
-
-/** The same tests, with no verdict. */
-export function undecided(tested: Ranking): Ranking {
+/** Tests each card's spending. Where no price may be named, the tests stand and give no verdict. */
+export function rankRevenue(sides: VariantScores[], measure: Measure, margin: number, canPrice: boolean): Ranking {
+  const tested = rank(sides, measure, margin);
+  if (canPrice) return tested;
   const pairs = tested.pairs.map((pair): Pair => ({ ...pair, verdict: "too-close", unitsToSettle: null }));
   return { ...tested, pairs, winner: null };
 }
@@ -60,7 +58,7 @@ export function ladderOf(frame: Frame, variants: VariantAnswers[], canPrice: boo
   const field = rateField(definition);
   if (!ladder || !field || variants.length < 2) return undefined;
   const columns = variants.map((variant) => scoresOf(definition, variant, field));
-  const complete = completeCards(frame, columns);
+  const complete = completeCards(cards.keys(), columns);
   const sides = variants.map(({ name }, k) => {
     return { name, price: ladder.values[k] as number, scores: complete.map((i) => columns[k]?.[i]) };
   });
@@ -71,14 +69,10 @@ export function ladderOf(frame: Frame, variants: VariantAnswers[], canPrice: boo
     return { name, value, demand, revenue: demand.rate === null ? null : tidied(demand.rate * value), revenueInterval };
   });
   const inconsistent = cards.flatMap(({ id }, i) => {
-    const places = rise(
-      columns.map((scores) => scores[i]),
-      margin,
-    );
-    const [refused, accepted] = places.map((k) => variants[k]?.name);
+    const said = columns.map((scores) => scores[i]);
+    const [refused, accepted] = rise(said, margin).map((k) => variants[k]?.name);
     return refused && accepted ? [{ unit: id, refused, accepted }] : [];
   });
-  const tested = rank(sides, measure, margin);
-  const revenue = canPrice ? tested : undecided(tested);
+  const revenue = rankRevenue(sides, measure, margin, canPrice);
   return { context: ladder.context, field, measure, n: complete.length, rungs, revenue, canPrice, inconsistent };
 }

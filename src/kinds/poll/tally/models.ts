@@ -9,7 +9,8 @@ import { level } from "../../../render/figures.ts";
 import { given, type VariantAnswers } from "./answers.ts";
 import type { Bias } from "./bias.ts";
 import { scoredFields, scoresOf } from "./fields.ts";
-import { type Figures, type Frame, figuresOf } from "./figures.ts";
+import { type Figures, figuresOf } from "./figures.ts";
+import type { Frame } from "./groups.ts";
 
 /** One model's part of one variant. */
 export interface ModelFigures extends Omit<Figures, "quotes"> {
@@ -41,10 +42,9 @@ function disagreements({ definition, margin }: Frame, byModel: ByModel, variants
   return topics.flatMap(({ name, option, measure }) => {
     const groups = byModel.map(([model, own]) => ({ model, scores: given(scoresOf(definition, own, name, option)) }));
     const apart = groupsApart(groups, measure, alpha, measure === "share" ? margin : 0);
-    const levels = apart?.map((own) => levelText(own, measure)).join(", but ");
-    return levels
-      ? [`${option === undefined ? name : `${name} = ${option}`}: ${measure === "mean" ? "a mean of " : ""}${levels}`]
-      : [];
+    if (!apart) return [];
+    const levels = apart.map((own) => levelText(own, measure)).join(", but ");
+    return `${option === undefined ? name : `${name} = ${option}`}: ${measure === "mean" ? "a mean of " : ""}${levels}`;
   });
 }
 

@@ -2,7 +2,7 @@ import { mean, sum } from "../../../analysis/describe.ts";
 import type { AnswerValue, Scoring } from "../../../engine/fields/field-type.ts";
 import { given, type VariantAnswers } from "./answers.ts";
 import { scoredFields } from "./fields.ts";
-import type { Frame } from "./figures.ts";
+import type { Frame } from "./groups.ts";
 
 /** How often one field changes when the same card is asked the same thing again. */
 export interface Noise {

@@ -1,11 +1,11 @@
 import { groupBy } from "../../../analysis/describe.ts";
-import type { Pair } from "../../../analysis/pairs.ts";
-import { rank } from "../../../analysis/ranking.ts";
-import { mixedCards, type VariantAnswers, without } from "./answers.ts";
+import { higherFirst, type Pair } from "../../../analysis/pairs.ts";
+import { decidingPair } from "../../../analysis/ranking.ts";
+import { completeCards, mixedCards, type VariantAnswers, without } from "./answers.ts";
 import { variesByPrice } from "./cut.ts";
 import { measureOf, rateField, scoresOf } from "./fields.ts";
-import type { Frame } from "./figures.ts";
-import { completeCards, type Ladder, ladderOf, undecided } from "./ladder.ts";
+import type { Frame } from "./groups.ts";
+import { type Ladder, ladderOf, rankRevenue } from "./ladder.ts";
 import { type Segments, segmentsOf } from "./segments.ts";
 
 export interface VersionLadder extends Ladder {
@@ -73,12 +73,11 @@ function bestOf(
   const sides = paid.map(({ offer, answers }) => {
     return { name: offer.name, price: offer.value, scores: scoresOf(definition, answers, field) };
   });
-  const tested = rank(sides, measureOf(definition, field), margin);
-  const { pairs, deciding, winner } = canPrice ? tested : undecided(tested);
-  const pair = pairs[deciding] as Pair;
+  const ranking = rankRevenue(sides, measureOf(definition, field), margin, canPrice);
+  const pair = decidingPair(ranking);
   const named = (name: string): Offer => paid.find(({ offer }) => offer.name === name)?.offer as Offer;
-  const [leader, rival] = (pair.difference ?? 0) > 0 ? [pair.b, pair.a] : [pair.a, pair.b];
-  return { winner, leader: named(leader), rival: named(rival), pair, tests: pairs.length };
+  const [leader, rival] = higherFirst(pair, named(pair.a), named(pair.b));
+  return { winner: ranking.winner, leader, rival, pair, tests: ranking.pairs.length };
 }
 
 /**
@@ -95,7 +94,7 @@ export function pricesOf(
   if (!field) return undefined;
   const mixed = mixedCards(all);
   const columns = without(mixed, all).map((variant) => scoresOf(definition, variant, field));
-  const complete = new Set(completeCards(frame, columns));
+  const complete = new Set(completeCards(cards.keys(), columns));
   const leftOut = new Set([...cards.keys()].filter((i) => !complete.has(i)));
   const offers = offersOf(frame, without(leftOut, all));
   const isDropped = (i: number): boolean => all.some(({ owed }, k) => columns[k]?.[i] === undefined && !owed[i]);

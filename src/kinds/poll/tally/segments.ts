@@ -1,14 +1,13 @@
 import { groupsApart, MIN_ANSWERS } from "../../../analysis/apart.ts";
 import { mean, sum, tidied } from "../../../analysis/describe.ts";
 import { ALPHA } from "../../../analysis/distributions.ts";
-import type { Scores } from "../../../analysis/pairs.ts";
-import { type Pair, testFields } from "../../../analysis/pairs.ts";
+import { type Pair, type Scores, testFields } from "../../../analysis/pairs.ts";
 import { pairsAmong } from "../../../analysis/power.ts";
 import { rankSides } from "../../../analysis/ranking.ts";
-import { given, type VariantAnswers } from "./answers.ts";
+import { completeCards, given, type VariantAnswers } from "./answers.ts";
 import { marginFor } from "./comparison.ts";
-import { leadingField, measureOf, scoresOf, type TestedField, testedOptions } from "./fields.ts";
-import type { Frame } from "./figures.ts";
+import { leadingField, scoresOf, type TestedField, testedOptions } from "./fields.ts";
+import type { Frame } from "./groups.ts";
 import type { Ladder } from "./ladder.ts";
 
 /** Each field's largest groups are looked at. */
@@ -77,6 +76,10 @@ function meanScores({ definition, cards }: Frame, variants: VariantAnswers[], fi
   });
 }
 
+function levelOf({ value, scores }: { value: string; scores: number[] }): Level {
+  return { value, n: scores.length, level: tidied(mean(scores)) };
+}
+
 function gapsOf(frame: Frame, variants: VariantAnswers[], lead: TestedField): SegmentGap[] {
   const fields = groupsFor(frame, lead.field);
   const options = testedOptions(frame.definition, lead.field);
@@ -85,38 +88,26 @@ function gapsOf(frame: Frame, variants: VariantAnswers[], lead: TestedField): Se
   const alpha = ALPHA / (options.length * Math.max(1, sum(fields.map((groups) => pairsAmong(groups.length)))));
   return options.flatMap((option) => {
     const scores = meanScores(frame, variants, lead.field, option);
-    const margin = marginFor(frame, lead, [{ scores }]);
+    const margin = marginFor(frame, lead, [scores]);
     return fields.flatMap((groups) => {
       const scored = groups.map((group) => ({ ...group, scores: given(group.places.map((place) => scores[place])) }));
       const apart = groupsApart(scored, measure, alpha, margin);
-      const [high, low] = (apart ?? []).map((own) => ({
-        value: own.value,
-        n: own.scores.length,
-        level: tidied(mean(own.scores)),
-      }));
-      return apart && high && low ? [{ by: apart[0].by, option, high, low }] : [];
+      return apart ? [{ by: apart[0].by, option, high: levelOf(apart[0]), low: levelOf(apart[1]) }] : [];
     });
   });
 }
 
 function preferencesOf(frame: Frame, variants: VariantAnswers[], lead: TestedField, ladder?: Ladder): Preference[] {
-  const columns = variants.map((variant, k) => {
-    return {
-      name: variant.name,
-      price: ladder?.rungs[k]?.value,
-      scores: scoresOf(frame.definition, variant, lead.field),
-    };
-  });
+  const columns = variants.map((variant) => scoresOf(frame.definition, variant, lead.field));
   const margin = marginFor(frame, lead, columns);
   const groups = groupsFor(frame, lead.field)
     .flat()
-    .map(({ places, ...group }) => {
-      const complete = places.filter((place) => columns.every(({ scores }) => scores[place] !== undefined));
-      const sides = columns.map((column) => ({
-        ...column,
-        scores: complete.map((place) => column.scores[place] as number),
-      }));
-      return { ...group, n: complete.length, sides, measure: lead.measure, margin };
+    .map(({ by, value, places }) => {
+      const complete = completeCards(places, columns);
+      const sides = variants.map(({ name }, k) => {
+        return { name, price: ladder?.rungs[k]?.value, scores: complete.map((place) => columns[k]?.[place] as number) };
+      });
+      return { by, value, n: complete.length, sides, measure: lead.measure, margin };
     });
   const tested = ladder?.canPrice === false ? [] : groups.filter(({ n }) => n >= MIN_ANSWERS);
   const pairs = testFields(tested);
@@ -137,9 +128,7 @@ function splitOf(preferences: Preference[]): Preference[] | undefined {
 /** Nothing where there are no groups, or no field to test. A choice has no winner, so with variants it has no preferences. */
 export function segmentsOf(frame: Frame, variants: VariantAnswers[], ladder?: Ladder): Segments | undefined {
   const { definition, groupings, traits } = frame;
-  const lead = ladder
-    ? { field: ladder.field, measure: measureOf(definition, ladder.field) }
-    : leadingField(definition);
+  const lead = ladder ? { field: ladder.field, measure: ladder.measure } : leadingField(definition);
   if (!lead || groupings.length === 0 || !traits.isSample) return undefined;
   const gaps = gapsOf(frame, variants, lead);
   if (variants.length === 1) return { ...lead, gaps, preferences: [] };

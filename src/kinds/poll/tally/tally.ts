@@ -9,8 +9,7 @@ import type { Cut } from "../../../spec/cut.ts";
 import type { Definition, Poll } from "../definition.ts";
 import { pollJobs } from "../jobs.ts";
 import { type ComparedPrice, comparedPrice } from "../offers.ts";
-import type { OpenResults } from "../open/themes.ts";
-import { openCounter } from "../open/themes.ts";
+import { type OpenResults, openCounter } from "../open/themes.ts";
 import type { PollTraits } from "../traits.ts";
 import { answersByVariant, mixedCards, shownAnswers, type VariantAnswers, without } from "./answers.ts";
 import { type AuditedModel, auditsOf, marginOf } from "./audits.ts";
@@ -18,16 +17,15 @@ import { type Bias, biasOf, type Positions } from "./bias.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "./calibration.ts";
 import { type Comparison, comparisonOf } from "./comparison.ts";
 import { applyCut, picksByPrice } from "./cut.ts";
-import { type Figures, type Frame, figuresOf } from "./figures.ts";
-import { groupingOf } from "./groups.ts";
+import { type Figures, figuresOf } from "./figures.ts";
+import { type Frame, frameOf } from "./groups.ts";
 import { type Ladder, ladderOf } from "./ladder.ts";
 import { type ModelFigures, modelsOf } from "./models.ts";
 import { type Noise, noiseOf } from "./noise.ts";
 import { type BestOffer, pricesOf, type VersionLadder } from "./offers.ts";
 import { type Segments, segmentsOf } from "./segments.ts";
 import { type Units, unitsOf } from "./units.ts";
-import type { Words } from "./words.ts";
-import { askOf, wordsOf } from "./words.ts";
+import { askOf, type Words, wordsOf } from "./words.ts";
 
 interface Juror {
   unit: string;
@@ -101,11 +99,6 @@ export interface Tally extends Figures, OpenResults, Provenance {
   isVerified?: boolean;
   /** What was found wrong on disk and left out, and the uncommitted edits that a fan-out replaced. */
   warnings: string[];
-}
-
-export function frameOf(study: Poll, traits: PollTraits, margin: number): Frame {
-  const groupings = study.definition.tally.groupBy.map((field) => groupingOf(study.cards, field));
-  return { ...study, traits, groupings, margin };
 }
 
 /** Below these sizes, a group's figures say little. */

@@ -2,7 +2,7 @@ import { ALPHA, zCritical } from "../../../analysis/distributions.ts";
 import { rateDifference } from "../../../analysis/rates.ts";
 import { reasonOf, type State } from "../../../engine/state.ts";
 import { given, type VariantAnswers } from "./answers.ts";
-import type { Frame } from "./figures.ts";
+import type { Frame } from "./groups.ts";
 
 /** A group that has more than its share of skipped units. */
 interface Bunch {

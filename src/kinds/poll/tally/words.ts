@@ -1,3 +1,4 @@
+import { mapValues } from "../../../analysis/describe.ts";
 import { clip, spokenName } from "../../../text/words.ts";
 import type { Definition, Poll } from "../definition.ts";
 import { shownVariants } from "../offers.ts";
@@ -19,14 +20,14 @@ export const askOf = ({ questions, answer }: Definition, name: string): string =
   questions?.find(({ id }) => id === name)?.ask ?? answer.fields[name]?.description ?? spokenName(name);
 
 export function wordsOf({ definition, manifest, pictures = {} }: Poll, { who }: PollTraits): Words {
-  const asked = Object.keys(definition.answer.fields).map((name) => {
+  const asked = mapValues(definition.answer.fields, (_, name) => {
     const { top, type } = definition.questions?.find(({ id }) => id === name) ?? {};
-    return [name, { ask: clip(askOf(definition, name), ASK_MAX), top, isNps: type === "nps" || undefined }];
+    return { ask: clip(askOf(definition, name), ASK_MAX), top, isNps: type === "nps" || undefined };
   });
   const variants = shownVariants(manifest).map((place) => manifest.variants[place]?.files ?? {});
   const shown = Object.keys(variants[0] ?? {}).map((name) => {
     const keys = [...new Set(variants.map((files) => files[name] as string))];
     return { name, isPicture: keys.every((key) => Object.hasOwn(pictures, key)), versions: keys.length };
   });
-  return { who: definition.method === "shares" ? "simulated profile" : who, asked: Object.fromEntries(asked), shown };
+  return { who: definition.method === "shares" ? "simulated profile" : who, asked, shown };
 }
