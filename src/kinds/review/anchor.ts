@@ -5,6 +5,9 @@ import type { CodeRow } from "./rows.ts";
 /** Code as it is compared. Spacing never matters, and nor does a secret's number, which other files can shift. */
 export const squeezed = (text: string): string => text.replace(/\s+/g, "").replace(/⟦secret\d+⟧/g, "⟦secret⟧");
 
+/** Also without what a formatter changes: the kind of quotes, commas and semicolons. */
+export const unstyled = (text: string): string => squeezed(text).replace(/['`]/g, '"').replace(/[,;]/g, "");
+
 const ROW_START = /^\s*(\d+[+ :|]|\d*[+-])/;
 const FENCE = /^\s*```\w*\n|\n```\s*$/g;
 const ELISION = /^(\.\.\.|…|\/\/\.\.\.|#\.\.\.)$/;
@@ -35,8 +38,10 @@ function startsOf(lines: Line[], [first = "", ...rest]: string[]): Line[] {
 }
 
 /** The lines that start a quote and share it with those after, as when a model joins a wrapped statement. */
-export function wrappedStartsOf(rows: CodeRow[], quote: string): CodeRow[] {
-  const kept = rows.filter(({ mark }) => mark !== "-").map((row) => ({ row, text: squeezed(row.text) }));
+export function wrappedStartsOf(rows: CodeRow[], code: string): CodeRow[] {
+  const quote = unstyled(code);
+  if (!quote) return [];
+  const kept = rows.filter(({ mark }) => mark !== "-").map((row) => ({ row, text: unstyled(row.text) }));
   const whole = kept.map(({ text }) => text).join("");
   let next = whole.indexOf(quote);
   let end = 0;
@@ -80,6 +85,19 @@ function isNearCopy(quote: string, line: string): boolean {
   return !wrong.some((token) => /[\p{L}\p{N}]/u.test(token)) && wrong.length + unused.length <= SLIPS * size;
 }
 
+/** A model may shorten a line with "...", or add a remark after it. */
+function isShortCopy(quote: string, line: string): boolean {
+  const code = quote.replace(/\s(\/\/|#|--|\/\*|<-).*/, "");
+  const pieces = code.split(/\.\.\.|…/);
+  if (pieces.flatMap(tokensOf).length < FEWEST_TOKENS) return false;
+  let rest = unstyled(line);
+  return pieces.map(unstyled).every((piece) => {
+    const at = rest.indexOf(piece);
+    rest = rest.slice(at + piece.length);
+    return at >= 0;
+  });
+}
+
 export type Anchor = (quote: string, claimed: number) => CodeRow | undefined;
 
 export function anchorIn(rows: CodeRow[]): Anchor {
@@ -94,7 +112,7 @@ export function anchorIn(rows: CodeRow[]): Anchor {
       if (candidates.length) return nearest(candidates, claimed);
     }
     const isMeant = ({ number, mark, text }: CodeRow): boolean =>
-      mark === "+" && Math.abs(number - claimed) <= NEAR && isNearCopy(quote, text);
+      mark === "+" && Math.abs(number - claimed) <= NEAR && (isNearCopy(quote, text) || isShortCopy(quote, text));
     return nearest(rows.filter(isMeant), claimed);
   };
 }

@@ -64,11 +64,17 @@ function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
   };
 }
 
+const RAISED_AGAIN = "Its line has changed and it is reported again, but with a quote that is not in the file.";
+
 type Outcome = { finding: Finding; isFixed?: true };
 
 /** What became of a finding that was open. It is fixed only if its code changed, and every reviewer read the file. */
 function outcomeOf(before: Finding, now: Finding, isRead: boolean, isComparable: boolean): Outcome {
   const fixed: Outcome = { finding: { ...before, reason: now.reason }, isFixed: true };
+  // A reviewer who quotes the line that is gone has not read the new one. Any other quote may be of the same defect.
+  const isRaisedAgain = ![before.quote, before.code ?? ""].map(squeezed).includes(squeezed(now.quote));
+  if (now.status === "unanchored" && isRaisedAgain)
+    return { finding: { ...now, status: "unsure", reason: RAISED_AGAIN } };
   if (now.status === "unanchored") return isRead ? fixed : { finding: { ...before, since: "earlier" } };
   // What it is compared with next time is the code of which it was last known to be true.
   const undecided = { ...now, surroundings: before.surroundings };

@@ -97,11 +97,11 @@ export function outlineOf(rows: CodeRow[]): Outline {
     return nearest(atHome, place.line) ?? nearest(hasHome ? moved : alike, place.line) ?? restyled(place, free);
   }
 
-  /** The same code in the same function, broken over other lines or with one name changed throughout. */
+  /** The same code in the same function, formatted in another way or with one name changed throughout. */
   function restyled({ code = "", line, isRemoval, ...place }: Place, free: CodeRow[]): CodeRow | undefined {
     const home = isRemoval ? [] : free.filter((row) => within(row) === place.within);
     const renamed = home.filter((row) => row.mark === "+" && isRenamed(code, row, home));
-    return nearest([...wrappedStartsOf(home, squeezed(code)), ...renamed], line);
+    return nearest([...wrappedStartsOf(home, code), ...renamed], line);
   }
 
   return { within, placeOf, find };

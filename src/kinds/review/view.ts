@@ -11,6 +11,7 @@ import {
   type ReportContent,
   verbatim,
 } from "../../render/doc.ts";
+import { DISMISSED_FILE } from "../../spec/dismissals.ts";
 import { capitalized, clip, count, either, some, withStop } from "../../text/words.ts";
 import { describeLeftOut } from "../change/change.ts";
 import { type Finding, isOpen, SEVERITIES } from "./definition.ts";
@@ -150,7 +151,7 @@ function layoutCoverage({ coverage, change, reviewers, guidelines, scope }: Revi
   return [heading(2, "What was read"), list(items)];
 }
 
-function cautions({ change, warnings, outside }: Review): Doc {
+function cautions({ change, warnings, outside, gate }: Review): Doc {
   const unread = change.leftOut.filter((file) => file.unread).map(({ path }) => path);
   const texts: string[] = [];
   if (unread.length)
@@ -161,6 +162,18 @@ function cautions({ change, warnings, outside }: Review): Doc {
     texts.push(
       `Open at the last review, in code that this one does not cover: ${some(outside.map(placeOf), FILES_NAMED)}.`,
     );
+  const secret = [...change.leftOut, ...(change.altered ?? [])].filter(
+    ({ reason }) => reason === "looks like credentials" || reason === "secret masked",
+  );
+  if (secret.length)
+    texts.push(
+      `May hold a secret, which no reviewer saw: ${some(
+        secret.map(({ path }) => path),
+        FILES_NAMED,
+      )}. Check that it should be committed.`,
+    );
+  if (gate?.result === "blocked" && change.leftOut.some(({ path }) => path.endsWith(DISMISSED_FILE)))
+    texts.push(`This change's own dismissals do not count. Merge ${DISMISSED_FILE} into ${change.base} first.`);
   return [...texts, ...warnings].map(notice);
 }
 

@@ -40,6 +40,9 @@ test("an open finding keeps its severity when reviewers rate it lower", async ()
 test.each([
   ["for (i = 0; i <= items.length; ++i)", 4, "confirmed"],
   ["for (i = 0; i <= items.length; ++i)", 12, "unanchored"],
+  ["for (let i = 0; ... i++)", 3, "confirmed"],
+  ["for (let i = 0; i <= items.length; i++) {} // one too many", 3, "confirmed"],
+  ["for (let j = 0; ... j++)", 3, "unanchored"],
   ["for (i = 0; i <= people.length; ++i)", 3, "unanchored"],
 ])("the retyped quote %s at line %i is %s", async (quote, line, status) => {
   const { model, review, read } = await repo(undefined, {
@@ -69,4 +72,47 @@ test("a gate that waits for a host has not passed", async () => {
   const { moot } = await repo();
   const codeOf = async (...flags) => (await moot("review", "--backend", "host", ...flags)).code;
   expect([await codeOf(), await codeOf(GATE)]).toEqual([0, 1]);
+});
+
+const QUERY = 'return db.query("SELECT * FROM t WHERE n = " + items);';
+
+async function withInjection() {
+  const project = await repo(undefined, { "stats.js": stats(QUERY) });
+  project.model.review = () => [claim({ quote: QUERY })];
+  const [{ id }] = (await project.review(GATE)).findings;
+  return { ...project, id };
+}
+
+test.each([
+  ["other quotes", QUERY.replaceAll('"', "'")],
+  ["a trailing comma", 'return db.query(\n    "SELECT * FROM t WHERE n = " + items,\n  )'],
+])("a line that a formatter gave %s is checked again", async (_, line) => {
+  const { model, review, commit, id } = await withInjection();
+  model.review = () => [];
+  commit({ "stats.js": stats(line) });
+  expect(await review(GATE)).toMatchObject({ code: 3, fixed: [], findings: [{ id }], checks: [{}] });
+});
+
+test.each([
+  ['return db.query("SELECT ..." + items);', 3],
+  ["db.run(sql + userInput)", 3],
+  [QUERY, 0],
+])("a finding whose line changed, and that is reported again as %s, exits %i", async (quote, code) => {
+  const { model, review, commit } = await withInjection();
+  model.review = () => [claim({ quote })];
+  commit({ "stats.js": stats(QUERY.replace("FROM t", "FROM users")) });
+  const { fixed, ...result } = await review(GATE);
+  expect([result.code, fixed.length]).toEqual([code, code ? 0 : 1]);
+  expect((await review(GATE)).code).toBe(code);
+});
+
+test("a blocked review says that the change's own dismissal does not count, and names a committed secret", async () => {
+  const { review, moot, commit, read } = await repo();
+  const [{ id }] = (await review()).findings;
+  await moot("dismiss", "latest", id, "--reason", "It is never empty.");
+  commit({ ".env": "TOKEN=1\n" });
+  const { code, result } = await review(GATE);
+  expect(code).toBe(3);
+  expect(read(result.path)).toMatch(/May hold a secret.*\.env/);
+  expect(read(result.path)).toMatch(/Merge \.moot\/dismissed\.yml into main first/);
 });

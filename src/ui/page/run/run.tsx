@@ -29,7 +29,7 @@ function progressText({ state, valid, jobs, calls, missing, spend }: InspectResu
   const of = isDone(state) ? jobs : Math.max(jobs, calls);
   const cost = spend.costUsd >= 0.005 && !spend.subscriptionCalls ? `, $${spend.costUsd.toFixed(2)}` : "";
   const finishing = state === "running" && missing === 0 && jobs >= calls ? ". Summing up…" : "";
-  return answersText(valid, of) + cost + finishing;
+  return of === 0 ? "" : answersText(valid, of) + cost + finishing;
 }
 
 function noteOf({ run, work }: Standing): string | undefined {
