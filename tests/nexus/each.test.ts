@@ -170,6 +170,13 @@ test("a host starts a task at once, and done stops at a failed check", async () 
   expect(project.git("show", `moot/${id}:src/a.js`)).toBe("exports.n = 1;\n");
 });
 
+test("once --branch has committed, the output no longer advises a commit", async () => {
+  const project = library();
+  const { code, all } = await run(project, ...EACH, ...migrator(project), "--branch", "const");
+  expect([code, all]).toEqual([0, expect.stringContaining("2 commits on const.")]);
+  expect(all).not.toContain("moot nexus commit");
+});
+
 test("--branch commits the finished work in the same command, and a name that is taken costs no call", async () => {
   const project = library();
   const flags = [...EACH, ...CHECK, ...migrator(project), "--branch", "const", "--json"];

@@ -3,17 +3,25 @@ import { isUnfinished } from "../../engine/procedure.ts";
 import { isSettled, reasonOf, type State } from "../../engine/state.ts";
 import { stanceKey } from "../../spec/council.ts";
 import type { Council } from "./definition.ts";
-import type { CouncilFollowUp } from "./follow-up.ts";
-import { followUpAnswers } from "./follow-up.ts";
+import { type CouncilFollowUp, followUpAnswers } from "./follow-up.ts";
 import { type Gate, gate } from "./gate.ts";
 import { CONFIDENCE, type Confidence, leaderOf, type Side, sidesOf, type Vote } from "./notes.ts";
-import type { Merging } from "./points.ts";
-import { mergingOf, statementsOf } from "./points.ts";
+import { type Merging, mergingOf, statementsOf } from "./points.ts";
 import { councilProcedure } from "./procedure.ts";
 import { type Questions, questionsOf } from "./questions.ts";
-import { type CouncilStudy, isFinal, lastRound, passJobs, quorumOf, roundJobs, upTo, votesOf } from "./rounds.ts";
+import {
+  type CouncilStudy,
+  isFinal,
+  lastRound,
+  passJobs,
+  quorumOf,
+  roundJobs,
+  upTo,
+  votesOf,
+  votesUpTo,
+} from "./rounds.ts";
 
-export interface Absence {
+interface Absence {
   agent: string;
   round: number;
   reason: string;
@@ -171,7 +179,7 @@ export function synthesize(study: CouncilStudy, state: State): Synthesis {
   const { topic, goal, decision, diff, rounds, resolve, disclosure } = study.definition;
   const merging = mergingOf(study, state);
   const last = lastRound(study, state);
-  const votes = upTo(last).flatMap((round) => votesOf(study, state, round));
+  const votes = votesUpTo(study, state, last);
   const final = votesOf(study, state, last);
   const passes = upTo(last - 1).flatMap((round) => passJobs(study, round));
   const risks = pointsOf(votes, "risks", merging.of("Risk"));

@@ -90,26 +90,33 @@ function layoutWarnings({ idle = [], warnings }: Tally): Doc {
   return [...unchanged, ...warnings.slice(0, LISTED), ...more].map(notice);
 }
 
-function layoutNext(tally: Tally): Doc {
+function layoutNext(tally: Tally, isCommitted = false): Doc {
   const { run, isVerified } = tally;
   const [failed] = having(tally, "failed");
+  const hasWorkToCommit = !isCommitted && changedFiles(tally).length > 0;
   const steps = [
     failed && `moot nexus inspect ${run}   # the checks' output`,
     failed && `moot nexus retry ${run} ${failed.id} --extra   # allow another attempt`,
     (failed || having(tally, "open").length > 0) && `moot nexus run ${run}   # have agents go on`,
-    changedFiles(tally).length > 0 && `moot nexus commit ${run}   # put what is done on a new branch`,
+    hasWorkToCommit && `moot nexus commit ${run}   # put what is done on a new branch`,
   ].filter(Boolean);
   return isVerified && steps.length > 0 ? titled("What to do next", [verbatim(steps.join("\n"))]) : [];
 }
 
+interface FanoutSummary {
+  tally: Tally;
+  /** In the result of `moot fanout --branch`. */
+  commits?: object;
+}
+
 /** A fan-out is counted like any poll, and told as tasks and files. */
-export const fanoutResults = (traits: PollTraits): Results<Definition, { tally: Tally }> => ({
+export const fanoutResults = (traits: PollTraits): Results<Definition, FanoutSummary> => ({
   ...pollResults(traits),
   summarize(study, state) {
     const tally = computeTally(study, state, traits);
     return { tally: { ...tally, tasks: outcomesOf(study, state, tally), isVerified: state.records.has(UNDER_NEXUS) } };
   },
-  view: ({ tally }) => [
+  view: ({ tally, commits }) => [
     notice(tally.disclosure),
     heading(1, `${tally.title} (run ${tally.run})`),
     ...layoutCut(tally),
@@ -118,7 +125,7 @@ export const fanoutResults = (traits: PollTraits): Results<Definition, { tally: 
     ...layoutTasks(tally),
     ...layoutAnswers(tally, traits),
     ...layoutProvenance(tally),
-    ...layoutNext(tally),
+    ...layoutNext(tally, commits !== undefined),
   ],
   report: ({ tally }, study) => ({
     title: tally.title,

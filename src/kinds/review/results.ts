@@ -1,3 +1,4 @@
+import type { ExportTable } from "../../engine/export.ts";
 import { layoutProvenance } from "../../engine/provenance.ts";
 import { type Cut, parseFilter } from "../../spec/cut.ts";
 import { invalidInput } from "../../spec/source.ts";
@@ -6,9 +7,16 @@ import type { ReviewDefinition } from "./definition.ts";
 import { STATUSES } from "./findings.ts";
 import { remember } from "./memory.ts";
 import { sarifOf } from "./sarif.ts";
-import { type ReviewSummary, summarizeReview } from "./summarize.ts";
-import { findingsTable } from "./table.ts";
+import { type Review, type ReviewSummary, summarizeReview } from "./summarize.ts";
 import { layoutReview, reviewReport } from "./view.ts";
+
+const COLUMNS = ["id", "status", "severity", "file", "line", "title", "detail", "fix", "raisedBy", "reason"] as const;
+
+/** A row for each finding. */
+function findingsTable({ findings }: Review): ExportTable {
+  const rows = findings.map((finding) => COLUMNS.map((name) => finding[name]));
+  return { names: [...COLUMNS], rows, sheetRows: rows };
+}
 
 function statusesIn({ by, where }: Cut): string[] {
   const filters = where.map(parseFilter);

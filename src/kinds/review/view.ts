@@ -13,7 +13,7 @@ import {
 } from "../../render/doc.ts";
 import { DISMISSED_FILE } from "../../spec/dismissals.ts";
 import { capitalized, clip, count, either, some, withStop } from "../../text/words.ts";
-import { describeLeftOut } from "../change/change.ts";
+import { describeLeftOut, unreadFiles } from "../change/change.ts";
 import { type Finding, isOpen, SEVERITIES } from "./definition.ts";
 import { blocking, type Review } from "./summarize.ts";
 
@@ -132,10 +132,8 @@ function layoutCoverage({ coverage, change, reviewers, guidelines, scope }: Revi
   const named = (title: string, files: string[]): string[] =>
     files.length ? [`${title}: ${some(files, FILES_NAMED)}.`] : [];
   const skipped = [...groupBy(leftOut, ({ why }) => why)].flatMap(([why, own]) => {
-    return named(
-      `Not read (${why})`,
-      own.map(({ path }) => path),
-    );
+    const files = own.map(({ path }) => path);
+    return named(`Not read (${why})`, files);
   });
   const items = [
     `Compared ${what} with ${base}${paths.length ? `, in ${some(paths)}` : ""}.`,
@@ -152,7 +150,7 @@ function layoutCoverage({ coverage, change, reviewers, guidelines, scope }: Revi
 }
 
 function cautions({ change, warnings, outside, gate }: Review): Doc {
-  const unread = change.leftOut.filter((file) => file.unread).map(({ path }) => path);
+  const unread = unreadFiles(change);
   const texts: string[] = [];
   if (unread.length)
     texts.push(
@@ -185,21 +183,21 @@ const layoutBody = (review: Review, { isPage = false } = {}): Doc => [
   ...layoutSetAside(review, isPage),
 ];
 
+/** The findings that `tally --where` chose. */
+function layoutListed(review: Review, statuses: string[]): Doc {
+  const chosen = review.findings.filter(({ status }) => statuses.includes(status));
+  const title = heading(2, `${capitalized(either(statuses))}: ${chosen.length}`);
+  return [title, ...chosen.map((finding) => layoutFinding(finding, review))];
+}
+
 export function layoutReview(review: Review): Doc {
-  const { listed, findings } = review;
-  const chosen = findings.filter(({ status }) => listed?.includes(status));
   const more = [...sinceText(review), ...gateText(review)];
   return [
     notice(review.disclosure),
     heading(1, resultText(review)),
     ...(more.length ? [paragraph(more.join(" "))] : []),
     ...cautions(review),
-    ...(listed
-      ? [
-          heading(2, `${capitalized(either(listed))}: ${chosen.length}`),
-          ...chosen.map((own) => layoutFinding(own, review)),
-        ]
-      : layoutBody(review)),
+    ...(review.listed ? layoutListed(review, review.listed) : layoutBody(review)),
   ];
 }
 
