@@ -77,7 +77,6 @@ export const booleanType: DeclaredType<z.infer<typeof declaration>, Rate> = {
   underShares: "share",
   counting: {
     key: "rate",
-    about: "A boolean field.",
     measure: "rate",
     score: (value) => Number(value),
     summarize: (values, _field, isSample) => rateOf(values, isSample),

@@ -119,7 +119,6 @@ export const enumType: DeclaredType<EnumField, OptionCounts> = {
   underShares: "option-shares",
   counting: {
     key: "counts",
-    about: "Enum fields.",
     measure: "rate",
     score: (value, option) => Number(value === option),
     summarize,

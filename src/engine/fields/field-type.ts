@@ -40,9 +40,7 @@ export interface DeclaredType<F = unknown, S = unknown> extends FieldType<F, S> 
 /** How a tally counts the answers of one type. `S` is its summary of some answers. */
 export interface Counting<F = unknown, S = unknown> {
   /** The key that lists such fields in a definition's `tally`, and holds their summaries in tally.json. */
-  key: string;
-  /** Which fields that key takes, for the reference. */
-  about: string;
+  key: "rate" | "counts" | "numbers";
   /** How scores are tested between variants. */
   measure: Measure;
   /** One answer as a number. Where there are options, it is for one of them. */

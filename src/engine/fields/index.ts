@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { booleanType } from "./boolean.ts";
 import { type EnumField, enumType } from "./enum.ts";
-import type { Counting, DeclaredType, FieldType } from "./field-type.ts";
+import type { DeclaredType, FieldType } from "./field-type.ts";
 import { listType } from "./list.ts";
 import { integerType, numberType } from "./number.ts";
 import { type OptionSharesField, optionSharesType } from "./option-shares.ts";
@@ -40,17 +40,9 @@ const declarations = types.map(([, type]) => type.declaration);
 
 export const fieldSchema = z.discriminatedUnion("type", declarations as never) as z.ZodType<Field, DeclaredField>;
 
-export const typeOf = ({ type }: Field): FieldType<Field> => ALL_TYPES[type] as FieldType<Field>;
+export const typeOf = ({ type }: Pick<Field, "type">): FieldType<Field> => ALL_TYPES[type] as FieldType<Field>;
 
 export const optionsOf = (field: Field | undefined): string[] | undefined => field && typeOf(field).options?.(field);
-
-const countingsOf = (named: object): [string, Counting][] =>
-  Object.values(named).flatMap(({ counting }: FieldType) => (counting ? [[counting.key, counting]] : []));
-
-/** By the key that a definition's `tally` lists such fields under. */
-export const COUNTINGS = new Map(countingsOf(FIELD_TYPES));
-
-export const SHARE_COUNTINGS = new Map(countingsOf(ALL_TYPES));
 
 export const typeNames = (test: (type: FieldType) => unknown): string[] =>
   types.filter(([, type]) => test(type)).map(([name]) => name);

@@ -38,7 +38,6 @@ function view({ ask, rows, labelHead }: CountedRows<NumberSummary>): Doc {
 
 const counting: Counting<unknown, NumberSummary> = {
   key: "numbers",
-  about: "Integer or number fields.",
   measure: "mean",
   score: (value) => Number(value),
   summarize: (values) => summary(values.filter((value) => typeof value === "number")),

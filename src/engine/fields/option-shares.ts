@@ -99,5 +99,5 @@ export const optionSharesType: FieldType<OptionSharesField, OptionCounts> = {
   describe: (_field, options) =>
     `an object whose keys are ${optionsText(options)}, each with how many of the ${PEOPLE} would choose it: whole numbers that add up to ${PEOPLE}`,
   options: ({ values }) => values,
-  counting: { key: "counts", about: "Enum fields.", measure: "share", score, summarize, headline, view },
+  counting: { key: "counts", measure: "share", score, summarize, headline, view },
 };

@@ -54,5 +54,5 @@ export const shareType: FieldType<ShareField, Rate> = {
   jsonSchema: () => peopleSchema,
   validator: peopleValidator,
   describe: () => `a whole number from 0 to ${PEOPLE}: how many of the ${PEOPLE} would answer yes, or true`,
-  counting: { key: "rate", about: "A boolean field.", measure: "share", score, summarize, headline, view },
+  counting: { key: "rate", measure: "share", score, summarize, headline, view },
 };

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { AnswerSchema } from "../../engine/answer-schema.ts";
-import { COUNTINGS, fieldSchema, typeNames } from "../../engine/fields/index.ts";
+import type { Counting } from "../../engine/fields/field-type.ts";
+import { fieldSchema, typeNames } from "../../engine/fields/index.ts";
 import { METHODS } from "../../engine/shares.ts";
 import type { Study } from "../../engine/study.ts";
 import { type Card, fieldName, matching, scalar, sentence, unitId } from "../../spec/card.ts";
@@ -25,13 +26,7 @@ const givenId = matching(/^[A-Za-z0-9][\w-]{0,63}$/, "1 to 64 letters, digits, _
 const juror = z.object({ id: givenId.optional(), lens: sentence(4000) }).catchall(scalar);
 const jurorList = z.array(juror).min(1).max(MAX_UNITS);
 
-/** A definition's `tally` lists the fields of each counted type under a key of its own. It has one rate at the most. */
-const countedLists = Object.fromEntries(
-  [...COUNTINGS]
-    .filter(([key]) => key !== "rate")
-    .map(([key, { about }]) => [key, z.array(z.string()).max(50).default([]).describe(about)]),
-) as Record<"counts" | "numbers", z.ZodDefault<z.ZodArray<z.ZodString>>>;
-const { counts, ...otherLists } = countedLists;
+const fieldNames = z.array(z.string()).max(50);
 
 export const definitionSchema = z.strictObject({
   $schema: z.string().optional(),
@@ -67,9 +62,7 @@ export const definitionSchema = z.strictObject({
   }),
   answer: z.strictObject({
     required: z.array(z.string()).max(51).default([]),
-    votesOnly: z
-      .array(z.string())
-      .max(50)
+    votesOnly: fieldNames
       .optional()
       .describe("Fields that are not asked for under shares, which bring reasons of their own."),
     fields: z
@@ -82,9 +75,9 @@ export const definitionSchema = z.strictObject({
       primary: optionalName.describe("The field that leads the result: the rate, or one of `counts` or `numbers`."),
       rate: optionalName.describe("A boolean field."),
       groupBy: z.array(z.string()).max(5).default([]).describe("Card fields."),
-      counts,
+      counts: fieldNames.default([]).describe("Enum fields."),
       quotes: z.record(z.string(), quoteCount).default({}).describe("Quotes kept per group, by string field."),
-      ...otherLists,
+      numbers: fieldNames.default([]).describe("Integer or number fields."),
     })
     .prefault({}),
   disclosure: sentence(500).describe("Printed first in every tally."),
@@ -140,6 +133,10 @@ function* repeats(path: PropertyKey[], names: Entry[]): Generator<Problem> {
   }
 }
 
+const TEXT_TYPES = typeNames(({ isText }) => isText);
+
+const countedAs = (key: Counting["key"]): string[] => typeNames(({ counting }) => counting?.key === key);
+
 function* fieldReferences({ answer, tally }: Unchecked): Generator<Problem> {
   if (!answer?.fields) return;
   const known = Object.keys(answer.fields);
@@ -148,11 +145,10 @@ function* fieldReferences({ answer, tally }: Unchecked): Generator<Problem> {
   const references = [
     ...uses(["answer", "required"], answer.required).filter(({ name }) => name !== "id"),
     ...uses(["answer", "votesOnly"], answer.votesOnly),
-    ...Object.keys(definitionSchema.shape.tally.unwrap().shape).flatMap((key) => {
-      const types = typeNames(({ counting, isText }) => (key === "quotes" ? isText : counting?.key === key));
-      if (key === "rate") return [{ path: ["tally", key], name: tally?.rate, types }];
-      return types.length ? uses(["tally", key], tally?.[key], types) : [];
-    }),
+    { path: ["tally", "rate"], name: tally?.rate, types: countedAs("rate") },
+    ...uses(["tally", "counts"], tally?.counts, countedAs("counts")),
+    ...uses(["tally", "quotes"], tally?.quotes, TEXT_TYPES),
+    ...uses(["tally", "numbers"], tally?.numbers, countedAs("numbers")),
   ];
   if (known.includes("id")) yield { path: ["answer", "fields", "id"], message: "is implicit. Remove it." };
   for (const { path, name, types } of references) {
@@ -168,7 +164,7 @@ function* fieldReferences({ answer, tally }: Unchecked): Generator<Problem> {
 
 function* primaryProblems({ tally }: Unchecked): Generator<Problem> {
   if (typeof tally?.primary !== "string") return;
-  const listed = ["counts", ...Object.keys(otherLists)].flatMap((key) => entriesOf(tally[key])).map(([, name]) => name);
+  const listed = [tally.counts, tally.numbers].flatMap(entriesOf).map(([, name]) => name);
   const counted = [tally.rate, ...listed].filter((name) => typeof name === "string");
   if (counted.includes(tally.primary)) return;
   const advice = suggestion(tally.primary, counted) || " Add it to rate, counts or numbers.";
@@ -188,11 +184,12 @@ function* relations(data: Unchecked): Generator<Problem> {
   for (const key of ["checks", "setup"] as const) {
     if (source && kind !== "fanout" && data[key]) yield { path: [key], message: "is for a fanout only. Remove it." };
   }
-  if (source && kind !== "panel" && data.method === "shares")
+  if (source && kind !== "panel" && data.method === "shares") {
     yield {
       path: ["method"],
       message: `is for a panel only: the units of a ${kind} answer for themselves. Remove it.`,
     };
+  }
   const jurors = entriesOf(units?.list);
   const ids = jurors.map(([, entry], i) => jurorId(Object(entry).id, units?.idPrefix, i, jurors.length));
   yield* repeats(["units", "list"], entriesOf(ids));

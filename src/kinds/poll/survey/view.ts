@@ -8,8 +8,9 @@ import { clip, count, either, figure, inQuotes, wholePercent, withStop } from ".
 import type { Tally } from "../tally/tally.ts";
 import type { Words } from "../tally/words.ts";
 import { layoutOpenAnswers } from "../view/themes.ts";
-import { askIn, type FigureRow, rowsAbout, rowsFor, shownGroups } from "../view/wording.ts";
+import { askIn, type FigureRow, groupRows, labelHeadOf, rowsFor } from "../view/wording.ts";
 import type { QuestionCount, QuestionFigures } from "./figures.ts";
+import type { QuestionType } from "./question.ts";
 
 type Row = FigureRow<QuestionCount>;
 
@@ -19,6 +20,9 @@ interface KeyFigure {
   value(count: QuestionCount): number | null;
   show(value: number | null): string;
 }
+
+/** What stands beside it. */
+const ALSO_SHOWN: Partial<Record<QuestionType, "mean" | "median">> = { scale: "mean", nps: "mean", number: "median" };
 
 const listed = (options: string[]): string => either(options.map(inQuotes));
 
@@ -94,11 +98,8 @@ function layoutOptions(question: QuestionFigures, rows: Row[]): Doc {
   if (question.options.length === 0) return [];
   const cell = ({ shares, intervals, places }: QuestionCount, option: string): string => {
     const range = intervals?.[option] ? ` (${span(intervals[option], wholePercent)})` : "";
-    return (
-      wholePercent(shares?.[option] ?? null) +
-      range +
-      (places ? `; average place ${figure(places[option] ?? null)}` : "")
-    );
+    const place = places ? `; average place ${figure(places[option] ?? null)}` : "";
+    return wholePercent(shares?.[option] ?? null) + range + place;
   };
   const head = [
     question.type === "rank" ? "put first" : "answer",
@@ -114,10 +115,7 @@ function layoutOptions(question: QuestionFigures, rows: Row[]): Doc {
 function layoutKeyFigure(question: QuestionFigures, rows: Row[], labelHead: string): Doc {
   const key = keyFigureOf(question);
   if (!key) return [];
-  const also = { scale: "mean", nps: "mean", number: "median" }[question.type as string] as
-    | "mean"
-    | "median"
-    | undefined;
+  const also = ALSO_SHOWN[question.type];
   const extra = also && question[also] !== undefined ? [also] : [];
   const counted = question.type === "yesno" ? ["yes"] : (question.top ?? []);
   const cells = rows.map(([label, own, behind]) => [
@@ -144,38 +142,27 @@ function basesText(question: QuestionFigures, rows: Row[], { method, variants, u
   return `${sizes} ${of}${variants ? each : ""}`;
 }
 
-/** The figures of a question with options or a number. `whole` has those of all, or of each version. */
-export function layoutFigures(
-  tally: Tally,
-  id: string,
-  question: QuestionFigures,
-  whole: Row[],
-  isByGroup: boolean,
-): Doc {
-  const { variants, ladder, groups } = tally;
-  const rows = rowsAbout(id, whole);
-  const byGroup = rowsAbout(id, isByGroup && !variants ? shownGroups(groups, question.groups) : []);
-  const labelHead = ladder?.context ?? (variants ? "version" : "group");
+/** `rows` has the figures of all, or of each version. The leading question is also given by group, and with `--by` all are. */
+export function layoutFigures(tally: Tally, id: string, question: QuestionFigures, rows: Row[]): Doc {
+  if (question.type === "text") return layoutOpenAnswers(tally, id);
+  const byGroup = id === tally.primary || tally.cut?.by.length ? groupRows(tally, id, question.groups) : [];
   const repeatsOptions = question.type === "yesno" && byGroup.length === 0;
-  const key = repeatsOptions ? [] : layoutKeyFigure(question, [...rows, ...byGroup], labelHead);
+  const key = repeatsOptions ? [] : layoutKeyFigure(question, [...rows, ...byGroup], labelHeadOf(tally));
   const options = layoutOptions(question, keyFigureOf(question) ? rows : [...rows, ...byGroup]);
   return question.type === "nps" ? [...key, details("The answers from 0 to 10", options)] : [...options, ...key];
 }
 
-/** Every question in the survey's order. The leading one is also given by group, and with `--by` all are. */
+/** Every question in the survey's order. */
 export function layoutQuestions(tally: Tally): Doc {
-  const { questions = {}, primary, words, cut } = tally;
+  const { questions = {}, words } = tally;
   return Object.entries(questions).flatMap(([id, question]) => {
-    const rows = rowsFor(tally, (figures) => figures.questions?.[id] as QuestionFigures);
+    const rows = rowsFor(tally, id, (figures) => figures.questions?.[id] as QuestionFigures);
     const several = question.type === "multi" ? " Each could give several answers." : "";
     const asked = question.if ? `${withStop(`Asked of ${conditionText(question.if, words)}`)} ` : "";
-    const isByGroup = id === primary || Boolean(cut?.by.length);
     return [
       heading(2, question.ask),
       paragraph(`${asked}Base: ${basesText(question, rows, tally)}.${several}`),
-      ...(question.type === "text"
-        ? layoutOpenAnswers(tally, id)
-        : layoutFigures(tally, id, question, rows, isByGroup)),
+      ...layoutFigures(tally, id, question, rows),
     ];
   });
 }

@@ -4,7 +4,7 @@ import type { Bounds } from "../../../analysis/score.ts";
 import { YES_NO } from "../../../engine/conditions.ts";
 import { type Rate, rateOf } from "../../../engine/fields/boolean.ts";
 import type { Counting, Scoring } from "../../../engine/fields/field-type.ts";
-import { COUNTINGS, type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
+import { type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
 import { meanShare } from "../../../engine/fields/share.ts";
 import type { Definition } from "../definition.ts";
 import type { SurveyQuestion } from "../survey/question.ts";
@@ -34,9 +34,8 @@ function countedField({ answer }: Definition, name: string): CountedField | unde
 
 /** In the order of the definition's `tally`. */
 export function countedFields(definition: Definition): CountedField[] {
-  const lists = Object.entries(definition.tally).filter(([key]) => COUNTINGS.has(key));
-  const names = lists.flatMap(([, listed]) => (listed ?? []) as string | string[]);
-  return names.flatMap((name) => countedField(definition, name) ?? []);
+  const { rate, counts, numbers } = definition.tally;
+  return given([rate, ...counts, ...numbers]).flatMap((name) => countedField(definition, name) ?? []);
 }
 
 /** Nothing for a field that cannot be tested: a text, or a question that only some were asked. */

@@ -1,8 +1,8 @@
-import type { NumberSummary } from "../../../analysis/describe.ts";
+import { mapValues, type NumberSummary } from "../../../analysis/describe.ts";
 import type { Rate } from "../../../engine/fields/boolean.ts";
 import type { OptionCounts } from "../../../engine/fields/enum.ts";
-import type { Counting } from "../../../engine/fields/field-type.ts";
-import { COUNTINGS, SHARE_COUNTINGS } from "../../../engine/fields/index.ts";
+import type { AnswerValue, Counting } from "../../../engine/fields/field-type.ts";
+import { type Field, typeOf } from "../../../engine/fields/index.ts";
 import type { Method } from "../../../engine/shares.ts";
 import type { Card } from "../../../spec/card.ts";
 import { type QuestionFigures, questionFigures } from "../survey/figures.ts";
@@ -36,32 +36,37 @@ export function figuresOf(frame: Frame, variant: VariantAnswers): Figures {
     all: sumUp(values),
     groups: byGroup(groupings, values, sumUp),
   });
-  const figures: Record<string, object | null> = { rate: null, counts: {}, quotes: {} };
-  // Every list has its key, even if it is empty.
-  for (const key of COUNTINGS.keys()) if (key !== "rate") figures[key] = {};
-  for (const { name, field, counting } of countedFields(definition)) {
-    const { key, summarize } = counting;
-    const counted = split(valuesOf(variant, name), (values) => summarize(values, field, traits.isSample === true));
-    figures[key] = key === "rate" ? { field: name, ...counted } : { ...figures[key], [name]: counted };
-  }
-  for (const [name, keep] of Object.entries(definition.tally.quotes)) {
-    const quotes = valuesOf(variant, name).map((text, i) =>
+  const counted = countedFields(definition).map(({ name, field, counting }) => {
+    const sumUp = (values: (AnswerValue | undefined)[]): unknown =>
+      counting.summarize(values, field, traits.isSample === true);
+    return { name, key: counting.key, summaries: split(valuesOf(variant, name), sumUp) };
+  });
+  const listedUnder = <T>(key: Counting["key"]): Record<string, Split<T>> =>
+    Object.fromEntries(counted.filter((own) => own.key === key).map((own) => [own.name, own.summaries as Split<T>]));
+  const [rate] = Object.entries(listedUnder<Rate>("rate")).map(([field, summaries]) => ({ field, ...summaries }));
+  const quotes = mapValues(definition.tally.quotes, (keep, name) => {
+    const said = valuesOf(variant, name).map((text, i) =>
       typeof text === "string" && /\S/.test(text) ? { unit: (cards[i] as Card).id, text } : undefined,
     );
-    figures.quotes = { ...figures.quotes, [name]: { keep, ...split(quotes, (all) => given(all).slice(0, keep)) } };
-  }
-  return { ...(figures as unknown as Figures), questions: questionFigures(frame, variant) };
+    return { keep, ...split(said, (all) => given(all).slice(0, keep)) };
+  });
+  const questions = questionFigures(frame, variant);
+  return { rate: rate ?? null, counts: listedUnder("counts"), quotes, numbers: listedUnder("numbers"), questions };
+}
+
+interface CountedFigures {
+  name: string;
+  counting: Counting;
+  split: Split<unknown>;
 }
 
 /** The counted fields that the figures hold, each with its summaries. */
-export function countedIn(
-  figures: Figures,
-  method: Method,
-): { name: string; counting: Counting; split: Split<unknown> }[] {
-  return Object.entries(figures).flatMap(([key, section]) => {
-    const counting = (method === "shares" ? SHARE_COUNTINGS : COUNTINGS).get(key);
-    if (!counting || !section) return [];
-    const splits: Record<string, Split<unknown>> = key === "rate" ? { [section.field]: section } : section;
-    return Object.entries(splits).map(([name, split]) => ({ name, counting, split }));
-  });
+export function countedIn({ rate, counts, numbers }: Figures, method: Method): CountedFigures[] {
+  const countedAs = (type: Field["type"], splits: Record<string, Split<unknown>>): CountedFigures[] =>
+    Object.entries(splits).map(([name, split]) => ({ name, counting: typeOf({ type }).counting as Counting, split }));
+  return [
+    ...countedAs(method === "shares" ? "share" : "boolean", rate ? { [rate.field]: rate } : {}),
+    ...countedAs(method === "shares" ? "option-shares" : "enum", counts),
+    ...countedAs("number", numbers),
+  ];
 }

@@ -1,5 +1,5 @@
-import type { Interval } from "../../../analysis/describe.ts";
-import type { Pair } from "../../../analysis/pairs.ts";
+import { isBeyond, type Pair } from "../../../analysis/pairs.ts";
+import { decidingPair } from "../../../analysis/ranking.ts";
 import { BAND_CAPTION, type Chart, figuresIn, type IntervalRow, type Scale } from "../../../render/chart.ts";
 import { type Block, details, heading, list, paragraph, shortTable, type TableCharts } from "../../../render/doc.ts";
 import {
@@ -40,7 +40,6 @@ const TESTS = { rate: "exact McNemar test", share: "paired t-test", mean: "paire
 export function layoutPairs(pairs: Pair[], style: Style, tests = pairs.length, charts?: TableCharts): Block[] {
   const byOption = pairs[0]?.option !== undefined;
   const corrected = tests > 1 ? `, with Holm's correction for ${tests} tests,` : "";
-  const isBeyond = ([low, high]: Interval, margin = 0): boolean => low > margin || high < -margin;
   const clash = pairs.some(
     ({ interval, margin, verdict }) => interval && isBeyond(interval, margin) === (verdict === "too-close"),
   );
@@ -67,8 +66,9 @@ function gapsChart({ pairs, deciding, measure }: Comparison): Chart {
   return { type: "intervals", rows, scale, caption, reference: 0 };
 }
 
-function layoutSwitches({ switched, pairs, deciding, measure }: Comparison, { who }: Words): Block[] {
-  const pair = pairs[deciding] as Pair;
+function layoutSwitches(comparison: Comparison, { who }: Words): Block[] {
+  const { switched, measure } = comparison;
+  const pair = decidingPair(comparison);
   const writeScore = measure === "rate" ? yesOrNo : figure;
   const said = (card: Switch, side: "a" | "b"): string => {
     const { value, why } = card[side];
@@ -80,12 +80,10 @@ function layoutSwitches({ switched, pairs, deciding, measure }: Comparison, { wh
     const shown = switched.filter(({ toward }) => toward === side).slice(0, SWITCHES_SHOWN);
     if (shown.length === 0) return [];
     const [yes, no] = pair.option === undefined ? ["yes", "no"] : [inQuotes(pair.option), "not"];
-    const how =
-      measure === "rate"
-        ? `${yes} to ${inQuotes(pair[side])} but ${no} to`
-        : `higher for ${inQuotes(pair[side])} than for`;
+    const [toward, from] = [pair[side], pair[other]].map(inQuotes);
+    const how = measure === "rate" ? `${yes} to ${toward} but ${no} to` : `higher for ${toward} than for`;
     return [
-      heading(3, `Who switched: ${count(units, who)} answered ${how} ${inQuotes(pair[other])}`),
+      heading(3, `Who switched: ${count(units, who)} answered ${how} ${from}`),
       list(shown.map((card) => `${card.unit} said ${said(card, side)} and ${said(card, other)}.`)),
     ];
   });
@@ -119,7 +117,7 @@ function layoutOthers(comparison: Comparison): Block[] {
 export const layoutDropped = (dropped: string[]): Block[] =>
   dropped.length ? [paragraph(`Only complete pairs count. Dropped (${dropped.length}): ${some(dropped)}.`)] : [];
 
-/** A ladder's own field is laid out by `layoutLadder`: that the lowest price sells most is no verdict. */
+/** A ladder's own field is laid out by `layoutLadders`: that the lowest price sells most is no verdict. */
 const leadsLadder = ({ comparison, ladder }: Compared): boolean => comparison?.field === ladder?.field;
 
 /** What the tests found on the other questions, and the cards that changed sides. */

@@ -6,37 +6,30 @@ import { level, levelAmong, outOf } from "../../../render/figures.ts";
 import { capitalized, clip, count, figure, percent, points } from "../../../text/words.ts";
 import type { QuestionFigures } from "../survey/figures.ts";
 import { keyFigureOf } from "../survey/view.ts";
-import { countedIn, type Figures, type Quote, type Split } from "../tally/figures.ts";
+import { countedIn, type Quote } from "../tally/figures.ts";
 import type { ModelFigures } from "../tally/models.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
-import { askIn, type FigureRow, rowsAbout, rowsFor, shownGroups, yesOrNo } from "./wording.ts";
+import { askIn, groupRows, labelHeadOf, rowsFor, yesOrNo } from "./wording.ts";
 
 const JURORS_SHOWN = 30;
 const QUOTED_GROUPS = 6;
 const QUOTE_MAX = 1000;
 
-/** A table's rows: one for each variant, or else one for all and one for each group. */
-function rowsOf<T>(tally: Tally, choose: (figures: Figures) => Split<T> | null | undefined): FigureRow<T>[] {
-  const split = (figures: Figures): Split<T> => choose(figures) as Split<T>;
-  const rows = rowsFor(tally, (figures) => split(figures).all);
-  return tally.variants ? rows : [...rows, ...shownGroups(tally.groups, split(tally).groups)];
-}
-
 /** The sections of the counted fields: of the rate, or of all the others. A ladder shows the rate in its own way. */
 export function layoutCounted(tally: Tally, { isSample = false }: PollTraits, which: "rate" | "others"): Doc {
   if (which === "rate" && tally.ladder) return [];
-  const { variants, ladder, comparison, units, method, words } = tally;
-  const labelHead = ladder?.context ?? (variants ? "version" : "group");
+  const { variants, comparison, units, method, words } = tally;
+  const labelHead = labelHeadOf(tally);
   const lead = comparison?.winner ?? "all";
   const shared = { labelHead, byVariant: Boolean(variants), lead, cards: units.total, isSample, who: words.who };
-  return countedIn(tally, method).flatMap(({ name, counting }, place) => {
+  return countedIn(tally, method).flatMap(({ name, counting, split }, place) => {
     if ((counting.key === "rate") !== (which === "rate")) return [];
-    const rows = rowsOf(tally, (figures) => countedIn(figures, method)[place]?.split);
+    const whole = rowsFor(tally, name, (figures) => countedIn(figures, method)[place]?.split.all);
     return counting.view({
-      ask: askIn(words, name),
-      rows: rowsAbout(name, rows),
       ...shared,
+      ask: askIn(words, name),
+      rows: [...whole, ...groupRows(tally, name, split.groups)],
     });
   });
 }
@@ -50,9 +43,10 @@ export function layoutQuotes(tally: Tally): Block[] {
   if (tally.questions || showsEveryJuror(tally)) return [];
   return Object.entries(tally.quotes).flatMap(([field, { keep, groups }]) => {
     if (tally.method === "shares" && tally.open[field]?.reasonsOf) return [];
-    const byGroup = tally.variants ? [] : shownGroups(tally.groups, groups, QUOTED_GROUPS);
+    const byGroup = groupRows(tally, field, groups, QUOTED_GROUPS);
+    const rows = byGroup.length ? byGroup : rowsFor(tally, field, ({ quotes }) => quotes[field]?.all ?? []);
     const shown = new Set<string>();
-    const blocks = (byGroup.length ? byGroup : rowsOf(tally, ({ quotes }) => quotes[field])).flatMap(([name, all]) => {
+    const blocks = rows.flatMap(([name, all]) => {
       const fresh = all.filter(({ unit }) => tally.variants || !shown.has(unit));
       for (const { unit } of fresh) shown.add(unit);
       const items = fresh.map(quoteLine);
@@ -76,25 +70,18 @@ export function layoutJurors({ jurors, words, open }: Tally): Block[] {
     open[field]?.reasonsOf === "all" && value ? [String(value)] : answerLines(askIn(words, field), value);
   for (const { unit, lens, variant, answer } of jurors.slice(0, JURORS_SHOWN)) {
     const lines = answer && Object.entries(answer).flatMap(linesOf);
+    const name = unit === lens ? capitalized(lens) : `${unit}: ${lens}`;
     doc.push(
-      heading(3, `${unit === lens ? capitalized(lens) : `${unit}: ${lens}`}${variant ? `, on ${variant}` : ""}`),
+      heading(3, variant ? `${name}, on ${variant}` : name),
+      lines ? list(lines) : paragraph("No valid answer."),
     );
-    doc.push(lines ? list(lines) : paragraph("No valid answer."));
   }
   const rest = jurors.length - JURORS_SHOWN;
   return rest > 0 ? [...doc, paragraph(`${count(rest, "more answer")} in the exported data.`)] : doc;
 }
 
-export function layoutModels({
-  models,
-  variants,
-  rate,
-  counts,
-  numbers,
-  method,
-  questions,
-  primary = "",
-}: Tally): Block[] {
+export function layoutModels(tally: Tally): Block[] {
+  const { models, variants, rate, counts, numbers, method, questions, primary = "" } = tally;
   if (!models) return [];
   const key = questions?.[primary] && keyFigureOf(questions[primary]);
   const measure = method === "shares" ? "share" : "rate";
@@ -114,10 +101,8 @@ export function layoutModels({
   const outcomes = rate ? [rate.field] : Object.keys(counts[choice ?? ""]?.all ?? {});
   const head = ["model", "answers", ...(key ? [key.label] : []), ...outcomes, ...means.map((field) => `mean ${field}`)];
   const rates = models.flatMap((own): [string, Rate][] => (own.rate ? [[labelOf(own), own.rate.all]] : []));
-  return [
-    heading(2, "By model"),
-    ...shortTable(head, rows, { charts: rates.length ? [ratesChart(rates, measure)] : [] }),
-  ];
+  const charts = rates.length ? [ratesChart(rates, measure)] : [];
+  return [heading(2, "By model"), ...shortTable(head, rows, { charts })];
 }
 
 export function layoutNoise({ noise, variants, method, numbers, questions }: Tally): Block[] {
@@ -128,11 +113,8 @@ export function layoutNoise({ noise, variants, method, numbers, questions }: Tal
     return [field, outOf({ yes: changed, of }), isShare ? `by ${points(rate)} on average` : percent(rate)];
   });
   const what = variants ? "an answer to any variant" : "their answer";
-  const head = [
-    "field",
-    `units that changed ${what}`,
-    method === "shares" ? "two askings differ" : "chance that two askings differ",
-  ];
+  const differ = method === "shares" ? "two askings differ" : "chance that two askings differ";
+  const head = ["field", `units that changed ${what}`, differ];
   const rule =
     `Each unit was asked ${noise.repeat} times with nothing changed. It counts once, by its first valid answer: ` +
     "repeats are not more units.";

@@ -4,7 +4,6 @@ import { count, either, inQuotes, withStop } from "../../../text/words.ts";
 import type { FollowUpFigures } from "../open/follow-up.ts";
 import { conditionText, layoutFigures } from "../survey/view.ts";
 import type { Tally } from "../tally/tally.ts";
-import { layoutOpenAnswers } from "./themes.ts";
 import { type FigureRow, fieldMeant, filterTexts, rowsFor } from "./wording.ts";
 
 /** Those who pass the filters that pick whole cards. */
@@ -28,16 +27,11 @@ function askedText(tally: Tally, rows: FigureRow<FollowUpFigures>[]): string {
 
 export function layoutFollowUps(tally: Tally): Doc {
   return Object.keys(tally.followUps).flatMap((id) => {
-    const rows = rowsFor(tally, ({ followUps }) => followUps[id] as FollowUpFigures).filter(([, own]) => own.asked > 0);
+    const all = rowsFor(tally, id, ({ followUps }) => followUps[id] as FollowUpFigures);
+    const rows = all.filter(([, own]) => own.asked > 0);
     const question = rows[0]?.[1];
     if (!question) return [];
-    const isText = question.type === "text";
-    return [
-      heading(2, `Follow-up: ${question.ask}`),
-      paragraph(askedText(tally, rows)),
-      ...(isText
-        ? layoutOpenAnswers(tally, id)
-        : layoutFigures(tally, id, question, rows, Boolean(tally.cut?.by.length))),
-    ];
+    const title = heading(2, `Follow-up: ${question.ask}`);
+    return [title, paragraph(askedText(tally, rows)), ...layoutFigures(tally, id, question, rows)];
   });
 }

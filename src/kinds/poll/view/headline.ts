@@ -1,4 +1,5 @@
-import type { Pair } from "../../../analysis/pairs.ts";
+import { higherFirst, type Pair } from "../../../analysis/pairs.ts";
+import { decidingPair } from "../../../analysis/ranking.ts";
 import { roundLevel, span } from "../../../render/figures.ts";
 import { capitalized, count, either, inQuotes, wholePercent, withStop } from "../../../text/words.ts";
 import { questionHeadline } from "../survey/view.ts";
@@ -9,7 +10,7 @@ import type { Tally } from "../tally/tally.ts";
 import type { Words } from "../tally/words.ts";
 import { failedAudits } from "./audits.ts";
 import { splitHeadline } from "./segments.ts";
-import { gapsElsewhere, gapsIn, higherFirst, settling, verdictOf } from "./verdict.ts";
+import { gapsElsewhere, gapsIn, settling, verdictOf } from "./verdict.ts";
 import { askIn, figureText, moneyOf } from "./wording.ts";
 
 // The answer, in sentences. The first can stand alone.
@@ -36,7 +37,7 @@ function ladderVerdict(words: Words, ladder: Ladder, hasGaps: boolean): string[]
     const demand = withStop(capitalized(figureText(words, ladder, either(ends, "and"))));
     return [`No best ${context} can be named, since that takes a forecast.`, demand];
   }
-  const pair = revenue.pairs[revenue.deciding] as Pair;
+  const pair = decidingPair(revenue);
   if (revenue.pairs.every(({ valueA, valueB }) => !valueA && !valueB))
     return [`None of ${count(n, words.who)} said yes at any ${context}.`];
   const [best, next] = higherFirst(pair, pair.a, pair.b);

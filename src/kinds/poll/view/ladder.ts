@@ -4,6 +4,7 @@ import { BAND_CAPTION, type Chart, type CurveLine, type CurvePoint } from "../..
 import { type Block, details, type FigureCell, heading, paragraph, table, traced } from "../../../render/doc.ts";
 import { level, levelAmong, span } from "../../../render/figures.ts";
 import { clip, count, some, withStop } from "../../../text/words.ts";
+import { given } from "../tally/answers.ts";
 import type { Ladder, Rung } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { Words } from "../tally/words.ts";
@@ -32,19 +33,16 @@ const buyersAt = (words: Words, ladder: NamedLadder, { name }: Rung): Behind => 
 });
 
 /** A line for each ladder. */
-export function ladderCharts(words: Words, ladders: NamedLadder[]): Chart[] {
+function ladderCharts(words: Words, ladders: NamedLadder[]): Chart[] {
   const { rungs, context, measure } = ladders[0] as Ladder;
   const band = rungs.some(({ demand }) => demand.interval) ? ` ${BAND_CAPTION}` : "";
   const curve = { type: "curve", across: clip(context, 24) } as const;
   const linesOf = (figures: (rung: Rung) => Pick<CurvePoint, "y" | "interval">): CurveLine[] =>
     ladders.map((ladder) => ({
       name: ladder.version,
-      points: ladder.rungs.map((rung) => ({
-        name: rung.name,
-        x: rung.value,
-        behind: buyersAt(words, ladder, rung),
-        ...figures(rung),
-      })),
+      points: ladder.rungs.map((rung) => {
+        return { name: rung.name, x: rung.value, behind: buyersAt(words, ladder, rung), ...figures(rung) };
+      }),
     }));
   const demand: Chart = {
     ...curve,
@@ -61,46 +59,35 @@ export function ladderCharts(words: Words, ladders: NamedLadder[]): Chart[] {
   return [demand, revenue];
 }
 
-export const rungHead = ({ context }: Ladder): string[] => [
-  context,
-  "demand",
-  "95% range",
-  "revenue per person",
-  "95% range",
-];
-
-export function rungRows(words: Words, ladder: NamedLadder): FigureCell[][] {
+function rungRows(words: Words, ladder: NamedLadder): FigureCell[][] {
   const { rungs, measure } = ladder;
   const money = moneyOf(ladder);
   return rungs.map((rung) => {
     const { name, demand, revenue, revenueInterval } = rung;
     const buyers = traced(levelAmong(demand.rate, demand.of, measure), buyersAt(words, ladder, rung));
     const range = span(demand.interval, (value) => level(value, measure));
-    return [name, buyers, range, money(revenue), span(revenueInterval, money)];
+    return [...given([ladder.version]), name, buyers, range, money(revenue), span(revenueInterval, money)];
   });
 }
 
-export function ladderRule(words: Words, ladder: Ladder): Block {
-  const demand = withStop(`Demand is ${figureText(words, ladder, "how many")}`);
-  return paragraph(
-    `${demand} Revenue is the ${ladder.context} times demand. The ranges are the simulation's own noise.`,
-  );
+export function ladderAmounts({ context, rungs }: Ladder): Block {
+  const amounts = rungs.map(({ value }) => value);
+  return paragraph(amountsText(context, amounts));
 }
 
-export const ladderAmounts = ({ context, rungs }: Ladder): Block =>
-  paragraph(
-    amountsText(
-      context,
-      rungs.map(({ value }) => value),
-    ),
-  );
-
-export function layoutLadder({ ladder, words }: Tally): Block[] {
-  if (!ladder) return [];
+/** Of the run's one ladder, or of each version's. */
+export function layoutLadders({ ladder, ladders: byVersion, words }: Tally): Block[] {
+  const ladders: NamedLadder[] = byVersion ?? given([ladder]);
+  const [first] = ladders;
+  if (!first) return [];
+  const { context } = first;
+  const demand = withStop(`Demand is ${figureText(words, first, "how many")}`);
+  const head = [context, "demand", "95% range", "revenue per person", "95% range"];
+  const rows = ladders.flatMap((own) => rungRows(words, own));
   return [
-    heading(2, `Demand and revenue by ${ladder.context}`),
-    ladderRule(words, ladder),
-    table(rungHead(ladder), rungRows(words, ladder), { charts: ladderCharts(words, [ladder]) }),
+    heading(2, `Demand and revenue by ${byVersion ? "version and " : ""}${context}`),
+    paragraph(`${demand} Revenue is the ${context} times demand. The ranges are the simulation's own noise.`),
+    table(byVersion ? ["version", ...head] : head, rows, { charts: ladderCharts(words, ladders) }),
   ];
 }
 

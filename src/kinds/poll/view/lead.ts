@@ -1,11 +1,13 @@
+import { middleOf } from "../../../analysis/describe.ts";
+import { higherFirst } from "../../../analysis/pairs.ts";
+import { decidingPair } from "../../../analysis/ranking.ts";
 import { type Doc, type QuoteColumn, sideBySide, type TitledList, titledList } from "../../../render/doc.ts";
 import { capitalized, clip, count, either, inQuotes, spokenName, withStop } from "../../../text/words.ts";
-import type { OpenFigures } from "../open/themes.ts";
+import type { CountedTheme, OpenFigures } from "../open/themes.ts";
 import type { Tally } from "../tally/tally.ts";
 import { groupFindings } from "./segments.ts";
 import { NO_THEME, quotesOf, REASON_HEADS, themeFigure, withTheme } from "./themes.ts";
 import { layoutCautions, trustPoints } from "./trust.ts";
-import { higherFirst } from "./verdict.ts";
 
 // The first screen of a result, around its headline.
 
@@ -26,12 +28,8 @@ function materialText({ words, variants = [] }: Tally): string[] {
 export function testedText(tally: Tally): string {
   const { words, units, audience, method, questions = {}, ladder = tally.ladders?.[0] } = tally;
   const material = materialText(tally).sort((a, b) => Number(a.startsWith("the")) - Number(b.startsWith("the")));
-  const prices = ladder
-    ? ` at ${either(
-        ladder.rungs.map(({ name }) => name),
-        "and",
-      )}`
-    : "";
+  const priceNames = ladder?.rungs.map(({ name }) => name);
+  const prices = priceNames ? ` at ${either(priceNames, "and")}` : "";
   const asked = Object.keys(questions).length;
   const what = material.length ? `Tested${prices}: ${either(material, "and")}.` : prices && `Tested${prices}.`;
   const each = method === "shares" ? ", each answering for 100 people like it" : "";
@@ -41,9 +39,9 @@ export function testedText(tally: Tally): string {
 
 /** The version or price whose reasons lead: the one in front, or the middle price where none can be named. */
 function featured({ variants = [], comparison, ladder }: Tally): NonNullable<Tally["variants"]>[number] | undefined {
-  if (ladder && !ladder.canPrice) return variants[Math.floor((variants.length - 1) / 2)];
+  if (ladder && !ladder.canPrice) return middleOf(variants);
   const ranking = ladder?.revenue ?? comparison;
-  const pair = ranking?.pairs[ranking.deciding];
+  const pair = ranking && decidingPair(ranking);
   const [leader] = pair ? higherFirst(pair, pair.a, pair.b) : [];
   return variants.find(({ name }) => name === leader) ?? variants[0];
 }
@@ -59,14 +57,17 @@ function jurorColumns({ jurors = [], counts }: Tally, reasonField: string, varia
       behind: { unit },
     }));
     const behind = { question: field, option: [option], variant };
-    return {
-      title: capitalized(option),
-      behind,
-      note: count(own.length, "juror"),
-      quotes: quotes.filter(({ text }) => text),
-    };
+    const note = count(own.length, "juror");
+    return { title: capitalized(option), behind, note, quotes: quotes.filter(({ text }) => text) };
   });
   return columns.filter(({ quotes }) => quotes.length).slice(0, MOST_SHOWN + 1);
+}
+
+/** What fits no theme is shown where it would have been among the main ones. */
+function mainThemes({ themes }: OpenFigures): CountedTheme[] {
+  const named = themes.filter(({ name, count }) => name !== null && count > 0).slice(0, MOST_SHOWN);
+  const least = named.at(-1)?.share ?? 1;
+  return [...named, ...themes.filter(({ name, share }) => name === null && (share ?? 0) > least)];
 }
 
 function layoutMainReasons(tally: Tally): Doc {
@@ -89,13 +90,7 @@ function layoutMainReasons(tally: Tally): Doc {
   }
   const lists = shown.map(([id, own]): TitledList => {
     const head = headOf(id, own);
-    const named = own.themes.filter(({ name, count }) => name !== null && count > 0).slice(0, MOST_SHOWN);
-    // What fits no theme is shown where it would have been among the main ones.
-    const themes = [
-      ...named,
-      ...own.themes.filter(({ name, share }) => name === null && (share ?? 0) > (named.at(-1)?.share ?? 1)),
-    ];
-    const counted = themes.map((theme) => ({
+    const counted = mainThemes(own).map((theme) => ({
       text: theme.name ?? NO_THEME,
       figure: themeFigure(tally, theme, own.sorted),
       share: theme.share ?? 0,

@@ -1,17 +1,17 @@
-import { type Doc, details, heading, list, paragraph, shortTable, table } from "../../../render/doc.ts";
+import { type Doc, details, heading, list, paragraph, shortTable } from "../../../render/doc.ts";
 import { count, some } from "../../../text/words.ts";
-import type { VersionLadder } from "../tally/offers.ts";
 import type { Preference } from "../tally/segments.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutPairs } from "./comparison.ts";
-import { inconsistentText, ladderAmounts, ladderCharts, ladderRule, rungHead, rungRows } from "./ladder.ts";
+import { inconsistentText, ladderAmounts } from "./ladder.ts";
 import { comparedText, groupName, whoHead } from "./wording.ts";
 
 const TOO_CLOSE = "too close to call";
 
 /** Each version's best price: for all and, in a cut or where groups differ, for each group. */
-function layoutBestPrices(ladders: VersionLadder[], { cut, words }: Tally): Doc {
-  const { n, context, segments } = ladders[0] as VersionLadder;
+export function layoutBestPrices({ ladders = [], cut, words }: Tally): Doc {
+  if (!ladders[0]?.canPrice) return [];
+  const { n, context, segments } = ladders[0];
   const isByGroup = cut || ladders.some((ladder) => ladder.segments?.split);
   const groups: Preference[] = isByGroup ? (segments?.preferences ?? []) : [];
   const rows = groups.map(({ by, value, n }, i) => {
@@ -24,20 +24,6 @@ function layoutBestPrices(ladders: VersionLadder[], { cut, words }: Tally): Doc 
   const all = ["all", n, ...ladders.map(({ revenue }) => revenue.winner ?? TOO_CLOSE)];
   const head = ["group", whoHead(words), ...ladders.map(({ version }) => version)];
   return [title, ...shortTable(head, [all, ...rows])];
-}
-
-/** The price results of a run with both versions and a ladder. */
-export function layoutOffers(tally: Tally): Doc {
-  const { ladders = [], words } = tally;
-  const [first] = ladders;
-  if (!first) return [];
-  const rows = ladders.flatMap((ladder) => rungRows(words, ladder).map((row) => [ladder.version, ...row]));
-  return [
-    heading(2, `Demand and revenue by version and ${first.context}`),
-    ladderRule(words, first),
-    table(["version", ...rungHead(first)], rows, { charts: ladderCharts(words, ladders) }),
-    ...(first.canPrice ? layoutBestPrices(ladders, tally) : []),
-  ];
 }
 
 export function offersMethod({ ladders = [], best, comparedAt }: Tally): Doc {
@@ -60,7 +46,6 @@ export function offersMethod({ ladders = [], best, comparedAt }: Tally): Doc {
 
 /** Says which price the sections after it are about. */
 export function layoutComparedPrice({ comparedAt }: Tally): Doc {
-  return comparedAt
-    ? [paragraph(`From here on, figures are for the middle ${comparedAt.context}, ${comparedAt.name}.`)]
-    : [];
+  if (!comparedAt) return [];
+  return [paragraph(`From here on, figures are for the middle ${comparedAt.context}, ${comparedAt.name}.`)];
 }

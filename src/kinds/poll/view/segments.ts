@@ -1,4 +1,5 @@
 import { MIN_ANSWERS } from "../../../analysis/apart.ts";
+import { mapValues } from "../../../analysis/describe.ts";
 import { type Doc, heading, notice, paragraph, shortTable, traced } from "../../../render/doc.ts";
 import { levelAmong } from "../../../render/figures.ts";
 import { parseFilter } from "../../../spec/cut.ts";
@@ -39,9 +40,8 @@ function gapText({ words, groups, variants, ladder }: Tally, segments: Segments,
   const [more, less] = [high, low].map(({ n, level }) => levelAmong(level, n, style, wholePercent));
   const opening = variants ? `Over all ${ladder ? "prices" : "versions"}, among` : "Among";
   const figure = figureText(words, segments, more as string, option);
-  return withStop(
-    `${opening} ${groupText(groups, by, high.value)}, ${figure}, against ${less} among ${groupText(groups, by, low.value)}`,
-  );
+  const [higher, lower] = [high, low].map(({ value }) => groupText(groups, by, value));
+  return withStop(`${opening} ${higher}, ${figure}, against ${less} among ${lower}`);
 }
 
 /** The groups that name a winner of their own, where it is not that of all. */
@@ -67,35 +67,29 @@ export function groupFindings(tally: Tally): string[] {
       Object.entries(sizes).filter(([value, size]) => size - missing(field, value) >= MIN_ANSWERS).length > 1,
   );
   if (tested.length === 0) return [`The groups are too small to compare: each needs ${MIN_ANSWERS} or more.`];
-  const by = either(
-    tested.map(([field, { ask }]) => (ask ? inQuotes(ask) : spokenName(field))),
-    "and",
-  );
+  const names = tested.map(([field, { ask }]) => (ask ? inQuotes(ask) : spokenName(field)));
   const rival = ladder ? `another ${ladder.context}` : "another version";
   const prefers = variants && segments.preferences.length ? ` or prefers ${rival}` : "";
   const untested = fields.length > tested.length ? " Other groups are too small to compare." : "";
-  return [`No group clearly differs${prefers} (compared by ${by}).${untested}`];
+  return [`No group clearly differs${prefers} (compared by ${either(names, "and")}).${untested}`];
 }
 
 /** How each group takes the versions or prices. */
 export function layoutPreferences({ segments, groups, variants = [], ladder, words }: Tally): Doc {
   if (!segments?.preferences.length) return [];
   const { preferences, measure } = segments;
-  const byField = Object.keys(groups).map((by) => [
-    by,
+  const byField = mapValues(groups, (_, by) =>
     Object.fromEntries(preferences.filter((own) => own.by === by).map((own) => [own.value, own])),
-  ]);
-  const rows = shownGroups<Preference | undefined>(groups, Object.fromEntries(byField)).flatMap(
-    ([name, own, group]) => {
-      if (!own) return [];
-      const undecided = own.n < MIN_ANSWERS ? "too few to tell" : "too close to call";
-      const behind = { ...group, ...yesTo(words, segments), paired: "versions" as const };
-      const levels = own.levels.map((level, i) =>
-        traced(levelAmong(level, own.n, measure), { ...behind, variant: variants[i]?.name }),
-      );
-      return [[name, own.n, ...levels, own.winner ?? undecided]];
-    },
   );
+  const rows = shownGroups<Preference | undefined>(groups, byField).flatMap(([name, own, group]) => {
+    if (!own) return [];
+    const undecided = own.n < MIN_ANSWERS ? "too few to tell" : "too close to call";
+    const behind = { ...group, ...yesTo(words, segments), paired: "versions" as const };
+    const levels = own.levels.map((level, i) =>
+      traced(levelAmong(level, own.n, measure), { ...behind, variant: variants[i]?.name }),
+    );
+    return [[name, own.n, ...levels, own.winner ?? undecided]];
+  });
   const head = ["group", whoHead(words), ...variants.map(({ name }) => name), ladder ? "most revenue" : "winner"];
   const what = paragraph(withStop(capitalized(figureText(words, segments, measure === "mean" ? "this" : "How many"))));
   return rows.length ? [heading(2, "By group"), what, ...shortTable(head, rows)] : [];

@@ -21,10 +21,10 @@ import { layoutComparison, layoutDifferences } from "./comparison.ts";
 import { layoutCounted, layoutJurors, layoutModels, layoutNoise, layoutQuotes, showsEveryJuror } from "./figures.ts";
 import { layoutFollowUps } from "./follow-ups.ts";
 import { headlineOf } from "./headline.ts";
-import { ladderMethod, layoutLadder } from "./ladder.ts";
+import { ladderMethod, layoutLadders } from "./ladder.ts";
 import { layoutSummary, testedText } from "./lead.ts";
 import { layoutMaterial } from "./material.ts";
-import { layoutComparedPrice, layoutOffers, offersMethod } from "./offers.ts";
+import { layoutBestPrices, layoutComparedPrice, offersMethod } from "./offers.ts";
 import { GROUP_TESTS, layoutCut, layoutPreferences } from "./segments.ts";
 import { layoutOpenFields, layoutReasons, themesMethod } from "./themes.ts";
 import { caveatsOf, orMore } from "./trust.ts";
@@ -62,15 +62,13 @@ const VOTES_RECORD =
 /** All that names a field, a test or a command. */
 function layoutMethod(tally: Tally): Doc {
   const { audits, method, audience, bias, segments } = tally;
+  const warnings = bias.map(({ text }) => text);
   const notes = [
     audience?.stock && AUDIENCE_ADVICE,
     audience?.sent === false && TARGET_NOT_SENT,
     ...auditNotes(audits),
     audits && method === "votes" && VOTES_RECORD,
-    ...orMore(
-      bias.map(({ text }) => text),
-      "bias warning",
-    ),
+    ...orMore(warnings, "bias warning"),
     segments && GROUP_TESTS,
   ];
   return [
@@ -88,8 +86,8 @@ function layoutMethod(tally: Tally): Doc {
 /** `quotes` are the words of a definition's own text fields, which a page and a text give in their own ways. */
 const layoutSections = (tally: Tally, traits: PollTraits, quotes: Doc): Doc => [
   ...layoutCalibration(tally),
-  ...layoutLadder(tally),
-  ...layoutOffers(tally),
+  ...layoutLadders(tally),
+  ...layoutBestPrices(tally),
   ...layoutComparedPrice(tally),
   ...layoutCounted(tally, traits, "rate"),
   ...layoutReasons(tally),
@@ -105,6 +103,7 @@ const layoutSections = (tally: Tally, traits: PollTraits, quotes: Doc): Doc => [
 
 export function layoutTally(tally: Tally, traits: PollTraits): Doc {
   const quotes = [...layoutOpenFields(tally, true), ...layoutQuotes(tally)];
+  const method = [layoutTurnout(tally), ...layoutSkipped(tally), ...layoutMethod(tally), ...layoutProvenance(tally)];
   return [
     notice(tally.disclosure),
     heading(1, `${tally.title} (run ${tally.run})`),
@@ -113,12 +112,7 @@ export function layoutTally(tally: Tally, traits: PollTraits): Doc {
     paragraph(headlineOf(tally).join(" ")),
     ...layoutSummary(tally),
     ...layoutSections(tally, traits, quotes),
-    ...methodSection([
-      layoutTurnout(tally),
-      ...layoutSkipped(tally),
-      ...layoutMethod(tally),
-      ...layoutProvenance(tally),
-    ]),
+    ...methodSection(method),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { sum } from "../../../analysis/describe.ts";
 import { FEWEST_UNASKED } from "../../../engine/added/piles.ts";
 import { respondentName } from "../../../engine/provenance.ts";
 import type { Behind } from "../../../render/behind.ts";
@@ -18,7 +19,7 @@ import { openFields } from "../open/fields.ts";
 import type { CountedTheme, OpenFigures, ThemeCount, TypicalQuote } from "../open/themes.ts";
 import type { Tally } from "../tally/tally.ts";
 import { askOf } from "../tally/words.ts";
-import { type FigureRow, groupName, rowsAbout, rowsFor, shownGroups } from "./wording.ts";
+import { type FigureRow, groupName, groupRows, rowsFor } from "./wording.ts";
 
 const QUOTE_MAX = 400;
 export const NO_THEME = "Other answers";
@@ -27,6 +28,7 @@ export const UNTHEMED = "(none)";
 const WEIGHTED = " In the percentages, each answer weighs as the people that it speaks for.";
 
 type Row = FigureRow<OpenFigures>;
+type Side = ColumnHead["side"];
 
 export const themeLabel = (name: string): string => (name === UNTHEMED ? NO_THEME : name);
 
@@ -72,24 +74,38 @@ const nameOf = ({ name }: CountedTheme): string => name ?? NO_THEME;
 const sameTheme = ({ themes }: OpenFigures, { name }: CountedTheme): CountedTheme =>
   themes.find((theme) => theme.name === name) as CountedTheme;
 
-function layoutGroups({ groups, variants, cut }: Tally, question: string, themes: CountedTheme[]): Doc {
-  const columns = themes.map((theme) => shownGroups(groups, theme.groups));
+function layoutGroups(tally: Tally, question: string, themes: CountedTheme[]): Doc {
+  const columns = themes.map((theme) => groupRows(tally, question, theme.groups));
   const [first = []] = columns;
-  if (variants || first.length === 0) return [];
+  if (first.length === 0) return [];
   const head = ["theme", ...first.map(([label]) => label)];
   const rows = themes.map((theme, i) => [
     nameOf(theme),
-    ...(columns[i] ?? []).map(([, own, group]) => traced(own.count, withTheme({ ...group, question }, theme))),
+    ...(columns[i] ?? []).map(([, own, group]) => traced(own.count, withTheme(group, theme))),
   ]);
   const counts = [paragraph("How many in each group gave it:"), ...shortTable(head, rows)];
-  return cut?.by.length
-    ? counts
-    : [{ type: "details", summary: "The themes by group", blocks: counts, isPageOnly: true }];
+  if (tally.cut?.by.length) return counts;
+  return [{ type: "details", summary: "The themes by group", blocks: counts, isPageOnly: true }];
 }
 
-function layoutThemes(tally: Tally, question: string, rows: Row[], side: ColumnHead["side"]): Doc {
+/** A quote for each theme, from the version in which it is commonest. */
+function quoteColumns(question: string, all: OpenFigures[], themes: CountedTheme[], side: Side): QuoteColumn[] {
+  const quoted = new Set<string>();
+  return themes.flatMap((theme): QuoteColumn[] => {
+    const [most] = all.map((own) => sameTheme(own, theme)).sort((a, b) => b.count - a.count);
+    // An answer with several themes is quoted under the first.
+    const quote = most?.quotes.find(({ text }) => !quoted.has(text));
+    if (!quote || !theme.name) return [];
+    quoted.add(quote.text);
+    return [{ title: theme.name, side, behind: withTheme({ question }, theme), quotes: quotesOf([quote]) }];
+  });
+}
+
+const unsortedIn = (all: OpenFigures[]): number => sum(all.map(({ answers, sorted }) => answers - sorted));
+
+function layoutThemes(tally: Tally, question: string, rows: Row[], side: Side): Doc {
   const all = rows.map(([, figures]) => figures);
-  const total = (theme: CountedTheme): number => all.reduce((sum, own) => sum + (sameTheme(own, theme).share ?? 0), 0);
+  const total = (theme: CountedTheme): number => sum(all.map((own) => sameTheme(own, theme).share ?? 0));
   const given = (all[0] as OpenFigures).themes.filter(
     (theme) => total(theme) > 0 || (all[0]?.isCodebook && theme.name),
   );
@@ -101,26 +117,15 @@ function layoutThemes(tally: Tally, question: string, rows: Row[], side: ColumnH
   const isSided =
     rows.length === 1 && themes.some(({ sides }) => sides?.yes.count) && themes.some(({ sides }) => sides?.no.count);
   const sidesOf = ({ sides }: CountedTheme): number[] => (isSided && sides ? [sides.yes.count, sides.no.count] : []);
-  const head = [
-    "theme",
-    ...rows.map(([label]) => label),
-    ...(isSided ? ["from those in favour", "from the others"] : []),
-  ];
+  const sideHeads = isSided ? ["from those in favour", "from the others"] : [];
+  const head = ["theme", ...rows.map(([label]) => label), ...sideHeads];
   const cells = themes.map((theme) => [
     traced(nameOf(theme), withTheme({ question }, theme)),
     ...figuresOf(theme),
     ...sidesOf(theme),
   ]);
-  const quoted = new Set<string>();
-  const columns = themes.flatMap((theme): QuoteColumn[] => {
-    const [most] = all.map((own) => sameTheme(own, theme)).sort((a, b) => b.count - a.count);
-    // An answer with several themes is quoted under the first.
-    const quote = most?.quotes.find(({ text }) => !quoted.has(text));
-    if (!quote || !theme.name) return [];
-    quoted.add(quote.text);
-    return [{ title: theme.name, side, behind: withTheme({ question }, theme), quotes: quotesOf([quote]) }];
-  });
-  const unsorted = all.reduce((sum, { answers, sorted }) => sum + answers - sorted, 0);
+  const columns = quoteColumns(question, all, themes, side);
+  const unsorted = unsortedIn(all);
   return [
     paragraph(`An answer may have more than one theme.${tally.method === "shares" ? WEIGHTED : ""}`),
     table(head, cells),
@@ -132,21 +137,13 @@ function layoutThemes(tally: Tally, question: string, rows: Row[], side: ColumnH
 
 /** What was said to one open question: by theme where it is sorted, and otherwise in its most typical answers. */
 export function layoutOpenAnswers(tally: Tally, id: string): Doc {
-  const rows = rowsAbout(
-    id,
-    rowsFor(tally, ({ open }) => open[id] as OpenFigures),
-  ).filter(([, own]) => own.answers > 0);
+  const rows = rowsFor(tally, id, ({ open }) => open[id] as OpenFigures).filter(([, own]) => own.answers > 0);
   const { reasonsOf } = tally.open[id] as OpenFigures;
   const side = reasonsOf && REASON_HEADS[reasonsOf].side;
   if (rows.some(([, own]) => own.sorted > 0)) return layoutThemes(tally, id, rows, side);
   const columns = rows.map(([label, { quotes, answers }, behind]): QuoteColumn => {
-    return {
-      title: tally.variants ? label : "Typical answers",
-      note: `of ${answers}`,
-      side,
-      behind,
-      quotes: quotesOf(quotes),
-    };
+    const title = tally.variants ? label : "Typical answers";
+    return { title, note: `of ${answers}`, side, behind, quotes: quotesOf(quotes) };
   });
   return columns.length ? [{ type: "columns", columns }] : [];
 }
@@ -170,11 +167,11 @@ export function layoutOpenFields(tally: Tally, skipsUnsorted: boolean): Doc {
 
 /** Who named the themes, or how to get them. */
 export function themesMethod(tally: Tally): Doc {
-  const all = rowsFor(tally, ({ open }) => Object.values(open)).flatMap(([, own]) => own);
+  const all = (tally.variants ?? [tally]).flatMap(({ open }) => Object.values(open));
   const sorters = [...new Set(all.flatMap(({ sortedBy = [] }) => sortedBy.map(respondentName)))];
   const named = all.some(({ isCodebook }) => isCodebook) ? "a codebook's themes" : "themes that it named";
   const how = `Sorted by: ${sorters.join("; ")}. It put each open answer under ${named}, three at most, and code counted them.`;
-  const unsorted = all.reduce((sum, { answers, sorted }) => sum + answers - sorted, 0);
+  const unsorted = unsortedIn(all);
   return [
     ...(sorters.length ? [paragraph(`${how} A quote is the answer most like the others of its theme.`)] : []),
     ...(unsorted >= FEWEST_UNASKED ? [paragraph(`To count the open answers by theme: moot themes ${tally.run}`)] : []),

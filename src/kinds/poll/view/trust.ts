@@ -1,11 +1,13 @@
+import { higherFirst } from "../../../analysis/pairs.ts";
+import { decidingPair } from "../../../analysis/ranking.ts";
 import { type Doc, notice } from "../../../render/doc.ts";
 import { isFraction, level, marginText, span } from "../../../render/figures.ts";
 import { count, either, inQuotes, some, wholePercent, withStop } from "../../../text/words.ts";
 import { keyFigureOf } from "../survey/view.ts";
+import { given } from "../tally/answers.ts";
 import type { Bias } from "../tally/bias.ts";
 import type { Tally } from "../tally/tally.ts";
 import { measuredErrors, plainAudits } from "./audits.ts";
-import { higherFirst } from "./verdict.ts";
 import { askIn, groupText } from "./wording.ts";
 
 // How far a result can be trusted, for a reader. The method has the same in full.
@@ -24,7 +26,7 @@ export const orMore = (items: string[], noun: string): string[] =>
   items.length > SHOWN ? [...items.slice(0, SHOWN), `And ${count(items.length - SHOWN, `more ${noun}`)}.`] : items;
 
 function gapRange({ comparison, ladder, words }: Tally): string | undefined {
-  const pair = comparison?.pairs[comparison.deciding];
+  const pair = comparison && decidingPair(comparison);
   if (!comparison || comparison.field === ladder?.field || !pair?.interval) return undefined;
   const { measure, field, primary } = comparison;
   const { interval, margin } = pair;
@@ -62,19 +64,16 @@ function turnout({ units, words }: Tally): string | undefined {
 }
 
 /** The range of the answer, and the model's error where that is known. */
-export function caveatsOf(tally: Tally): string[] {
-  const range = gapRange(tally) ?? levelRange(tally);
-  return [...(range ? [range] : []), ...measuredErrors(tally.audits)];
-}
+export const caveatsOf = (tally: Tally): string[] =>
+  given([gapRange(tally) ?? levelRange(tally), ...measuredErrors(tally.audits)]);
 
 export function trustPoints(tally: Tally): string[] {
   const { audits, method, units, jurors, answeredBy } = tally;
-  if (units.valid === 0) return [turnout(tally) ?? []].flat();
+  if (units.valid === 0) return given([turnout(tally)]);
   const record = audits && !isCalibrated(tally) && measuredErrors(audits).length === 0 ? RECORD[method] : undefined;
   const alike =
     jurors && answeredBy.length === 1 ? "One model played every juror, so they tend to err together." : undefined;
-  const all = [...caveatsOf(tally), record, ...plainAudits(audits), alike, turnout(tally)];
-  return all.filter((text) => text !== undefined);
+  return given([...caveatsOf(tally), record, ...plainAudits(audits), alike, turnout(tally)]);
 }
 
 function biasTexts({ bias, words }: Tally): string[] {

@@ -1,4 +1,5 @@
-import { clearestOf, type Pair } from "../../../analysis/pairs.ts";
+import { clearestOf, higherFirst, type Pair } from "../../../analysis/pairs.ts";
+import { decidingPair } from "../../../analysis/ranking.ts";
 import { levelAmong, marginText, type Style } from "../../../render/figures.ts";
 import { MAX_UNITS } from "../../../spec/source.ts";
 import { count, either, inQuotes, wholePercent, withStop } from "../../../text/words.ts";
@@ -7,11 +8,6 @@ import type { Words } from "../tally/words.ts";
 import { askIn, figureText } from "./wording.ts";
 
 // What the tests between versions decided, in sentences.
-
-/** The higher side first. */
-export function higherFirst<T>({ difference }: Pair, ofA: T, ofB: T): [T, T] {
-  return (difference ?? 0) > 0 ? [ofB, ofA] : [ofA, ofB];
-}
 
 function sides(pair: Pair, style: Style): { names: [string, string]; values: [string, string] } {
   const level = (value: number | null): string => levelAmong(value, pair.n, style, wholePercent);
@@ -31,18 +27,11 @@ export function settling({ who }: Words, pair: Pair, style: Style, hasGaps: bool
   return [`If that gap is real, about ${count(unitsToSettle, who)} would settle it.`];
 }
 
-function winSentence(words: Words, test: FieldTests, pair: Pair, verb: string, rival: string): string {
-  const { names, values } = sides(pair, test.measure);
-  const higher = figureText(words, test, values[0], pair.option);
-  return withStop(`${names[0]} ${verb}: ${higher}, against ${values[1]} for ${rival}${names[1]}`);
-}
-
 /** It names both sides at once, since it may follow a close call between two others. */
 function higherSentence(words: Words, test: FieldTests, pair: Pair): string {
   const { names, values } = sides(pair, test.measure);
-  return withStop(
-    `${names[0]} is higher than ${names[1]}: ${figureText(words, test, values[0], pair.option)}, against ${values[1]}`,
-  );
+  const higher = figureText(words, test, values[0], pair.option);
+  return withStop(`${names[0]} is higher than ${names[1]}: ${higher}, against ${values[1]}`);
 }
 
 /** The questions on which a test found a gap, each with its clearest pair, the clearest first. */
@@ -66,8 +55,8 @@ export function gapsElsewhere(words: Words, tests: FieldTests[]): string[] {
 }
 
 function leadVerdict(words: Words, comparison: Comparison, hasGaps: boolean): string[] {
-  const { pairs, deciding, winner, field, measure } = comparison;
-  const pair = pairs[deciding] as Pair;
+  const { pairs, winner, field, measure } = comparison;
+  const pair = decidingPair(comparison);
   const { names, values } = sides(pair, measure);
   const ask = inQuotes(askIn(words, field));
   if (pair.n === 0) return [`No result yet: no ${words.who} has answered ${ask} for both ${either(names, "and")}.`];
@@ -79,13 +68,15 @@ function leadVerdict(words: Words, comparison: Comparison, hasGaps: boolean): st
   if (pair.option !== undefined) return [higherSentence(words, comparison, pair)];
   if (winner === null) return [`Too close to call on ${ask}: no version beats all the others.`];
   const verb = measure === "mean" ? "comes out highest" : "wins";
-  return [winSentence(words, comparison, pair, verb, pairs.length > 1 ? "its closest rival, " : "")];
+  const rival = pairs.length > 1 ? `its closest rival, ${names[1]}` : names[1];
+  const higher = figureText(words, comparison, values[0]);
+  return [withStop(`${names[0]} ${verb}: ${higher}, against ${values[1]} for ${rival}`)];
 }
 
 /** On the question that leads, and on where else there is a gap. A gap goes before a close call, unless the study chose its lead. */
 export function verdictOf(words: Words, comparison: Comparison): string[] {
-  const { pairs, deciding, primary, others } = comparison;
-  const isClose = pairs[deciding]?.verdict === "too-close";
+  const { primary, others } = comparison;
+  const isClose = decidingPair(comparison).verdict === "too-close";
   // The two best may be level, and yet both beat a third.
   const ownGaps = isClose ? gapsIn(words, [comparison]) : [];
   const [clearest, ...rest] = foundGaps(others).map(({ test }) => test);

@@ -67,26 +67,23 @@ export function moneyOf({ rungs }: Ladder): (amount: number | null) => string {
   return (amount) => (amount === null ? "n/a" : sign + money(amount));
 }
 
+/** Puts numbers in their order, and a band that starts with "under" first. */
+function sortKey(value: string): string {
+  const lowered = value.toLowerCase().replace(/^under /, " ");
+  return lowered.replace(/(?<![\d.])\d+/g, (digits) => digits.padStart(16, "0"));
+}
+
 /** Each field's largest groups, labelled, and in the order in which a reader would look for them. */
 export function shownGroups<T>(known: Tally["groups"], groups: Groups<T>, most = GROUPS_SHOWN): FigureRow<T>[] {
-  const padded = (value: string): string =>
-    value
-      .toLowerCase()
-      .replace(/^under /, " ")
-      .replace(/(?<![\d.])\d+/g, (n) => n.padStart(16, "0"));
-  return Object.entries(known).flatMap(([field, { sizes, small, ask }]) =>
-    Object.entries(sizes)
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, most)
-      .sort(([a], [b]) => (padded(a) < padded(b) ? -1 : 1))
-      .map(
-        ([value]): FigureRow<T> => [
-          (ask ? `${ask} ${value}` : groupName(field, value)) + (small?.includes(value) ? SMALL_MARK : ""),
-          groups[field]?.[value] as T,
-          { group: `${field}=${value}` },
-        ],
-      ),
-  );
+  return Object.entries(known).flatMap(([field, { sizes, small, ask }]) => {
+    const bySize = Object.entries(sizes).sort((a, b) => b[1] - a[1]);
+    const largest = bySize.slice(0, most).sort(([a], [b]) => (sortKey(a) < sortKey(b) ? -1 : 1));
+    return largest.map(([value]): FigureRow<T> => {
+      const name = ask ? `${ask} ${value}` : groupName(field, value);
+      const label = small?.includes(value) ? name + SMALL_MARK : name;
+      return [label, groups[field]?.[value] as T, { group: `${field}=${value}` }];
+    });
+  });
 }
 
 export function hiddenGroups(known: Tally["groups"]): Block[] {
@@ -99,14 +96,24 @@ export function hiddenGroups(known: Tally["groups"]): Block[] {
 
 export const yesOrNo = (said: unknown): string => (said ? "yes" : "no");
 
-/** One row for each variant, or else one for all. */
-export const rowsFor = <T>(tally: Tally, choose: (figures: Figures & OpenResults) => T): FigureRow<T>[] =>
-  tally.variants?.map((variant) => [variant.name, choose(variant), { variant: variant.name }]) ?? [
-    ["all", choose(tally), {}],
-  ];
+/** One row for each variant, or else one for all. `question` is what they answered. */
+export function rowsFor<T>(
+  tally: Tally,
+  question: string,
+  choose: (figures: Figures & OpenResults) => T,
+): FigureRow<T>[] {
+  if (!tally.variants) return [["all", choose(tally), { question }]];
+  return tally.variants.map((variant) => [variant.name, choose(variant), { variant: variant.name, question }]);
+}
 
-export const rowsAbout = <T>(question: string, rows: FigureRow<T>[]): FigureRow<T>[] =>
-  rows.map(([label, figures, behind]) => [label, figures, { ...behind, question }]);
+/** One row for each group. Variants have rows of their own, and then groups have none. */
+export function groupRows<T>(tally: Tally, question: string, groups: Groups<T>, most?: number): FigureRow<T>[] {
+  const rows = tally.variants ? [] : shownGroups(tally.groups, groups, most);
+  return rows.map(([label, figures, behind]) => [label, figures, { ...behind, question }]);
+}
+
+/** The heading above the labels of such rows. */
+export const labelHeadOf = ({ ladder, variants }: Tally): string => ladder?.context ?? (variants ? "version" : "group");
 
 /** The answer field that a filter names, if it names one. */
 export function fieldMeant({ asked }: Words, typed: string): string | undefined {
