@@ -48,9 +48,17 @@ function stateOf(run: Run, briefed: number): InspectResult["state"] {
 
 function view(result: InspectResult): string {
   const { run, state, kind, approval, units, jobs, briefed, valid, invalid, missing, failed, spend } = result;
+  const answers = `valid ${valid}, invalid ${invalid}, missing ${missing}`;
+  const counts = [
+    `units ${units}`,
+    jobs !== units && `jobs ${jobs}`,
+    `briefed ${briefed}`,
+    answers,
+    failed && `failed ${failed}`,
+  ];
   return lines(
     `${run}: ${state} (${kind}, ${approval === "user" ? "approved by the user" : "within the budget"})`,
-    `units ${units}, ${jobs === units ? "" : `jobs ${jobs}, `}briefed ${briefed}, valid ${valid}, invalid ${invalid}, missing ${missing}${failed ? `, failed ${failed}` : ""}`,
+    counts.filter(Boolean).join(", "),
     ...result.answeredBy.map((by) => `Answered by ${respondentName(by)}: ${by.answers}`),
     spend.calls > 0 && describeSpend(spend),
     result.pause && `Paused: ${result.pause}`,

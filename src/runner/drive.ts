@@ -1,5 +1,5 @@
 import path from "node:path";
-import { addedJobs, isComplete, isUnfinished, type RunView } from "../engine/procedure.ts";
+import { addedJobs, isFinished, type RunView } from "../engine/procedure.ts";
 import { isOwed, reasonOf } from "../engine/state.ts";
 import { MootError } from "../error.ts";
 import { invalidInput } from "../spec/source.ts";
@@ -117,7 +117,7 @@ export async function driveRun(
     onSettled: progressReporter(run, context),
   });
   const next = await driver(session);
-  const pause = isComplete(run) && !isUnfinished(run) ? undefined : pauseOf(session);
+  const pause = isFinished(run) ? undefined : pauseOf(session);
   // Asking only added jobs does not end a pause of the run's own jobs.
   const staysPaused = request.only && !run.procedure.complete(state);
   // Pausing removes the session's listener from the caller's signal.

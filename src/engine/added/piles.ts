@@ -133,9 +133,9 @@ export function foreseenJobs(run: RunView, sortsByItself: boolean): Job[] {
   const { sorting } = run.procedure;
   const current = currentPiles(state);
   const named = (pile: Pile): Job[] => [...sortingJobs({ ...pile, themes: pile.themes ?? [] }, state, sorting?.card)];
-  const waiting = [...current.values()].flatMap(([first]) =>
-    themesOf(first, state) || !isOwed(state.jobs.get(portionsOf(first)[0]?.id ?? "")) ? [] : named(first).slice(1),
-  );
+  const awaitsNames = (pile: Pile): boolean =>
+    !themesOf(pile, state) && isOwed(state.jobs.get(portionsOf(pile)[0]?.id ?? ""));
+  const waiting = [...current.values()].flatMap(([first]) => (awaitsNames(first) ? named(first).slice(1) : []));
   const coming = (sortsByItself ? subjectsOf(run, false) : []).flatMap((subject) => {
     const { id, about, grain, awaited } = subject;
     const known = current.has(id) ? (nextPile(subject, state)?.texts ?? []) : [...new Set(subject.texts)];

@@ -84,8 +84,8 @@ function badThemes(answer: Answer): string[] {
 
 function buildSchema(grain: Pile["grain"], count: number, given?: number): AnswerSchema {
   const max = given ?? MOST_THEMES[grain];
-  const [most, what] =
-    grain === "themes" ? [THEMES_PER_TEXT, "the numbers of its themes"] : [undefined, "its theme's number"];
+  const most = grain === "themes" ? THEMES_PER_TEXT : undefined;
+  const what = most ? "the numbers of its themes" : "its theme's number";
   const sorted = { type: "numbered", count, max, most, description: `By each text's number: ${what}.` } as const;
   if (given !== undefined) return { fields: { sorted }, required: ["sorted"], lenient: true };
   const themes = {

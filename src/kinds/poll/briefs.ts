@@ -4,6 +4,7 @@ import type { Procedure } from "../../engine/procedure.ts";
 import type { Study, Variant } from "../../engine/study.ts";
 import { type Card, cardText } from "../../spec/card.ts";
 import { fenced } from "../../text/escape.ts";
+import { paragraphs } from "../../text/words.ts";
 import { namesUsed, parseTemplate, type TemplatePart } from "./template.ts";
 
 /** Stands in for `{{target}}` where the cards come from no profile, or from one without a target. */
@@ -32,12 +33,10 @@ export function templateBriefs({ manifest, definition, template, contexts, pictu
   }
 
   const shown = manifest.variants.map(picturesOf);
-  const shared = manifest.variants.map((variant) =>
-    used
-      .filter((name) => name in variant.files)
-      .map((name) => `# Material: ${name}\n\n${textOf(variant, name, fenced)}`)
-      .join("\n\n"),
-  );
+  const shared = manifest.variants.map((variant) => {
+    const names = used.filter((name) => name in variant.files);
+    return paragraphs(...names.map((name) => `# Material: ${name}\n\n${textOf(variant, name, fenced)}`));
+  });
 
   function fill(part: TemplatePart, { card, variant: index }: Job, answerPath?: string): string {
     if (typeof part === "string") return part;

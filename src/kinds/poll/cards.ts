@@ -96,15 +96,22 @@ function dealStock(stock: StockProfiles, input: PollInput, idPrefix: string): De
   return dealFromProfile(profile, input, idPrefix, true);
 }
 
-async function dealPanel(project: Project, input: PollInput, idPrefix: string, stock: StockProfiles): Promise<Dealt> {
-  const { profile, population, columns, weight } = input;
+/** Deals the audience that the input names, or else the stock one. */
+export async function dealAudience(
+  project: Project,
+  input: PollInput,
+  idPrefix: string,
+  stock: StockProfiles,
+): Promise<Dealt> {
+  const { profile, population, columns, weight, audience } = input;
   if (profile && population) throw invalidInput("Give --profile or --population, not both.");
   if (Boolean(population) !== Boolean(columns))
     throw invalidInput("--population FILE and --columns A,B go together. Only the named columns are sent to a model.");
   if (weight && !population) throw invalidInput("--weight names a column of a population: add --population FILE.");
-  if (population) return dealFromPopulation(await loadTable(project, population), input, idPrefix);
-  if (profile) return dealFromProfile(loadInput(project, profile), input, idPrefix, false);
-  return dealStock(stock, input, idPrefix);
+  if (population)
+    return describedAs(audience, dealFromPopulation(await loadTable(project, population), input, idPrefix));
+  if (profile) return describedAs(audience, dealFromProfile(loadInput(project, profile), input, idPrefix, false));
+  return describedAs(audience, dealStock(stock, input, idPrefix));
 }
 
 const CARDS_UNCHANGED =
@@ -124,16 +131,6 @@ export function tellingAudience(template: string, { fitsAnyAudience }: Dealt): s
     paragraphs.push("Whoever you answer for is in this group: {{target}}");
   if (!fitsAnyAudience) paragraphs.push("If a personal detail cannot be true of that group, ignore the detail.");
   return `${paragraphs.join("\n\n")}\n`;
-}
-
-/** Deals the audience that the input names, or else the stock one. */
-export async function dealAudience(
-  project: Project,
-  input: PollInput,
-  idPrefix: string,
-  stock: StockProfiles,
-): Promise<Dealt> {
-  return describedAs(input.audience, await dealPanel(project, input, idPrefix, stock));
 }
 
 /** Deals, lists or reads the cards. */

@@ -73,14 +73,10 @@ function versionProblems({ versions, ladder }: Showing): string[] {
 }
 
 /** One variant for each version, or a single one where there are none. */
-function versionVariants(
-  { files: given }: Project,
-  { fixed, versions }: Showing,
-  values: Variant["values"],
-): Variant[] {
+function versionVariants(project: Project, { fixed, versions }: Showing, values: Variant["values"]): Variant[] {
   const files = Object.fromEntries(fixed.map(({ name }) => [name, name]));
   if (versions.length === 0) return [{ name: "", files, values }];
-  const labels = versions.map(({ label, value }) => label ?? given?.get(value)?.name ?? value);
+  const labels = versions.map(({ label, value }) => label ?? project.files?.get(value)?.name ?? value);
   return versions.map(({ name }, i) => ({
     name: labels.indexOf(labels[i] as string) === i ? (labels[i] as string) : `${labels[i]} (${i + 1})`,
     files: { ...files, [name]: `${name}.${i + 1}` },

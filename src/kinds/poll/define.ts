@@ -30,6 +30,12 @@ export const MAX_CALLS = 1_000_000;
 const NO_DEMAND =
   "Versions at several prices need a measure of demand. " +
   "Make a yes/no question or a scale the survey's primary, or set the definition's tally.rate.";
+const NO_PICTURES = "A fan-out's contexts must be text. Name the picture's path in the template, for agents to open.";
+
+function allAlike(template: Source, context: string, varied: string[]): string {
+  const alike = varied.length > 1 ? "some variants" : "every variant";
+  return `${template.name} has no {{context.${context}}}, so ${alike} would look the same. Add it.`;
+}
 
 /** Why a command's argument cannot be filled in for every card. */
 function badArgument(argument: string, cards: readonly Card[]): string | undefined {
@@ -130,15 +136,13 @@ export async function definePoll(
   const used = namesUsed(template.text, "context");
   const unused = declaredContexts(written).filter((name) => !used.includes(name));
   const calls = cards.length * variants.length * repeat;
-  const alike = varied.length > 1 ? "some variants" : "every variant";
-  const allAlike = (name: string): string =>
-    `${template.name} has no {{context.${name}}}, so ${alike} would look the same. Add it.`;
-  const tooMany = `The run would need ${calls} calls; the limit is ${MAX_CALLS}. Use fewer units, variants or repeats.`;
-  const problems = varied.filter((name) => unused.includes(name)).map(allAlike);
+  const problems = varied.filter((name) => unused.includes(name)).map((name) => allAlike(template, name, varied));
   if (varied.length > 1 && !rateField(definition)) problems.push(NO_DEMAND);
-  if (calls > MAX_CALLS) problems.push(tooMany);
-  if (traits.writesFiles && Object.keys(pictures).length)
-    problems.push("A fan-out's contexts must be text. Name the picture's path in the template, for agents to open.");
+  if (calls > MAX_CALLS)
+    problems.push(
+      `The run would need ${calls} calls; the limit is ${MAX_CALLS}. Use fewer units, variants or repeats.`,
+    );
+  if (traits.writesFiles && Object.keys(pictures).length) problems.push(NO_PICTURES);
   refuseProblems(problems);
 
   const brief = input.audience ? tellingAudience(template.text, dealt) : template.text;

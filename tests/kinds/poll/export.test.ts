@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { PITCH, POPULATION, populationProject, variants } from "./panel.ts";
@@ -63,4 +64,12 @@ test("each variant and repeat has its row, past the size of one chunk", async ()
   const rows = parse((await moot("export", "latest")).out, { bom: true, columns: true });
   expect(rows).toHaveLength(520);
   expect(new Set(rows.map(({ id, variant, repeat }) => `${id} ${variant} ${repeat}`)).size).toBe(520);
+});
+
+test.skipIf(process.platform === "win32")("an export that replaces a private file stays private", async () => {
+  const { json } = await answered();
+  const { path } = await json("export", "latest", "--out", "all.csv");
+  fs.chmodSync(path, 0o600);
+  await json("export", "latest", "--out", "all.csv");
+  expect(fs.statSync(path).mode & 0o777).toBe(0o600);
 });

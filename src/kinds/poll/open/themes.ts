@@ -166,12 +166,9 @@ export interface OpenResults {
 }
 
 /** Reads what was sorted and asked later, once, and gives the function that counts it for a variant. */
-export function openCounter(
-  { definition }: Poll,
-  state: State,
-): (frame: Frame, variant: VariantAnswers) => OpenResults {
+export function openCounter(study: Poll, state: State): (frame: Frame, variant: VariantAnswers) => OpenResults {
   const followUps = answeredFollowUps(state);
-  const questions = openFields(definition, followUps);
+  const questions = openFields(study.definition, followUps);
   const sorted = questions.map(({ id }) => sortedSubject(state, id));
   return (frame, variant) => ({
     open: Object.fromEntries(questions.map((own, i) => [own.id, openFigures(frame, own, sorted[i], variant)])),

@@ -19,8 +19,13 @@ const BY_SHARE =
 
 /** Chooses among the answers to a question. `partOf` is how much of one is chosen, and nothing for one that cannot be told. */
 interface Chooser {
-  words: string;
+  /** How many are chosen, in words. `percent` is empty where no share can be given. */
+  describe(chosen: number, counted: string, percent: string): string;
   partOf(said: Observation): number | undefined;
+}
+
+function votesText(did: string): Chooser["describe"] {
+  return (chosen, counted, percent) => `${chosen} of ${counted}${percent && ` (${percent})`} ${did}`;
 }
 
 function byOption(question: Readable, typed: string[], isShares: boolean): Chooser {
@@ -29,16 +34,22 @@ function byOption(question: Readable, typed: string[], isShares: boolean): Choos
     throw invalidInput(`One person may tick several options of ${question.id}, so their shares do not add. Name one.`);
   const total = ({ value }: Observation): number =>
     sum(options.map((option) => question.shareOf?.(value, option) ?? 0));
+  const listed = either(options.map(inQuotes));
+  const sharesText: Chooser["describe"] = (_, counted, percent) =>
+    percent ? `an estimated ${percent} would say ${listed}, from ${counted}` : counted;
   return {
-    words: `${isShares ? "would say" : "said"} ${either(options.map(inQuotes))}`,
+    describe: isShares ? sharesText : votesText(`said ${listed}`),
     partOf: (said) => Math.min(1, tidied(total(said))),
   };
 }
 
-function byTheme(question: Readable, typed: string): Chooser {
+function byTheme(question: Readable, typed: string, isShares: boolean): Chooser {
   const theme = named(`${question.id} theme`, typed, question.themes);
+  const did = theme === UNTHEMED ? "fit no theme" : `came under ${inQuotes(theme)}`;
+  const sharesText: Chooser["describe"] = (chosen, counted, percent) =>
+    `${chosen} of ${counted} ${did}${percent && `, for ${percent} of those people`}`;
   return {
-    words: theme === UNTHEMED ? "fit no theme" : `came under ${inQuotes(theme)}`,
+    describe: isShares ? sharesText : votesText(did),
     partOf({ value }) {
       const themes = question.themesOf?.(value) ?? [];
       return themes.length ? Number(themes.includes(theme)) : undefined;
@@ -73,7 +84,7 @@ export function pollAnswers(study: Poll, state: State, traits: PollTraits, query
   const isByShare = isShares && option.length > 0;
   let chooser: Chooser | undefined;
   if (question && option.length) chooser = byOption(question, option, isShares);
-  if (question && theme) chooser = byTheme(question, theme);
+  if (question && theme) chooser = byTheme(question, theme, isShares);
 
   const { given, variants, group } = scopeOf(study, state, traits, query, question);
   const base = given.flatMap((own) => {
@@ -88,12 +99,7 @@ export function pollAnswers(study: Poll, state: State, traits: PollTraits, query
 
   const words = wordsOf(study, traits);
   const counted = count(base.length, variants.length > 1 || theme ? "answer" : words.who);
-  const percent = share === undefined ? "" : wholePercent(share);
-  let figure = counted;
-  if (chooser && !isShares) figure = `${chosen.length} of ${counted}${percent && ` (${percent})`} ${chooser.words}`;
-  else if (isByShare && percent) figure = `an estimated ${percent} ${chooser?.words}, from ${counted}`;
-  else if (theme)
-    figure = `${chosen.length} of ${counted} ${chooser?.words}${percent && `, for ${percent} of those people`}`;
+  const figure = chooser?.describe(chosen.length, counted, share === undefined ? "" : wholePercent(share)) ?? counted;
   const among = [...filterTexts(words, query.where), ...(group ? [group] : [])];
   const scope = [
     study.manifest.variants.length > 1 && `for ${either(variants.map(inQuotes), "and")}`,
