@@ -68,12 +68,22 @@ function alike(a: Set<string>, b: Set<string>): boolean {
   return common >= ALIKE * (a.size + b.size - common);
 }
 
+/** For each text: how many are nearly the same, itself included. Each pair is compared once. */
+function echoesOf(texts: string[]): number[] {
+  const counted = texts.map((text) => ({ runs: trigrams(text), echoes: 1 }));
+  for (const [place, own] of counted.entries()) {
+    const earlier = counted.slice(0, place).filter((other) => alike(own.runs, other.runs));
+    own.echoes += earlier.length;
+    for (const other of earlier) other.echoes += 1;
+  }
+  return counted.map(({ echoes }) => echoes);
+}
+
 function* nearIdentical({ definition }: Poll, answers: (Answer | undefined)[]): Generator<Bias> {
   for (const field of proseFields(definition)) {
     const all = answers.map((answer) => answer?.[field]).filter((text) => typeof text === "string" && text !== "");
     const texts = all.slice(0, TEXTS_COMPARED) as string[];
-    const runs = texts.map(trigrams);
-    const echoes = runs.map((own) => runs.filter((other) => alike(own, other)).length);
+    const echoes = echoesOf(texts);
     const most = Math.max(0, ...echoes);
     if (most < MIN_UNITS || most < texts.length / 2) continue;
     const text =
