@@ -19,6 +19,8 @@ inputs:
     default: "5"
   exclude:
     description: Globs of files to leave out, one on each line.
+  fresh:
+    description: If "true", reads the whole change again, as after a fix in another file. Tie it to a label, for example.
   token:
     description: Writes the comments, and so needs write access to pull requests.
     default: ${{ github.token }}
@@ -87,6 +89,7 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_MAX_COST: ${{ inputs.max-cost }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
+        INPUT_FRESH: ${{ inputs.fresh }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_BOT: ${{ inputs.bot }}
       run: node action/dist/main.js

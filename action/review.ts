@@ -41,6 +41,7 @@ function reviewFlags(): string[] {
   return [
     ...given.map((name) => `--${name}=${input(name)}`),
     ...globs.filter(Boolean).map((glob) => `--exclude=${glob}`),
+    ...(input("fresh") === "true" ? ["--fresh"] : []),
     // Nobody is there to ask, so the cost cap stands in for approval.
     ...(input("max-cost") ? ["--approved", "--yes"] : []),
   ];

@@ -20,6 +20,8 @@ import { lines } from "../text/escape.ts";
 import { quoted, some, withArticle } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
+const FOUND_ELSEWHERE = `To dismiss one that CI found, add its id, file, code, title and reason to ${DISMISSED_FILE} by hand.`;
+
 export interface DismissResult extends Result {
   status: "dismissed";
   run: string;
@@ -65,7 +67,7 @@ export const dismiss = operation({
     const { findings } = reviewOf(study as ReviewStudy, state).review;
     const finding = findings.find((own) => own.id === id);
     const known = findings.length ? ` It has ${some(findings.map((own) => own.id))}.` : "";
-    if (!finding) throw new MootError("not-found", `${run} has no finding ${quoted(id)}.${known}`);
+    if (!finding) throw new MootError("not-found", `${run} has no finding ${quoted(id)}.${known} ${FOUND_ELSEWHERE}`);
     const { file, within, code, title } = finding;
     if (code === undefined)
       throw invalidInput(`${id} was not found in the code, so it blocks nothing and has no line to dismiss.`);

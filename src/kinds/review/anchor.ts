@@ -85,17 +85,18 @@ function isNearCopy(quote: string, line: string): boolean {
   return !wrong.some((token) => /[\p{L}\p{N}]/u.test(token)) && wrong.length + unused.length <= SLIPS * size;
 }
 
-/** A model may shorten a line with "...", or add a remark after it. */
+/** Whether a line has all the tokens of some code, in order, with or without others between them. */
+export function holdsInOrder(line: string, code: string): boolean {
+  const wanted = tokensOf(code);
+  let found = 0;
+  for (const token of tokensOf(line)) if (token === wanted[found]) found += 1;
+  return wanted.length >= FEWEST_TOKENS && found === wanted.length;
+}
+
+/** A model may leave parts of a line out, or add a remark after it. */
 function isShortCopy(quote: string, line: string): boolean {
   const code = quote.replace(/\s(\/\/|#|--|\/\*|<-).*/, "");
-  const pieces = code.split(/\.\.\.|…/);
-  if (pieces.flatMap(tokensOf).length < FEWEST_TOKENS) return false;
-  let rest = unstyled(line);
-  return pieces.map(unstyled).every((piece) => {
-    const at = rest.indexOf(piece);
-    rest = rest.slice(at + piece.length);
-    return at >= 0;
-  });
+  return holdsInOrder(line, code.replace(/\.\.\.|…/g, " "));
 }
 
 export type Anchor = (quote: string, claimed: number) => CodeRow | undefined;

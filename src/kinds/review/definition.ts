@@ -37,6 +37,8 @@ export interface Finding extends Claim {
   within?: string;
   /** The digest of that function, with what it uses and what uses it in the file. */
   surroundings?: string;
+  /** It was dismissed until its line or its file changed. */
+  wasDismissed?: true;
   /** Given where an earlier review is remembered: whether that one had it too. */
   since?: "new" | "earlier";
 }
@@ -60,6 +62,8 @@ export interface Earlier {
   findings: Finding[];
   /** Open ones whose file is again as the base has it. */
   reverted: Finding[];
+  /** Fixed ones that have not come back. */
+  closed?: Finding[];
   /** Open ones whose code this review does not cover. */
   outside: Finding[];
 }

@@ -1,6 +1,6 @@
 import { sameFindings } from "../../analysis/merge/findings.ts";
 import type { Dismissal } from "../../spec/dismissals.ts";
-import { squeezed } from "./anchor.ts";
+import { unstyled } from "./anchor.ts";
 import type { Finding } from "./definition.ts";
 
 type Line = Pick<Finding, "file" | "code" | "within">;
@@ -8,7 +8,7 @@ type Line = Pick<Finding, "file" | "code" | "within">;
 const isAbout = (dismissal: Dismissal, { file, code, within }: Line): boolean =>
   dismissal.file === file &&
   code !== undefined &&
-  squeezed(dismissal.code) === squeezed(code) &&
+  unstyled(dismissal.code) === unstyled(code) &&
   (dismissal.within === undefined || dismissal.within === within);
 
 function isSameDefect(...titles: string[]): boolean {

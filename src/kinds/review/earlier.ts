@@ -29,6 +29,16 @@ function followMoves(findings: Finding[], unread: CodeFile[], isUnchanged: (path
   });
 }
 
+/** Of fixed findings: those whose code is again just as it was when they were found, as after a revert. */
+function comeBack(fixed: Finding[], unread: CodeFile[]): Finding[] {
+  const fileAt = openFiles(unread);
+  return fixed.filter((finding) => {
+    const file = fileAt(finding.file);
+    const row = file?.find(finding);
+    return row && file?.placeOf(row).surroundings === finding.surroundings;
+  });
+}
+
 /** Of findings in files that the change no longer touches: those whose line has been merged into the base. */
 async function mergedIntoBase(call: GitCall, from: string, findings: Finding[], mask: Mask): Promise<Finding[]> {
   const named = findings.filter(({ file }) => !file.includes("\n"));
@@ -55,7 +65,9 @@ export async function earlierOf(call: GitCall, memory: Memory, now: Now, mask: M
   const isUnchanged = (path: string): boolean => notes.has(path) && !readAgain.has(path);
   const isOfOtherWork = now.isDetached && (await isOtherWork(call, memory.head, change));
   const own = isOfOtherWork ? memory.findings.filter(({ file }) => isUnchanged(file)) : memory.findings;
-  const all = followMoves(own, unread, isUnchanged);
+  const fixed = isOfOtherWork ? [] : (memory.fixed ?? []);
+  const reopened = comeBack(fixed, unread).filter(({ id }) => !own.some((finding) => finding.id === id));
+  const all = [...followMoves(own, unread, isUnchanged), ...reopened];
 
   const leftOut = new Set(change.leftOut.map(({ path }) => path));
   const known = new Set(memory.leftOut);
@@ -72,6 +84,7 @@ export async function earlierOf(call: GitCall, memory: Memory, now: Now, mask: M
     isComparable: now.hasSameTerms && memory.from === from,
     findings: visible.filter(({ file }) => notes.has(file)),
     reverted: absent.filter((finding) => !inBase.includes(finding)).map(({ reason: _, ...finding }) => finding),
+    closed: fixed.filter(({ id }) => !all.some((finding) => finding.id === id)),
     outside: [...all.filter(isHidden).filter(isOpen), ...inBase],
   };
 }

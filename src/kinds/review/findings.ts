@@ -42,7 +42,8 @@ function idMaker({ earlier, dismissals }: ReviewDefinition): (finding: Finding, 
 function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
   const { file, row, claims, raisedBy, earlier, dismissal } = defect;
   const { line, quote, title, detail, fix } = claims[0];
-  const since = earlier && (isOpen(earlier) || earlier.status === "dismissed") ? "earlier" : "new";
+  const wasDismissed = earlier?.status === "dismissed";
+  const since = earlier && (isOpen(earlier) || (wasDismissed && dismissal)) ? "earlier" : "new";
   // A finding that is still there does not get milder by being asked about again.
   const rated = [claims[0].severity, earlier && isOpen(earlier) && earlier.severity];
   const severity = SEVERITIES.find((own) => rated.includes(own)) as Severity;
@@ -60,6 +61,7 @@ function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
     otherTitles: otherTitles.length ? otherTitles : undefined,
     raisedBy: raisedBy.length ? raisedBy : (earlier?.raisedBy ?? []),
     ...standingOf(defect, state),
+    wasDismissed: (wasDismissed && !dismissal) || undefined,
     since: study.definition.earlier && since,
   };
 }
@@ -94,7 +96,7 @@ function outcomeOf(before: Finding, now: Finding, isRead: boolean, isComparable:
 function rememberedIn({ earlier, files, dismissals }: ReviewDefinition): Finding[] {
   const unsent = new Set(files.filter(({ parts }) => parts.length === 0).map(({ path }) => path));
   const kept = earlier?.findings.filter(({ file }) => unsent.has(file)) ?? [];
-  return kept.map((finding) => withDismissal(dismissals, { ...finding, since: "earlier" }));
+  return kept.map((finding) => withDismissal(dismissals, { ...finding, since: "earlier", wasDismissed: undefined }));
 }
 
 export const STATUSES: Finding["status"][] = ["confirmed", "unsure", "unanchored", "dismissed", "refuted"];

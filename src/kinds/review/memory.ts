@@ -23,7 +23,11 @@ export interface Memory {
   settled: string[];
   leftOut: string[];
   findings: Finding[];
+  /** The latest that were fixed, in case their code comes back. */
+  fixed?: Finding[];
 }
+
+const FIXED_KEPT = 200;
 
 const inMemory = ({ home }: Project, name: string): string => path.join(home, ".moot", "reviews", name);
 
@@ -61,7 +65,7 @@ const isByFallback = ({ hasNamedBackend }: MemoryPlace, { respondents }: State):
   !hasNamedBackend && [...respondents.values()].some(({ backend }) => backend === "local");
 
 function memoryOf(study: ReviewStudy, state: State, terms: string): Memory {
-  const { files, change, from } = study.definition;
+  const { files, change, from, earlier } = study.definition;
   const { id: run, createdAt } = study.manifest;
   const { review, settled } = reviewOf(study, state);
   const leftOut = change.leftOut.map((file) => file.path);
@@ -75,6 +79,7 @@ function memoryOf(study: ReviewStudy, state: State, terms: string): Memory {
     settled: files.filter((file) => settled.has(file.path)).map((file) => file.digest),
     leftOut,
     findings: [...review.findings, ...review.outside.filter(({ file }) => leftOut.includes(file))],
+    fixed: [...review.fixed, ...(earlier?.closed ?? [])].slice(0, FIXED_KEPT),
   };
 }
 

@@ -1,5 +1,5 @@
 import { digest } from "../../text/digest.ts";
-import { nearest, squeezed, tokensOf, wrappedStartsOf } from "./anchor.ts";
+import { holdsInOrder, nearest, squeezed, tokensOf, wrappedStartsOf } from "./anchor.ts";
 import { blocksOf, functionsAround, nameIn } from "./blocks.ts";
 import type { Finding } from "./definition.ts";
 import type { CodeRow } from "./rows.ts";
@@ -52,6 +52,16 @@ function isRenamed(code: string, row: CodeRow, home: CodeRow[]): boolean {
   return /^\p{L}/u.test(old) && !used.has(old) && used.has(name);
 }
 
+/** What takes a statement's result: an assignment or a return. */
+const RECEIVER = /^\s*(return\s|[\w\s.,:[\]{}]+=(?![=>]))/;
+const LONG_TEXT = /(["'`])(?:(?!\1).){16,}\1/g;
+
+/** Whether a line still does what that code did: it has only gained something, or another receiver, or took over its text. */
+function isReworked(code: string, { text }: CodeRow): boolean {
+  const texts: string[] = code.match(LONG_TEXT) ?? [];
+  return holdsInOrder(text, code.replace(RECEIVER, "")) || texts.some((own) => text.includes(own));
+}
+
 export function outlineOf(rows: CodeRow[]): Outline {
   const unitAt = unitsOf(rows);
   const units = [...new Set(unitAt.values())];
@@ -97,11 +107,11 @@ export function outlineOf(rows: CodeRow[]): Outline {
     return nearest(atHome, place.line) ?? nearest(hasHome ? moved : alike, place.line) ?? restyled(place, free);
   }
 
-  /** The same code in the same function, formatted in another way or with one name changed throughout. */
+  /** The same code in the same function, formatted in another way, reworked, or with one name changed throughout. */
   function restyled({ code = "", line, isRemoval, ...place }: Place, free: CodeRow[]): CodeRow | undefined {
     const home = isRemoval ? [] : free.filter((row) => within(row) === place.within);
-    const renamed = home.filter((row) => row.mark === "+" && isRenamed(code, row, home));
-    return nearest([...wrappedStartsOf(home, code), ...renamed], line);
+    const edited = home.filter((row) => row.mark === "+" && (isRenamed(code, row, home) || isReworked(code, row)));
+    return nearest([...wrappedStartsOf(home, code), ...edited], line);
   }
 
   return { within, placeOf, find };

@@ -49,7 +49,7 @@ export function sarifOf({ findings, coverage, complete }: Review): { document: o
   const rules = SEVERITIES.map(ruleOf);
   const unread = coverage.leftOut.filter((file) => file.unread);
   const toolExecutionNotifications = unread.map(({ path, why }) => {
-    return { level: "warning", message: { text: plain(`Not read: ${why}`) }, locations: [locationOf(path)] };
+    return { level: "warning", message: { text: plain(`Not fully reviewed: ${why}`) }, locations: [locationOf(path)] };
   });
   const run = {
     tool: { driver: { name: "Moot", version: manifest.version, rules } },

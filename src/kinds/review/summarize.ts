@@ -1,6 +1,6 @@
 import { type Provenance, provenanceOf } from "../../engine/provenance.ts";
 import { reasonOf, type State } from "../../engine/state.ts";
-import { clip } from "../../text/words.ts";
+import { clip, either } from "../../text/words.ts";
 import type { BaseSummary } from "../kind.ts";
 import { reviewJobId } from "./defects.ts";
 import {
@@ -19,8 +19,8 @@ export interface Coverage {
   reviewed: string[];
   /** Those of them that are unchanged since then, and were not sent again. */
   remembered: string[];
-  /** `unread` marks what may be code, and keeps a gate from passing. */
-  leftOut: { path: string; why: string; unread?: true }[];
+  /** `unread` marks what may be code, and keeps a gate from passing. `readBy` are the reviewers that did read it. */
+  leftOut: { path: string; why: string; unread?: true; readBy?: string[] }[];
 }
 
 /** review.json. */
@@ -50,22 +50,23 @@ export interface ReviewSummary extends BaseSummary {
   provenance: Provenance;
 }
 
-/** Why some reviewer has not read the file. */
-function whyUnread({ cards }: ReviewStudy, state: State, { parts }: ReviewedFile): string | undefined {
-  for (const part of parts)
-    for (const { id } of cards) {
-      const job = state.jobs.get(reviewJobId(id, part));
-      if (!job?.answer) return `not read by ${id}: ${clip(reasonOf(job, state), 200)}`;
-    }
-  return undefined;
+/** The reviewers that have not read all of the file, each with the reason. */
+function absentFrom({ cards }: ReviewStudy, state: State, { parts }: ReviewedFile): { id: string; reason: string }[] {
+  return cards.flatMap(({ id }) => {
+    const owed = parts.map((part) => state.jobs.get(reviewJobId(id, part))).filter((job) => !job?.answer);
+    return owed.length ? [{ id, reason: clip(reasonOf(owed[0], state), 200) }] : [];
+  });
 }
 
 function coverageOf(study: ReviewStudy, state: State): Coverage {
   const { files, change } = study.definition;
   const coverage: Coverage = { reviewed: [], remembered: [], leftOut: [] };
   for (const file of files) {
-    const why = whyUnread(study, state, file);
-    if (why) coverage.leftOut.push({ path: file.path, why, unread: true });
+    const absent = absentFrom(study, state, file);
+    const ids = absent.map(({ id }) => id);
+    const readBy = study.cards.map(({ id }) => id).filter((id) => !ids.includes(id));
+    const why = absent[0] && `not read by ${either(ids, "and")}: ${absent[0].reason}`;
+    if (why) coverage.leftOut.push({ path: file.path, why, unread: true, readBy });
     else coverage.reviewed.push(file.path);
     if (file.parts.length === 0) coverage.remembered.push(file.path);
   }

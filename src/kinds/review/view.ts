@@ -45,10 +45,17 @@ function resultText(review: Review): string {
   return `Nothing to review: every changed file is left out (${reasons}).`;
 }
 
-function sinceText({ earlier, findings, fixed }: Review): string[] {
+function sinceText({ earlier, findings, fixed, coverage }: Review): string[] {
   if (!earlier) return [];
   const since = (when: Finding["since"]): number => findings.filter((own) => isOpen(own) && own.since === when).length;
-  return [`Since the last review: ${since("new")} new, ${since("earlier")} still open and ${fixed.length} fixed.`];
+  const cleared = findings.filter(
+    ({ status, since: when, file }) =>
+      status === "refuted" && when === "earlier" && !coverage.remembered.includes(file),
+  );
+  return [
+    `Since the last review: ${since("new")} new, ${since("earlier")} still open and ${fixed.length} fixed.`,
+    ...(cleared.length ? [`Open then, and now refuted by a check: ${some(cleared.map(placeOf), FILES_NAMED)}.`] : []),
+  ];
 }
 
 function gateText({ gate, findings, complete }: Review): string[] {
@@ -78,8 +85,9 @@ export function layoutFinding(finding: Finding, { reviewers }: Pick<Review, "rev
   const facts = [
     `${capitalized(status)}; raised by ${raisedBy.length} of ${reviewers.length} reviewers`,
     isRemoval && "about a removed line",
-    since === "new" && "new",
+    since === "new" && isOpen(finding) && "new",
     since === "earlier" && isOpen(finding) && "still open",
+    finding.wasDismissed && "its dismissal no longer fits it",
     `id ${id}`,
   ];
   const shown = clip((code ?? quote).trim(), CODE_SHOWN);
@@ -100,7 +108,14 @@ export function layoutFinding(finding: Finding, { reviewers }: Pick<Review, "rev
 
 function layoutFixed({ fixed }: Review): Doc {
   const items = fixed.map(
-    (own): Block => ({ type: "task", label: "Fixed", place: own.file, title: own.title, blocks: [], isDone: true }),
+    ({ file, title, reason }): Block => ({
+      type: "task",
+      label: "Fixed",
+      place: file,
+      title,
+      blocks: prose("Check", reason),
+      isDone: true,
+    }),
   );
   return items.length ? [heading(2, "Fixed since the last review"), ...items] : [];
 }
@@ -133,7 +148,8 @@ function layoutCoverage({ coverage, change, reviewers, guidelines, scope }: Revi
     files.length ? [`${title}: ${some(files, FILES_NAMED)}.`] : [];
   const skipped = [...groupBy(leftOut, ({ why }) => why)].flatMap(([why, own]) => {
     const files = own.map(({ path }) => path);
-    return named(`Not read (${why})`, files);
+    const readBy = own[0]?.readBy ?? [];
+    return named(readBy.length ? `Read only by ${either(readBy, "and")} (${why})` : `Not read (${why})`, files);
   });
   const items = [
     `Compared ${what} with ${base}${paths.length ? `, in ${some(paths)}` : ""}.`,

@@ -94,13 +94,16 @@ test.each([
   ["check", "fails", DOWN],
   ["check", "is invalid", { text: "Looks fine." }],
 ])("where a %s %s the gate does not pass, and resume finishes it", async (who, _, reply) => {
-  const { review, resume, model } = await repo();
+  const { review, resume, model, read } = await repo();
   const low = [claim({ severity: "low" })];
   model.review = (request) => (who === "reviewer" && lensOf(request) === "logic-reviewer" ? reply : low);
   model.check = () => (who === "check" ? reply : "confirmed");
   const first = await review(GATE);
   expect([first.code > 0, first.gate.result, first.complete]).toEqual([true, "undecided", false]);
   expect(first.result.next).toContain("resume");
+  expect(/Read only by \S+ and \S+ .*not read by logic-reviewer/.test(read(first.result.path))).toBe(
+    who === "reviewer",
+  );
   Object.assign(model, { review: () => low, check: () => "confirmed" });
   const second = await resume();
   expect([second.code, second.complete, second.reviews.length]).toEqual([0, true, who === "reviewer" ? 1 : 0]);

@@ -86,7 +86,10 @@ async function withInjection() {
 test.each([
   ["other quotes", QUERY.replaceAll('"', "'")],
   ["a trailing comma", 'return db.query(\n    "SELECT * FROM t WHERE n = " + items,\n  )'],
-])("a line that a formatter gave %s is checked again", async (_, line) => {
+  ["another receiver", 'const rows = db.query("SELECT * FROM t WHERE n = " + items).all();'],
+  ["one more argument", 'return db.query("SELECT * FROM t WHERE n = " + items, options);'],
+  ["its text apart", 'const sql = "SELECT * FROM t WHERE n = " + items;\n  return db.query(sql);'],
+])("a line that has only got %s is checked again", async (_, line) => {
   const { model, review, commit, id } = await withInjection();
   model.review = () => [];
   commit({ "stats.js": stats(line) });
@@ -115,4 +118,24 @@ test("a blocked review says that the change's own dismissal does not count, and 
   expect(code).toBe(3);
   expect(read(result.path)).toMatch(/May hold a secret.*\.env/);
   expect(read(result.path)).toMatch(/Merge \.moot\/dismissed\.yml into main first/);
+});
+
+test("a finding opens again when its fix is reverted, though no reviewer reports it", async () => {
+  const { model, review, commit, id } = await withInjection();
+  model.review = () => [];
+  commit({ "stats.js": stats('return db.query("SELECT * FROM t WHERE n = ?", [items]);') });
+  expect(await review(GATE)).toMatchObject({ code: 0, fixed: [{ id }], checks: [] });
+  commit({ "other.js": "export {};\n" });
+  expect(await review(GATE)).toMatchObject({ code: 0, fixed: [] });
+  commit({ "stats.js": stats(QUERY) });
+  expect(await review(GATE)).toMatchObject({ code: 3, findings: [{ id, status: "confirmed" }], checks: [{}] });
+});
+
+test("a blocker that a fresh check refutes is named", async () => {
+  const { model, review, read } = await withInjection();
+  model.check = () => "refuted";
+  const { code, result } = await review("--fresh", GATE);
+  expect(code).toBe(0);
+  expect(read(result.path)).toContain("Open then, and now refuted by a check: stats.js:3.");
+  expect(read((await review(GATE)).result.path)).not.toContain("Open then");
 });
