@@ -1,6 +1,7 @@
 import { sum } from "../../analysis/describe.ts";
 import type { Setup } from "../../engine/study.ts";
-import type { Card } from "../../spec/card.ts";
+import { type Card, cardText } from "../../spec/card.ts";
+import { isNumber } from "../../spec/cut.ts";
 import { parseProfile } from "../../spec/profile.ts";
 import { invalidInput, MIB, type Source } from "../../spec/source.ts";
 import type { TableSource } from "../../spec/table/table.ts";
@@ -12,6 +13,7 @@ import { dealPopulation } from "./deal/population.ts";
 import { type Deal, dealProfile } from "./deal/profile.ts";
 import { type Definition, listedCards } from "./definition.ts";
 import type { PollInput } from "./options.ts";
+import { evenStarts, MOST_VALUES } from "./tally/groups.ts";
 import { namesUsed } from "./template.ts";
 
 export interface Dealt extends Pick<Setup, "audience" | "population"> {
@@ -20,7 +22,7 @@ export interface Dealt extends Pick<Setup, "audience" | "population"> {
   target?: string;
   /** The cards hold only traits that a member of any audience could have. */
   fitsAnyAudience?: boolean;
-  /** The fields that split a panel into groups. */
+  /** The fields that split a panel into groups. A number comes with its bands, as in `age:30,45`. */
   segments?: string[];
   /** What was left out of a table. */
   notes?: string[];
@@ -68,17 +70,25 @@ function dealFromProfile(source: Source, input: PollInput, idPrefix: string, sto
   };
 }
 
+/** How a field splits the cards, as `--by` would name it. Nothing if it has too many values and is no number. */
+function segmentBy(field: string, cards: Card[]): string | undefined {
+  const values = cards.map((card) => cardText(card[field]));
+  const starts = evenStarts(values)?.map(String);
+  // A huge or tiny number is written with an exponent, which names no band.
+  if (starts?.every(isNumber)) return `${field}:${starts.join(",")}`;
+  return new Set(values).size <= Math.min(MOST_VALUES, cards.length / 2) ? field : undefined;
+}
+
 function dealFromPopulation(source: TableSource, input: PollInput, idPrefix: string): Dealt {
   const { columns = [], weight } = input;
   const { cards, rows, notes } = dealPopulation(source, { ...dealOf(input, idPrefix), columns, weight });
   const fields = Object.keys(cards[0] ?? {}).filter((field) => field !== "id");
-  const mostGroups = Math.min(12, cards.length / 2);
   return {
     cards,
     notes,
     population: { file: source.name, columns: fields, rows, weight },
     audience: { text: `rows of ${source.name}${weight ? `, in proportion to ${weight}` : ""}`, stock: false },
-    segments: fields.filter((field) => new Set(cards.map((card) => card[field])).size <= mostGroups),
+    segments: fields.flatMap((field) => segmentBy(field, cards) ?? []),
   };
 }
 

@@ -45,14 +45,17 @@ function badArgument(argument: string, cards: readonly Card[]): string | undefin
   return hasPlaceholder ? "a placeholder must be a whole argument, as in {{card.id}}." : undefined;
 }
 
-function checkCardFields(source: Source, { tally, checks = [], setup }: Definition, cards: Card[]): void {
+function checkCardFields(source: Source, { tally, checks = [], setup }: Definition, dealt: Dealt): void {
+  const { cards, segments } = dealt;
+  const badGroup = (field: string): string | undefined =>
+    segments?.includes(field) ? undefined : missingField(field, cards);
   const problemsIn = (at: PropertyKey[], items: string[], faultOf: typeof missingField): Problem[] =>
     items.flatMap((item, i) => {
       const fault = faultOf(item, cards);
       return fault ? [{ path: [...at, i], message: `cannot be used: ${fault}` }] : [];
     });
   refuseIn(source, [
-    ...problemsIn(["tally", "groupBy"], tally.groupBy, missingField),
+    ...problemsIn(["tally", "groupBy"], tally.groupBy, badGroup),
     ...checks.flatMap(({ args }, i) => problemsIn(["checks", i, "args"], args, badArgument)),
     ...problemsIn(["setup", "args"], setup?.args ?? [], badArgument),
   ]);
@@ -125,7 +128,7 @@ export async function definePoll(
       async () => {
         dealt = await loadCards(project, written, { ...input, seed: seed ?? 0 }, asking.stock);
         const held = asking.definition(dealt);
-        checkCardFields(asking.source, held, dealt.cards);
+        checkCardFields(asking.source, held, dealt);
         return held;
       },
       () => loadContexts(project, written, asking.showing(), Boolean(traits.writesFiles)),

@@ -233,3 +233,46 @@ test("with versions, a filter takes the cards whose answers all fit it, although
   expect([await kept("spend>=30"), await kept("spend>=35"), await kept("spend=10-25")]).toEqual([4, 3, 2]);
   await expect(kept("spend=35")).rejects.toThrow("on every variant");
 });
+
+/** A finished panel of one card for each age, in which those of 50 or more buy. */
+async function byAge(ages) {
+  const project = scratchProject({
+    "survey.json": { method: "votes", questions: questions.slice(0, 1) },
+    "people.csv": `age,plan\n${ages.map((age, k) => `${age},${k % 2 ? "Pro" : "Free"}`).join("\n")}\n`,
+  });
+  const call = async ({ brief }) => ({ text: JSON.stringify({ buys: /age: [5-9]\d/.test(brief.own) }) });
+  const people = { population: "people.csv", columns: ["age", "plan"], n: ages.length };
+  const input = { survey: "survey.json", ...people, approved: true };
+  const result = await run(input, { ...project.context, backend: { name: "mock", call } });
+  const cut = async (flags) => (await tally({ run: "latest", ...flags }, project.context)).tally;
+  return { ...project, result, cut };
+}
+
+const agesFrom = (first, n, step = 1) => Array.from({ length: n }, (_, k) => first + k * step);
+
+test("a list's numeric trait is compared in bands without being asked for", async () => {
+  const { result, readRun, json, cut } = await byAge(agesFrom(20, 60));
+  expect(result.tally.segments.gaps).toMatchObject([{ by: "age", high: { value: "60 or more", n: 20, level: 1 } }]);
+  expect(readRun(result.run, "tally.md")).not.toMatch(/no group clearly differs/i);
+  expect((await cut({ where: ["plan=Pro"] })).groups.age.sizes).toEqual({
+    "under 40": 10,
+    "40 to under 60": 10,
+    "60 or more": 10,
+  });
+  expect(await json("answers", "latest", "--group", "age=under 40")).toMatchObject({ total: 20 });
+});
+
+test.each([
+  ["few cards", agesFrom(20, 12, 5), { "under 50": 6, "50 or more": 6 }],
+  ["mostly one value", [...Array(40).fill(18), ...agesFrom(50, 14)], { "under 50": 40, "50 or more": 14 }],
+  ["gaps", [...agesFrom(40, 20), "", "unknown"], { "under 50": 10, "50 or more": 10, "": 1, unknown: 1 }],
+  ["few values", Array(4).fill([20, 40, 60]).flat(), { 20: 4, 40: 4, 60: 4 }],
+])("a number's groups suit a list with %s", async (_, ages, sizes) => {
+  const { result } = await byAge(ages);
+  expect(result.tally.groups.age.sizes).toEqual(sizes);
+});
+
+test("numbers too long to name a band make no groups", async () => {
+  const { result } = await byAge(agesFrom(10, 12).map((start) => `${start}${"0".repeat(24)}`));
+  expect(Object.keys(result.tally.groups)).toEqual(["plan"]);
+});

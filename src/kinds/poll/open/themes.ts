@@ -4,6 +4,7 @@ import { type SortedSubject, sortedSubject } from "../../../engine/added/piles.t
 import type { Respondent } from "../../../engine/events.ts";
 import type { JobState, State } from "../../../engine/state.ts";
 import { type Card, cardText } from "../../../spec/card.ts";
+import { parseGrouping } from "../../../spec/cut.ts";
 import type { Poll } from "../definition.ts";
 import { given, type VariantAnswers } from "../tally/answers.ts";
 import type { Quote } from "../tally/figures.ts";
@@ -87,7 +88,7 @@ function countAmong(entries: (Entry | undefined)[]): (place: number) => ThemeCou
 }
 
 function quotesFrom({ definition }: Frame, said: [string, Card][], most: number, title?: string): TypicalQuote[] {
-  const traits = definition.tally.groupBy.slice(0, TRAITS_NAMED);
+  const traits = definition.tally.groupBy.slice(0, TRAITS_NAMED).map((written) => parseGrouping(written).field);
   const texts = said.map(([text]) => text);
   return typical(texts, most, title).map((at) => {
     const [text, card] = said[at] as [string, Card];

@@ -1,10 +1,18 @@
+import { MIN_ANSWERS } from "../../../analysis/apart.ts";
 import { groupBy } from "../../../analysis/describe.ts";
 import { cardText } from "../../../spec/card.ts";
+import { bandOf, isNumber, parseGrouping } from "../../../spec/cut.ts";
 import type { Poll } from "../definition.ts";
 import type { PollTraits } from "../traits.ts";
 
 /** A field with more values than this keeps its largest groups. */
 export const MAX_GROUPS = 1000;
+
+/** A number with more values than this is grouped in bands. */
+export const MOST_VALUES = 12;
+const CARDS_FOR_THREE_BANDS = 30;
+/** A number's column may also hold this many words, such as "unknown". Each is a group of its own. */
+const MOST_WORDS = 2;
 
 export interface Grouping {
   field: string;
@@ -19,9 +27,24 @@ export interface Grouping {
 /** By card field, then by its value. */
 export type Groups<T> = Record<string, Record<string, T>>;
 
+/** Where bands of about equal size start. Nothing if the values are no numbers, or are few enough to be groups. */
+export function evenStarts(values: string[]): number[] | undefined {
+  const words = [...new Set(values.filter((value) => value !== "" && !isNumber(value)))];
+  if (words.length > MOST_WORDS || words.some((word) => /\d/.test(word))) return undefined;
+  const numbers = Float64Array.from(values.filter(isNumber), Number).sort();
+  const distinct = [...new Set(numbers)];
+  const testableGroups = Math.max(2, numbers.length / MIN_ANSWERS);
+  if (distinct.length <= Math.min(MOST_VALUES, testableGroups)) return undefined;
+  const shares = numbers.length < CARDS_FOR_THREE_BANDS ? [1 / 2] : [1 / 3, 2 / 3];
+  const starts = shares.map((share) => numbers[Math.floor(share * numbers.length)] as number);
+  // A band that started at the lowest number would leave the one below it empty.
+  return [...new Set(starts.map((start) => Math.max(start, distinct[1] as number)))];
+}
+
 /** `held` has each card's values. A card with several is in several groups, and one with none is in none. */
-export function groupingFrom(field: string, held: string[][]): Grouping {
-  const members = held.flatMap((values, place) => values.map((value) => ({ value, place })));
+export function groupingFrom(field: string, held: string[][], starts?: number[]): Grouping {
+  const groupOf = (value: string): string => (starts && isNumber(value) ? bandOf(Number(value), starts) : value);
+  const members = held.flatMap((values, place) => values.map((value) => ({ value: groupOf(value), place })));
   const all = [...groupBy(members, ({ value }) => value)].map(([value, own]): [string, number[]] => [
     value,
     own.map(({ place }) => place),
@@ -39,9 +62,10 @@ export interface Frame extends Poll {
 }
 
 export function frameOf(study: Poll, traits: PollTraits, margin: number): Frame {
-  const groupings = study.definition.tally.groupBy.map((field) => {
+  const groupings = study.definition.tally.groupBy.map((written) => {
+    const { field, starts } = parseGrouping(written);
     const held = study.cards.map((card) => [cardText(card[field])]);
-    return groupingFrom(field, held);
+    return groupingFrom(field, held, starts);
   });
   return { ...study, traits, groupings, margin };
 }
