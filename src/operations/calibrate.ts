@@ -9,6 +9,7 @@ import { kindOf, readRun, withRun } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
 import { comparedPrice, shownVariants, variantNames } from "../kinds/poll/offers.ts";
 import { parseRealAnswers } from "../kinds/poll/real-answers.ts";
+import { SEEN_COLUMN, seenCell, variantInSheet } from "../kinds/poll/sheet.ts";
 import { answersByVariant } from "../kinds/poll/tally/answers.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
 import { scoringOf, testedFields } from "../kinds/poll/tally/fields.ts";
@@ -22,6 +23,7 @@ import { type Doc, notice, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { fileOption, option, someText } from "../spec/option.ts";
 import { invalidInput, type Rows } from "../spec/source.ts";
+import type { TableSource } from "../spec/table/table.ts";
 import { loadTable } from "../store/documents.ts";
 import { writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
@@ -40,8 +42,11 @@ const input = z.strictObject({
   sample: option(z.int().min(MIN_REAL_ANSWERS), "<size>", "draw the people to ask, as a sheet to fill in"),
   out: option(someText, "<file>", "where that sheet goes (default: RUN-sample.csv)"),
   field: option(z.string(), "<name>", "a yes/no or number field (default: the rate, or else the first number)"),
-  variant: option(z.string(), "<name>", "the variant or price that the people saw"),
+  variant: option(z.string(), "<name>", "the variant or price that the people saw (default: as the sheet says)"),
 });
+
+/** The lines of a sheet that draws nobody, but must say what its people see. */
+const OPEN_LINES = 50;
 
 type Options = z.infer<typeof input>;
 
@@ -91,6 +96,17 @@ function variantOf({ manifest }: Poll, typed?: string): number {
   throw invalidInput(`Say which version the people saw: --variant ${either(shown)}.${others}`);
 }
 
+/** What the people saw. The sheet and the user must agree, where both say. */
+function variantSeen(study: Poll, source: TableSource, field: string, typed?: string): number {
+  const { variants } = study.manifest;
+  const written = variantInSheet(source, field, variants);
+  if (written !== undefined && typed === undefined) return written;
+  const chosen = variantOf(study, typed);
+  if (written === undefined || written === chosen) return chosen;
+  const [own, other] = [written, chosen].map((place) => seenCell(variants[place] as Variant));
+  throw invalidInput(`${source.name} is for ${own}, but you chose ${other}. Choose ${own}, or use another sheet.`);
+}
+
 export interface CalibrationChoices {
   /** `takes` is what a cell may hold. */
   fields: { id: string; ask: string; takes: string }[];
@@ -114,19 +130,28 @@ export function calibrationChoices(study: Study): CalibrationChoices | undefined
   return fields.length ? { fields, variants, fewest: MIN_REAL_ANSWERS, population } : undefined;
 }
 
-/** The sheet to fill in: a line for each person drawn, or with no `sample` just the heading. It shows no simulated answer, so nobody is led. */
-export function sheetOf(study: Study, { sample, field: typed }: Pick<Options, "sample" | "field">) {
-  const { id, n, seed, population } = study.manifest;
-  const field = fieldOf(panelOf(study), typed);
-  if (!sample) return { field, people: 0, text: renderCsv([[field]]) };
+/** The sheet to fill in: a line for each person drawn, or with no `sample` lines for anyone. It shows no simulated answer, so nobody is led. */
+export function sheetOf(study: Study, options: Pick<Options, "sample" | "field" | "variant">) {
+  const { id, n, seed, population, variants } = study.manifest;
+  const { sample } = options;
+  const field = fieldOf(panelOf(study), options.field);
+  const variant = variants[variantOf(panelOf(study), options.variant)] as Variant;
+  const hasVariants = variants.length > 1;
+  const head = hasVariants ? [SEEN_COLUMN, field] : [field];
+  const line = hasVariants ? [seenCell(variant), ""] : [""];
+  if (!sample) return { field, people: 0, text: renderCsv([head, ...Array(hasVariants ? OPEN_LINES : 0).fill(line)]) };
   if (!population)
     throw invalidInput(
       `${id} was dealt from a profile, so its cards are nobody to ask. Deal a panel with --population.`,
     );
   if (sample > n) throw invalidInput(`${id} has ${count(n, "unit")}. Use --sample ${n} or less.`);
   const drawn = new Set(shuffled(study.cards, randomStream(`${seed}:sample`)).slice(0, sample));
-  const rows = study.cards.flatMap((card, i) => (drawn.has(card) ? [[card.id, population.rows[i], ""]] : []));
-  return { field, people: new Set(rows.map(([, row]) => row)).size, text: renderCsv([["id", "row", field], ...rows]) };
+  const rows = study.cards.flatMap((card, i) => (drawn.has(card) ? [[card.id, population.rows[i], ...line]] : []));
+  return {
+    field,
+    people: new Set(rows.map(([, row]) => row)).size,
+    text: renderCsv([["id", "row", ...head], ...rows]),
+  };
 }
 
 function drawSample(context: Context, study: Poll, size: number, options: Options): CalibrateResult {
@@ -146,9 +171,9 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   const study = panelOf(run.study);
   const { id, population } = study.manifest;
   const field = fieldOf(study, options.field);
-  const variant = variantOf(study, options.variant);
   const people = population && new Map(study.cards.map((card, i) => [card.id, population.rows[i] as number]));
   const source = await loadTable({ ...context, encoding: options.encoding }, file);
+  const variant = variantSeen(study, source, field, options.variant);
   const { questions, answer } = study.definition;
   const scale = questions?.find(({ id, type }) => id === field && ["scale", "nps"].includes(type));
   const { notes, ...given } = parseRealAnswers(source, field, scale ?? (answer.fields[field] as Field), people);

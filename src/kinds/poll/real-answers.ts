@@ -9,6 +9,7 @@ import { amountIn } from "../../spec/table/grid.ts";
 import { type CellReader, numberReader } from "../../spec/table/numbers.ts";
 import { parseTable, type Table, type TableSource } from "../../spec/table/table.ts";
 import { quoted } from "../../text/words.ts";
+import { SEEN_COLUMN } from "./sheet.ts";
 import type { SurveyQuestion } from "./survey/question.ts";
 import { questionScoring } from "./survey/scoring.ts";
 
@@ -118,5 +119,7 @@ export function parseRealAnswers(
   if (problems.length === 0)
     problems.push(...disagreements(column.map(read), persons, sheet).slice(0, SHOWN_PROBLEMS + 1));
   refuseProblems(problems.sort((a, b) => a[0] - b[0]).map(([row, text]) => `${source.name}: row ${row}: ${text}`));
-  return { answers, blank: column.length - answers.length, notes: sheet.notes };
+  // A sheet that draws nobody comes with spare lines, and an empty one is no person.
+  const spare = !people && sheet.header.includes(SEEN_COLUMN) ? column.filter((cell) => !cell).length : 0;
+  return { answers, blank: column.length - answers.length - spare, notes: sheet.notes };
 }

@@ -28,6 +28,8 @@ export interface Calibration {
   measure: Measure;
   /** With variants: the one that the people saw. */
   variant?: string;
+  /** With versions and prices: that version, at its price. */
+  offer?: string;
   /** `side-by-side` for cards dealt from a profile, where the estimate is the real people's own figure. */
   method: "ppi++" | "side-by-side";
   /** How many real people were counted, and how many rows were left blank. */
@@ -92,10 +94,12 @@ export function calibrationOf(study: Poll, variants: VariantAnswers[], real: Rea
   const perPerson = answersPerPerson(study, real);
   const people = perPerson.length;
   const realMean = mean(paired.real);
+  const seen = study.manifest.variants[real.variant];
   return {
     field,
     measure,
     variant: variants.length > 1 ? variant.name : undefined,
+    offer: seen?.offer && seen.name,
     method: study.manifest.population ? "ppi++" : "side-by-side",
     real: people,
     blank,

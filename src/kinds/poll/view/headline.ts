@@ -71,11 +71,11 @@ function offerVerdict({ best, ladders: [ladder] = [], cut, words }: Tally): stri
 }
 
 export function calibrationVerdict(words: Words, calibration: Calibration): string {
-  const { real, measure, variant, method, estimate, interval, simulated } = calibration;
+  const { real, measure, variant, offer = variant, method, estimate, interval, simulated } = calibration;
   const show = (value: number): string => roundLevel(value, measure);
   const range = interval ? `95% range ${span(interval, show)}` : "no variation";
   const opening = method === "ppi++" ? `Corrected by the answers of ${real} real people` : `Among ${real} real people`;
-  const shown = variant ? ` who saw ${inQuotes(variant)}` : "";
+  const shown = offer ? ` who saw ${inQuotes(offer)}` : "";
   const result = figureText(words, { ...calibration, measure: measure === "mean" ? measure : "rate" }, show(estimate));
   return `${opening}${shown}, ${result} (${range}), where the simulation alone gave ${show(simulated)}.`;
 }
