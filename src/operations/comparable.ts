@@ -36,6 +36,8 @@ function loadContender(project: Project, id: string): Contender | undefined {
   }
 }
 
+export const isComparable = (project: Project, id: string): boolean => loadContender(project, id) !== undefined;
+
 /** The newest runs that are worth offering for a comparison. No journal is read. */
 export function comparableRuns(project: Project, withRun?: string): ComparableRun[] {
   const first = withRun ? loadContender(project, withRun) : undefined;

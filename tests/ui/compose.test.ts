@@ -320,3 +320,26 @@ test("a council is copied with its documents, and a jury is not", async () => {
   const jury = await json("init", "--preset", "pitch-jury", "--context", "pitch=plan.md");
   expect((await call("draftOfRun", { run: jury.run })).error.message).toMatch(/^Only a survey/);
 });
+
+test("a study run twice pairs with itself, and a copy with its run", async () => {
+  const { json, open, call } = await start({ "s.yml": SURVEY });
+  const runOf = async (draft) => (await json("init", "--survey", (await draft.save()).input.survey)).run;
+  const partners = async (a) => (await call("comparable", { a })).runs.filter(({ pairs }) => pairs);
+  const draft = await open("newDraft", { from: "survey" });
+  await draft.edit(pitch("Soup by post."));
+  const [first, second] = [await runOf(draft), await runOf(draft)];
+  expect(await partners(first)).toMatchObject([{ run: second }]);
+
+  const { run } = await json("init", "--survey", "s.yml", "--seed", 77, "--repeat", 2);
+  const copy = await open("draftOfRun", { run });
+  expect(copy.notes.join()).toContain("asks each once");
+  const copied = await runOf(copy);
+  expect(await partners(run)).toMatchObject([{ run: copied }]);
+  expect((await json("init", "--survey", (await copy.save()).input.survey, "--seed", 3)).seed).toBe(3);
+});
+
+test("a copy of a council says that it holds every round", async () => {
+  const { json, open } = await start();
+  const { run } = await json("init", 3, "Build it?", "--preset", "product-triad", "--until-settled");
+  expect((await open("draftOfRun", { run })).notes.join()).toContain("holds every round");
+});

@@ -34,6 +34,7 @@ test("only runs that pair are offered, and two are compared under plain names", 
   const { runs } = await call("comparable", { a });
   expect(runs.map(({ run }) => run).sort()).toEqual([a, b, reseeded].sort());
   expect(runs.filter(({ pairs }) => pairs)).toMatchObject([{ run: b, shown: ["warm.md"] }]);
+  for (const run of [a, both]) expect(await call("isComparable", { run })).toEqual({ isSo: run === a });
   const { html } = await call("compare", { a, b });
   expect(html.markup).toMatch(/Simulated units.*“Run B” wins.*<svg/s);
   expect(html.markup).not.toMatch(/moot |--model|pitch=/);
@@ -84,6 +85,12 @@ test("findings stand beside the code as the run froze it, and a dismissal shows 
   const before = filesOf(project);
   const all = await call("findings", { run });
   expect(countsOf(all)).toEqual({ All: 3, Confirmed: 1, "Not found in the code": 1, Refuted: 1 });
+  const { base64 } = await call("downloadData", { run, format: "sarif" });
+  const [{ results }] = JSON.parse(Buffer.from(base64, "base64").toString()).runs;
+  expect(results[0].locations[0].physicalLocation).toMatchObject({
+    artifactLocation: { uri: "stats.js" },
+    region: { startLine: 3 },
+  });
   const [{ id, lines }, unplaced] = all.rows;
   expect(lines.filter(({ isMeant }) => isMeant)).toMatchObject([{ number: 3, mark: "+", text: `  ${BUG}` }]);
   expect(lines.map(({ number, mark }) => number + mark).slice(0, 5)).toEqual(["1 ", "2 ", "3-", "3+", "4 "]);

@@ -35,6 +35,9 @@ const OWN_BRIEF =
   "That panel had instructions of its own. This copy asks its questions as a survey, so its results may differ.";
 const OWN_CARDS = "The audience here is the list of cards that the run was dealt, since their source cannot be copied.";
 
+const REPEATED = "That run asked each card several times. This copy asks each once.";
+const UNTIL_SETTLED = "That council stopped once no stance moved. This copy holds every round.";
+
 const TYPES: Record<string, QuestionType> = {
   boolean: "yesno",
   share: "yesno",
@@ -124,20 +127,25 @@ async function copyPanel(project: Project, study: Poll, keep: Keep) {
   const form: SurveyForm = {
     ...formOf({ title, method, show: {}, n: manifest.n, questions: questionsOf(definition) }),
     ...audience,
+    seed: manifest.seed ?? undefined,
     material: materialOf(study, keep),
     priceName,
     prices: [...new Set(prices)],
     language: languageIn(template) ?? "",
     primary: tally.primary ?? tally.rate ?? "",
   };
-  return { form, notes: [definition.questions ? [] : OWN_BRIEF, note ?? []].flat() };
+  return {
+    form,
+    notes: [definition.questions ? [] : OWN_BRIEF, note ?? [], manifest.repeat > 1 ? REPEATED : []].flat(),
+  };
 }
 
 function copyCouncil(study: Study<Council>, keep: Keep) {
-  const { topic, rounds, resolve, goal = "", decision = "" } = study.definition;
+  const { topic, rounds, resolve, untilSettled, goal = "", decision = "" } = study.definition;
   const docs = study.definition.docs.map(({ key, name }) => pieceOf(study, key, path.parse(name).name, keep));
   const agents = study.cards.map(({ id }) => id);
-  return { form: { kind: "council", topic, agents, docs, decision, goal, rounds, resolve } satisfies CouncilForm };
+  const form: CouncilForm = { kind: "council", topic, agents, docs, decision, goal, rounds, resolve };
+  return { form, notes: untilSettled ? [UNTIL_SETTLED] : [] };
 }
 
 /** A new draft that asks what a past panel, survey or council asked. */

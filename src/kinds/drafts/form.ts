@@ -34,6 +34,7 @@ const surveyForm = z.strictObject({
   audience: text,
   list: listSchema.optional(),
   n: text,
+  seed: z.int().optional(),
   method: z.enum(METHODS),
   language: text,
   primary: text,
@@ -60,6 +61,9 @@ export type FormList = z.infer<typeof listSchema>;
 export type SurveyForm = z.infer<typeof surveyForm>;
 export type CouncilForm = z.infer<typeof councilForm>;
 export type StudyForm = SurveyForm | CouncilForm;
+
+/** For a study that names no seed. Two runs with the same audience then have the same cards, and can be compared. */
+export const USUAL_SEED = 1;
 
 /** The files that a form names. */
 export function filesOf(form: StudyForm): string[] {

@@ -10,7 +10,7 @@ import { parseSurvey } from "../poll/survey/file.ts";
 import { QUESTION_TYPES } from "../poll/survey/question.ts";
 import { createDraft, loadDraft, loadDrafts, type StudyDraft, storeDraft } from "./draft.ts";
 import { titleOf } from "./editing.ts";
-import type { StudyForm } from "./form.ts";
+import { type StudyForm, USUAL_SEED } from "./form.ts";
 import { formOf } from "./survey-form.ts";
 
 const FIRST_QUESTION = { id: "buys", ask: "Would you buy this?", type: "yesno" as const };
@@ -18,9 +18,16 @@ const FIRST_QUESTION = { id: "buys", ask: "Would you buy this?", type: "yesno" a
 /** What a new draft starts from. */
 export const STARTS = {
   survey: (): StudyForm =>
-    formOf({ title: "", method: "shares", show: { pitch: { text: "" } }, questions: [FIRST_QUESTION] }),
+    formOf({
+      title: "",
+      seed: USUAL_SEED,
+      method: "shares",
+      show: { pitch: { text: "" } },
+      questions: [FIRST_QUESTION],
+    }),
   council: (): StudyForm => ({ kind: "council", topic: "", agents: [], docs: [], decision: "", goal: "", rounds: 2 }),
-  example: (): StudyForm => formOf(parseSurvey(loadBundled("scaffolds", "survey", "example.yml"))),
+  example: (): StudyForm =>
+    formOf({ seed: USUAL_SEED, ...parseSurvey(loadBundled("scaffolds", "survey", "example.yml")) }),
 };
 
 /** A survey file as it is now. */

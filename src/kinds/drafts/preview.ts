@@ -7,9 +7,8 @@ import { propose } from "../define.ts";
 import { procedureOf } from "../index.ts";
 import { refuseUnfinished } from "./check.ts";
 import { loadDraftFile, type StudyDraft, withFiles } from "./draft.ts";
-import { filesOf } from "./form.ts";
+import { filesOf, USUAL_SEED } from "./form.ts";
 import { surveyOf } from "./survey-form.ts";
-import { inPlainTerms } from "./uploads.ts";
 
 const SURVEY = "<study>.json";
 
@@ -25,9 +24,10 @@ export async function previewDraft(context: Context, draft: StudyDraft, card: nu
   refuseUnfinished(context, form);
   const survey = { name: SURVEY, bytes: Buffer.from(JSON.stringify(surveyOf(form))) };
   const files = filesOf(form).map((name) => loadDraftFile(context, draft, name));
-  const { study } = await inPlainTerms(() =>
-    propose(withFiles(context, [survey, ...files]), { survey: SURVEY, seed: 1 }),
-  );
+  const { study } = await propose(withFiles(context, [survey, ...files]), {
+    survey: SURVEY,
+    seed: form.seed ?? USUAL_SEED,
+  });
   const procedure = procedureOf(study);
   const state = emptyState();
   const job = findJob(procedure.jobs(state.stage), card, variant);

@@ -12,7 +12,7 @@ import { parseSurvey } from "../poll/survey/file.ts";
 import { refuseUnfinished } from "./check.ts";
 import { loadDraftFile, type StudyDraft, storeDraft } from "./draft.ts";
 import { titleOf } from "./editing.ts";
-import { filesOf, type SurveyForm } from "./form.ts";
+import { filesOf, type SurveyForm, USUAL_SEED } from "./form.ts";
 import { isOutdated, readSurveyFile } from "./open.ts";
 import { formOf, surveyOf } from "./survey-form.ts";
 
@@ -64,7 +64,7 @@ export function saveDraft(project: Project, draft: StudyDraft, asNew = false): S
 
 /** What `run` takes to run a saved draft. */
 export function runInputOf({ form, file, folder = "" }: StudyDraft) {
-  if (form.kind === "survey") return { survey: file?.path };
+  if (form.kind === "survey") return { survey: file?.path, seed: form.seed === undefined ? USUAL_SEED : undefined };
   const { topic, agents, rounds, resolve, decision, goal } = form;
   const doc = form.docs.map(({ label, text, file: name }, i) =>
     name ? path.posix.join(folder, name) : { name: label || `Document ${i + 1}`, text },

@@ -58,7 +58,7 @@ function unlikeness(a: Contender, b: Contender): Obstacle | undefined {
   if (!isDeepStrictEqual(peopleOf(a), peopleOf(b))) {
     return {
       reason: `${withDeal(a)} and ${withDeal(b)} have different cards, so their answers do not pair.`,
-      advice: "Put both versions in one study, which shows each of them to the same cards.",
+      advice: "Copy one to a new study, keep its audience and its number of cards, and run that.",
       inTerminal:
         "Give both the same units (for a panel: the same audience, --n and --seed), or use --variant in one run.",
     };

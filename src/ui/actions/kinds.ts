@@ -14,7 +14,7 @@ import type { ReviewStudy } from "../../kinds/review/definition.ts";
 import { listFindings } from "../../kinds/review/listing.ts";
 import { layoutRemarks } from "../../kinds/review/view.ts";
 import { hasNexus, loadNexus } from "../../nexus/store.ts";
-import { comparableRuns } from "../../operations/comparable.ts";
+import { comparableRuns, isComparable } from "../../operations/comparable.ts";
 import { compareRuns, contenderOf, layoutCompared } from "../../operations/compare.ts";
 import { dismiss } from "../../operations/dismiss.ts";
 import type { Doc } from "../../render/doc.ts";
@@ -65,6 +65,7 @@ export const kindActions = {
   comparable: action(z.strictObject({ a: runName.optional() }), ({ a }, context) => ({
     runs: comparableRuns(context, a),
   })),
+  isComparable: action(z.strictObject({ run: runName }), ({ run }, context) => ({ isSo: isComparable(context, run) })),
   compare: action(z.strictObject({ a: runName, b: runName }), async (input, context) => {
     const a = contenderOf(readRun(context, input.a, { peek: true }), "Run A");
     const b = contenderOf(readRun(context, input.b, { peek: true }), "Run B");

@@ -9,6 +9,7 @@ import { portablePath } from "../../../spec/scope.ts";
 import { MAX_UNITS, type Source } from "../../../spec/source.ts";
 import { MAX_VARIANTS, parsePrices } from "../../../spec/variants.ts";
 import { either, quoted, suggestion } from "../../../text/words.ts";
+import { MAX_SEED } from "../../kind.ts";
 import { canLead, countedOptions } from "./question.ts";
 
 export const MAX_QUESTIONS = 50;
@@ -76,6 +77,7 @@ export const surveySchema = z.strictObject({
     .optional()
     .describe("Real rows to deal the cards from."),
   n: z.int().min(1).max(MAX_UNITS).optional().describe("How many cards (default: 12, or 24 for votes)."),
+  seed: z.int().min(0).max(MAX_SEED).optional().describe("The same seed deals the same cards (default: a new one)."),
   method: z.enum(METHODS).default("shares"),
   language: sentence(60).optional().describe("The language of the answers."),
   show: z.record(fieldName, material).default({}).describe("What everyone sees. Files are relative to the survey."),

@@ -99,7 +99,7 @@ export function loadSurvey(project: Project, typed: string, flags: PollInput): A
     source,
     written,
     stock: defaultProfiles(),
-    input: { ...flags, ...people, audience: flags.audience ?? survey.audience, n },
+    input: { ...flags, ...people, audience: flags.audience ?? survey.audience, n, seed: flags.seed ?? survey.seed },
     showing: () => showing,
     template: () => ({ name: source.name, text: surveyTemplate(survey, contexts) }),
     definition({ segments = [], audience }) {

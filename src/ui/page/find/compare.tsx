@@ -9,9 +9,9 @@ import { go, route } from "../parts/route.ts";
 
 const REFRESH_MS = 2000;
 
-function nameOf({ title, shown, createdAt }: ComparableRun): string {
-  const when = new Date(createdAt).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "short" });
-  return [clip(title, 60), ...shown, when].join(" · ");
+function nameOf({ run, title, shown, createdAt }: ComparableRun): string {
+  const when = new Date(createdAt).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "medium" });
+  return [clip(title, 60), ...shown, when, run.slice(-4)].join(" · ");
 }
 
 interface PickerProps {
@@ -79,7 +79,8 @@ const NothingPairs = ({ title }: { title: string }) => (
   <Empty title={title}>
     <p class="hint">Two runs can be compared if they asked the same cards the same question, about one version each.</p>
     <p>
-      To test two versions, <a href="#/studies">put both in one study</a>.
+      To get such a pair, open <a href="#/runs">a run</a> and choose “Copy to a new study”. Change what is shown, keep
+      the audience, the number of cards and the leading question, and run it.
     </p>
   </Empty>
 );

@@ -11,7 +11,6 @@ import { Question } from "./starting.tsx";
 import { answersText, isDone, StateTag } from "./states.tsx";
 
 const COPIED_KINDS = ["panel", "council"];
-const COMPARED_KINDS = ["panel", "jury"];
 
 interface Standing {
   run: InspectResult;
@@ -37,12 +36,13 @@ function noteOf({ run, work }: Standing): string | undefined {
     return "A terminal or an assistant runs it. To pause it, stop it there.";
   if (run.state === "created" || run.state === "briefed") return "Your assistant's answers appear here as they come.";
   if (run.state === "unfinished" && run.kind === "fanout") return "It edits files, so it goes on only from a terminal.";
-  return run.state === "unfinished" ? `Its answers are kept. ${run.pause ?? ""}` : undefined;
+  return run.state === "unfinished" ? `${run.pause ?? ""} Its answers so far are kept.` : undefined;
 }
 
 function StatusBar({ run, work, reload }: Standing & { reload(): void }) {
   const [isResuming, setResuming] = useState(false);
   const pause = useAttempt((id: string) => call("pause", { id }).then(reload));
+  const comparable = useLoad(() => call("isComparable", { run: run.run }), [run.run]);
   const isRunning = run.state === "running";
   const note = noteOf({ run, work });
   const failure = pause.error ?? (!isDone(run.state) && work?.ended?.failure);
@@ -68,7 +68,7 @@ function StatusBar({ run, work, reload }: Standing & { reload(): void }) {
             Copy to a new study
           </a>
         )}
-        {isDone(run.state) && COMPARED_KINDS.includes(run.kind) && (
+        {isDone(run.state) && comparable.data?.isSo && (
           <a class="button quiet" href={href(["compare"], { a: run.run })}>
             Compare
           </a>
