@@ -10,6 +10,7 @@ export interface Cut {
 const NUMBER = String.raw`-?\d+(?:\.\d+)?`;
 const IS_NUMBER = new RegExp(`^${NUMBER}$`);
 const BAND = new RegExp(`^(${NUMBER}) ?(?:-|–|\\.\\.|to) ?(${NUMBER})$`);
+const MOST_PARTS = 30;
 const FILTER = /^([^=<>!]+)(<=|>=|!=|=|<|>)(.*)$/s;
 
 export const isNumber = (text: string): boolean => IS_NUMBER.test(text);
@@ -24,6 +25,18 @@ export function parseFilter(typed: string): Filter {
   const [, field, sign, value = ""] = FILTER.exec(typed) ?? [];
   if (field && sign) return { field: field.trim(), sign, value: value.trim() };
   throw invalidInput(`--where ${quoted(typed)} must have a field and a value, as in plan=Pro, age=30-44 or "age>=65".`);
+}
+
+/** Values with commas between them. A known value may hold commas itself. */
+export function splitValues(typed: string, isKnown: (value: string) => boolean): string[] {
+  const parts = typed.split(",");
+  const values: string[] = [];
+  while (parts.length) {
+    let taken = Math.min(parts.length, MOST_PARTS);
+    while (taken > 1 && !isKnown(parts.slice(0, taken).join(","))) taken -= 1;
+    values.push(parts.splice(0, taken).join(","));
+  }
+  return values;
 }
 
 const COMPARISONS: Record<string, (x: number, limit: number) => boolean> = {

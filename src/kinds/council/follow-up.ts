@@ -5,7 +5,7 @@ import { optionCalled, YES_NO } from "../../engine/conditions.ts";
 import type { Field } from "../../engine/fields/index.ts";
 import { reasonOf, type State } from "../../engine/state.ts";
 import { MootError } from "../../error.ts";
-import { parseFilter } from "../../spec/cut.ts";
+import { parseFilter, splitValues } from "../../spec/cut.ts";
 import { invalidInput } from "../../spec/source.ts";
 import { either, quoted, some, suggestion } from "../../text/words.ts";
 import type { FollowUpInput } from "../kind.ts";
@@ -23,7 +23,7 @@ function passes(typed: string, votes: Vote[]): (vote: Vote) => boolean {
   if ((field !== "agent" && field !== "stance") || !["=", "!="].includes(sign))
     throw invalidInput(`--where ${quoted(typed)} must name a stance or an agent, as in stance=Reject or agent=a,b.`);
   const known = [...new Set(votes.map((vote) => vote[field]))];
-  const words = optionCalled(value, known) ? [value] : value.split(",");
+  const words = splitValues(value, (word) => optionCalled(word, known) !== undefined);
   const unknown = words.find((word) => !optionCalled(word, known));
   if (unknown !== undefined) {
     const advice = suggestion(unknown, known) || ` There is ${some(known.map(quoted))}.`;

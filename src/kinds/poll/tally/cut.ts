@@ -3,7 +3,7 @@ import { optionCalled, optionOf, YES_NO } from "../../../engine/conditions.ts";
 import { type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
 import { bandsWithin } from "../../../spec/bands.ts";
 import { type CardValue, cardText } from "../../../spec/card.ts";
-import { bandOf, type Cut, isNumber, numberTest, parseFilter, parseGrouping } from "../../../spec/cut.ts";
+import { bandOf, type Cut, isNumber, numberTest, parseFilter, parseGrouping, splitValues } from "../../../spec/cut.ts";
 import { invalidInput } from "../../../spec/source.ts";
 import { either, quoted, some, suggestion } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
@@ -93,7 +93,7 @@ function valuesNamed(column: Values, typed: string): string[] {
   const known = [...new Set([...column.options, ...column.held.flat()])];
   const whole = optionCalled(typed, known);
   if (whole !== undefined) return [whole];
-  return typed.split(",").map((word) => {
+  return splitValues(typed, (value) => optionCalled(value, known) !== undefined).map((word) => {
     const found = optionCalled(word, known);
     if (found !== undefined) return found;
     if (isNumber(word.trim()) && known.some(isNumber)) return word.trim();
