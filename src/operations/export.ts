@@ -1,7 +1,9 @@
 import path from "node:path";
 import * as z from "zod";
+import { followUpsOf } from "../engine/added/follow-up.ts";
 import { type ExportTable, exportTable, renderExport } from "../engine/export.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
+import type { Poll } from "../kinds/poll/definition.ts";
 import type { Result } from "../runner/context.ts";
 import { option, someText } from "../spec/option.ts";
 import { invalidInput } from "../spec/source.ts";
@@ -31,9 +33,23 @@ function formatFor(out = ""): Format {
   return /\.(jsonl|ndjson)$/i.test(out) ? "jsonl" : "csv";
 }
 
-async function chunksOf(table: ExportTable, format: Exclude<Format, "sarif">): Promise<Chunks> {
+/** For each column that answers a survey's question or a follow-up: its name, the wording, and its option. */
+function questionRows({ study, state }: Run, names: string[]): string[][] {
+  const followUps = followUpsOf(state).map(({ number, ask }) => ({ id: `follow-up-${number}`, ask }));
+  const asked = [...((study as Poll).definition.questions ?? []), ...followUps];
+  return asked.flatMap(({ id, ask }) =>
+    names.flatMap((name) => {
+      const isWhole = name === id || name === `answer.${id}`;
+      return isWhole || name.startsWith(`${id}.`) ? [[name, ask, isWhole ? "" : name.slice(id.length + 1)]] : [];
+    }),
+  );
+}
+
+async function chunksOf(run: Run, table: ExportTable, format: Exclude<Format, "sarif">): Promise<Chunks> {
   if (format !== "xlsx") return renderExport(table, format);
-  return [await (await import("../render/xlsx.ts")).renderXlsx(table.names, table.sheetRows)];
+  return [
+    await (await import("../render/xlsx.ts")).renderXlsx(table.names, table.sheetRows, questionRows(run, table.names)),
+  ];
 }
 
 /** The rows are counted as they are written. */
@@ -48,7 +64,7 @@ export async function exportContent(run: Run, format: Format): Promise<{ chunks:
   }
   const own = table?.(summarize(study, state), study, state);
   let rows = own ? [...own.rows].length : 0;
-  const chunks = await chunksOf(own ?? exportTable(run, () => rows++, columns?.(study, state)), format);
+  const chunks = await chunksOf(run, own ?? exportTable(run, () => rows++, columns?.(study, state)), format);
   return { chunks, rows: () => rows };
 }
 

@@ -23,8 +23,7 @@ function sheetCell(value: unknown, name: string, row: number): Cell {
   return cell.replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_");
 }
 
-/** One sheet, whose header stays in view. */
-export async function renderXlsx(names: string[], rows: Iterable<unknown[]>): Promise<Buffer> {
+function sheetOf(names: string[], rows: Iterable<unknown[]>): Cell[][] {
   if (names.length > MAX_COLUMNS) throw refusal(`it has ${names.length} columns, and the limit is ${MAX_COLUMNS}`);
   const mostRows = Math.min(MAX_ROWS - 1, Math.floor(MAX_CELLS / names.length));
   const sheet: Cell[][] = [names.map((name) => ({ value: sheetCell(name, name, 1) as string, fontWeight: "bold" }))];
@@ -32,5 +31,17 @@ export async function renderXlsx(names: string[], rows: Iterable<unknown[]>): Pr
     if (sheet.length > mostRows) throw refusal(`with ${names.length} columns, the limit is ${mostRows} rows`);
     sheet.push(names.map((name, i) => sheetCell(row[i], name, sheet.length + 1)));
   }
-  return writeXlsxFile(sheet, { sheet: "Answers", stickyRowsCount: 1 }).toBuffer();
+  return sheet;
+}
+
+/** The answers, and any questions on a second sheet: each is a column's name, its wording and its option. */
+export async function renderXlsx(
+  names: string[],
+  rows: Iterable<unknown[]>,
+  questions: string[][] = [],
+): Promise<Buffer> {
+  const answers = { data: sheetOf(names, rows), sheet: "Answers", stickyRowsCount: 1 };
+  const columns = [24, 80, 30].map((width) => ({ width }));
+  const wording = { data: sheetOf(["column", "question", "option"], questions), sheet: "Questions", columns };
+  return writeXlsxFile(questions.length ? [answers, wording] : [answers]).toBuffer();
 }
