@@ -78,9 +78,8 @@ export async function showUnit(run: Run, unit: string): Promise<ShowResult> {
   const { id, variants } = study.manifest;
   const { askOf } = await kindOf(study.manifest).results();
   const jobs = findJobs(run, unit);
-  const cardIds = new Set(jobs.map(({ card }) => card.id));
-  const attempts = [...cardIds].flatMap((card) => readAttempts(run.folder, card));
   const jobIds = jobs.map((job) => job.id);
+  const attempts = readAttempts(run.folder, jobIds);
   const sent = readSent(run.folder, jobIds);
   const shown = jobs.map((job): ShownJob => {
     const ownAttempts = attempts.filter(({ attempt }) => attempt.job === job.id);

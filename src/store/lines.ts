@@ -124,11 +124,11 @@ export function openEvents(folder: string, read: JournalRead): JournalWriter<Run
   return { append: (event) => append(encode(event)), close };
 }
 
-/** A unit's attempts, each with its event. What Nexus said of a call's work is given as the result of that call. */
-export function readAttempts(folder: string, unit: string): { attempt: Attempt; event: RunEvent }[] {
+/** The attempts at these jobs, each with its event. What Nexus said of a call's work is given as the result of that call. */
+export function readAttempts(folder: string, jobs: readonly string[]): { attempt: Attempt; event: RunEvent }[] {
   const attempts: Attempt[] = [];
-  for (const line of entriesWith<Line>(journalPath(folder), [unit])) {
-    if (line.type !== "attempt" || line.unit !== unit) continue;
+  for (const line of entriesWith<Line>(journalPath(folder), jobs)) {
+    if (line.type !== "attempt" || !jobs.includes(line.job)) continue;
     const judged = line.verdict && attempts.at(-1)?.addendum ? attempts.pop() : undefined;
     attempts.push(judged ? { ...judged, answer: line.answer, fault: line.fault } : line);
   }
