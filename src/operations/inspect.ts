@@ -46,6 +46,12 @@ function stateOf(run: Run, briefed: number): InspectResult["state"] {
   return briefed ? "briefed" : "created";
 }
 
+/** Changes whenever `inspect` would say something else. Nothing where a host's files count, as they change unseen. */
+export function inspectionStamp(folder: string): string | undefined {
+  if (["answers", "briefs"].some((name) => listFolder(path.join(folder, name)).length > 0)) return undefined;
+  return JSON.stringify([folder, journalStamp(folder), fs.statSync(folder).mtimeMs, Boolean(lockHolder(folder))]);
+}
+
 function view(result: InspectResult): string {
   const { run, state, kind, approval, units, jobs, briefed, valid, invalid, missing, failed, spend } = result;
   const answers = `valid ${valid}, invalid ${invalid}, missing ${missing}`;

@@ -25,6 +25,8 @@ export interface Forecast {
   outputTokens: Bounds;
   /** Absent where the price is unknown. */
   costUsd?: Bounds;
+  /** Its cost is known neither before a call nor after, so a cost cap is refused. */
+  refusesCap?: true;
 }
 
 const isSorting = ({ added }: Job): boolean => added?.isOptional === true;
@@ -69,6 +71,7 @@ function forecastClient(run: RunView, client: ModelClient, groups: OwedCalls[]):
     outputTokens: tokens("output"),
     // Each call is priced by itself, since a long one may fall in a dearer tier than the mean.
     costUsd: price && total((usage) => costOf(usage, price)),
+    refusesCap: price || backend.reportsCost ? undefined : true,
   };
 }
 

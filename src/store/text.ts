@@ -58,7 +58,8 @@ export function decodeInput(name: string, bytes: Uint8Array, encoding?: string):
   const expected = encoding ? `neither UTF-8 nor ${encoding}` : "not UTF-8";
   const usual = "windows-1252, which Windows uses in Western Europe and the Americas";
   const example = bytes.includes(0) ? "utf-16le" : usual;
-  const advice = `Save it as plain text in UTF-8, or name its encoding with --encoding NAME, such as ${example}.`;
+  const save = /\.csv$/i.test(name) ? 'In Excel, save it as "CSV UTF-8" or as .xlsx' : "Save it as plain text in UTF-8";
+  const advice = `${save}, or name its encoding with --encoding NAME, such as ${example}.`;
   throw invalidInput(`${name} is ${expected} text. ${advice}`);
 }
 

@@ -8,6 +8,7 @@ import { html } from "../render/markup.ts";
 import type { Context } from "../runner/context.ts";
 import { invalidInput, MAX_DOCUMENT_BYTES, MIB } from "../spec/source.ts";
 import { bundled } from "../store/project.ts";
+import { withoutFlags } from "../text/flagless.ts";
 import type { AnyAction } from "./actions/action.ts";
 import { guard, type Secrets } from "./guard.ts";
 
@@ -59,6 +60,7 @@ export function createApp(actions: Record<string, AnyAction>, secrets: Secrets, 
   });
   app.onError((error, c) => {
     const failure = describeFailure(error);
+    failure.error.message = withoutFlags(failure.error.message);
     return c.json(failure, STATUSES[failure.error.code] ?? 400);
   });
   return app;

@@ -5,6 +5,7 @@ import { decisionWords } from "../../spec/council.ts";
 import { check } from "../../spec/problems.ts";
 import { MAX_VARIANTS } from "../../spec/variants.ts";
 import type { Project } from "../../store/project.ts";
+import { withoutFlags } from "../../text/flagless.ts";
 import { councilOptions } from "../council/options.ts";
 import { surveyDefinition } from "../poll/survey/compile.ts";
 import { MAX_QUESTIONS, parseSurvey } from "../poll/survey/file.ts";
@@ -30,14 +31,6 @@ const WORDING: [RegExp, string][] = [
   [/^primary$/, "To compare versions at several prices, lead with a yes or no question, or a scale."],
   [/^agents$/, "Choose 2 to 5 roles."],
 ];
-
-/** A message without its advice on flags, which the web app has none of. */
-export const withoutFlags = (message: string): string =>
-  message
-    .replace(/, (as in|or name its encoding with) --.*$/gm, ".")
-    .replaceAll("--columns names", "You ticked")
-    .replaceAll(" with --weight", "")
-    .replace(/use --n (\d+) or less/, "ask $1 or fewer");
 
 function inPlainWords({ path, message }: PlacedProblem): FieldProblem {
   const field = path.join(".");

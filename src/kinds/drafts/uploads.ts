@@ -1,5 +1,5 @@
 import path from "node:path";
-import { MootError } from "../../error.ts";
+import { parsePopulation } from "../../spec/population.ts";
 import { portablePath } from "../../spec/scope.ts";
 import { looksLikeCredentials } from "../../spec/secrets.ts";
 import { invalidInput, type MemoryFile } from "../../spec/source.ts";
@@ -11,47 +11,42 @@ import { freeName, isPresent } from "../../store/study-files.ts";
 import { clip } from "../../text/words.ts";
 import { dealPopulation } from "../poll/deal/population.ts";
 import { PRESET_SIZE } from "../poll/method.ts";
-import { withoutFlags } from "./check.ts";
 import { type StudyDraft, withFiles } from "./draft.ts";
 import type { FormList, SurveyForm } from "./form.ts";
 
 const EXCERPT_LENGTH = 240;
 
-export async function inPlainTerms<T>(work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (cause) {
-    throw cause instanceof MootError ? new MootError(cause.code, withoutFlags(cause.message), { cause }) : cause;
-  }
-}
-
 /** What a model would be shown of a file: the picture, or the start of the text. */
-export const describeMaterial = (project: Project, file: MemoryFile) =>
-  inPlainTerms(async () => {
-    const { text, picture, note } = await loadDocument(withFiles(project, [file]), path.normalize(file.name));
-    if (!picture && !text.trim()) throw invalidInput(`${file.name} is empty. Choose another file.`);
-    const image = picture && `data:${picture.mediaType};base64,${picture.data}`;
-    return { image, excerpt: clip(text.trim(), EXCERPT_LENGTH), note: note?.replace(/ To send its source.*/, "") };
-  });
+export async function describeMaterial(project: Project, file: MemoryFile) {
+  const { text, picture, note } = await loadDocument(withFiles(project, [file]), path.normalize(file.name));
+  if (!picture && !text.trim()) throw invalidInput(`${file.name} is empty. Choose another file.`);
+  const image = picture && `data:${picture.mediaType};base64,${picture.data}`;
+  return { image, excerpt: clip(text.trim(), EXCERPT_LENGTH), note: note?.replace(/ To send its source.*/, "") };
+}
 
 const tableOf = (project: Project, file: MemoryFile) =>
   loadTable(withFiles(project, [file]), path.normalize(file.name));
 
-export const describeList = (project: Project, file: MemoryFile) =>
-  inPlainTerms(async () => {
-    const table = await tableOf(project, file);
-    const overview = "text" in table && !table.text.trim() ? undefined : overviewOf(table);
-    if (!overview?.rows) throw invalidInput(`${file.name} lists nobody. It needs a header, then one row per person.`);
-    return overview;
-  });
+export async function describeList(project: Project, file: MemoryFile) {
+  const table = await tableOf(project, file);
+  const overview = "text" in table && !table.text.trim() ? undefined : overviewOf(table);
+  if (!overview?.rows) throw invalidInput(`${file.name} lists nobody. It needs a header, then one row per person.`);
+  return overview;
+}
 
-/** Deals from a list as a run would, and gives what the user should hear of that. */
-export const tryList = (project: Project, file: MemoryFile, list: FormList, form: Pick<SurveyForm, "n" | "method">) =>
-  inPlainTerms(async () => {
-    const n = /^[1-9]\d{0,4}$/.test(form.n.trim()) ? Number(form.n) : PRESET_SIZE[form.method];
-    const deal = { columns: list.columns, weight: list.weight || undefined, n, seed: 0, idPrefix: "R" };
-    return { notes: dealPopulation(await tableOf(project, file), deal).notes };
-  });
+/** Deals from a list as a run would, and gives how many people it holds and what the user should hear of that. */
+export async function tryList(
+  project: Project,
+  file: MemoryFile,
+  list: FormList,
+  form: Pick<SurveyForm, "n" | "method">,
+) {
+  const n = /^[1-9]\d{0,4}$/.test(form.n.trim()) ? Number(form.n) : PRESET_SIZE[form.method];
+  const deal = { columns: list.columns, weight: list.weight || undefined, n, seed: 0, idPrefix: "R" };
+  const table = await tableOf(project, file);
+  const people = parsePopulation(table, deal.columns, deal.weight).rows.length;
+  return { people, notes: dealPopulation(table, deal).notes };
+}
 
 /** Keeps a file with a draft, under a name that any system allows and that no file of the study has. */
 export function keepUpload(project: Project, draft: Pick<StudyDraft, "id" | "folder">, file: MemoryFile): string {

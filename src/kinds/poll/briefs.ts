@@ -5,10 +5,8 @@ import type { Study, Variant } from "../../engine/study.ts";
 import { type Card, cardText } from "../../spec/card.ts";
 import { fenced } from "../../text/escape.ts";
 import { paragraphs } from "../../text/words.ts";
+import { NO_TARGET } from "./target.ts";
 import { namesUsed, parseTemplate, type TemplatePart } from "./template.ts";
-
-/** Stands in for `{{target}}` where the cards come from no profile, or from one without a target. */
-export const NO_TARGET = "people in similar circumstances";
 
 const wholeCard = (card: Card): string =>
   Object.entries(card)

@@ -44,7 +44,10 @@ function describeColumn(name: string, cells: string[]): ColumnOverview {
 
 /** What a list of people holds, for choosing the columns that a model may see. */
 export function overviewOf(source: TableSource): { rows: number; columns: ColumnOverview[] } {
-  const { header, rows } = parseTable(source, []);
+  const { header, rows: all } = parseTable(source, []);
+  // A closing line with one cell of several, such as "Total", is nobody.
+  const end = all.findLastIndex(({ cells }) => cells.filter(Boolean).length > 1) + 1;
+  const rows = end && header.length > 2 ? all.slice(0, end) : all;
   const sample = rows.slice(0, SAMPLED_ROWS);
   const cellsAt = (position: number): string[] => sample.map(({ cells }) => cells[position] ?? "").filter(Boolean);
   return { rows: rows.length, columns: header.flatMap((name, i) => (name ? describeColumn(name, cellsAt(i)) : [])) };

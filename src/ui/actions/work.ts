@@ -14,6 +14,7 @@ import type { ForecastResult } from "../../runner/forecast.ts";
 import { parseInput } from "../../spec/problems.ts";
 import { loadAudits } from "../../store/audits.ts";
 import { runName } from "../../store/runs.ts";
+import { withoutFlags } from "../../text/flagless.ts";
 import { type AnyAction, action, offer } from "./action.ts";
 
 const KEPT_ENDED = 32;
@@ -59,7 +60,11 @@ export const doWork = ({ task, input }: WorkRequest, context: Context): Promise<
 async function forecast({ task, input }: WorkRequest, context: Context) {
   const plan = (await doWork({ task, input: { ...input, dryRun: true } } as WorkRequest, context)) as ForecastResult;
   const audits = loadAudits(context);
-  return { ...plan, forecast: plan.forecast.map((own) => ({ ...own, audit: audits[auditKey(own)] })) };
+  return {
+    ...plan,
+    notes: plan.notes.map(withoutFlags),
+    forecast: plan.forecast.map((own) => ({ ...own, audit: audits[auditKey(own)] })),
+  };
 }
 
 /** How a piece of work stands. */
@@ -74,7 +79,8 @@ export interface WorkStatus {
 
 function statusOf({ pendingId: id, run, notes, latest, question, result }: BackgroundCall): WorkStatus {
   const { error, message } = (result ?? {}) as Partial<Pick<Failure, "error"> & Pick<ForecastResult, "message">>;
-  const ended = result && { isDeclined: result.status === "needs-approval", failure: error?.message ?? message };
+  const failure = error?.message ?? message;
+  const ended = result && { isDeclined: result.status === "needs-approval", failure: failure && withoutFlags(failure) };
   return { id, run: run ?? result?.run, notes, latest, question: question?.text, ended };
 }
 

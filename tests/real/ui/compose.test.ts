@@ -80,7 +80,7 @@ test("files, prices, a list and questions end up in the saved survey", async () 
   await button("Save").click();
   const file = (await page.getByText(/^Saved as/).textContent()).replace("Saved as ", "");
   expect(parse(read(file))).toMatchObject({
-    show: { part_2: "ad.png", part_3: "terms.txt" },
+    show: { picture: "ad.png", document: "terms.txt" },
     population: { file: "list.csv", columns: ["Plan"] },
     n: 2,
     ladder: { price: ["$9", "$12"] },
@@ -93,6 +93,28 @@ test("files, prices, a list and questions end up in the saved survey", async () 
       { id: "change" },
     ],
   });
+});
+
+test("Add files shows a file to every version, and a cap needs a known price", async () => {
+  const { page, button, field, pick, read } = await start("#/studies/example");
+  await button("Add a version").click();
+  await pick("Add files", ["ad.png", png()]);
+  await page.locator("img.thumbnail").waitFor();
+  await field("Text of version 3").fill("Stew by post.");
+  await pick("Upload a customer list", ["list.csv", "Name,Plan,Seats\nAl,Pro,1\nBo,Pro,4\nTotal,,"]);
+  await page.getByText("2 people", { exact: true }).waitFor();
+  expect(await field("Audience").getAttribute("placeholder")).toBe("People in similar circumstances");
+  await button("Run…").click();
+  await field("Spend at most, in US dollars").fill("5");
+  await field("Model").fill("unheard-of");
+  await page.getByText("No price is known for this model").waitFor();
+  expect(await button("Approve and start").isDisabled()).toBe(true);
+  expect(
+    (await field("Who answers").locator("option").allTextContents()).filter((text) => /mock/.test(text)),
+  ).toHaveLength(1);
+  await expectUsable(page);
+  const file = (await page.getByText(/^Saved as/).textContent()).replace("Saved as ", "");
+  expect(parse(read(file)).show).toEqual({ picture: "ad.png" });
 });
 
 test("a file that changed on disk is not overwritten, and Back passes over the address that opened it", async () => {

@@ -85,6 +85,17 @@ test("answers are sorted into themes, and some are asked a follow-up", async () 
   await page.getByText("of those whose area is “south”. Answered by 16 simulated respondents.").waitFor();
 });
 
+test("a filter takes several values, and each can be removed", async () => {
+  const { page } = await openSoup();
+  await page.getByLabel("Filter by").selectOption("Where is lunch from?");
+  await page.getByLabel("Is", { exact: true }).selectOption("Shop, or café");
+  await page.getByRole("button", { name: /Remove the filter.*Shop/ }).waitFor();
+  await page.getByLabel("Is", { exact: true }).selectOption("Home");
+  await page.getByText(/Only \d+ of the 48.*Shop, or café.*Home/).waitFor();
+  await page.getByRole("button", { name: /Remove the filter.*Shop/ }).click();
+  await page.waitForURL(/where=answer.lunch%3DHome$/);
+});
+
 test("a council's member is asked a follow-up", async () => {
   const project = await projectWithProvider();
   const id = await RUNS.council(project.context);

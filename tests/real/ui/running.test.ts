@@ -32,6 +32,9 @@ test("a first visit offers the example, and says how to get a model", async () =
   await page.getByRole("listitem").filter({ hasText: "Claude Code" }).getByText("How to set it up").click();
   await seen(page, "npm install -g @anthropic-ai/claude-code");
   await expectUsable(page);
+  await page.getByText("How to add it").click();
+  await seen(page, "baseUrl");
+  await expectUsable(page);
   await page.getByRole("link", { name: "Runs" }).click();
   await seen(page, "No runs yet.");
   await page.goto(`${ui.url}#/run/none`);

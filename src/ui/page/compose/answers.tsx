@@ -1,6 +1,7 @@
 import { answersOf, plainOption, unusedName } from "../../../kinds/drafts/editing.ts";
 import type { FormOption, FormQuestion, SurveyForm } from "../../../kinds/drafts/form.ts";
-import { focusOn, Problems, SelectField, TextField, Tick, Tool, toggled } from "./fields.tsx";
+import { SelectField, TextField, Tick } from "../parts/fields.tsx";
+import { focusOn, Problems, Tool, toggled } from "./fields.tsx";
 import { useDraft } from "./session.ts";
 
 const SCALE_HINT = "From lowest to highest. Unless you tick others, the top two count as yes.";

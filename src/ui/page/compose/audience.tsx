@@ -1,8 +1,11 @@
 import type { FormList, SurveyForm } from "../../../kinds/drafts/form.ts";
+import { NO_TARGET } from "../../../kinds/poll/target.ts";
 import type { ColumnOverview } from "../../../spec/table/overview.ts";
+import { capitalized, count } from "../../../text/words.ts";
 import { call, type OutputOf } from "../parts/api.ts";
+import { SelectField, TextField, Tick } from "../parts/fields.tsx";
 import { useLoad, Waiting } from "../parts/load.tsx";
-import { Problems, Section, SelectField, TextField, Tick, Tool, toggled } from "./fields.tsx";
+import { Problems, Section, Tool, toggled } from "./fields.tsx";
 import { DropArea } from "./files.tsx";
 import { useDraft } from "./session.ts";
 
@@ -68,14 +71,15 @@ function CustomerList({ list }: { list: FormList }) {
   const { id } = session;
   const { n, method } = form;
   const { data, error } = useLoad(() => call("draftList", { id, file: list.file }), [list.file]);
-  const tryDealing = async () => (list.columns.length ? call("tryDraftList", { id, list, n, method }) : { notes: [] });
+  const tryDealing = async () => (list.columns.length ? call("tryDraftList", { id, list, n, method }) : null);
   const dealt = useLoad(tryDealing, [list, n, method]);
   const failure = error ?? dealt.error;
   return (
     <div class="box">
       <div class="line">
         <div class="grow">
-          <strong>{list.file}</strong> {data && <span class="tag">{`${data.rows.toLocaleString("en-US")} rows`}</span>}
+          <strong>{list.file}</strong>{" "}
+          {data && <span class="tag">{count(dealt.data?.people ?? data.rows, "person", "people")}</span>}
           <p class="hint">
             The whole file is saved in your project, beside the study, where git ignores it. Only ticked columns are
             sent.
@@ -104,7 +108,7 @@ export function AudienceStep() {
       <TextField
         rows={1}
         label="Audience"
-        placeholder={form.list ? "Our customers" : "US adults"}
+        placeholder={form.list ? capitalized(NO_TARGET) : "US adults"}
         hint="One sentence, such as “Parents of young children who both work”."
         value={form.audience}
         problems={problemsAt(["audience"])}

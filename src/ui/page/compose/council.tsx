@@ -1,8 +1,9 @@
 import type { CouncilForm } from "../../../kinds/drafts/form.ts";
 import { capitalized, spokenName } from "../../../text/words.ts";
 import { call, type OutputOf } from "../parts/api.ts";
+import { SelectField, TextField, Tick } from "../parts/fields.tsx";
 import { Loaded, useLoad } from "../parts/load.tsx";
-import { focusOn, Problems, Section, SelectField, TextField, Tick, Tool, toggled } from "./fields.tsx";
+import { focusOn, Problems, Section, Tool, toggled } from "./fields.tsx";
 import { DropArea, FileView, MATERIAL_TYPES } from "./files.tsx";
 import { useDraft } from "./session.ts";
 

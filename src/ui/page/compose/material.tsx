@@ -1,6 +1,7 @@
 import { unusedName } from "../../../kinds/drafts/editing.ts";
 import type { FormPiece, SurveyForm } from "../../../kinds/drafts/form.ts";
-import { focusOn, Problems, Section, TextField, Tool } from "./fields.tsx";
+import { TextField } from "../parts/fields.tsx";
+import { focusOn, Problems, Section, Tool } from "./fields.tsx";
 import { DropArea, FileView, MATERIAL_TYPES } from "./files.tsx";
 import { Prices } from "./prices.tsx";
 import { useDraft } from "./session.ts";
@@ -9,19 +10,30 @@ type Item = SurveyForm["material"][number];
 
 const PLACEHOLDER = "Paste your pitch, as a customer would read it";
 
+const PICTURE = /\.(png|jpe?g|gif|webp)$/i;
+const ORDINALS = ["", "second_", "third_", "fourth_", "fifth_"];
+
 const isBlank = ({ text, file }: FormPiece): boolean => !file && !text.trim();
 const itemIn = (form: SurveyForm, name: string): Item => form.material.find((item) => item.name === name) as Item;
 
-function addItem(form: SurveyForm, file?: string): string {
+/** The report and the cards call a thing by its name: "the picture", "the second text". */
+function nameFor(form: SurveyForm, file?: string): string {
   const taken = [form.priceName, ...form.material.map(({ name }) => name)];
-  const name = form.material.length ? unusedName("part_", taken, 2) : "pitch";
+  const fileNoun = PICTURE.test(file ?? "") ? "picture" : "document";
+  const noun = file ? fileNoun : "text";
+  const names = ORDINALS.map((ordinal) => ordinal + noun);
+  return names.find((name) => !taken.includes(name)) ?? unusedName(`${noun}_`, taken, names.length + 1);
+}
+
+function addItem(form: SurveyForm, file?: string): string {
+  const name = form.material.length ? nameFor(form, file) : "pitch";
   form.material.push({ name, versions: [{ label: "", text: "", file }] });
   return name;
 }
 
-/** A file takes the place of a text that is still blank. */
+/** A file takes the place of a text that is still blank. It is for everyone, so it never fills a version. */
 function addFile(form: SurveyForm, file: string): void {
-  const blank = form.material.flatMap(({ versions }) => versions).find(isBlank);
+  const blank = form.material.flatMap(({ versions }) => (versions.length > 1 ? [] : versions)).find(isBlank);
   if (blank) blank.file = file;
   else addItem(form, file);
 }

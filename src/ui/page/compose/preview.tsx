@@ -1,9 +1,9 @@
 import { href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { Dialog } from "../parts/controls.tsx";
+import { SelectField } from "../parts/fields.tsx";
 import { Loaded, useLoad } from "../parts/load.tsx";
 import { go, route } from "../parts/route.ts";
-import { SelectField } from "./fields.tsx";
 
 export function Preview({ id }: { id: string }) {
   const { query } = route.value;

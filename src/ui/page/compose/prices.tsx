@@ -1,5 +1,6 @@
 import type { SurveyForm } from "../../../kinds/drafts/form.ts";
-import { focusOn, Problems, TextField, Tool } from "./fields.tsx";
+import { TextField } from "../parts/fields.tsx";
+import { focusOn, Problems, Tool } from "./fields.tsx";
 import { useDraft } from "./session.ts";
 
 export function Prices() {

@@ -1,7 +1,8 @@
 import { answersOf, hasOptions, leadOf, mayLead, plainOption, unusedName } from "../../../kinds/drafts/editing.ts";
 import type { FormQuestion, SurveyForm } from "../../../kinds/drafts/form.ts";
+import { SelectField, TextField } from "../parts/fields.tsx";
 import { Conditions, Options, useQuestion } from "./answers.tsx";
-import { focusOn, Problems, Section, SelectField, TextField, Tool } from "./fields.tsx";
+import { focusOn, Problems, Section, Tool } from "./fields.tsx";
 import { useDraft } from "./session.ts";
 
 type Type = FormQuestion["type"];

@@ -2,9 +2,9 @@ import { useState } from "preact/hooks";
 import { href } from "../parts/address.ts";
 import { call, type OutputOf } from "../parts/api.ts";
 import { Dialog, Title } from "../parts/controls.tsx";
+import { TextField } from "../parts/fields.tsx";
 import { Failed, Loaded, useAttempt, useLoad } from "../parts/load.tsx";
 import { go } from "../parts/route.ts";
-import { TextField } from "./fields.tsx";
 
 type Found = OutputOf<"studies">;
 type Listed = Found["drafts"][number];

@@ -1,7 +1,8 @@
 import { titleOf } from "../../../kinds/drafts/editing.ts";
 import type { SurveyForm } from "../../../kinds/drafts/form.ts";
+import { TextField } from "../parts/fields.tsx";
 import { AudienceStep } from "./audience.tsx";
-import { Section, TextField } from "./fields.tsx";
+import { Section } from "./fields.tsx";
 import { MaterialStep } from "./material.tsx";
 import { QuestionsStep } from "./questions.tsx";
 import { useDraft } from "./session.ts";

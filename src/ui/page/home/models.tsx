@@ -48,6 +48,25 @@ function BackendRow({ backend, isDefault, onAudit }: { backend: Backend; isDefau
   );
 }
 
+const OWN_SERVER = 'endpoints:\n  office: { baseUrl: "http://127.0.0.1:8000/v1", model: my-model }';
+
+const OwnServer = () => (
+  <li class="box">
+    <strong>Your own server</strong>
+    <p class="hint">Any server that speaks OpenAI's API, such as vLLM or LM Studio.</p>
+    <details>
+      <summary>How to add it</summary>
+      <p class="hint">
+        Add these lines to ~/.moot/config.yml, with your address and model, and open this page again. The guide
+        docs/backends.md says how to give it a key.
+      </p>
+      <pre>
+        <code>{OWN_SERVER}</code>
+      </pre>
+    </details>
+  </li>
+);
+
 export function Models() {
   const loading = useLoad(() => loadBackends(true), []);
   const [audited, setAudited] = useState<string>();
@@ -74,6 +93,7 @@ export function Models() {
                     onAudit={() => setAudited(backend.name)}
                   />
                 ))}
+              <OwnServer />
             </ul>
           </>
         )}

@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import type { QuestionType } from "../../../kinds/poll/survey/question.ts";
 import { Dialog, Field } from "../parts/controls.tsx";
+import { Pick } from "../parts/fields.tsx";
 import { go } from "../parts/route.ts";
 import { Launch } from "../run/launch.tsx";
-import { Filters, Pick } from "./pick.tsx";
+import { Filters } from "./pick.tsx";
 import { cutHere, hereAlone, type ReadingProps } from "./place.ts";
 
 const TYPE_NAMES: Record<QuestionType, string> = {

@@ -3,10 +3,10 @@ import type { CalibrationChoices } from "../../../operations/calibrate.ts";
 import { inQuotes } from "../../../text/words.ts";
 import { base64Of, call, type OutputOf } from "../parts/api.ts";
 import { Dialog, Field, Markup } from "../parts/controls.tsx";
+import { Pick } from "../parts/fields.tsx";
 import { Failed, useAttempt, Waiting } from "../parts/load.tsx";
 import { go } from "../parts/route.ts";
 import { SaveButton } from "./download.tsx";
-import { Pick } from "./pick.tsx";
 import { hereAlone, type ReadingProps } from "./place.ts";
 
 const USUAL_SAMPLE = 50;
@@ -14,9 +14,12 @@ const USUAL_SAMPLE = 50;
 interface SheetProps extends Pick<CalibrationChoices, "population" | "fewest"> {
   run: string;
   field: CalibrationChoices["fields"][number];
+  variant?: string;
+  /** There are several versions or prices, and none is chosen yet. */
+  isUndecided: boolean;
 }
 
-function Sheet({ run, field, population, fewest }: SheetProps) {
+function Sheet({ run, field, variant, isUndecided, population, fewest }: SheetProps) {
   const [sample, setSample] = useState(population && Math.min(USUAL_SAMPLE, population.most));
   const fill = `Under ${inQuotes(field.id)}, write ${field.takes}.`;
   const isInRange =
@@ -47,8 +50,9 @@ function Sheet({ run, field, population, fewest }: SheetProps) {
         </Field>
       )}
       <div class="row">
-        {isInRange && (
-          <SaveButton file={() => call("downloadSheet", { run, field: field.id, sample })}>
+        {isUndecided && <p class="hint">To get a sheet, first choose what the people see.</p>}
+        {isInRange && !isUndecided && (
+          <SaveButton file={() => call("downloadSheet", { run, field: field.id, variant, sample })}>
             Download the sheet
           </SaveButton>
         )}
@@ -59,7 +63,7 @@ function Sheet({ run, field, population, fewest }: SheetProps) {
 
 function Calibrating({ run, fields, variants, ...rest }: CalibrationChoices & { run: string }) {
   const [id, setId] = useState<string>();
-  const [variant, setVariant] = useState(variants[0]);
+  const [variant, setVariant] = useState<string>();
   const [result, setResult] = useState<OutputOf<"calibrate">>();
   const field = fields.find((own) => own.id === id) ?? (fields[0] as SheetProps["field"]);
   const upload = useAttempt(async (input: HTMLInputElement) => {
@@ -91,13 +95,16 @@ function Calibrating({ run, fields, variants, ...rest }: CalibrationChoices & { 
       <div class="choosers">
         <Pick label="The question" value={field.id} options={fields.map((own) => [own.id, own.ask])} onPick={setId} />
         {variants.length > 0 && (
-          <Pick label="What the people see" value={variant} options={variants} onPick={setVariant} />
+          <Pick label="What the people see" none="Choose…" value={variant} options={variants} onPick={setVariant} />
         )}
       </div>
-      <Sheet run={run} field={field} {...rest} />
+      <Sheet run={run} field={field} variant={variant} isUndecided={variants.length > 0 && !variant} {...rest} />
       <section class="box stage">
         <h3>2. Add their answers</h3>
-        <Field label="The filled sheet" hint="CSV or Excel.">
+        <Field
+          label="The filled sheet"
+          hint={`CSV or Excel.${variants.length ? " A sheet from step 1 says what its people saw." : ""}`}
+        >
           {(control) => (
             <input
               {...control}

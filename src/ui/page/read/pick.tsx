@@ -1,36 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Facet } from "../../../kinds/reading.ts";
-import { clip } from "../../../text/words.ts";
-import { Field } from "../parts/controls.tsx";
-
-const OPTION_MAX = 90;
-
-interface PickProps {
-  label: string;
-  value?: string;
-  options: (string | [value: string, label: string])[];
-  /** What the empty choice is called, where there is one. */
-  none?: string;
-  onPick(value: string | undefined): void;
-}
-
-export function Pick({ label, value = "", options, none, onPick }: PickProps) {
-  const pairs = options.map((option) => (typeof option === "string" ? [option, option] : option));
-  return (
-    <Field label={label}>
-      {(control) => (
-        <select {...control} value={value} onChange={(event) => onPick(event.currentTarget.value || undefined)}>
-          {none && <option value="">{none}</option>}
-          {pairs.map(([own, text = ""]) => (
-            <option key={own} value={own}>
-              {clip(text, OPTION_MAX)}
-            </option>
-          ))}
-        </select>
-      )}
-    </Field>
-  );
-}
+import { Pick } from "../parts/fields.tsx";
+import { apart, together } from "./filters.ts";
 
 export const facetOptions = (facets: Facet[]): [string, string][] => facets.map(({ field, label }) => [field, label]);
 
@@ -49,26 +20,28 @@ interface FiltersProps {
   onChange(where: string[]): void;
 }
 
-/** Narrows down the cards: pick a trait or an answer, and then its value. A number can have a limit at each end. */
-export function Filters({ label, facets, where, onChange }: FiltersProps) {
+const signOf = (filter: string): string | undefined => /[<>=]/.exec(filter)?.[0];
+
+/** Narrows down the cards: pick a trait or an answer, and then any of its values. A number can have a limit at each end. */
+export function Filters({ label, facets, where: joined, onChange: onJoined }: FiltersProps) {
   const [field, setField] = useState<string>();
-  const facet = facets.find((own) => own.field === field);
-  const isOfFacet = (filter: string): boolean => facet?.values.some((value) => value.where === filter) === true;
-  const signOf = (filter: string): string | undefined => /[<>=]/.exec(filter)?.[0];
-  function pick(picked?: string): void {
-    const kept = where.filter((filter) => !isOfFacet(filter) || (picked && signOf(filter) !== signOf(picked)));
-    onChange(picked ? [...kept, picked] : kept);
+  const where = apart(facets, joined);
+  const onChange = (singles: string[]): void => onJoined(together(singles));
+  const offered = facets.find((own) => own.field === field)?.values;
+  const held = where.filter((filter) => offered?.some((value) => value.where === filter));
+  function pick(picked = ""): void {
+    const replaced = held.filter((filter) => signOf(filter) !== "=" && signOf(filter) === signOf(picked));
+    if (picked) onChange([...where.filter((filter) => !replaced.includes(filter)), picked]);
   }
   const none = where.length ? "Add a filter…" : "Everyone";
   return (
     <>
       <Pick label={label} none={none} value={field} options={facetOptions(facets)} onPick={setField} />
-      {facet && (
+      {offered && (
         <Pick
           label="Is"
-          none="Anything"
-          value={where.findLast(isOfFacet)}
-          options={facet.values.map((value) => [value.where, value.label])}
+          none={held.length ? "Add another…" : "Anything"}
+          options={offered.filter((value) => !held.includes(value.where)).map((value) => [value.where, value.label])}
           onPick={pick}
         />
       )}

@@ -2,10 +2,11 @@ import { useLayoutEffect } from "preact/hooks";
 import type { RunChoices } from "../../../operations/choices.ts";
 import type { Html } from "../../../render/markup.ts";
 import { Empty, Markup } from "../parts/controls.tsx";
+import { Pick } from "../parts/fields.tsx";
 import { Loaded, useLoad } from "../parts/load.tsx";
 import { go, route } from "../parts/route.ts";
 import { CutFilters, cutFacets, fitsNobody, Nobody } from "./cut.tsx";
-import { facetOptions, Pick } from "./pick.tsx";
+import { facetOptions } from "./pick.tsx";
 import { cutHere, hereWith } from "./place.ts";
 import type { ResultProps } from "./props.ts";
 import { callOnce } from "./recent.ts";
@@ -53,7 +54,7 @@ export function ReportView({ run, version, choices }: ResultProps & { choices?: 
     );
   return (
     <>
-      {choices && run.valid > 0 && <CutBar choices={choices} />}
+      {choices && run.valid > 0 && run.kind !== "fanout" && <CutBar choices={choices} />}
       {choices?.isUnsorted && run.state !== "running" && (
         <p class="row offer no-print">
           <span class="grow">Some answers in words are not sorted into themes yet.</span>

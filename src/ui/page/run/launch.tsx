@@ -3,6 +3,7 @@ import type { WorkRequest } from "../../actions/work.ts";
 import { href } from "../parts/address.ts";
 import { call } from "../parts/api.ts";
 import { Dialog, Field } from "../parts/controls.tsx";
+import { Pick, TextField } from "../parts/fields.tsx";
 import { Failed, Loaded, useAttempt, useLoad } from "../parts/load.tsx";
 import { go } from "../parts/route.ts";
 import { type Backends, backendLabel, loadBackends, usableBackends } from "./backends.ts";
@@ -13,6 +14,8 @@ interface LaunchProps {
   request: WorkRequest;
   onClose(): void;
 }
+
+const NO_PRICE = "No price is known for this model, so spending cannot be capped. Empty this, or choose another model.";
 
 /** As typed. An empty text leaves the choice to the run or the settings. */
 interface Choices {
@@ -33,41 +36,42 @@ function withChoices({ task, input }: WorkRequest, { backend, model, cap }: Choi
 function Approval({ request, backends, onClose }: Omit<LaunchProps, "title"> & { backends: Backends }) {
   const [choices, setChoices] = useState<Choices>({ backend: String(request.input.backend ?? ""), model: "", cap: "" });
   const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
+  const uncapped = withChoices(request, { ...choices, cap: "" });
+  const plan = useLoad(() => call("forecast", uncapped), [choices.backend, choices.model.trim()]);
+  const isCapRefused = choices.cap !== "" && plan.data?.forecast.some(({ refusesCap }) => refusesCap);
   const chosen = withChoices(request, choices);
-  const plan = useLoad(() => call("forecast", chosen), [choices.backend, choices.model.trim()]);
   const start = useAttempt(async () => {
     const { id } = await call("start", { ...chosen, input: { ...chosen.input, approved: true } } as WorkRequest);
     go(href(["starting", id]));
   });
-  const usual =
-    "run" in request.input
-      ? "The same as before, or else the default"
-      : `${backendLabel(backends.defaultBackend)} (the default)`;
+  const isNew = !("run" in request.input);
+  const offered = usableBackends(backends).map(({ name, state }): [string, string] => [
+    name,
+    backendLabel(name) + (state === "ok" ? "" : " (a download)"),
+  ]);
+  const isUsual = ([name]: [string, string]): boolean => isNew && name === backends.defaultBackend;
+  const [, usual = backendLabel(backends.defaultBackend)] = offered.find(isUsual) ?? [];
   return (
     <>
-      <Field label="Who answers">
-        {(control) => (
-          <select
-            {...control}
-            value={choices.backend}
-            onChange={(e) => choose({ backend: e.currentTarget.value, model: "" })}
-          >
-            <option value="">{usual}</option>
-            {usableBackends(backends).map(({ name, state }) => (
-              <option key={name} value={name}>
-                {backendLabel(name) + (state === "ok" ? "" : " (a download)")}
-              </option>
-            ))}
-          </select>
-        )}
-      </Field>
+      <Pick
+        label="Who answers"
+        none={isNew ? `${usual}: the default` : "The same as before, or else the default"}
+        value={offered.some((own) => isUsual(own) && own[0] === choices.backend) ? "" : choices.backend}
+        options={offered.filter((own) => !isUsual(own))}
+        onPick={(backend = "") => choose({ backend, model: "" })}
+      />
       <div class="pair">
-        <Field label="Model" hint="Leave it empty for the usual one.">
-          {(control) => (
-            <input {...control} value={choices.model} onInput={(e) => choose({ model: e.currentTarget.value })} />
-          )}
-        </Field>
-        <Field label="Spend at most, in US dollars" hint="The run pauses before it would cost more.">
+        <TextField
+          label="Model"
+          hint="Leave it empty for the usual one."
+          value={choices.model}
+          onChange={(model) => choose({ model })}
+        />
+        <Field
+          label="Spend at most, in US dollars"
+          hint="The run pauses before it would cost more."
+          problems={isCapRefused ? [NO_PRICE] : []}
+        >
           {(control) => (
             <input
               {...control}
@@ -90,7 +94,12 @@ function Approval({ request, backends, onClose }: Omit<LaunchProps, "title"> & {
         <button type="button" onClick={onClose}>
           Not now
         </button>
-        <button type="button" class="primary" disabled={!plan.data || start.isBusy} onClick={() => start.attempt()}>
+        <button
+          type="button"
+          class="primary"
+          disabled={!plan.data || isCapRefused || start.isBusy}
+          onClick={() => start.attempt()}
+        >
           Approve and start
         </button>
       </div>
