@@ -9,5 +9,5 @@ sections:
       - id: kind
         ask: What do you want to run?
         kind: choice
-        choices: [panel, survey, jury, fanout, council]
+        choices: [panel, survey, jury, labels, fanout, council]
         default: panel

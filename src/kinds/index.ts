@@ -9,14 +9,14 @@ import { council } from "./council/index.ts";
 import { fanout } from "./fanout/index.ts";
 import { itemJury } from "./items/index.ts";
 import type { BaseSummary, Kind, Starter } from "./kind.ts";
-import { jury, panel, survey } from "./poll/index.ts";
+import { jury, labels, panel, survey } from "./poll/index.ts";
 import { review } from "./review/index.ts";
 
 /** Every kind of run. Nothing else asks which kind a run is. */
 export const KINDS = { audit, "item-jury": itemJury, panel, jury, fanout, council, review };
 
 /** What `moot new` starts, by name. */
-export const STARTERS = { panel, survey, jury, fanout, council } satisfies Record<string, Starter>;
+export const STARTERS = { panel, survey, jury, labels, fanout, council } satisfies Record<string, Starter>;
 
 export type KindName = keyof typeof KINDS;
 

@@ -53,6 +53,8 @@ type StarterName = keyof typeof STARTERS;
 
 const kindNames = Object.keys(STARTERS) as StarterName[];
 
+const nounFor = (kind: StarterName): string => (kind === "labels" ? "labelling jury" : kind);
+
 const studyName = matching(/^[a-z0-9][a-z0-9-]{0,63}$/, "1 to 64 lowercase letters, digits or -");
 
 const newInput = z.strictObject({
@@ -88,7 +90,7 @@ function givenAnswers(options: Options): Record<string, unknown> {
   refuseProblems(
     Object.entries(given).flatMap(([id, value]) => {
       const question = questions.find((asked) => asked.id === id);
-      if (!question) return `--${id} does not apply to a ${options.kind}. Leave it out, or name another kind.`;
+      if (!question) return `--${id} does not apply to a ${nounFor(options.kind)}. Leave it out, or name another kind.`;
       return valueProblems(question, value).map((problem) => `--${id} ${problem}`);
     }),
   );
@@ -163,5 +165,5 @@ export const newStudy = operation({
     const next = `moot run ${words.join(" ")}`;
     return { status: "created", kind: options.kind, name, files: Object.keys(files), notes, next };
   },
-  view: ({ kind, files, notes }) => [heading(2, `A new ${kind}:`), list(files), ...notes.map(paragraph)],
+  view: ({ kind, files, notes }) => [heading(2, `A new ${nounFor(kind)}:`), list(files), ...notes.map(paragraph)],
 });

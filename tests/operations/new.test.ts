@@ -22,6 +22,7 @@ test.each([
   ["panel", [], 12],
   ["jury", [], 3],
   ["council", [], 6],
+  ["labels", ["--lenses", "tone"], 3],
   ["panel", [`--pitch=${ODD}`, `--question=${ODD}`, `--audience=${ODD}`, "--n", 2], 2],
   ["jury", ["--lenses", "yes, 12", `--question=${ODD}`], 2],
   ["jury", ["--lenses", "a, b", "--question=“Is it clear?”"], 2],
@@ -36,6 +37,15 @@ test.each([
   const given = flags.filter((flag) => String(flag).endsWith(ODD)).length;
   // A juror is put the question in two fields: for its reason, and for its vote.
   expect(`${system}${user}`.split(ODD).length - 1).toBe(kind === "jury" ? 2 * given : given);
+});
+
+test("a new labelling jury briefs two of its three jurors on each sample item", async () => {
+  const { json, read } = scratchProject();
+  const { next } = await json("new", "labels");
+  const { run } = await json("init", wordsOf(next).slice(1));
+  const { briefs } = await json("briefs", run);
+  expect(briefs).toHaveLength(6);
+  expect(read(briefs[2].brief)).toMatch(/charged twice[\s\S]*complaint/);
 });
 
 test("a new fan-out briefs one unit for each scope", async () => {

@@ -38,3 +38,9 @@ export const jury: PollKind = {
   about: "a few critics, one angle each",
   scaffolder: async () => (await import("./scaffold.ts")).juryScaffolder,
 };
+
+/** A way to start a jury over many items. */
+export const labels: Starter = {
+  about: "a jury gives each row of a file a label",
+  scaffolder: async () => (await import("./scaffold.ts")).labelsScaffolder,
+};

@@ -98,3 +98,12 @@ export const juryScaffolder: Scaffolder<PitchAnswers & { lenses: string[] }> = {
     return pollScaffold("jury", name, values, pitchScaffold(answers, context));
   },
 };
+
+export const labelsScaffolder: Scaffolder<{ name: string; lenses: string[] }> = {
+  build({ name, lenses }) {
+    const items = `${name}/items.csv`;
+    const notes = [`${items} is a sample. Give --items your own file, and put your labels in ${name}/definition.yml.`];
+    const rest = { files: { [items]: scaffoldText("labels/items.csv") }, run: { items }, notes };
+    return pollScaffold("labels", name, { id: name, "units.list": lenses.map((lens) => ({ lens })) }, rest);
+  },
+};
