@@ -48,7 +48,7 @@ function skippable(run: Run): Job[] {
   if (procedure.nameStage) return [...procedure.jobs(state.stage)];
   const { id, kind } = study.manifest;
   const advice = `"moot tally ${id}" counts what ${withArticle(kind)} has.`;
-  throw new MootError("refused", `--skip-missing is for councils and reviews. ${advice}`);
+  throw new MootError("refused", `--skip-missing is for councils, reviews and juries over items. ${advice}`);
 }
 
 /**
@@ -109,7 +109,9 @@ export const briefs = operation({
   input: z.strictObject({
     run: runName,
     wave: option(size, "<size>", "how many briefs make a wave"),
-    skipMissing: toggle("give up on the silent agents of a council or a review, or on sorting themes"),
+    skipMissing: toggle(
+      "give up on the silent agents of a council, a review or a jury over items, or on sorting themes",
+    ),
   }),
   async run(options, context): Promise<BriefsResult> {
     const run = options.skipMissing ? await withRun(context, options.run, skipOpen) : readRun(context, options.run);
@@ -126,7 +128,7 @@ export const briefs = operation({
     const complete = isFinished(run);
     // An added job that was given up is handed out again, but not by the command that gives it up.
     const wanted = stage.filter(({ id, added }) => {
-      if (!added && !procedure.canSkip) return !complete;
+      if (!added && (complete || !procedure.canSkip)) return !complete;
       return !options.skipMissing || !isSettled(state.jobs.get(id));
     });
     const owed = owedInOrder(run, wanted);

@@ -1,6 +1,6 @@
 import type { Job } from "../../engine/jobs.ts";
 import type { Procedure } from "../../engine/procedure.ts";
-import { isSettled, type State } from "../../engine/state.ts";
+import { isSelfDriven, isSettled, type State } from "../../engine/state.ts";
 import type { Card } from "../../spec/card.ts";
 import { PANEL } from "../poll/traits.ts";
 import { itemBriefs } from "./briefs.ts";
@@ -38,11 +38,19 @@ export function itemsProcedure(study: ItemStudy): Procedure {
     }
   }
 
+  /** A host that gave up on a juror has no `resume`, and can do without the vote if the others decide the item. */
+  function isDone({ id, item }: Job, state: State): boolean {
+    const job = state.jobs.get(id);
+    if (job?.answer) return true;
+    if (!item || isSelfDriven(state) || !isSettled(job)) return false;
+    return isDecided(jobsOf(definition.items[item.index] as Item, item.index), state);
+  }
+
   return {
     jobs: (stage, state) => (stage === 0 ? allJobs(state) : []),
     continues: () => false,
     complete(state) {
-      for (const { id } of allJobs(state)) if (!state.jobs.get(id)?.answer) return false;
+      for (const job of allJobs(state)) if (!isDone(job, state)) return false;
       return true;
     },
     foreseen: (state) =>
@@ -50,6 +58,7 @@ export function itemsProcedure(study: ItemStudy): Procedure {
         const jobs = jobsOf(item, itemIndex);
         return isDecided(jobs, state) ? [] : jobs.filter((_, turn) => !isCalledFor(item, jobs, turn, state));
       }),
+    canSkip: true,
     answerSchema: () => definition.answer,
     brief: itemBriefs(study),
     modelWish: ({ card }) => ({ harness: card.backend as string | undefined, model: card.model as string | undefined }),

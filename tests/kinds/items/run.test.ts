@@ -198,3 +198,32 @@ test("a long list of items is written to tally.json whole", async () => {
   const { run: id, tally } = await run(INPUT, { ...context, backend: voting() });
   expect(readRun(id, "tally.json")).toBe(`${JSON.stringify(tally, null, 2)}\n`);
 });
+
+test("a host can give up on silent jurors, and others decide their items", async () => {
+  const { json, read, write } = itemsProject();
+  const answerAll = (briefs) => {
+    for (const { unit, brief, answer } of briefs) write(answer, { id: unit, ...answerTo(read(brief), () => "bug") });
+  };
+  await json("init", ...FLAGS);
+  const [silent, ...others] = (await json("briefs", "latest")).briefs;
+  expect((await json("briefs", "latest", "--skip-missing")).error.message).toMatch(/No agent has answered/);
+  answerAll(others);
+  const deciding = await json("briefs", "latest", "--skip-missing");
+  expect(deciding).toMatchObject({ owed: 1, warnings: [`Gave up on ${silent.job}.`] });
+  expect(deciding.briefs[0].job).not.toBe(silent.job);
+  answerAll(deciding.briefs);
+  expect(await json("briefs", "latest")).toMatchObject({ status: "complete", owed: 0 });
+  expect(await json("tally", "latest")).toMatchObject({
+    complete: true,
+    tally: { totals: { unanimous: 6, open: 0 }, calls: { valid: 12, failed: 1 } },
+  });
+});
+
+test("an item that a host's silent jurors leave open keeps the run incomplete", async () => {
+  const { json, read, write } = itemsProject({ "jury.json": juryOf(1) });
+  await json("init", ...FLAGS);
+  for (const { unit, brief, answer } of (await json("briefs", "latest")).briefs.slice(1))
+    write(answer, { id: unit, ...answerTo(read(brief)) });
+  expect(await json("briefs", "latest", "--skip-missing")).toMatchObject({ status: "incomplete", owed: 0 });
+  expect(await json("tally", "latest")).toMatchObject({ complete: false, tally: { totals: { open: 1 } } });
+});
