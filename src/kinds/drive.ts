@@ -1,6 +1,7 @@
 import { loadConfig } from "../catalog/config.ts";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
 import { isComplete, isUnfinished, type RunView } from "../engine/procedure.ts";
+import { isSelfDriven } from "../engine/state.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { driveRun, type Ending, withPool } from "../runner/drive.ts";
 import type { DriveFlags } from "../runner/flags.ts";
@@ -47,10 +48,11 @@ export async function resultOf(run: OpenRun, context: Context, ending: Ending = 
   const { id } = run.study.manifest;
   const owesAnswers = isUnfinished(run) || (run.procedure.asksAgain && !isComplete(run));
   const flag = ending.pause?.code === "cost-cap" ? " --max-cost USD" : "";
+  const carryOn = isSelfDriven(run.state) ? "resume" : "briefs";
   return {
     ...standingOf(run, await conclude(run, context), ending, context),
     advice: run.procedure.complete(run.state) || owesAnswers ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
-    next: ending.next ?? `moot ${owesAnswers ? "resume" : "report"} ${id}${flag}`,
+    next: ending.next ?? `moot ${owesAnswers ? carryOn : "report"} ${id}${flag}`,
   };
 }
 

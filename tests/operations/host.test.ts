@@ -151,3 +151,11 @@ test("a silent unit holds up no later wave", async () => {
   answer(run, "S002", answerOf("S002"));
   expect(await wave()).toEqual(["S003", "S004"]);
 });
+
+test("with nothing to sort, themes sends a host back to its briefs", async () => {
+  const { json, run, answer } = await initPanel(3);
+  answer(run, "S001", answerOf("S001"));
+  expect((await json("themes", run)).next).toBe(`moot briefs ${run}`);
+  for (const id of ["S002", "S003"]) answer(run, id, answerOf(id));
+  expect((await json("themes", run)).next).not.toMatch(/resume/);
+});
