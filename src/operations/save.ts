@@ -86,7 +86,7 @@ export const save = operation({
     else if (!createAtomic(file, json)) throw refuse(taken);
     if (!isUnderNexus(run) && !isDeepStrictEqual(readRun(context, id).state.jobs.get(job.id)?.answer, answer))
       throw refuse(taken);
-    const next = isUnderNexus(run) ? `moot nexus record ${id} ${job.id}` : `moot check ${id}`;
+    const next = isUnderNexus(run) ? `moot nexus done ${id} ${job.id}` : `moot check ${id}`;
     return { status: "saved", run: id, job: job.id, path: file, next };
   },
   view: ({ run, job, path }) => `${run}: answer of ${job} filed at ${path}`,

@@ -46,6 +46,16 @@ describe("a fan-out", () => {
     });
   });
 
+  test("the step that follows start and save finishes the task", async () => {
+    const { json, run, steps, write } = await fanout();
+    write("reply.json", { id: "about", done: true });
+    await steps("create --plan plan.json");
+    const { next } = await json("nexus", "start", run, "about");
+    write("site/about/index.html", "About");
+    expect((await json("save", run, "about", "--input", "reply.json")).next).toBe(next);
+    expect((await json(next.split(" ").slice(1))).status).toBe("accepted");
+  });
+
   test("a unit that edits another page and says done is not accepted, and nothing is reverted", async () => {
     const project = await fanout();
     await project.steps("create --plan plan.json", "start about");
@@ -96,8 +106,8 @@ describe("order", () => {
     expect(await project.nexus("accept", "a")).toMatchObject(refusal(/Next: moot nexus start \S+ a/));
     expect(await project.nexus("start", "b")).toMatchObject(refusal(/depends on a.*\nNext: moot nexus start \S+ a/));
     await project.steps("start a");
-    expect(await project.nexus("start", "c")).toMatchObject(refusal(/maxParallel.*\nNext: moot nexus record \S+ a/));
-    expect(await project.nexus("verify", "a")).toMatchObject(refusal(/Next: moot nexus record \S+ a/));
+    expect(await project.nexus("start", "c")).toMatchObject(refusal(/maxParallel.*\nNext: moot nexus done \S+ a/));
+    expect(await project.nexus("verify", "a")).toMatchObject(refusal(/Next: moot nexus done \S+ a/));
     await project.steps("record a");
     expect(await project.nexus("accept", "a")).toMatchObject(refusal(/Next: moot nexus verify \S+ a/));
     await project.steps("verify a", "accept a", "start b");

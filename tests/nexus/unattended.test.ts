@@ -197,7 +197,7 @@ test("a run that was begun by hand is finished unattended, once no task is open"
   project.commit();
   await project.steps("create --plan plan.json", "start a");
   const agent = project.agent('put(id + "/x", "1")', REPORT);
-  expect((await project.nexus("run", agent)).err).toMatch(/Next: moot nexus record \S+ a/);
+  expect((await project.nexus("run", agent)).err).toMatch(/Next: moot nexus done \S+ a/);
   await project.steps("record a", "verify a", "accept a");
   expect([(await project.nexus("run", agent)).code, project.calls()]).toEqual([0, ["b"]]);
 });

@@ -64,7 +64,9 @@ export function nextCommand(nexus: Nexus, taskState?: TaskState): string {
   if (needsNoPerson) return `moot nexus run ${nexus.id}`;
   const [verb] = allowedVerbs(subject);
   const extra = verb === "retry" && !hasAttemptLeft(subject) ? " --extra" : "";
-  return `moot nexus ${verb} ${nexus.id} ${subject.task.id}${extra}`;
+  // `done` records, verifies and accepts in one step.
+  const command = verb === "record" ? "done" : verb;
+  return `moot nexus ${command} ${nexus.id} ${subject.task.id}${extra}`;
 }
 
 function describePhase({ phase, outcome, findings, unattended }: TaskState): string {
