@@ -86,7 +86,8 @@ function* notesOn({ definition, template, cards, setup }: Draft<Definition>, unu
     if (top) yield `The top of the scale "${id}" is ${either(top.map(quoted), "and")}. To count others, give it "top".`;
   for (const name of unused) yield `The template has no {{context.${name}}}, so no unit will see that context.`;
   if (audience?.sent === false) yield TARGET_NOT_SENT;
-  if (audience?.sent === undefined && !preset && usesTarget(template))
+  const isOwnTemplate = !preset && !definition.questions;
+  if (audience?.sent === undefined && isOwnTemplate && usesTarget(template))
     yield `No profile gives a target, so {{target}} becomes "${NO_TARGET}". Give one with --audience.`;
 }
 

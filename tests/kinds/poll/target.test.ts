@@ -51,3 +51,9 @@ test("a template of one's own can send the target, and one that does not is flag
   expect(provider.requests[0].user).toContain(`Among: ${TARGET}`);
   expect((await firstBrief(study, POPULATION, "--n", 2, PITCH)).notes).toContain("No profile gives a target");
 });
+
+test("a survey of a list is not warned of a placeholder that its writer never saw", async () => {
+  const { firstBrief, write } = await withTarget();
+  write("survey.json", { questions: [{ id: "buys", ask: "Would you buy it?", type: "yesno" }] });
+  expect((await firstBrief("--survey", "survey.json", POPULATION, "--n", 2)).notes).not.toContain("target");
+});
