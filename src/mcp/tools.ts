@@ -9,7 +9,8 @@ const SUMMARIES: Record<NonNullable<Declaration["tool"]>, string> = {
     "Put one question to many AI agents on a backend, and count their answers by code: a panel of simulated buyers, a jury, " +
     "a fan-out that edits files, or a council that debates. Give a preset or definition with its context files, or a topic " +
     "with a council preset. ask puts a follow-up to those who answered, and themes sorts a run's open answers. " +
-    "review finds defects in a git branch, or in staged or uncommitted work, and checks each finding. " +
+    'A survey: {"show":{"pitch":"pitch.md"},"questions":[{"id":"buys","ask":"Would you buy it?","type":"yesno"}]}. ' +
+    "review finds and checks defects in a git branch, or in staged or uncommitted work: see review.findings. " +
     "fanout does one task to each file that a glob matches; the user is asked before its checks run. " +
     "A long run answers `running`: follow it with moot_wait. Report the disclosure before any figure.",
   moot_host:
@@ -18,7 +19,7 @@ const SUMMARIES: Record<NonNullable<Declaration["tool"]>, string> = {
     "For a code review, moot_run's review with the backend host takes the place of init. " +
     "save files a reply that a sub-agent printed. Never answer for a unit or edit a brief.",
   moot_result:
-    "Count a run (tally; a council's is its synthesis), list the answers behind a figure, write its HTML report, CSV or a review's SARIF, compare two runs, " +
+    "Count a run (tally; a council's is its synthesis, a review's is review.findings), list the answers behind a figure, write its HTML report (whose `finding` is the result in words), CSV or a review's SARIF, compare two runs, " +
     "or calibrate one against real answers. dismiss records a review's finding as a false alarm: use it only on the user's word.",
   moot_look:
     "List presets, agents or runs, say how a run stands (inspect), show what one unit was sent and replied, or check which backends are ready (doctor).",

@@ -9,7 +9,7 @@ const names = z.union(
 const commandLine = z.union([someText, z.array(someText).min(1)]);
 const COMMAND_HELP = "for the command backend: a program that reads a prompt on standard input";
 const BACKEND_HELP =
-  "local, claude, codex, opencode, rovo, command, anthropic, openai, openrouter, google, ollama, queue, or an endpoint of yours; NAME:MODEL and several share the cards";
+  "local, claude, codex, opencode, rovo, command, anthropic, openai, openrouter, google, ollama, queue, or an endpoint of yours; NAME:MODEL and several share the cards; in review and fanout, host is your own sub-agents";
 const personOnly = { personOnly: true };
 
 /** Which backend answers, and where it is. */

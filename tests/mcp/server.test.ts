@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { answerAs, constant } from "../support/models.ts";
-import { cli } from "../support/project.ts";
+import { cli, gitIn } from "../support/project.ts";
 import { never, startProvider, waitForRequests } from "../support/provider.ts";
 import { answerOf, panel, panelInput, panelProject } from "../support/study.ts";
 
@@ -179,4 +179,27 @@ test("a tool call gives values in place of files, and gets no list of answers ba
   expect([result.status, result.valid, result.answers]).toEqual(["complete", 4, undefined]);
   expect(JSON.stringify(provider.requests)).toContain("Leek soup.");
   expect(JSON.stringify(await call("moot_run", { action: "run", survey: 3 }))).toContain("survey");
+});
+
+test("what the tools say of a survey, the backend host and findings holds", async () => {
+  const { call, client, write, ...project } = await connect();
+  const { description, inputSchema } = (await client.listTools()).tools.find(({ name }) => name === "moot_run");
+  const survey = JSON.parse(/A survey: (\{.*?\})\. /.exec(description)[1]);
+  const { run, status } = await call("moot_run", { action: "run", survey, n: 2 });
+  expect([status, (await call("moot_result", { action: "report", run })).finding]).toEqual([
+    "complete",
+    expect.stringContaining("Would you buy it?"),
+  ]);
+
+  expect([inputSchema.properties.backend.description, description]).toEqual([
+    expect.stringContaining("host"),
+    expect.stringContaining("review.findings"),
+  ]);
+  const git = gitIn(project);
+  git("init", "-b", "main");
+  git("commit", "--allow-empty", "-m", "First");
+  write("soup.js", "export {};\n");
+  git("add", "soup.js");
+  const review = await call("moot_run", { action: "review", staged: true, backend: "host" });
+  expect((await call("moot_result", { action: "tally", run: review.run })).review.findings).toEqual([]);
 });
