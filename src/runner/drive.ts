@@ -2,14 +2,13 @@ import path from "node:path";
 import { addedJobs, isFinished, type RunView } from "../engine/procedure.ts";
 import { isOwed, reasonOf } from "../engine/state.ts";
 import { MootError } from "../error.ts";
-import { invalidInput } from "../spec/source.ts";
 import type { OpenRun } from "../store/open-run.ts";
 import { findRun } from "../store/runs.ts";
 import { chooseDriver } from "./batch/choose.ts";
 import { callFor, mostCost } from "./calls.ts";
 import { backendEnv, type Context } from "./context.ts";
 import { CostCap } from "./cost-cap.ts";
-import { estimate } from "./forecast.ts";
+import { estimate, refuseUnpricedCap } from "./forecast.ts";
 import { type BackendPool, openPool } from "./pool.ts";
 import { earlierAnswers } from "./reuse.ts";
 import { heldJobs, type PoolRequest, type RunOptions, recordRunOptions, sortsByItself } from "./run-options.ts";
@@ -25,15 +24,10 @@ export interface Ending {
 
 function refuseUnsuitable({ run, options }: PoolRequest, { clients }: BackendPool): void {
   const need = run.procedure.writesFiles ? "A fan-out writes files" : options.readRepo && "--read-repo reads files";
-  for (const { backend, price } of clients) {
+  for (const { backend } of clients) {
     if (need && !backend.tools) {
       const advice = "Use an agent CLI, such as --backend claude or --backend codex.";
       throw new MootError("refused", `${need}, which ${backend.name} cannot do. ${advice}`);
-    }
-    if (options.maxCost !== undefined && !price && !backend.reportsCost) {
-      const model = backend.model ?? `the default model of ${backend.name}`;
-      const advice = "Give it in dollars per million tokens: --price INPUT,OUTPUT.";
-      throw invalidInput(`--max-cost needs a price, and none is known for ${model}. ${advice}`);
     }
   }
 }
@@ -44,6 +38,7 @@ async function preflight(request: PoolRequest, pool: BackendPool): Promise<void>
   const { notify } = backendEnv(context);
   for (const note of estimate(request, pool).notes) notify(note);
   refuseUnsuitable(request, pool);
+  refuseUnpricedCap(request, pool);
   if (options.reuse) options.reuse = path.basename(findRun(context, options.reuse));
   await askAboutSpending(pool, request);
   if (options.maxCost === undefined) return;

@@ -5,6 +5,7 @@ import type { Job } from "../engine/jobs.ts";
 import { addedJobs, owedJobs, plannedJobs, type RunView } from "../engine/procedure.ts";
 import { isOwed } from "../engine/state.ts";
 import { costOf, usageRange } from "../engine/tokens.ts";
+import { invalidInput } from "../spec/source.ts";
 import { count, dollars } from "../text/words.ts";
 import { cacheKeyFor, callFor } from "./calls.ts";
 import type { ModelClient } from "./client.ts";
@@ -30,6 +31,8 @@ export interface Forecast {
 }
 
 const isSorting = ({ added }: Job): boolean => added?.isOptional === true;
+
+const isUnpriced = ({ backend, price }: ModelClient): boolean => !price && !backend.reportsCost;
 
 const SAMPLE_JOBS = 10;
 /** What one agent's notes can add to a later round's brief. */
@@ -71,7 +74,7 @@ function forecastClient(run: RunView, client: ModelClient, groups: OwedCalls[]):
     outputTokens: tokens("output"),
     // Each call is priced by itself, since a long one may fall in a dearer tier than the mean.
     costUsd: price && total((usage) => costOf(usage, price)),
-    refusesCap: price || backend.reportsCost ? undefined : true,
+    refusesCap: isUnpriced(client) || undefined,
   };
 }
 
@@ -147,10 +150,19 @@ export function estimate(request: PoolRequest, pool: BackendPool): ForecastResul
   return { status: "planned", kind: run.study.manifest.kind, calls, themeCalls, forecast: forecasts, notes };
 }
 
+export function refuseUnpricedCap({ options }: PoolRequest, { clients }: BackendPool): void {
+  const backend = clients.find(isUnpriced)?.backend;
+  if (options.maxCost === undefined || !backend) return;
+  const model = backend.model ?? `the default model of ${backend.name}`;
+  const advice = "Give it in dollars per million tokens: --price INPUT,OUTPUT.";
+  throw invalidInput(`--max-cost needs a price, and none is known for ${model}. ${advice}`);
+}
+
 /** What a run would take. It makes no call, needs no key and downloads nothing. */
 export async function preview(request: PoolRequest): Promise<ForecastResult> {
   const pool = await openPool(request, true);
   await pool.close();
+  refuseUnpricedCap(request, pool);
   return estimate(request, pool);
 }
 

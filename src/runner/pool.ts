@@ -53,7 +53,9 @@ const closedBackend = ({ backend, model, baseUrl }: Target): Backend => ({
   address: baseUrl,
   model: model ?? (baseUrl ? undefined : defaultModelOf(backend)),
   billing: backend === "local" ? "free" : undefined,
+  // It may well do both, so a preview refuses nothing on these grounds.
   tools: true,
+  reportsCost: true,
   pictures: takesPictures(backend),
   call: () => Promise.reject(new MootError("backend", `${backend} is not open.`)),
 });

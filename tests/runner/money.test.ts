@@ -54,6 +54,17 @@ test("a cap with no known price asks for one, and an unknown cost is never zero"
   expect((await moot("run", panel(2), on(provider), "--max-cost", 1)).out).toMatch(/tokens unknown; cost unknown/);
 });
 
+test("a cap with no known price is refused before approval is sought", async () => {
+  const provider = await startProvider();
+  const { moot } = panelProject();
+  const flags = [unapprovedPanel(100), on(provider)];
+  expect((await moot("run", ...flags)).code).toBe(2);
+  for (const dry of [[], ["--dry-run"]])
+    expect((await moot("run", ...flags, "--max-cost", 1, dry)).err).toContain("--max-cost needs a price");
+  const keyless = ["--backend", "openrouter", "--model", "unheard-of", "--max-cost", 1, "--dry-run"];
+  expect((await moot("run", panel(2), keyless)).code).toBe(0);
+});
+
 test("reuse takes only the answers whose brief and model are unchanged", async () => {
   const provider = await startProvider(giveOpinion);
   const { moot, json, write } = panelProject({
