@@ -6,6 +6,8 @@ import { describeCommands } from "../../src/cli/commands.ts";
 import { createProgram } from "../../src/cli/program.ts";
 import { digest } from "../../src/text/digest.ts";
 import { gitIn, repository, scratchProject } from "../support/project.ts";
+import { startProvider } from "../support/provider.ts";
+import { on } from "../support/study.ts";
 
 const [CLAUDE, CODEX] = [".claude/skills/moot/SKILL.md", ".agents/skills/moot/SKILL.md"];
 const install = async ({ moot }, ...flags) => {
@@ -59,8 +61,9 @@ test("every command and flag that the skill names exists", async () => {
 
 test("the skill's starting commands work, within the budget", async () => {
   const project = scratchProject({ "pitch.md": "Soup.", "a.md": "A.", "b.md": "B.", "task.md": "Write." });
+  project.write("people.csv", `age,plan\n${"40,Pro\n".repeat(12)}`);
   const starts = commandsIn(skillText(project).match(/^\|.*/gm).join("\n"));
-  expect(starts).toHaveLength(10);
+  expect(starts).toHaveLength(11);
   const git = gitIn(project);
   git("init", "-b", "main");
   git("commit", "--allow-empty", "-m", "First");
@@ -70,4 +73,19 @@ test("the skill's starting commands work, within the budget", async () => {
   git("add", "pitch.md", "src");
   git("commit", "-m", "Second");
   for (const words of starts) expect(await project.moot(words)).toMatchObject({ code: 0 });
+});
+
+test("the skill's commands for after the tally work on a list's panel", async () => {
+  const rows = Array.from({ length: 24 }, (_, k) => `${20 + k},${k % 2 ? "Pro" : "Free"}`);
+  const project = scratchProject({ "pitch.md": "Soup.", "people.csv": `age,plan\n${rows.join("\n")}\n` });
+  const text = skillText(project);
+  const start = commandsIn(text).find((words) => words.includes("--population"));
+  const { run } = await project.json("run", start.slice(1), "--n", 24, on(await startProvider(), "mock"));
+  const values = { RUN: run, FILE: "data.csv" };
+  const commands = commandsIn(/## After the tally[^#]*/.exec(text)[0]).filter(
+    (words) => words[0] !== "ui" && !words.includes("--real"),
+  );
+  expect(commands.map(([name]) => name)).toEqual(["tally", "answers", "export", "calibrate", "ask"]);
+  for (const words of commands)
+    expect(await project.moot(words.map((word) => values[word] ?? word))).toMatchObject({ code: 0 });
 });
