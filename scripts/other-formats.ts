@@ -45,7 +45,10 @@ const FLAG_VALUES = [
     "A range with both its ends, or a comparison. Of bands such as `45-54`, it must take whole ones",
   ],
   ["`--where stance=Defer`, `agent=lawyer`", "For `moot ask`: those members of a council"],
-  ["`--by age`, `age:30,45`", "Three equal bands if a number has over 12 values; bands that start at these numbers"],
+  [
+    "`--by age`, `age:30,45`",
+    "Three equal bands of a number with many values, or two under 30 cards, as a list's traits get by default; bands that start at these numbers",
+  ],
   ["`--ladder 'price=$900,$1.5k'`", "`k` is thousands. `2.400` could be read two ways, so write `2400` or `2.4000`"],
   ["`--price 1,5,0.1`", "Dollars per million input, output and, optionally, cached tokens"],
   ['`--set ID=yes`, `ID="a, b"`', "An intake's boolean; its list, which may also be a JSON array"],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { randomStream } from "../../../src/analysis/random.ts";
-import { run, tally } from "../../../src/index.ts";
+import { ask, run, tally } from "../../../src/index.ts";
 import { readRun as loadRun } from "../../../src/kinds/index.ts";
 import { computeTally } from "../../../src/kinds/poll/tally/tally.ts";
 import { PANEL } from "../../../src/kinds/poll/traits.ts";
@@ -268,11 +268,23 @@ test.each([
   ["gaps", [...agesFrom(40, 20), "", "unknown"], { "under 50": 10, "50 or more": 10, "": 1, unknown: 1 }],
   ["few values", Array(4).fill([20, 40, 60]).flat(), { 20: 4, 40: 4, 60: 4 }],
 ])("a number's groups suit a list with %s", async (_, ages, sizes) => {
-  const { result } = await byAge(ages);
+  const { result, cut } = await byAge(ages);
   expect(result.tally.groups.age.sizes).toEqual(sizes);
+  expect((await cut({ by: ["age"] })).groups.age.sizes).toEqual(sizes);
+  expect((await cut({ where: [`age=${ages.at(-1)}`] })).groups.age.values).toBe(1);
 });
 
 test("numbers too long to name a band make no groups", async () => {
   const { result } = await byAge(agesFrom(10, 12).map((start) => `${start}${"0".repeat(24)}`));
   expect(Object.keys(result.tally.groups)).toEqual(["plan"]);
+});
+
+test("an unknown field is answered with the questions that the command can use", async () => {
+  const [votes, shares] = [await finished(() => true), await finished(() => 50, { method: "shares" })];
+  const input = { run: "latest", where: ["zzzzzz=1"] };
+  const both = "Its traits: age, home, member. Its questions: buys, likes.";
+  await expect(tally(input, votes.context)).rejects.toThrow(both);
+  for (const { context } of [votes, shares])
+    await expect(ask({ ...input, question: "Why?" }, context)).rejects.toThrow(both);
+  await expect(tally(input, shares.context)).rejects.toThrow(/home, member\. Under shares.*--method votes/);
 });

@@ -18,7 +18,7 @@ import type { WrittenQuestion } from "../survey/file.ts";
 import type { SurveyQuestion } from "../survey/question.ts";
 import { weigher } from "../survey/weights.ts";
 import { answersByVariant, type VariantAnswers } from "../tally/answers.ts";
-import { filterTest, passing } from "../tally/cut.ts";
+import { filterTest, passing, traitsIn, unknownField } from "../tally/cut.ts";
 import { questionsIn } from "../tally/fields.ts";
 
 /** The places of the variants that are asked about. Of a ladder's prices that is the middle one, unless one is named. */
@@ -36,8 +36,11 @@ function variantsAsked({ manifest }: Poll, typed?: string[]): number[] {
   });
 }
 
-function optionsPassing(typed: string, { id, type, options }: SurveyQuestion): string[] {
-  if (options.length === 0 || type === "rank")
+const hasChoices = ({ type, options }: SurveyQuestion): boolean => options.length > 0 && type !== "rank";
+
+function optionsPassing(typed: string, question: SurveyQuestion): string[] {
+  const { id, type, options } = question;
+  if (!hasChoices(question))
     throw invalidInput(`Under shares, --where takes a question with options to choose from, which ${id} is not.`);
   if (type === "multi" && parseFilter(typed).sign !== "=")
     throw invalidInput(`Name what was ticked, as in --where ${quoted(`${id}=${options[0]}`)}.`);
@@ -48,12 +51,15 @@ function optionsPassing(typed: string, { id, type, options }: SurveyQuestion): s
 /** Under shares, a filter on an answer picks a part of every card. Any other filter picks cards. */
 function splitFilters({ definition, cards }: Poll, where: string[]): { condition: Condition; others: string[] } {
   const questions = definition.method === "shares" ? questionsIn(definition) : [];
+  const usable = questions.filter(hasChoices).map(({ id }) => id);
   const traits = Object.keys(cards[0] ?? {}).map((trait) => trait.toLowerCase());
   const condition: Condition = {};
   const others: string[] = [];
   for (const typed of where) {
-    const name = parseFilter(typed).field.toLowerCase();
+    const { field } = parseFilter(typed);
+    const name = field.toLowerCase();
     const question = questions.find(({ id }) => id.toLowerCase() === name.replace(/^answer\./, ""));
+    if (usable.length && !question && !traits.includes(name)) throw unknownField(field, traitsIn(cards), usable);
     if (!question || traits.includes(name)) others.push(typed);
     else if (Object.hasOwn(condition, question.id))
       throw invalidInput(`--where names ${question.id} twice. Give its answers once, with commas between them.`);

@@ -1,19 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { optionCalled, optionOf, YES_NO } from "../../../engine/conditions.ts";
 import { type Field, optionsOf, typeOf } from "../../../engine/fields/index.ts";
+import type { MootError } from "../../../error.ts";
 import { bandsWithin } from "../../../spec/bands.ts";
 import { type CardValue, cardText } from "../../../spec/card.ts";
-import { bandOf, type Cut, isNumber, numberTest, parseFilter, parseGrouping, splitValues } from "../../../spec/cut.ts";
+import { type Cut, isNumber, numberTest, parseFilter, parseGrouping, splitValues } from "../../../spec/cut.ts";
 import { invalidInput } from "../../../spec/source.ts";
 import { either, quoted, some, suggestion } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import { given, shownAnswers, type VariantAnswers, valuesOf } from "./answers.ts";
-import { type Frame, type Grouping, groupingFrom } from "./groups.ts";
+import { areNumbers, evenStarts, type Frame, type Grouping, groupingFrom } from "./groups.ts";
 
-/** A number with more values than this is grouped in bands. */
-export const MOST_VALUES = 12;
-const BANDS = 3;
-
+const FIELDS_LISTED = 50;
 const NOTHING_TICKED = "(none)";
 const VARIES = "(differs by variant)";
 
@@ -51,6 +49,14 @@ export const traitsIn = (cards: Poll["cards"]): string[] =>
 export const traitText = (value: CardValue | undefined): string =>
   typeof value === "boolean" ? optionOf(value) : cardText(value);
 
+/** Lists the traits and the questions that a filter could have named. */
+export function unknownField(typed: string, traits: string[], questions: string[], note = ""): MootError {
+  const lists = Object.entries({ traits, questions }).filter(([, names]) => names.length > 0);
+  const known = lists.map(([what, names]) => ` Its ${what}: ${some(names, FIELDS_LISTED)}.`).join("");
+  const advice = suggestion(typed, [...traits, ...questions]) || known + note;
+  return invalidInput(`The run has no trait or answer ${quoted(typed)} to cut by.${advice}`);
+}
+
 /** A trait goes before an answer of the same name, which is then `answer.NAME`. */
 function columnOf({ cards, definition }: Poll, variants: VariantAnswers[], typed: string): Column {
   const traits = traitsIn(cards);
@@ -67,10 +73,10 @@ function columnOf({ cards, definition }: Poll, variants: VariantAnswers[], typed
     throw invalidInput(
       `${name} is an answer, and under shares a card gives many. Use a trait, or run it with --method votes.`,
     );
-  const known = isShares ? traits : [...traits, ...answers.map(([own]) => own)];
-  throw invalidInput(
-    `The run has no trait or answer ${quoted(typed)} to cut by.${suggestion(typed, known) || ` It has: ${some(known, 30)}.`}`,
-  );
+  if (isShares)
+    throw unknownField(typed, traits, [], " Under shares, no question can cut a tally: that needs --method votes.");
+  const questions = answers.map(([own]) => own);
+  throw unknownField(typed, traits, questions);
 }
 
 /**
@@ -133,25 +139,15 @@ export function passing(study: Poll, variants: VariantAnswers[], typed: string):
 export const picksByPrice = (study: Poll, all: VariantAnswers[], typed: string): boolean =>
   !isDeepStrictEqual(passing(study, shownAnswers(study, all), typed), passing(study, all, typed));
 
-/** Starts that give bands of about equal size. */
-function evenStarts(held: string[][]): number[] {
-  const numbers = Float64Array.from(held.flat().filter(isNumber), Number).sort();
-  const startOf = (band: number): number => numbers[Math.floor((band * numbers.length) / BANDS)] as number;
-  return [...new Set(Array.from({ length: BANDS - 1 }, (_, i) => startOf(i + 1)))];
-}
-
 function groupingBy(study: Poll, variants: VariantAnswers[], typed: string): Grouping {
   const { field, starts: asked } = parseGrouping(typed);
   const column = columnOf(study, variants, field);
-  const values = valuesIn(column);
-  const isNumeric = values.every(isNumber);
-  if (asked && !isNumeric)
+  const values = column.held.flat().filter((value) => value !== VARIES);
+  // The run's own bands stay, even where a filter leaves no number to put in them.
+  const isOwn = study.definition.tally.groupBy.includes(typed);
+  if (asked && !isOwn && !areNumbers(values))
     throw invalidInput(`${column.field} is no number, so it has no bands. Use --by ${column.field}.`);
-  const starts = asked ?? (isNumeric && values.length > MOST_VALUES ? evenStarts(column.held) : undefined);
-  const held = column.held.map((own) =>
-    own.map((value) => (starts && isNumber(value) ? bandOf(Number(value), starts) : value)),
-  );
-  return { ...groupingFrom(column.field, held), isAnswer: column.isAnswer };
+  return { ...groupingFrom(column.field, column.held, asked ?? evenStarts(values)), isAnswer: column.isAnswer };
 }
 
 /** The cards that pass every filter and their answers, grouped as asked. Without `by`, the run's own groups stay. */

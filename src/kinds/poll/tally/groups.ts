@@ -27,10 +27,16 @@ export interface Grouping {
 /** By card field, then by its value. */
 export type Groups<T> = Record<string, Record<string, T>>;
 
+/** Whether the values are numbers, but for blanks and a word or two. */
+export function areNumbers(values: string[]): boolean {
+  const words = [...new Set(values.filter((value) => value !== "" && !isNumber(value)))];
+  if (words.length === 0) return true;
+  return words.length <= MOST_WORDS && !words.some((word) => /\d/.test(word)) && values.some(isNumber);
+}
+
 /** Where bands of about equal size start. Nothing if the values are no numbers, or are few enough to be groups. */
 export function evenStarts(values: string[]): number[] | undefined {
-  const words = [...new Set(values.filter((value) => value !== "" && !isNumber(value)))];
-  if (words.length > MOST_WORDS || words.some((word) => /\d/.test(word))) return undefined;
+  if (!areNumbers(values)) return undefined;
   const numbers = Float64Array.from(values.filter(isNumber), Number).sort();
   const distinct = [...new Set(numbers)];
   const testableGroups = Math.max(2, numbers.length / MIN_ANSWERS);
