@@ -9,7 +9,7 @@ import { kindOf, readRun, withRun } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
 import { comparedPrice, shownVariants, variantNames } from "../kinds/poll/offers.ts";
 import { parseRealAnswers } from "../kinds/poll/real-answers.ts";
-import { SEEN_COLUMN, seenCell, variantInSheet } from "../kinds/poll/sheet.ts";
+import { RUN_COLUMN, refuseOtherRun, SEEN_COLUMN, seenCell, variantInSheet } from "../kinds/poll/sheet.ts";
 import { answersByVariant } from "../kinds/poll/tally/answers.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
 import { scoringOf, testedFields } from "../kinds/poll/tally/fields.ts";
@@ -23,7 +23,7 @@ import { type Doc, notice, paragraph } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { fileOption, option, someText } from "../spec/option.ts";
 import { invalidInput, type Rows } from "../spec/source.ts";
-import type { TableSource } from "../spec/table/table.ts";
+import { parseTable, type TableSource } from "../spec/table/table.ts";
 import { loadTable } from "../store/documents.ts";
 import { writeAtomic } from "../store/files.ts";
 import { nextToFinish } from "../store/next-command.ts";
@@ -98,8 +98,10 @@ function variantOf({ manifest }: Poll, typed?: string): number {
 
 /** What the people saw. The sheet and the user must agree, where both say. */
 function variantSeen(study: Poll, source: TableSource, field: string, typed?: string): number {
-  const { variants } = study.manifest;
-  const written = variantInSheet(source, field, variants);
+  const { id, variants } = study.manifest;
+  const sheet = parseTable(source, [field]);
+  refuseOtherRun(source.name, sheet, id);
+  const written = variantInSheet(source.name, sheet, variants);
   if (written !== undefined && typed === undefined) return written;
   const chosen = variantOf(study, typed);
   if (written === undefined || written === chosen) return chosen;
@@ -146,11 +148,11 @@ export function sheetOf(study: Study, options: Pick<Options, "sample" | "field" 
     );
   if (sample > n) throw invalidInput(`${id} has ${count(n, "unit")}. Use --sample ${n} or less.`);
   const drawn = new Set(shuffled(study.cards, randomStream(`${seed}:sample`)).slice(0, sample));
-  const rows = study.cards.flatMap((card, i) => (drawn.has(card) ? [[card.id, population.rows[i], ...line]] : []));
+  const rows = study.cards.flatMap((card, i) => (drawn.has(card) ? [[card.id, population.rows[i], id, ...line]] : []));
   return {
     field,
     people: new Set(rows.map(([, row]) => row)).size,
-    text: renderCsv([["id", "row", ...head], ...rows]),
+    text: renderCsv([["id", "row", RUN_COLUMN, ...head], ...rows]),
   };
 }
 

@@ -85,7 +85,7 @@ test("a filled sheet calibrates the run, as CSV or as a workbook", async () => {
   const { run, call } = await soup();
   const sheet = textOf(await call("downloadSheet", { run, sample: 20 }));
   const [head, ...lines] = sheet.replace("\ufeff", "").trim().split(/\r?\n/);
-  expect([head, lines.length]).toEqual(["id,row,buys", 20]);
+  expect([head, lines.length]).toEqual(["id,row,drawn for,buys", 20]);
   const upload = (name, bytes) => call("calibrate", { run, name, base64: Buffer.from(bytes).toString("base64") });
   const filled = (said) => [head, ...lines.map((line, i) => line + said(i))].join("\n");
 

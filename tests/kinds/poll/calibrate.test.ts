@@ -30,6 +30,18 @@ test("from the sample sheet to a corrected rate and a checked tally", async () =
   expect((await json("tally", "latest")).tally.calibration).toEqual(calibration);
 });
 
+test("the sheet of another run is refused, though both have the same cards", async () => {
+  const { run, moot, json, read, write } = await populationProject(() => ({ buys: true }));
+  await run(POPULATION, "--n", 5, "--seed", 1, PITCH);
+  const first = await json("calibrate", "latest", "--sample", 4, "--out", "ask.csv");
+  write("ask.csv", read("ask.csv").replaceAll(",\r", ",yes\r"));
+  await run(POPULATION, "--n", 5, "--seed", 1, "--context", "pitch=warm.md");
+  expect((await moot("calibrate", "latest", "--real", "ask.csv")).err).toContain("drawn for another run");
+  expect((await json("calibrate", first.run, "--real", "ask.csv")).calibration.real).toBe(4);
+  write("ask.csv", read("ask.csv").replace("drawn for,", "").replaceAll(`${first.run},`, ""));
+  expect((await json("calibrate", "latest", "--real", "ask.csv")).calibration.real).toBe(4);
+});
+
 test("a panel that knows nothing is worth no people, and a skipped unit's person still counts", async () => {
   const { run, moot, write } = await populationProject(({ budget }) => ({ score: budget % 2 ? 5 : "none" }));
   await run(POPULATION, "--n", 12, PITCH);

@@ -68,7 +68,7 @@ test("a person who is dealt several times answers once, counts for each card, an
   await run(WEIGHTED, PITCH);
   expect(await json("calibrate", "latest", "--sample", 10, "--out", "ask.csv")).toMatchObject({ people: 5, lines: 10 });
   const [header, ...lines] = read("ask.csv").trim().split(/\r?\n/);
-  const heavy = lines.filter((line) => line.endsWith(",2,"));
+  const heavy = lines.filter((line) => line.split(",")[1] === "2");
   const calibrate = (answers) => {
     const filled = lines.map((line) => line + (heavy.includes(line) ? (answers[heavy.indexOf(line)] ?? "") : "no"));
     write("ask.csv", [header, ...filled].join("\n"));
