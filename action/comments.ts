@@ -1,8 +1,11 @@
+import { stringify } from "yaml";
 import { type Finding, isOpen } from "../src/kinds/review/definition.ts";
+import { dismissalFor } from "../src/kinds/review/dismissed.ts";
 import type { Review } from "../src/kinds/review/summarize.ts";
 import { layoutFinding, layoutReview } from "../src/kinds/review/view.ts";
 import { type Doc, heading, notice, paragraph, verbatim } from "../src/render/doc.ts";
 import { renderMarkdown } from "../src/render/text.ts";
+import { DISMISSED_FILE } from "../src/spec/dismissals.ts";
 import { clip, count } from "../src/text/words.ts";
 
 // The text of the comments. Each starts with a hidden marker, by which a later push finds it.
@@ -28,8 +31,20 @@ const shortened = (finding: Finding): Finding => ({
   code: finding.code && clip(finding.code, MAX_CODE),
 });
 
-export const findingComment = (finding: Finding, review: Review): string =>
-  `${findingMarker(finding)}\n\n${renderMarkdown([layoutFinding(shortened(finding), review)])}`;
+/** The run stays on the runner, so `moot dismiss` cannot read it. */
+function howToDismiss(finding: Finding): Doc {
+  if ((finding.code ?? "").length > MAX_CODE) return [];
+  const entry = stringify([dismissalFor(finding, "It is a false alarm.")], { lineWidth: 0 }).trimEnd();
+  return [
+    paragraph(`If it is a false alarm, add this to ${DISMISSED_FILE} on the base branch, with your reason:`),
+    verbatim(entry),
+  ];
+}
+
+export function findingComment(finding: Finding, review: Review): string {
+  const doc = [layoutFinding(shortened(finding), review), ...howToDismiss(finding)];
+  return `${findingMarker(finding)}\n\n${renderMarkdown(doc)}`;
+}
 
 /** Holds whole blocks only, so that a cut never falls inside a finding or a fence. */
 function summaryComment(doc: Doc, { commit, log }: Source): string {

@@ -9,6 +9,9 @@ import { input, log, type PullRequest, variable } from "./job.ts";
 // From action/dist, where this file is built to.
 const MOOT = fileURLToPath(new URL("../../dist/moot.cjs", import.meta.url));
 const GITHUB_SECRETS = /^(INPUT_|ACTIONS_|(GITHUB|GH)_(ENTERPRISE_)?TOKEN$)/;
+/** The inputs that are flags of the same name. */
+const PASSED_ON = ["backend", "model", "base-url", "price", "fail-on", "max-cost"];
+const FLAG = new RegExp(`--(${PASSED_ON.join("|")})\\b`, "g");
 
 export interface Outcome {
   exitCode: number;
@@ -36,7 +39,7 @@ function reviewEnvironment(): Record<string, string | undefined> {
 
 function reviewFlags(): string[] {
   if (!input("backend")) throw new Error('The input "backend" is empty. Name one, such as anthropic.');
-  const given = ["backend", "model", "base-url", "price", "fail-on", "max-cost"].filter(input);
+  const given = PASSED_ON.filter(input);
   const globs = input("exclude").split(/\s*\n\s*/);
   return [
     ...given.map((name) => `--${name}=${input(name)}`),
@@ -77,7 +80,7 @@ async function withHead<T>({ number, head }: PullRequest, use: (call: GitCall) =
 
 function problemIn({ status, error, reason }: Printed): string | undefined {
   if (status === "needs-approval") return 'It needs more calls than the budget allows. Set the input "max-cost".';
-  return error?.message ?? reason;
+  return (error?.message ?? reason)?.replace(FLAG, 'the input "$1"');
 }
 
 async function exportSarif(run: string, call: GitCall): Promise<string> {

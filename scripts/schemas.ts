@@ -3,6 +3,7 @@ import { definitionSchema } from "../src/kinds/poll/definition.ts";
 import { surveySchema } from "../src/kinds/poll/survey/file.ts";
 import { agentSchema } from "../src/spec/agent.ts";
 import { projectConfigSchema, userConfigSchema } from "../src/spec/config.ts";
+import { dismissalsSchema } from "../src/spec/dismissals.ts";
 import { intakeSchema } from "../src/spec/intake.ts";
 import { planSchema } from "../src/spec/nexus-plan.ts";
 import { presetSchema } from "../src/spec/preset.ts";
@@ -20,6 +21,7 @@ const FILES: [name: string, title: string, schema: z.ZodType][] = [
   ["preset", "Council preset", presetSchema],
   ["config", "Project config", projectConfigSchema],
   ["user-config", "User config", userConfigSchema],
+  ["dismissed", "Dismissed findings", dismissalsSchema],
   ["plan", "Nexus plan", planSchema],
   ["intake", "Intake", intakeSchema],
 ];

@@ -60,7 +60,7 @@ export async function defaultBase(call: GitCall): Promise<string> {
   for (const name of [remote.stdout.trim(), ...USUAL_BASES].filter(Boolean))
     if (await gitSucceeds(["rev-parse", "--verify", "--quiet", `${name}^{commit}`], call)) return name;
   if (await emptyStart(call)) throw invalidInput("This branch has no commit yet. Add --staged or --worktree.");
-  const advice = 'Name the branch that this one started from, as in "moot review develop".';
+  const advice = 'Fetch it, or name the branch that this one started from, as in "moot review develop".';
   throw invalidInput(`There is no main or master branch here. ${advice}`);
 }
 

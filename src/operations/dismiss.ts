@@ -5,7 +5,7 @@ import * as z from "zod";
 import { MootError } from "../error.ts";
 import { readRun } from "../kinds/index.ts";
 import type { ReviewStudy } from "../kinds/review/definition.ts";
-import { dismissalOf } from "../kinds/review/dismissed.ts";
+import { dismissalFor, dismissalOf } from "../kinds/review/dismissed.ts";
 import { reviewOf } from "../kinds/review/summarize.ts";
 import type { Result } from "../runner/context.ts";
 import { sentence } from "../spec/card.ts";
@@ -20,7 +20,7 @@ import { lines } from "../text/escape.ts";
 import { quoted, some, withArticle } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
-const FOUND_ELSEWHERE = `To dismiss one that CI found, add its id, file, code, title and reason to ${DISMISSED_FILE} by hand.`;
+const FOUND_ELSEWHERE = `To dismiss one that CI found, copy the entry in its comment to ${DISMISSED_FILE}.`;
 
 export interface DismissResult extends Result {
   status: "dismissed";
@@ -68,13 +68,12 @@ export const dismiss = operation({
     const finding = findings.find((own) => own.id === id);
     const known = findings.length ? ` It has ${some(findings.map((own) => own.id))}.` : "";
     if (!finding) throw new MootError("not-found", `${run} has no finding ${quoted(id)}.${known} ${FOUND_ELSEWHERE}`);
-    const { file, within, code, title } = finding;
-    if (code === undefined)
+    if (finding.code === undefined)
       throw invalidInput(`${id} was not found in the code, so it blocks nothing and has no line to dismiss.`);
     const path = dismissedPath(context);
     const all = loadDismissals(context);
-    const earlier = dismissalOf(all, finding, [title]);
-    const dismissal = earlier ?? { id, file, within, code: code.trim(), title, reason };
+    const earlier = dismissalOf(all, finding, [finding.title]);
+    const dismissal = earlier ?? dismissalFor(finding, reason);
     if (!earlier) writeAtomic(path, appended(path, all.length === 0, dismissal), { durable: true });
     return { status: "dismissed", run, dismissal, path, next: `git add ${DISMISSED_FILE}` };
   },

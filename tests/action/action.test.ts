@@ -48,6 +48,20 @@ test("over three pushes it keeps one comment, comments once on each finding, and
   expect(github.issues.at(-1).body).toContain(git("rev-parse", "change").trim());
 });
 
+test("the entry in a line's comment dismisses its finding once it is on the base", async () => {
+  const { github, model, push, run, git } = await pullRequest();
+  model.claims = [TOTAL];
+  push({ "cart.js": `${TOTAL.quote}\n` });
+  expect((await run()).code).toBe(3);
+  const fences = new MarkdownIt().parse(github.pulls[0].body, {}).filter(({ type }) => type === "fence");
+  git("checkout", "-b", "dismissal", "main");
+  push({ ".moot/dismissed.yml": fences.at(-1).content });
+  git("update-ref", "refs/remotes/origin/main", "HEAD");
+  git("checkout", "change");
+  push({ "more.js": "more();\n" });
+  expect(await run()).toMatchObject({ code: 0 });
+});
+
 test("a line that GitHub refuses is commented on its file, and loses no other comment", async () => {
   const filler = Array.from({ length: 8 }, (_, i) => `  step${i}();\n`).join("");
   const far = (last) => `function pay() {\n  charge(twice);\n${filler}  ${last}\n}\n`;

@@ -16,7 +16,7 @@ export const claim = (file, quote, title, more) => ({
 
 /**
  * A pull request, with `base` on main. Every reviewer reports those of `model.claims` whose quote it was sent, and a
- * check confirms all but a claim titled "False". `model.respond` overrides both.
+ * check confirms all but a claim titled "False", or one whose line was rewritten. `model.respond` overrides both.
  */
 export async function pullRequest(base = {}) {
   const project = scratchProject({ "README.md": "Hello\n", ...base });
@@ -36,8 +36,9 @@ export async function pullRequest(base = {}) {
   const provider = await startProvider((request) => {
     const { schema, system, user } = request;
     if (model.respond) return model.respond(request);
+    const isRefuted = /- False|since been rewritten/.test(user);
     if (schema.properties.verdict)
-      return { answer: { reason: "Traced.", verdict: user.includes("- False") ? "refuted" : "confirmed" } };
+      return { answer: { reason: "Traced.", verdict: isRefuted ? "refuted" : "confirmed" } };
     return { answer: { findings: model.claims.filter(({ quote }) => (system + user).includes(quote)) } };
   });
   const github = await startGitHub(git);

@@ -70,7 +70,7 @@ function readingsOf(quote: string): string[][] {
     .filter((reading) => reading.length > 0);
 }
 
-export const tokensOf = (code: string): string[] => code.match(/[\p{L}\p{N}_$]+|\S/gu) ?? [];
+const tokensOf = (code: string): string[] => code.match(/[\p{L}\p{N}_$]+|\S/gu) ?? [];
 
 /** A model may retype a line with a slip. It then has no name that the line lacks, and nearly all of its tokens. */
 function isNearCopy(quote: string, line: string): boolean {
@@ -86,7 +86,7 @@ function isNearCopy(quote: string, line: string): boolean {
 }
 
 /** Whether a line has all the tokens of some code, in order, with or without others between them. */
-export function holdsInOrder(line: string, code: string): boolean {
+function holdsInOrder(line: string, code: string): boolean {
   const wanted = tokensOf(code);
   let found = 0;
   for (const token of tokensOf(line)) if (token === wanted[found]) found += 1;

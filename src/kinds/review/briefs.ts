@@ -2,6 +2,7 @@ import type { AnswerSchema } from "../../engine/answer-schema.ts";
 import type { Brief } from "../../engine/call.ts";
 import type { Field } from "../../engine/fields/index.ts";
 import { type Card, cardText } from "../../spec/card.ts";
+import type { Dismissal } from "../../spec/dismissals.ts";
 import { fenced, oneLine } from "../../text/escape.ts";
 import { paragraphs } from "../../text/words.ts";
 import { codeOf, type OpenFile } from "./code.ts";
@@ -38,7 +39,9 @@ export const FINDINGS_SCHEMA: AnswerSchema = {
   lenient: true,
 };
 
-export const CHECK_SCHEMA: AnswerSchema = {
+const VERDICTS = ["confirmed", "refuted", "unsure"];
+
+export const checkSchema = (hasDismissals: boolean): AnswerSchema => ({
   fields: {
     reason: {
       type: "string",
@@ -46,11 +49,11 @@ export const CHECK_SCHEMA: AnswerSchema = {
       max: 3000,
       description: "What decides it, in two or three sentences that name the lines.",
     },
-    verdict: { type: "enum", values: ["confirmed", "refuted", "unsure"] },
+    verdict: { type: "enum", values: hasDismissals ? [...VERDICTS, "dismissed"] : VERDICTS },
   },
   required: ["reason", "verdict"],
   lenient: true,
-};
+});
 
 const READING =
   'Each line has its number. "+" marks one that the change adds, "-" one that it removes, and "…" lines that are not shown. ' +
@@ -75,6 +78,14 @@ const CHECKING = [
     "if it needs an input that no real use would give; or if it is advice or a guess, and no defect. " +
     'Say "unsure" only if it is likely, and hangs on code that is not shown. If several wordings are given, judge the strongest.',
 ];
+
+const REWRITTEN =
+  "The quoted line has since been rewritten or removed. Judge whether the code as it is now, at that line or elsewhere " +
+  "in the file, still has this defect.";
+
+const DISMISSED =
+  'The maintainers know more than you are shown. Say "dismissed" if the claim is one of these in other words, ' +
+  "unless the code now plainly contradicts their reason. Judge any other claim as usual.";
 
 /** A change this small is shown whole to a check, since a claim may rest on another file. */
 const SMALL_CHANGE = 30_000;
@@ -141,8 +152,21 @@ function otherFiles(study: ReviewStudy, path: string): string[] {
   return sections.length ? ["# The rest of the change", ...sections] : [];
 }
 
+function dismissedSection(dismissals: Dismissal[]): string {
+  const items = dismissals.map(({ title, reason }) => `- ${oneLine(title)}\n  Their reason: ${oneLine(reason)}`);
+  return items.length ? paragraphs("# What the maintainers dismissed on that line", items.join("\n"), DISMISSED) : "";
+}
+
+export interface Checked {
+  path: string;
+  line: number;
+  claims: Claim[];
+  isRewritten?: boolean;
+  dismissedHere: Dismissal[];
+}
+
 /** It says neither who made the claims nor how grave they thought them. */
-export function checkBrief(study: ReviewStudy, path: string, line: number, claims: Claim[]): Brief {
+export function checkBrief(study: ReviewStudy, { path, line, claims, isRewritten, dismissedHere }: Checked): Brief {
   const file = codeOf(study).fileAt(path) as OpenFile;
   const quote = claims[0]?.quote ?? "";
   const whole = fileSection({ path, note: file.note }, fileLines(file, line, quote, study.definition.partSize));
@@ -157,6 +181,12 @@ export function checkBrief(study: ReviewStudy, path: string, line: number, claim
       "# The file",
       whole,
     ),
-    own: paragraphs(`# The claim, about line ${line} of ${oneLine(path)}`, fenced(quote), wordings.join("\n")),
+    own: paragraphs(
+      `# The claim, about line ${line} of ${oneLine(path)}`,
+      fenced(quote),
+      wordings.join("\n"),
+      isRewritten ? REWRITTEN : "",
+      dismissedSection(dismissedHere),
+    ),
   };
 }

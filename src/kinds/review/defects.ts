@@ -7,7 +7,7 @@ import { digest } from "../../text/digest.ts";
 import { oneLine } from "../../text/escape.ts";
 import { codeOf, type OpenFile } from "./code.ts";
 import { type Claim, type Finding, isOpen, type ReviewStudy, SEVERITIES } from "./definition.ts";
-import { dismissalOf } from "./dismissed.ts";
+import { dismissalOf, dismissalsOn } from "./dismissed.ts";
 import type { CodeRow } from "./rows.ts";
 
 // From the reviewers' replies to the defects that they claim: each is found in the file, and joined with its like.
@@ -39,9 +39,14 @@ export interface Defect {
   raisedBy: string[];
   /** The same defect, as the earlier review had it. */
   earlier?: Finding;
-  /** Absent where no quote was found, or the earlier one's is gone. */
+  /** Absent where no quote was found, or nothing has taken the place of the earlier one's line. */
   row?: CodeRow;
+  /** `row` only stands in for the earlier one's line. */
+  isRewritten: boolean;
+  /** Of this very claim, which then needs no check. */
   dismissal?: Dismissal;
+  /** All the dismissals of its line, which its check is shown. */
+  dismissedHere: Dismissal[];
   /** The job that checks it, once all who review its file are settled. A further claim makes it another job. */
   checkId?: string;
 }
@@ -102,18 +107,22 @@ function defectOf(study: ReviewStudy, file: string, members: Placed[]): Defect |
   const current = members.filter(({ by }) => by !== EARLIER).sort((a, b) => rank(a) - rank(b));
   const before = members.find(({ by }) => by === EARLIER);
   const earlier = before?.claim as Finding | undefined;
-  const row = current[0]?.row ?? before?.row;
+  const code = codeOf(study).fileAt(file);
+  const found = current[0]?.row ?? before?.row;
+  // A line that was rewritten may have kept its defect.
+  const row = found ?? (earlier && isOpen(earlier) ? code?.successorOf(earlier) : undefined);
   const stands = earlier && (isOpen(earlier) || (earlier.status === "dismissed" && row));
   if (current.length === 0 && !stands) return undefined;
   const claims = (current.length ? current : members).map(({ claim }) => claim) as Defect["claims"];
   const raisedBy = study.cards.map(({ id }) => id).filter((id) => current.some(({ by }) => by === id));
-  const line = { file, code: row?.text, within: row && codeOf(study).fileAt(file)?.within(row) };
-  // A graver claim that was merged with a dismissed one may be another defect.
-  const gravest = SEVERITIES.indexOf(claims[0].severity);
-  const titles = members
-    .filter(({ claim }) => SEVERITIES.indexOf(claim.severity) <= gravest)
-    .map(({ claim }) => claim.title);
-  return { file, claims, raisedBy, earlier, row, dismissal: dismissalOf(study.definition.dismissals, line, titles) };
+  const line = { file, code: row?.text, within: row && code?.within(row) };
+  const dismissedHere = dismissalsOn(study.definition.dismissals, line);
+  const dismissal = dismissalOf(
+    dismissedHere,
+    line,
+    claims.map(({ title }) => title),
+  );
+  return { file, claims, raisedBy, earlier, row, isRewritten: row !== found, dismissal, dismissedHere };
 }
 
 function withCheck(defect: Defect): Defect {

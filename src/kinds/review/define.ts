@@ -5,6 +5,7 @@ import type { DriveFlags } from "../../runner/flags.ts";
 import { newRunOptions } from "../../runner/run-options.ts";
 import { cardOf } from "../../spec/agent.ts";
 import type { Card } from "../../spec/card.ts";
+import type { Dismissal } from "../../spec/dismissals.ts";
 import { createMask } from "../../spec/mask.ts";
 import { pick } from "../../spec/option.ts";
 import { invalidInput } from "../../spec/source.ts";
@@ -13,8 +14,8 @@ import { count, some } from "../../text/words.ts";
 import { callOf } from "../change/read.ts";
 import type { Defined } from "../kind.ts";
 import { BRIEFS_VERSION } from "./briefs.ts";
-import type { Code, CodeFile, MemoryPlace, ReviewDefinition, ReviewedFile } from "./definition.ts";
-import { dismissalOf } from "./dismissed.ts";
+import type { Code, CodeFile, Finding, MemoryPlace, ReviewDefinition, ReviewedFile } from "./definition.ts";
+import { dismissalOf, dismissalsOn } from "./dismissed.ts";
 import { earlierOf } from "./earlier.ts";
 import { type Gathered, gather } from "./gather.ts";
 import { loadMemory, type Memory, memoryName, sealFor } from "./memory.ts";
@@ -71,15 +72,19 @@ function digestsOf({ shown, rules }: Gathered): Map<string, string> {
   return new Map(pairs);
 }
 
-/** The files that need reading. One whose dismissal has been withdrawn was never checked. */
+/** Whether a remembered finding needs another check, because a dismissal of its line has come or gone. */
+function isOutdated(finding: Finding, then: Dismissal[], now: Dismissal[]): boolean {
+  if (finding.status === "refuted" || dismissalOf(now, finding, [finding.title])) return false;
+  return JSON.stringify(dismissalsOn(then, finding)) !== JSON.stringify(dismissalsOn(now, finding));
+}
+
+/** The files that need reading. */
 function unreadFiles({ shown, dismissals }: Gathered, digests: Map<string, string>, remembered?: Memory): CodeFile[] {
   const settled = new Set(remembered?.settled);
-  const dismissed = remembered?.findings.filter(({ status }) => status === "dismissed") ?? [];
-  const withdrawn = new Set(
-    dismissed.filter((own) => !dismissalOf(dismissals, own, [own.title])).map((own) => own.file),
-  );
+  const outdated = remembered?.findings.filter((own) => isOutdated(own, remembered.dismissals, dismissals));
+  const reopened = new Set(outdated?.map(({ file }) => file));
   return shown
-    .filter(({ path }) => !settled.has(digests.get(path) ?? "") || withdrawn.has(path))
+    .filter(({ path }) => !settled.has(digests.get(path) ?? "") || reopened.has(path))
     .map(({ path, note, text, hunks }) => ({ path, note, text, hunks }));
 }
 

@@ -37,7 +37,7 @@ export interface Finding extends Claim {
   within?: string;
   /** The digest of that function, with what it uses and what uses it in the file. */
   surroundings?: string;
-  /** It was dismissed until its line or its file changed. */
+  /** The earlier review had it as dismissed. */
   wasDismissed?: true;
   /** Given where an earlier review is remembered: whether that one had it too. */
   since?: "new" | "earlier";

@@ -1,6 +1,5 @@
-import { sameFindings } from "../../analysis/merge/findings.ts";
 import type { Dismissal } from "../../spec/dismissals.ts";
-import { unstyled } from "./anchor.ts";
+import { squeezed, unstyled } from "./anchor.ts";
 import type { Finding } from "./definition.ts";
 
 type Line = Pick<Finding, "file" | "code" | "within">;
@@ -11,17 +10,23 @@ const isAbout = (dismissal: Dismissal, { file, code, within }: Line): boolean =>
   unstyled(dismissal.code) === unstyled(code) &&
   (dismissal.within === undefined || dismissal.within === within);
 
-function isSameDefect(...titles: string[]): boolean {
-  const onOneLine = titles.map((text, i) => ({ by: String(i), text, file: "file", line: 1 }));
-  return sameFindings(onOneLine).length === 1;
-}
+/** A dismissal holds while its line is unchanged. */
+export const dismissalsOn = (dismissals: Dismissal[], line: Line): Dismissal[] =>
+  dismissals.filter((own) => isAbout(own, line));
 
-/** A dismissal holds while its line is unchanged, and only for that defect of the line. */
+const isSameTitle = (a: string, b: string): boolean => squeezed(a).toLowerCase() === squeezed(b).toLowerCase();
+
+/** The dismissal of a claim in just these words. Only a check can tell whether other words mean the same defect. */
 export const dismissalOf = (dismissals: Dismissal[], line: Line, titles: string[]): Dismissal | undefined =>
-  dismissals.find((own) => isAbout(own, line) && titles.some((title) => isSameDefect(own.title, title)));
+  dismissalsOn(dismissals, line).find((own) => titles.every((title) => isSameTitle(own.title, title)));
 
 /** A finding that was made before its dismissal, as it stands now. */
 export function withDismissal(dismissals: Dismissal[], finding: Finding): Finding {
   const dismissal = dismissalOf(dismissals, finding, [finding.title]);
   return dismissal ? { ...finding, status: "dismissed", reason: dismissal.reason } : finding;
+}
+
+/** What `moot dismiss` records of a finding. */
+export function dismissalFor({ id, file, within, code = "", title }: Finding, reason: string): Dismissal {
+  return { id, file, within, code: code.trim(), title, reason };
 }

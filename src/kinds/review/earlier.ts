@@ -3,7 +3,7 @@ import { loadBlobs } from "../../git/blobs.ts";
 import { decodeText } from "../../git/text.ts";
 import type { GitCall } from "../../process/git.ts";
 import type { Mask } from "../../spec/mask.ts";
-import type { ReadChange } from "../change/read.ts";
+import type { ReadChange, Scope } from "../change/read.ts";
 import { squeezed } from "./anchor.ts";
 import { openFiles } from "./code.ts";
 import { type CodeFile, type Earlier, type Finding, isOpen } from "./definition.ts";
@@ -51,6 +51,7 @@ async function mergedIntoBase(call: GitCall, from: string, findings: Finding[], 
 }
 
 interface Now extends ReadChange {
+  scope: Scope;
   /** The files that are read again. */
   unread: CodeFile[];
   /** HEAD is detached, so the memory may be of anyone's commit. */
@@ -65,7 +66,7 @@ export async function earlierOf(call: GitCall, memory: Memory, now: Now, mask: M
   const isUnchanged = (path: string): boolean => notes.has(path) && !readAgain.has(path);
   const isOfOtherWork = now.isDetached && (await isOtherWork(call, memory.head, change));
   const own = isOfOtherWork ? memory.findings.filter(({ file }) => isUnchanged(file)) : memory.findings;
-  const fixed = isOfOtherWork ? [] : (memory.fixed ?? []);
+  const fixed = isOfOtherWork ? [] : memory.fixed;
   const reopened = comeBack(fixed, unread).filter(({ id }) => !own.some((finding) => finding.id === id));
   const all = [...followMoves(own, unread, isUnchanged), ...reopened];
 
@@ -74,8 +75,10 @@ export async function earlierOf(call: GitCall, memory: Memory, now: Now, mask: M
   // A file that is gone may be the one that is newly left out, under another name.
   const mayBeHidden = change.leftOut.some(({ path, reason }) => reason !== "lock file" && !known.has(path));
   const isGone = ({ file }: Finding): boolean => !notes.has(file) || notes.get(file) === "deleted";
+  const isUnstaged = ({ file }: Finding): boolean =>
+    now.scope === "staged" && !notes.has(file) && Boolean(change.uncommitted?.includes(file));
   const isHidden = (finding: Finding): boolean =>
-    leftOut.has(finding.file) || (mayBeHidden && isGone(finding) && !isUnchanged(finding.file));
+    leftOut.has(finding.file) || isUnstaged(finding) || (mayBeHidden && isGone(finding) && !isUnchanged(finding.file));
   const visible = all.filter((finding) => !isHidden(finding));
   const absent = visible.filter((finding) => isOpen(finding) && !notes.has(finding.file));
   const inBase = memory.from === from ? [] : await mergedIntoBase(call, from, absent, mask);

@@ -40,10 +40,11 @@ function idMaker({ earlier, dismissals }: ReviewDefinition): (finding: Finding, 
 
 /** A defect as it stands in this review. Its id is empty if it is new. */
 function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
-  const { file, row, claims, raisedBy, earlier, dismissal } = defect;
+  const { file, row, claims, raisedBy, earlier } = defect;
   const { line, quote, title, detail, fix } = claims[0];
+  const standing = standingOf(defect, state);
   const wasDismissed = earlier?.status === "dismissed";
-  const since = earlier && (isOpen(earlier) || (wasDismissed && dismissal)) ? "earlier" : "new";
+  const since = earlier && (isOpen(earlier) || wasDismissed) ? "earlier" : "new";
   // A finding that is still there does not get milder by being asked about again.
   const rated = [claims[0].severity, earlier && isOpen(earlier) && earlier.severity];
   const severity = SEVERITIES.find((own) => rated.includes(own)) as Severity;
@@ -54,14 +55,14 @@ function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
     line,
     ...(row && codeOf(study).fileAt(file)?.placeOf(row)),
     severity,
-    title: dismissal?.title ?? title,
+    title,
     detail,
     fix,
     quote,
     otherTitles: otherTitles.length ? otherTitles : undefined,
     raisedBy: raisedBy.length ? raisedBy : (earlier?.raisedBy ?? []),
-    ...standingOf(defect, state),
-    wasDismissed: (wasDismissed && !dismissal) || undefined,
+    ...standing,
+    wasDismissed: (wasDismissed && standing.status !== "dismissed") || undefined,
     since: study.definition.earlier && since,
   };
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import type { State } from "../../engine/state.ts";
+import type { Dismissal } from "../../spec/dismissals.ts";
 import { createAtomic, writeAtomic } from "../../store/files.ts";
 import type { Project } from "../../store/project.ts";
 import { digest } from "../../text/digest.ts";
@@ -24,7 +25,9 @@ export interface Memory {
   leftOut: string[];
   findings: Finding[];
   /** The latest that were fixed, in case their code comes back. */
-  fixed?: Finding[];
+  fixed: Finding[];
+  /** Those that counted in that review. */
+  dismissals: Dismissal[];
 }
 
 const FIXED_KEPT = 200;
@@ -52,8 +55,11 @@ export function sealFor(project: Project, name: string, target: string): string 
 /** A memory that cannot be read is ignored: the whole change is reviewed again. */
 export function loadMemory(project: Project, name: string): Memory | undefined {
   try {
-    const memory: Memory = JSON.parse(fs.readFileSync(inMemory(project, `${name}.json`), "utf8"));
-    const isWhole = [memory.settled, memory.leftOut, memory.findings].every(Array.isArray);
+    const stored = JSON.parse(fs.readFileSync(inMemory(project, `${name}.json`), "utf8"));
+    const memory: Memory = { fixed: [], dismissals: [], ...stored };
+    const isWhole = [memory.settled, memory.leftOut, memory.findings, memory.fixed, memory.dismissals].every(
+      Array.isArray,
+    );
     return memory.version === 1 && isWhole ? memory : undefined;
   } catch {
     return undefined;
@@ -65,7 +71,7 @@ const isByFallback = ({ hasNamedBackend }: MemoryPlace, { respondents }: State):
   !hasNamedBackend && [...respondents.values()].some(({ backend }) => backend === "local");
 
 function memoryOf(study: ReviewStudy, state: State, terms: string): Memory {
-  const { files, change, from, earlier } = study.definition;
+  const { files, change, from, earlier, dismissals } = study.definition;
   const { id: run, createdAt } = study.manifest;
   const { review, settled } = reviewOf(study, state);
   const leftOut = change.leftOut.map((file) => file.path);
@@ -80,6 +86,7 @@ function memoryOf(study: ReviewStudy, state: State, terms: string): Memory {
     leftOut,
     findings: [...review.findings, ...review.outside.filter(({ file }) => leftOut.includes(file))],
     fixed: [...review.fixed, ...(earlier?.closed ?? [])].slice(0, FIXED_KEPT),
+    dismissals,
   };
 }
 

@@ -1,5 +1,5 @@
 import { digest } from "../../text/digest.ts";
-import { holdsInOrder, nearest, squeezed, tokensOf, wrappedStartsOf } from "./anchor.ts";
+import { nearest, squeezed, wrappedStartsOf } from "./anchor.ts";
 import { blocksOf, functionsAround, nameIn } from "./blocks.ts";
 import type { Finding } from "./definition.ts";
 import type { CodeRow } from "./rows.ts";
@@ -23,6 +23,8 @@ export interface Outline {
   placeOf(row: CodeRow): Place;
   /** The row that an earlier review's place has become, if its line is still there and not `taken` by another. */
   find(place: Place, taken?: Set<CodeRow>): CodeRow | undefined;
+  /** For a line that is gone: the one most like it in its function or, if that is gone too, among the added lines. */
+  successorOf(place: Place): CodeRow | undefined;
 }
 
 function unitsOf(rows: CodeRow[]): Map<CodeRow, Unit> {
@@ -41,26 +43,6 @@ function unitsOf(rows: CodeRow[]): Map<CodeRow, Unit> {
 
 const isPresent = ({ mark }: CodeRow): boolean => mark !== "-";
 const wordsIn = (rows: CodeRow[]): Set<string> => new Set(rows.flatMap(({ text }) => text.match(/\w+/g) ?? []));
-
-/** Whether a row is that code after a rename: the old name is gone from its function, and the new one is used there. */
-function isRenamed(code: string, row: CodeRow, home: CodeRow[]): boolean {
-  const [before, after] = [tokensOf(code), tokensOf(row.text)];
-  const at = before.findIndex((token, i) => token !== after[i]);
-  const [old = "", name = ""] = [before[at], after[at]];
-  if (before.map((token) => (token === old ? name : token)).join(" ") !== after.join(" ")) return false;
-  const used = wordsIn(home.filter((other) => other !== row));
-  return /^\p{L}/u.test(old) && !used.has(old) && used.has(name);
-}
-
-/** What takes a statement's result: an assignment or a return. */
-const RECEIVER = /^\s*(return\s|[\w\s.,:[\]{}]+=(?![=>]))/;
-const LONG_TEXT = /(["'`])(?:(?!\1).){16,}\1/g;
-
-/** Whether a line still does what that code did: it has only gained something, or another receiver, or took over its text. */
-function isReworked(code: string, { text }: CodeRow): boolean {
-  const texts: string[] = code.match(LONG_TEXT) ?? [];
-  return holdsInOrder(text, code.replace(RECEIVER, "")) || texts.some((own) => text.includes(own));
-}
 
 export function outlineOf(rows: CodeRow[]): Outline {
   const unitAt = unitsOf(rows);
@@ -104,15 +86,27 @@ export function outlineOf(rows: CodeRow[]): Outline {
     // The function may have been renamed or split. A line that the base has elsewhere is another line.
     const moved = alike.filter(({ mark }) => mark !== " ");
     const hasHome = units.some(({ name }) => name === place.within);
-    return nearest(atHome, place.line) ?? nearest(hasHome ? moved : alike, place.line) ?? restyled(place, free);
+    const home = place.isRemoval ? [] : free.filter((row) => within(row) === place.within);
+    return (
+      nearest(atHome, place.line) ??
+      nearest(hasHome ? moved : alike, place.line) ??
+      nearest(wrappedStartsOf(home, place.code ?? ""), place.line)
+    );
   }
 
-  /** The same code in the same function, formatted in another way, reworked, or with one name changed throughout. */
-  function restyled({ code = "", line, isRemoval, ...place }: Place, free: CodeRow[]): CodeRow | undefined {
-    const home = isRemoval ? [] : free.filter((row) => within(row) === place.within);
-    const edited = home.filter((row) => row.mark === "+" && (isRenamed(code, row, home) || isReworked(code, row)));
-    return nearest([...wrappedStartsOf(home, code), ...edited], line);
+  function successorOf({ code = "", line, isRemoval, ...place }: Place): CodeRow | undefined {
+    if (isRemoval) return undefined;
+    const words = new Set(code.match(/\w+/g));
+    const shared = (row: CodeRow): number => [...wordsIn([row])].filter((word) => words.has(word)).length;
+    const home = rows.filter((row) => isPresent(row) && place.within !== undefined && within(row) === place.within);
+    const body = home.length > 1 ? home.slice(1) : home;
+    const candidates = body.length ? body : rows.filter((row) => row.mark === "+" && shared(row) > 0);
+    const most = candidates.reduce((best, row) => Math.max(best, shared(row)), 0);
+    return nearest(
+      candidates.filter((row) => shared(row) === most),
+      line,
+    );
   }
 
-  return { within, placeOf, find };
+  return { within, placeOf, find, successorOf };
 }

@@ -1,13 +1,13 @@
 import type { AddedTask, Job } from "../../engine/jobs.ts";
 import type { ModelWish, Procedure } from "../../engine/procedure.ts";
 import { isSettled, type State } from "../../engine/state.ts";
-import { CHECK_SCHEMA, checkBrief, FINDINGS_SCHEMA, reviewBrief } from "./briefs.ts";
+import { type Checked, checkBrief, checkSchema, FINDINGS_SCHEMA, reviewBrief } from "./briefs.ts";
 import { defectsOf, reviewJobs } from "./defects.ts";
-import type { Claim, ReviewStudy } from "./definition.ts";
+import type { ReviewStudy } from "./definition.ts";
 
-function checkJob(study: ReviewStudy, id: string, file: string, line: number, claims: Claim[]): Job {
-  const brief = (): ReturnType<AddedTask["brief"]> => checkBrief(study, file, line, claims);
-  const added = { schema: CHECK_SCHEMA, optionOrder: {}, brief, isOptional: false };
+function checkJob(study: ReviewStudy, id: string, checked: Checked): Job {
+  const brief = (): ReturnType<AddedTask["brief"]> => checkBrief(study, checked);
+  const added = { schema: checkSchema(checked.dismissedHere.length > 0), optionOrder: {}, brief, isOptional: false };
   return { id, card: { id: "check" }, index: 0, variant: 0, round: 1, repeat: 0, added };
 }
 
@@ -18,7 +18,8 @@ export function reviewProcedure(study: ReviewStudy): Procedure {
   // Nobody knows how many defects will be claimed. The forecast allows one for each reviewer of each part.
   const foreseen = (state: State): Job[] =>
     jobs.flatMap(({ id, round }) => {
-      return isSettled(state.jobs.get(id)) ? [] : checkJob(study, `check+${id}`, parts[round - 1]?.[0] ?? "", 1, []);
+      const blank = { path: parts[round - 1]?.[0] ?? "", line: 1, claims: [], dismissedHere: [] };
+      return isSettled(state.jobs.get(id)) ? [] : checkJob(study, `check+${id}`, blank);
     });
   return {
     jobs: (stage) => (stage === 0 ? jobs : []),
@@ -27,8 +28,8 @@ export function reviewProcedure(study: ReviewStudy): Procedure {
     answerSchema: () => FINDINGS_SCHEMA,
     brief: ({ card, round }) => reviewBrief(study, card, round - 1),
     *added(state) {
-      for (const { checkId, file, row, claims } of defectsOf(study, state))
-        if (checkId && row) yield checkJob(study, checkId, file, row.number, claims);
+      for (const { checkId, file, row, ...rest } of defectsOf(study, state))
+        if (checkId && row) yield checkJob(study, checkId, { ...rest, path: file, line: row.number });
     },
     foreseen,
     canSkip: true,

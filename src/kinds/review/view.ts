@@ -87,7 +87,7 @@ export function layoutFinding(finding: Finding, { reviewers }: Pick<Review, "rev
     isRemoval && "about a removed line",
     since === "new" && isOpen(finding) && "new",
     since === "earlier" && isOpen(finding) && "still open",
-    finding.wasDismissed && "its dismissal no longer fits it",
+    finding.wasDismissed && "no dismissal that counts here covers it",
     `id ${id}`,
   ];
   const shown = clip((code ?? quote).trim(), CODE_SHOWN);
@@ -160,7 +160,7 @@ function layoutCoverage({ coverage, change, reviewers, guidelines, scope }: Revi
     ...named("Given as rules, from the base", guidelines),
     ...skipped,
     ...named("Sent in altered form", describeLeftOut(altered)),
-    ...named(`Not ${scope === "staged" ? "staged" : "committed"}, so not reviewed`, uncommitted),
+    ...named(`Edits that are not ${scope === "staged" ? "staged" : "committed"}, and so not reviewed`, uncommitted),
   ];
   return [heading(2, "What was read"), list(items)];
 }
@@ -187,7 +187,7 @@ function cautions({ change, warnings, outside, gate }: Review): Doc {
       )}. Check that it should be committed.`,
     );
   if (gate?.result === "blocked" && change.leftOut.some(({ path }) => path.endsWith(DISMISSED_FILE)))
-    texts.push(`This change's own dismissals do not count. Merge ${DISMISSED_FILE} into ${change.base} first.`);
+    texts.push(`Only the dismissals on ${change.base} count. Merge any new ones in ${DISMISSED_FILE} there first.`);
   return [...texts, ...warnings].map(notice);
 }
 

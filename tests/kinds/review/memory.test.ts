@@ -124,6 +124,7 @@ test.each([
   model.review = () => [claim({ file: "a.js", line: 2 }), claim(kept)];
   await review();
   model.review = () => [];
+  model.check = ({ user }) => (user.includes("line 2 of a.js") ? "refuted" : "confirmed");
   commit(files("return 0;", "more();\n"));
   expect(await review()).toMatchObject({ findings: [kept], fixed: [{ file: "a.js", line: 2 }] });
 });

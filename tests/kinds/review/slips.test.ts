@@ -89,6 +89,7 @@ test.each([
   ["another receiver", 'const rows = db.query("SELECT * FROM t WHERE n = " + items).all();'],
   ["one more argument", 'return db.query("SELECT * FROM t WHERE n = " + items, options);'],
   ["its text apart", 'const sql = "SELECT * FROM t WHERE n = " + items;\n  return db.query(sql);'],
+  ["other words", 'const where = ["n = " + items];\n  return run(where);'],
 ])("a line that has only got %s is checked again", async (_, line) => {
   const { model, review, commit, id } = await withInjection();
   model.review = () => [];
@@ -96,17 +97,55 @@ test.each([
   expect(await review(GATE)).toMatchObject({ code: 3, fixed: [], findings: [{ id }], checks: [{}] });
 });
 
-test.each([
-  ['return db.query("SELECT ..." + items);', 3],
-  ["db.run(sql + userInput)", 3],
-  [QUERY, 0],
-])("a finding whose line changed, and that is reported again as %s, exits %i", async (quote, code) => {
-  const { model, review, commit } = await withInjection();
-  model.review = () => [claim({ quote })];
-  commit({ "stats.js": stats(QUERY.replace("FROM t", "FROM users")) });
-  const { fixed, ...result } = await review(GATE);
-  expect([result.code, fixed.length]).toEqual([code, code ? 0 : 1]);
-  expect((await review(GATE)).code).toBe(code);
+test.each(['return db.query("SELECT ..." + items);', "db.run(sql + userInput)", QUERY])(
+  "a finding whose line changed, and that is reported again as %s, is left to its check",
+  async (quote) => {
+    for (const verdict of ["confirmed", "refuted"]) {
+      const { model, review, commit } = await withInjection();
+      Object.assign(model, { review: () => [claim({ quote })], check: () => verdict });
+      commit({ "stats.js": stats(QUERY.replace("FROM t", "FROM users")) });
+      const { fixed, code } = await review(GATE);
+      expect([code, fixed.length]).toEqual(verdict === "refuted" ? [0, 1] : [3, 0]);
+    }
+  },
+);
+
+test("a claim in other words about a dismissed line is put to a check, with the dismissal", async () => {
+  const { review, moot, model } = await repo();
+  await moot("dismiss", "latest", (await review()).findings[0].id, "--reason", "It is never empty.");
+  model.check = ({ user }) =>
+    user.includes("It is never empty.") && user.includes("crash") ? "dismissed" : "confirmed";
+  model.review = () => [claim({ title: "Division by the length ignores quantities" })];
+  expect((await review("--fresh")).findings).toMatchObject([
+    { status: "confirmed", title: expect.stringContaining("quantities") },
+  ]);
+  model.review = () => [claim({ title: "An empty list makes it crash" })];
+  expect((await review("--fresh")).findings).toMatchObject([{ status: "dismissed" }]);
+  expect(await review()).toMatchObject({ findings: [{ status: "dismissed" }], sent: "" });
+});
+
+test("a dismissal in other words reaches a finding that is remembered", async () => {
+  const { review, model, write } = await repo();
+  await review();
+  write(
+    ".moot/dismissed.yml",
+    JSON.stringify([{ id: "f1", file: "stats.js", code: BUG, title: "NaN", reason: "No." }]),
+  );
+  model.check = () => "dismissed";
+  expect((await review()).findings).toMatchObject([{ status: "dismissed" }]);
+  write(".moot/dismissed.yml", "[]");
+  model.check = () => "confirmed";
+  expect((await review()).findings).toMatchObject([{ status: "confirmed", since: "earlier" }]);
+});
+
+test("a finding is not fixed by being unstaged", async () => {
+  const { review, git, write } = await repo();
+  git("reset", "--soft", "main");
+  const [{ id }] = (await review("--staged")).findings;
+  git("restore", "--staged", "stats.js");
+  write("next.js", "next();\n");
+  git("add", "next.js");
+  expect(await review("--staged")).toMatchObject({ fixed: [], outside: [{ id }] });
 });
 
 test("a blocked review says that the change's own dismissal does not count, and names a committed secret", async () => {
@@ -117,14 +156,15 @@ test("a blocked review says that the change's own dismissal does not count, and 
   const { code, result } = await review(GATE);
   expect(code).toBe(3);
   expect(read(result.path)).toMatch(/May hold a secret.*\.env/);
-  expect(read(result.path)).toMatch(/Merge \.moot\/dismissed\.yml into main first/);
+  expect(read(result.path)).toMatch(/Only the dismissals on main count/);
 });
 
 test("a finding opens again when its fix is reverted, though no reviewer reports it", async () => {
   const { model, review, commit, id } = await withInjection();
   model.review = () => [];
   commit({ "stats.js": stats('return db.query("SELECT * FROM t WHERE n = ?", [items]);') });
-  expect(await review(GATE)).toMatchObject({ code: 0, fixed: [{ id }], checks: [] });
+  model.check = ({ user }) => (user.includes("since been rewritten") ? "refuted" : "confirmed");
+  expect(await review(GATE)).toMatchObject({ code: 0, fixed: [{ id }], checks: [{}] });
   commit({ "other.js": "export {};\n" });
   expect(await review(GATE)).toMatchObject({ code: 0, fixed: [] });
   commit({ "stats.js": stats(QUERY) });
