@@ -1,4 +1,5 @@
 # Who labels the items, and which labels there are.
+# If a column holds right labels, add --gold COLUMN: jurors are then scored against it, and never see it.
 schemaVersion: 1
 id: labels
 kind: jury

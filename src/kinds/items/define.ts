@@ -68,7 +68,8 @@ export async function defineItems(
   refuseProblems(jurorProblems(cards, source.name));
   const table = parseItemTable(await loadTable(project, file), gold);
   const template = asking.template(cards, (name) => placeholderProblem(table, name)).text;
-  const { columns, items } = itemsOf(table, namesUsed(template, "item"), written.answer.fields[primary] as Field);
+  const voted = { name: primary, field: written.answer.fields[primary] as Field };
+  const { columns, items } = itemsOf(table, namesUsed(template, "item"), voted);
   const { contexts, pictures, variants, notes } = await loadContexts(project, written, asking.showing(), false);
   const calls = items.length * cards.length;
   if (calls > MAX_CALLS)

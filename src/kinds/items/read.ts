@@ -5,8 +5,10 @@ import { invalidInput, MAX_UNITS } from "../../spec/source.ts";
 import { readBoolean } from "../../spec/table/cells.ts";
 import { missingColumn, positionsOf } from "../../spec/table/columns.ts";
 import { parseWholeTable, type Table, type TableSource } from "../../spec/table/table.ts";
+import { shellWord } from "../../text/escape.ts";
 import { quoted } from "../../text/words.ts";
 import type { Item, ItemsDefinition, ItemVote } from "./definition.ts";
+import { holdsAnswers, type VotedField } from "./give-away.ts";
 
 /** A file of items, and the places of its two special columns. */
 interface ItemTable extends Pick<Table, "header" | "rows" | "notes"> {
@@ -65,8 +67,32 @@ function goldReader(field: Field): (cell: string) => ItemVote | undefined {
   return (cell) => validator.safeParse(valueIn(cell)).data as ItemVote | undefined;
 }
 
+/** A column that seems to hold the right answers is shown only if the template names it, or if it is all there is. */
+function* giveAwayProblems(table: ItemTable, names: string[], voted: VotedField): Generator<string> {
+  const { header, rows } = table;
+  const places = shownPlaces(table, names);
+  if (places.length < 2) return;
+  const named = names.filter(Boolean).map((name) => positionsOf(header, name)[0]);
+  const readVote = goldReader(voted.field);
+  const columnAt = (at: number) => ({ name: header[at] as string, cells: rows.map(({ cells }) => cells[at] ?? "") });
+  const telling = places.filter((at) => !named.includes(at) && holdsAnswers(columnAt(at), voted, readVote));
+  const other = places.find((at) => !telling.includes(at));
+  const example = other === undefined ? "COLUMN" : header[other];
+  for (const column of telling.map((at) => header[at] as string)) {
+    yield `${table.name}: the column ${quoted(column)} seems to hold the right answers, and the jurors would see it. ` +
+      `To hide it and score them against it, add --gold ${shellWord(column)}. ` +
+      `Or name each column that they are to see in the template or prompt: {{item.${example}}} in place of {{item}} ` +
+      `leaves it out, and {{item.${column}}} shows it.`;
+  }
+}
+
 /** Every row as an item, or an error that names the rows that cannot be one. `names` are those of the template's placeholders. */
-export function itemsOf(table: ItemTable, names: string[], field: Field): Pick<ItemsDefinition, "columns" | "items"> {
+export function itemsOf(
+  table: ItemTable,
+  names: string[],
+  voted: VotedField,
+): Pick<ItemsDefinition, "columns" | "items"> {
+  const { field } = voted;
   const { name, header, rows, idAt, goldAt } = table;
   const places = shownPlaces(table, names);
   if (places.length === 0) throw invalidInput(`${name} has nothing to judge. Add a column with each item's text.`);
@@ -91,6 +117,7 @@ export function itemsOf(table: ItemTable, names: string[], field: Field): Pick<I
     return { id, cells, gold };
   });
   refuseProblems(problems);
+  refuseProblems([...giveAwayProblems(table, names, voted)]);
   if (goldAt !== undefined && items.every(({ gold }) => gold === undefined))
     throw invalidInput(
       `${name}: the column ${quoted(header[goldAt])} is empty. Label some items, or leave out --gold.`,

@@ -99,3 +99,34 @@ test("a template that names columns shows only those", async () => {
   expect(backend.calls[0].brief.own).toContain("It broke");
   expect(JSON.stringify(backend.calls)).not.toContain("example.com");
 });
+
+const voteIn = (field) => ({ "jury.json": juryOf(3, { answer: { fields: { spam: field } } }) });
+const YES_NO = voteIn({ type: "boolean" });
+const SCORE = voteIn({ type: "integer", min: 1, max: 5 });
+const withColumn = (name, cells) => `text,${name}\n${cells.map((cell, n) => `Ticket ${n},${cell}\n`).join("")}`;
+
+test.each([
+  ["Sorted as", ["bug", "", "Feature "], {}],
+  ["Correct label", ["bug", "bugg", "feature"], {}],
+  ["Label", ["defect", "wish"], {}],
+  ["is_spam", ["true", "false"], YES_NO],
+  ["Checked by Ann", ["yes", "", "no"], YES_NO],
+  ["goldScore", ["1", "4"], SCORE],
+])("the column %s holding %j reaches no juror unasked", async (name, cells, files) => {
+  const { backend, result } = start("a.csv", withColumn(name, cells), { files });
+  await expect(result).rejects.toThrow(new RegExp(`--gold '?${name}.*\\{\\{item\\.text\\}\\}`));
+  expect(backend.calls).toEqual([]);
+});
+
+test.each([
+  ["paying", ["true", "false"], YES_NO],
+  ["paying", ["yes", "no"], voteIn({ type: "enum", values: ["yes", "no", "unsure"] })],
+  ["flagged", ["yes", "", "yes"], YES_NO],
+  ["replies", ["1", "", "4"], SCORE],
+  ["label", ["", ""], {}],
+  ["Sorted as", ["bug", "feature"], { "brief.md": "Judge {{item}}. Is {{item.Sorted_as}} right?" }],
+])("the column %s holding %j is shown", async (name, cells, files) => {
+  const { backend, result } = start("a.csv", withColumn(name, cells), { files });
+  await result;
+  expect(backend.calls[0].brief.own).toContain(`## ${name}`);
+});
