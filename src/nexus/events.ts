@@ -46,7 +46,11 @@ export interface VerifiedWork {
 }
 
 /** What happens to one task. */
-export type Step = { task: string } & (
+export type Step = {
+  task: string;
+  /** Where work by hand ends unaccepted: the patch that takes it out of the project. */
+  undo?: string;
+} & (
   | { type: "started"; unattended?: boolean; saved?: SavedScope }
   | { type: "recorded"; outcome: AttemptOutcome; summary?: string }
   | ({ type: "verified" } & VerifiedWork)

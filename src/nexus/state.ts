@@ -40,6 +40,8 @@ export interface TaskState extends VerifiedWork {
   /** In order. A task that was reopened may have changed a file twice. */
   acceptedChanges: FileChange[];
   acceptedAt?: string;
+  /** The patch that undoes what is in `unaccepted`. */
+  undo?: string;
 }
 
 export interface NexusState {
@@ -89,6 +91,23 @@ export const attemptFile = (task: string, attempt: number, ending: string): stri
 /** The files that a task changed, in a worktree or by hand. */
 export const changedPaths = ({ staged, changed }: TaskState): string[] =>
   staged?.map(({ path }) => path) ?? [...changed.keys()];
+
+/** What a task changed by hand and has not had accepted, each path with what it was. A check's or the user's file is not its work. */
+export const unacceptedWork = ({ byproducts }: NexusState, { unaccepted }: TaskState): [string, string | null][] =>
+  [...unaccepted].filter(([name]) => !byproducts.has(name));
+
+/** The files that an attempt by hand, which ended unaccepted, left changed in the project. */
+export interface Leftovers {
+  paths: string[];
+  undo?: string;
+}
+
+export function leftoversOf(state: NexusState, taskState: TaskState): Leftovers | undefined {
+  const { phase, outcome, undo } = taskState;
+  const isUnderWay = phase === "started" || phase === "verified" || (phase === "recorded" && outcome === "completed");
+  const paths = isUnderWay ? [] : unacceptedWork(state, taskState).map(([name]) => name);
+  return paths.length > 0 ? { paths, undo } : undefined;
+}
 
 export const openTasks = ({ tasks }: NexusState): TaskState[] => [...tasks.values()].filter(({ isOpen }) => isOpen);
 
@@ -154,7 +173,9 @@ function attribute(state: NexusState, open: TaskState[], change: FileChange, che
   const all = [...state.tasks.values()];
   const byproduct = checking && (before === null || state.byproducts.has(path));
   if (byproduct) state.byproducts.add(path);
-  const owner = open.find(({ task }) => inScope(task, path));
+  // Undoing what a cancelled task left is no fault of the open ones.
+  const restored = all.find(({ unaccepted }) => unaccepted.get(path) === after);
+  const owner = open.find(({ task }) => inScope(task, path)) ?? restored;
   const undone = all.some(({ outOfScopeChanges }) => outOfScopeChanges.get(path) === after);
   if (undone) excuse(state, path);
   if (owner) {
@@ -205,6 +226,7 @@ function noteStep(state: NexusState, step: Step & { at?: string }): void {
   const taskState = state.tasks.get(step.task);
   if (!taskState) return;
   Object.assign(taskState, afterStep(state, taskState, step));
+  if (step.type !== "retried") taskState.undo = step.undo;
   if (step.type !== "accepted") return;
   state.acceptanceOrder.add(step.task);
   if (step.changed) state.applied.push(step.task);

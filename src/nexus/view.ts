@@ -4,7 +4,7 @@ import { shellWord } from "../text/escape.ts";
 import { clip, count, some } from "../text/words.ts";
 import { describeCombinedFailure } from "./checks/combined.ts";
 import type { CombinedFailure, Replaced } from "./events.ts";
-import { attemptFile, changedPaths, type Phase, type TaskState } from "./state.ts";
+import { attemptFile, changedPaths, type Leftovers, leftoversOf, type Phase, type TaskState } from "./state.ts";
 import type { Nexus } from "./store.ts";
 import { awaited, phaseInWords } from "./tasks/order.ts";
 
@@ -31,6 +31,8 @@ export interface TaskView extends Pick<TaskState, "attempts" | "outcome" | "summ
   ignored: string[];
   /** The uncommitted files that its accepted work changed, and the patch that undoes that work. */
   replaced?: Replaced;
+  /** What its unaccepted work by hand left changed in the project, and the patch that undoes that. */
+  left?: Leftovers;
 }
 
 export function termsOf({ acceptance = [], authorizations = [], resources = [] }: Task): string[] {
@@ -45,6 +47,11 @@ export function termsOf({ acceptance = [], authorizations = [], resources = [] }
 
 export const describeReplaced = (task: string, { paths, undo }: Replaced): string =>
   `${task} replaced your uncommitted version of ${some(paths)}. To undo the task and get it back: git apply ${shellWord(undo)}`;
+
+export function describeLeftovers(task: string, { paths, undo }: Leftovers): string {
+  const advice = undo ? `To undo that: git apply ${shellWord(undo)}` : "Undo that by hand.";
+  return `${task} was not accepted, but left its changes in ${some(paths)}. ${advice}`;
+}
 
 const COMBINED_ADVICE =
   'The work is in your files. Fix them, or reopen one of these tasks with "moot nexus retry RUN TASK". The next command checks again.';
@@ -87,6 +94,7 @@ export function viewOf(nexus: Nexus, taskState: TaskState, now: number): TaskVie
     findings,
     patch,
     replaced: phase === "accepted" ? taskState.replaced : undefined,
+    left: leftoversOf(nexus.state, taskState),
   };
 }
 
@@ -107,19 +115,20 @@ function taskLine(view: TaskView): string {
   return `${id}: ${facts.filter(Boolean).join("; ")}`;
 }
 
-function layoutFindings({ id, status, findings, patch, replaced }: TaskView): Block[] {
+function layoutFindings({ id, status, findings, patch, replaced, left }: TaskView): Block[] {
   if (replaced) return [notice(describeReplaced(id, replaced))];
-  if (status === "accepted" || findings.length === 0) return [];
+  if (status === "accepted") return [];
   const blocks = findings.flatMap(({ message, output }) => layoutProblem(`${id}: ${message}`, output));
-  if (!patch) return blocks;
+  if (left) blocks.push(notice(describeLeftovers(id, left)));
+  if (!patch || findings.length === 0) return blocks;
   const kept = `The work of ${id} is kept in ${patch}; "git apply" takes it, with --reject where your own edits clash.`;
   return [...blocks, paragraph(kept)];
 }
 
 /** A line for each task, and then what is wrong. In a long run, the tasks with findings go first. */
 export function layoutRun(run: string, views: readonly TaskView[], failures: readonly CombinedFailure[]): Block[] {
-  const urgency = ({ findings, status, replaced }: TaskView): number => {
-    if (findings.length > 0 || replaced) return 0;
+  const urgency = ({ findings, status, replaced, left }: TaskView): number => {
+    if (findings.length > 0 || replaced || left) return 0;
     return status === "accepted" ? 2 : 1;
   };
   const unlisted = views.length - LISTED_TASKS;

@@ -4,7 +4,7 @@ import { readRun } from "../kinds/index.ts";
 import { type Commits, commitWork } from "../nexus/commit/commit.ts";
 import { warningsOf } from "../nexus/result.ts";
 import { findNexus, loadNexus, type Nexus } from "../nexus/store.ts";
-import { type Doc, list, notice, paragraph } from "../render/doc.ts";
+import { type Doc, list, notice, paragraph, verbatim } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { cardText } from "../spec/card.ts";
 import type { Task } from "../spec/nexus-plan.ts";
@@ -20,6 +20,8 @@ export interface CommitResult extends Result, Commits {
   run: string;
   /** Absent if there was nothing to commit. */
   branch?: string;
+  /** Makes it the current branch, which a plain checkout refuses while the same edits are uncommitted. */
+  switchCommand?: string;
   /** The tasks whose work is not accepted. */
   unaccepted: string[];
 }
@@ -32,7 +34,11 @@ function objectivesOf(context: Context, { id, plan }: Nexus): (task: Task) => st
   return (task) => objectives.get(task.id) || definition.title;
 }
 
-export function viewCommits({ status, branch, commits, empty, leftOut, unaccepted, warnings }: CommitResult): Doc {
+const SWITCHING =
+  "The same edits are uncommitted in your files, so git refuses a plain checkout. This switches to the branch, unstages your own edits and changes no file:";
+
+export function viewCommits(result: CommitResult): Doc {
+  const { status, branch, switchCommand, commits, empty, leftOut, unaccepted, warnings } = result;
   const made = count(commits.length, "commit");
   const headline = status === "unchanged" ? `${branch} already has the ${made}.` : `${made} on ${branch}.`;
   const lines = commits.map(({ commit, task, files }) => `${commit.slice(0, 7)} ${task}: ${some(files, 3)}`);
@@ -45,7 +51,8 @@ export function viewCommits({ status, branch, commits, empty, leftOut, unaccepte
     ...warnings,
   ];
   const head = branch ? [paragraph(headline), list(lines)] : [paragraph("No branch was made.")];
-  return [...head, ...notes.map(notice)];
+  const switching = switchCommand ? [paragraph(SWITCHING), verbatim(switchCommand)] : [];
+  return [...head, ...notes.map(notice), ...switching];
 }
 
 export const nexusCommit = operation({
@@ -65,16 +72,16 @@ export const nexusCommit = operation({
     const others = [...nexus.state.tasks.values()].filter(({ phase }) => phase !== "accepted");
     const wholeStatus = isNew ? "committed" : "unchanged";
     const hasBranch = made.commits.length > 0;
+    const word = shellWord(branch);
     return {
       status: made.leftOut.length > 0 ? "incomplete" : wholeStatus,
       run: nexus.id,
       branch: hasBranch ? branch : undefined,
+      switchCommand: hasBranch ? `git reset -q ${word} -- . && git checkout ${word} --` : undefined,
       ...made,
       unaccepted: others.map(({ task }) => task.id),
       warnings: [...made.warnings, ...warningsOf(nexus)],
-      next: hasBranch
-        ? `git log --stat -${made.commits.length} ${shellWord(branch)} --`
-        : `moot nexus inspect ${nexus.id}`,
+      next: hasBranch ? `git log --stat -${made.commits.length} ${word} --` : `moot nexus inspect ${nexus.id}`,
     };
   },
   view: viewCommits,

@@ -12,7 +12,7 @@ import { layoutCounted, layoutQuotes } from "../poll/view/figures.ts";
 import { layoutMaterial } from "../poll/view/material.ts";
 import { layoutCut } from "../poll/view/segments.ts";
 import { shownGroups } from "../poll/view/wording.ts";
-import { CHANGED_FILES } from "./tasks.ts";
+import { CHANGED_FILES, LEFT_FILES } from "./tasks.ts";
 
 const LISTED = 50;
 
@@ -23,7 +23,8 @@ function outcomesOf({ cards }: Poll, state: State, { units }: Tally): TaskOutcom
     const task = { id, scope: scope as string[] };
     if (!job?.answer) {
       const hasFailed = Boolean(job?.fault ?? job?.rejected) && !job?.hasOpenTask;
-      return { ...task, status: hasFailed ? "failed" : "open", reason: reasons.get(id) };
+      const left = state.records.get(LEFT_FILES + id) as string[] | undefined;
+      return { ...task, status: hasFailed ? "failed" : "open", reason: reasons.get(id), left };
     }
     const changed = state.records.get(CHANGED_FILES + id) as string[] | undefined;
     return { ...task, status: "done", changed: job.idle ? [] : changed };
@@ -39,11 +40,13 @@ function headlineOf(tally: Tally): string {
   const { valid, total } = tally.units;
   const [failed, open] = [having(tally, "failed").length, having(tally, "open").length];
   const knowsFiles = tally.tasks && having(tally, "done").every(({ changed }) => changed);
+  const left = tally.tasks?.flatMap((task) => task.left ?? []) ?? [];
   const parts = [
     `${valid} of ${count(total, "task")} done`,
     failed > 0 && `${failed} failed`,
     open > 0 && `${open} still open`,
     knowsFiles && `${count(changedFiles(tally).length, "file")} changed`,
+    left.length > 0 && `${count(left.length, "file")} left changed by work that was not accepted`,
   ];
   return `${parts.filter(Boolean).join("; ")}.`;
 }

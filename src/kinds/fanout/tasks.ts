@@ -9,8 +9,8 @@ import type { Manifest } from "../../engine/study.ts";
 import { MootError } from "../../error.ts";
 import { describeCombinedFailure, tasksToRecheck } from "../../nexus/checks/combined.ts";
 import { type CheckFinding, describeFindings, type TaskAnswer } from "../../nexus/checks/finding.ts";
-import { allFinished, changedPaths, type NexusState, type TaskState } from "../../nexus/state.ts";
-import { describeReplaced } from "../../nexus/view.ts";
+import { allFinished, changedPaths, leftoversOf, type NexusState, type TaskState } from "../../nexus/state.ts";
+import { describeLeftovers, describeReplaced } from "../../nexus/view.ts";
 import { MAX_PARALLEL, MAX_TASKS, type Plan, taskFor } from "../../spec/nexus-plan.ts";
 import { invalidInput } from "../../spec/source.ts";
 import { answerPath, loadAnswerFile } from "../../store/answer-files.ts";
@@ -79,7 +79,7 @@ export function answerOnFile(run: Run, unit: string): TaskAnswer {
 /** What the tally is to say of a task that has no accepted work. Nothing, if nothing has gone wrong. */
 function reasonAgainst(task: TaskState): string | undefined {
   const { phase, findings, outcome = "completed", summary, interruption, patch } = task;
-  if (phase === "cancelled") return "cancelled";
+  if (phase === "cancelled") return findings.length > 0 ? `cancelled: ${describeFindings(findings)}` : "cancelled";
   if (outcome !== "completed") return `not accepted: recorded as ${outcome}${summary ? ` (${summary})` : ""}`;
   const kept = patch ? ` Its work is kept in ${patch}` : "";
   return phase === "rejected" ? `not accepted: ${describeFindings(findings)}${kept}` : interruption;
@@ -105,15 +105,16 @@ function newVerdict(run: Run, job: Job, task: TaskState, objection?: Verdict): V
 /** With a task's id, the key of the record that lists the files which its accepted work changed. */
 export const CHANGED_FILES = "changed-files.";
 
-function publishFiles(run: OpenRun, { task, acceptedChanges }: TaskState): void {
-  const key = CHANGED_FILES + task.id;
-  const files = [...new Set(acceptedChanges.map(({ path }) => path))];
-  if (!isDeepStrictEqual(files, run.state.records.get(key) ?? [])) run.append({ type: "record", key, value: files });
+/** The same, for the files that its unaccepted work left changed. */
+export const LEFT_FILES = "left-files.";
+
+function publishList(run: OpenRun, key: string, value: string[]): void {
+  if (!isDeepStrictEqual(value, run.state.records.get(key) ?? [])) run.append({ type: "record", key, value });
 }
 
 /** Brings the fan-out's record of a unit in line with its task, so that a tally counts accepted work only. */
 export function publish(run: OpenRun, job: Job, task: TaskState, objection?: Verdict): void {
-  publishFiles(run, task);
+  publishList(run, CHANGED_FILES + task.task.id, [...new Set(task.acceptedChanges.map(({ path }) => path))]);
   const verdict = newVerdict(run, job, task, objection);
   if (verdict) run.append({ type: "verdict", ...happensTo(job), by: task.by ?? HOST, verdict });
 }
@@ -130,11 +131,15 @@ function objectionsIn(state: NexusState): Map<string, Verdict> {
 }
 
 /** Gives the tally what it must tell the user about their files. */
-function publishWarnings(run: OpenRun, { tasks }: NexusState): void {
-  const accepted = [...tasks.values()].filter(({ phase }) => phase === "accepted");
-  const warnings = accepted.flatMap(({ task, replaced }) => (replaced ? [describeReplaced(task.id, replaced)] : []));
-  if (isDeepStrictEqual(warnings, run.state.records.get("warnings") ?? [])) return;
-  run.append({ type: "record", key: "warnings", value: warnings });
+function publishWarnings(run: OpenRun, state: NexusState): void {
+  const warnings: string[] = [];
+  for (const [id, task] of state.tasks) {
+    const left = leftoversOf(state, task);
+    publishList(run, LEFT_FILES + id, left?.paths ?? []);
+    if (left) warnings.push(describeLeftovers(id, left));
+    if (task.phase === "accepted" && task.replaced) warnings.push(describeReplaced(id, task.replaced));
+  }
+  publishList(run, "warnings", warnings);
 }
 
 /** Brings the fan-out's record of every unit up to date. From then on, an answer file alone no longer counts. */

@@ -4,14 +4,15 @@ import { inScope } from "../../spec/nexus-plan.ts";
 import { within } from "../../spec/scope.ts";
 import { count, some } from "../../text/words.ts";
 import { awaitsCombinedCheck, groupFailures, isInFailure, recheckGroups } from "../checks/combined.ts";
-import { alteredScripts, answerFindings, type CheckedTask, examine, runChecks } from "../checks/examine.ts";
+import { alteredScripts, answerFindings, type CheckedTask, examine } from "../checks/examine.ts";
 import { type CheckFinding, describeFindings, findingAbout, type TaskAnswer } from "../checks/finding.ts";
 import { escapingLinks } from "../checks/links.ts";
 import { hasConsent } from "../consent.ts";
 import type { AttemptOutcome, FileChange } from "../events.ts";
-import { openTasks, type Phase, type TaskState } from "../state.ts";
+import { openTasks, type Phase, type TaskState, unacceptedWork } from "../state.ts";
 import type { OpenNexus } from "../store.ts";
 import { fingerprint } from "../workspace/fingerprint.ts";
+import { runOwnChecks, undoPatchFor } from "../workspace/leftovers.ts";
 import { discardSavedScope, replacedByHand, saveScope } from "../workspace/undo.ts";
 import { keepVersions, pruneVersions } from "../workspace/versions.ts";
 import { observe, seenFiles } from "../workspace/watch.ts";
@@ -37,9 +38,27 @@ export async function start(manual: ManualTask): Promise<void> {
   nexus.append({ type: "started", task: taskState.task.id, saved });
 }
 
-export function record({ nexus, taskState }: ManualTask, outcome: AttemptOutcome, summary?: string): void {
+/** Observes the files of a task that is given up, so that they count against no other, and gives the patch that undoes them. */
+async function leaveWork(manual: ManualTask): Promise<string | undefined> {
+  const { nexus, env } = manual;
+  if (openTasks(nexus.state).length > 0) {
+    await observe(nexus, env).catch((error) => {
+      if (!(error instanceof MootError && error.code === "damaged")) throw error;
+    });
+  }
+  return undoPatchFor(manual);
+}
+
+export async function record(manual: ManualTask, outcome: AttemptOutcome, summary?: string): Promise<void> {
+  const { nexus, taskState } = manual;
   requireOrder(nexus, taskState, "record");
-  nexus.append({ type: "recorded", task: taskState.task.id, outcome, summary });
+  const undo = outcome === "completed" ? undefined : await leaveWork(manual);
+  nexus.append({ type: "recorded", task: taskState.task.id, outcome, summary, undo });
+}
+
+async function reject(manual: ManualTask, findings: CheckFinding[]): Promise<void> {
+  const undo = await undoPatchFor(manual);
+  manual.nexus.append({ type: "rejected", task: manual.taskState.task.id, findings, undo });
 }
 
 /** Sets aside the changes at these paths, which the user says no task made. */
@@ -57,7 +76,7 @@ async function checkWork(manual: ManualTask): Promise<CheckFinding[]> {
   const { nexus, taskState, env, signal } = manual;
   const faults = examineWork(manual);
   if (faults.length > 0 || taskState.task.checks.length === 0) return faults;
-  const failures = await runChecks(manual, taskState.task);
+  const failures = await runOwnChecks(manual);
   const changedMeanwhile = (await observe(nexus, env, true))
     .map(({ path }) => path)
     .filter((name) => inScope(taskState.task, name) && !nexus.state.byproducts.has(name));
@@ -81,7 +100,7 @@ async function checkCombined(manual: ManualTask): Promise<void> {
   const results = new Map<TaskState, CheckFinding[]>();
   for (const group of recheckGroups(nexus)) {
     const altered = alteredScripts(dir, nexus.scripts);
-    const findings = altered.length > 0 ? altered : await runChecks(manual, group[0].task);
+    const findings = altered.length > 0 ? altered : await runOwnChecks({ ...manual, taskState: group[0] });
     for (const taskState of group) results.set(taskState, findings);
     if (signal?.aborted) throw refusal(INTERRUPTED, nextCommand(nexus));
   }
@@ -99,13 +118,12 @@ export async function verify(manual: ManualTask, kept: readonly string[]): Promi
   const answer = manual.answer();
   const answerFaults = answerFindings(answer, taskState.changed.size);
   const findings = [...(await checkWork(manual)), ...answerFaults];
-  if (findings.length > 0) nexus.append({ type: "rejected", task, findings });
+  if (findings.length > 0) await reject(manual, findings);
   else nexus.append({ type: "verified", task, reply: answer.reply });
 }
 
-/** What the task has changed. What a check wrote, or the user kept as their own, is not its work. */
 function ownChanges({ nexus, taskState, dir }: ManualTask): FileChange[] {
-  const own = [...taskState.unaccepted].filter(([name]) => !nexus.state.byproducts.has(name));
+  const own = unacceptedWork(nexus.state, taskState);
   return own.map(([name, before]) => ({ path: name, before, after: fingerprint(path.join(dir, name)) }));
 }
 
@@ -119,7 +137,7 @@ export async function accept(manual: ManualTask): Promise<void> {
   const findings = alteredScripts(dir, nexus.scripts);
   const answerChanged = manual.answer().reply !== taskState.reply;
   if (answerChanged) findings.push({ message: "Its answer changed after it was verified." });
-  if (findings.length > 0) nexus.append({ type: "rejected", task, findings });
+  if (findings.length > 0) await reject(manual, findings);
   requireOrder(nexus, taskState, "accept");
   const replaced = await replacedByHand(manual);
   const changes = ownChanges(manual);
@@ -133,7 +151,7 @@ export async function accept(manual: ManualTask): Promise<void> {
 /** Takes whichever of record, verify and accept are left, and stops if verification fails. */
 export async function finish(manual: ManualTask, kept: readonly string[], summary?: string): Promise<void> {
   const isAt = (phase: Phase): boolean => manual.taskState.phase === phase;
-  if (isAt("ready") || isAt("started")) record(manual, "completed", summary);
+  if (isAt("ready") || isAt("started")) await record(manual, "completed", summary);
   if (!isAt("accepted")) await verify(manual, kept);
   if (!isAt("rejected")) await accept(manual);
 }
@@ -149,15 +167,10 @@ export function retry({ nexus, taskState }: ManualTask, extra: boolean): void {
   nexus.append({ type: "retried", task });
 }
 
-/** Its files stay as they are. They are observed first, so that they do not count against another task. */
+/** Its files stay as they are. */
 export async function cancel(manual: ManualTask): Promise<void> {
-  const { nexus, taskState, env } = manual;
+  const { nexus, taskState } = manual;
   requireOrder(nexus, taskState, "cancel");
-  if (openTasks(nexus.state).length > 0) {
-    await observe(nexus, env).catch((error) => {
-      if (!(error instanceof MootError && error.code === "damaged")) throw error;
-    });
-  }
-  nexus.append({ type: "cancelled", task: taskState.task.id });
+  nexus.append({ type: "cancelled", task: taskState.task.id, undo: await leaveWork(manual) });
   await checkCombined(manual);
 }

@@ -62,7 +62,11 @@ export function nextCommand(nexus: Nexus, taskState?: TaskState): string {
   for (let other = blocker(nexus, subject); other; other = blocker(nexus, subject)) subject = other;
   const needsNoPerson = subject.unattended && ["ready", "started", "verified"].includes(subject.phase);
   if (needsNoPerson) return `moot nexus run ${nexus.id}`;
-  const [verb] = allowedVerbs(subject);
+  const [forward] = allowedVerbs(subject);
+  // Verifying the same work again would fail the same check.
+  const failedCheck = forward === "verify" && subject.findings.some(({ check }) => check);
+  const afterFailure = hasAttemptLeft(subject) ? "retry" : "cancel";
+  const verb = failedCheck ? afterFailure : forward;
   const extra = verb === "retry" && !hasAttemptLeft(subject) ? " --extra" : "";
   // `done` records, verifies and accepts in one step.
   const command = verb === "record" ? "done" : verb;

@@ -36,11 +36,16 @@ export function pruneVersions(nexus: Nexus, taskState: TaskState): void {
   for (const id of listFolder(folder)) if (!needed.has(id)) fs.rmSync(path.join(folder, id));
 }
 
-/** The file that holds one side of a change. */
+/** The file that holds one side of a change, if it is still whole. */
+export function keptVersion(nexus: Nexus, taskState: TaskState, side: string): string | undefined {
+  const file = path.join(folderOf(nexus, taskState), idOf(side));
+  return contentId(file) === idOf(side) ? file : undefined;
+}
+
 export function versionFile(nexus: Nexus, taskState: TaskState, side: string): string {
+  const file = keptVersion(nexus, taskState, side);
+  if (file) return file;
   const folder = folderOf(nexus, taskState);
-  const file = path.join(folder, idOf(side));
-  if (contentId(file) === idOf(side)) return file;
   const problem = `A version that ${taskState.task.id} changed is missing from ${folder}, or was altered.`;
   throw new MootError("damaged", `${problem} The work is still in your files: commit it with git.`);
 }

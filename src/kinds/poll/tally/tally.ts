@@ -41,6 +41,8 @@ export interface TaskOutcome {
   status: "done" | "failed" | "open";
   /** Absent where Nexus did not record it. */
   changed?: string[];
+  /** The files that its unaccepted work left changed. */
+  left?: string[];
   /** Why it is not done. */
   reason?: string;
 }
