@@ -24,8 +24,8 @@ export interface Setup {
   calls: number;
   /** With a ladder, variant i gives this context `values[i]`. They rise. With versions too, each has them all in turn. */
   ladder?: { context: string; values: number[] };
-  /** `rows[i]` is the spreadsheet row that card i was dealt from. By `weight`, a row may be dealt more than once. */
-  population?: { file: string; columns: string[]; rows: number[]; weight?: string };
+  /** `rows[i]` is the spreadsheet row that card i was dealt from. By `weight`, a row may be dealt more than once. `size` counts the list's people. */
+  population?: { file: string; columns: string[]; rows: number[]; size?: number; weight?: string };
   /** Whom a panel's cards stand for. `stock` is true for a preset's own profile. */
   audience?: {
     text: string;

@@ -10,7 +10,7 @@ import { numberReader } from "./table/numbers.ts";
 import { parseTable, type Table, type TableSource } from "./table/table.ts";
 
 /** Real people, column by column. Nothing outside the chosen columns is kept. */
-interface Population {
+export interface Population {
   /** Each person's row, as a spreadsheet numbers it. */
   rows: number[];
   columns: { field: string; values: CardValue[] }[];

@@ -81,12 +81,12 @@ function segmentBy(field: string, cards: Card[]): string | undefined {
 
 function dealFromPopulation(source: TableSource, input: PollInput, idPrefix: string): Dealt {
   const { columns = [], weight } = input;
-  const { cards, rows, notes } = dealPopulation(source, { ...dealOf(input, idPrefix), columns, weight });
+  const { cards, rows, size, notes } = dealPopulation(source, { ...dealOf(input, idPrefix), columns, weight });
   const fields = Object.keys(cards[0] ?? {}).filter((field) => field !== "id");
   return {
     cards,
     notes,
-    population: { file: source.name, columns: fields, rows, weight },
+    population: { file: source.name, columns: fields, rows, size, weight },
     audience: { text: `rows of ${source.name}${weight ? `, in proportion to ${weight}` : ""}`, stock: false },
     segments: fields.flatMap((field) => segmentBy(field, cards) ?? []),
   };

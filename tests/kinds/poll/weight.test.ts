@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { dealPopulation } from "../../../src/kinds/poll/deal/population.ts";
-import { PITCH, POPULATION, populationProject } from "./panel.ts";
+import { PITCH, POPULATION, populationProject, variants } from "./panel.ts";
 
 const table = (weights, delimiter = ",") =>
   [["name", "Weight"], ...weights.map((weight, i) => [`p${i}`, weight])].map((row) => row.join(delimiter)).join("\n");
@@ -79,4 +79,33 @@ test("a person who is dealt several times answers once, counts for each card, an
   // Ten different people would give about 0.3 to 0.85.
   expect(calibration.realOnly.interval[0]).toBeLessThan(0.15);
   expect((await calibrate(["no", "yes"])).error.message).toContain("same person");
+});
+
+test("a small panel keeps the list's mix in every column, and everyone is as likely to be dealt", () => {
+  const lines = Array.from({ length: 60 }, (_, i) => [i % 2 ? "Pro" : "Free", "NSE"[i % 3], i < 15 ? "new" : "old"]);
+  const text = [["plan", "region", "tenure"], ...lines].join("\n");
+  const options = { columns: ["plan", "region", "tenure"], n: 12, idPrefix: "B" };
+  const deals = Array.from({ length: 1000 }, (_, seed) =>
+    dealPopulation({ name: "a.csv", text }, { ...options, seed }),
+  );
+  // Dealt by chance alone, each count would miss by 1.4 to 1.6 cards.
+  for (const [field, value, part] of [
+    ["plan", "Pro", 6],
+    ["region", "N", 4],
+    ["tenure", "new", 3],
+  ]) {
+    const squares = deals.map(({ cards }) => (cards.filter((card) => card[field] === value).length - part) ** 2);
+    expect(Math.sqrt(squares.reduce((a, b) => a + b) / deals.length)).toBeLessThan(0.7);
+  }
+  expect(deals.every(({ rows }) => new Set(rows).size === 12)).toBe(true);
+  for (const i of lines.keys())
+    expect(Math.abs(deals.filter(({ rows }) => rows.includes(i + 2)).length - 200)).toBeLessThan(45);
+});
+
+test("a close call does not advise more cards than the list has people", async () => {
+  const { run, read } = await populationProject(({ budget, pitch }) => ({
+    buys: pitch === "freedom" ? budget < 102 : budget >= 100,
+  }));
+  const { path } = await run(POPULATION, variants("plain.md", "warm.md"), "--n", 200);
+  expect(read(path)).toMatch(/would take about [\d,]+ simulated \w+, and your list has 200 people/);
 });

@@ -8,6 +8,8 @@ import type { PollTraits } from "../traits.ts";
 export interface Words {
   /** What one card is called. */
   who: string;
+  /** The most cards that the customer list can give, where nobody is dealt twice. */
+  mostCards?: number;
   /** By answer field: its question. A scale also has the options that count as yes. */
   asked: Record<string, { ask: string; top?: string[]; isNps?: true }>;
   /** What the cards were shown, by context: a text or a picture, and in how many versions. */
@@ -29,5 +31,6 @@ export function wordsOf({ definition, manifest, pictures = {} }: Poll, { who }: 
     const keys = [...new Set(variants.map((files) => files[name] as string))];
     return { name, isPicture: keys.every((key) => Object.hasOwn(pictures, key)), versions: keys.length };
   });
-  return { who: definition.method === "shares" ? "simulated profile" : who, asked, shown };
+  const mostCards = manifest.population?.weight ? undefined : manifest.population?.size;
+  return { who: definition.method === "shares" ? "simulated profile" : who, mostCards, asked, shown };
 }

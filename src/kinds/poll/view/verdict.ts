@@ -18,12 +18,14 @@ function sides(pair: Pair, style: Style): { names: [string, string]; values: [st
 }
 
 /** What would settle a close call. With `hasGaps`, other tests found a gap, which the words must not seem to deny. */
-export function settling({ who }: Words, pair: Pair, style: Style, hasGaps: boolean): string[] {
+export function settling({ who, mostCards }: Words, pair: Pair, style: Style, hasGaps: boolean): string[] {
   const { unitsToSettle, margin, difference } = pair;
   if (margin && difference && unitsToSettle === null)
     return [`A gap within ${marginText(margin, style)} can come from wording alone, however many are asked.`];
   if (unitsToSettle === null) return hasGaps ? [] : ["No gap was seen, which does not show that they are equal."];
   if (unitsToSettle > MAX_UNITS) return [`A gap this small would take more ${who}s than a run can hold.`];
+  if (mostCards && unitsToSettle > mostCards)
+    return [`A gap this small would take about ${count(unitsToSettle, who)}, and your list has ${mostCards} people.`];
   return [`If that gap is real, about ${count(unitsToSettle, who)} would settle it.`];
 }
 
