@@ -1,6 +1,7 @@
 import { agentsOf, type Point } from "../../analysis/merge/merge.ts";
 import { type Doc, sideBySide, type TitledList, titledList } from "../../render/doc.ts";
 import { capitalized, clip, count, either, spokenName } from "../../text/words.ts";
+import { CONFIDENCE } from "./notes.ts";
 import type { Synthesis } from "./synthesis.ts";
 
 // The first screen of a council's result, around its verdict.
@@ -35,12 +36,21 @@ function winnersWords(points: Point[], winners: string[]): Point[] {
   });
 }
 
-function layoutMainPoints({ verdict, stanceTally, agents, reasoning, risks }: Synthesis): Doc {
+/** Agents list only what they still hold, so a point counts for those who made it in their latest answer. */
+function stillHeld(points: Point[], positions: Synthesis["positions"]): Point[] {
+  const latest = new Map(positions.map(({ agent, round }) => [agent, round]));
+  return points.map((point) => ({
+    ...point,
+    raisedBy: point.raisedBy.filter(({ agent, round }) => latest.get(agent) === round),
+  }));
+}
+
+function layoutMainPoints({ verdict, stanceTally, agents, reasoning, risks, positions }: Synthesis): Doc {
   const winners = (verdict === null ? agents : stanceTally[0]?.agents) ?? [];
   const title = verdict === null ? "Main arguments" : `Reasons for ${verdict}`;
   return sideBySide(
     { title, side: "for", items: mainPoints(winnersWords(reasoning, winners), winners) },
-    { title: "Main risks", side: "against", items: mainPoints(risks, agents) },
+    { title: "Main risks", side: "against", items: mainPoints(stillHeld(risks, positions), agents) },
   );
 }
 
@@ -55,7 +65,21 @@ function differences({ verdict, dissent, moves, votes }: Synthesis): string[] {
     : ["Nobody who voted disagrees.", ...moved];
 }
 
-function trustPoints({ firstRoundTally, roundCount, failed, mergedBy, votes }: Synthesis): string[] {
+/** How sure each side's agents were of their last votes, the largest side first. */
+function finalConfidence({ stanceTally, votes, roundCount }: Synthesis): string[] {
+  const sides = stanceTally.map(({ stance, agents }) => {
+    const own = votes.filter(({ agent, round }) => round === roundCount && agents.includes(agent));
+    const levels = CONFIDENCE.flatMap((level) => {
+      const times = own.filter(({ confidence }) => confidence === level).length;
+      return times > 0 ? [`${times} ${level}`] : [];
+    });
+    return `${either(levels, "and")} for ${stance}`;
+  });
+  return sides.length ? [`The agents' own confidence in their last votes: ${sides.join("; ")}.`] : [];
+}
+
+function trustPoints(synthesis: Synthesis): string[] {
+  const { firstRoundTally, roundCount, failed, mergedBy, votes } = synthesis;
   if (votes.length === 0) return [];
   const first = firstRoundTally.map((side) => `${side.count} for ${side.stance}`);
   const alone =
@@ -67,6 +91,7 @@ function trustPoints({ firstRoundTally, roundCount, failed, mergedBy, votes }: S
     wording: "Points were matched by their wording, so some that are shared count as one agent's.",
   };
   return [
+    ...finalConfidence(synthesis),
     alone,
     merging[mergedBy],
     ...(failed.length ? [`Missing over all rounds: ${count(failed.length, "answer")}.`] : []),

@@ -84,13 +84,20 @@ function section(title: string, ...blocks: Block[]): Block[] {
   return filled.length ? [heading(2, title), ...filled] : [];
 }
 
-/** A point that nobody made in the last round may have been answered since, so it is dated. */
+/** An agent that did not make a point in the last round may have dropped it, so that is dated. */
 function attributed(points: readonly Point[], lastRound: number): Block {
-  const dated = ({ raisedBy }: Point): string => {
-    const round = Math.max(...raisedBy.map((statement) => statement.round));
-    return round < lastRound ? `; last raised in round ${round}` : "";
+  const voices = (point: Point): string => {
+    const agents = agentsOf(point);
+    const rounds = agents.map((agent) =>
+      Math.max(...point.raisedBy.filter((said) => said.agent === agent).map(({ round }) => round)),
+    );
+    const latest = Math.max(...rounds);
+    const names = agents.map(
+      (agent, i) => spokenName(agent) + (rounds[i] === latest ? "" : ` until round ${rounds[i]}`),
+    );
+    return names.join(", ") + (latest < lastRound ? `; last raised in round ${latest}` : "");
   };
-  return list(points.map((point) => `${point.text} (${agentsOf(point).map(spokenName).join(", ")}${dated(point)})`));
+  return list(points.map((point) => `${point.text} (${voices(point)})`));
 }
 
 const isShared = (point: Point): boolean => agentsOf(point).length > 1;
@@ -144,7 +151,7 @@ function votesSection(synthesis: Synthesis): Block[] {
   const moved = moves.map(
     ({ agent, round, from, to, why }) => `${roleOf(agent)} moved from ${from} to ${to} in round ${round}: ${why}`,
   );
-  const confidence = `The agents' own confidence, over all rounds: ${overallConfidence}.${early}`;
+  const confidence = `The agents' own confidence, averaged over all sides and rounds: ${overallConfidence}.${early}`;
   return section("Votes", votesTable(synthesis), list(moved), paragraph(confidence));
 }
 

@@ -14,6 +14,21 @@ function synthesis(...setup) {
 }
 const markdown = (result) => renderMarkdown(layoutSynthesis(result));
 
+test("the summary gives each side's last confidence, and counts no risk for an agent who dropped it", () => {
+  const [kept, dropped] = ["Support costs will double.", "Lawyers may object to the terms."];
+  const unsure = (more) => notes("Proceed", { confidence: "low", ...more });
+  const result = synthesis([
+    [notes("Reject", { risks: [kept, dropped] }), "Proceed", notes("Reject", { risks: [kept] })],
+    [unsure(), unsure(), notes("Reject", { confidence: "high", risks: [kept] })],
+  ]);
+  const lead = renderTerminal(councilReport(result).summary).replace(/\s+/g, " ");
+  expect(lead).toContain("last votes: 2 low for Proceed; 1 high for Reject.");
+  expect(lead).toContain("1 of 3");
+  expect(lead).not.toMatch(/2 of 3|Lawyers/);
+  expect(markdown(result)).toContain(`${kept} (a until round 1, c)`);
+  expect(result).toMatchObject({ overallConfidence: "medium", sharedRisks: [kept] });
+});
+
 describe("the verdict", () => {
   test("goes to the majority, however sure the lone dissenter is", () => {
     const sure = notes("Proceed", { confidence: "high", reasoning: ["Rivals ship it in May.", "It is cheap."] });
