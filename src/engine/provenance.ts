@@ -1,3 +1,4 @@
+import { groupBy } from "../analysis/describe.ts";
 import { type Doc, heading, list } from "../render/doc.ts";
 import { shellWord } from "../text/escape.ts";
 import { count, dollars, percent } from "../text/words.ts";
@@ -16,8 +17,19 @@ export interface Provenance {
 export const respondentName = ({ backend, model }: Respondent): string =>
   backend === "host" ? "the host's sub-agents (model unknown)" : `${backend}, ${model ?? "model not reported"}`;
 
+/** Who answered, the added jobs included. */
+function everyRespondent({ jobs }: State): Provenance["answeredBy"] {
+  const all = [...jobs.values()].flatMap(({ by }) => by ?? []);
+  return [...groupBy(all, ({ backend, model }) => `${backend} ${model}`).values()].map((own) => {
+    const { backend, model } = own[0] as Respondent;
+    return { backend, model, answers: own.length };
+  });
+}
+
 export function provenanceOf({ manifest }: Study, state: State): Provenance {
-  const answeredBy = [...state.respondents.values()].sort((a, b) => (respondentName(a) < respondentName(b) ? -1 : 1));
+  // A review's checks are added jobs, but its result rests on them.
+  const respondents = manifest.kind === "review" ? everyRespondent(state) : [...state.respondents.values()];
+  const answeredBy = respondents.sort((a, b) => (respondentName(a) < respondentName(b) ? -1 : 1));
   const flags = (state.records.get("flags") as string[] | undefined) ?? [];
   const words = ["moot", manifest.command ?? (isSelfDriven(state) ? "run" : "init"), ...manifest.arguments, ...flags];
   // Rounded, since the order in which calls ended would otherwise show in the last digits.

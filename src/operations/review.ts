@@ -34,7 +34,10 @@ export const review = operation({
       return withRun(context, createRun(context, proposal).run, (run) => resultOf(run, context));
     if (!isForHost) return startRun(proposal, flags, context);
     await seekApproval(context, proposal.study, proposal.notes);
-    return { ...createRun(context, proposal), gate: input.failOn && "undecided" };
+    const created = createRun(context, proposal);
+    if (!input.failOn || created.status !== "created") return { ...created, gate: input.failOn && "undecided" };
+    const why = `The review is set up. It exits 1 since nothing is read yet, so --fail-on has not passed: "moot tally ${created.run}" decides that.`;
+    return { ...created, notes: [...created.notes, why], gate: "undecided" };
   },
   // A host has read nothing yet, so its gate has not passed.
   exitCode: ({ status, gate }) => (status === "created" && gate ? 1 : undefined),

@@ -160,7 +160,8 @@ test("reviews and then checks go in batches", async () => {
 test("a host answers the briefs, and can go on without a silent reviewer", async () => {
   const { json, start, moot } = await repo();
   const save = (job, reply) => start(["save", "latest", job, "--input", "-"], JSON.stringify(reply)).done;
-  await json("review", "--backend", "host", GATE);
+  const created = await moot("review", "--backend", "host", GATE);
+  expect(created).toMatchObject({ code: 1, all: expect.stringContaining("--fail-on has not passed") });
   expect((await json("briefs", "latest")).briefs).toHaveLength(3);
   await save("logic-reviewer", { findings: [claim({ severity: "low" })] });
   await save("caller-reviewer", { findings: [] });
@@ -176,6 +177,7 @@ test("a host answers the briefs, and can go on without a silent reviewer", async
   await save("safety-reviewer", { findings: [] });
   expect((await json("check", "latest")).status).toBe("complete");
   expect((await json("tally", "latest")).gate).toBe("pass");
+  expect((await moot("tally", "latest")).out).toContain("(model unknown): 4 answers.");
 });
 
 test("an MCP client reviews a branch, and dismisses a finding", async () => {
