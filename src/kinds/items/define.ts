@@ -84,6 +84,7 @@ export async function defineItems(
     warnings,
     columns,
     items,
+    namesJobsById: items.every(({ id }) => /^\d{1,20}$/.test(id)),
   };
   // Nothing is sampled, so the same files ask the same jurors unless a seed says otherwise.
   const seed = input.seed ?? 0;

@@ -31,6 +31,8 @@ export interface ItemsDefinition extends Omit<Definition, "kind"> {
   /** The columns that the jurors are shown, and no others. */
   columns: string[];
   items: Item[];
+  /** The ids are numbers, so a job that was named by its item's place would seem to be another item's. */
+  namesJobsById?: boolean;
   /** What was left out of the file of items. */
   warnings: string[];
 }

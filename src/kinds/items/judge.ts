@@ -12,7 +12,6 @@ import type { RunResult } from "../drive.ts";
 import { namesUsed } from "../poll/template.ts";
 import type { Judgement } from "./judge-types.ts";
 import type { ItemTally } from "./summarize.ts";
-import { jobId } from "./voting.ts";
 import { fieldsOfSchema } from "./zod-fields.ts";
 
 const DISCLOSURE = "Models gave these verdicts. Judges on one model share its blind spots.";
@@ -54,10 +53,13 @@ function tallyOf(fields: Record<string, Field>, primary: string): object {
   return { primary, [key]: key === "rate" ? primary : [primary] };
 }
 
+const answerKey = (item: string | undefined, juror: string): string => `${juror} ${item}`;
+
 function answersById(answers: JobAnswer[], nullable: string[]): Map<string, object> {
   const nulls = Object.fromEntries(nullable.map((name) => [name, null]));
   const byId = new Map<string, object>();
-  for (const { id, answer } of answers) if (answer) byId.set(id, nullable.length ? { ...nulls, ...answer } : answer);
+  for (const { item, unit, answer } of answers)
+    if (answer) byId.set(answerKey(item, unit), nullable.length ? { ...nulls, ...answer } : answer);
   return byId;
 }
 
@@ -93,8 +95,8 @@ export async function judgeItems(
   const tally = result.tally as ItemTally;
   const byId = answersById(result.answers ?? [], nullable);
   const items = tally.items.map((verdict, index) => {
-    const answered = tally.jurors.filter(({ id }) => byId.has(jobId(index, id)));
-    const answers = Object.fromEntries(answered.map(({ id }) => [id, byId.get(jobId(index, id))]));
+    const answered = tally.jurors.filter(({ id }) => byId.has(answerKey(verdict.id, id)));
+    const answers = Object.fromEntries(answered.map(({ id }) => [id, byId.get(answerKey(verdict.id, id))]));
     return { ...verdict, item: input.items[index], answers };
   });
   return { status: result.status as "complete" | "incomplete" | "paused", reason: result.reason, ...tally, items };

@@ -76,7 +76,7 @@ function filtersOf(entries: Entry[]): ListFilter<Entry>[] {
 }
 
 function saidBy({ definition }: ItemStudy, state: State, { index, standing }: Entry, juror: string): JurorSaid {
-  const job = state.jobs.get(jobId(index, juror));
+  const job = state.jobs.get(jobId(definition, index, juror));
   const vote = voteIn(definition, job);
   if (vote === undefined) return { juror, failure: isSettled(job) ? clip(reasonOf(job, state), 300) : undefined };
   const reason = job?.answer?.[reasonField(definition)] as string | undefined;

@@ -16,7 +16,7 @@ export function itemsProcedure(study: ItemStudy): Procedure {
     const item = { id, index: itemIndex };
     return orderOf(itemIndex).map((index) => {
       const card = cards[index] as Card;
-      return { id: jobId(itemIndex, card.id), card, index, variant: 0, round: 1, repeat: 0, item };
+      return { id: jobId(definition, itemIndex, card.id), card, index, variant: 0, round: 1, repeat: 0, item };
     });
   }
 

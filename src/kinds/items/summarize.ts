@@ -72,7 +72,9 @@ function agreementOf(study: ItemStudy, state: State): Agreement {
   function* votes(): Generator<ItemVote[]> {
     for (const index of items.keys()) {
       const jurors = orderOf(index).slice(0, jurorsPerItem);
-      yield jurors.flatMap((at) => voteIn(definition, state.jobs.get(jobId(index, cards[at]?.id ?? ""))) ?? []);
+      yield jurors.flatMap(
+        (at) => voteIn(definition, state.jobs.get(jobId(definition, index, cards[at]?.id ?? ""))) ?? [],
+      );
     }
   }
   const field = answer.fields[primary] as Field;
@@ -102,7 +104,7 @@ function disputedOf({ definition }: ItemStudy, state: State, items: ItemVerdict[
   return split.slice(0, DISPUTED_KEPT).map((index) => {
     const { id, verdict, votes } = items[index] as ItemVerdict;
     const explained = Object.entries(votes).map(([juror, vote]) => {
-      const reason = state.jobs.get(jobId(index, juror))?.answer?.[textField] as string | undefined;
+      const reason = state.jobs.get(jobId(definition, index, juror))?.answer?.[textField] as string | undefined;
       return { juror, vote, reason: reason && clip(reason, EXCERPT_MAX) };
     });
     const text = clip(definition.items[index]?.cells.filter(Boolean).join(" | ") ?? "", EXCERPT_MAX);
@@ -114,7 +116,7 @@ function jurorOf({ definition }: ItemStudy, state: State, id: string): ItemTally
   const respondents = new Set<string>();
   let votes = 0;
   for (const index of definition.items.keys()) {
-    const job = state.jobs.get(jobId(index, id));
+    const job = state.jobs.get(jobId(definition, index, id));
     if (job?.by) respondents.add(respondentName(job.by));
     if (voteIn(definition, job) !== undefined) votes += 1;
   }

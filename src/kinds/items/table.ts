@@ -22,7 +22,7 @@ export function itemsTable(
   function* eachRow(): Generator<unknown[]> {
     for (const [index, { id, verdict, unanimous, gold }] of items.entries()) {
       const said = ({ juror, field }: (typeof votes)[number]): unknown =>
-        state.jobs.get(jobId(index, juror))?.answer?.[field];
+        state.jobs.get(jobId(definition, index, juror))?.answer?.[field];
       const cells = definition.items[index]?.cells ?? [];
       yield [
         id,

@@ -10,8 +10,10 @@ export function alwaysAsked({ asksAll }: ItemsDefinition, { gold }: Item, jurors
   return asksAll || gold !== undefined ? jurors : majorityOf(jurors);
 }
 
-/** An item's own id may be any text, so its place names the job's files. */
-export const jobId = (itemIndex: number, juror: string): string => `${itemIndex + 1}.${juror}`;
+/** An item's own id may be any text, so its place names the job's files, unless all ids are numbers. */
+export function jobId({ items, namesJobsById }: ItemsDefinition, itemIndex: number, juror: string): string {
+  return `${namesJobsById ? items[itemIndex]?.id : itemIndex + 1}.${juror}`;
+}
 
 export const voteIn = ({ primary }: ItemsDefinition, job: JobState | undefined): ItemVote | undefined =>
   job?.answer?.[primary] as ItemVote | undefined;
@@ -20,7 +22,7 @@ export const voteIn = ({ primary }: ItemsDefinition, job: JobState | undefined):
 export function votesOn({ definition, cards }: ItemStudy, state: State, itemIndex: number): Record<string, ItemVote> {
   const votes: Record<string, ItemVote> = {};
   for (const juror of cards) {
-    const vote = voteIn(definition, state.jobs.get(jobId(itemIndex, juror.id)));
+    const vote = voteIn(definition, state.jobs.get(jobId(definition, itemIndex, juror.id)));
     if (vote !== undefined) votes[juror.id] = vote;
   }
   return votes;

@@ -130,3 +130,11 @@ test.each([
   await result;
   expect(backend.calls[0].brief.own).toContain(`## ${name}`);
 });
+
+test("an item's number and its jobs' ids name the same row", async () => {
+  const { json } = itemsProject({ "a.csv": "text\nTicket number 1.\nTicket number 2.\nTicket number 3.\n" });
+  await json("init", "--definition", "jury.json", "--items", "a.csv", "--all");
+  const { jobs } = await json("show", "latest", "3");
+  expect(jobs.map(({ job }) => job).sort()).toEqual(["3.ash", "3.birch", "3.cedar"]);
+  expect(JSON.stringify(await json("show", "latest", "3.ash"))).toContain("Ticket number 2.");
+});
