@@ -13,6 +13,7 @@ import { BackgroundCall } from "../runner/background-call.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { invalidInput } from "../spec/source.ts";
 import { findRun } from "../store/runs.ts";
+import { withFinding } from "./finding.ts";
 import { consentSchema, follow, outputSchema } from "./follow.ts";
 import { loadTools, type Tool } from "./tools.ts";
 
@@ -76,7 +77,7 @@ function createServer(context: Context, tools: Tool[], calls: BackgroundCall[]):
   function callFor(tool: Tool, { page, ...asked }: Record<string, unknown>, request: ServerContext): BackgroundCall {
     const { action, ...input } = asked;
     const operation = tool.actions[action as string] as DeclaredOperation;
-    const work = (own: Context): Promise<Result> => operation(input, own);
+    const work = async (own: Context): Promise<Result> => withFinding(await operation(input, own), own);
     if (operation.isRepeatable) return begin(work, request);
     const earlier = calls.find((call) => isDeepStrictEqual(call.asked, asked));
     if (page && earlier) return earlier;

@@ -19,7 +19,7 @@ const SUMMARIES: Record<NonNullable<Declaration["tool"]>, string> = {
     "For a code review, moot_run's review with the backend host takes the place of init. " +
     "save files a reply that a sub-agent printed. Never answer for a unit or edit a brief.",
   moot_result:
-    "Count a run (tally; a council's is its synthesis, a review's is review.findings), list the answers behind a figure, write its HTML report (whose `finding` is the result in words), CSV or a review's SARIF, compare two runs, " +
+    "Count a run (tally; `finding` is the result in words; a council's is its synthesis, a review's is review.findings), list the answers behind a figure, write its HTML report, CSV or a review's SARIF, compare two runs, " +
     "or calibrate one against real answers. dismiss records a review's finding as a false alarm: use it only on the user's word.",
   moot_look:
     "List presets, agents or runs, say how a run stands (inspect), show what one unit was sent and replied, or check which backends are ready (doctor).",

@@ -72,6 +72,10 @@ export async function reportOf(
   return { page: pageOf(run, material ? content : { ...content, material: undefined }), content };
 }
 
+/** The result in words, with what limits it. */
+export const findingOf = ({ finding, more = [], caveats = [] }: ReportContent): string =>
+  [finding, ...more, ...caveats].join(" ");
+
 function openCommand(file: string): string {
   if (process.platform === "win32") return `start "" "${file}"`;
   return `${process.platform === "darwin" ? "open" : "xdg-open"} ${shellWord(file)}`;
@@ -102,7 +106,7 @@ export const report = operation({
       run: study.manifest.id,
       path: file,
       disclosure: study.definition.disclosure,
-      finding: [content.finding, ...(content.more ?? []), ...(content.caveats ?? [])].join(" "),
+      finding: findingOf(content),
       finished: !finish,
       next: finish ?? openCommand(file),
     };

@@ -69,6 +69,22 @@ describe.each(["legacy", "auto"])("with %s protocol negotiation", (mode) => {
   });
 });
 
+test("a run and its tally begin with the finding, and say whose figures are at the top", async () => {
+  const { call } = await connect();
+  const variant = {
+    pitch: [
+      { name: "leek", text: "Leek soup." },
+      { name: "pea", text: "Pea soup." },
+    ],
+  };
+  const ran = await call("moot_run", { action: "run", ...study(4), context: undefined, variant });
+  const { finding, disclosure } = await call("moot_result", { action: "report", run: ran.run });
+  for (const result of [ran, await call("moot_result", { action: "tally", run: ran.run })]) {
+    expect(result).toMatchObject({ disclosure, finding, tally: { variant: result.tally.variants[0].name } });
+    expect(JSON.stringify(result)).toMatch(/"finding":.*"variant":"leek".*?"rate":.*"variants":/);
+  }
+});
+
 test("an audit runs once the person agrees, and a later panel of shares states it", async () => {
   const elicit = () => ({ action: "accept", content: { agree: true } });
   const { call } = await connect({ respond: answerAs({ m: constant }), elicit });

@@ -65,6 +65,8 @@ export interface Tally extends Figures, OpenResults, Provenance {
   primary?: string;
   words: Words;
   units: Units;
+  /** With variants: the one whose figures are at the top. */
+  variant?: string;
   /** With `--by` or `--where`: what was asked, and how many of the run's cards pass. */
   cut?: Cut & {
     cards: number;
@@ -182,6 +184,7 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
     units: unitsOf(frame, everyVariant, state),
     cut: cut && { ...cut, cards: frame.cards.length, of: study.cards.length, variesByPrice: isCutByPrice || undefined },
     groups: groupsOf(frame, cut && variants),
+    variant: variants.length > 1 ? variants[0]?.name : undefined,
     ...(figures[0] as Figures & OpenResults),
     jurors: traits.showsEachAnswer ? jurorsOf(frame, everyVariant) : undefined,
     variants: variants.length > 1 ? figuresByVariant : undefined,
