@@ -14,7 +14,7 @@ export interface ComparableRun {
   run: string;
   title: string;
   createdAt: string;
-  /** The names of the files that it showed. */
+  /** What it showed, in a few words each. */
   shown: string[];
   /** It can be compared with the run that was named. */
   pairs: boolean;

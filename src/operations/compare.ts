@@ -6,26 +6,30 @@ import type { State } from "../engine/state.ts";
 import { MootError } from "../error.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
-import { type Contender, obstacleBetween, question } from "../kinds/poll/pairing.ts";
+import { type Contender, obstacleBetween, question, rewording } from "../kinds/poll/pairing.ts";
 import { answersByVariant, type VariantAnswers } from "../kinds/poll/tally/answers.ts";
 import { auditsOf, marginOf } from "../kinds/poll/tally/audits.ts";
 import { type Comparison, comparisonOf } from "../kinds/poll/tally/comparison.ts";
 import { type TestedField, testedFields } from "../kinds/poll/tally/fields.ts";
 import { frameOf } from "../kinds/poll/tally/groups.ts";
 import { answersOf, groupsOf, type Tally } from "../kinds/poll/tally/tally.ts";
-import { type Words, wordsOf } from "../kinds/poll/tally/words.ts";
+import { askOf, type Words, wordsOf } from "../kinds/poll/tally/words.ts";
 import type { PollTraits } from "../kinds/poll/traits.ts";
 import { auditNotes, failedAudits, measuredErrors, plainAudits } from "../kinds/poll/view/audits.ts";
-import { layoutComparison, layoutDifferences } from "../kinds/poll/view/comparison.ts";
+import { layoutComparison, layoutDifferences, layoutOthers } from "../kinds/poll/view/comparison.ts";
 import { soFar } from "../kinds/poll/view/headline.ts";
-import { verdictOf } from "../kinds/poll/view/verdict.ts";
-import { type Doc, list, notice, paragraph } from "../render/doc.ts";
+import { figuresApart, verdictOf } from "../kinds/poll/view/verdict.ts";
+import { type Doc, list, methodSection, notice, paragraph } from "../render/doc.ts";
 import type { Result } from "../runner/context.ts";
 import { nextToFinish } from "../store/next-command.ts";
 import type { Run } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
-import { either } from "../text/words.ts";
+import { oneLine } from "../text/escape.ts";
+import { clip, either, inQuotes } from "../text/words.ts";
 import { operation } from "./operation.ts";
+
+const NO_WINNER = "No winner is named, since the runs asked different questions.";
+const EXCERPT_MAX = 60;
 
 export interface CompareResult extends Result, Pick<Tally, "disclosure" | "groups"> {
   status: "compared";
@@ -33,6 +37,8 @@ export interface CompareResult extends Result, Pick<Tally, "disclosure" | "group
   words: Words;
   comparison: Comparison;
   finding: string;
+  /** The words or options of the leading question differ, so there is no winner. */
+  isReworded: boolean;
   /** False while either run still owes answers. */
   complete: boolean;
   /** By run id: the files that it showed, as `NAME=FILE`. */
@@ -60,8 +66,16 @@ export const contenderOf = (run: Run, name = run.study.manifest.id): Compared =>
 const contextsOf = ({ manifest }: Poll): string[] =>
   manifest.arguments.filter((_, i, all) => ["--context", "--survey"].includes(all[i - 1] ?? ""));
 
-export const shownFiles = (study: Poll): string[] =>
-  contextsOf(study).map((given) => path.basename(given.replace(/^.*?=/, "")));
+/** A survey's file says nothing of what it shows, so its texts are told by how they start. */
+export function shownFiles(study: Poll): string[] {
+  const { definition, manifest, contexts, pictures = {} } = study;
+  if (!definition.questions) return contextsOf(study).map((given) => path.basename(given.replace(/^.*?=/, "")));
+  return Object.values(manifest.variants[0]?.files ?? {}).map((key) =>
+    Object.hasOwn(pictures, key)
+      ? path.basename(pictures[key]?.file ?? key)
+      : inQuotes(clip(oneLine(contexts[key] ?? "").trim(), EXCERPT_MAX)),
+  );
+}
 
 function differences(a: Compared, b: Compared, { mixedModels }: Comparison): string[] {
   const who = ({ name, state }: Compared): string =>
@@ -85,10 +99,13 @@ function differences(a: Compared, b: Compared, { mixedModels }: Comparison): str
 }
 
 /** The fields that either run counts. Those that both ask alike can be tested. */
-function sharedFields(a: Poll, b: Poll): { outcomes: TestedField[]; untested: string[] } {
-  const both = [...testedFields(a.definition), ...testedFields(b.definition)];
+function sharedFields(a: Compared, b: Compared): { outcomes: TestedField[]; untested: string[] } {
+  const both = [a, b].flatMap(({ study }) => testedFields(study.definition));
   const counted = both.filter(({ field }, i) => both.findIndex((other) => other.field === field) === i);
-  const isAlike = ({ field }: TestedField): boolean => question(a, field) === question(b, field);
+  // The leading field stays, so that both of its figures can be told.
+  const isAlike = (tested: TestedField): boolean =>
+    tested === counted[0] ||
+    (question(a.study, tested.field) === question(b.study, tested.field) && !rewording(a, b, tested.field));
   const untested = counted.filter((outcome) => !isAlike(outcome)).map(({ field }) => field);
   return { outcomes: counted.filter(isAlike), untested };
 }
@@ -96,20 +113,31 @@ function sharedFields(a: Poll, b: Poll): { outcomes: TestedField[]; untested: st
 /** For two runs with no obstacle between them. With `isPlain`, it is worded for a reader who has no terminal. */
 export function compareRuns(a: Compared, b: Compared, { isPlain = false } = {}): CompareResult {
   const traits = a.traits as PollTraits;
-  const { outcomes, untested } = sharedFields(a.study, b.study);
+  const { outcomes, untested } = sharedFields(a, b);
   const audits = traits.isSample ? [a, b].flatMap(({ study, state }) => auditsOf(study, state)) : [];
   const frame = frameOf(a.study, traits, marginOf(a.study, audits));
   const variants = [a, b].map(({ name, study, state }) => ({ ...answersByVariant(study, state)[0], name }));
-  const comparison = comparisonOf(frame, variants as VariantAnswers[], outcomes) as Comparison;
+  const tested = comparisonOf(frame, variants as VariantAnswers[], outcomes) as Comparison;
+  const reworded = rewording(a, b, tested.field);
+  const comparison = reworded ? { ...tested, winner: null, switched: [] } : tested;
   const [first, second] = [answersOf(a.study, a.state), answersOf(b.study, b.state)];
   const answers = { planned: first.planned + second.planned, owed: first.owed + second.owed };
   const words = wordsOf(a.study, traits);
-  const verdict = soFar(verdictOf(words, comparison).join(" "), answers);
-  const unlike = untested.map((field) => `${field} is not tested, since the two runs do not ask it alike.`);
+  const sentences = reworded
+    ? [NO_WINNER, reworded, ...figuresApart([words, wordsOf(b.study, traits)], comparison)]
+    : verdictOf(words, comparison);
+  const verdict = soFar(sentences.join(" "), answers);
+  const unlike = untested.map((field) => {
+    const [asker = a, other] = [a, b].filter(({ study }) => Object.hasOwn(study.definition.answer.fields, field));
+    const name = isPlain ? inQuotes(askOf(asker.study.definition, field)) : field;
+    const both = other && rewording(a, b, field);
+    return `${name} is not tested, since the two runs do not ask it alike.${both ? ` ${both}` : ""}`;
+  });
   return {
     status: "compared",
     disclosure: a.study.definition.disclosure,
     finding: [...new Set([...failedAudits(audits), verdict, ...measuredErrors(audits)])].join(" "),
+    isReworded: reworded !== undefined,
     complete: answers.owed === 0,
     shown: Object.fromEntries([a, b].map(({ name, study }) => [name, (isPlain ? shownFiles : contextsOf)(study)])),
     warnings: [...differences(a, b, comparison), ...unlike],
@@ -121,6 +149,11 @@ export function compareRuns(a: Compared, b: Compared, { isPlain = false } = {}):
   };
 }
 
+function layoutTests(result: CompareResult): Doc {
+  const tests = result.isReworded ? layoutOthers(result.comparison) : layoutComparison(result);
+  return tests.length ? methodSection(tests) : [];
+}
+
 export const layoutCompared = (result: CompareResult): Doc => [
   notice(result.disclosure),
   paragraph(result.finding),
@@ -128,7 +161,7 @@ export const layoutCompared = (result: CompareResult): Doc => [
   ...result.audits.map(paragraph),
   ...result.warnings.map(notice),
   ...layoutDifferences(result),
-  ...layoutComparison(result),
+  ...layoutTests(result),
 ];
 
 export const compare = operation({

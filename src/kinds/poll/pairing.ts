@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { either, quoted, withArticle } from "../../text/words.ts";
+import { either, inQuotes, quoted, withArticle, withStop } from "../../text/words.ts";
 import type { Poll } from "./definition.ts";
 import { leadingField, scoringOf } from "./tally/fields.ts";
+import { askOf } from "./tally/words.ts";
 import type { PollTraits } from "./traits.ts";
 
 // Whether the answers of two runs can be paired, card by card.
@@ -26,7 +27,23 @@ export function question({ definition }: Poll, field: string): string {
   const { measure, options } = scoringOf(definition, field) ?? {};
   if (options) return `${field} as ${either(options.toSorted().map(quoted))}`;
   const top = definition.questions?.find(({ id }) => id === field)?.top;
-  return measure ? `the ${measure} of ${field}${top ? ` as ${either(top.map(quoted))}` : ""}` : "";
+  return measure ? `the ${measure} of ${field}${top ? ` as ${either(top.toSorted().map(quoted))}` : ""}` : "";
+}
+
+function wordingOf({ definition }: Poll, field: string): { ask: string; options: string[] } {
+  const asked = definition.questions?.find(({ id }) => id === field);
+  const options = asked && ["yesno", "nps"].includes(asked.type) ? [] : asked?.options;
+  return { ask: askOf(definition, field), options: options ?? scoringOf(definition, field)?.options ?? [] };
+}
+
+/** Quotes both questions, if their words or options differ. The order of the options is no difference. */
+export function rewording(a: Contender, b: Contender, field: string, fieldInB = field): string | undefined {
+  const [first, second] = [wordingOf(a.study, field), wordingOf(b.study, fieldInB)];
+  const hasSameOptions = isDeepStrictEqual(first.options.toSorted(), second.options.toSorted());
+  if (first.ask === second.ask && hasSameOptions) return undefined;
+  const told = ({ ask, options }: typeof first): string =>
+    inQuotes(ask) + (hasSameOptions || options.length === 0 ? "" : ` (${either(options.map(quoted))})`);
+  return withStop(`${a.name} asked ${told(first)}, and ${b.name} asked ${told(second)}`);
 }
 
 export function obstacleIn({ name, study: { manifest, definition }, traits }: Contender): Obstacle | undefined {
@@ -69,10 +86,12 @@ function unlikeness(a: Contender, b: Contender): Obstacle | undefined {
     const inTerminal = "Run one again with the other's --method.";
     return { reason, advice: "Run one again, asking as the other did.", inTerminal };
   }
-  const [first, second] = [a, b].map(({ study }) => question(study, leadingField(study.definition)?.field ?? ""));
+  const [fieldA = "", fieldB = ""] = [a, b].map(({ study }) => leadingField(study.definition)?.field);
+  const [first, second] = [question(a.study, fieldA), question(b.study, fieldB)];
   if (first === second) return undefined;
   const advice = "Compare runs that ask the same question.";
-  return { reason: `${a.name} tallies ${first}, and ${b.name} ${second}.`, advice, inTerminal: advice };
+  const reason = rewording(a, b, fieldA, fieldB) ?? `${a.name} tallies ${first}, and ${b.name} ${second}.`;
+  return { reason, advice, inTerminal: advice };
 }
 
 export const obstacleBetween = (a: Contender, b: Contender): Obstacle | undefined =>

@@ -266,6 +266,33 @@ describe("as a panel", () => {
     ]);
   });
 
+  test("compare names no winner between different questions, and quotes both", async () => {
+    const { run, json, moot, read, write } = await surveyProject(({ k }) => shares({ k: isSecond ? 19 : k }));
+    let isSecond = false;
+    const first = await run();
+    isSecond = true;
+    const original = read("study/survey.json");
+    async function comparedWith(from, to) {
+      write("study/survey.json", original.replaceAll(from, to));
+      const other = (await run()).run;
+      return {
+        ...(await json("compare", first.run, other)),
+        other,
+        out: (await moot("compare", first.run, other)).out,
+      };
+    }
+    const beside = await comparedWith("Do you cook?", "Do you bake?");
+    expect(beside.comparison.winner).toBe(beside.other);
+    expect(beside.warnings.join()).toMatch(/cooks is not tested.*“Do you cook\?”.*“Do you bake\?”/);
+    const reworded = await comparedWith("Would you order it?", "Would you cancel it?");
+    expect(reworded.comparison.winner).toBeNull();
+    expect(reworded.finding).toMatch(
+      /No winner.*40% would say .* to “Would you order it\?”.*60% .* to “Would you cancel it\?”/,
+    );
+    expect(reworded.out).not.toMatch(/wins|Comparison: order_it/);
+    expect((await comparedWith("Not at all", "NOT AT ALL")).finding).toMatch(/No winner.*"Not at all".*"NOT AT ALL"/);
+  });
+
   test("a host answers the survey that moot new writes", async () => {
     const { moot, json, answer, readRun } = scratchProject({ "docs/offer.md": "Soup at your desk." });
     expect((await json("new", "survey", "--pitch", "docs/offer.md", "--audience", "Night nurses")).next).toBe(

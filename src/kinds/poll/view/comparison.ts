@@ -103,7 +103,7 @@ function layoutSegments({ field, segments, pairs, deciding, measure }: Compariso
 const allTests = ({ pairs, others }: Comparison): number => pairs.length + others.flatMap((test) => test.pairs).length;
 
 /** The surest gaps come first, so that a long table never cuts one off. */
-function layoutOthers(comparison: Comparison): Block[] {
+export function layoutOthers(comparison: Comparison): Block[] {
   const rows = comparison.others
     .flatMap(({ field, measure, pairs }) => pairs.map((pair) => ({ field, measure, pair })))
     .sort((x, y) => x.pair.p - y.pair.p)

@@ -75,6 +75,16 @@ function leadVerdict(words: Words, comparison: Comparison, hasGaps: boolean): st
   return [withStop(`${names[0]} ${verb}: ${higher}, against ${values[1]} for ${rival}`)];
 }
 
+/** Two runs' figures, each with its own question. They answer different things, so neither is ahead. */
+export function figuresApart(words: [Words, Words], comparison: Comparison): string[] {
+  const { a, b, valueA, valueB, n, option } = decidingPair(comparison);
+  const told = (name: string, own: Words, value: number | null): string =>
+    withStop(
+      `In ${name}, ${figureText(own, comparison, levelAmong(value, n, comparison.measure, wholePercent), option)}`,
+    );
+  return n ? [told(a, words[0], valueA), told(b, words[1], valueB)] : [];
+}
+
 /** On the question that leads, and on where else there is a gap. A gap goes before a close call, unless the study chose its lead. */
 export function verdictOf(words: Words, comparison: Comparison): string[] {
   const { primary, others } = comparison;
