@@ -28,6 +28,13 @@ test("from the sample sheet to a corrected rate and a checked tally", async () =
   expect(calibration.bias).toBeCloseTo(0.5 - calibration.estimate);
   expect(readRun(panel.run, "tally.md")).toContain("Corrected by the answers of 59 real people");
   expect((await json("tally", "latest")).tally.calibration).toEqual(calibration);
+
+  expect(readRun(panel.run, "tally.md")).toMatch(/59 real people, an estimated \d+% would say yes/);
+  expect((await moot("tally", "latest", "--by", "segment")).out).toMatch(/Corrected by.*bias is \+/s);
+  const { out } = await moot("tally", "latest", "--where", "segment=city");
+  expect(out).toContain("Simulated only: ");
+  expect(out).toContain(`59 real people, the whole panel was ${Math.round(calibration.bias * 100)} points too high`);
+  expect(out).not.toMatch(/Corrected by|In tests with a strong model/);
 });
 
 test("the sheet of another run is refused, though both have the same cards", async () => {
@@ -47,7 +54,7 @@ test("a panel that knows nothing is worth no people, and a skipped unit's person
   await run(POPULATION, "--n", 12, PITCH);
   write("real.csv", "id,score\nR001,1\nR002,2\nR003,3\nR004,4\nR005,5");
   const { out } = await moot("calibrate", "latest", "--real", "real.csv", "--field", "score");
-  expect(out).toContain("Corrected by the answers of 5 real people, the average answer to “score” is 3 (");
+  expect(out).toContain("Corrected by the answers of 5 real people, the average answer to “score” is an estimated 3 (");
   expect(out).toMatch(/bias is \+2, which chance could explain.*\n.*worth no extra people[\s\S]*fewer than 10/);
 });
 

@@ -96,6 +96,8 @@ export interface Tally extends Figures, OpenResults, Provenance {
   /** The bias checks that fired. */
   bias: Bias[];
   calibration?: Calibration;
+  /** Under `--where`, in place of `calibration`: that of the whole panel. It corrects no figure of the cut. */
+  wholeCalibration?: Calibration;
   /** A fan-out's units that Nexus accepted although they changed no file. */
   idle?: string[];
   /** A fan-out's tasks, and whether Nexus verifies them. A cut has neither. */
@@ -167,7 +169,8 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
   const ladder = comparedAt ? undefined : ladderOf(frame, paired, canPrice);
   const prices = comparedAt && pricesOf(frame, everyVariant, canPrice);
   // The real people were drawn from all the cards.
-  const real = cut?.where.length ? undefined : (state.records.get("calibration") as RealAnswers | undefined);
+  const real = state.records.get("calibration") as RealAnswers | undefined;
+  const calibration = real && calibrationOf(study, allAnswers, real);
   return {
     schemaVersion: 1,
     run: manifest.id,
@@ -198,7 +201,7 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
     audits,
     positions,
     bias: bias.concat(byModel?.bias ?? []),
-    calibration: real && calibrationOf(study, everyVariant, real),
+    ...(cut?.where.length ? { wholeCalibration: calibration } : { calibration }),
     idle: traits.writesFiles ? study.cards.flatMap(({ id }) => (state.jobs.get(id)?.idle ? [id] : [])) : undefined,
     warnings: [...state.warnings, ...((state.records.get("warnings") as string[] | undefined) ?? [])],
     ...provenanceOf(study, state),

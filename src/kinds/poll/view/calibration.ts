@@ -1,9 +1,11 @@
 import type { Interval } from "../../../analysis/describe.ts";
 import { BAND_CAPTION, type Chart, numberScale, SHARE_SCALE } from "../../../render/chart.ts";
 import { type Block, heading, list, paragraph, table } from "../../../render/doc.ts";
-import { gapText, isFraction, level, span } from "../../../render/figures.ts";
-import { count } from "../../../text/words.ts";
+import { gapText, isFraction, level, roundLevel, span } from "../../../render/figures.ts";
+import { count, inQuotes } from "../../../text/words.ts";
 import type { Calibration } from "../tally/calibration.ts";
+import type { Tally } from "../tally/tally.ts";
+import { askIn } from "./wording.ts";
 
 /** From this many people on, the interval's coverage has been measured. */
 const ENOUGH_PEOPLE = 10;
@@ -34,6 +36,18 @@ function remarks(calibration: Calibration): string[] {
     said.push(`${count(blank, "row")} had no answer. If those people differ from the rest, the figure is off.`);
   if (real < ENOUGH_PEOPLE) said.push(`With fewer than ${ENOUGH_PEOPLE} people, the range can be too narrow.`);
   return said;
+}
+
+/** What real answers showed of the whole panel, for a view of a part of it. */
+export function errorOfWhole({ wholeCalibration: whole, words }: Tally): string | undefined {
+  if (!whole) return undefined;
+  const { real, field, measure, bias, simulated, estimate, variant, offer = variant } = whole;
+  const size = isFraction(measure) ? count(Math.round(Math.abs(bias) * 100), "point") : level(Math.abs(bias), measure);
+  const on = inQuotes(askIn(words, field)) + (offer ? ` for ${inQuotes(offer)}` : "");
+  const figures = `${roundLevel(simulated, measure)} against an estimated ${roundLevel(estimate, measure)}`;
+  const chance = isClear(whole) ? "" : ", which chance could explain";
+  const error = `the whole panel was ${size} too ${bias > 0 ? "high" : "low"} on ${on} (${figures})${chance}`;
+  return `By the answers of ${real} real people, ${error}. No figure here is corrected for that.`;
 }
 
 export function layoutCalibration({ calibration }: { calibration?: Calibration }): Block[] {

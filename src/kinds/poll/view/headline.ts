@@ -76,7 +76,9 @@ export function calibrationVerdict(words: Words, calibration: Calibration): stri
   const range = interval ? `95% range ${span(interval, show)}` : "no variation";
   const opening = method === "ppi++" ? `Corrected by the answers of ${real} real people` : `Among ${real} real people`;
   const shown = offer ? ` who saw ${inQuotes(offer)}` : "";
-  const result = figureText(words, { ...calibration, measure: measure === "mean" ? measure : "rate" }, show(estimate));
+  const [figure, told] =
+    method === "ppi++" ? [`an estimated ${show(estimate)}`, "share" as const] : [show(estimate), "rate" as const];
+  const result = figureText(words, { ...calibration, measure: measure === "mean" ? measure : told }, figure);
   return `${opening}${shown}, ${result} (${range}), where the simulation alone gave ${show(simulated)}.`;
 }
 
@@ -116,6 +118,7 @@ function resultOf(tally: Tally): string[] {
   const [first = "", ...rest] = plain ? [plain.text] : versionsResult(tally);
   const split = splitHeadline(tally);
   const simulated = split ? [split, opened("Over all groups", first), ...rest] : [first, ...rest];
+  if (tally.wholeCalibration) return [`Simulated only: ${simulated[0]}`, ...simulated.slice(1)];
   if (!calibration) return simulated;
   const checked = calibrationVerdict(words, calibration);
   return plain?.field === calibration.field ? [checked] : [checked, "Simulated only:", ...simulated];

@@ -6,8 +6,10 @@ import { count, either, inQuotes, some, wholePercent, withStop } from "../../../
 import { keyFigureOf } from "../survey/view.ts";
 import { given } from "../tally/answers.ts";
 import type { Bias } from "../tally/bias.ts";
+import type { Calibration } from "../tally/calibration.ts";
 import type { Tally } from "../tally/tally.ts";
 import { measuredErrors, plainAudits } from "./audits.ts";
+import { errorOfWhole } from "./calibration.ts";
 import { askIn, groupText } from "./wording.ts";
 
 // How far a result can be trusted, for a reader. The method has the same in full.
@@ -44,7 +46,7 @@ function gapRange({ comparison, ladder, words }: Tally): string | undefined {
 }
 
 /** Whether real people answered the question that leads. */
-const isCalibrated = ({ calibration, primary, rate }: Tally): boolean =>
+const isCalibrated = ({ primary, rate }: Tally, calibration?: Calibration): boolean =>
   calibration !== undefined && calibration.field === (primary ?? rate?.field);
 
 function levelRange(tally: Tally): string | undefined {
@@ -53,7 +55,7 @@ function levelRange(tally: Tally): string | undefined {
   const interval = leading ? leading.interval : rate?.all.interval;
   const show = (leading && keyFigureOf(leading)?.show) ?? wholePercent;
   const isOtherField = !leading && primary && primary !== rate?.field;
-  if (!interval || variants || isCalibrated(tally) || isOtherField) return undefined;
+  if (!interval || variants || isCalibrated(tally, calibration) || isOtherField) return undefined;
   const opening = calibration ? "For the figure that is only simulated, another" : "Another";
   return `${opening} panel like it could give ${span(interval, show)} (95% range).`;
 }
@@ -65,12 +67,13 @@ function turnout({ units, words }: Tally): string | undefined {
 
 /** The range of the answer, and the model's error where that is known. */
 export const caveatsOf = (tally: Tally): string[] =>
-  given([gapRange(tally) ?? levelRange(tally), ...measuredErrors(tally.audits)]);
+  given([errorOfWhole(tally), gapRange(tally) ?? levelRange(tally), ...measuredErrors(tally.audits)]);
 
 export function trustPoints(tally: Tally): string[] {
   const { audits, method, units, jurors, answeredBy } = tally;
   if (units.valid === 0) return given([turnout(tally)]);
-  const record = audits && !isCalibrated(tally) && measuredErrors(audits).length === 0 ? RECORD[method] : undefined;
+  const isMeasured = isCalibrated(tally, tally.calibration ?? tally.wholeCalibration);
+  const record = audits && !isMeasured && measuredErrors(audits).length === 0 ? RECORD[method] : undefined;
   const alike =
     jurors && answeredBy.length === 1 ? "One model played every juror, so they tend to err together." : undefined;
   return given([...caveatsOf(tally), record, ...plainAudits(audits), alike, turnout(tally)]);
