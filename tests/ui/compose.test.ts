@@ -343,3 +343,17 @@ test("a copy of a council says that it holds every round", async () => {
   const { run } = await json("init", 3, "Build it?", "--preset", "product-triad", "--until-settled");
   expect((await open("draftOfRun", { run })).notes.join()).toContain("holds every round");
 });
+
+test("a copy of a scale ticks only what its author chose", async () => {
+  const scale = { ask: "Would you?", type: "scale", options: ["Never", "Maybe", "Likely", "Surely", "Don't know"] };
+  const questions = [
+    { ...scale, id: "plain" },
+    { ...scale, id: "chosen", top: ["Surely"], last: ["Maybe"] },
+  ];
+  const { json, open } = await start({ "s.json": { questions } });
+  const { form } = await open("draftOfRun", { run: (await json("init", "--survey", "s.json")).run });
+  const ticked = (mark) =>
+    form.questions.map(({ options }) => options.filter((own) => own[mark]).map(({ text }) => text));
+  expect(ticked("isTop")).toEqual([[], ["Surely"]]);
+  expect(ticked("isLast")).toEqual([[], ["Don't know", "Maybe"]]);
+});

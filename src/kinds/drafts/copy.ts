@@ -20,7 +20,8 @@ import type { Definition, Poll } from "../poll/definition.ts";
 import type { PollInput } from "../poll/options.ts";
 import { languageIn } from "../poll/survey/compile.ts";
 import { MAX_SHOWN_TEXT, type WrittenQuestion } from "../poll/survey/file.ts";
-import type { QuestionType } from "../poll/survey/question.ts";
+import type { QuestionType, SurveyQuestion } from "../poll/survey/question.ts";
+import { pointsOf, topOf, trailingOptions } from "../poll/survey/scale.ts";
 import { createDraft, type StudyDraft } from "./draft.ts";
 import type { CouncilForm, FormPiece, SurveyForm } from "./form.ts";
 import { formOf } from "./survey-form.ts";
@@ -69,9 +70,22 @@ function materialOf(study: Poll, keep: Keep): SurveyForm["material"] {
   });
 }
 
+/** A run holds a scale with its defaults filled in. In a copy they would be ticks that nobody chose. */
+function withoutDefaults(question: SurveyQuestion): SurveyQuestion {
+  if (question.type !== "scale") return question;
+  const isUsual = (marked: string[], usual: string[]): boolean =>
+    marked.length === usual.length && marked.every((option) => usual.includes(option));
+  const { options, last, top = [] } = question;
+  return {
+    ...question,
+    last: isUsual(last, trailingOptions(options)) ? [] : last,
+    top: isUsual(top, topOf(pointsOf(question))) ? undefined : top,
+  };
+}
+
 /** A panel's answer fields as questions. A survey asks for reasons by itself. */
 function questionsOf({ questions, answer }: Definition): WrittenQuestion[] {
-  if (questions) return questions as WrittenQuestion[];
+  if (questions) return questions.map(withoutDefaults) as WrittenQuestion[];
   const reasons: string[] = Object.values(REASONS).flat();
   const fields = Object.entries(answer.fields).filter(([id]) => !reasons.includes(id));
   return fields.map(([id, field]) => {

@@ -1,11 +1,24 @@
+import { useState } from "preact/hooks";
 import { answersOf, plainOption, unusedName } from "../../../kinds/drafts/editing.ts";
 import type { FormOption, FormQuestion, SurveyForm } from "../../../kinds/drafts/form.ts";
+import { topOf, trailingOptions } from "../../../kinds/poll/survey/scale.ts";
+import { either, inQuotes } from "../../../text/words.ts";
 import { SelectField, TextField, Tick } from "../parts/fields.tsx";
 import { focusOn, Problems, Tool, toggled } from "./fields.tsx";
 import { useDraft } from "./session.ts";
 
 const SCALE_HINT = "From lowest to highest. Unless you tick others, the top two count as yes.";
 const ROTATING_HINT = "Cards see the options in different orders, except those that you keep last.";
+
+const UNTICKED = "You changed an option that was ticked, so the ticks are cleared. Tick again what should apply.";
+
+function yesText(options: FormOption[]): string {
+  const listed = options.filter(({ isLast }) => !isLast).map(({ text }) => text.trim());
+  const points = listed.slice(0, listed.length - trailingOptions(listed).length);
+  const ticked = options.filter(({ isTop }) => isTop).map(({ text }) => text);
+  const yes = ticked.length ? ticked : topOf(points);
+  return yes.length && yes.every(Boolean) ? ` Yes is now ${either(yes.map(inQuotes))}.` : "";
+}
 
 export function useQuestion(place: number) {
   const { form, edit, problemsAt } = useDraft<SurveyForm>();
@@ -26,6 +39,22 @@ export function Options({ place }: { place: number }) {
   const { form, question, change, problemsIn } = useQuestion(place);
   const { id, type, options } = question;
   const set = (i: number, to: Partial<FormOption>) => change((next) => Object.assign(next.options[i] ?? {}, to));
+  const [notices, setNotices] = useState<string[]>([]);
+  /** A scale's tick was meant for the old words. One yes that was left alone would change the count too, so all go. */
+  function retype(i: number, text: string): void {
+    const { key, isTop, isLast } = options[i] as FormOption;
+    const unticks = type === "scale" && (isTop || isLast);
+    const dependents = form.questions.flatMap(({ conditions }, other) =>
+      conditions.some((condition) => condition.id === id && condition.keys.includes(key))
+        ? `Who is asked question ${other + 1} depends on an option that you changed. Check its ticks.`
+        : [],
+    );
+    setNotices([...new Set([...notices, ...(unticks ? [UNTICKED] : []), ...dependents])]);
+    change((next) => {
+      Object.assign(next.options[i] ?? {}, { text }, unticks && { isLast: false });
+      if (isTop) for (const option of next.options) option.isTop = false;
+    });
+  }
   function add(at: number): void {
     const named = form.questions.flatMap(({ conditions }) => conditions.flatMap(({ keys }) => keys));
     const key = unusedName("new", [...named, ...options.map((option) => option.key)]);
@@ -48,7 +77,7 @@ export function Options({ place }: { place: number }) {
             placeholder={`Option ${i + 1}`}
             value={text}
             problems={problemsIn([`options.${i}`], !text)}
-            onChange={(typed) => set(i, { text: typed })}
+            onChange={(typed) => retype(i, typed)}
             onEnter={() => add(i + 1)}
           />
           <Tool label={`Remove option ${i + 1}`} onClick={() => remove(i)}>
@@ -66,6 +95,11 @@ export function Options({ place }: { place: number }) {
           </div>
         </div>
       ))}
+      {notices.map((notice) => (
+        <p key={notice} class="notice" role="status">
+          {notice}
+        </p>
+      ))}
       <Problems
         messages={problemsIn(
           ["options", "last"],
@@ -76,7 +110,7 @@ export function Options({ place }: { place: number }) {
         <Tool name={`add-option.${id}`} onClick={() => add(options.findLastIndex(({ isLast }) => !isLast) + 1)}>
           + Add an option
         </Tool>
-        <span class="hint">{type === "scale" ? SCALE_HINT : ROTATING_HINT}</span>
+        <span class="hint">{type === "scale" ? SCALE_HINT + yesText(options) : ROTATING_HINT}</span>
       </div>
     </fieldset>
   );
