@@ -6,7 +6,7 @@ import { readBoolean } from "../../spec/table/cells.ts";
 import { missingColumn, positionsOf } from "../../spec/table/columns.ts";
 import { parseWholeTable, type Table, type TableSource } from "../../spec/table/table.ts";
 import { shellWord } from "../../text/escape.ts";
-import { quoted } from "../../text/words.ts";
+import { quoted, some } from "../../text/words.ts";
 import type { Item, ItemsDefinition, ItemVote } from "./definition.ts";
 import { holdsAnswers, type VotedField } from "./give-away.ts";
 
@@ -76,13 +76,12 @@ function* giveAwayProblems(table: ItemTable, names: string[], voted: VotedField)
   const readVote = goldReader(voted.field);
   const columnAt = (at: number) => ({ name: header[at] as string, cells: rows.map(({ cells }) => cells[at] ?? "") });
   const telling = places.filter((at) => !named.includes(at) && holdsAnswers(columnAt(at), voted, readVote));
-  const other = places.find((at) => !telling.includes(at));
-  const example = other === undefined ? "COLUMN" : header[other];
+  const others = places.filter((at) => !telling.includes(at)).map((at) => `{{item.${header[at]}}}`);
   for (const column of telling.map((at) => header[at] as string)) {
     yield `${table.name}: the column ${quoted(column)} seems to hold the right answers, and the jurors would see it. ` +
       `To hide it and score them against it, add --gold ${shellWord(column)}. ` +
-      `Or name each column that they are to see in the template or prompt: {{item.${example}}} in place of {{item}} ` +
-      `leaves it out, and {{item.${column}}} shows it.`;
+      `To choose what they see, name the columns in the template or prompt: ${some(others) || "{{item.COLUMN}}"} ` +
+      `in place of {{item}} leaves it out, and {{item.${column}}} shows it.`;
   }
 }
 

@@ -124,7 +124,7 @@ test.each([
   ["flagged", ["yes", "", "yes"], YES_NO],
   ["replies", ["1", "", "4"], SCORE],
   ["label", ["", ""], {}],
-  ["Sorted as", ["bug", "feature"], { "brief.md": "Judge {{item}}. Is {{item.Sorted_as}} right?" }],
+  ["Sorted as", ["bug", "feature"], { "brief.md": "Judge {{item}}. Is {{item.Sorted as}} right?" }],
 ])("the column %s holding %j is shown", async (name, cells, files) => {
   const { backend, result } = start("a.csv", withColumn(name, cells), { files });
   await result;
