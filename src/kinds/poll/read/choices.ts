@@ -1,11 +1,12 @@
 import { frequencies } from "../../../analysis/describe.ts";
 import type { State } from "../../../engine/state.ts";
-import { isNumber } from "../../../spec/cut.ts";
+import { isNumber, parseGrouping } from "../../../spec/cut.ts";
 import type { Choices, Facet } from "../../reading.ts";
 import { fieldLabel } from "../../told.ts";
 import type { Poll } from "../definition.ts";
 import { comparedPrice } from "../offers.ts";
 import { QUESTION_TYPES } from "../survey/question.ts";
+import { plainAmounts } from "../tally/amounts.ts";
 import { answersByVariant, given, shownAnswers, valuesOf } from "../tally/answers.ts";
 import { traitsIn, traitText } from "../tally/cut.ts";
 import { MOST_VALUES } from "../tally/groups.ts";
@@ -19,26 +20,31 @@ const STEPS = 10;
 const equalTo = (field: string, values: string[]): Facet["values"] =>
   values.map((value) => ({ label: value, where: `${field}=${value}` }));
 
+const limitsAt = (field: string, limits: unknown[]): Facet["values"] => [
+  ...limits.map((limit) => ({ label: `under ${limit}`, where: `${field}<${limit}` })),
+  ...limits.map((limit) => ({ label: `${limit} or more`, where: `${field}>=${limit}` })),
+];
+
 /** The commonest values; or, for a number with many, limits at even steps through the cards. */
 function valuesOffered(field: string, held: string[]): Facet["values"] {
+  const amounts = plainAmounts(held).filter(Boolean);
   const times = [...frequencies(held)].filter(([value]) => value !== "");
-  if (times.length > MOST_VALUES && times.every(([value]) => isNumber(value))) {
-    const sorted = Float64Array.from(held.filter(Boolean), Number).sort();
+  if (times.length > MOST_VALUES && amounts.every(isNumber)) {
+    const sorted = Float64Array.from(amounts, Number).sort();
     const steps = Array.from({ length: STEPS }, (_, i) => sorted[Math.floor((i * sorted.length) / STEPS)]);
-    const limits = [...new Set([...steps, sorted.at(-1)])].slice(1);
-    return [
-      ...limits.map((limit) => ({ label: `under ${limit}`, where: `${field}<${limit}` })),
-      ...limits.map((limit) => ({ label: `${limit} or more`, where: `${field}>=${limit}` })),
-    ];
+    return limitsAt(field, [...new Set([...steps, sorted.at(-1)])].slice(1));
   }
   const commonest = times.sort((a, b) => b[1] - a[1]).slice(0, VALUES_OFFERED);
   return equalTo(field, commonest.map(([value]) => value).sort(new Intl.Collator("en", { numeric: true }).compare));
 }
 
-function traitFacets({ cards }: Poll): Facet[] {
+/** Where the report has bands, the limits are theirs. */
+function traitFacets({ cards, definition }: Poll): Facet[] {
+  const groupings = definition.tally.groupBy.map(parseGrouping);
   return traitsIn(cards).map((field) => {
     const held = cards.map((card) => traitText(card[field]));
-    return { field, label: fieldLabel(field), values: valuesOffered(field, held) };
+    const starts = groupings.find((grouping) => grouping.field === field)?.starts;
+    return { field, label: fieldLabel(field), values: starts ? limitsAt(field, starts) : valuesOffered(field, held) };
   });
 }
 

@@ -8,6 +8,7 @@ import { type Cut, isNumber, numberTest, parseFilter, parseGrouping, splitValues
 import { invalidInput } from "../../../spec/source.ts";
 import { either, quoted, some, suggestion } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
+import { amountReader } from "./amounts.ts";
 import { given, shownAnswers, type VariantAnswers, valuesOf } from "./answers.ts";
 import { areNumbers, evenStarts, type Frame, type Grouping, groupingFrom } from "./groups.ts";
 
@@ -116,14 +117,17 @@ export function filterTest(column: Values, typed: string): (values: string[]) =>
   const known = valuesIn(column);
   const isNamed = isEquality && !isNumber(filter.value) && known.includes(filter.value);
   const bands = isNamed ? undefined : bandsWithin(filter, known);
-  const inRange = !isNamed && !bands && known.some(isNumber) ? numberTest(filter) : undefined;
+  const plain = amountReader(known);
+  // A limit may be written as the column is, as in spend>$500.
+  const value = isEquality ? filter.value : amountReader([...known, filter.value])(filter.value);
+  const inRange = !isNamed && !bands && known.map(plain).some(isNumber) ? numberTest({ ...filter, value }) : undefined;
   if (!bands && !inRange && !isEquality)
     throw invalidInput(
       `--where ${quoted(typed)} compares numbers, and ${column.field} is ${some(known.map(quoted))}. Name values, as in ${column.field}=A,B.`,
     );
   const wanted = bands ?? (inRange ? [] : valuesNamed(column, filter.value));
-  const fits = (value: string): boolean =>
-    inRange ? isNumber(value) && inRange(Number(value)) : wanted.includes(value);
+  const fits = (held: string): boolean =>
+    inRange ? isNumber(plain(held)) && inRange(Number(plain(held))) : wanted.includes(held);
   return (values) => values.some(fits) !== (filter.sign === "!=");
 }
 

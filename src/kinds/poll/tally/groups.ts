@@ -4,6 +4,7 @@ import { cardText } from "../../../spec/card.ts";
 import { bandOf, isNumber, parseGrouping } from "../../../spec/cut.ts";
 import type { Poll } from "../definition.ts";
 import type { PollTraits } from "../traits.ts";
+import { amountReader, plainAmounts } from "./amounts.ts";
 
 /** A field with more values than this keeps its largest groups. */
 export const MAX_GROUPS = 1000;
@@ -28,7 +29,8 @@ export interface Grouping {
 export type Groups<T> = Record<string, Record<string, T>>;
 
 /** Whether the values are numbers, but for blanks and a word or two. */
-export function areNumbers(values: string[]): boolean {
+export function areNumbers(written: string[]): boolean {
+  const values = plainAmounts(written);
   const words = [...new Set(values.filter((value) => value !== "" && !isNumber(value)))];
   if (words.length === 0) return true;
   return words.length <= MOST_WORDS && !words.some((word) => /\d/.test(word)) && values.some(isNumber);
@@ -37,7 +39,7 @@ export function areNumbers(values: string[]): boolean {
 /** Where bands of about equal size start. Nothing if the values are no numbers, or are few enough to be groups. */
 export function evenStarts(values: string[]): number[] | undefined {
   if (!areNumbers(values)) return undefined;
-  const numbers = Float64Array.from(values.filter(isNumber), Number).sort();
+  const numbers = Float64Array.from(plainAmounts(values).filter(isNumber), Number).sort();
   const distinct = [...new Set(numbers)];
   const testableGroups = Math.max(2, numbers.length / MIN_ANSWERS);
   if (distinct.length <= Math.min(MOST_VALUES, testableGroups)) return undefined;
@@ -49,7 +51,9 @@ export function evenStarts(values: string[]): number[] | undefined {
 
 /** `held` has each card's values. A card with several is in several groups, and one with none is in none. */
 export function groupingFrom(field: string, held: string[][], starts?: number[]): Grouping {
-  const groupOf = (value: string): string => (starts && isNumber(value) ? bandOf(Number(value), starts) : value);
+  const plain = amountReader(starts ? held.flat() : []);
+  const groupOf = (value: string): string =>
+    starts && isNumber(plain(value)) ? bandOf(Number(plain(value)), starts) : value;
   const members = held.flatMap((values, place) => values.map((value) => ({ value: groupOf(value), place })));
   const all = [...groupBy(members, ({ value }) => value)].map(([value, own]): [string, number[]] => [
     value,
