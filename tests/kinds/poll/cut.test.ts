@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import { randomStream } from "../../../src/analysis/random.ts";
 import { ask, run, tally } from "../../../src/index.ts";
 import { readRun as loadRun } from "../../../src/kinds/index.ts";
+import { pollChoices } from "../../../src/kinds/poll/read/choices.ts";
+import { plainAmounts } from "../../../src/kinds/poll/tally/amounts.ts";
 import { computeTally } from "../../../src/kinds/poll/tally/tally.ts";
 import { PANEL } from "../../../src/kinds/poll/traits.ts";
 import { scratchProject } from "../../support/project.ts";
@@ -287,4 +289,65 @@ test("an unknown field is answered with the questions that the command can use",
   for (const { context } of [votes, shares])
     await expect(ask({ ...input, question: "Why?" }, context)).rejects.toThrow(both);
   await expect(tally(input, shares.context)).rejects.toThrow(/home, member\. Under shares.*--method votes/);
+});
+
+test.each([
+  [
+    ["$993.50", "$1,397.50", "-$5", "($7.25)", "", "unknown"],
+    ["993.50", "1397.50", "-5", "-7.25", "", "unknown"],
+  ],
+  [
+    ["$1,250", "$980", "0"],
+    ["1250", "980", "0"],
+  ],
+  [
+    ["15%", "7.5%"],
+    ["15", "7.5"],
+  ],
+  [
+    ["€12", "€7"],
+    ["12", "7"],
+  ],
+  [
+    ["1.397,50 €", "12 €"],
+    ["1397.50", "12"],
+  ],
+  [
+    ["1,397.50", "12"],
+    ["1397.50", "12"],
+  ],
+  [["€1.250", "€12"]],
+  [["$5", "€5"]],
+  [["1,3", "2"]],
+  [["$10-20", "$50+"]],
+])("amounts are read as numbers, unless that is a guess (%#)", (written, plain = written) =>
+  expect(plainAmounts(written)).toEqual(plain),
+);
+
+test("a money column is banded and filtered, and the cards keep its text", async () => {
+  const rows = Array.from({ length: 30 }, (_, k) => `"$${(k * 50).toLocaleString("en-US")}.50",${k}`);
+  const project = scratchProject({
+    "s.json": { method: "votes", questions },
+    "p.csv": `spend,k\n${rows.join("\n")}\n`,
+  });
+  const call = async () => ({ text: JSON.stringify({ buys: true, likes: ["Tea"], note: "None." }) });
+  const input = { survey: "s.json", population: "p.csv", columns: ["spend"], n: 30, approved: true };
+  await run(input, { ...project.context, backend: { name: "mock", model: "m", call } });
+  const cut = async (...flags) => (await project.json("tally", "latest", flags)).tally;
+  const bands = { "under 500.5": 10, "500.5 to under 1000.5": 10, "1000.5 or more": 10 };
+  expect((await cut()).groups.spend.sizes).toEqual(bands);
+  expect((await cut("--by", "spend:1200")).groups.spend.sizes).toEqual({ "under 1200": 24, "1200 or more": 6 });
+  for (const limit of ["1200", "$1,200"]) expect((await cut("--where", `spend>${limit}`)).cut.cards).toBe(6);
+  const { study, state } = loadRun(project.context, "latest");
+  expect(study.cards.map(({ spend }) => spend)).toContain("$1,450.50");
+  const offered = pollChoices(study, state).facets[0].values.map(({ label }) => label);
+  expect(offered).toEqual(["under 500.5", "under 1000.5", "500.5 or more", "1000.5 or more"]);
+});
+
+test("with versions, --by splits every question for each version", async () => {
+  const { moot } = await finished(({ isCosy }) => isCosy, VARIANTS);
+  const likes = async (...flags) =>
+    (await moot("tally", "latest", flags)).out.split(/^(?:## )?What do you like\?$/m)[1];
+  expect(await likes("--by", "member")).toMatch(/Brisk, by group.*member: club.*Cosy, by group.*member: club/s);
+  expect(await likes()).not.toContain(", by group");
 });

@@ -8,7 +8,7 @@ import { clip, count, either, figure, inQuotes, wholePercent, withStop } from ".
 import type { Tally } from "../tally/tally.ts";
 import type { Words } from "../tally/words.ts";
 import { layoutOpenAnswers } from "../view/themes.ts";
-import { askIn, type FigureRow, groupRows, labelHeadOf, rowsFor } from "../view/wording.ts";
+import { askIn, type FigureRow, groupRows, labelHeadOf, rowsFor, shownGroups } from "../view/wording.ts";
 import type { QuestionCount, QuestionFigures } from "./figures.ts";
 import type { QuestionType } from "./question.ts";
 
@@ -142,6 +142,17 @@ function basesText(question: QuestionFigures, rows: Row[], { method, variants, u
   return `${sizes} ${of}${variants ? each : ""}`;
 }
 
+/** Versions are never pooled, so each is split by itself. */
+function layoutVersionsByGroup(tally: Tally, question: QuestionFigures, rows: Row[]): Doc {
+  return rows.flatMap(([name, own, behind]) => {
+    const groups = shownGroups(tally.groups, (own as QuestionFigures).groups);
+    const split = groups.map(([label, figures, group]): Row => [label, figures, { ...behind, ...group }]);
+    const all: Row[] = [["all", own, behind], ...split];
+    const figures = keyFigureOf(question) ? layoutKeyFigure(question, all, "group") : layoutOptions(question, all);
+    return [heading(3, `${name}, by group`), ...figures];
+  });
+}
+
 /** `rows` has the figures of all, or of each version. The leading question is also given by group, and with `--by` all are. */
 export function layoutFigures(tally: Tally, id: string, question: QuestionFigures, rows: Row[]): Doc {
   if (question.type === "text") return layoutOpenAnswers(tally, id);
@@ -149,7 +160,8 @@ export function layoutFigures(tally: Tally, id: string, question: QuestionFigure
   const repeatsOptions = question.type === "yesno" && byGroup.length === 0;
   const key = repeatsOptions ? [] : layoutKeyFigure(question, [...rows, ...byGroup], labelHeadOf(tally));
   const options = layoutOptions(question, keyFigureOf(question) ? rows : [...rows, ...byGroup]);
-  return question.type === "nps" ? [...key, details("The answers from 0 to 10", options)] : [...options, ...key];
+  const whole = question.type === "nps" ? [...key, details("The answers from 0 to 10", options)] : [...options, ...key];
+  return tally.variants && tally.cut?.by.length ? [...whole, ...layoutVersionsByGroup(tally, question, rows)] : whole;
 }
 
 /** Every question in the survey's order. */
