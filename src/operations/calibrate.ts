@@ -9,7 +9,15 @@ import { kindOf, readRun, withRun } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
 import { comparedPrice, shownVariants, variantNames } from "../kinds/poll/offers.ts";
 import { parseRealAnswers } from "../kinds/poll/real-answers.ts";
-import { RUN_COLUMN, refuseOtherRun, SEEN_COLUMN, seenCell, variantInSheet } from "../kinds/poll/sheet.ts";
+import {
+  answerColumn,
+  RUN_COLUMN,
+  refuseOtherRun,
+  refuseOwnSheet,
+  SEEN_COLUMN,
+  seenCell,
+  variantInSheet,
+} from "../kinds/poll/sheet.ts";
 import { answersByVariant } from "../kinds/poll/tally/answers.ts";
 import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
 import { scoringOf, testedFields } from "../kinds/poll/tally/fields.ts";
@@ -32,7 +40,7 @@ import { outputPath } from "../store/project.ts";
 import { runName } from "../store/runs.ts";
 import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
-import { count, either, quoted, withArticle } from "../text/words.ts";
+import { count, either, inQuotes, quoted, withArticle } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
 const input = z.strictObject({
@@ -97,15 +105,15 @@ function variantOf({ manifest }: Poll, typed?: string): number {
 }
 
 /** What the people saw. The sheet and the user must agree, where both say. */
-function variantSeen(study: Poll, source: TableSource, field: string, typed?: string): number {
+function variantSeen(study: Poll, source: TableSource, column: string, typed?: string): number {
   const { id, variants } = study.manifest;
-  const sheet = parseTable(source, [field]);
+  const sheet = parseTable(source, [column]);
   refuseOtherRun(source.name, sheet, id);
   const written = variantInSheet(source.name, sheet, variants);
   if (written !== undefined && typed === undefined) return written;
   const chosen = variantOf(study, typed);
   if (written === undefined || written === chosen) return chosen;
-  const [own, other] = [written, chosen].map((place) => seenCell(variants[place] as Variant));
+  const [own, other] = [written, chosen].map((place) => inQuotes((variants[place] as Variant).name));
   throw invalidInput(`${source.name} is for ${own}, but you chose ${other}. Choose ${own}, or use another sheet.`);
 }
 
@@ -175,10 +183,12 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
   const field = fieldOf(study, options.field);
   const people = population && new Map(study.cards.map((card, i) => [card.id, population.rows[i] as number]));
   const source = await loadTable({ ...context, encoding: options.encoding }, file);
-  const variant = variantSeen(study, source, field, options.variant);
+  if (people) refuseOwnSheet(source, [...people.keys()]);
+  const column = answerColumn(source, field, askOf(study.definition, field));
+  const variant = variantSeen(study, source, column, options.variant);
   const { questions, answer } = study.definition;
   const scale = questions?.find(({ id, type }) => id === field && ["scale", "nps"].includes(type));
-  const { notes, ...given } = parseRealAnswers(source, field, scale ?? (answer.fields[field] as Field), people);
+  const { notes, ...given } = parseRealAnswers(source, column, scale ?? (answer.fields[field] as Field), people);
   const real: RealAnswers = { version: 1, field, variant, ...given };
   if (real.answers.length < MIN_REAL_ANSWERS) {
     const held = count(real.answers.length, "answer");

@@ -76,7 +76,7 @@ test("a corrected rate stands beside the simulated and the real one, in the tabl
     interval.map(percent).join(" to "),
   ]);
   expect(texts(".finding")[0]).toContain(
-    `Corrected by the answers of 30 real people, ${Math.round(100 * estimate)}% said yes`,
+    `Corrected by the answers of 30 real people, an estimated ${Math.round(100 * estimate)}% would say yes`,
   );
   const svg = all("svg.wide").find(({ textContent }) => textContent.includes("corrected"));
   const [simulated, real, corrected] = [...svg.querySelectorAll("circle")].map((dot) => dot.getAttribute("cx"));

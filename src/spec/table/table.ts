@@ -76,6 +76,10 @@ export function parseTable(source: TableSource, wanted: readonly string[]): Tabl
   return table;
 }
 
+/** The header that names the most of these columns. None need be there. */
+export const headerIn = (source: TableSource, wanted: readonly string[]): string[] =>
+  gridOf(source, wanted).header.cells;
+
 function wholeGridOf(source: TableSource, wanted: readonly string[]): Grid {
   if ("sheets" in source) return readWorkbook(source, wanted, { isWhole: true });
   const isTexts = /^\s*\[\s*["\]]/.test(source.text);
