@@ -34,9 +34,18 @@ export interface ReportResult extends Result {
 
 const modelName = (by: Respondent): string => (by.backend === HOST.backend ? "an AI assistant" : respondentName(by));
 
+const FILE_FLAGS = /^--(survey|definition|profile|population|units|items|against|context|variant|doc)$/;
+
+/** A report is passed on, so it names files without their folders. */
+const withoutFolders = (words: string[]): string[] =>
+  words.map((word, i) => (FILE_FLAGS.test(words[i - 1] ?? "") ? word.replace(/^([^=/\\]*=)?.*[/\\]/, "$1") : word));
+
 function pageOf(run: Run, { sections, material, method = [], failures, ...content }: ReportContent): Page {
   const { manifest, definition } = run.study;
-  const provenance = provenanceOf(run.study, run.state);
+  const provenance = provenanceOf(
+    { ...run.study, manifest: { ...manifest, arguments: withoutFolders(manifest.arguments) } },
+    run.state,
+  );
   const [first, ...others] = provenance.answeredBy;
   const facts = [kindOf(manifest).label, manifest.createdAt.slice(0, 10)];
   if (first) facts.push(`answered by ${others.length ? count(others.length + 1, "model") : modelName(first)}`);

@@ -254,6 +254,33 @@ describe("as a panel", () => {
     expect(await calibrate("--field", "canteen")).toMatchObject({ simulated: -30, realOnly: { value: 75 } });
   });
 
+  test("real answers may stand under the question's words, and a sheet of one's own is refused once", async () => {
+    const { run, json, moot, write } = await surveyProject(shares);
+    await run();
+    const sheet = (head, start) =>
+      `${head},Would you order it?\n${[1, 2, 3, 4].map((k) => `${start}${k},Likely\n`).join("")}`;
+    for (const head of ["Customer ID", "id"]) {
+      write("own.csv", sheet(head, "100"));
+      const { err } = await moot("calibrate", "latest", "--real", "own.csv");
+      expect(err.trim()).toMatch(/^moot: own.csv is not Moot's own sheet.*drew at random.*--sample.*$/);
+    }
+    write("real.csv", sheet("id", "R00"));
+    const { calibration } = await json("calibrate", "latest", "--real", "real.csv");
+    expect(calibration).toMatchObject({ field: "order_it", real: 4, realOnly: { value: 1 } });
+  });
+
+  test("a report names files, and no folder", async () => {
+    const { run, json, read } = await surveyProject(
+      shares,
+      {},
+      { "private/list.csv": `number,area\n${people.join("\n")}\n` },
+    );
+    await run("--population", "private/list.csv");
+    const page = read((await json("report", "latest")).path);
+    expect(page).toMatch(/Audience: rows of list.csv.*Reproduce it.* survey.json .* list.csv /s);
+    expect(page).not.toMatch(/private\/|study\//);
+  });
+
   test("repeats, several models and compare take the questions", async () => {
     const { run, json } = await surveyProject(shares);
     const [first, second] = [await run("--repeat", 2), await run("--model", "other")];

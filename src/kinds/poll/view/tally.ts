@@ -116,6 +116,12 @@ export function layoutTally(tally: Tally, traits: PollTraits): Doc {
   ];
 }
 
+/** An audience that has no words of its own is named by its file. A report leaves out the folders. */
+function audienceIn({ manifest: { audience, population } }: Poll): Tally["audience"] {
+  const file = population?.file ?? /^dealt from (.*)/.exec(audience?.text ?? "")?.[1] ?? "";
+  return audience && { ...audience, text: audience.text.replace(file, () => file.replace(/.*[/\\]/, "")) };
+}
+
 export function pollReport(study: Poll, tally: Tally, traits: PollTraits): ReportContent {
   const answers = sum(tally.answeredBy.map(({ answers }) => answers));
   const { calls, repeat } = study.manifest;
@@ -127,7 +133,7 @@ export function pollReport(study: Poll, tally: Tally, traits: PollTraits): Repor
   const sections = answers ? layoutSections(tally, traits, layoutOpenFields(tally, showsEveryJuror(tally))) : [];
   return {
     title: tally.title,
-    tested: testedText(tally),
+    tested: testedText({ ...tally, audience: audienceIn(study) }),
     finding,
     more,
     caveats: caveatsOf(tally),
