@@ -328,7 +328,7 @@ test("a study run twice pairs with itself, and a copy with its run", async () =>
   const draft = await open("newDraft", { from: "survey" });
   await draft.edit(pitch("Soup by post."));
   const [first, second] = [await runOf(draft), await runOf(draft)];
-  expect(await partners(first)).toMatchObject([{ run: second }]);
+  expect(await partners(first)).toMatchObject([{ run: second, shown: ["“Soup by post.”"] }]);
 
   const { run } = await json("init", "--survey", "s.yml", "--seed", 77, "--repeat", 2);
   const copy = await open("draftOfRun", { run });

@@ -53,7 +53,7 @@ export function obstacleIn({ name, study: { manifest, definition }, traits }: Co
     return { reason, advice: "Choose a panel, a survey or a jury.", inTerminal: `Read it with: moot tally ${id}` };
   }
   if (variants.length > 1) {
-    const reason = `${name} has variants of its own.`;
+    const reason = `${name} has variants of its own: several versions or prices.`;
     return { reason, advice: "Its own report compares them.", inTerminal: `They are compared by: moot tally ${id}` };
   }
   if (leadingField(definition)) return undefined;

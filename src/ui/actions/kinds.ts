@@ -9,7 +9,7 @@ import type { ItemStudy } from "../../kinds/items/definition.ts";
 import { listItems } from "../../kinds/items/listing.ts";
 import type { Wanted } from "../../kinds/listing.ts";
 import type { Poll } from "../../kinds/poll/definition.ts";
-import { obstacleBetween } from "../../kinds/poll/pairing.ts";
+import { obstacleBetween, obstacleIn } from "../../kinds/poll/pairing.ts";
 import type { ReviewStudy } from "../../kinds/review/definition.ts";
 import { listFindings } from "../../kinds/review/listing.ts";
 import { layoutRemarks } from "../../kinds/review/view.ts";
@@ -64,6 +64,10 @@ export const kindActions = {
   }),
   comparable: action(z.strictObject({ a: runName.optional() }), ({ a }, context) => ({
     runs: comparableRuns(context, a),
+    obstacle:
+      a && !isComparable(context, a)
+        ? obstacleIn(contenderOf(readRun(context, a, { peek: true }), "Run A"))
+        : undefined,
   })),
   isComparable: action(z.strictObject({ run: runName }), ({ run }, context) => ({ isSo: isComparable(context, run) })),
   compare: action(z.strictObject({ a: runName, b: runName }), async (input, context) => {

@@ -145,3 +145,21 @@ test("a council is a question, roles and documents", async () => {
   await run();
   await expect.poll(sent, { timeout: 30_000 }).toMatch(/Hosting is dear.*Rivals are free/);
 });
+
+test("a scale's ticks do not outlast the retyping of their options", async () => {
+  const { page } = await start("#/studies/example");
+  const question = page.locator(".editor-question").first();
+  const second = page.locator(".editor-question").nth(1);
+  await page.getByLabel("Type of question 1", { exact: true }).selectOption("scale");
+  await second.getByRole("button", { name: "Ask only some" }).click();
+  await second.locator(".condition").getByRole("checkbox").first().check();
+  const ticks = question.getByLabel("Counts as yes");
+  for (const place of [3, 4]) await ticks.nth(place).check();
+  for (const [i, text] of ["Definitely", "Probably", "Maybe", "Probably not", "Definitely not"].entries())
+    await question.getByLabel(`Option ${i + 1}`, { exact: true }).fill(text);
+  await question.getByText("the ticks are cleared").waitFor();
+  await question.getByText("Yes is now “Definitely” or “Probably”.").waitFor();
+  await question.getByText(/Who is asked question \d+ depends on an option/).waitFor();
+  expect(await ticks.evaluateAll((all) => all.filter((tick) => tick.checked).length)).toBe(0);
+  await expectUsable(page);
+});

@@ -36,6 +36,20 @@ test("two runs are picked and compared, and Back undoes a pick", async () => {
   await seen(page, "“Run B” wins");
 });
 
+test("Compare offers a copy's original, and says why a run with versions has no partner", async () => {
+  const project = await populationProject();
+  const runOf = async (more) => (await project.run(POPULATION, "--n", 6, more)).run;
+  const original = await runOf(PITCH);
+  const copy = await runOf(["--context", "pitch=warm.md"]);
+  const both = await runOf(["--variant", "pitch=plain.md", "--variant", "pitch=warm.md"]);
+  const page = await open(project, `run/${both}`);
+  await page.getByRole("region", { name: "Progress" }).getByRole("link", { name: "Compare" }).click();
+  await seen(page, "several versions or prices");
+  await picker(page, "Run A").selectOption(copy);
+  await seen(page, "Run B showed plain.md");
+  expect(await picker(page, "Run B").inputValue()).toBe(original);
+});
+
 test("a council's rounds fill in, and lead to what a member was sent", async () => {
   let release = () => {};
   const held = new Promise((resolve) => (release = resolve));

@@ -85,15 +85,24 @@ const NothingPairs = ({ title }: { title: string }) => (
   </Empty>
 );
 
+/** A copy keeps its title, so the original is taken to be the last such run before it. */
+function originalOf(runs: ComparableRun[], copy?: string): string | undefined {
+  const place = runs.findIndex(({ run }) => run === copy);
+  return runs.slice(place + 1).find(({ pairs, title }) => pairs && title === runs[place]?.title)?.run;
+}
+
 export function Compare() {
-  const [a, b] = ["a", "b"].map((key) => route.value.query.get(key) || undefined);
+  const [a, picked] = ["a", "b"].map((key) => route.value.query.get(key) || undefined);
   // The lists stay while the next ones load, so that a picker keeps the focus.
-  const loading = useLoad(() => call("comparable", { a }).then(({ runs }) => ({ runs, about: a })), [], { version: a });
+  const loading = useLoad(() => call("comparable", { a }).then((found) => ({ ...found, about: a })), [], {
+    version: a,
+  });
+  const b = picked ?? (loading.data?.about === a ? originalOf(loading.data?.runs ?? [], a) : undefined);
   return (
     <div class="column">
       <Title note="See whether the same cards answered differently in two runs.">Compare two runs</Title>
       <Loaded from={loading} waiting="Looking for runs…">
-        {({ runs, about }) => {
+        {({ runs, about, obstacle }) => {
           if (!a && !b && runs.length < 2) return <NothingPairs title="There are not yet two runs to compare." />;
           const partners = runs.filter(({ run, pairs }) => pairs || run === b);
           return (
@@ -103,7 +112,7 @@ export function Compare() {
                   label="Run A"
                   runs={runs}
                   chosen={a}
-                  choose={(run) => go(href(["compare"], { a: run || undefined, b }))}
+                  choose={(run) => go(href(["compare"], { a: run || undefined, b: picked }))}
                 />
                 <Picker
                   label="Run B"
@@ -113,7 +122,9 @@ export function Compare() {
                 />
               </div>
               {a && about === a && !b && partners.length === 0 && (
-                <NothingPairs title="No other run pairs with this one." />
+                <NothingPairs
+                  title={obstacle ? `${obstacle.reason} ${obstacle.advice}` : "No other run pairs with this one."}
+                />
               )}
             </>
           );

@@ -68,7 +68,7 @@ function StatusBar({ run, work, reload }: Standing & { reload(): void }) {
             Copy to a new study
           </a>
         )}
-        {isDone(run.state) && comparable.data?.isSo && (
+        {isDone(run.state) && (run.kind === "panel" || comparable.data?.isSo) && (
           <a class="button quiet" href={href(["compare"], { a: run.run })}>
             Compare
           </a>
