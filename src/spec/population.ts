@@ -3,6 +3,7 @@ import { quoted } from "../text/words.ts";
 import { type CardValue, fieldName } from "./card.ts";
 import { RESERVED_FIELDS } from "./profile.ts";
 import { invalidInput } from "./source.ts";
+import { plainAmounts } from "./table/amounts.ts";
 import { typedColumn } from "./table/cells.ts";
 import { fieldOf, fieldsOf } from "./table/columns.ts";
 import { leftOut, type Row } from "./table/grid.ts";
@@ -57,7 +58,8 @@ function withoutWeight(table: Table): Table {
 
 /** The weight of each row, from the last column that was asked for. */
 function readWeights(file: string, { names, positions, delimiter }: Table, rows: readonly Row[]): Map<Row, number> {
-  const cells = rows.map((row) => (row.unformatted ?? row.cells)[positions.at(-1) as number] ?? "");
+  const written = rows.map((row) => (row.unformatted ?? row.cells)[positions.at(-1) as number] ?? "");
+  const cells = written.some((cell) => /[\p{Sc}%]/u.test(cell)) ? plainAmounts(written) : written;
   const readNumber = numberReader(cells, delimiter);
   const weights = cells.map((cell) => {
     if (!cell) return "is blank. Fill it in; 0 leaves the row out.";

@@ -125,7 +125,6 @@ test("a sheet says which version and price it is for, and another choice is refu
   expect((await upload(unmarked, "Warm at $9")).finding).toContain("who saw “Warm at $9”");
   expect((await upload(filled)).finding).toContain("who saw “Quick at $6”");
   expect(sheet.slice(1)).toMatch(/^[ -~\r\n]+$/);
-  expect((await upload(filled.replace(/\[(.*)\]/g, "“$1”"))).finding).toContain("who saw “Quick at $6”");
   expect(await refusal("Customer ID,buys\n1001,yes\n")).toMatch(/^a.csv is not Moot's own sheet.* and fill it in\.$/);
   project.write("a.csv", filled);
   expect((await project.json("calibrate", run, "--real", "a.csv")).calibration.offer).toBe("Quick at $6");

@@ -10,9 +10,9 @@ import { either, inQuotes, quoted, some } from "../../text/words.ts";
 export const RUN_COLUMN = "drawn for";
 export const SEEN_COLUMN = "what they see";
 
-const bare = (name: string): string => oneLine(inert(name)).replace(/^\[(.*)\]$|^“(.*)”$/, "$1$2");
+const bare = (name: string): string => oneLine(inert(name)).replace(/^\[(.*)\]$/, "$1");
 
-/** The brackets keep a spreadsheet from reading a price as a number. Older sheets have curly quotes instead. */
+/** The brackets keep a spreadsheet from reading a price as a number. */
 export const seenCell = ({ name }: Variant): string => `[${oneLine(inert(name))}]`;
 
 /** The column of answers is named by the field, or else by the question's own words. */

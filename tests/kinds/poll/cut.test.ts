@@ -3,9 +3,9 @@ import { randomStream } from "../../../src/analysis/random.ts";
 import { ask, run, tally } from "../../../src/index.ts";
 import { readRun as loadRun } from "../../../src/kinds/index.ts";
 import { pollChoices } from "../../../src/kinds/poll/read/choices.ts";
-import { plainAmounts } from "../../../src/kinds/poll/tally/amounts.ts";
 import { computeTally } from "../../../src/kinds/poll/tally/tally.ts";
 import { PANEL } from "../../../src/kinds/poll/traits.ts";
+import { plainAmounts } from "../../../src/spec/table/amounts.ts";
 import { scratchProject } from "../../support/project.ts";
 
 const people = Array.from(

@@ -1,12 +1,12 @@
 import { frequencies } from "../../../analysis/describe.ts";
 import type { State } from "../../../engine/state.ts";
 import { isNumber, parseGrouping } from "../../../spec/cut.ts";
+import { plainAmounts } from "../../../spec/table/amounts.ts";
 import type { Choices, Facet } from "../../reading.ts";
 import { fieldLabel } from "../../told.ts";
 import type { Poll } from "../definition.ts";
 import { comparedPrice } from "../offers.ts";
 import { QUESTION_TYPES } from "../survey/question.ts";
-import { plainAmounts } from "../tally/amounts.ts";
 import { answersByVariant, given, shownAnswers, valuesOf } from "../tally/answers.ts";
 import { traitsIn, traitText } from "../tally/cut.ts";
 import { MOST_VALUES } from "../tally/groups.ts";

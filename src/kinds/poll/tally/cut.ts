@@ -6,9 +6,9 @@ import { bandsWithin } from "../../../spec/bands.ts";
 import { type CardValue, cardText } from "../../../spec/card.ts";
 import { type Cut, isNumber, numberTest, parseFilter, parseGrouping, splitValues } from "../../../spec/cut.ts";
 import { invalidInput } from "../../../spec/source.ts";
+import { amountReader } from "../../../spec/table/amounts.ts";
 import { either, quoted, some, suggestion } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
-import { amountReader } from "./amounts.ts";
 import { given, shownAnswers, type VariantAnswers, valuesOf } from "./answers.ts";
 import { areNumbers, evenStarts, type Frame, type Grouping, groupingFrom } from "./groups.ts";
 

@@ -2,9 +2,9 @@ import { MIN_ANSWERS } from "../../../analysis/apart.ts";
 import { groupBy } from "../../../analysis/describe.ts";
 import { cardText } from "../../../spec/card.ts";
 import { bandOf, isNumber, parseGrouping } from "../../../spec/cut.ts";
+import { amountReader, plainAmounts } from "../../../spec/table/amounts.ts";
 import type { Poll } from "../definition.ts";
 import type { PollTraits } from "../traits.ts";
-import { amountReader, plainAmounts } from "./amounts.ts";
 
 /** A field with more values than this keeps its largest groups. */
 export const MAX_GROUPS = 1000;

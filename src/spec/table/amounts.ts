@@ -1,4 +1,4 @@
-import { isNumber } from "../../../spec/cut.ts";
+import { isNumber } from "../cut.ts";
 
 // A card keeps `$1,397.50` or `15%` as it was written. Bands and filters need the number in it.
 
