@@ -20,7 +20,7 @@ inputs:
   exclude:
     description: Globs of files to leave out, one on each line.
   fresh:
-    description: If "true", reads the whole change again, as after a fix in another file. Tie it to a label, for example.
+    description: If "true", reads the whole change again.
   token:
     description: Writes the comments, and so needs write access to pull requests.
     default: ${{ github.token }}

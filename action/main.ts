@@ -71,4 +71,5 @@ async function main(): Promise<void> {
 main().catch((error) => {
   annotate("error", messageOf(error));
   process.exitCode ||= 1;
+  setOutput("exit-code", process.exitCode);
 });

@@ -134,8 +134,8 @@ test("when GitHub refuses the comment the job fails, and the token stays out of 
   const { github, push, run } = await pullRequest();
   push({ "cart.js": "total = price + tax;\n" });
   github.refuse = (method) => method === "POST" && 403;
-  const { code, log } = await run();
-  expect([code, log.includes(TOKEN)]).toEqual([1, false]);
+  const { code, log, outputs } = await run();
+  expect([code, outputs["exit-code"], log.includes(TOKEN)]).toEqual([1, "1", false]);
   expect(log).toMatch(/^::error::.*pull-requests: write/m);
 });
 

@@ -117,3 +117,7 @@ export function anchorIn(rows: CodeRow[]): Anchor {
     return nearest(rows.filter(isMeant), claimed);
   };
 }
+
+/** Whether some code uses a name. */
+export const usesName = (code: string, name?: string): boolean =>
+  name !== undefined && code.includes(name) && tokensOf(code).includes(name);

@@ -80,8 +80,8 @@ const CHECKING = [
 ];
 
 const REWRITTEN =
-  "The quoted line has since been rewritten or removed. Judge whether the code as it is now, at that line or elsewhere " +
-  "in the file, still has this defect.";
+  "The quoted line has since been rewritten or removed. Judge whether the code as it is now, at that line, elsewhere " +
+  "or in what it calls, still has this defect.";
 
 const DISMISSED =
   'The maintainers know more than you are shown. Say "dismissed" if the claim is one of these in other words, ' +

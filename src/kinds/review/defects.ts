@@ -111,7 +111,8 @@ function defectOf(study: ReviewStudy, file: string, members: Placed[]): Defect |
   const found = current[0]?.row ?? before?.row;
   // A line that was rewritten may have kept its defect.
   const row = found ?? (earlier && isOpen(earlier) ? code?.successorOf(earlier) : undefined);
-  const stands = earlier && (isOpen(earlier) || (earlier.status === "dismissed" && row));
+  const isRecalled = study.definition.earlier?.recalled?.includes(earlier?.id ?? "");
+  const stands = earlier && (isOpen(earlier) || ((earlier.status === "dismissed" || isRecalled) && row));
   if (current.length === 0 && !stands) return undefined;
   const claims = (current.length ? current : members).map(({ claim }) => claim) as Defect["claims"];
   const raisedBy = study.cards.map(({ id }) => id).filter((id) => current.some(({ by }) => by === id));

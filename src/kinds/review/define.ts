@@ -5,7 +5,6 @@ import type { DriveFlags } from "../../runner/flags.ts";
 import { newRunOptions } from "../../runner/run-options.ts";
 import { cardOf } from "../../spec/agent.ts";
 import type { Card } from "../../spec/card.ts";
-import type { Dismissal } from "../../spec/dismissals.ts";
 import { createMask } from "../../spec/mask.ts";
 import { pick } from "../../spec/option.ts";
 import { invalidInput } from "../../spec/source.ts";
@@ -14,14 +13,14 @@ import { count, some } from "../../text/words.ts";
 import { callOf } from "../change/read.ts";
 import type { Defined } from "../kind.ts";
 import { BRIEFS_VERSION } from "./briefs.ts";
-import type { Code, CodeFile, Finding, MemoryPlace, ReviewDefinition, ReviewedFile } from "./definition.ts";
-import { dismissalOf, dismissalsOn } from "./dismissed.ts";
+import type { Code, MemoryPlace, ReviewDefinition, ReviewedFile } from "./definition.ts";
 import { earlierOf } from "./earlier.ts";
 import { type Gathered, gather } from "./gather.ts";
-import { loadMemory, type Memory, memoryName, sealFor } from "./memory.ts";
+import { loadMemory, memoryName, sealFor } from "./memory.ts";
 import type { ReviewInput } from "./options.ts";
 import { type CodePart, partsOf } from "./parts.ts";
 import { intentOf, summaryOf } from "./summary.ts";
+import { unreadIn } from "./unread.ts";
 
 const PART_TOKENS = 16_000;
 const CHARACTERS_PER_TOKEN = 3.5;
@@ -72,22 +71,6 @@ function digestsOf({ shown, rules }: Gathered): Map<string, string> {
   return new Map(pairs);
 }
 
-/** Whether a remembered finding needs another check, because a dismissal of its line has come or gone. */
-function isOutdated(finding: Finding, then: Dismissal[], now: Dismissal[]): boolean {
-  if (finding.status === "refuted" || dismissalOf(now, finding, [finding.title])) return false;
-  return JSON.stringify(dismissalsOn(then, finding)) !== JSON.stringify(dismissalsOn(now, finding));
-}
-
-/** The files that need reading. */
-function unreadFiles({ shown, dismissals }: Gathered, digests: Map<string, string>, remembered?: Memory): CodeFile[] {
-  const settled = new Set(remembered?.settled);
-  const outdated = remembered?.findings.filter((own) => isOutdated(own, remembered.dismissals, dismissals));
-  const reopened = new Set(outdated?.map(({ file }) => file));
-  return shown
-    .filter(({ path }) => !settled.has(digests.get(path) ?? "") || reopened.has(path))
-    .map(({ path, note, text, hunks }) => ({ path, note, text, hunks }));
-}
-
 function reviewedFiles(digests: Map<string, string>, parts: CodePart[]): ReviewedFile[] {
   const places = parts.flatMap(({ paths }, part) => paths.map((path) => ({ path, part })));
   const byPath = groupBy(places, ({ path }) => path);
@@ -132,8 +115,9 @@ export async function defineReview(
   const remembered = loadMemory(context, memory.name);
   const hasSameTerms = !input.fresh && remembered?.terms === memory.terms;
   const digests = digestsOf(read);
-  const unread = unreadFiles(read, digests, hasSameTerms ? remembered : undefined);
-  const now = { ...read, unread, hasSameTerms, isDetached: scope === "branch" && !branch };
+  const owed = unreadIn(read, digests, hasSameTerms ? remembered : undefined);
+  const { unread } = owed;
+  const now = { ...read, ...owed, hasSameTerms, isDetached: scope === "branch" && !branch };
   const earlier = remembered && (await earlierOf(callOf(context), remembered, now, mask));
   if (scope !== "branch" || !earlier?.reverted.length) refuseEmpty(read);
 

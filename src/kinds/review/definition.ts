@@ -62,6 +62,8 @@ export interface Earlier {
   findings: Finding[];
   /** Open ones whose file is again as the base has it. */
   reverted: Finding[];
+  /** The ids of those whose callers in other files have changed, so that their checks may now end otherwise. */
+  recalled?: string[];
   /** Fixed ones that have not come back. */
   closed?: Finding[];
   /** Open ones whose code this review does not cover. */

@@ -1,6 +1,6 @@
 import type { Dismissal } from "../../spec/dismissals.ts";
-import { squeezed, unstyled } from "./anchor.ts";
-import type { Finding } from "./definition.ts";
+import { squeezed, unstyled, usesName } from "./anchor.ts";
+import type { CodeFile, Finding } from "./definition.ts";
 
 type Line = Pick<Finding, "file" | "code" | "within">;
 
@@ -9,6 +9,15 @@ const isAbout = (dismissal: Dismissal, { file, code, within }: Line): boolean =>
   code !== undefined &&
   unstyled(dismissal.code) === unstyled(code) &&
   (dismissal.within === undefined || dismissal.within === within);
+
+/** A dismissal follows its line when the line's file or function is renamed. */
+export function afterRenames(dismissal: Dismissal, files: CodeFile[]): Dismissal {
+  const { file, within, code } = dismissal;
+  const isRenamed = ({ note, text }: CodeFile): boolean =>
+    note.includes(`renamed from ${file}`) || (usesName(text, within) && text.includes(code));
+  const home = files.find(({ path, note }) => path === file && note !== "deleted") ?? files.find(isRenamed);
+  return home ? { ...dismissal, file: home.path, within: usesName(home.text, within) ? within : undefined } : dismissal;
+}
 
 /** A dismissal holds while its line is unchanged. */
 export const dismissalsOn = (dismissals: Dismissal[], line: Line): Dismissal[] =>

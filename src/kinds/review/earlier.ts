@@ -4,7 +4,7 @@ import { decodeText } from "../../git/text.ts";
 import type { GitCall } from "../../process/git.ts";
 import type { Mask } from "../../spec/mask.ts";
 import type { ReadChange, Scope } from "../change/read.ts";
-import { squeezed } from "./anchor.ts";
+import { squeezed, usesName } from "./anchor.ts";
 import { openFiles } from "./code.ts";
 import { type CodeFile, type Earlier, type Finding, isOpen } from "./definition.ts";
 import type { Memory } from "./memory.ts";
@@ -22,8 +22,12 @@ function followMoves(findings: Finding[], unread: CodeFile[], isUnchanged: (path
       const row = fileAt(path)?.find(finding);
       const hasItsOwn = findings.some(({ file, code }) => file === path && code === finding.code);
       if (!row || hasItsOwn) return false;
-      const isSameFunction = fileAt(path)?.within(row) === finding.within;
-      return note.includes(`renamed from ${finding.file}`) || (row.mark !== " " && isSameFunction);
+      const holder = fileAt(path)?.within(row);
+      const isHelper = own?.rows.some((line) => line.mark === "+" && usesName(line.text, holder));
+      return (
+        note.includes(`renamed from ${finding.file}`) ||
+        (row.mark !== " " && (holder === finding.within || Boolean(isHelper)))
+      );
     };
     return { ...finding, file: unread.find(isNewHome)?.path ?? finding.file };
   });
@@ -54,6 +58,8 @@ interface Now extends ReadChange {
   scope: Scope;
   /** The files that are read again. */
   unread: CodeFile[];
+  /** The ids of findings whose callers have changed. */
+  recalled: string[];
   /** HEAD is detached, so the memory may be of anyone's commit. */
   isDetached: boolean;
   hasSameTerms: boolean;
@@ -84,6 +90,7 @@ export async function earlierOf(call: GitCall, memory: Memory, now: Now, mask: M
   const inBase = memory.from === from ? [] : await mergedIntoBase(call, from, absent, mask);
   return {
     run: memory.run,
+    recalled: now.recalled,
     isComparable: now.hasSameTerms && memory.from === from,
     findings: visible.filter(({ file }) => notes.has(file)),
     reverted: absent.filter((finding) => !inBase.includes(finding)).map(({ reason: _, ...finding }) => finding),

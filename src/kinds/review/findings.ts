@@ -122,13 +122,14 @@ export interface Findings {
 /** `read` are the files that every reviewer has read. */
 export function findingsOf(study: ReviewStudy, state: State, read: Set<string>): Findings {
   const { definition } = study;
-  const { reverted = [], isComparable = false } = definition.earlier ?? {};
+  const { reverted = [], isComparable = false, recalled = [] } = definition.earlier ?? {};
   const newId = idMaker(definition);
   function outcome(defect: Defect): Outcome {
     const { earlier, dismissal, file } = defect;
     const now = findingOf(study, state, defect);
     if (!earlier) return { finding: { ...now, id: newId(now, dismissal?.id) } };
-    return isOpen(earlier) ? outcomeOf(earlier, now, read.has(file), isComparable) : { finding: now };
+    if (!isOpen(earlier)) return { finding: now };
+    return outcomeOf(earlier, now, read.has(file), isComparable && !recalled.includes(earlier.id));
   }
   const outcomes = defectsOf(study, state).map(outcome);
   const standing = outcomes.filter(({ isFixed }) => !isFixed).map(({ finding }) => finding);

@@ -17,6 +17,7 @@ import {
   sidesOf,
   withCommit,
 } from "../change/read.ts";
+import { afterRenames } from "./dismissed.ts";
 import { type Guideline, loadGuidelines } from "./guidelines.ts";
 import type { ReviewInput } from "./options.ts";
 
@@ -75,5 +76,6 @@ export async function gather(input: ReviewInput, context: Context, mask: Mask): 
   // A message or a rule may have shown that a value in the code is secret.
   for (const file of read.shown) file.hunks = mask.repeats(file.hunks);
   for (const own of [...read.shown, ...rules]) own.text = mask.repeats(own.text);
-  return { ...setting, ...read, scope, branch: await currentBranch(call), rules, messages };
+  const dismissals = setting.dismissals.map((own) => afterRenames(own, read.shown));
+  return { ...setting, ...read, dismissals, scope, branch: await currentBranch(call), rules, messages };
 }

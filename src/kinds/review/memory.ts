@@ -22,6 +22,8 @@ export interface Memory {
   terms: string;
   /** The digests of the files that were read and checked in full. */
   settled: string[];
+  /** The paths of the change's files, and of those that were left out. */
+  paths: string[];
   leftOut: string[];
   findings: Finding[];
   /** The latest that were fixed, in case their code comes back. */
@@ -56,10 +58,15 @@ export function sealFor(project: Project, name: string, target: string): string 
 export function loadMemory(project: Project, name: string): Memory | undefined {
   try {
     const stored = JSON.parse(fs.readFileSync(inMemory(project, `${name}.json`), "utf8"));
-    const memory: Memory = { fixed: [], dismissals: [], ...stored };
-    const isWhole = [memory.settled, memory.leftOut, memory.findings, memory.fixed, memory.dismissals].every(
-      Array.isArray,
-    );
+    const memory: Memory = { paths: [], fixed: [], dismissals: [], ...stored };
+    const isWhole = [
+      memory.settled,
+      memory.paths,
+      memory.leftOut,
+      memory.findings,
+      memory.fixed,
+      memory.dismissals,
+    ].every(Array.isArray);
     return memory.version === 1 && isWhole ? memory : undefined;
   } catch {
     return undefined;
@@ -83,6 +90,7 @@ function memoryOf(study: ReviewStudy, state: State, terms: string): Memory {
     head: change.headCommit,
     terms,
     settled: files.filter((file) => settled.has(file.path)).map((file) => file.digest),
+    paths: files.map((file) => file.path),
     leftOut,
     findings: [...review.findings, ...review.outside.filter(({ file }) => leftOut.includes(file))],
     fixed: [...review.fixed, ...(earlier?.closed ?? [])].slice(0, FIXED_KEPT),

@@ -179,3 +179,37 @@ test("a blocker that a fresh check refutes is named", async () => {
   expect(read(result.path)).toContain("Open then, and now refuted by a check: stats.js:3.");
   expect(read((await review(GATE)).result.path)).not.toContain("Open then");
 });
+
+test.each([
+  ["changes", "mean(0, []);\n"],
+  ["leaves the change", null],
+])("a finding is checked again when the file that guards its function %s", async (_, text) => {
+  const { model, review, commit } = await repo();
+  const [{ id }] = (await review()).findings;
+  model.review = () => [];
+  model.check = ({ system }) => (system.includes("if (list.length)") ? "refuted" : "confirmed");
+  commit({ "caller.js": "if (list.length) mean(0, list);\n" });
+  expect(await review(GATE)).toMatchObject({ code: 0, findings: [{ id, status: "refuted" }] });
+  commit({ "caller.js": text });
+  expect(await review(GATE)).toMatchObject({ code: 3, findings: [{ id, status: "confirmed" }] });
+});
+
+test("a finding follows its line into a helper in another file", async () => {
+  const { model, review, commit } = await repo();
+  const [{ id }] = (await review()).findings;
+  model.review = () => [];
+  const helper = `export function divide(total, items) {\n  ${BUG}\n}\n`;
+  commit({ "stats.js": stats("return divide(total, items);"), "divide.js": helper });
+  expect(await review(GATE)).toMatchObject({ code: 3, fixed: [], findings: [{ id, file: "divide.js" }] });
+});
+
+test.each([
+  ["file", { "stats.js": null, "maths.js": stats() }, "maths.js"],
+  ["function", { "stats.js": stats().replaceAll("mean", "average") }, "stats.js"],
+])("a dismissal holds when its %s is renamed", async (_, files, file) => {
+  const { model, review, moot, commit } = await repo({}, { "stats.js": stats() });
+  await moot("dismiss", "latest", (await review()).findings[0].id, "--reason", "It is never empty.");
+  model.review = () => [claim({ file })];
+  commit(files);
+  expect((await review()).findings).toMatchObject([{ file, status: "dismissed" }]);
+});
