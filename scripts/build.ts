@@ -19,6 +19,7 @@ const GROUPS = {
   tally: /src.kinds.poll.results\.ts/,
   run: /src.(operations.(init|run|resume)|kinds.(poll|council).define)\.ts/,
   processes: /src.process.run\.ts/,
+  prices: /node_modules.@pydantic.genai-prices/,
   mcp: /src.mcp.server\.ts/,
   page: /src.render.page\.ts/,
   http: /src.backends.http.(adapter|chat|messages)\.ts/,
