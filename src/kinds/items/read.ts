@@ -30,12 +30,20 @@ function* headerProblems({ name, header, rows }: ItemTable): Generator<string> {
   yield `${name}: ${place}, which has no name. Name or delete that column. The header must be the first row.`;
 }
 
+/** The column `id`, or else a first one such as `Ticket ID` that tells every row apart. */
+function idPlace({ header, rows }: Pick<Table, "header" | "rows">): number | undefined {
+  const [at] = positionsOf(header, "id");
+  if (at !== undefined || !/(?:[ _-][iI]|[a-z]I)[dD]$/.test(header[0] ?? "")) return at;
+  const ids = new Set(rows.map(({ cells }) => cells[0]).filter(Boolean));
+  return ids.size === rows.length ? 0 : undefined;
+}
+
 export function parseItemTable(source: TableSource, gold?: string): ItemTable {
   const { name } = source;
   const { header, rows, notes, positions } = parseWholeTable(source, gold ? [gold] : []);
   if (rows.length > MAX_UNITS)
     throw invalidInput(`${name} has ${rows.length} items; the limit is ${MAX_UNITS}. Split it.`);
-  const table = { name, header, rows, notes, idAt: positionsOf(header, "id")[0], goldAt: positions[0] };
+  const table = { name, header, rows, notes, idAt: idPlace({ header, rows }), goldAt: positions[0] };
   refuseProblems([...headerProblems(table)]);
   return table;
 }

@@ -25,24 +25,26 @@ function moreText(tally: ItemTally): string[] {
   return topics.map((sentences) => sentences.join(" ")).filter(Boolean);
 }
 
-/** Counts out of one total, as a table and as bars. */
-function layoutShares(head: string[], counts: [string, number][], of: number, caption: string): Doc {
-  const bars = counts.map(([label, n]) => ({
+type Share = [label: string, n: number, of: number];
+
+/** Shares as a table and as bars. */
+function layoutShares(head: string[], counts: Share[], caption: string): Doc {
+  const bars = counts.map(([label, n, of]) => ({
     label,
     note: `${wholePercent(n / of)} (${n} of ${of})`,
     shares: [n / of],
   }));
   const chart: Chart = { type: "bars", rows: bars.slice(0, 20), caption };
-  const rows = counts.map(([label, n]) => [label, `${n} of ${of}`, wholePercent(n / of)]);
+  const rows = counts.map(([label, n, of]) => [label, `${n} of ${of}`, wholePercent(n / of)]);
   return shortTable(head, rows, { charts: [chart] });
 }
 
 function layoutVerdicts({ verdicts, totals }: ItemTally): Doc {
   if (totals.open === totals.items) return [];
-  const counts = verdicts.map(({ verdict, items }): [string, number] => [voteText(verdict), items]);
-  if (totals.noMajority) counts.push(["(no majority)", totals.noMajority]);
-  if (totals.open) counts.push(["(short of votes)", totals.open]);
-  return layoutShares(["verdict", "items", "share"], counts, totals.items, "The share of the items with each verdict.");
+  const counts = verdicts.map(({ verdict, items }): Share => [voteText(verdict), items, totals.items]);
+  if (totals.noMajority) counts.push(["(no majority)", totals.noMajority, totals.items]);
+  if (totals.open) counts.push(["(short of votes)", totals.open, totals.items]);
+  return layoutShares(["verdict", "items", "share"], counts, "The share of the items with each verdict.");
 }
 
 function layoutReasons({ id, text, votes }: Disputed): Doc {
@@ -71,15 +73,15 @@ function layoutDisputed({ disputed, run, items }: ItemTally, isShort: boolean): 
 }
 
 function layoutAccuracy({ accuracy }: ItemTally): Doc {
-  if (!accuracy?.of) return [];
-  const { labelled, of, majority, jurors } = accuracy;
-  const ranked = jurors.toSorted((a, b) => b.right - a.right).map(({ id, right }): [string, number] => [id, right]);
-  const counts: [string, number][] = [["the majority", majority.right], ...ranked];
-  const leftOut = `Left out, for want of a juror's vote: ${count(labelled - of, "item")} with a known answer.`;
+  if (!accuracy?.majority.of) return [];
+  const { labelled, majority, jurors } = accuracy;
+  const ranked = jurors.filter(({ of }) => of > 0).sort((a, b) => Number(b.accuracy) - Number(a.accuracy));
+  const counts = [{ ...majority, id: "the majority" }, ...ranked].map(({ id, right, of }): Share => [id, right, of]);
+  const leftOut = `Left out, being short of votes: ${count(labelled - majority.of, "item")} with a known answer.`;
   return [
     heading(2, "Against the known answers"),
-    ...layoutShares(["who", "right", "share"], counts, of, "How often each was right."),
-    ...(labelled > of ? [paragraph(leftOut)] : []),
+    ...layoutShares(["who", "right", "share"], counts, "How often each was right."),
+    ...(labelled > majority.of ? [paragraph(leftOut)] : []),
   ];
 }
 

@@ -46,9 +46,9 @@ export function agreementText({ agreement: { alpha }, totals, jurors }: ItemTall
   ];
 }
 
-export function accuracyText({ of, majority, jurors, better }: Accuracy): string[] {
-  if (of === 0) return ["No item with a known answer has every juror's vote, so accuracy is not measured."];
-  const known = `The majority was right on ${majority.right} of ${count(of, "item")} with a known answer (${wholePercent(majority.accuracy)}).`;
+export function accuracyText({ majority, jurors, better }: Accuracy): string[] {
+  if (majority.of === 0) return ["Every item with a known answer is short of votes, so accuracy is not measured."];
+  const known = `The majority was right on ${majority.right} of ${count(majority.of, "item")} with a known answer (${wholePercent(majority.accuracy)}).`;
   const best = jurors.find(({ id }) => id === better?.juror);
   if (!best) return jurors.length > 1 ? [known, "No juror alone did better."] : [known];
   const chance = better?.couldBeChance
@@ -56,6 +56,6 @@ export function accuracyText({ of, majority, jurors, better }: Accuracy): string
     : "That is unlikely to be chance, so consider using that juror alone.";
   return [
     known,
-    `The juror ${best.id} alone did better, with ${best.right} (${wholePercent(best.accuracy)}). ${chance}`,
+    `The juror ${best.id} alone did better, with ${best.right} of ${best.of} (${wholePercent(best.accuracy)}). ${chance}`,
   ];
 }

@@ -88,11 +88,33 @@ test.each([
   const { tally, asked } = await judged({ "items.json": items }, vote, { gold: "truth" });
   expect(asked).toHaveLength(20 * 3 + 20 * 2);
   expect(tally.accuracy).toMatchObject({
-    of: 20,
-    majority: { right: 20 - misses },
+    majority: { right: 20 - misses, of: 20 },
     better: { juror: "cedar", couldBeChance },
   });
   expect(tally.accuracy.jurors.map(({ right }) => right)).toEqual([20 - misses, 20 - misses, 20]);
+});
+
+test("a verdict is scored though one juror failed on its item, and that juror is not", async () => {
+  const items = tickets(4).map((item) => ({ ...item, truth: "Bug" }));
+  const onFirst = { birch: "feature", cedar: "feature" };
+  const vote = ({ juror, n }) => (n === 0 ? onFirst[juror] : "bug");
+  const { accuracy } = (await judged({ "items.json": items }, vote, { gold: "truth" })).tally;
+  expect(accuracy).toMatchObject({ majority: { right: 3, of: 4 }, better: null });
+  expect(accuracy.jurors.map(({ id, right, of }) => `${id} ${right}/${of}`)).toEqual([
+    "ash 3/3",
+    "birch 3/4",
+    "cedar 3/4",
+  ]);
+});
+
+test.each([
+  ["Ticket ID", ["T-1", "T-2"], ["T-1", "T-2"]],
+  ["Customer ID", ["C-1", "C-1"], ["1", "2"]],
+  ["Paid", ["10", "20"], ["1", "2"]],
+])("a first column %s with %j gives the ids %j", async (column, values, ids) => {
+  const items = values.map((value, n) => ({ [column]: value, text: tickets(2)[n].text }));
+  const { tally } = await judged({ "items.json": items }, () => "bug");
+  expect(tally.items.map(({ id }) => id)).toEqual(ids);
 });
 
 test.each([
