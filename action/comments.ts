@@ -2,7 +2,7 @@ import { stringify } from "yaml";
 import { type Finding, isOpen } from "../src/kinds/review/definition.ts";
 import { dismissalFor } from "../src/kinds/review/dismissed.ts";
 import type { Review } from "../src/kinds/review/summarize.ts";
-import { layoutFinding, layoutReview } from "../src/kinds/review/view.ts";
+import { layoutFinding, layoutFix, layoutReview } from "../src/kinds/review/view.ts";
 import { type Doc, heading, notice, paragraph, verbatim } from "../src/render/doc.ts";
 import { renderMarkdown } from "../src/render/text.ts";
 import { DISMISSED_FILE } from "../src/spec/dismissals.ts";
@@ -13,6 +13,9 @@ import { clip, count } from "../src/text/words.ts";
 export const SUMMARY_MARKER = "<!-- moot review -->";
 
 export const findingMarker = ({ id }: Finding): string => `<!-- moot finding ${id} -->`;
+
+/** Follows the marker of a finding that is no longer open. */
+export const CLOSED_MARKER = "<!-- closed -->";
 
 const MAX_COMMENT = 65_536;
 const ROOM_FOR_NOTE = 200;
@@ -44,6 +47,12 @@ function howToDismiss(finding: Finding): Doc {
 export function findingComment(finding: Finding, review: Review): string {
   const doc = [layoutFinding(shortened(finding), review), ...howToDismiss(finding)];
   return `${findingMarker(finding)}\n\n${renderMarkdown(doc)}`;
+}
+
+/** In place of a finding's comment, once it is fixed, refuted or dismissed. */
+export function closedComment(finding: Finding, review: Review): string {
+  const block = review.fixed.includes(finding) ? layoutFix(finding) : layoutFinding(shortened(finding), review);
+  return `${findingMarker(finding)}${CLOSED_MARKER}\n\n${renderMarkdown([block])}`;
 }
 
 /** Holds whole blocks only, so that a cut never falls inside a finding or a fence. */

@@ -68,5 +68,5 @@ export async function commentsBy(login: string, place: Place, { number }: PullRe
 export const addComment = (place: Place, { number }: PullRequest, fields: object): Promise<Comment> =>
   request("POST", `${pathOf(place)}/${number}/comments`, fields);
 
-export const editComment = ({ id }: Comment, body: string): Promise<Comment> =>
-  request("PATCH", `${pathOf("issues")}/comments/${id}`, { body });
+export const editComment = (place: Place, { id }: Comment, body: string): Promise<Comment> =>
+  request("PATCH", `${pathOf(place)}/comments/${id}`, { body });

@@ -77,3 +77,10 @@ export async function commitMessages(call: GitCall, from: string, to: string, mo
   const messages = log.split("\0").map((entry) => entry.replace(/^\s*commit \w+\n/, "").trim());
   return messages.filter(Boolean).reverse();
 }
+
+/** The paths that the commits after `from` deleted or renamed, even if an earlier one of them made the file. */
+export async function removedPaths(call: GitCall, from: string, to: string): Promise<string[]> {
+  const commits = await git(["rev-list", `${from}..${to}`], call);
+  const flags = ["--stdin", "-r", "-z", "--no-commit-id", "--no-renames", "--diff-filter=D", "--name-only"];
+  return (await git(["diff-tree", ...flags], { ...call, stdin: commits })).split("\0");
+}

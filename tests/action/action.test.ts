@@ -46,20 +46,30 @@ test("over three pushes it keeps one comment, comments once on each finding, and
   expect(github.issues.slice(0, -1)).toEqual(others);
   expect(github.issues.at(-1).body).toMatch(/2 fixed.*Gate passed/s);
   expect(github.issues.at(-1).body).toContain(git("rev-parse", "change").trim());
+  const ticks = () => github.pulls.slice(130).map(({ body }) => /- \[(.)\]/.exec(body)[1]);
+  expect(ticks()).toEqual(["x", "x"]);
+
+  push({ "stock.js": `${STOCK.quote}\n` });
+  expect((await run()).code).toBe(3);
+  expect(github.issues.at(-1).body).toContain("1 new, 0 still open and 0 fixed");
+  expect(ticks()).toEqual(["x", " "]);
 });
 
 test("the entry in a line's comment dismisses its finding once it is on the base", async () => {
-  const { github, model, push, run, git } = await pullRequest();
+  const { github, model, push, run, git, write } = await pullRequest();
   model.claims = [TOTAL];
   push({ "cart.js": `${TOTAL.quote}\n` });
   expect((await run()).code).toBe(3);
   const fences = new MarkdownIt().parse(github.pulls[0].body, {}).filter(({ type }) => type === "fence");
   git("checkout", "-b", "dismissal", "main");
-  push({ ".moot/dismissed.yml": fences.at(-1).content });
+  write(".moot/dismissed.yml", fences.at(-1).content);
+  git("add", "-A");
+  git("commit", "-m", "Dismiss");
   git("update-ref", "refs/remotes/origin/main", "HEAD");
   git("checkout", "change");
   push({ "more.js": "more();\n" });
   expect(await run()).toMatchObject({ code: 0 });
+  expect(github.pulls).toMatchObject([{ body: expect.stringMatching(/\[x\].*Dismissed/s) }]);
 });
 
 test("a line that GitHub refuses is commented on its file, and loses no other comment", async () => {

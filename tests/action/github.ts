@@ -45,8 +45,8 @@ export async function startGitHub(git) {
       return github.user ? { body: { login: github.user } } : refusal(403, "Resource not accessible by integration");
     if (method !== "GET" && !(fields.body?.length <= 65_536)) return refusal(422, "Validation Failed");
 
-    const [, id] = /^\/repos\/acme\/shop\/issues\/comments\/(\d+)$/.exec(path) ?? [];
-    const edited = github.issues.find((comment) => comment.id === Number(id));
+    const [, among, id] = /^\/repos\/acme\/shop\/(issues|pulls)\/comments\/(\d+)$/.exec(path) ?? [];
+    const edited = github[among]?.find((comment) => comment.id === Number(id));
     if (edited && method === "PATCH") return { body: Object.assign(edited, fields) };
     const [, place] = /^\/repos\/acme\/shop\/(issues|pulls)\/7\/comments$/.exec(path) ?? [];
     if (!place) return refusal(404, "Not Found");

@@ -58,6 +58,10 @@ export interface Earlier {
   run: string;
   /** It had the same reviewers, models and base, so a verdict on the same code has no cause to differ. */
   isComparable: boolean;
+  /** The change starts from another commit now, which may hold the code that was reviewed then. */
+  hasOtherBase?: boolean;
+  /** The ids of those that were fixed, and whose code has come back. */
+  reopened?: string[];
   /** Those in the files of this change. */
   findings: Finding[];
   /** Open ones whose file is again as the base has it. */

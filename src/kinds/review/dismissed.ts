@@ -10,11 +10,15 @@ const isAbout = (dismissal: Dismissal, { file, code, within }: Line): boolean =>
   unstyled(dismissal.code) === unstyled(code) &&
   (dismissal.within === undefined || dismissal.within === within);
 
-/** A dismissal follows its line when the line's file or function is renamed. */
-export function afterRenames(dismissal: Dismissal, files: CodeFile[]): Dismissal {
+/**
+ * A dismissal follows its line when the line's file or function is renamed. It does not follow a copy, whose callers
+ * may differ. `removed` are the paths that the branch's commits took away.
+ */
+export function afterRenames(dismissal: Dismissal, files: CodeFile[], removed: string[]): Dismissal {
   const { file, within, code } = dismissal;
+  const isGone = removed.includes(file) || files.some(({ path, note }) => path === file && note === "deleted");
   const isRenamed = ({ note, text }: CodeFile): boolean =>
-    note.includes(`renamed from ${file}`) || (usesName(text, within) && text.includes(code));
+    note.includes(`renamed from ${file}`) || (isGone && usesName(text, within) && text.includes(code));
   const home = files.find(({ path, note }) => path === file && note !== "deleted") ?? files.find(isRenamed);
   return home ? { ...dismissal, file: home.path, within: usesName(home.text, within) ? within : undefined } : dismissal;
 }

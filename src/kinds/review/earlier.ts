@@ -92,6 +92,8 @@ export async function earlierOf(call: GitCall, memory: Memory, now: Now, mask: M
     run: memory.run,
     recalled: now.recalled,
     isComparable: now.hasSameTerms && memory.from === from,
+    hasOtherBase: memory.from !== from,
+    reopened: reopened.map(({ id }) => id),
     findings: visible.filter(({ file }) => notes.has(file)),
     reverted: absent.filter((finding) => !inBase.includes(finding)).map(({ reason: _, ...finding }) => finding),
     closed: fixed.filter(({ id }) => !all.some((finding) => finding.id === id)),

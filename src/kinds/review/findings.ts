@@ -44,7 +44,8 @@ function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
   const { line, quote, title, detail, fix } = claims[0];
   const standing = standingOf(defect, state);
   const wasDismissed = earlier?.status === "dismissed";
-  const since = earlier && (isOpen(earlier) || wasDismissed) ? "earlier" : "new";
+  const isBack = study.definition.earlier?.reopened?.includes(earlier?.id ?? "");
+  const since = earlier && !isBack && (isOpen(earlier) || wasDismissed) ? "earlier" : "new";
   // A finding that is still there does not get milder by being asked about again.
   const rated = [claims[0].severity, earlier && isOpen(earlier) && earlier.severity];
   const severity = SEVERITIES.find((own) => rated.includes(own)) as Severity;
@@ -69,11 +70,12 @@ function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
 
 const RAISED_AGAIN = "Its line has changed and it is reported again, but with a quote that is not in the file.";
 
-type Outcome = { finding: Finding; isFixed?: true };
+/** `gone` says why a finding is no longer one of this review's. */
+type Outcome = { finding: Finding; gone?: "fixed" | "outside" };
 
 /** What became of a finding that was open. It is fixed only if its code changed, and every reviewer read the file. */
 function outcomeOf(before: Finding, now: Finding, isRead: boolean, isComparable: boolean): Outcome {
-  const fixed: Outcome = { finding: { ...before, reason: now.reason }, isFixed: true };
+  const fixed: Outcome = { finding: { ...before, reason: now.reason }, gone: "fixed" };
   // A reviewer who quotes the line that is gone has not read the new one. Any other quote may be of the same defect.
   const isRaisedAgain = ![before.quote, before.code ?? ""].map(squeezed).includes(squeezed(now.quote));
   if (now.status === "unanchored" && isRaisedAgain)
@@ -115,6 +117,8 @@ export interface Findings {
   findings: Finding[];
   /** What the earlier review left open, and is no longer there. */
   fixed: Finding[];
+  /** What it left open on a line that the base now has. */
+  outside: Finding[];
   /** The files that have a defect whose check is still to answer. */
   unchecked: Set<string>;
 }
@@ -122,21 +126,26 @@ export interface Findings {
 /** `read` are the files that every reviewer has read. */
 export function findingsOf(study: ReviewStudy, state: State, read: Set<string>): Findings {
   const { definition } = study;
-  const { reverted = [], isComparable = false, recalled = [] } = definition.earlier ?? {};
+  const { reverted = [], isComparable = false, recalled = [], hasOtherBase } = definition.earlier ?? {};
   const newId = idMaker(definition);
   function outcome(defect: Defect): Outcome {
-    const { earlier, dismissal, file } = defect;
+    const { earlier, dismissal, file, row, isRewritten } = defect;
     const now = findingOf(study, state, defect);
     if (!earlier) return { finding: { ...now, id: newId(now, dismissal?.id) } };
     if (!isOpen(earlier)) return { finding: now };
+    // A check refutes whatever the change did not cause, so that says nothing of a fix.
+    const isInBase = hasOtherBase && row?.mark === " " && !isRewritten;
+    if (isInBase && now.status === "refuted") return { finding: { ...earlier, line: now.line }, gone: "outside" };
     return outcomeOf(earlier, now, read.has(file), isComparable && !recalled.includes(earlier.id));
   }
   const outcomes = defectsOf(study, state).map(outcome);
-  const standing = outcomes.filter(({ isFixed }) => !isFixed).map(({ finding }) => finding);
-  const fixed = outcomes.filter(({ isFixed }) => isFixed).map(({ finding }) => finding);
+  const those = (why?: Outcome["gone"]): Finding[] =>
+    outcomes.filter(({ gone }) => gone === why).map(({ finding }) => finding);
+  const standing = those();
   return {
     findings: [...standing, ...rememberedIn(definition)].sort(worstFirst),
-    fixed: [...fixed, ...reverted],
+    fixed: [...those("fixed"), ...reverted],
+    outside: those("outside"),
     unchecked: new Set(standing.filter(({ isUnchecked }) => isUnchecked).map(({ file }) => file)),
   };
 }

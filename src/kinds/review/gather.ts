@@ -1,7 +1,7 @@
 import { loadConfig } from "../../catalog/config.ts";
 import { findAgent } from "../../catalog/find.ts";
 import { together } from "../../error.ts";
-import { commitMessages, currentBranch, defaultBase } from "../../git/base.ts";
+import { commitMessages, currentBranch, defaultBase, removedPaths } from "../../git/base.ts";
 import type { Context } from "../../runner/context.ts";
 import type { Config } from "../../spec/config.ts";
 import { DISMISSED_FILE, type Dismissal } from "../../spec/dismissals.ts";
@@ -76,6 +76,7 @@ export async function gather(input: ReviewInput, context: Context, mask: Mask): 
   // A message or a rule may have shown that a value in the code is secret.
   for (const file of read.shown) file.hunks = mask.repeats(file.hunks);
   for (const own of [...read.shown, ...rules]) own.text = mask.repeats(own.text);
-  const dismissals = setting.dismissals.map((own) => afterRenames(own, read.shown));
+  const removed = setting.dismissals.length ? await removedPaths(call, sides.from, sides.headCommit) : [];
+  const dismissals = setting.dismissals.map((own) => afterRenames(own, read.shown, removed));
   return { ...setting, ...read, dismissals, scope, branch: await currentBranch(call), rules, messages };
 }

@@ -82,7 +82,7 @@ export function reviewOf(study: ReviewStudy, state: State): { review: Review; se
   const { change, scope, branch, failOn, files, guidelines, earlier, disclosure } = study.definition;
   const coverage = coverageOf(study, state);
   const read = new Set(coverage.reviewed);
-  const { findings, fixed, unchecked } = findingsOf(study, state, read);
+  const { findings, fixed, outside, unchecked } = findingsOf(study, state, read);
   const complete = read.size === files.length && unchecked.size === 0;
   const undecided = !complete || coverage.leftOut.some(({ unread }) => unread);
   const unblocked = undecided ? "undecided" : "pass";
@@ -100,7 +100,7 @@ export function reviewOf(study: ReviewStudy, state: State): { review: Review; se
     reviewers: study.cards.map(({ id }) => id),
     guidelines: guidelines.map(({ path }) => path),
     earlier: earlier?.run,
-    outside: earlier?.outside ?? [],
+    outside: [...(earlier?.outside ?? []), ...outside],
     gate: failOn && { failOn, result: blocking(findings, failOn).length ? "blocked" : unblocked },
     warnings: state.warnings,
   };

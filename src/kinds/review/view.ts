@@ -106,19 +106,12 @@ export function layoutFinding(finding: Finding, { reviewers }: Pick<Review, "rev
   };
 }
 
-function layoutFixed({ fixed }: Review): Doc {
-  const items = fixed.map(
-    ({ file, title, reason }): Block => ({
-      type: "task",
-      label: "Fixed",
-      place: file,
-      title,
-      blocks: prose("Check", reason),
-      isDone: true,
-    }),
-  );
-  return items.length ? [heading(2, "Fixed since the last review"), ...items] : [];
+export function layoutFix({ file, title, reason }: Finding): Block {
+  return { type: "task", label: "Fixed", place: file, title, blocks: prose("Check", reason), isDone: true };
 }
+
+const layoutFixed = ({ fixed }: Review): Doc =>
+  fixed.length ? [heading(2, "Fixed since the last review"), ...fixed.map(layoutFix)] : [];
 
 function layoutUnanchored(review: Review): Doc {
   const items = withStatus(review, "unanchored").map((finding) => layoutFinding(finding, review));

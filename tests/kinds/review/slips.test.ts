@@ -213,3 +213,35 @@ test.each([
   commit(files);
   expect((await review()).findings).toMatchObject([{ file, status: "dismissed" }]);
 });
+
+test.each([
+  ["is on the base", { "stats.js": stats() }],
+  ["is on another branch", {}],
+])("a dismissal does not cover a copy of its function, whose own file %s", async (_, files) => {
+  const dismissed = JSON.stringify([
+    { id: "f1", file: "stats.js", within: "mean", code: BUG, title: claim().title, reason: "Never empty." },
+  ]);
+  const { model, review } = await repo({ ...files, ".moot/dismissed.yml": dismissed }, { "copy.js": stats() });
+  model.review = () => [claim({ file: "copy.js" })];
+  expect(await review(GATE)).toMatchObject({ code: 3, findings: [{ file: "copy.js", status: "confirmed" }] });
+});
+
+test("a finding is not fixed by being committed", async () => {
+  const { model, review, git, write } = await repo();
+  git("reset", "--soft", "main");
+  const [{ id }] = (await review("--staged")).findings;
+  git("commit", "-m", "Keep the defect");
+  write("stats.js", stats().replace("  const total", "  log(items);\n  const total"));
+  git("add", "stats.js");
+  model.check = () => "refuted";
+  expect(await review("--staged")).toMatchObject({ findings: [], fixed: [], outside: [{ id, line: 4 }] });
+});
+
+test("a gate that is blocked exits 3, though the review pauses", async () => {
+  const { model, review, commit } = await repo();
+  await review();
+  commit({ "more.js": "more();\n" });
+  model.review = () => ({ status: 401, body: { error: { message: "No." } } });
+  const { code, result } = await review(GATE);
+  expect([code, result.review.complete, result.reason]).toEqual([3, false, expect.stringContaining("401")]);
+});
