@@ -5,6 +5,7 @@ import {
   type CallResult,
   HOST,
   type JobEvent,
+  type RecordEvent,
   type Respondent,
   type RunEvent,
   type Verdict,
@@ -113,12 +114,15 @@ function applyVerdict(state: State, job: string, by: Respondent, verdict: Verdic
 const ASK_AGAIN = "ask-again";
 
 function forgetInvalid({ jobs }: State, ids: string[]): void {
-  for (const [id, { answer, file }] of jobs) if (!answer && ids.includes(id)) jobs.set(id, { invalid: 0, file });
+  for (const id of ids) {
+    const job = jobs.get(id);
+    if (job && !job.answer) jobs.set(id, { invalid: 0, file: job.file });
+  }
 }
 
 /** The record that makes the jobs which were invalid twice owed again. Nothing if there is none. */
-export function askingAgain({ jobs }: State): RunEvent | undefined {
-  const value = [...jobs].filter(([, job]) => !job.answer && !isOwed(job)).map(([id]) => id);
+export function askingAgain({ jobs }: State, among = [...jobs.keys()]): RecordEvent | undefined {
+  const value = among.filter((id) => !jobs.get(id)?.answer && !isOwed(jobs.get(id)));
   return value.length ? { type: "record", key: ASK_AGAIN, value } : undefined;
 }
 

@@ -30,17 +30,26 @@ export type RunResult = DriveResult | ForecastResult;
 
 const SKIPPED_FOR_GOOD =
   "A job that was invalid twice is not asked again. To ask those afresh and keep the other answers, repeat the run with";
+const FOLLOW_UP_LOST =
+  "Some answers to a follow-up were invalid twice. To ask those afresh, repeat its moot ask command.";
 const GAPS_LISTED = 30;
 
 function standingOf(run: RunView, summary: RunSummary, { pause }: Ending, context: Context): DriveResult {
   const status = gateStatus(summary) ?? (isComplete(run) ? "complete" : "incomplete");
+  // A backend that fails, or a cap, takes nothing from a gate that is already blocked.
+  const isFinal = status === "blocked" && (pause?.code === "backend" || pause?.code === "cost-cap");
   return {
-    status: pause ? "paused" : status,
+    status: pause && !isFinal ? "paused" : status,
     ...factsOf(run, context),
     reason: pause?.message,
     ...countJobs(run, GAPS_LISTED),
     ...summary,
   };
+}
+
+function adviceOn(run: RunView): string | undefined {
+  if (!run.procedure.complete(run.state)) return `${SKIPPED_FOR_GOOD} --reuse ${run.study.manifest.id}.`;
+  return isComplete(run) ? undefined : FOLLOW_UP_LOST;
 }
 
 /** Writes the result of whatever the run has. */
@@ -51,7 +60,7 @@ export async function resultOf(run: OpenRun, context: Context, ending: Ending = 
   const carryOn = isSelfDriven(run.state) ? "resume" : "briefs";
   return {
     ...standingOf(run, await conclude(run, context), ending, context),
-    advice: run.procedure.complete(run.state) || owesAnswers ? undefined : `${SKIPPED_FOR_GOOD} --reuse ${id}.`,
+    advice: owesAnswers ? undefined : adviceOn(run),
     next: ending.next ?? `moot ${owesAnswers ? carryOn : "report"} ${id}${flag}`,
   };
 }

@@ -1,11 +1,20 @@
 import path from "node:path";
 import * as z from "zod";
 import { HOST, type Respondent } from "../engine/events.ts";
-import { isUnfinished } from "../engine/procedure.ts";
+import { addedJobs, isUnfinished } from "../engine/procedure.ts";
 import { describeSource, provenanceOf, respondentName } from "../engine/provenance.ts";
 import { summaryOf } from "../kinds/conclude.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
-import { heading, list, methodSection, notice, paragraph, type ReportContent, verbatim } from "../render/doc.ts";
+import {
+  type Doc,
+  heading,
+  list,
+  methodSection,
+  notice,
+  paragraph,
+  type ReportContent,
+  verbatim,
+} from "../render/doc.ts";
 import type { Page } from "../render/page.ts";
 import { renderTerminal } from "../render/text.ts";
 import type { Result } from "../runner/context.ts";
@@ -40,6 +49,12 @@ const FILE_FLAGS = /^--(survey|definition|profile|population|units|items|against
 const withoutFolders = (words: string[]): string[] =>
   words.map((word, i) => (FILE_FLAGS.test(words[i - 1] ?? "") ? word.replace(/^([^=/\\]*=)?.*[/\\]/, "$1") : word));
 
+function layoutLostFollowUps(run: Run): Doc {
+  const asked = [...addedJobs(run)].filter(({ added }) => !added?.isOptional);
+  const { length: lost } = asked.filter(({ id }) => !run.state.jobs.get(id)?.answer);
+  return lost ? [paragraph(`Missing from the follow-ups: ${lost} of ${count(asked.length, "answer")}.`)] : [];
+}
+
 function pageOf(run: Run, { sections, material, method = [], failures, ...content }: ReportContent): Page {
   const { manifest, definition } = run.study;
   const provenance = provenanceOf(
@@ -50,14 +65,17 @@ function pageOf(run: Run, { sections, material, method = [], failures, ...conten
   const facts = [kindOf(manifest).label, manifest.createdAt.slice(0, 10)];
   if (first) facts.push(`answered by ${others.length ? count(others.length + 1, "model") : modelName(first)}`);
   const isFinished = !isUnfinished(run);
+  const failed = [...failures, ...layoutLostFollowUps(run)];
   const closing = [
     ...method,
     heading(2, isFinished ? "What failed" : "What failed or is still owed"),
-    ...(failures.length ? failures : [paragraph(isFinished ? "Nothing: no answer is missing." : "No failure so far.")]),
+    ...(failed.length ? failed : [paragraph(isFinished ? "Nothing: no answer is missing." : "No failure so far.")]),
     heading(2, "Models and cost"),
     list(describeSource(provenance)),
     heading(2, "Reproduce it"),
-    paragraph("With the same files, this asks the same question again. A model's answers can differ each time."),
+    paragraph(
+      "In a folder with the same files, this asks the same question again. A model's answers can differ each time.",
+    ),
     verbatim(provenance.reproduce),
   ];
   const footer = `Made with Moot. Models gave the answers, and code did the counting. Run ${manifest.id}.`;

@@ -190,6 +190,17 @@ describe("a panel", () => {
     expect(Object.values(tally.followUps)).toMatchObject([{ answered: 12, shares: { yes: 0 } }]);
   });
 
+  test("names in the report the answers that were invalid twice, and a repeated command asks those afresh", async () => {
+    let isMuddled = true;
+    const { json, provider, read } = await panelAsked((n) => (isMuddled && n > 10 ? {} : { answer: true }));
+    expect(await json(...SURE)).toMatchObject({ status: "incomplete", advice: expect.stringContaining("moot ask") });
+    expect(read((await json("report", "latest")).path)).toContain("Missing from the follow-ups: 2 of 12 answers.");
+    isMuddled = false;
+    provider.requests.length = 0;
+    expect([(await json(...SURE)).status, cardsAsked(provider)]).toEqual(["complete", [11, 12]]);
+    expect(read((await json("report", "latest")).path)).toContain("no answer is missing");
+  });
+
   test("stores nothing for a dry run, a question over the budget, bad input or a backend that is refused", async () => {
     const provider = await answering(plantedVote);
     const { json, readRun } = panelProject();

@@ -6,7 +6,7 @@ import type { RecordEvent } from "../events.ts";
 import type { Answer } from "../fields/field-type.ts";
 import type { AddedTask, Job } from "../jobs.ts";
 import { type Procedure, stagedJobs } from "../procedure.ts";
-import { recordsOf, type State } from "../state.ts";
+import { askingAgain, recordsOf, type State } from "../state.ts";
 import { nextNumber } from "./numbers.ts";
 
 // A question that is put later to those who have answered, each of whom is reminded of what it said.
@@ -31,15 +31,22 @@ export const followUpsOf = <Q>(state: State): FollowUp<Q>[] => recordsOf(state, 
 
 export const followUpId = (job: string, { number }: FollowUp): string => `${job}+${number}`;
 
-/** A question that the run already has is carried on: it gains those who have not been asked it, and nobody is asked twice. */
+/** A question that the run already has is carried on: it goes to those who have given it no valid answer, and to nobody else. */
 export function newFollowUp(state: State, asking: Omit<FollowUp, "number">): RecordEvent[] {
   const wording = ({ ask, where, schema, question }: typeof asking): string =>
     JSON.stringify([ask, where.toSorted(), schema.fields, question]);
   const same = followUpsOf(state).find((earlier) => wording(earlier) === wording(asking));
   const asked = [...new Map([...(same?.asked ?? []), ...asking.asked])];
-  if (asked.length === same?.asked.length) return [];
+  const failed =
+    same &&
+    askingAgain(
+      state,
+      asked.map(([job]) => followUpId(job, same)),
+    );
+  const again = failed ? [failed] : [];
+  if (asked.length === same?.asked.length) return again;
   const number = same?.number ?? nextNumber(state, FOLLOW_UP_RECORD, /\+(\d+)$/);
-  return [{ type: "record", key: FOLLOW_UP_RECORD + number, value: { ...(same ?? asking), asked, number } }];
+  return [...again, { type: "record", key: FOLLOW_UP_RECORD + number, value: { ...(same ?? asking), asked, number } }];
 }
 
 function recall(schema: AnswerSchema, answer: Answer = {}): string[] {
