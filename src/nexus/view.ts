@@ -46,7 +46,7 @@ export function termsOf({ acceptance = [], authorizations = [], resources = [] }
 }
 
 export const describeReplaced = (task: string, { paths, undo }: Replaced): string =>
-  `${task} replaced your uncommitted version of ${some(paths)}. To undo the task and get it back: git apply ${shellWord(undo)}`;
+  `${task} changed ${some(paths)}, where you had uncommitted edits. If they are gone, this undoes the task: git apply ${shellWord(undo)}`;
 
 export function describeLeftovers(task: string, { paths, undo }: Leftovers): string {
   const advice = undo ? `To undo that: git apply ${shellWord(undo)}` : "Undo that by hand.";
