@@ -19,7 +19,7 @@ import {
   variantInSheet,
 } from "../kinds/poll/sheet.ts";
 import { answersByVariant } from "../kinds/poll/tally/answers.ts";
-import { type Calibration, calibrationOf, type RealAnswers } from "../kinds/poll/tally/calibration.ts";
+import { type Calibration, calibrationOf, type RealAnswers, recordsAdding } from "../kinds/poll/tally/calibration.ts";
 import { scoringOf, testedFields } from "../kinds/poll/tally/fields.ts";
 import { answersOf } from "../kinds/poll/tally/tally.ts";
 import { askOf, wordsOf } from "../kinds/poll/tally/words.ts";
@@ -201,7 +201,7 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
     throw invalidInput(`No unit of ${id} has given ${field} yet. Finish the run first: moot inspect ${id}`);
   const { name, offer } = study.manifest.variants[variant] as Variant;
   if (offer) notes.push(`The people are taken to have seen ${name}.`);
-  run.append({ type: "record", key: "calibration", value: real });
+  for (const record of recordsAdding(run.state, real)) run.append(record);
   await conclude(run, context);
   const { disclosure } = study.definition;
   const finding = soFar(calibrationVerdict(wordsOf(study, PANEL), calibration), answersOf(study, run.state));
@@ -211,12 +211,12 @@ async function takeAnswers(context: Context, run: OpenRun, file: string, options
 
 function view(result: CalibrateResult): Doc | string {
   if (result.status === "calibrated") {
-    const { disclosure, finding, notes } = result;
+    const { disclosure, finding, calibration, notes } = result;
     return [
       notice(disclosure),
       paragraph(finding),
-      ...layoutCalibration(result),
-      ...calibrationMethod(result),
+      ...layoutCalibration(calibration),
+      ...calibrationMethod([calibration]),
       ...notes.map(paragraph),
     ];
   }

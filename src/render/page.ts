@@ -17,10 +17,18 @@ export interface Page extends Pick<ReportContent, "title" | "tested" | "finding"
 const policy = (): string =>
   `default-src 'none'; img-src data:; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; form-action 'none'`;
 
+const PARAGRAPH_MAX = 400;
+
+/** Sentences run on while they are short enough to take in together. */
+function paragraphsOf(sentences: string[]): string[] {
+  const whole = sentences.join(" ");
+  return whole.length > PARAGRAPH_MAX ? sentences : [whole].filter(Boolean);
+}
+
 function renderContent({ title, tested, finding, more = [], summary, facts, body }: Page, address?: Addresser): Html {
   return html`<header><p class="facts">${line(facts.join(" · "))}</p><h1>${line(title)}</h1>
 ${tested && html`<p class="tested">${line(tested)}</p>`}<p class="finding">${line(finding)}</p>
-${more.length > 0 && html`<p class="more">${line(more.join(" "))}</p>`}${renderBlocks(summary, address)}</header>
+${paragraphsOf(more).map((text) => html`<p class="more">${line(text)}</p>`)}${renderBlocks(summary, address)}</header>
 ${body.map((block) => html`${renderBlock(block, address)}\n`)}`;
 }
 

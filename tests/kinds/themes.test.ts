@@ -107,6 +107,17 @@ describe("a panel that a backend answers", () => {
     expect(sortings(provider)).toHaveLength(1);
   });
 
+  test("gives the objection that only the losing version meets, beside the winner's reasons", async () => {
+    const answer = (n, brief) => {
+      const isCheap = brief.includes("Cheap soup");
+      return { buys: n <= (isCheap ? 2 : 12), why: `${n}: ${isCheap ? "taste" : "price"}` };
+    };
+    const questions = [{ id: "buys", ask: "Would you buy?", type: "yesno" }];
+    const { moot, survey } = surveyProject(20, questions, { method: "votes", variants: TWO_SOUPS });
+    const { out } = await moot("run", survey, sortingOn(await startProvider(playing(answer))), "--approved");
+    expect(out).toContain(`“${taste}” is 18 of 18 (100%) of the reasons against “Cheap”, and none for “Fine”.`);
+  });
+
   test("makes no call for a few different texts, and says so when it is asked to", async () => {
     const { result, provider, json } = await panelAfter(
       24,

@@ -52,7 +52,9 @@ export function variantInSheet(file: string, sheet: Table, variants: Variant[]):
   const names = valuesUnder(sheet, SEEN_COLUMN);
   const said = names.map(inQuotes);
   if (names.length > 1)
-    throw invalidInput(`${file} mixes ${some(said)} under "${SEEN_COLUMN}". Keep the people who saw one.`);
+    throw invalidInput(
+      `${file} mixes ${some(said)} under "${SEEN_COLUMN}". Give a sheet for each, one after the other.`,
+    );
   if (names.length === 0) return undefined;
   const place = variants.map(seenCell).indexOf(`[${names[0]}]`);
   if (place >= 0) return place;

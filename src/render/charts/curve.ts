@@ -63,14 +63,16 @@ export function drawCurve({ lines, across, up, caption }: CurveChart, address?: 
   const keyed = lines.length > 1 ? lines : [];
   const keysHeight = keyed.length && (keyed.length + 0.5) * KEY_HEIGHT;
   return drawFigure({ caption }, (width) => {
+    // Half of the label at each end lies beyond its point.
+    const inset = Math.min(width / 4, Math.max(24, ...points.map(({ name }) => textWidth(name) / 2)));
     const roomy = (label: (point: CurvePoint) => string): CurvePoint[] =>
-      spaced(lines[0]?.points ?? [], width - marginLeft - 52, label);
+      spaced(lines[0]?.points ?? [], width - marginLeft - 2 * inset - 4, label);
     const names = new Map(roomy(({ name }) => name).map(({ x, name }) => [x, name]));
     const axis = { tickSize: 0, fill: MUTED, labelArrow: false };
     return {
       height: keysHeight + (width > 400 ? 270 : 230),
       ...{ marginLeft, marginRight: 4, marginTop: keysHeight + MARGIN_TOP, marginBottom: 42 },
-      x: { inset: 24 },
+      x: { inset },
       y: { domain: [0, top], nice: 4 },
       marks: [
         gridY({ ticks: 4, stroke: INK }),

@@ -54,7 +54,9 @@ export const readActions = {
     saved(`${run}.${format}`, (await exportContent(peek(context, run), format)).chunks),
   ),
   downloadSheet: action(ofField.extend({ sample: calibrate.input.shape.sample }), ({ run, ...options }, context) =>
-    saved(`${run}-sample.csv`, [sheetOf(peek(context, run).study, options).text]),
+    saved(`${[run, options.variant, "sample"].filter(Boolean).join("-")}.csv`, [
+      sheetOf(peek(context, run).study, options).text,
+    ]),
   ),
 
   calibrate: action(ofField.extend({ name: z.string().max(255), base64: z.string() }), async (input, context) => {
@@ -64,7 +66,7 @@ export const readActions = {
     const result = await calibrate({ ...options, real }, { ...context, files });
     if (result.status !== "calibrated") throw new Error("Real answers gave no calibration.");
     const { renderBlocks } = await import("../../render/html.ts");
-    const doc = [...layoutCalibration(result), ...result.notes.map(paragraph)];
+    const doc = [...layoutCalibration(result.calibration), ...result.notes.map(paragraph)];
     return { finding: result.finding, html: renderBlocks(doc) };
   }),
 };

@@ -86,6 +86,28 @@ test("with variants, the people saw one of them; a refused file changes nothing"
   });
 });
 
+test("real answers for each version are all kept and compared, and a new sheet replaces only its own", async () => {
+  const { run, moot, json, write } = await populationProject(({ pitch }) => ({ buys: pitch === "freedom" }));
+  await run(POPULATION, "--n", 20, variants("plain.md", "warm.md"));
+  const give = async (variant, buyers) => {
+    const rows = Array.from({ length: 20 }, (_, i) => `R${String(i + 1).padStart(3, "0")},${Number(i < buyers)}`);
+    write("real.csv", ["id,buys", ...rows].join("\n"));
+    await moot("calibrate", "latest", "--real", "real.csv", "--variant", variant);
+    const { calibrations } = (await json("tally", "latest")).tally;
+    const estimates = Object.fromEntries(calibrations.map(({ variant, estimate }) => [variant, estimate]));
+    return { estimates, finding: (await json("report", "latest")).finding };
+  };
+  await give("plain.md", 16);
+  expect(await give("warm.md", 4)).toEqual({
+    estimates: { "plain.md": 0.8, "warm.md": 0.2 },
+    finding: expect.stringMatching(/^By real people's answers, “plain.md” is higher.*Simulated only: “warm.md” wins/),
+  });
+  expect(await give("plain.md", 6)).toEqual({
+    estimates: { "plain.md": 0.3, "warm.md": 0.2 },
+    finding: expect.stringMatching(/^By real people's answers, “plain.md” and “warm.md” are too close to call/),
+  });
+});
+
 const people = new Map([
   ["R001", 7],
   ["R002", 9],

@@ -79,7 +79,7 @@ describe.each([
       tests: 66,
     });
     expect((await moot("tally", "latest")).out).toMatch(
-      /At \$20, “Warm” wins.*“Posh” at \$40 brings in most.*middle price, \$20/s,
+      /At \$20, “Warm” wins.*at \$40, “Posh” is ahead, 60% against 10%.*“Posh” at \$40 brings in most.*middle price, \$20/s,
     );
   });
 

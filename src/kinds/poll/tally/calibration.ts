@@ -3,6 +3,8 @@ import { meanInterval } from "../../../analysis/means.ts";
 import type { Measure, Scores } from "../../../analysis/pairs.ts";
 import { type CalibrationData, correct } from "../../../analysis/ppi.ts";
 import type { Bounds } from "../../../analysis/score.ts";
+import type { RecordEvent } from "../../../engine/events.ts";
+import { recordsOf, type State } from "../../../engine/state.ts";
 import type { Poll } from "../definition.ts";
 import type { RealAnswer } from "../real-answers.ts";
 import { given, renamed, type VariantAnswers } from "./answers.ts";
@@ -16,6 +18,26 @@ export interface RealAnswers {
   answers: RealAnswer[];
   /** Rows that were left unanswered. */
   blank: number;
+}
+
+const LATEST = "calibration";
+const EARLIER = "earlier-calibration:";
+
+const subjectOf = ({ field, variant }: RealAnswers): string => `${variant}:${field}`;
+
+/** The newest answers for each question and variant. The last that were given come last. */
+export function realAnswersIn(state: State): RealAnswers[] {
+  const latest = state.records.get(LATEST) as RealAnswers | undefined;
+  if (!latest) return [];
+  return [...recordsOf<RealAnswers>(state, EARLIER).filter((own) => subjectOf(own) !== subjectOf(latest)), latest];
+}
+
+/** The records that add real answers. They replace only those for the same question and variant. */
+export function recordsAdding(state: State, real: RealAnswers): RecordEvent[] {
+  const latest = realAnswersIn(state).at(-1);
+  const added: RecordEvent = { type: "record", key: LATEST, value: real };
+  if (!latest || subjectOf(latest) === subjectOf(real)) return [added];
+  return [{ type: "record", key: EARLIER + subjectOf(latest), value: latest }, added];
 }
 
 interface Estimate {

@@ -14,7 +14,7 @@ import type { PollTraits } from "../traits.ts";
 import { answersByVariant, mixedCards, shownAnswers, type VariantAnswers, without } from "./answers.ts";
 import { type AuditedModel, auditsOf, marginOf } from "./audits.ts";
 import { type Bias, biasOf, type Positions } from "./bias.ts";
-import { type Calibration, calibrationOf, type RealAnswers } from "./calibration.ts";
+import { type Calibration, calibrationOf, realAnswersIn } from "./calibration.ts";
 import { type Comparison, comparisonOf } from "./comparison.ts";
 import { applyCut, picksByPrice } from "./cut.ts";
 import { type Figures, figuresOf } from "./figures.ts";
@@ -95,15 +95,18 @@ export interface Tally extends Figures, OpenResults, Provenance {
   positions: Positions;
   /** The bias checks that fired. */
   bias: Bias[];
+  /** The last of `calibrations`. */
   calibration?: Calibration;
-  /** Under `--where`, in place of `calibration`: that of the whole panel. It corrects no figure of the cut. */
-  wholeCalibration?: Calibration;
+  /** One for each question and variant that real people answered. */
+  calibrations?: Calibration[];
+  /** Under `--where`, in place of those two: the whole panel's. They correct no figure of the cut. */
+  wholeCalibrations?: Calibration[];
   /** A fan-out's units that Nexus accepted although they changed no file. */
   idle?: string[];
   /** A fan-out's tasks, and whether Nexus verifies them. A cut has neither. */
   tasks?: TaskOutcome[];
   isVerified?: boolean;
-  /** What was found wrong on disk and left out, and the uncommitted edits that a fan-out replaced. */
+  /** What was found wrong on disk and left out, and the files with uncommitted edits that a fan-out changed. */
   warnings: string[];
 }
 
@@ -169,8 +172,8 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
   const ladder = comparedAt ? undefined : ladderOf(frame, paired, canPrice);
   const prices = comparedAt && pricesOf(frame, everyVariant, canPrice);
   // The real people were drawn from all the cards.
-  const real = state.records.get("calibration") as RealAnswers | undefined;
-  const calibration = real && calibrationOf(study, allAnswers, real);
+  const calibrated = realAnswersIn(state).flatMap((real) => calibrationOf(study, allAnswers, real) ?? []);
+  const calibrations = calibrated.length ? calibrated : undefined;
   return {
     schemaVersion: 1,
     run: manifest.id,
@@ -201,7 +204,7 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
     audits,
     positions,
     bias: bias.concat(byModel?.bias ?? []),
-    ...(cut?.where.length ? { wholeCalibration: calibration } : { calibration }),
+    ...(cut?.where.length ? { wholeCalibrations: calibrations } : { calibration: calibrated.at(-1), calibrations }),
     idle: traits.writesFiles ? study.cards.flatMap(({ id }) => (state.jobs.get(id)?.idle ? [id] : [])) : undefined,
     warnings: [...state.warnings, ...((state.records.get("warnings") as string[] | undefined) ?? [])],
     ...provenanceOf(study, state),

@@ -1,21 +1,47 @@
-import type { Interval } from "../../../analysis/describe.ts";
+import { groupBy } from "../../../analysis/describe.ts";
 import { BAND_CAPTION, type Chart, numberScale, SHARE_SCALE } from "../../../render/chart.ts";
 import { type Block, heading, list, paragraph, table } from "../../../render/doc.ts";
 import { gapText, isFraction, level, roundLevel, span } from "../../../render/figures.ts";
-import { count, inQuotes } from "../../../text/words.ts";
+import { count, inQuotes, withStop } from "../../../text/words.ts";
 import type { Calibration } from "../tally/calibration.ts";
 import type { Tally } from "../tally/tally.ts";
+import type { Words } from "../tally/words.ts";
 import { askIn } from "./wording.ts";
 
 /** From this many people on, the interval's coverage has been measured. */
 const ENOUGH_PEOPLE = 10;
+const TITLE = "Beside real people";
+
+type Estimate = Calibration["realOnly"];
+
+/** Whether two figures lie further apart than their ranges reach together. */
+function areApart(a: Estimate, b: Estimate): boolean {
+  const reach = ({ value, interval }: Estimate, toward: Estimate): number =>
+    interval ? Math.abs(interval[toward.value > value ? 1 : 0] - value) : 0;
+  return Math.abs(a.value - b.value) > Math.hypot(reach(a, b), reach(b, a));
+}
+
+const estimateOf = ({ estimate, interval }: Calibration): Estimate => ({ value: estimate, interval });
 
 /** Whether the bias is more than the people's margin and the panel's own noise together. */
-function isClear({ bias, estimate, interval, simulated, simulatedOnly }: Calibration): boolean {
-  const reach = (value: number, [low, high]: Interval, upward: boolean): number =>
-    upward ? high - value : value - low;
-  const own = simulatedOnly.interval ? reach(simulated, simulatedOnly.interval, bias < 0) : 0;
-  return interval !== null && Math.abs(bias) > Math.hypot(own, reach(estimate, interval, bias > 0));
+const isClear = (own: Calibration): boolean => own.interval !== null && areApart(own.simulatedOnly, estimateOf(own));
+
+const seenBy = ({ variant, offer = variant }: Calibration): string => inQuotes(offer ?? "");
+
+/** The question that was answered, and what the people saw. */
+const subjectText = (words: Words, own: Calibration): string =>
+  inQuotes(askIn(words, own.field)) + (own.variant ? ` for ${seenBy(own)}` : "");
+
+/** For each question that people answered of several variants: whether the highest is clear of the next. */
+export function realRankings(words: Words, calibrations: Calibration[]): string[] {
+  return [...groupBy(calibrations, ({ field }) => field)].flatMap(([field, all]) => {
+    const [first, next] = all.toSorted((a, b) => b.estimate - a.estimate);
+    if (!first || !next) return [];
+    const isHigher = first.interval && next.interval && areApart(estimateOf(first), estimateOf(next));
+    const [ahead, behind] = [first, next].map(seenBy);
+    const verdict = isHigher ? `${ahead} is higher than ${behind}` : `${ahead} and ${behind} are too close to call`;
+    return withStop(`By real people's answers, ${verdict} on ${inQuotes(askIn(words, field))}`);
+  });
 }
 
 function remarks(calibration: Calibration): string[] {
@@ -39,19 +65,17 @@ function remarks(calibration: Calibration): string[] {
 }
 
 /** What real answers showed of the whole panel, for a view of a part of it. */
-export function errorOfWhole({ wholeCalibration: whole, words }: Tally): string | undefined {
-  if (!whole) return undefined;
-  const { real, field, measure, bias, simulated, estimate, variant, offer = variant } = whole;
+export function errorOfWhole(words: Words, whole: Calibration): string {
+  const { real, measure, bias, simulated, estimate } = whole;
   const size = isFraction(measure) ? count(Math.round(Math.abs(bias) * 100), "point") : level(Math.abs(bias), measure);
-  const on = inQuotes(askIn(words, field)) + (offer ? ` for ${inQuotes(offer)}` : "");
+  const on = subjectText(words, whole);
   const figures = `${roundLevel(simulated, measure)} against an estimated ${roundLevel(estimate, measure)}`;
   const chance = isClear(whole) ? "" : ", which chance could explain";
   const error = `the whole panel was ${size} too ${bias > 0 ? "high" : "low"} on ${on} (${figures})${chance}`;
   return `By the answers of ${real} real people, ${error}. No figure here is corrected for that.`;
 }
 
-export function layoutCalibration({ calibration }: { calibration?: Calibration }): Block[] {
-  if (!calibration) return [];
+export function layoutCalibration(calibration: Calibration, title = TITLE): Block[] {
   const { measure, real, units, estimate, interval, method, simulatedOnly, realOnly } = calibration;
   const show = (value: number): string => level(value, measure);
   const estimates = [
@@ -66,14 +90,20 @@ export function layoutCalibration({ calibration }: { calibration?: Calibration }
   const scale = isFraction(measure) ? SHARE_SCALE : numberScale(rows);
   const charts: Chart[] = [{ type: "intervals", rows, scale, caption: BAND_CAPTION }];
   const head = ["figure", "from", "result", "95% range"];
-  return [heading(2, "Beside real people"), table(head, cells, { charts }), list(remarks(calibration))];
+  return [heading(2, title), table(head, cells, { charts }), list(remarks(calibration))];
 }
 
-export function calibrationMethod({ calibration }: { calibration?: Calibration }): Block[] {
-  if (!calibration) return [];
-  const text =
-    calibration.method === "ppi++"
-      ? `${calibration.field} is corrected by prediction-powered inference (PPI++).`
-      : `To correct ${calibration.field} by real answers, deal the panel with --population.`;
-  return [paragraph(text)];
+export function layoutCalibrations({ calibrations = [], words }: Tally): Block[] {
+  const titleOf = (own: Calibration): string =>
+    calibrations.length > 1 ? `${TITLE}: ${subjectText(words, own)}` : TITLE;
+  return calibrations.flatMap((own) => layoutCalibration(own, titleOf(own)));
+}
+
+export function calibrationMethod(calibrations: Calibration[] = []): Block[] {
+  const texts = calibrations.map(({ method, field }) =>
+    method === "ppi++"
+      ? `${field} is corrected by prediction-powered inference (PPI++).`
+      : `To correct ${field} by real answers, deal the panel with --population.`,
+  );
+  return [...new Set(texts)].map(paragraph);
 }

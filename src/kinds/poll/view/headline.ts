@@ -5,10 +5,11 @@ import { capitalized, count, either, inQuotes, wholePercent, withStop } from "..
 import { questionHeadline } from "../survey/view.ts";
 import type { Calibration } from "../tally/calibration.ts";
 import { countedIn } from "../tally/figures.ts";
-import type { Ladder } from "../tally/ladder.ts";
+import type { Ladder, Rung } from "../tally/ladder.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { Words } from "../tally/words.ts";
 import { failedAudits } from "./audits.ts";
+import { realRankings } from "./calibration.ts";
 import { splitHeadline } from "./segments.ts";
 import { gapsElsewhere, gapsIn, settling, verdictOf } from "./verdict.ts";
 import { askIn, figureText, moneyOf } from "./wording.ts";
@@ -70,6 +71,24 @@ function offerVerdict({ best, ladders: [ladder] = [], cut, words }: Tally): stri
   ];
 }
 
+/** A warning where the version that leads at the compared price is behind at another. */
+function reversal({ comparison, ladders = [] }: Tally): string[] {
+  const pair = comparison && decidingPair(comparison);
+  if (!pair?.difference || comparison?.field !== ladders[0]?.field) return [];
+  const [leader, rival] = higherFirst(pair, pair.a, pair.b);
+  const rungsOf = (name: string): Rung[] => ladders.find(({ version }) => version === name)?.rungs ?? [];
+  const gaps = rungsOf(leader).map(({ name, demand }, i) => {
+    const [own, other] = [demand.rate ?? 0, rungsOf(rival)[i]?.demand.rate ?? 0];
+    return { name, own, other, behind: other - own };
+  });
+  const [worst] = gaps.sort((a, b) => b.behind - a.behind);
+  if (!worst || worst.behind <= (pair.margin ?? 0)) return [];
+  const figures = `${wholePercent(worst.other)} against ${wholePercent(worst.own)}`;
+  return [
+    `The order may turn with the ${ladders[0]?.context}: at ${worst.name}, ${inQuotes(rival)} is ahead, ${figures}.`,
+  ];
+}
+
 export function calibrationVerdict(words: Words, calibration: Calibration): string {
   const { real, measure, variant, offer = variant, method, estimate, interval, simulated } = calibration;
   const show = (value: number): string => roundLevel(value, measure);
@@ -103,7 +122,8 @@ function versionsResult(tally: Tally): string[] {
     return [`The ${variants.length} versions are set side by side: no question is counted that could rank them.`];
   if (!ladder) {
     const [first = "", ...rest] = verdictOf(words, comparison);
-    return [comparedAt ? opened(`At ${comparedAt.name}`, first) : first, ...rest, ...offerVerdict(tally)];
+    const lead = comparedAt ? opened(`At ${comparedAt.name}`, first) : first;
+    return [lead, ...rest, ...reversal(tally), ...offerVerdict(tally)];
   }
   const revenue = ladderVerdict(words, ladder, gapsIn(words, [comparison, ...comparison.others]).length > 0);
   return comparison.field === ladder.field
@@ -113,15 +133,18 @@ function versionsResult(tally: Tally): string[] {
 
 /** What people said comes before what the simulation says, and replaces it where both are the same figure. */
 function resultOf(tally: Tally): string[] {
-  const { calibration, variants, words } = tally;
+  const { calibrations, variants, words } = tally;
   const plain = variants ? undefined : plainResult(tally);
   const [first = "", ...rest] = plain ? [plain.text] : versionsResult(tally);
   const split = splitHeadline(tally);
   const simulated = split ? [split, opened("Over all groups", first), ...rest] : [first, ...rest];
-  if (tally.wholeCalibration) return [`Simulated only: ${simulated[0]}`, ...simulated.slice(1)];
-  if (!calibration) return simulated;
-  const checked = calibrationVerdict(words, calibration);
-  return plain?.field === calibration.field ? [checked] : [checked, "Simulated only:", ...simulated];
+  const marked = [`Simulated only: ${simulated[0]}`, ...simulated.slice(1)];
+  if (tally.wholeCalibrations) return marked;
+  if (!calibrations) return simulated;
+  const isLeading = ({ field }: Calibration): boolean => field === (plain?.field ?? tally.comparison?.field);
+  const ordered = calibrations.toSorted((a, b) => Number(isLeading(b)) - Number(isLeading(a)));
+  const checked = [...realRankings(words, ordered), ...ordered.map((own) => calibrationVerdict(words, own))];
+  return plain && ordered.some(isLeading) ? checked : [...checked, marked.join(" ")];
 }
 
 /** Opens a result with the warning that it may still change. */

@@ -1,18 +1,20 @@
 import { middleOf } from "../../../analysis/describe.ts";
 import { higherFirst } from "../../../analysis/pairs.ts";
 import { decidingPair } from "../../../analysis/ranking.ts";
-import { type Doc, type QuoteColumn, sideBySide, type TitledList, titledList } from "../../../render/doc.ts";
+import { type Doc, paragraph, type QuoteColumn, sideBySide, type TitledList, titledList } from "../../../render/doc.ts";
 import { capitalized, clip, count, either, inQuotes, spokenName, withStop } from "../../../text/words.ts";
 import type { CountedTheme, OpenFigures } from "../open/themes.ts";
 import type { Tally } from "../tally/tally.ts";
 import { groupFindings } from "./segments.ts";
-import { NO_THEME, quotesOf, REASON_HEADS, themeFigure, withTheme } from "./themes.ts";
+import { NO_THEME, quotesOf, REASON_HEADS, sameTheme, themeFigure, withTheme } from "./themes.ts";
 import { layoutCautions, trustPoints } from "./trust.ts";
 
 // The first screen of a result, around its headline.
 
 const MOST_SHOWN = 3;
 const QUOTE_MAX = 220;
+const FAR_MORE = 0.25;
+const FEWEST_OBJECTORS = 4;
 
 function materialText({ words, variants = [] }: Tally): string[] {
   return words.shown.map(({ name, isPicture, versions }) => {
@@ -102,6 +104,26 @@ function layoutMainReasons(tally: Tally): Doc {
   return sideBySide(...lists);
 }
 
+/** The reasons above are the leader's, so this gives the objection that its rival meets far more often. */
+function layoutRivalsFault(tally: Tally): Doc {
+  const { comparison, ladder, variants = [] } = tally;
+  if (!comparison || ladder) return [];
+  const pair = decidingPair(comparison);
+  const names = higherFirst(pair, pair.a, pair.b);
+  const [leader, rival] = names.map((name) => {
+    const { open = {} } = variants.find((variant) => variant.name === name) ?? {};
+    return Object.values(open).find(({ reasonsOf }) => reasonsOf === "no");
+  });
+  if (!leader?.sorted || !rival) return [];
+  const lead = (theme: CountedTheme): number => (theme.share ?? 0) - (sameTheme(leader, theme).share ?? 0);
+  const common = rival.themes.filter(({ name, count }) => name !== null && count >= FEWEST_OBJECTORS);
+  const [worst] = common.filter((theme) => lead(theme) >= FAR_MORE).sort((a, b) => lead(b) - lead(a));
+  if (!worst) return [];
+  const own = `${themeFigure(tally, worst, rival.sorted)} of the reasons against ${inQuotes(names[1])}`;
+  const other = `${themeFigure(tally, sameTheme(leader, worst), leader.sorted)} for ${inQuotes(names[0])}`;
+  return [paragraph(withStop(`${inQuotes(worst.name ?? "")} is ${own}, and ${other}`))];
+}
+
 /** What follows the headline: cautions, the main reasons, the groups that differ and how far to trust it. */
 export function layoutSummary(tally: Tally): Doc {
   const findings = groupFindings(tally);
@@ -109,6 +131,7 @@ export function layoutSummary(tally: Tally): Doc {
   return [
     ...layoutCautions(tally),
     ...layoutMainReasons(tally),
+    ...layoutRivalsFault(tally),
     ...sideBySide(groups, titledList("How far to trust it", trustPoints(tally))),
   ];
 }

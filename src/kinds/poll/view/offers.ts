@@ -1,5 +1,7 @@
+import { decidingPair } from "../../../analysis/ranking.ts";
 import { type Doc, details, heading, list, paragraph, shortTable } from "../../../render/doc.ts";
 import { count, some } from "../../../text/words.ts";
+import type { VersionLadder } from "../tally/offers.ts";
 import type { Preference } from "../tally/segments.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutPairs } from "./comparison.ts";
@@ -7,6 +9,11 @@ import { inconsistentText, ladderAmounts } from "./ladder.ts";
 import { comparedText, groupName, whoHead } from "./wording.ts";
 
 const TOO_CLOSE = "too close to call";
+
+function bestPriceText({ version, revenue }: VersionLadder): string {
+  const { a, b } = decidingPair(revenue);
+  return `${version}: ${revenue.winner ?? `${TOO_CLOSE} between ${a} and ${b}`}`;
+}
 
 /** Each version's best price: for all and, in a cut or where groups differ, for each group. */
 export function layoutBestPrices({ ladders = [], cut, words }: Tally): Doc {
@@ -19,8 +26,7 @@ export function layoutBestPrices({ ladders = [], cut, words }: Tally): Doc {
     return [groupName(by, value), n, ...winners];
   });
   const title = heading(3, `The ${context} at which each version brings in most`);
-  if (rows.length === 0)
-    return [title, list(ladders.map(({ version, revenue }) => `${version}: ${revenue.winner ?? TOO_CLOSE}`))];
+  if (rows.length === 0) return [title, list(ladders.map(bestPriceText))];
   const all = ["all", n, ...ladders.map(({ revenue }) => revenue.winner ?? TOO_CLOSE)];
   const head = ["group", whoHead(words), ...ladders.map(({ version }) => version)];
   return [title, ...shortTable(head, [all, ...rows])];

@@ -16,7 +16,7 @@ import { layoutQuestions } from "../survey/view.ts";
 import type { Tally } from "../tally/tally.ts";
 import type { PollTraits } from "../traits.ts";
 import { auditNotes } from "./audits.ts";
-import { calibrationMethod, layoutCalibration } from "./calibration.ts";
+import { calibrationMethod, layoutCalibrations } from "./calibration.ts";
 import { layoutComparison, layoutDifferences } from "./comparison.ts";
 import { layoutCounted, layoutJurors, layoutModels, layoutNoise, layoutQuotes, showsEveryJuror } from "./figures.ts";
 import { layoutFollowUps } from "./follow-ups.ts";
@@ -74,7 +74,7 @@ function layoutMethod(tally: Tally): Doc {
   return [
     ...notes.filter((text) => typeof text === "string").map(paragraph),
     ...themesMethod(tally),
-    ...calibrationMethod(tally),
+    ...calibrationMethod(tally.calibrations),
     ...ladderMethod(tally),
     ...offersMethod(tally),
     ...layoutComparison(tally),
@@ -85,7 +85,7 @@ function layoutMethod(tally: Tally): Doc {
 
 /** `quotes` are the words of a definition's own text fields, which a page and a text give in their own ways. */
 const layoutSections = (tally: Tally, traits: PollTraits, quotes: Doc): Doc => [
-  ...layoutCalibration(tally),
+  ...layoutCalibrations(tally),
   ...layoutLadders(tally),
   ...layoutBestPrices(tally),
   ...layoutComparedPrice(tally),

@@ -71,7 +71,7 @@ export function themeFigure({ method }: Tally, { count: cards, share }: ThemeCou
 const nameOf = ({ name }: CountedTheme): string => name ?? NO_THEME;
 
 /** Every version has the same themes, each in its own order. */
-const sameTheme = ({ themes }: OpenFigures, { name }: CountedTheme): CountedTheme =>
+export const sameTheme = ({ themes }: OpenFigures, { name }: CountedTheme): CountedTheme =>
   themes.find((theme) => theme.name === name) as CountedTheme;
 
 function layoutGroups(tally: Tally, question: string, themes: CountedTheme[]): Doc {

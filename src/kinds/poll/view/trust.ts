@@ -27,7 +27,7 @@ const RECORD = {
 export const orMore = (items: string[], noun: string): string[] =>
   items.length > SHOWN ? [...items.slice(0, SHOWN), `And ${count(items.length - SHOWN, `more ${noun}`)}.`] : items;
 
-function gapRange({ comparison, ladder, words }: Tally): string | undefined {
+function gapRange({ comparison, ladder, words, calibrations, units }: Tally): string | undefined {
   const pair = comparison && decidingPair(comparison);
   if (!comparison || comparison.field === ladder?.field || !pair?.interval) return undefined;
   const { measure, field, primary } = comparison;
@@ -42,21 +42,23 @@ function gapRange({ comparison, ladder, words }: Tally): string | undefined {
   const on = isClose && !primary && comparison.others.length ? ` on ${inQuotes(askIn(words, field))}` : "";
   const wording = margin ? ` Wording alone can move it by ${marginText(margin, measure)}.` : "";
   const rough = isClose && low > (margin ?? 0) ? " That range is rough: a stricter check cannot rule out chance." : "";
-  return `The lead of ${ahead} over ${behind}${on} could be from ${range} (95% range).${wording}${rough}`;
+  const base = pair.n < units.total ? ` It counts only the ${count(pair.n, words.who)} who answered for both.` : "";
+  const lead = calibrations ? "In the simulation alone, the lead" : "The lead";
+  return `${lead} of ${ahead} over ${behind}${on} could be from ${range} (95% range).${base}${wording}${rough}`;
 }
 
 /** Whether real people answered the question that leads. */
-const isCalibrated = ({ primary, rate }: Tally, calibration?: Calibration): boolean =>
-  calibration !== undefined && calibration.field === (primary ?? rate?.field);
+const isCalibrated = ({ primary, rate }: Tally, calibrations: Calibration[] = []): boolean =>
+  calibrations.some(({ field }) => field === (primary ?? rate?.field));
 
 function levelRange(tally: Tally): string | undefined {
-  const { questions, primary = "", rate, variants, calibration } = tally;
+  const { questions, primary = "", rate, variants, calibrations } = tally;
   const leading = questions?.[primary];
   const interval = leading ? leading.interval : rate?.all.interval;
   const show = (leading && keyFigureOf(leading)?.show) ?? wholePercent;
   const isOtherField = !leading && primary && primary !== rate?.field;
-  if (!interval || variants || isCalibrated(tally, calibration) || isOtherField) return undefined;
-  const opening = calibration ? "For the figure that is only simulated, another" : "Another";
+  if (!interval || variants || isCalibrated(tally, calibrations) || isOtherField) return undefined;
+  const opening = calibrations ? "For the figure that is only simulated, another" : "Another";
   return `${opening} panel like it could give ${span(interval, show)} (95% range).`;
 }
 
@@ -66,13 +68,15 @@ function turnout({ units, words }: Tally): string | undefined {
 }
 
 /** The range of the answer, and the model's error where that is known. */
-export const caveatsOf = (tally: Tally): string[] =>
-  given([errorOfWhole(tally), gapRange(tally) ?? levelRange(tally), ...measuredErrors(tally.audits)]);
+export function caveatsOf(tally: Tally): string[] {
+  const ofWhole = tally.wholeCalibrations?.map((whole) => errorOfWhole(tally.words, whole)) ?? [];
+  return given([...ofWhole, gapRange(tally) ?? levelRange(tally), ...measuredErrors(tally.audits)]);
+}
 
 export function trustPoints(tally: Tally): string[] {
   const { audits, method, units, jurors, answeredBy } = tally;
   if (units.valid === 0) return given([turnout(tally)]);
-  const isMeasured = isCalibrated(tally, tally.calibration ?? tally.wholeCalibration);
+  const isMeasured = isCalibrated(tally, tally.calibrations ?? tally.wholeCalibrations);
   const record = audits && !isMeasured && measuredErrors(audits).length === 0 ? RECORD[method] : undefined;
   const alike =
     jurors && answeredBy.length === 1 ? "One model played every juror, so they tend to err together." : undefined;

@@ -52,8 +52,10 @@ export const gapsIn = (words: Words, tests: FieldTests[]): string[] =>
 export function gapsElsewhere(words: Words, tests: FieldTests[]): string[] {
   const [clearest, ...rest] = foundGaps(tests);
   if (!clearest) return [];
+  const { test, pair } = clearest;
+  const where = pair.option === undefined ? ` (${sides(pair, test.measure).names[0]} is higher)` : "";
   const more = rest.length ? ` and on ${count(rest.length, "more question")}` : "";
-  return [withStop(`There is a clear gap on ${inQuotes(askIn(words, clearest.test.field))}${more}`)];
+  return [withStop(`There is a clear gap on ${inQuotes(askIn(words, test.field))}${where}${more}`)];
 }
 
 function leadVerdict(words: Words, comparison: Comparison, hasGaps: boolean): string[] {

@@ -17,7 +17,7 @@ export function Preview({ id }: { id: string }) {
         {({ shared, own, images, cards, variants }) => (
           <>
             <div class="row">
-              <p class="hint grow">{`Card ${card} of ${cards.toLocaleString("en-US")}. Each run deals new cards.`}</p>
+              <p class="hint grow">{`Card ${card} of ${cards.toLocaleString("en-US")}. The same audience gets the same cards in every run.`}</p>
               <button type="button" onClick={() => show({ card: (card % cards) + 1 })}>
                 Another card
               </button>

@@ -91,7 +91,10 @@ function Calibrating({ run, fields, variants, ...rest }: CalibrationChoices & { 
     );
   return (
     <>
-      <p class="hint">See how far the simulation is from real people. New answers replace any that you added before.</p>
+      <p class="hint">
+        See how far the simulation is from real people. New answers replace earlier ones for the same question and
+        version.
+      </p>
       <div class="choosers">
         <Pick label="The question" value={field.id} options={fields.map((own) => [own.id, own.ask])} onPick={setId} />
         {variants.length > 0 && (
