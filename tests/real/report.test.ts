@@ -110,7 +110,7 @@ test("were markup ever to get in, the policy would stop it", async () => {
   const asked = [];
   const server = await startServer(({ url }) => ({ body: asked.push(url) }));
   const markup = `<script>document.title = "ran"</script><img src="${server.url}/pixel">`;
-  const { page, complaints } = await show("jury", (source) => source.replace("<main>", `<main>${markup}`));
+  const { page, complaints } = await show("jury", (source) => source.replace("</main>", `${markup}</main>`));
   expect(await page.title()).not.toBe("ran");
   expect(asked).toEqual([]);
   expect(complaints.filter((text) => text.includes("Content Security Policy"))).toHaveLength(2);
