@@ -90,3 +90,17 @@ export const nexusProject = (files) => equip(scratchProject(files));
 
 /** The reply of an agent on a hand-written plan. */
 export const REPORT = { done: true, summary: "Did it." };
+
+/** Two tasks whose agents wait until `../go` is written. The check then fails on `src/b.js` with "b broke". */
+export function startHeldFanout() {
+  const check = 'if (require("fs").readFileSync("src/b.js", "utf8") === "new") throw new Error("b broke");';
+  const project = nexusProject({ "src/a.js": "old", "src/b.js": "old", "test.js": check });
+  project.commit();
+  const agent = project.agent(
+    `while (!fs.existsSync(project + "/../go")) await new Promise((resolve) => setTimeout(resolve, 20));
+     put(/one file: (\\S+)\\./.exec(prompt)[1], "new");`,
+    { done: true, summary: "Renewed." },
+  );
+  const args = ["fanout", "Task all: renew", "--each", "src/*.js", "--check", "node test.js", ...agent];
+  return { project, done: project.start(args).done };
+}

@@ -5,7 +5,7 @@ import { councilProject, notes } from "../kinds/council/support.ts";
 import { answerTo, askedIn, FLAGS, itemsProject, tickets } from "../kinds/items/support.ts";
 import { PITCH, POPULATION, populationProject, variants } from "../kinds/poll/panel.ts";
 import { BUG, claim, DOWN, finding, repo, stats } from "../kinds/review/support.ts";
-import { FANOUT, nexusProject, pages } from "../nexus/support.ts";
+import { FANOUT, nexusProject, pages, startHeldFanout } from "../nexus/support.ts";
 import { never, startProvider } from "../support/provider.ts";
 import { on } from "../support/study.ts";
 import { startUi } from "../support/ui.ts";
@@ -143,24 +143,7 @@ test("items come disputed first, by the page, and a failure is no vote", async (
 });
 
 test("tasks show work under way, then the files changed and what a failed check printed", async () => {
-  const check =
-    'if (require("fs").readFileSync("src/b.js", "utf8") === "new") { console.log("b broke"); process.exit(1); }';
-  const project = nexusProject({ "src/a.js": "old", "src/b.js": "old", "test.js": check });
-  project.commit();
-  const agent = project.agent(
-    `while (!fs.existsSync(project + "/../go")) await new Promise((resolve) => setTimeout(resolve, 20));
-     put(/one file: (\\S+)\\./.exec(prompt)[1], "new");`,
-    { done: true, summary: "Renewed." },
-  );
-  const { done } = project.start([
-    "fanout",
-    "Task all: renew",
-    "--each",
-    "src/*.js",
-    "--check",
-    "node test.js",
-    ...agent,
-  ]);
+  const { project, done } = startHeldFanout();
   const { call } = await startUi(project);
   await vi.waitFor(
     async () => expect(countsOf(await call("tasks", { run }))).toEqual({ All: 2, "At work": 2 }),

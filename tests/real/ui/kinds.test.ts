@@ -3,7 +3,7 @@ import { councilProject, notes } from "../../kinds/council/support.ts";
 import { FLAGS, itemsProject, tickets, voteOn } from "../../kinds/items/support.ts";
 import { PITCH, POPULATION, populationProject } from "../../kinds/poll/panel.ts";
 import { BUG, claim, finding, repo, stats } from "../../kinds/review/support.ts";
-import { nexusProject } from "../../nexus/support.ts";
+import { startHeldFanout } from "../../nexus/support.ts";
 import { startProvider } from "../../support/provider.ts";
 import { on } from "../../support/study.ts";
 import { startUi } from "../../support/ui.ts";
@@ -110,23 +110,7 @@ test("a jury's items are paged and filtered, and the address holds the place", a
 });
 
 test("a fan-out's tasks move on by themselves, and show what a failed check printed", async () => {
-  const check = 'if (require("fs").readFileSync("src/b.js", "utf8") === "new") throw new Error("b broke");';
-  const project = nexusProject({ "src/a.js": "old", "src/b.js": "old", "test.js": check });
-  project.commit();
-  const agent = project.agent(
-    `while (!fs.existsSync(project + "/../go")) await new Promise((resolve) => setTimeout(resolve, 20));
-     put(/one file: (\\S+)\\./.exec(prompt)[1], "new");`,
-    { done: true, summary: "Renewed." },
-  );
-  const { done } = project.start([
-    "fanout",
-    "Task all: renew",
-    "--each",
-    "src/*.js",
-    "--check",
-    "node test.js",
-    ...agent,
-  ]);
+  const { project, done } = startHeldFanout();
   await expect.poll(() => project.calls().length, { timeout: 60_000 }).toBe(2);
   const page = await open(project, "run/latest/tasks");
   await link(page, "At work 2").waitFor();
