@@ -91,9 +91,9 @@ export const nexusProject = (files) => equip(scratchProject(files));
 /** The reply of an agent on a hand-written plan. */
 export const REPORT = { done: true, summary: "Did it." };
 
-/** Two tasks whose agents wait until `../go` is written. The check then fails on `src/b.js` with "b broke". */
-export function startHeldFanout() {
-  const check = 'if (require("fs").readFileSync("src/b.js", "utf8") === "new") throw new Error("b broke");';
+/** Two tasks whose agents wait until `../go` is written. The check runs `failure` once `src/b.js` changes. */
+export function startHeldFanout(failure) {
+  const check = `if (require("fs").readFileSync("src/b.js", "utf8") === "new") { ${failure} }`;
   const project = nexusProject({ "src/a.js": "old", "src/b.js": "old", "test.js": check });
   project.commit();
   const agent = project.agent(

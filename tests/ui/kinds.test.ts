@@ -143,7 +143,7 @@ test("items come disputed first, by the page, and a failure is no vote", async (
 });
 
 test("tasks show work under way, then the files changed and what a failed check printed", async () => {
-  const { project, done } = startHeldFanout();
+  const { project, done } = startHeldFanout('console.log("b broke"); process.exit(1);');
   const { call } = await startUi(project);
   await vi.waitFor(
     async () => expect(countsOf(await call("tasks", { run }))).toEqual({ All: 2, "At work": 2 }),

@@ -110,7 +110,7 @@ test("a jury's items are paged and filtered, and the address holds the place", a
 });
 
 test("a fan-out's tasks move on by themselves, and show what a failed check printed", async () => {
-  const { project, done } = startHeldFanout();
+  const { project, done } = startHeldFanout('throw new Error("b broke");');
   await expect.poll(() => project.calls().length, { timeout: 60_000 }).toBe(2);
   const page = await open(project, "run/latest/tasks");
   await link(page, "At work 2").waitFor();
