@@ -20,7 +20,7 @@ const NUMBER_FORMAT = "a point for decimals and no thousands separator";
 const HOW_TO_WRITE = `with ${NUMBER_FORMAT}, as in --ladder ${EXAMPLE}`;
 /** A plain number, perhaps with "k" for thousands, between words or signs that hold no other number. */
 const PRICE =
-  /^([^\p{N}\p{Pd}.−]{0,8})((?:0|[1-9]\d{0,14})(?:\.\d{1,15})?)(k(?![\p{L}\p{M}]))?([^\p{N}.]\P{N}{0,20})?$/iu;
+  /^([^\p{N}\p{Pd}.−]{0,8})((?:0|[1-9]\d{0,14})(?:\.\d{1,15})?)([kK](?![\p{L}\p{M}]))?([^\p{N}.]\P{N}{0,20})?$/u;
 /** Much of the world writes twelve hundred as 1.200. */
 const THOUSANDS_OR_DECIMALS = /^[1-9]\d{0,2}\.\d{3}$/;
 const DISCOUNT = /\b(off|discount)\b/i;

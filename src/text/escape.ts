@@ -11,17 +11,22 @@ export const oneLine = (text: string): string => inert(text.replace(/[ \t\r\n\u2
 export const lines = (...parts: (string | false | undefined)[]): string =>
   parts.flatMap((part) => (part ? oneLine(part) : [])).join("\n");
 
-// Inline syntax, an underscore that can open or close emphasis, entities, and what GitHub would turn into a link.
-const MARKDOWN_INLINE = /[\\`*[\]<|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\./giu;
+// Inline syntax, entities, and what GitHub would turn into a link.
+const MARKDOWN_INLINE = /[\\`*[\]<|~]|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\./gi;
+
+/** Marks that mean something only at the edge of a word. The patterns are slow to make, and most lines have neither. */
+function withPlainEdges(text: string): string {
+  if (!/[_@]/.test(text)) return text;
+  const escaped = text.replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&");
+  // A word joiner keeps "@name" from notifying anyone in a pull-request comment.
+  return escaped.replace(/(?<![\p{L}\p{N}])@(?=\w)/gu, "@&#8288;");
+}
 
 /** One line of Markdown that renders as exactly this text. */
 export const markdownText = (text: string): string =>
-  oneLine(text)
-    .replace(MARKDOWN_INLINE, "\\$&")
+  withPlainEdges(oneLine(text).replace(MARKDOWN_INLINE, "\\$&"))
     .replace(/^>|^[#+=-](?!\d)|(?<= )#(?=#*$)/g, "\\$&")
-    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2")
-    // A word joiner keeps "@name" from notifying anyone in a pull-request comment.
-    .replace(/(?<![\p{L}\p{N}])@(?=\w)/gu, "@&#8288;");
+    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 
 const longestTicks = (text: string, least: number): number =>
   (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), least);

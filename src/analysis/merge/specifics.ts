@@ -28,28 +28,32 @@ export interface Specifics {
 // Scripts without spaces would run into a name, so they count only before a file's ending.
 const LETTER = "[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{M}\\p{Nd}_]";
 const FILE_STEM = "[\\p{sc=Han}\\p{sc=Hangul}\\p{sc=Katakana}ー]+(?=\\.[a-z])";
-const TOKEN = new RegExp(`(?:${FILE_STEM})?(?:--|[./])?${LETTER}+(?:(?:::|[-./\\\\#])${LETTER}+)*`, "gu");
+const NUMERAL = `(?:(?<!\\S)-)?\\p{Nd}+(?:[.,]\\p{Nd}+)*|(?:${NUMBER_WORDS.join("|")})\\b`;
 const SEPARATOR = /::|[./\\#]/;
 const MAX_PARTS = 20;
-const QUOTED = /`[^`]+`|(?<!\p{L})["'“‘][^\s"'“”‘’]+["'”’]/gu;
-
 const PLAIN_WORD = /^[a-z]+$/;
-/** An amount such as `49/month` or `30-day`, or a phrase that only looks like code. */
-const NO_NAME = /^(?:\p{Nd}+(?:[-./]\p{Nd}+)*(?:[-/]?\p{L}+)?|e\.g|i\.e|and\/or)$/iu;
-/** A separator, an underscore, a digit, a flag's dashes, an inner capital, or the likes of `Makefile`. */
-const CODE = /[./\\#:_\p{Nd}]|^--|\p{Ll}-?\p{Lu}|\p{Lu}{2}\p{Ll}{2}|^\p{Lu}.{2,}file$/u;
 
-const NUMERAL = `(?:(?<!\\S)-)?\\p{Nd}+(?:[.,]\\p{Nd}+)*|(?:${NUMBER_WORDS.join("|")})\\b`;
-const NUMBER = new RegExp(`(?<!${LETTER})(${NUMERAL})(?:[ -]?(%|(?:${UNITS.join("|")})(?=s?\\b)))?`, "gu");
+/** These take milliseconds to make, which a command that merges nothing should not spend. */
+const makePatterns = () => ({
+  token: new RegExp(`(?:${FILE_STEM})?(?:--|[./])?${LETTER}+(?:(?:::|[-./\\\\#])${LETTER}+)*`, "gu"),
+  quoted: /`[^`]+`|(?<!\p{L})["'“‘][^\s"'“”‘’]+["'”’]/gu,
+  /** An amount such as `49/month` or `30-day`, or a phrase that only looks like code. */
+  noName: /^(?:\p{Nd}+(?:[-./]\p{Nd}+)*(?:[-/]?\p{L}+)?|e\.g|i\.e|and\/or)$/iu,
+  /** A separator, an underscore, a digit, a flag's dashes, an inner capital, or the likes of `Makefile`. */
+  code: /[./\\#:_\p{Nd}]|^--|\p{Ll}-?\p{Lu}|\p{Lu}{2}\p{Ll}{2}|^\p{Lu}.{2,}file$/u,
+  number: new RegExp(`(?<!${LETTER})(${NUMERAL})(?:[ -]?(%|(?:${UNITS.join("|")})(?=s?\\b)))?`, "gu"),
+});
+
+type Patterns = ReturnType<typeof makePatterns>;
 
 function spellingsOf(token: string): Spellings {
   const parts = token.toLowerCase().split(SEPARATOR).filter(Boolean).slice(-MAX_PARTS);
   return parts.map((_, i) => parts.slice(i).join(".")) as Spellings;
 }
 
-function namesIn(text: string): Name[] {
-  const quoted = new Set(text.match(QUOTED)?.flatMap((span) => span.match(TOKEN) ?? []));
-  const tokens = text.match(TOKEN) ?? [];
+function namesIn(text: string, patterns: Patterns): Name[] {
+  const quoted = new Set(text.match(patterns.quoted)?.flatMap((span) => span.match(patterns.token) ?? []));
+  const tokens = text.match(patterns.token) ?? [];
   const names: Name[] = [];
   let end = 0;
   for (let i = 0; i < tokens.length; i++) {
@@ -58,10 +62,10 @@ function namesIn(text: string): Name[] {
     end = start + token.length;
     const isMarked = text[end] === "(" || (quoted.size > 0 && quoted.has(token));
     if (!isMarked && PLAIN_WORD.test(token)) continue;
-    const isCode = isMarked || CODE.test(token);
+    const isCode = isMarked || patterns.code.test(token);
     const opensSentence = /(?:^|[.?!] )$/.test(text.slice(Math.max(0, start - 2), start));
     const hasCapital = /\p{Lu}/u.test(opensSentence ? token.slice(1) : token);
-    if (!(isCode || hasCapital) || NO_NAME.test(token)) continue;
+    if (!(isCode || hasCapital) || patterns.noName.test(token)) continue;
     const place = `${tokens[i - 1] ?? ""} ${tokens[i + 1] ?? ""}`.toLowerCase();
     names.push({ spellings: spellingsOf(token), isCode, place });
   }
@@ -70,8 +74,8 @@ function namesIn(text: string): Name[] {
   return names.filter(({ spellings }) => !shortSpellings.has(spellings[0]));
 }
 
-function numbersIn(text: string): Spellings[] {
-  return [...text.toLowerCase().matchAll(NUMBER)].map(([, written = "", unit]) => {
+function numbersIn(text: string, patterns: Patterns): Spellings[] {
+  return [...text.toLowerCase().matchAll(patterns.number)].map(([, written = "", unit]) => {
     const spelled = NUMBER_WORDS.indexOf(written);
     const value = spelled >= 0 ? String(spelled) : written.replace(/,(?=\d{3}\b)/g, "");
     // No name starts with #, so a number never passes for a part of one.
@@ -79,8 +83,8 @@ function numbersIn(text: string): Spellings[] {
   });
 }
 
-function specificsIn(text: string): Specifics {
-  const [names, numbers] = [namesIn(text), numbersIn(text)];
+function specificsIn(text: string, patterns: Patterns): Specifics {
+  const [names, numbers] = [namesIn(text, patterns), numbersIn(text, patterns)];
   const all = [...names.map(({ spellings }) => spellings), ...numbers];
   return {
     code: names.filter(({ isCode }) => isCode).map(({ spellings }) => spellings),
@@ -94,10 +98,11 @@ function specificsIn(text: string): Specifics {
 /** Of each of the statements that are to be compared. */
 export function specificsOf(statements: readonly string[]): Specifics[] {
   const texts = statements.map((statement) => statement.normalize("NFKC"));
-  const all = texts.map(specificsIn);
+  const patterns = makePatterns();
+  const all = texts.map((text) => specificsIn(text, patterns));
   const named = new Set(all.flatMap(({ full }) => [...full]));
   for (const [i, text] of texts.entries())
-    for (const word of text.toLowerCase().match(TOKEN) ?? []) if (named.has(word)) all[i]?.mentioned.add(word);
+    for (const word of text.toLowerCase().match(patterns.token) ?? []) if (named.has(word)) all[i]?.mentioned.add(word);
   return all;
 }
 
