@@ -77,7 +77,7 @@ function linesApart(a: Remark, b: Remark): number | undefined {
   return Math.abs(a.line - b.line);
 }
 
-const mayJoin = (a: Remark, b: Remark): boolean => a.by !== b.by && (linesApart(a, b) ?? 0) <= FAR;
+const mayJoin = (a: Remark, b: Remark, reach: number): boolean => a.by !== b.by && (linesApart(a, b) ?? 0) <= reach;
 
 /** One word in common is too little, and so is naming the same code, which can have several defects. */
 function shareEnough(a: Reading, b: Reading): boolean {
@@ -85,8 +85,8 @@ function shareEnough(a: Reading, b: Reading): boolean {
   return sharedRoots(a.prose, b.prose) > 0 && sharedRoots(a.wording, b.wording) >= needed;
 }
 
-function likeness(a: Reading, b: Reading, cosine: number): number {
-  if (!mayJoin(a.said, b.said)) return APART;
+function likeness(a: Reading, b: Reading, cosine: number, reach: number): number {
+  if (!mayJoin(a.said, b.said, reach)) return APART;
   const lines = linesApart(a.said, b.said) ?? FAR + 1;
   // Of two equal matches, the nearer wins.
   const distance = lines / 1e6;
@@ -100,12 +100,12 @@ function likeness(a: Reading, b: Reading, cosine: number): number {
   return cosine + NEAR_BONUS + (sameSort ? THRESHOLD : 0) - distance;
 }
 
-/** The groups of findings that report one defect. Groups and their members keep the order given. */
-export function sameFindings<T extends Remark>(findings: readonly T[]): T[][] {
-  if (!findings.some((a) => findings.some((b) => mayJoin(a, b)))) return findings.map((finding) => [finding]);
+/** The groups of findings that report one defect, at most `reach` lines apart. All keep the order given. */
+export function sameFindings<T extends Remark>(findings: readonly T[], reach = FAR): T[][] {
+  if (!findings.some((a) => findings.some((b) => mayJoin(a, b, reach)))) return findings.map((finding) => [finding]);
   const all = findings.map(readFinding);
   const similarities = cosines(all.map(({ wording }) => wording));
-  const scores = all.map((a, i) => all.map((b, j) => likeness(a, b, similarities[i]?.[j] as number)));
+  const scores = all.map((a, i) => all.map((b, j) => likeness(a, b, similarities[i]?.[j] as number, reach)));
   // No agents are given: a large group gets no easier entry, as a wrong merge hides a defect.
   return cluster(scores, [], THRESHOLD).map((members) => members.map((i) => findings[i] as T));
 }

@@ -6,7 +6,7 @@ import type { Dismissal } from "../../spec/dismissals.ts";
 import { fenced, oneLine } from "../../text/escape.ts";
 import { paragraphs } from "../../text/words.ts";
 import { codeOf, type OpenFile } from "./code.ts";
-import { type Claim, type ReviewStudy, SEVERITIES } from "./definition.ts";
+import { type Claim, type Finding, type ReviewStudy, SEVERITIES } from "./definition.ts";
 import { excerptOf, GAP } from "./excerpt.ts";
 import { fileSection, wrapped } from "./parts.ts";
 import { type CodeRow, renderRow } from "./rows.ts";
@@ -41,7 +41,7 @@ export const FINDINGS_SCHEMA: AnswerSchema = {
 
 const VERDICTS = ["confirmed", "refuted", "unsure"];
 
-export const checkSchema = (hasDismissals: boolean): AnswerSchema => ({
+export const checkSchema = ({ dismissedHere, lookalike }: Checked): AnswerSchema => ({
   fields: {
     reason: {
       type: "string",
@@ -49,7 +49,8 @@ export const checkSchema = (hasDismissals: boolean): AnswerSchema => ({
       max: 3000,
       description: "What decides it, in two or three sentences that name the lines.",
     },
-    verdict: { type: "enum", values: hasDismissals ? [...VERDICTS, "dismissed"] : VERDICTS },
+    verdict: { type: "enum", values: dismissedHere.length ? [...VERDICTS, "dismissed"] : VERDICTS },
+    ...(lookalike && { same_defect: { type: "boolean" } }),
   },
   required: ["reason", "verdict"],
   lenient: true,
@@ -86,6 +87,10 @@ const REWRITTEN =
 const DISMISSED =
   'The maintainers know more than you are shown. Say "dismissed" if the claim is one of these in other words, ' +
   "unless the code now plainly contradicts their reason. Judge any other claim as usual.";
+
+const LOOKALIKE =
+  'That one is checked apart: give your verdict on the first claim alone. Set "same_defect" to true only if the two ' +
+  "describe one defect, so that whatever fixes either fixes both. Two lines with the same sort of mistake are two defects.";
 
 /** A change this small is shown whole to a check, since a claim may rest on another file. */
 const SMALL_CHANGE = 30_000;
@@ -157,20 +162,34 @@ function dismissedSection(dismissals: Dismissal[]): string {
   return items.length ? paragraphs("# What the maintainers dismissed on that line", items.join("\n"), DISMISSED) : "";
 }
 
+/** A claim of an earlier review carries the titles that were merged into it. */
+function wordingsOf(claims: (Claim & Pick<Finding, "otherTitles">)[]): string {
+  const wordings = claims.flatMap(({ title, detail, otherTitles = [] }) => [
+    `- ${oneLine(title)}\n  ${oneLine(detail)}`,
+    ...otherTitles.map((other) => `- ${oneLine(other)}`),
+  ]);
+  return [...new Set(wordings)].join("\n");
+}
+
+function lookalikeSection({ row, claims }: NonNullable<Checked["lookalike"]>): string {
+  return paragraphs(`# A like claim, about line ${row?.number}`, wordingsOf(claims.slice(0, 1)), LOOKALIKE);
+}
+
 export interface Checked {
   path: string;
   line: number;
   claims: Claim[];
   isRewritten?: boolean;
   dismissedHere: Dismissal[];
+  lookalike?: { row?: CodeRow; claims: Claim[] };
 }
 
 /** It says neither who made the claims nor how grave they thought them. */
-export function checkBrief(study: ReviewStudy, { path, line, claims, isRewritten, dismissedHere }: Checked): Brief {
+export function checkBrief(study: ReviewStudy, checked: Checked): Brief {
+  const { path, line, claims, isRewritten, dismissedHere, lookalike } = checked;
   const file = codeOf(study).fileAt(path) as OpenFile;
   const quote = claims[0]?.quote ?? "";
   const whole = fileSection({ path, note: file.note }, fileLines(file, line, quote, study.definition.partSize));
-  const wordings = [...new Set(claims.map(({ title, detail }) => `- ${oneLine(title)}\n  ${oneLine(detail)}`))];
   return {
     shared: paragraphs(
       ...CHECKING,
@@ -184,9 +203,10 @@ export function checkBrief(study: ReviewStudy, { path, line, claims, isRewritten
     own: paragraphs(
       `# The claim, about line ${line} of ${oneLine(path)}`,
       fenced(quote),
-      wordings.join("\n"),
+      wordingsOf(claims),
       isRewritten ? REWRITTEN : "",
       dismissedSection(dismissedHere),
+      lookalike && lookalikeSection(lookalike),
     ),
   };
 }

@@ -47,6 +47,8 @@ export interface Defect {
   dismissal?: Dismissal;
   /** All the dismissals of its line, which its check is shown. */
   dismissedHere: Dismissal[];
+  /** A defect on a nearby line that is claimed in like words. Its own check says whether they are one. */
+  lookalike?: Defect;
   /** The job that checks it, once all who review its file are settled. A further claim makes it another job. */
   checkId?: string;
 }
@@ -126,15 +128,36 @@ function defectOf(study: ReviewStudy, file: string, members: Placed[]): Defect |
   return { file, claims, raisedBy, earlier, row, isRewritten: row !== found, dismissal, dismissedHere };
 }
 
-function withCheck(defect: Defect): Defect {
-  const { file, row, claims, dismissal } = defect;
-  if (!row || dismissal) return defect;
-  return { ...defect, checkId: `check+${digest(JSON.stringify([file, row.number, claims])).slice(0, 10)}` };
+function checkIdOf({ file, row, claims, dismissal, lookalike }: Defect): string | undefined {
+  if (!row || dismissal) return undefined;
+  const asked = [file, row.number, claims, ...(lookalike ? [lookalike.claims[0]] : [])];
+  return `check+${digest(JSON.stringify(asked)).slice(0, 10)}`;
 }
 
 function asRemark(placed: Placed): Placed & Remark {
   const { claim, row } = placed;
   return { ...placed, text: `${claim.title}\n${claim.detail}`, ...(row && { file: claim.file, line: row.number }) };
+}
+
+/** What was found before comes first, as it has the id, and then the gravest. */
+const leadRank = ({ earlier, claims }: Defect): number => (earlier ? -1 : SEVERITIES.indexOf(claims[0].severity));
+
+function markLookalikes(alike: Defect[]): void {
+  const checked = alike.filter(({ row, dismissal, lookalike }) => row && !dismissal && !lookalike);
+  const [lead, ...others] = [...new Set(checked)].sort((a, b) => leadRank(a) - leadRank(b));
+  for (const other of others) if (!other.earlier) other.lookalike = lead;
+}
+
+/** Words alone join only claims about one line. Two lines can hold two defects that sound alike, and one would be lost. */
+function defectsIn(study: ReviewStudy, file: string, placed: Placed[]): Defect[] {
+  const remarks = placed.map(asRemark);
+  const defects = new Map<Remark, Defect>();
+  for (const members of sameFindings(remarks, 0)) {
+    const defect = defectOf(study, file, members);
+    if (defect) for (const member of members) defects.set(member, defect);
+  }
+  for (const members of sameFindings(remarks)) markLookalikes(members.flatMap((member) => defects.get(member) ?? []));
+  return [...new Set(defects.values())];
 }
 
 export function defectsOf(study: ReviewStudy, state: State): Defect[] {
@@ -143,7 +166,8 @@ export function defectsOf(study: ReviewStudy, state: State): Defect[] {
     study.cards.every(({ id }) => isSettled(state.jobs.get(reviewJobId(id, part))));
   const byFile = groupBy([...claimsIn(study, state), ...earlierIn(study)], ({ claim }) => claim.file);
   return [...byFile].flatMap(([file, placed]) => {
-    const defects = sameFindings(placed.map(asRemark)).flatMap((members) => defectOf(study, file, members) ?? []);
-    return partsOf.get(file)?.every(isSettledPart) ? defects.map(withCheck) : defects;
+    const defects = defectsIn(study, file, placed);
+    if (partsOf.get(file)?.every(isSettledPart)) for (const defect of defects) defect.checkId = checkIdOf(defect);
+    return defects;
   });
 }

@@ -38,6 +38,13 @@ function idMaker({ earlier, dismissals }: ReviewDefinition): (finding: Finding, 
   };
 }
 
+function titlesBeside(title: string, titles: string[]): string[] | undefined {
+  const others = [...new Set(titles)].filter((other) => other !== title);
+  return others.length ? others : undefined;
+}
+
+const graver = (...rated: unknown[]): Severity => SEVERITIES.find((own) => rated.includes(own)) as Severity;
+
 /** A defect as it stands in this review. Its id is empty if it is new. */
 function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
   const { file, row, claims, raisedBy, earlier } = defect;
@@ -47,9 +54,9 @@ function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
   const isBack = study.definition.earlier?.reopened?.includes(earlier?.id ?? "");
   const since = earlier && !isBack && (isOpen(earlier) || wasDismissed) ? "earlier" : "new";
   // A finding that is still there does not get milder by being asked about again.
-  const rated = [claims[0].severity, earlier && isOpen(earlier) && earlier.severity];
-  const severity = SEVERITIES.find((own) => rated.includes(own)) as Severity;
-  const otherTitles = [...new Set(claims.map((claim) => claim.title))].filter((other) => other !== title);
+  const severity = graver(claims[0].severity, earlier && isOpen(earlier) && earlier.severity);
+  // While it stays open, so may any claim that was merged into it.
+  const kept = earlier && isOpen(earlier) ? (earlier.otherTitles ?? []) : [];
   return {
     id: earlier?.id ?? "",
     file,
@@ -60,7 +67,7 @@ function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
     detail,
     fix,
     quote,
-    otherTitles: otherTitles.length ? otherTitles : undefined,
+    otherTitles: titlesBeside(title, [...claims.map((claim) => claim.title), ...kept]),
     raisedBy: raisedBy.length ? raisedBy : (earlier?.raisedBy ?? []),
     ...standing,
     wasDismissed: (wasDismissed && standing.status !== "dismissed") || undefined,
@@ -93,6 +100,27 @@ function outcomeOf(before: Finding, now: Finding, isRead: boolean, isComparable:
   return {
     finding: { ...undecided, status: "unsure", reason: `A later check refutes it, but ${doubt}: ${now.reason}` },
   };
+}
+
+function joined({ cards }: ReviewStudy, lead: Finding, other: Finding): Finding {
+  const raisedBy = [...lead.raisedBy, ...other.raisedBy];
+  return {
+    ...lead,
+    severity: graver(lead.severity, other.severity),
+    otherTitles: titlesBeside(lead.title, [...(lead.otherTitles ?? []), other.title, ...(other.otherTitles ?? [])]),
+    raisedBy: cards.map(({ id }) => id).filter((id) => raisedBy.includes(id)),
+  };
+}
+
+/** Two open findings on different lines become one only where a check says that they are one defect. */
+function joinLookalikes(study: ReviewStudy, state: State, outcomes: Map<Defect, Outcome>): void {
+  for (const [defect, { finding }] of outcomes) {
+    const lead = defect.lookalike && outcomes.get(defect.lookalike);
+    const isSame = state.jobs.get(defect.checkId ?? "")?.answer?.same_defect === true;
+    if (!isSame || !lead || lead.gone || !isOpen(lead.finding) || !isOpen(finding)) continue;
+    lead.finding = joined(study, lead.finding, finding);
+    outcomes.delete(defect);
+  }
 }
 
 /** The findings in files that were not sent again. */
@@ -138,9 +166,10 @@ export function findingsOf(study: ReviewStudy, state: State, read: Set<string>):
     if (isInBase && now.status === "refuted") return { finding: { ...earlier, line: now.line }, gone: "outside" };
     return outcomeOf(earlier, now, read.has(file), isComparable && !recalled.includes(earlier.id));
   }
-  const outcomes = defectsOf(study, state).map(outcome);
+  const outcomes = new Map(defectsOf(study, state).map((defect) => [defect, outcome(defect)]));
+  joinLookalikes(study, state, outcomes);
   const those = (why?: Outcome["gone"]): Finding[] =>
-    outcomes.filter(({ gone }) => gone === why).map(({ finding }) => finding);
+    [...outcomes.values()].filter(({ gone }) => gone === why).map(({ finding }) => finding);
   const standing = those();
   return {
     findings: [...standing, ...rememberedIn(definition)].sort(worstFirst),

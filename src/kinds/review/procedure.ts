@@ -7,7 +7,7 @@ import type { ReviewStudy } from "./definition.ts";
 
 function checkJob(study: ReviewStudy, id: string, checked: Checked): Job {
   const brief = (): ReturnType<AddedTask["brief"]> => checkBrief(study, checked);
-  const added = { schema: checkSchema(checked.dismissedHere.length > 0), optionOrder: {}, brief, isOptional: false };
+  const added = { schema: checkSchema(checked), optionOrder: {}, brief, isOptional: false };
   return { id, card: { id: "check" }, index: 0, variant: 0, round: 1, repeat: 0, added };
 }
 

@@ -61,6 +61,51 @@ test("findings are placed, merged, ranked and checked, and none is dropped unsee
   expect((await json("list")).runs).toMatchObject([{ kind: "review", valid: 7, calls: 7 }]);
 });
 
+const USERS = 'db.exec("DELETE FROM users WHERE id = " + id);';
+const ORDERS = 'db.exec("DELETE FROM orders WHERE owner = " + name);';
+const removal = (orders) => ({ "stats.js": `export function remove(db, id, name) {\n  ${USERS}\n  ${orders}\n}\n` });
+const injection = (quote, from, more) =>
+  claim({ quote, title: `SQL injection through ${from}`, detail: "It goes into the query unescaped.", ...more });
+
+async function twoLines(isSame) {
+  const project = await repo({ "stats.js": "" }, removal(ORDERS));
+  const said = {
+    "logic-reviewer": [injection(USERS, "id", { severity: "medium" })],
+    "safety-reviewer": [injection(ORDERS, "name")],
+  };
+  project.model.review = (request) => said[lensOf(request)] ?? [];
+  project.model.check = ({ user }) =>
+    user.includes("# A like claim")
+      ? { answer: { reason: "So.", verdict: "confirmed", same_defect: isSame } }
+      : "confirmed";
+  return project;
+}
+
+test("like claims on two lines stay two findings, so that fixing one leaves the other open", async () => {
+  const { review, model, commit } = await twoLines(false);
+  const { findings } = await review();
+  expect(findings).toMatchObject([
+    { line: 3, raisedBy: ["safety-reviewer"] },
+    { line: 2, raisedBy: ["logic-reviewer"] },
+  ]);
+  commit(removal('db.run("DELETE FROM orders WHERE owner = ?", name);'));
+  model.review = () => [];
+  model.check = ({ user }) => (user.includes("through id") ? "confirmed" : "refuted");
+  expect(await review("--fail-on", "medium")).toMatchObject({ code: 3, findings: [{ line: 2 }], fixed: [{ line: 3 }] });
+});
+
+test("like claims on two lines become one finding if a check says so, and its next check hears both", async () => {
+  const { review, model, commit } = await twoLines(true);
+  const { findings } = await review();
+  const raisedBy = expect.arrayContaining(["logic-reviewer", "safety-reviewer"]);
+  expect(findings).toMatchObject([{ line: 3, severity: "high", raisedBy, otherTitles: ["SQL injection through id"] }]);
+  commit(removal(`return ${ORDERS}`));
+  model.review = () => [];
+  const again = await review();
+  expect(again.checks.map(({ user }) => user)).toEqual([expect.stringMatching(/through name.*through id/s)]);
+  expect(again.findings).toMatchObject([{ id: findings[0].id, otherTitles: findings[0].otherTitles }]);
+});
+
 test("a model's text stays text, and its code reads as code", async () => {
   const { review, model, readRun, moot, read } = await repo();
   const title = "<img src=x> [a](http://x.test) ` ``<img src=y>` \u001b[2J";
