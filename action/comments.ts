@@ -12,10 +12,15 @@ import { clip, count } from "../src/text/words.ts";
 
 export const SUMMARY_MARKER = "<!-- moot review -->";
 
-export const findingMarker = ({ id }: Finding): string => `<!-- moot finding ${id} -->`;
+const findingMarker = ({ id }: Finding): string => `<!-- moot finding ${id} -->`;
 
 /** Follows the marker of a finding that is no longer open. */
-export const CLOSED_MARKER = "<!-- closed -->";
+const CLOSED_MARKER = "<!-- closed -->";
+const MARKERS = /^<!-- moot finding (\w+) -->(<!-- closed -->)?/;
+
+export const findingIdIn = (body = ""): string | undefined => MARKERS.exec(body)?.[1];
+
+export const isClosed = (body = ""): boolean => MARKERS.exec(body)?.[2] !== undefined;
 
 const MAX_COMMENT = 65_536;
 const ROOM_FOR_NOTE = 200;
@@ -44,8 +49,9 @@ function howToDismiss(finding: Finding): Doc {
   ];
 }
 
+/** It does not say whether the finding is new, which would take an edit at the next push. */
 export function findingComment(finding: Finding, review: Review): string {
-  const doc = [layoutFinding(shortened(finding), review), ...howToDismiss(finding)];
+  const doc = [layoutFinding({ ...shortened(finding), since: undefined }, review), ...howToDismiss(finding)];
   return `${findingMarker(finding)}\n\n${renderMarkdown(doc)}`;
 }
 
@@ -53,6 +59,12 @@ export function findingComment(finding: Finding, review: Review): string {
 export function closedComment(finding: Finding, review: Review): string {
   const block = review.fixed.includes(finding) ? layoutFix(finding) : layoutFinding(shortened(finding), review);
   return `${findingMarker(finding)}${CLOSED_MARKER}\n\n${renderMarkdown([block])}`;
+}
+
+/** Without the earlier review's memory, nothing shows whether the finding was fixed. */
+export function outdatedComment(body: string): string {
+  const ticked = body.replace("- [ ]", "- [x]");
+  return ticked.replace(MARKERS, `$&${CLOSED_MARKER}\n\nThe latest review does not report this here. See its summary.`);
 }
 
 /** Holds whole blocks only, so that a cut never falls inside a finding or a fence. */

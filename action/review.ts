@@ -12,6 +12,7 @@ const GITHUB_SECRETS = /^(INPUT_|ACTIONS_|(GITHUB|GH)_(ENTERPRISE_)?TOKEN$)/;
 /** The inputs that are flags of the same name. */
 const PASSED_ON = ["backend", "model", "base-url", "price", "fail-on", "max-cost"];
 const FLAG = new RegExp(`--(${PASSED_ON.join("|")})\\b`, "g");
+const FAILURE_KEYS = ["message", "reason", "why"];
 
 export interface Outcome {
   exitCode: number;
@@ -50,12 +51,20 @@ function reviewFlags(): string[] {
   ];
 }
 
+/** A failure names the model's server, whose address may be a secret that GitHub hides only in logs. */
+function withoutAddress(key: string, value: unknown): unknown {
+  const address = URL.parse(input("base-url"));
+  if (!address || typeof value !== "string" || !FAILURE_KEYS.includes(key)) return value;
+  const hidden = (word: string): string => (word.includes(address.hostname) ? "(the model's server)" : word);
+  return value.replace(/\S+/g, hidden);
+}
+
 async function moot(args: string[], { cwd, env }: GitCall): Promise<Printed & { exitCode: number }> {
   const options = { cwd, env, extendEnv: false, reject: false, stdin: "ignore" } as const;
   const { stdout, stderr, exitCode } = await execa(process.execPath, [MOOT, ...args, "--json"], options);
   if (stderr) log(stderr);
   if (!stdout) throw new Error(`moot ${args[0]} ended without a result.`);
-  return { ...JSON.parse(stdout), exitCode: exitCode ?? 1 };
+  return { ...JSON.parse(stdout, withoutAddress), exitCode: exitCode ?? 1 };
 }
 
 /**

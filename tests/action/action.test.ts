@@ -72,6 +72,27 @@ test("the entry in a line's comment dismisses its finding once it is on the base
   expect(github.pulls).toMatchObject([{ body: expect.stringMatching(/\[x\].*Dismissed/s) }]);
 });
 
+test("a line's comment follows its code, and is ticked off even once the memory is lost", async () => {
+  const { github, model, push, run, caches } = await pullRequest();
+  model.claims = [TOTAL, STOCK];
+  push({ "cart.js": `${TOTAL.quote}\n`, "stock.js": `${STOCK.quote}\n` });
+  await run();
+  const bodyOn = (file) => github.pulls.find(({ path }) => path === file).body;
+  push({ "cart.js": `start();\nconst ${TOTAL.quote}\n` });
+  await run();
+  expect(bodyOn("cart.js")).toMatch(/\[ \].*cart.js:2.*code: const total/s);
+
+  push({ "stock.js": "left = count - sold;\n" });
+  caches.clear();
+  model.respond = () => ({ status: 400, body: { error: { message: "No." } } });
+  await run();
+  expect(bodyOn("stock.js")).toContain("[ ]");
+  expect(github.issues[0].body).not.toContain("127.0.0.1");
+  model.respond = undefined;
+  await run();
+  expect(bodyOn("stock.js")).toMatch(/does not report this.*\[x\]/s);
+});
+
 test("a line that GitHub refuses is commented on its file, and loses no other comment", async () => {
   const filler = Array.from({ length: 8 }, (_, i) => `  step${i}();\n`).join("");
   const far = (last) => `function pay() {\n  charge(twice);\n${filler}  ${last}\n}\n`;

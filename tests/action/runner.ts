@@ -119,5 +119,5 @@ export async function pullRequest(base = {}) {
     return { ...job, outputs, sent: provider.requests.slice(before) };
   }
 
-  return { ...project, root, git, github, model, push, run };
+  return { ...project, root, git, github, model, push, run, caches };
 }

@@ -35,7 +35,7 @@ function resultText(review: Review): string {
   const open = findings.filter(isOpen);
   const files = count(coverage.reviewed.length, "file");
   if (!complete)
-    return `Unfinished, with ${files} read in full. So far: ${open.length ? countText(open) : "no finding."}`;
+    return `Unfinished, with ${files} read by every reviewer. So far: ${open.length ? countText(open) : "no finding."}`;
   const { length: unanchored } = withStatus(review, "unanchored");
   const unchecked = unanchored ? ` ${count(unanchored, "report")} could not be found in the code.` : "";
   if (open.length) return countText(open) + unchecked;
@@ -180,7 +180,7 @@ function cautions({ change, warnings, outside, gate }: Review): Doc {
       )}. Check that it should be committed.`,
     );
   if (gate?.result === "blocked" && change.leftOut.some(({ path }) => path.endsWith(DISMISSED_FILE)))
-    texts.push(`Only the dismissals on ${change.base} count. Merge any new ones in ${DISMISSED_FILE} there first.`);
+    texts.push(`A gate heeds ${DISMISSED_FILE} as ${change.base} has it, not as this change has it.`);
   return [...texts, ...warnings].map(notice);
 }
 

@@ -156,7 +156,7 @@ test("a blocked review says that the change's own dismissal does not count, and 
   const { code, result } = await review(GATE);
   expect(code).toBe(3);
   expect(read(result.path)).toMatch(/May hold a secret.*\.env/);
-  expect(read(result.path)).toMatch(/Only the dismissals on main count/);
+  expect(read(result.path)).toMatch(/heeds .moot.dismissed.yml as main has it/);
 });
 
 test("a finding opens again when its fix is reverted, though no reviewer reports it", async () => {
