@@ -70,8 +70,8 @@ export interface Procedure {
   hasOneModel?: boolean;
   /** Its result passes or blocks something, so it never falls back to the local model. */
   isGate?: boolean;
-  /** Jobs that it adds wait for its first ones, so a host may give up on any. */
-  canSkip?: boolean;
+  /** Jobs that it adds wait for its first ones, so a silent agent holds it up. */
+  hasLaterJobs?: boolean;
   /** It has no result without every answer, so `resume` asks afresh a job that was invalid twice. */
   asksAgain?: boolean;
   /** Its jobs edit the project's files. */

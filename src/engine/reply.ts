@@ -81,6 +81,7 @@ export function parseReply(schema: AnswerSchema, { text, stop, category }: Reply
 
 /** An answer file holds one JSON object and nothing else, though a Markdown fence may surround it. */
 export function parseAnswerFile(schema: AnswerSchema, text: string, unit: string): ParsedAnswer {
+  if (text.trim() && !/[{[]/.test(text)) return invalid("the file holds no JSON object.");
   const fenced = FENCED.exec(text.trim());
   return readObject(schema, fenced?.[1] ?? text, { unit, needsId: true });
 }

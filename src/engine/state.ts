@@ -23,6 +23,8 @@ export interface JobState {
   rejected?: { reply: string; problems: string[]; truncated?: boolean };
   /** Why the job was last given up, if nothing has come since. */
   fault?: string;
+  /** The host gave up on it. A late answer still counts. */
+  isSkipped?: true;
   /** Nexus has a task under way for it. */
   hasOpenTask?: true;
   /** The digest of the answer file that was last read. */
@@ -85,7 +87,13 @@ function countAnswers({ respondents }: State, { backend, model }: Respondent, ch
 }
 
 /** A job's first valid answer stands. */
-function applyResult(state: State, event: JobEvent, by: Respondent, result: CallResult, digest?: string): void {
+function applyResult(
+  state: State,
+  event: RunEvent & JobEvent,
+  by: Respondent,
+  result: CallResult,
+  digest?: string,
+): void {
   const { id: job, isAdded } = event.job;
   const before = state.jobs.get(job) ?? { invalid: 0 };
   if (before.answer) return;
@@ -95,9 +103,10 @@ function applyResult(state: State, event: JobEvent, by: Respondent, result: Call
     state.jobs.set(job, { answer: result.answer, by: isAdded ? by : countAnswers(state, by, 1), invalid, file });
   } else if (result.status === "invalid") {
     const rejected = { ...result, reply: clip(result.reply, QUOTED_REPLY_MAX) };
-    state.jobs.set(job, { invalid: invalid + 1, rejected, file });
+    state.jobs.set(job, { invalid: invalid + 1, rejected, file, isSkipped: before.isSkipped });
   } else if (result.status === "failed") {
-    state.jobs.set(job, { ...before, fault: result.fault, hasOpenTask: undefined });
+    const isSkipped = event.type === "skipped" || undefined;
+    state.jobs.set(job, { ...before, fault: result.fault, isSkipped, hasOpenTask: undefined });
   }
 }
 
@@ -120,7 +129,7 @@ function forgetInvalid({ jobs }: State, ids: string[]): void {
   }
 }
 
-/** The record that makes the jobs which were invalid twice owed again. Nothing if there is none. */
+/** The record that makes the jobs which were invalid twice, or skipped, owed again. Nothing if there is none. */
 export function askingAgain({ jobs }: State, among = [...jobs.keys()]): RecordEvent | undefined {
   const value = among.filter((id) => !jobs.get(id)?.answer && !isOwed(jobs.get(id)));
   return value.length ? { type: "record", key: ASK_AGAIN, value } : undefined;
@@ -173,8 +182,9 @@ export function reasonOf(job: JobState | undefined, state?: State): string {
   return job?.fault ?? job?.rejected?.problems.join(" ") ?? unasked;
 }
 
-/** Still worth asking: no answer, and not invalid twice. */
-export const isOwed = (job: JobState | undefined): boolean => !job?.answer && (job?.invalid ?? 0) < MAX_INVALID_REPLIES;
+/** Still worth asking: no answer, not invalid twice, and not skipped by the host. */
+export const isOwed = (job: JobState | undefined): boolean =>
+  !job?.answer && !job?.isSkipped && (job?.invalid ?? 0) < MAX_INVALID_REPLIES;
 
 /** Nothing more is on its way: answered, invalid twice, or given up after faults. */
 export const isSettled = (job: JobState | undefined): boolean => !isOwed(job) || job?.fault !== undefined;

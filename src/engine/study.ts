@@ -1,5 +1,6 @@
 import type { Card } from "../spec/card.ts";
 import type { Picture } from "../spec/picture.ts";
+import { openingOf } from "../text/words.ts";
 import type { Audits } from "./audit.ts";
 
 /** One version of what the units are shown. A plain run has exactly one. */
@@ -101,6 +102,14 @@ export interface Draft<D extends BaseDefinition = BaseDefinition> extends Inputs
 /** A run's frozen inputs. */
 export interface Study<D extends BaseDefinition = BaseDefinition> extends Inputs<D> {
   manifest: Manifest;
+}
+
+/** The title of a survey that was given none. */
+export const UNTITLED = "Survey";
+
+/** What its owner knows a run by. It may quote the material, so a report takes the title alone. */
+export function nameOf({ definition: { title }, contexts }: Study): string {
+  return (title === UNTITLED && openingOf(Object.values(contexts)[0] ?? "")) || title;
 }
 
 /** The setup of a run that shows one version of its material, once. */

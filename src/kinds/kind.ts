@@ -69,6 +69,8 @@ export interface Results<D extends BaseDefinition = BaseDefinition, S = BaseSumm
   askOf?(study: Study<D>, field: string): string;
   /** Given where those who answered can be asked one more question. */
   followUp?(study: Study<D>, state: State, input: FollowUpInput): Omit<FollowUp, "number">;
+  /** Given where the answers to follow-ups would be hard to find in the whole view. */
+  viewFollowUps?(summary: S): Doc;
   /** What an export has, besides the answers. */
   columns?(study: Study<D>, state: State): Column[];
   /** Given where an export has a row for something other than a job. */

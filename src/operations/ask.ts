@@ -4,6 +4,7 @@ import type { RunView } from "../engine/procedure.ts";
 import { type ExtendResult, extendRun, viewExtendResult } from "../kinds/extend.ts";
 import { kindOf } from "../kinds/index.ts";
 import { QUESTION_TYPES } from "../kinds/poll/survey/question.ts";
+import { renderTerminal } from "../render/text.ts";
 import { driveFlags } from "../runner/flags.ts";
 import { sentence } from "../spec/card.ts";
 import { argument, option, someText } from "../spec/option.ts";
@@ -53,5 +54,10 @@ export const ask = operation({
     const recordsFor = ({ study, state }: RunView) => newFollowUp(state, followUp(study, state, asked));
     return extendRun(manifest.id, { adds: "follow-up", recordsFor }, flags, context);
   },
-  view: viewExtendResult,
+  async view(result, project) {
+    if (result.status !== "complete") return viewExtendResult(result, project);
+    const { viewFollowUps } = await kindOf(result).results();
+    if (!viewFollowUps) return viewExtendResult(result, project);
+    return `${renderTerminal(viewFollowUps(result))}\n\nThe whole result is in ${result.path}`;
+  },
 });

@@ -13,7 +13,7 @@ import { answerPath, briefPath, writeBriefFiles } from "../store/answer-files.ts
 import { isUnderNexus, type OpenRun, type Run } from "../store/open-run.ts";
 import { runName } from "../store/runs.ts";
 import { lines } from "../text/escape.ts";
-import { count, some, withArticle } from "../text/words.ts";
+import { count, some } from "../text/words.ts";
 import { operation } from "./operation.ts";
 
 export interface BriefsResult extends Result {
@@ -39,32 +39,25 @@ const LISTED_WHOLE = 50;
 
 const isHandedOut = (run: Run, { id }: Job): boolean => run.state.jobs.has(id) || fs.existsSync(briefPath(run, id));
 
-/** The jobs that a host means when it gives up. */
-function skippable(run: Run): Job[] {
-  const { procedure, state, study } = run;
-  if (procedure.canSkip) return [...openJobs(run)].filter((job) => isHandedOut(run, job));
-  const added = [...addedJobs(run)];
-  if (added.length) return added;
-  if (procedure.nameStage) return [...procedure.jobs(state.stage)];
-  const { id, kind } = study.manifest;
-  const advice = `"moot tally ${id}" counts what ${withArticle(kind)} has.`;
-  throw new MootError("refused", `--skip-missing is for councils, reviews and juries over items. ${advice}`);
-}
+/** How many of the jobs there are, up to the last one that was tried. */
+const reachedIn = ({ state }: Run, stage: Job[]): number => stage.findLastIndex(({ id }) => state.jobs.has(id)) + 1;
 
 /**
  * Records that the host gave up on the open jobs, which lets a council's round close without them. A stage that was
  * never handed out is left alone: a late answer can close the one that the host meant.
  */
-function skipOpen(run: OpenRun): Run {
+function skipOpen(run: OpenRun, wave = run.study.manifest.wave): Run {
   const { procedure, state, study } = run;
   const { id } = study.manifest;
-  const stage = skippable(run);
-  if (!stage.some((job) => isHandedOut(run, job))) return run;
+  const stage = [...openJobs(run)].filter((job) => isHandedOut(run, job));
+  if (stage.length === 0 || isUnderNexus(run)) return run;
   if (!stage.some((job) => state.jobs.get(job.id)?.answer || procedure.isOptional?.(job))) {
     const advice = `Launch the briefs of "moot briefs ${id}" first.`;
     throw new MootError("refused", `No agent has answered in this round yet. ${advice}`);
   }
-  const open = stage.filter((job) => !isSettled(state.jobs.get(job.id)));
+  // Of a long run only the next wave is listed, so nobody was launched for the later ones.
+  const launched = stage.length > LISTED_WHOLE ? stage.slice(0, reachedIn(run, stage) + wave) : stage;
+  const open = launched.filter((job) => !isSettled(state.jobs.get(job.id)));
   if (open.length > 0) state.warnings.push(`Gave up on ${some(open.map((job) => job.id))}.`);
   for (const job of open) {
     const reason = `skipped by the host: ${reasonOf(state.jobs.get(job.id))}`;
@@ -75,9 +68,9 @@ function skipOpen(run: OpenRun): Run {
 }
 
 /** Jobs beyond the last one that was tried go first, so a silent or failing unit holds up no later wave. */
-function owedInOrder({ state }: Run, stage: Job[]): Job[] {
-  const reached = stage.findLastIndex(({ id }) => state.jobs.has(id)) + 1;
-  return [...stage.slice(reached), ...stage.slice(0, reached)].filter(({ id }) => isOwed(state.jobs.get(id)));
+function owedInOrder(run: Run, stage: Job[]): Job[] {
+  const reached = reachedIn(run, stage);
+  return [...stage.slice(reached), ...stage.slice(0, reached)].filter(({ id }) => isOwed(run.state.jobs.get(id)));
 }
 
 function nameOpenStage(run: string, context: Context): string | undefined {
@@ -109,12 +102,11 @@ export const briefs = operation({
   input: z.strictObject({
     run: runName,
     wave: option(size, "<size>", "how many briefs make a wave"),
-    skipMissing: toggle(
-      "give up on the silent agents of a council, a review or a jury over items, or on sorting themes",
-    ),
+    skipMissing: toggle("give up on the jobs that were handed out and have no answer"),
   }),
   async run(options, context): Promise<BriefsResult> {
-    const run = options.skipMissing ? await withRun(context, options.run, skipOpen) : readRun(context, options.run);
+    const skip = (open: OpenRun): Run => skipOpen(open, options.wave);
+    const run = options.skipMissing ? await withRun(context, options.run, skip) : readRun(context, options.run);
     const { procedure, state, study } = run;
     const { id } = study.manifest;
     if (isUnderNexus(run) && !procedure.complete(state)) {
@@ -126,11 +118,7 @@ export const briefs = operation({
     const isStaged = added.length === 0 || !procedure.complete(state);
     const stage = isStaged ? [...openJobs(run)] : added;
     const complete = isFinished(run);
-    // An added job that was given up is handed out again, but not by the command that gives it up.
-    const wanted = stage.filter(({ id, added }) => {
-      if (!added && (complete || !procedure.canSkip)) return !complete;
-      return !options.skipMissing || !isSettled(state.jobs.get(id));
-    });
+    const wanted = stage.filter(({ added }) => added || !complete);
     const owed = owedInOrder(run, wanted);
     fs.mkdirSync(path.join(run.folder, "answers"), { recursive: true });
     writeBriefFiles(run, owed.slice(0, Math.max(wave, WRITTEN_AHEAD)));

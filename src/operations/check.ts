@@ -44,7 +44,7 @@ export const check = operation({
     const { procedure, state, study } = run;
     const complete = isFinished(run);
     const begun = (): boolean => [...procedure.jobs(state.stage)].some(({ id }) => state.jobs.get(id)?.answer);
-    const waiting = !procedure.complete(state) && (procedure.nameStage || procedure.canSkip) && begun();
+    const waiting = !procedure.complete(state) && (procedure.nameStage || procedure.hasLaterJobs) && begun();
     return {
       status: complete ? "complete" : "incomplete",
       run: study.manifest.id,

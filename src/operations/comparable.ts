@@ -1,3 +1,4 @@
+import { nameOf } from "../engine/study.ts";
 import { MootError } from "../error.ts";
 import { kindOf } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
@@ -48,7 +49,7 @@ export function comparableRuns(project: Project, withRun?: string): ComparableRu
     if (!own) continue;
     const shown = shownFiles(own.study);
     const pairs = first !== undefined && !obstacleBetween(first, own);
-    candidates.push({ ...stamp, title: own.study.definition.title, shown, pairs });
+    candidates.push({ ...stamp, title: nameOf(own.study), shown, pairs });
   }
   return candidates;
 }

@@ -6,6 +6,7 @@ import { isFinished, isUnfinished } from "../engine/procedure.ts";
 import { describeSpend, type Provenance, provenanceOf, respondentName } from "../engine/provenance.ts";
 import { isSelfDriven } from "../engine/state.ts";
 import type { Manifest } from "../engine/study.ts";
+import { nameOf } from "../engine/study.ts";
 import { kindOf, readRun } from "../kinds/index.ts";
 import type { Result } from "../runner/context.ts";
 import { listFolder } from "../store/files.ts";
@@ -85,7 +86,8 @@ export const inspect = operation({
     const stamp = journalStamp(findRun(context, input.run));
     const run = readRun(context, input.run, { peek: true });
     const { id, kind, approval, seed, calls, createdAt, n } = run.study.manifest;
-    const { title, disclosure } = run.study.definition;
+    const { disclosure } = run.study.definition;
+    const title = nameOf(run.study);
     const { gaps: _, ...counts } = countJobs(run);
     const briefed = listFolder(path.join(run.folder, "briefs")).filter((name) => name.endsWith(".md")).length;
     const state = stateOf(run, briefed);

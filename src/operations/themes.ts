@@ -49,6 +49,8 @@ function pilesFor(run: RunView, codebook?: Codebook, isFresh?: boolean): RecordE
   return newPiles(run, { codebook: codebook && themesIn(codebook, subjects), isFresh });
 }
 
+const NOTHING_SORTED = `Nothing was sorted. A question needs ${FEWEST_TEXTS} different answers, and a council at most ${TEXTS_PER_JOB.points} statements.`;
+
 /** What to say of texts that a backend has left unsorted. */
 function shortfallOf(run: RunView, codebook?: Codebook, again?: boolean): Partial<DriveResult> {
   const { procedure, state } = run;
@@ -62,8 +64,7 @@ function shortfallOf(run: RunView, codebook?: Codebook, again?: boolean): Partia
     return { status: "incomplete", advice, next: `the same command ${isRestart ? "without --again" : "again"}` };
   }
   if (procedure.sorting?.subjects(state).some(({ id }) => sortedSubject(state, id))) return {};
-  const limits = `A question needs ${FEWEST_TEXTS} different answers, and a council at most ${TEXTS_PER_JOB.points} statements.`;
-  return { advice: `Nothing was sorted. ${limits}` };
+  return { advice: NOTHING_SORTED };
 }
 
 export const themes = operation({
@@ -85,5 +86,6 @@ export const themes = operation({
     if (!("valid" in result) || result.status === "paused") return result;
     return { ...result, ...shortfallOf(readRun(context, result.run as string), codebook, again) } as ExtendResult;
   },
-  view: viewExtendResult,
+  view: (result, project) =>
+    "advice" in result && result.advice === NOTHING_SORTED ? NOTHING_SORTED : viewExtendResult(result, project),
 });

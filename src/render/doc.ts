@@ -131,3 +131,11 @@ export interface ReportContent {
   method?: Doc;
   failures: Doc;
 }
+
+const PARAGRAPH_MAX = 400;
+
+/** Sentences run on while they are short enough to take in together. */
+export function paragraphsOf(sentences: string[]): string[] {
+  const whole = sentences.join(" ");
+  return whole.length > PARAGRAPH_MAX ? sentences : [whole].filter(Boolean);
+}

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Addresser } from "./behind.ts";
-import type { Doc, ReportContent } from "./doc.ts";
+import { type Doc, paragraphsOf, type ReportContent } from "./doc.ts";
 import { renderBlock, renderBlocks } from "./html.ts";
 import { type Html, html, line, trusted } from "./markup.ts";
 import { STYLE } from "./style.ts";
@@ -16,14 +16,6 @@ export interface Page extends Pick<ReportContent, "title" | "tested" | "finding"
 /** The second line of defence, after escaping: nothing loads and nothing runs, but for its own style and pictures. */
 const policy = (): string =>
   `default-src 'none'; img-src data:; style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'; base-uri 'none'; form-action 'none'`;
-
-const PARAGRAPH_MAX = 400;
-
-/** Sentences run on while they are short enough to take in together. */
-function paragraphsOf(sentences: string[]): string[] {
-  const whole = sentences.join(" ");
-  return whole.length > PARAGRAPH_MAX ? sentences : [whole].filter(Boolean);
-}
 
 function renderContent({ title, tested, finding, more = [], summary, facts, body }: Page, address?: Addresser): Html {
   return html`<header><p class="facts">${line(facts.join(" · "))}</p><h1>${line(title)}</h1>

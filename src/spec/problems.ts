@@ -36,7 +36,7 @@ function typingAdvice(expected: string, input: unknown): string {
   if (expected === "string" && input?.constructor === Object) return '. Put quotes around a text that holds ": "';
   if (expected === "array" && typeof input === "string") return ". Write a list as [a, b]";
   if (expected !== "number" || typeof input !== "string" || !/\d/.test(input)) return "";
-  return ". Write it as in 0.5 or 1200, with no quotes, unit or percent sign";
+  return ". Write it in digits alone, with no quotes, unit, thousands separator or percent sign";
 }
 
 function notOneOf(values: readonly unknown[], input: unknown): string {

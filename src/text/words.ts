@@ -69,3 +69,14 @@ export const capitalized = (text: string): string => text.charAt(0).toUpperCase(
 /** A field's or a role's name as ordinary words. */
 export const spokenName = (name: string): string =>
   name.replace(/[_-]+/g, " ").replace(/(\p{Ll})(\p{Lu})/gu, (_, last, next) => `${last} ${next.toLowerCase()}`);
+
+const OPENING_MAX = 60;
+
+/** A text's heading or first sentence, cut between words. */
+export function openingOf(text: string): string {
+  const head = text.trim().slice(0, 200);
+  const [sentence = ""] = head.replace(/^#+ */, "").split(/\n|(?<=[.!?])\s/);
+  if (sentence.length <= OPENING_MAX) return sentence;
+  const start = [...sentence].slice(0, OPENING_MAX).join("");
+  return `${start.replace(/\s\S*$/, "")}…`;
+}

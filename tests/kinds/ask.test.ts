@@ -38,6 +38,13 @@ async function panelAsked(later, ...flags) {
   return { ...project, provider, run };
 }
 
+test("ask prints the follow-up's answers, and not the whole result again", async () => {
+  const { moot } = await panelAsked();
+  const { out } = await moot(...SURE);
+  expect(out).toMatch(/Follow-up: Are you sure\?.*The whole result is in .*tally.md/s);
+  expect(out).not.toContain("How far to trust it");
+});
+
 async function surveyAsked(more, first, later) {
   const provider = await answering(first, later);
   const project = surveyProject(4, [{ id: "buys", ask: "Would you buy?", type: "yesno" }], more);

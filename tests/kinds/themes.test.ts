@@ -305,16 +305,16 @@ describe("moot themes", () => {
     expect((await json("check", run)).status).toBe("complete");
 
     expect(await json("themes", run)).toMatchObject({ status: "added", owed: 1 });
-    expect((await json("briefs", run)).briefs).toMatchObject([{ job: second.job }]);
-    write("reply.txt", sorted(read(second.brief)));
-    expect((await json("save", run, "themes", "--input", "reply.txt")).job).toBe(second.job);
+    const [again] = (await json("briefs", run)).briefs;
+    write("reply.txt", sorted(read(again.brief)));
+    expect((await json("save", run, "themes", "--input", "reply.txt")).job).toBe(again.job);
     const { tally } = await json("tally", run);
     expect([bothSides(tally), tally.answeredBy, tally.warnings]).toEqual([
       planted(24),
       [{ backend: "host", answers: 24 }],
       [],
     ]);
-    expect((await moot("show", run, second.job)).out).toContain("Card 4 thinks of price.");
+    expect((await moot("show", run, again.job)).out).toContain("Card 4 thinks of price.");
   });
 
   test("sorts a jury's findings only when it is asked to", async () => {

@@ -36,7 +36,7 @@ async function start(files = {}) {
 const pitch = (text) => (form) => Object.assign(form.material[0].versions[0], { text });
 
 test("a pasted pitch is saved as a survey that the command line runs, and the preview is what is sent", async () => {
-  const { open, call, json, provider } = await start();
+  const { open, call, json, provider, read } = await start();
   const draft = await open("newDraft", { from: "survey" });
   expect((await draft.save()).error.problems).toEqual([
     { path: ["show", "pitch", "text"], message: "This must not be empty." },
@@ -48,10 +48,10 @@ test("a pasted pitch is saved as a survey that the command line runs, and the pr
   expect(input).toEqual({ survey: "studies/soup-by-post/study.yml" });
   expect((await json("run", "--survey", input.survey, "--seed", 1)).status).toBe("complete");
   expect(provider.requests.map(({ system, user }) => [system, user])).toContainEqual([preview.shared, preview.own]);
-  expect(await call("studies")).toMatchObject({
-    drafts: [],
-    surveys: [{ file: input.survey, title: "Soup by post." }],
-  });
+  expect(await call("studies")).toMatchObject({ drafts: [], surveys: [{ file: input.survey }] });
+  // Its owner knows it by the pitch, which a report's reader is not shown.
+  expect((await json("list")).runs).toMatchObject([{ title: "Soup by post." }]);
+  expect(read((await json("report", "latest")).path)).not.toMatch(/soup/i);
 });
 
 test("problems come with their field, and name no id or flag", async () => {

@@ -1,3 +1,4 @@
+import { openingOf } from "../../text/words.ts";
 import type { FormOption, FormQuestion, StudyForm, SurveyForm } from "./form.ts";
 
 // What both the server and the page need to know of a form. The page imports this file, so it imports only types.
@@ -29,20 +30,10 @@ export function unusedName(stem: string, taken: string[], from = 1): string {
   return taken.includes(stem + from) ? unusedName(stem, taken, from + 1) : stem + from;
 }
 
-/** A study without a title is called by the start of what it shows. */
+/** For its owner, a study without a title goes by the start of what it shows. A report's reader may not see that. */
 export function titleOf(form: StudyForm): string {
   const shown = form.kind === "survey" ? form.material[0]?.versions[0] : undefined;
   const given = form.kind === "survey" ? form.title : form.topic;
   if (given.trim()) return given.trim().slice(0, 200);
-  const [sentence = ""] = (shown?.file ?? shown?.text ?? "")
-    .trim()
-    .slice(0, 200)
-    .split(/\n|(?<=[.!?])\s/);
-  const start = sentence.replace(/^#+ */, "");
-  return start.length > 60
-    ? `${[...start]
-        .slice(0, 60)
-        .join("")
-        .replace(/\s\S*$/, "")}…`
-    : start;
+  return openingOf(shown?.file ?? shown?.text ?? "");
 }

@@ -1,7 +1,8 @@
 import { optionCalled } from "../../engine/conditions.ts";
+import { UNTITLED } from "../../engine/study.ts";
 import type { Survey, WrittenQuestion } from "../poll/survey/file.ts";
 import type { SurveyQuestion } from "../poll/survey/question.ts";
-import { answersOf, hasOptions, leadOf, plainOption, titleOf } from "./editing.ts";
+import { answersOf, hasOptions, leadOf, plainOption } from "./editing.ts";
 import type { FormPiece, FormQuestion, SurveyForm } from "./form.ts";
 
 // From a survey file to its form, and back.
@@ -40,7 +41,7 @@ export function formOf(survey: Survey): SurveyForm {
   for (const written of survey.questions) questions.push(formQuestion(written, questions));
   return {
     kind: "survey",
-    title: survey.title,
+    title: survey.title === UNTITLED ? "" : survey.title,
     material: [...material].map(([name, versions]) => ({ name, versions: versions.map(pieceOf) })),
     priceName,
     prices,
@@ -90,7 +91,7 @@ export function surveyOf(form: SurveyForm): Record<string, unknown> {
   );
   const varied = material.filter(({ versions }) => versions.length > 1);
   const survey = {
-    title: given(form.title) ?? given(titleOf(form)),
+    title: given(form.title),
     audience: given(form.audience),
     population: list && { ...list, weight: given(list.weight) },
     n: numberOf(form.n),

@@ -58,7 +58,7 @@ export function itemsProcedure(study: ItemStudy): Procedure {
         const jobs = jobsOf(item, itemIndex);
         return isDecided(jobs, state) ? [] : jobs.filter((_, turn) => !isCalledFor(item, jobs, turn, state));
       }),
-    canSkip: true,
+    hasLaterJobs: true,
     answerSchema: () => definition.answer,
     brief: itemBriefs(study),
     modelWish: ({ card }) => ({ harness: card.backend as string | undefined, model: card.model as string | undefined }),

@@ -37,7 +37,8 @@ export function agreementText({ agreement: { alpha }, totals, jurors }: ItemTall
   const { items, unanimous, split, noMajority, open } = totals;
   if (open === items) return [];
   if (jurors.length === 1) return ["With one juror, there is no agreement to measure."];
-  const counts = `The jurors who were asked agreed on ${count(unanimous, "item")}, and differed on ${split + noMajority}.`;
+  const who = open ? "Apart from what is short of votes, the" : "The";
+  const counts = `${who} jurors who were asked agreed on ${count(unanimous, "item")}, and differed on ${split + noMajority}.`;
   if (alpha === null) return [counts, "The votes vary too little to tell agreement from chance."];
   const caveat = items - open < FEW_ITEMS ? " So few items give only a rough figure." : "";
   return [

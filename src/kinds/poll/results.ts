@@ -1,3 +1,4 @@
+import { notice } from "../../render/doc.ts";
 import type { Results } from "../kind.ts";
 import type { Definition } from "./definition.ts";
 import { pollFollowUp } from "./open/ask.ts";
@@ -6,6 +7,7 @@ import { pollAnswers } from "./read/answers.ts";
 import { pollChoices } from "./read/choices.ts";
 import { computeTally, type Tally } from "./tally/tally.ts";
 import type { PollTraits } from "./traits.ts";
+import { layoutFollowUps } from "./view/follow-ups.ts";
 import { layoutTally, pollReport } from "./view/tally.ts";
 import { fieldAsk } from "./view/themes.ts";
 
@@ -16,6 +18,7 @@ export const pollResults = (traits: PollTraits): Results<Definition, { tally: Ta
   choices: pollChoices,
   askOf: ({ definition }, field) => fieldAsk(definition, field),
   followUp: traits.writesFiles ? undefined : pollFollowUp,
+  viewFollowUps: ({ tally }) => [notice(tally.disclosure), ...layoutFollowUps(tally)],
   columns: themeColumns,
   view: ({ tally }) => layoutTally(tally, traits),
   report: ({ tally }, study) => pollReport(study, tally, traits),

@@ -32,7 +32,7 @@ export function reviewProcedure(study: ReviewStudy): Procedure {
         if (checkId && row) yield checkJob(study, checkId, { ...rest, path: file, line: row.number });
     },
     foreseen,
-    canSkip: true,
+    hasLaterJobs: true,
     asksAgain: true,
     modelWish: ({ card }) => card as ModelWish,
     isGate: failOn !== undefined,

@@ -311,6 +311,6 @@ describe("--skip-missing", () => {
 
   test("never closes a round that has no quorum", async () => {
     const skip = await hosted(manager);
-    expect(await skip()).toMatchObject({ round: 1, owed: 2 });
+    expect(await skip()).toMatchObject({ status: "incomplete", round: 1, owed: 0 });
   });
 });

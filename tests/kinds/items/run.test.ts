@@ -247,5 +247,9 @@ test("an item that a host's silent jurors leave open keeps the run incomplete", 
   for (const { unit, brief, answer } of (await json("briefs", "latest")).briefs.slice(1))
     write(answer, { id: unit, ...answerTo(read(brief)) });
   expect(await json("briefs", "latest", "--skip-missing")).toMatchObject({ status: "incomplete", owed: 0 });
-  expect(await json("tally", "latest")).toMatchObject({ complete: false, tally: { totals: { open: 1 } } });
+  expect(await json("briefs", "latest")).toMatchObject({ status: "incomplete", owed: 0 });
+  expect(await json("tally", "latest")).toMatchObject({
+    next: expect.stringMatching(/report/),
+    tally: { totals: { open: 1 } },
+  });
 });

@@ -79,7 +79,7 @@ describe.each([
       tests: 66,
     });
     expect((await moot("tally", "latest")).out).toMatch(
-      /At \$20, “Warm” wins.*at \$40, “Posh” is ahead, 60% against 10%.*“Posh” at \$40 brings in most.*middle price, \$20/s,
+      /At \$20, “Warm” wins.*at \$40, “Posh” is ahead, 60% against 10%.*“Posh” at \$40 brings in most.*one price, \$20/s,
     );
   });
 
@@ -201,7 +201,7 @@ test("a preset shows each picture at each price", async () => {
 test("a definition's template must show the price, and the notes say where the versions are compared", async () => {
   const { moot, study, write } = await populationProject();
   const flags = [POPULATION, "--n", 20, variants("plain.md", "warm.md"), "--ladder", "price=1,2,3"];
-  expect((await moot("init", study, flags.flat())).all).toMatch(/compared at the middle price, 2\..*can detect a gap/s);
+  expect((await moot("init", study, flags.flat())).all).toMatch(/compared at 2: the middle price.*can detect a gap/s);
   write("brief.md", "{{card}} {{context.pitch}}");
   expect(await moot("init", study, flags.flat())).toMatchObject({
     code: 1,

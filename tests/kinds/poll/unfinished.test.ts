@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { startBatchProvider } from "../../backends/http/batch-provider.ts";
+import { startProvider } from "../../support/provider.ts";
 import { notes } from "../council/support.ts";
 import { PITCH, POPULATION, populationProject } from "./panel.ts";
 import { INVALID_TWICE, tallied } from "./tally/poll.ts";
@@ -22,6 +23,32 @@ test("a host's run is unfinished in every result until its last answer is in", a
   for (const id of ["R002", "R003", "R004"]) answer(run, id, { id, buys: false });
   expect(await json("tally", run)).toMatchObject({ complete: true, next: `moot report ${run}` });
   expect(readRun(run, "tally.md")).not.toContain("Unfinished");
+});
+
+test("a host can give up on a panel's silent units, which a late answer or a backend can still fill", async () => {
+  const { json, moot, study, answer } = await populationProject();
+  const { run } = await json("init", study, ...SMALL);
+  await moot("briefs", run);
+  for (const id of ["R001", "R002"]) answer(run, id, { id, buys: true });
+  await moot("briefs", run, "--skip-missing");
+  expect(await json("briefs", run)).toMatchObject({ owed: 0 });
+  expect(await json("tally", run)).toMatchObject({
+    next: `moot report ${run}`,
+    tally: { units: { valid: 2, owed: 0 } },
+  });
+  answer(run, "R003", { id: "R003", buys: false });
+  expect((await json("tally", run)).tally.units.valid).toBe(3);
+  const provider = await startProvider(() => ({ answer: { buys: true } }));
+  expect((await json("resume", run, "--base-url", provider.url, "--model", "m")).tally.units.valid).toBe(4);
+  expect(provider.requests).toHaveLength(1);
+});
+
+test("giving up in a long run spares the waves that were never listed", async () => {
+  const { json, moot, study, answer } = await populationProject();
+  const { run } = await json("init", study, POPULATION, "--n", 60, "--approved", ...PITCH);
+  await moot("briefs", run);
+  answer(run, "R002", { id: "R002", buys: true });
+  expect((await json("briefs", run, "--skip-missing")).owed).toBe(48);
 });
 
 test("a backend's run is finished by resume, and owes replies rather than files", async () => {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { optionCalled } from "../../../engine/conditions.ts";
 import { METHODS } from "../../../engine/shares.ts";
+import { UNTITLED } from "../../../engine/study.ts";
 import { messageOf } from "../../../error.ts";
 import { fieldName, sentence } from "../../../spec/card.ts";
 import { parseSource } from "../../../spec/document.ts";
@@ -66,7 +67,7 @@ const hasOneKey = [(record: object) => Object.keys(record).length === 1, "must n
 export const surveySchema = z.strictObject({
   $schema: z.string().optional(),
   schemaVersion: z.literal(1).optional(),
-  title: sentence(200).default("Survey"),
+  title: sentence(200).default(UNTITLED),
   audience: sentence(500).optional().describe("Who is asked, in words (default: US adults)."),
   population: z
     .strictObject({

@@ -122,8 +122,8 @@ function* positionEffects(positions: Positions): Generator<Bias> {
     const place = chosen.indexOf(most);
     const where = { 0: "first", [chosen.length - 1]: "last" }[place] ?? `in place ${place + 1}`;
     const text =
-      `Position effect: ${most} of ${n} units chose the ${field} option listed ${where}, where ${percent(even)} ` +
-      "would by chance. The order was balanced, so no option gained by it, but these counts understate real differences.";
+      `Likely position effect: ${most} of ${n} units chose the ${field} option listed ${where}, where ${percent(even)} ` +
+      "would by chance. The order was balanced, so no option gained by it, but these counts may understate real differences.";
     yield { check: "position", field, text };
   }
 }

@@ -144,7 +144,7 @@ function resultOf(tally: Tally): string[] {
   const isLeading = ({ field }: Calibration): boolean => field === (plain?.field ?? tally.comparison?.field);
   const ordered = calibrations.toSorted((a, b) => Number(isLeading(b)) - Number(isLeading(a)));
   const checked = [...realRankings(words, ordered), ...ordered.map((own) => calibrationVerdict(words, own))];
-  return plain && ordered.some(isLeading) ? checked : [...checked, marked.join(" ")];
+  return plain && ordered.some(isLeading) ? checked : [...checked, ...marked];
 }
 
 /** Opens a result with the warning that it may still change. */

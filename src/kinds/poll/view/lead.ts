@@ -72,17 +72,21 @@ function mainThemes({ themes }: OpenFigures): CountedTheme[] {
   return [...named, ...themes.filter(({ name, share }) => name === null && (share ?? 0) > least)];
 }
 
+const baseText = (answers: number, sorted: number): string =>
+  sorted > 0 && sorted < answers ? `${sorted} of ${answers} answers sorted` : count(answers, "answer");
+
 function layoutMainReasons(tally: Tally): Doc {
   const variant = featured(tally);
   const open = Object.entries((variant ?? tally).open).filter(([, { answers }]) => answers > 0);
   const reasons = open.filter(([, { reasonsOf }]) => reasonsOf);
   const byOption = reasons[0]?.[1].reasonsOf === "all" ? jurorColumns(tally, reasons[0][0], variant?.name) : [];
   if (byOption.length) return [{ type: "columns", columns: byOption }];
-  const about = variant ? `${tally.ladder ? `at ${variant.name}` : inQuotes(variant.name)}, ` : "";
+  const price = tally.comparedAt ? ` at ${tally.comparedAt.name}` : "";
+  const about = variant ? `${tally.ladder ? `at ${variant.name}` : inQuotes(variant.name) + price}, ` : "";
   const headOf = (question: string, { reasonsOf, ask, answers, sorted }: OpenFigures) => ({
     behind: { question, variant: variant?.name },
     ...(reasonsOf ? REASON_HEADS[reasonsOf] : { title: ask }),
-    note: about + (tally.method === "shares" && sorted > 0 ? "% of that side, " : "") + count(answers, "answer"),
+    note: about + (tally.method === "shares" && sorted > 0 ? "% of that side, " : "") + baseText(answers, sorted),
   });
   // A study that asks for no reasons leads with its first open question, once that is sorted.
   const shown = reasons.length ? reasons : open.filter(([, { sorted }]) => sorted > 0).slice(0, 1);

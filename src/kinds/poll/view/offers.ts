@@ -53,5 +53,5 @@ export function offersMethod({ ladders = [], best, comparedAt }: Tally): Doc {
 /** Says which price the sections after it are about. */
 export function layoutComparedPrice({ comparedAt }: Tally): Doc {
   if (!comparedAt) return [];
-  return [paragraph(`From here on, figures are for the middle ${comparedAt.context}, ${comparedAt.name}.`)];
+  return [paragraph(`From here on, figures are for one ${comparedAt.context}, ${comparedAt.name}.`)];
 }

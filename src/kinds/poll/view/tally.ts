@@ -8,6 +8,7 @@ import {
   methodSection,
   notice,
   paragraph,
+  paragraphsOf,
   type ReportContent,
 } from "../../../render/doc.ts";
 import { clip, some } from "../../../text/words.ts";
@@ -109,7 +110,7 @@ export function layoutTally(tally: Tally, traits: PollTraits): Doc {
     heading(1, `${tally.title} (run ${tally.run})`),
     paragraph(testedText(tally)),
     ...layoutCut(tally),
-    paragraph(headlineOf(tally).join(" ")),
+    ...paragraphsOf(headlineOf(tally)).map(paragraph),
     ...layoutSummary(tally),
     ...layoutSections(tally, traits, quotes),
     ...methodSection(method),

@@ -64,7 +64,9 @@ function levelRange(tally: Tally): string | undefined {
 
 function turnout({ units, words }: Tally): string | undefined {
   const lost = units.skipped.length - units.owed;
-  return lost ? `Not counted, for want of a valid answer: ${lost} of ${count(units.total, words.who)}.` : undefined;
+  if (!lost) return undefined;
+  const owed = units.owed ? `, ${units.owed} of which may still answer` : "";
+  return `Not counted, for want of a valid answer: ${units.skipped.length} of ${count(units.total, words.who)}${owed}.`;
 }
 
 /** The range of the answer, and the model's error where that is known. */
@@ -92,7 +94,7 @@ function biasTexts({ bias, words }: Tally): string[] {
     "card-ignored": `Every ${words.who} was told the same thing, so they are not varied.`,
     unanimous: `Nearly all gave the same answer to ${on("unanimous")}, which real people seldom do.`,
     "near-identical": "Many of the written answers are nearly the same, so the panel is not varied.",
-    position: `The order of the options swayed the answers to ${on("position")}`,
+    position: `The order of the options may have swayed the answers to ${on("position")}`,
     "models-disagree": "The models disagree, so the result depends on which one is asked.",
   };
   return [...new Set(bias.map(({ check }) => withStop(texts[check])))];

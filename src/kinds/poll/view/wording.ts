@@ -27,7 +27,7 @@ export const amountsText = (context: string, amounts: number[]): string =>
   `The ${context} is read as ${either(amounts.map(String), "and")}.`;
 
 export const comparedText = ({ context, name }: ComparedPrice): string =>
-  `The versions are compared at the middle ${context}, ${name}.`;
+  `The versions are compared at ${name}: the middle ${context}, or the lower of two.`;
 
 /** What a pair compares, for the method: the field, or one option of it. */
 export const subjectOf = (field: string, { option }: Pick<Pair, "option">): string =>
@@ -63,8 +63,10 @@ export function yesTo({ asked }: Words, { field, measure }: TestedField): Behind
 
 /** Writes an amount with the sign that the ladder's prices have before them. */
 export function moneyOf({ rungs }: Ladder): (amount: number | null) => string {
-  const sign = /^[^\d\s]{1,3}(?=\d)/.exec(rungs.at(-1)?.name ?? "")?.[0] ?? "";
-  return (amount) => (amount === null ? "n/a" : sign + money(amount));
+  const price = rungs.at(-1)?.name ?? "";
+  const before = /^[^\d\s]{1,3}(?=\d)/.exec(price)?.[0] ?? "";
+  const after = /(?<=\d)\s?(\p{Sc}|[A-Z]{3}\b)/u.exec(price)?.[0] ?? "";
+  return (amount) => (amount === null ? "n/a" : before + money(amount) + after);
 }
 
 /** Puts numbers in their order, and a band that starts with "under" first. */

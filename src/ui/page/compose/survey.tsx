@@ -1,4 +1,3 @@
-import { titleOf } from "../../../kinds/drafts/editing.ts";
 import type { SurveyForm } from "../../../kinds/drafts/form.ts";
 import { TextField } from "../parts/fields.tsx";
 import { AudienceStep } from "./audience.tsx";
@@ -21,12 +20,7 @@ export function SurveyEditor() {
       <QuestionsStep />
       <Section title="Details">
         <div class="halves">
-          <TextField
-            label="Title"
-            hint="For you and the report. No card sees it."
-            placeholder={titleOf(form)}
-            {...bound("title")}
-          />
+          <TextField label="Title" hint="For you and the report. No card sees it." {...bound("title")} />
           <TextField label="Language of the answers" hint="Optional, such as German." {...bound("language")} />
         </div>
       </Section>

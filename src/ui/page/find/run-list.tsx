@@ -3,7 +3,7 @@ import type { WorkStatus } from "../../actions/work.ts";
 import { href } from "../parts/address.ts";
 import { call, type InputOf } from "../parts/api.ts";
 import { type Loading, useLoad } from "../parts/load.tsx";
-import { answersText, StateTag } from "../run/states.tsx";
+import { answersText, isDone, StateTag } from "../run/states.tsx";
 
 export interface FoundRuns {
   runs: ListedRun[];
@@ -33,7 +33,7 @@ function RunRow({ run, title, label, state, createdAt, valid = 0, calls }: Liste
           <strong>{title ?? run}</strong>
           <span class="hint">{facts.filter(Boolean).join(" · ")}</span>
         </span>
-        <StateTag state={state} />
+        <StateTag state={isDone(state) && valid === 0 && calls ? "failed" : state} />
       </a>
     </li>
   );

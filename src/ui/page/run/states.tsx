@@ -6,6 +6,7 @@ const STATES: Record<string, [word: string, tone: string]> = {
   briefed: ["Waiting", ""],
   complete: ["Done", "good"],
   tallied: ["Done", "good"],
+  failed: ["Failed", "bad"],
   "needs-approval": ["Not approved", ""],
 };
 
