@@ -20,12 +20,10 @@ export const outputSchema = z.looseObject({
   paged: z.record(z.string(), z.object({ total: z.int(), pages: z.int() })).optional(),
 });
 
-const NO_APPROVAL = "ask the user to run this in a terminal with --approved or --yes; a tool call cannot approve";
 const PROGRESS_EVERY_MS = 100;
 
 function respond(result: Result & Record<string, unknown>, page = 1): CallToolResult {
-  const next = result.status === "needs-approval" ? NO_APPROVAL : result.next;
-  const text = JSON.stringify(pageOf({ schemaVersion: 1, ...result, next }, page));
+  const text = JSON.stringify(pageOf({ schemaVersion: 1, ...result }, page));
   return { content: [{ type: "text", text }], structuredContent: JSON.parse(text), isError: result.status === "error" };
 }
 

@@ -13,6 +13,7 @@ import { BackgroundCall } from "../runner/background-call.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { invalidInput } from "../spec/source.ts";
 import { findRun } from "../store/runs.ts";
+import { withApprovalStep } from "./approval.ts";
 import { withFinding } from "./finding.ts";
 import { consentSchema, follow, outputSchema } from "./follow.ts";
 import { loadTools, type Tool } from "./tools.ts";
@@ -77,7 +78,9 @@ function createServer(context: Context, tools: Tool[], calls: BackgroundCall[]):
   function callFor(tool: Tool, { page, ...asked }: Record<string, unknown>, request: ServerContext): BackgroundCall {
     const { action, ...input } = asked;
     const operation = tool.actions[action as string] as DeclaredOperation;
-    const work = async (own: Context): Promise<Result> => withFinding(await operation(input, own), own);
+    const command = tool.commands[action as string] as string;
+    const act = async (own: Context): Promise<Result> => withFinding(await operation(input, own), own);
+    const work = (own: Context): Promise<Result> => withApprovalStep(act(own), command, operation, input);
     if (operation.isRepeatable) return begin(work, request);
     const earlier = calls.find((call) => isDeepStrictEqual(call.asked, asked));
     if (page && earlier) return earlier;

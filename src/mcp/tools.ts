@@ -35,6 +35,8 @@ export interface Tool {
   description: string;
   input: z.ZodObject;
   actions: Record<string, DeclaredOperation>;
+  /** By action: its whole command. */
+  commands: Record<string, string>;
 }
 
 const optionsFor = ({ input }: DeclaredOperation): [string, z.ZodType][] =>
@@ -86,14 +88,17 @@ function usageOf([action, operation]: [string, DeclaredOperation]): string {
   return `${action}(${keys.join(", ")})`;
 }
 
+const actionOf = (command: string): string => command.replace(/.* /, "");
+
 /** The tools, made from the operations. */
 export async function loadTools(): Promise<Tool[]> {
   const operations = await loadOperations();
   return Object.entries(SUMMARIES).map(([name, summary]) => {
     const own = operations.filter(([, { tool }]) => tool === name);
-    const actions = Object.fromEntries(own.map(([command, operation]) => [command.replace(/.* /, ""), operation]));
+    const actions = Object.fromEntries(own.map(([command, operation]) => [actionOf(command), operation]));
+    const commands = Object.fromEntries(own.map(([command]) => [actionOf(command), command]));
     const usage = Object.entries(actions).map(usageOf).join("; ");
     const description = `${summary}\nActions: ${usage}. Paths are relative to the project.${helpOnValues(actions)}`;
-    return { name, description, input: inputOf(actions), actions };
+    return { name, description, input: inputOf(actions), actions, commands };
   });
 }

@@ -66,6 +66,18 @@ describe.each(["legacy", "auto"])("with %s protocol negotiation", (mode) => {
       status: "needs-approval",
       next: expect.stringMatching(/cannot approve/),
     });
+    const agents = ["busy-operator", "product-manager", "product-designer", "skeptical-buyer", "first-time-user"];
+    const council = {
+      action: "init",
+      topic: "Ship it's fix?",
+      rounds: 5,
+      preset: "customer-panel",
+      resolve: "orchestrator",
+      agents,
+    };
+    const { next } = await call("moot_host", council);
+    expect(next).toContain(`moot init 5 'Ship it'\\''s fix?' `);
+    expect(next).toMatch(/--agents \S+,\S+ .*--approved$/);
   });
 });
 
