@@ -64,7 +64,10 @@ export function closedComment(finding: Finding, review: Review): string {
 /** Without the earlier review's memory, nothing shows whether the finding was fixed. */
 export function outdatedComment(body: string): string {
   const ticked = body.replace("- [ ]", "- [x]");
-  return ticked.replace(MARKERS, `$&${CLOSED_MARKER}\n\nThe latest review does not report this here. See its summary.`);
+  return ticked.replace(
+    MARKERS,
+    `$&${CLOSED_MARKER}\n\nThe latest review does not report this, and did not remember it. Check that it is fixed.`,
+  );
 }
 
 /** Holds whole blocks only, so that a cut never falls inside a finding or a fence. */

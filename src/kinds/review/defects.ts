@@ -139,13 +139,14 @@ function asRemark(placed: Placed): Placed & Remark {
   return { ...placed, text: `${claim.title}\n${claim.detail}`, ...(row && { file: claim.file, line: row.number }) };
 }
 
-/** What was found before comes first, as it has the id, and then the gravest. */
-const leadRank = ({ earlier, claims }: Defect): number => (earlier ? -1 : SEVERITIES.indexOf(claims[0].severity));
+/** What was found or dismissed before comes first, as it has the id, and then the gravest. */
+const leadRank = ({ earlier, dismissedHere, claims }: Defect): number =>
+  earlier || dismissedHere.length ? -1 : SEVERITIES.indexOf(claims[0].severity);
 
 function markLookalikes(alike: Defect[]): void {
-  const checked = alike.filter(({ row, dismissal, lookalike }) => row && !dismissal && !lookalike);
-  const [lead, ...others] = [...new Set(checked)].sort((a, b) => leadRank(a) - leadRank(b));
-  for (const other of others) if (!other.earlier) other.lookalike = lead;
+  const placed = alike.filter(({ row, lookalike }) => row && !lookalike);
+  const [lead, ...others] = [...new Set(placed)].sort((a, b) => leadRank(a) - leadRank(b));
+  for (const other of others) if (!other.earlier && !other.dismissal) other.lookalike = lead;
 }
 
 /** Words alone join only claims about one line. Two lines can hold two defects that sound alike, and one would be lost. */

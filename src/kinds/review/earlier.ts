@@ -29,7 +29,12 @@ function followMoves(findings: Finding[], unread: CodeFile[], isUnchanged: (path
         (row.mark !== " " && (holder === finding.within || Boolean(isHelper)))
       );
     };
-    return { ...finding, file: unread.find(isNewHome)?.path ?? finding.file };
+    // Its line may have been rewritten on the way.
+    const hasItsFunction = ({ path, hunks }: CodeFile): boolean => {
+      const { within = "" } = finding;
+      return usesName(hunks, within) && !own?.hasFunction(within) && Boolean(fileAt(path)?.hasFunction(within));
+    };
+    return { ...finding, file: (unread.find(isNewHome) ?? unread.find(hasItsFunction))?.path ?? finding.file };
   });
 }
 

@@ -1,6 +1,6 @@
 import { reasonOf, type State } from "../../engine/state.ts";
 import { digest } from "../../text/digest.ts";
-import { clip } from "../../text/words.ts";
+import { clip, withStop } from "../../text/words.ts";
 import { squeezed } from "./anchor.ts";
 import { codeOf } from "./code.ts";
 import { type Defect, defectsOf } from "./defects.ts";
@@ -17,11 +17,15 @@ import { withDismissal } from "./dismissed.ts";
 type Standing = Pick<Finding, "status" | "reason" | "isUnchecked">;
 
 /** A defect whose check has not answered is unsure: a failure refutes nothing. */
-function standingOf({ row, dismissal, checkId }: Defect, state: State): Standing {
+function standingOf({ row, dismissal, dismissedHere, checkId }: Defect, state: State): Standing {
   if (!row) return { status: "unanchored" };
   if (dismissal) return { status: "dismissed", reason: dismissal.reason };
   const job = state.jobs.get(checkId ?? "");
-  if (job?.answer) return { status: job.answer.verdict as Finding["status"], reason: job.answer.reason as string };
+  if (job?.answer) {
+    const status = job.answer.verdict as Finding["status"];
+    const theirs = status === "dismissed" ? dismissedHere.map(({ reason }) => withStop(reason)) : [];
+    return { status, reason: [...theirs, job.answer.reason].join(" ") };
+  }
   const why = job ? reasonOf(job) : "no reply yet";
   return { status: "unsure", isUnchecked: true, reason: `Not checked: ${clip(why, 300)}` };
 }
@@ -112,12 +116,13 @@ function joined({ cards }: ReviewStudy, lead: Finding, other: Finding): Finding 
   };
 }
 
-/** Two open findings on different lines become one only where a check says that they are one defect. */
+/** An open finding joins an open or dismissed one on another line only where a check says that they are one defect. */
 function joinLookalikes(study: ReviewStudy, state: State, outcomes: Map<Defect, Outcome>): void {
   for (const [defect, { finding }] of outcomes) {
     const lead = defect.lookalike && outcomes.get(defect.lookalike);
     const isSame = state.jobs.get(defect.checkId ?? "")?.answer?.same_defect === true;
-    if (!isSame || !lead || lead.gone || !isOpen(lead.finding) || !isOpen(finding)) continue;
+    if (!isSame || !lead || lead.gone || !isOpen(finding)) continue;
+    if (!isOpen(lead.finding) && lead.finding.status !== "dismissed") continue;
     lead.finding = joined(study, lead.finding, finding);
     outcomes.delete(defect);
   }

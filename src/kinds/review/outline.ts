@@ -20,6 +20,8 @@ export type Place = Pick<Finding, "line" | "code" | "isRemoval" | "within" | "su
 export interface Outline {
   /** The name of the function that holds a row. */
   within(row: CodeRow): string | undefined;
+  /** Whether the file, as it is now, has a function of this name. */
+  hasFunction(name: string): boolean;
   placeOf(row: CodeRow): Place;
   /** The row that an earlier review's place has become, if its line is still there and not `taken` by another. */
   find(place: Place, taken?: Set<CodeRow>): CodeRow | undefined;
@@ -53,6 +55,9 @@ export function outlineOf(rows: CodeRow[]): Outline {
     const unit = unitAt.get(row);
     return unit?.isFunction ? unit.name : undefined;
   }
+
+  const hasFunction = (name: string): boolean =>
+    units.some((unit) => unit.isFunction && unit.name === name && unit.rows.some(isPresent));
 
   /** A row's own function, with the functions that it uses and those that use it. */
   function surroundingsOf(row: CodeRow): CodeRow[] {
@@ -95,7 +100,8 @@ export function outlineOf(rows: CodeRow[]): Outline {
   }
 
   function successorOf({ code = "", line, isRemoval, ...place }: Place): CodeRow | undefined {
-    if (isRemoval) return undefined;
+    // A removal can also drop out of the diff because git pairs the files otherwise. Only the line's return ends it.
+    if (isRemoval && find({ ...place, code, line })) return undefined;
     const words = new Set(code.match(/\w+/g));
     const shared = (row: CodeRow): number => [...wordsIn([row])].filter((word) => words.has(word)).length;
     const home = rows.filter((row) => isPresent(row) && place.within !== undefined && within(row) === place.within);
@@ -108,5 +114,5 @@ export function outlineOf(rows: CodeRow[]): Outline {
     );
   }
 
-  return { within, placeOf, find, successorOf };
+  return { within, hasFunction, placeOf, find, successorOf };
 }

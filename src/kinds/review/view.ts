@@ -83,7 +83,7 @@ export const layoutRemarks = ({ detail, fix, otherTitles, status, reason }: Find
 export function layoutFinding(finding: Finding, { reviewers }: Pick<Review, "reviewers">): Block {
   const { id, severity, title, status, raisedBy, since, code, quote, isRemoval } = finding;
   const facts = [
-    `${capitalized(status)}; raised by ${raisedBy.length} of ${reviewers.length} reviewers`,
+    `${finding.isUnchecked ? "Not checked" : capitalized(status)}; raised by ${raisedBy.length} of ${reviewers.length} reviewers`,
     isRemoval && "about a removed line",
     since === "new" && isOpen(finding) && "new",
     since === "earlier" && isOpen(finding) && "still open",
@@ -142,7 +142,8 @@ function layoutCoverage({ coverage, change, reviewers, guidelines, scope }: Revi
   const skipped = [...groupBy(leftOut, ({ why }) => why)].flatMap(([why, own]) => {
     const files = own.map(({ path }) => path);
     const readBy = own[0]?.readBy ?? [];
-    return named(readBy.length ? `Read only by ${either(readBy, "and")} (${why})` : `Not read (${why})`, files);
+    const notRead = own[0]?.readBy ? `Read by no reviewer (${why.replace(/^.*?: /, "")})` : `Not read (${why})`;
+    return named(readBy.length ? `Read only by ${either(readBy, "and")} (${why})` : notRead, files);
   });
   const items = [
     `Compared ${what} with ${base}${paths.length ? `, in ${some(paths)}` : ""}.`,

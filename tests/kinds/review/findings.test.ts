@@ -106,6 +106,12 @@ test("like claims on two lines become one finding if a check says so, and its ne
   expect(again.findings).toMatchObject([{ id: findings[0].id, otherTitles: findings[0].otherTitles }]);
 });
 
+test("a dismissal covers a claim on another line that a check calls the same defect", async () => {
+  const { review, moot } = await twoLines(true);
+  await moot("dismiss", "latest", (await review()).findings[0].id, "--reason", "Both are constants.");
+  expect((await review("--fresh")).findings).toMatchObject([{ status: "dismissed" }]);
+});
+
 test("a model's text stays text, and its code reads as code", async () => {
   const { review, model, readRun, moot, read } = await repo();
   const title = "<img src=x> [a](http://x.test) ` ``<img src=y>` \u001b[2J";

@@ -203,6 +203,30 @@ test("a finding follows its line into a helper in another file", async () => {
   expect(await review(GATE)).toMatchObject({ code: 3, fixed: [], findings: [{ id, file: "divide.js" }] });
 });
 
+test("a finding is checked in the file that its function moved to, though its line was rewritten", async () => {
+  const { model, review, commit } = await repo();
+  const [{ id }] = (await review()).findings;
+  model.review = () => [];
+  commit({ "stats.js": "nothing();\n", "maths.js": stats().replaceAll("items", "list") });
+  expect(await review(GATE)).toMatchObject({ code: 3, fixed: [], findings: [{ id, file: "maths.js" }] });
+});
+
+test("a removed line is fixed by its return, and not by git losing sight of a rename", async () => {
+  const GUARD = "if (!name) throw new Error();";
+  const guarded = stats("return total;", { other: `  ${GUARD}\n` });
+  const unguarded = stats("return total;");
+  const { model, review, commit } = await repo({ "stats.js": guarded }, { "stats.js": null, "maths.js": unguarded });
+  model.review = () => [claim({ file: "maths.js", line: 11, quote: GUARD, title: "The guard is dropped" })];
+  const [{ id }] = (await review()).findings;
+  model.review = () => [];
+  const growth = Array.from({ length: 60 }, (_, i) => `export const limit${i} = ${i};\n`).join("");
+  commit({ "maths.js": unguarded + growth });
+  expect(await review(GATE)).toMatchObject({ code: 3, fixed: [], findings: [{ id }] });
+  commit({ "maths.js": guarded + growth });
+  model.check = () => "refuted";
+  expect(await review(GATE)).toMatchObject({ code: 0, fixed: [{ id }] });
+});
+
 test.each([
   ["file", { "stats.js": null, "maths.js": stats() }, "maths.js"],
   ["function", { "stats.js": stats().replaceAll("mean", "average") }, "stats.js"],
