@@ -1,4 +1,4 @@
-import { groupBy } from "../analysis/describe.ts";
+import { groupBy, sum } from "../analysis/describe.ts";
 import { type Doc, heading, list } from "../render/doc.ts";
 import { shellWord } from "../text/escape.ts";
 import { count, dollars, percent } from "../text/words.ts";
@@ -9,6 +9,8 @@ import type { Study } from "./study.ts";
 /** Where a result came from. Every tally and synthesis carries it. */
 export interface Provenance {
   answeredBy: (Respondent & { answers: number })[];
+  /** The answers to follow-ups and sorting jobs, which `answeredBy` leaves out. Absent where there are none. */
+  laterAnswers?: number;
   spend: Spend;
   /** The command that asks the same cards the same question. */
   reproduce: string;
@@ -34,7 +36,9 @@ export function provenanceOf({ manifest }: Study, state: State): Provenance {
   const words = ["moot", manifest.command ?? (isSelfDriven(state) ? "run" : "init"), ...manifest.arguments, ...flags];
   // Rounded, since the order in which calls ended would otherwise show in the last digits.
   const spend = { ...state.spend, costUsd: Number(state.spend.costUsd.toFixed(8)) };
-  return { answeredBy, spend, reproduce: words.map(shellWord).join(" ") };
+  let later = -sum(answeredBy.map(({ answers }) => answers));
+  for (const { answer } of state.jobs.values()) if (answer) later += 1;
+  return { answeredBy, laterAnswers: later || undefined, spend, reproduce: words.map(shellWord).join(" ") };
 }
 
 export function describeSpend(spend: Spend): string {
@@ -49,8 +53,11 @@ export function describeSpend(spend: Spend): string {
   return `${count(calls, "call")}; ${tokens}; ${cost}.${spend.subscriptionCalls ? plan : ""}`;
 }
 
-export function describeSource({ answeredBy, spend }: Provenance): string[] {
+export const describeLater = (answers: number): string => `Follow-ups and sorting: ${count(answers, "more answer")}.`;
+
+export function describeSource({ answeredBy, laterAnswers, spend }: Provenance): string[] {
   const lines = answeredBy.map((by) => `Answered by ${respondentName(by)}: ${count(by.answers, "answer")}.`);
+  if (laterAnswers) lines.push(describeLater(laterAnswers));
   if (spend.reused) lines.push(`${count(spend.reused, "answer")} came from an earlier run.`);
   return lines.length + spend.calls
     ? [...lines, describeSpend(spend)]

@@ -87,5 +87,5 @@ export async function extendRun(
 
 export async function viewExtendResult(result: ExtendResult, project: Project): Promise<string> {
   if (result.status !== "added") return viewRunResult(result as RunResult, project);
-  return `${result.run}: ${count(result.owed, "more job")} for sub-agents.`;
+  return `${result.run}: ${count(result.owed, "job")} now open for sub-agents.`;
 }

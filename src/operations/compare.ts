@@ -41,7 +41,7 @@ export interface CompareResult extends Result, Pick<Tally, "disclosure" | "group
   isReworded: boolean;
   /** False while either run still owes answers. */
   complete: boolean;
-  /** By run id: the files that it showed, as `NAME=FILE`. */
+  /** By run id: the files that it showed, as `NAME=FILE`. For a survey, the start of each text. */
   shown: Record<string, string[]>;
   /** What else differs between the runs, and so may be behind a gap. */
   warnings: string[];
@@ -64,7 +64,7 @@ export const contenderOf = (run: Run, name = run.study.manifest.id): Compared =>
 });
 
 const contextsOf = ({ manifest }: Poll): string[] =>
-  manifest.arguments.filter((_, i, all) => ["--context", "--survey"].includes(all[i - 1] ?? ""));
+  manifest.arguments.filter((_, i, all) => all[i - 1] === "--context");
 
 /** A survey's file says nothing of what it shows, so its texts are told by how they start. */
 export function shownFiles(study: Poll): string[] {
@@ -83,13 +83,15 @@ function differences(a: Compared, b: Compared, { mixedModels }: Comparison): str
   const same = (part: (study: Poll) => unknown): boolean => isDeepStrictEqual(part(a.study), part(b.study));
   const sameBrief = same(({ template, definition }) => [template, definition.answer]);
   const sameTarget = same(({ manifest: { audience } }) => (audience?.sent ? audience.text : undefined));
-  const isSameMaterial = sameBrief && sameTarget && same(({ contexts, pictures }) => [contexts, pictures]);
+  const sameShown = same(({ contexts, pictures }) => [contexts, pictures]);
+  const isSameMaterial = sameBrief && sameTarget && sameShown;
   const hasUnknown = [a, b].some(({ state }) => [...state.respondents.values()].some(({ model }) => !model));
   return [
     mixedModels > 0 && `A different model answered, so a gap may be the model's doing: ${who(a)}; ${who(b)}.`,
     !mixedModels && hasUnknown && "The model is not recorded. The comparison holds only if one model answered both.",
     !sameBrief && "The runs' templates or answer fields differ, so a gap may come from the wording of the question.",
     sameBrief && !sameTarget && "The briefs name different audiences, so a gap may come from that.",
+    !sameShown && same(shownFiles) && "What they showed differs, although it has the same name or opening.",
     isSameMaterial &&
       !mixedModels &&
       `Both runs showed the same ${a.study.pictures ? "material" : "text"}: a gap is noise.`,
@@ -139,7 +141,9 @@ export function compareRuns(a: Compared, b: Compared, { isPlain = false } = {}):
     finding: [...new Set([...failedAudits(audits), verdict, ...measuredErrors(audits)])].join(" "),
     isReworded: reworded !== undefined,
     complete: answers.owed === 0,
-    shown: Object.fromEntries([a, b].map(({ name, study }) => [name, (isPlain ? shownFiles : contextsOf)(study)])),
+    shown: Object.fromEntries(
+      [a, b].map(({ name, study }) => [name, (isPlain || study.definition.questions ? shownFiles : contextsOf)(study)]),
+    ),
     warnings: [...differences(a, b, comparison), ...unlike],
     audits: [...new Set((isPlain ? plainAudits : auditNotes)(audits))],
     words,

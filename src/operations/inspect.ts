@@ -3,7 +3,7 @@ import path from "node:path";
 import * as z from "zod";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
 import { isFinished, isUnfinished } from "../engine/procedure.ts";
-import { describeSpend, type Provenance, provenanceOf, respondentName } from "../engine/provenance.ts";
+import { describeLater, describeSpend, type Provenance, provenanceOf, respondentName } from "../engine/provenance.ts";
 import { isSelfDriven } from "../engine/state.ts";
 import type { Manifest } from "../engine/study.ts";
 import { nameOf } from "../engine/study.ts";
@@ -67,6 +67,7 @@ function view(result: InspectResult): string {
     `${run}: ${state} (${kind}, ${approval === "user" ? "approved by the user" : "within the budget"})`,
     counts.filter(Boolean).join(", "),
     ...result.answeredBy.map((by) => `Answered by ${respondentName(by)}: ${by.answers}`),
+    result.laterAnswers !== undefined && describeLater(result.laterAnswers),
     spend.calls > 0 && describeSpend(spend),
     result.pause && `Paused: ${result.pause}`,
     `Disclosure: ${result.disclosure}`,

@@ -25,7 +25,7 @@ export function rateOf(values: readonly unknown[], isSample: boolean): Rate {
   const of = values.filter((value) => value !== undefined).length;
   const total = values.length || 1;
   const interval = isSample && of > 0 ? { interval: wilson({ yes, of }) } : {};
-  return { yes, of, rate: of ? yes / of : null, ...interval, bounds: [yes / total, (yes + total - of) / total] };
+  return { yes, of, rate: of ? yes / of : null, ...interval, bounds: [yes / total, (yes + (total - of)) / total] };
 }
 
 export const yesCaption = (measure: Measure): string =>

@@ -44,10 +44,16 @@ export const optionList = (values: readonly string[]): string =>
 export const optionsText = (options?: readonly string[]): string =>
   options ? optionList(options) : "the options that come with your task";
 
-/** The option that a reply means. It may differ in letter case and, where `lenient`, end in a full stop. */
+const plainly = (text: string): string =>
+  text
+    .trim()
+    .replace(/[.。]$/, "")
+    .replace(/[‘’]/g, "'");
+
+/** The option that a reply means. It may differ in letter case and, where `lenient`, in a full stop or an apostrophe's shape. */
 export function optionMeant(said: unknown, values: readonly string[], lenient: boolean): unknown {
   if (typeof said !== "string" || values.includes(said)) return said;
-  const key = (value: string): string => (lenient ? value.trim().replace(/[.。]$/, "") : value).toLowerCase();
+  const key = (value: string): string => (lenient ? plainly(value) : value).toLowerCase();
   const alike = values.filter((listed) => key(listed) === key(said));
   return alike.length === 1 ? alike[0] : said;
 }

@@ -28,7 +28,7 @@ export function meanShare(scores: Scores): Rate {
   const shares = scores.filter((share) => share !== undefined);
   const [yes, of, total] = [tidied(sum(shares)), shares.length, scores.length || 1];
   const interval = clipped(testShares(shares).interval, 0, 1) ?? undefined;
-  return { yes, of, rate: of ? tidied(yes / of) : null, interval, bounds: [yes / total, (yes + total - of) / total] };
+  return { yes, of, rate: of ? tidied(yes / of) : null, interval, bounds: [yes / total, (yes + (total - of)) / total] };
 }
 
 const summarize = (values: (AnswerValue | undefined)[]): Rate =>

@@ -62,7 +62,7 @@ const reviewed = ({ diff }: Synthesis): Block[] =>
   diff ? [paragraph(`Reviewed: ${diff.headCommit.slice(0, 12)}, against ${diff.base}.`)] : [];
 
 const absences = ({ failed, orchestratorFailed }: Synthesis): string[] => [
-  ...failed.map(({ agent, round, reason }) => `${agent} has no vote in round ${round}: ${clip(reason, 300)}`),
+  ...failed.map(({ agent, round, reason }) => `${agent} has no vote in round ${round}: ${clip(reason, 160)}`),
   ...orchestratorFailed.map(
     ({ round, reason }) =>
       `The orchestrator failed after round ${round}, so code wrote the directive: ${clip(reason, 300)}`,

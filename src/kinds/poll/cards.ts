@@ -125,7 +125,7 @@ export async function dealAudience(
 }
 
 const CARDS_UNCHANGED =
-  "--audience is told to every unit, but neither filters nor changes the cards. Check that they fit it.";
+  "The audience sentence is told to every unit, but neither filters nor changes the cards. Check that they fit it.";
 
 function describedAs(sentence: string | undefined, dealt: Dealt): Dealt {
   if (!sentence) return dealt;

@@ -54,7 +54,8 @@ export function obstacleIn({ name, study: { manifest, definition }, traits }: Co
   }
   if (variants.length > 1) {
     const reason = `${name} has variants of its own: several versions or prices.`;
-    return { reason, advice: "Its own report compares them.", inTerminal: `They are compared by: moot tally ${id}` };
+    const advice = "Its own report compares them. To test a change, add it to that study as one more version.";
+    return { reason, advice, inTerminal: `${advice} --reuse ${id} then asks only what is new.` };
   }
   if (leadingField(definition)) return undefined;
   const reason = `${name} tallies no rate, number or counts, so there is nothing to test.`;

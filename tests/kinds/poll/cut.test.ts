@@ -51,6 +51,14 @@ async function finished(buys, survey = {}) {
 const yesBy = ({ questions }, field) =>
   Object.fromEntries(Object.entries(questions.buys.groups[field]).map(([value, { shares }]) => [value, shares.yes]));
 
+test("a follow-up's answers are counted apart from the survey's", async () => {
+  const { context, cut } = await finished(() => true);
+  const backend = { name: "mock", model: "m", call: async () => ({ text: '{"answer":"Because."}' }) };
+  const question = { run: "latest", question: "Why?", where: ["member=club"], approved: true, themes: false };
+  await ask(question, { ...context, backend });
+  expect(await cut()).toMatchObject({ answeredBy: [{ answers: 90 }], laterAnswers: 6 });
+});
+
 const VARIANTS = {
   variants: {
     offer: [

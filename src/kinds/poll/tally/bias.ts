@@ -79,16 +79,26 @@ function echoesOf(texts: string[]): number[] {
   return counted.map(({ echoes }) => echoes);
 }
 
-function* nearIdentical({ definition }: Poll, answers: (Answer | undefined)[]): Generator<Bias> {
+/** The text that most of a variant's are nearly the same as. */
+function commonestIn(variant: VariantAnswers, field: string) {
+  const all = valuesOf(variant, field).filter((text) => typeof text === "string" && text !== "");
+  const texts = all.slice(0, TEXTS_COMPARED) as string[];
+  const echoes = echoesOf(texts);
+  const most = Math.max(0, ...echoes);
+  const isCut = all.length > texts.length;
+  return { variant: variant.name, text: texts[echoes.indexOf(most)], most, of: texts.length, isCut };
+}
+
+function* nearIdentical({ definition }: Poll, variants: VariantAnswers[]): Generator<Bias> {
   for (const field of proseFields(definition)) {
-    const all = answers.map((answer) => answer?.[field]).filter((text) => typeof text === "string" && text !== "");
-    const texts = all.slice(0, TEXTS_COMPARED) as string[];
-    const echoes = echoesOf(texts);
-    const most = Math.max(0, ...echoes);
-    if (most < MIN_UNITS || most < texts.length / 2) continue;
+    const found = variants.map((variant) => commonestIn(variant, field));
+    const alike = found.filter(({ most, of }) => most >= MIN_UNITS && most >= of / 2);
+    const [worst] = alike.sort((a, b) => b.most / b.of - a.most / a.of);
+    if (!worst) continue;
+    const where = variants.length > 1 ? ` on ${quoted(worst.variant)}` : "";
     const text =
-      `The panel is not varied: ${most} of ${all.length > texts.length ? "the first " : ""}${texts.length} units ` +
-      `gave near-identical text for ${field}, such as ${quoted(texts[echoes.indexOf(most)])}. ` +
+      `The panel is not varied: ${worst.most} of ${worst.isCut ? "the first " : ""}${worst.of} units ` +
+      `gave near-identical text for ${field}${where}, such as ${quoted(worst.text)}. ` +
       "Give the cards more that bears on the question, or use a stronger model.";
     yield { check: "near-identical", field, text };
   }
@@ -131,11 +141,12 @@ function* positionEffects(positions: Positions): Generator<Bias> {
 /** The checks that fire. Most take one answer for each card, since its answers to two variants are not independent. */
 export function biasOf(frame: Frame, variants: VariantAnswers[]): { positions: Positions; bias: Bias[] } {
   const { isSample, writesFiles } = frame.traits;
-  const shownFirst = [...shownAnswers(frame, variants), ...variants];
+  const shown = shownAnswers(frame, variants);
+  const shownFirst = [...shown, ...variants];
   const answers = frame.cards.map((_, i) => shownFirst.find(({ counted }) => counted[i]?.answer)?.counted[i]?.answer);
   const positions = positionsOf(frame, answers);
   if (writesFiles) return { positions, bias: [] };
   const bias = [...cardIgnored(frame)];
-  if (isSample) bias.push(...unanimous(frame, variants, given(answers).length), ...nearIdentical(frame, answers));
+  if (isSample) bias.push(...unanimous(frame, variants, given(answers).length), ...nearIdentical(frame, shown));
   return { positions, bias: [...bias, ...positionEffects(positions)] };
 }

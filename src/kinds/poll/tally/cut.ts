@@ -7,6 +7,7 @@ import { type CardValue, cardText } from "../../../spec/card.ts";
 import { type Cut, isNumber, numberTest, parseFilter, parseGrouping, splitValues } from "../../../spec/cut.ts";
 import { invalidInput } from "../../../spec/source.ts";
 import { amountReader } from "../../../spec/table/amounts.ts";
+import { columnKey } from "../../../spec/table/columns.ts";
 import { either, quoted, some, suggestion } from "../../../text/words.ts";
 import type { Poll } from "../definition.ts";
 import { given, shownAnswers, type VariantAnswers, valuesOf } from "./answers.ts";
@@ -65,14 +66,14 @@ function columnOf({ cards, definition }: Poll, variants: VariantAnswers[], typed
     ([, field]) => !typeOf(field).isText && field.type !== "list",
   );
   const same = (name: string, other: string): boolean => name.toLowerCase() === other.toLowerCase();
-  const trait = traits.find((name) => name === typed) ?? traits.find((name) => same(name, typed));
+  const trait = traits.find((name) => name === typed) ?? traits.find((name) => columnKey(name) === columnKey(typed));
   if (trait) return { field: trait, isAnswer: false, held: cards.map((card) => [traitText(card[trait])]), options: [] };
   const [name, declared] = answers.find(([own]) => same(own, typed.replace(/^answer\./, ""))) ?? [];
   const isShares = definition.method === "shares";
   if (name && declared && !isShares) return answerColumn(name, declared, variants);
   if (name)
     throw invalidInput(
-      `${name} is an answer, and under shares a card gives many. Use a trait, or run it with --method votes.`,
+      `${name} is a question, and each card answers for 100 people who differ on it. Cut by a trait, or run it with --method votes.`,
     );
   if (isShares)
     throw unknownField(typed, traits, [], " Under shares, no question can cut a tally: that needs --method votes.");

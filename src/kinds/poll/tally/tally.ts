@@ -74,7 +74,7 @@ export interface Tally extends Figures, OpenResults, Provenance {
     /** The cards were chosen by an answer at the compared price, and some gave another at other prices. */
     variesByPrice?: true;
   };
-  /** By `groupBy` field: how many values it has, the size of each group that is kept and, in a cut, the groups that are small. One made by an answer has its question. */
+  /** By `groupBy` field: how many values it has, the size of each group that is kept and, in a panel or a cut, the groups that are small. One made by an answer has its question. */
   groups: Record<string, { values: number; sizes: Record<string, number>; small?: string[]; ask?: string }>;
   jurors?: Juror[];
   variants?: (Figures & OpenResults & { name: string; valid: number })[];
@@ -189,7 +189,7 @@ export function computeTally(study: Poll, state: State, traits: PollTraits, cut?
     words: wordsOf(study, traits),
     units: unitsOf(frame, everyVariant, state),
     cut: cut && { ...cut, cards: frame.cards.length, of: study.cards.length, variesByPrice: isCutByPrice || undefined },
-    groups: groupsOf(frame, cut && variants),
+    groups: groupsOf(frame, traits.isSample || cut ? variants : undefined),
     variant: variants.length > 1 ? variants[0]?.name : undefined,
     ...(figures[0] as Figures & OpenResults),
     jurors: traits.showsEachAnswer ? jurorsOf(frame, everyVariant) : undefined,

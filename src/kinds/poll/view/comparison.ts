@@ -31,7 +31,7 @@ function pairRow(pair: Pair, style: Style): (string | number)[] {
   const { a, b, n, difference, interval, p, verdict } = pair;
   const range = interval || n < 2 ? span(interval, (value) => signed(value, style)) : "no variation";
   const reading = verdict === "too-close" ? "too close to call" : `${pair[verdict]} is higher`;
-  return [a, b, n, gapText(difference, style), range, pText(p), reading];
+  return [a, b, n, gapText(difference, style), range, ...(n ? [pText(p), reading] : ["n/a", "no answers"])];
 }
 
 const TESTS = { rate: "exact McNemar test", share: "paired t-test", mean: "paired t-test", money: "paired test" };

@@ -1,12 +1,13 @@
+import { mapValues } from "../../../analysis/describe.ts";
 import { decidingPair } from "../../../analysis/ranking.ts";
 import { type Doc, details, heading, list, paragraph, shortTable } from "../../../render/doc.ts";
 import { count, some } from "../../../text/words.ts";
 import type { VersionLadder } from "../tally/offers.ts";
-import type { Preference } from "../tally/segments.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutPairs } from "./comparison.ts";
 import { inconsistentText, ladderAmounts } from "./ladder.ts";
-import { comparedText, groupName, whoHead } from "./wording.ts";
+import { undecidedText } from "./segments.ts";
+import { comparedText, shownGroups, whoHead } from "./wording.ts";
 
 const TOO_CLOSE = "too close to call";
 
@@ -16,14 +17,19 @@ function bestPriceText({ version, revenue }: VersionLadder): string {
 }
 
 /** Each version's best price: for all and, in a cut or where groups differ, for each group. */
-export function layoutBestPrices({ ladders = [], cut, words }: Tally): Doc {
-  if (!ladders[0]?.canPrice) return [];
+export function layoutBestPrices({ ladders = [], cut, words, groups }: Tally): Doc {
+  if (!ladders[0]?.canPrice || ladders[0].n === 0) return [];
   const { n, context, segments } = ladders[0];
   const isByGroup = cut || ladders.some((ladder) => ladder.segments?.split);
-  const groups: Preference[] = isByGroup ? (segments?.preferences ?? []) : [];
-  const rows = groups.map(({ by, value, n }, i) => {
-    const winners = ladders.map((ladder) => ladder.segments?.preferences[i]?.winner ?? TOO_CLOSE);
-    return [groupName(by, value), n, ...winners];
+  const preferences = isByGroup ? (segments?.preferences ?? []) : [];
+  const places = mapValues(groups, (_, by) =>
+    Object.fromEntries(preferences.flatMap((own, i) => (own.by === by ? [[own.value, i]] : []))),
+  );
+  const rows = shownGroups<number | undefined>(groups, places).flatMap(([name, place = -1]) => {
+    const size = preferences[place]?.n;
+    if (size === undefined) return [];
+    const winners = ladders.map((ladder) => ladder.segments?.preferences[place]?.winner ?? undecidedText(size));
+    return [[name, size, ...winners]];
   });
   const title = heading(3, `The ${context} at which each version brings in most`);
   if (rows.length === 0) return [title, list(ladders.map(bestPriceText))];

@@ -6,12 +6,12 @@ import { parseFilter } from "../../../spec/cut.ts";
 import { capitalized, count, either, inQuotes, some, spokenName, wholePercent, withStop } from "../../../text/words.ts";
 import type { Preference, SegmentGap, Segments } from "../tally/segments.ts";
 import { SMALL_BASE, type Tally } from "../tally/tally.ts";
-import { fieldMeant, figureText, filterTexts, groupText, shownGroups, whoHead, yesTo } from "./wording.ts";
+import { fieldMeant, figureText, filterTexts, markedGroupText, shownGroups, whoHead, yesTo } from "./wording.ts";
 
 const SPLITS_NAMED = 4;
 
 function winnerText({ ladder, groups }: Tally, { by, value, winner }: Preference): string {
-  const group = groupText(groups, by, value);
+  const group = markedGroupText(groups, by, value);
   return ladder ? `${winner} brings in most from ${group}` : `${inQuotes(winner as string)} wins among ${group}`;
 }
 
@@ -40,15 +40,23 @@ function gapText({ words, groups, variants, ladder }: Tally, segments: Segments,
   const [more, less] = [high, low].map(({ n, level }) => levelAmong(level, n, style, wholePercent));
   const opening = variants ? `Over all ${ladder ? "prices" : "versions"}, among` : "Among";
   const figure = figureText(words, segments, more as string, option);
-  const [higher, lower] = [high, low].map(({ value }) => groupText(groups, by, value));
+  const [higher, lower] = [high, low].map(({ value }) => markedGroupText(groups, by, value));
   return withStop(`${opening} ${higher}, ${figure}, against ${less} among ${lower}`);
+}
+
+/** A winning version's figure in a group, against the next best. */
+function leadText({ ladder, segments }: Tally, { levels, n }: Preference): string {
+  if (ladder || !segments) return "";
+  const ranked = levels.toSorted((a, b) => (b ?? 0) - (a ?? 0));
+  const [first, second] = ranked.map((level) => levelAmong(level, n, segments.measure, wholePercent));
+  return `, with ${first} against ${second}`;
 }
 
 /** The groups that name a winner of their own, where it is not that of all. */
 function ownWinners(tally: Tally): string[] {
   const overall = (tally.ladder?.revenue ?? tally.comparison)?.winner;
   const others = tally.segments?.preferences.filter(({ winner }) => winner !== null && winner !== overall) ?? [];
-  return others.map((own) => withStop(winnerText(tally, own)));
+  return others.map((own) => withStop(winnerText(tally, own) + leadText(tally, own)));
 }
 
 /** What the tests found between groups, or that they found nothing. Empty where there is nothing to test. */
@@ -74,6 +82,8 @@ export function groupFindings(tally: Tally): string[] {
   return [`No group clearly differs${prefers} (compared by ${either(names, "and")}).${untested}`];
 }
 
+export const undecidedText = (n: number): string => (n < MIN_ANSWERS ? "too few to tell" : "too close to call");
+
 /** How each group takes the versions or prices. */
 export function layoutPreferences({ segments, groups, variants = [], ladder, words }: Tally): Doc {
   if (!segments?.preferences.length) return [];
@@ -83,12 +93,11 @@ export function layoutPreferences({ segments, groups, variants = [], ladder, wor
   );
   const rows = shownGroups<Preference | undefined>(groups, byField).flatMap(([name, own, group]) => {
     if (!own) return [];
-    const undecided = own.n < MIN_ANSWERS ? "too few to tell" : "too close to call";
     const behind = { ...group, ...yesTo(words, segments), paired: "versions" as const };
     const levels = own.levels.map((level, i) =>
       traced(levelAmong(level, own.n, measure), { ...behind, variant: variants[i]?.name }),
     );
-    return [[name, own.n, ...levels, own.winner ?? undecided]];
+    return [[name, own.n, ...levels, own.winner ?? undecidedText(own.n)]];
   });
   const head = ["group", whoHead(words), ...variants.map(({ name }) => name), ladder ? "most revenue" : "winner"];
   const what = paragraph(withStop(capitalized(figureText(words, segments, measure === "mean" ? "this" : "How many"))));

@@ -112,7 +112,7 @@ export function layoutTally(tally: Tally, traits: PollTraits): Doc {
     ...layoutCut(tally),
     ...paragraphsOf(headlineOf(tally)).map(paragraph),
     ...layoutSummary(tally),
-    ...layoutSections(tally, traits, quotes),
+    ...(tally.answeredBy.length ? layoutSections(tally, traits, quotes) : []),
     ...methodSection(method),
   ];
 }

@@ -1,5 +1,5 @@
 import { sum } from "../../../analysis/describe.ts";
-import { FEWEST_UNASKED } from "../../../engine/added/piles.ts";
+import { FEWEST_TEXTS, FEWEST_UNASKED } from "../../../engine/added/piles.ts";
 import { respondentName } from "../../../engine/provenance.ts";
 import type { Behind } from "../../../render/behind.ts";
 import {
@@ -172,8 +172,9 @@ export function themesMethod(tally: Tally): Doc {
   const named = all.some(({ isCodebook }) => isCodebook) ? "a codebook's themes" : "themes that it named";
   const how = `Sorted by: ${sorters.join("; ")}. It put each open answer under ${named}, three at most, and code counted them.`;
   const unsorted = unsortedIn(all);
+  const advice = `To count the open answers by theme, where a question has ${FEWEST_TEXTS} different ones: moot themes ${tally.run}`;
   return [
     ...(sorters.length ? [paragraph(`${how} A quote is the answer most like the others of its theme.`)] : []),
-    ...(unsorted >= FEWEST_UNASKED ? [paragraph(`To count the open answers by theme: moot themes ${tally.run}`)] : []),
+    ...(unsorted >= FEWEST_UNASKED ? [paragraph(advice)] : []),
   ];
 }

@@ -37,10 +37,14 @@ export const groupName = (field: string, value: string): string =>
   `${spokenName(field)}: ${clip(value, 60) || "(blank)"}`;
 
 /** A group within a sentence. One that is made by an answer is named by its question. */
-export function groupText(groups: Record<string, { ask?: string }>, field: string, value: string): string {
+export function groupText(groups: Tally["groups"], field: string, value: string): string {
   const ask = groups[field]?.ask;
   return ask ? `those who said ${inQuotes(value)} to ${inQuotes(ask)}` : inQuotes(groupName(field, value));
 }
+
+/** A group whose figure a sentence gives. */
+export const markedGroupText = (groups: Tally["groups"], field: string, value: string): string =>
+  groupText(groups, field, value) + (groups[field]?.small?.includes(value) ? SMALL_MARK : "");
 
 export const askIn = ({ asked }: Words, field: string): string => asked[field]?.ask ?? spokenName(field);
 

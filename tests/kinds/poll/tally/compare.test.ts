@@ -29,7 +29,7 @@ test("a winner, with who switched and why", () => {
   expect(text).toContain("“a.md” wins: 20 of 30 (67%) said yes to “buys”, against 8 of 30 (27%) for “b.md”.");
   expect(text).toContain("The lead of “a.md” over “b.md” could be from 20 to 55 points (95% range).\n");
   expect(text).toContain("R009 said yes to “a.md” (“Words 8 on 0”) and no to “b.md” (“Words 8 on 1”).");
-  expect(text).toMatch(/By group[\s\S]*city +15 +15 of 15 \(100.0%\) +8 of 15/);
+  expect(text).toMatch(/By group[\s\S]*city \(small base\) +15 +15 of 15 \(100.0%\) +8 of 15/);
 });
 
 test("a winner is set against the runner-up, even where a lower rival is less surely beaten", () => {

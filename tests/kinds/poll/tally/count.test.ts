@@ -28,7 +28,9 @@ test("timeouts leave bounds, and the silent segment is named", () => {
   expect(rate.all).toMatchObject({ yes: 12, of: 15, bounds: [12 / 30, 27 / 30] });
   expect(rate.groups.segment.country).toEqual({ yes: 0, of: 0, rate: null, bounds: [0, 1] });
   expect(units.bunched).toEqual([{ field: "segment", value: "country", skipped: 15, of: 15 }]);
-  expect(text).toMatch(/bunch in “segment: country” \(15 of 15\)[\s\S]*country +0 +0 +n\/a[\s\S]*12 of 30.*27 of 30/);
+  expect(text).toMatch(
+    /bunch in “segment: country” \(15 of 15\)[\s\S]*country \(small base\) +0 +0 +n\/a[\s\S]*12 of 30.*27 of 30/,
+  );
   expect(text).toContain("The groups are too small to compare");
 });
 
@@ -71,7 +73,9 @@ test("a group may have any name", () => {
   const names = ["__proto__", "constructor", ""];
   const { rate, text } = tallied(3, varied, { card: (i) => ({ segment: names[i] }) });
   expect(Object.keys(rate.groups.segment)).toEqual(names);
-  expect(text).toMatch(/segment: \(blank\) +1 +1[\s\S]*segment: __proto__ +1 +1[\s\S]*segment: constructor +0 +1/);
+  expect(text).toMatch(
+    /segment: \(blank\) \D+1 +1[\s\S]*segment: __proto__ \D+1 +1[\s\S]*segment: constructor \D+0 +1/,
+  );
 });
 
 test("the layout stays short with thousands of groups and of reasons for a skip", () => {
@@ -109,6 +113,12 @@ test.each([
   ],
 ])("reasons that are %s are flagged", (_, why) => {
   expect(checks(tallied(30, (job) => ({ ...varied(job), why: why(job.i) })))).toEqual(["near-identical"]);
+});
+
+test("reasons that are the same on a later version only are flagged, with that version", () => {
+  const same = (job) => ({ ...varied(job), ...(job.variant === 1 && { why: "It is too dear." }) });
+  const { bias } = tallied(30, same, { variants: ["a.md", "b.md"] });
+  expect(bias).toMatchObject([{ check: "near-identical", text: expect.stringContaining('why on "b.md"') }]);
 });
 
 test("a unanimous answer is flagged", () => {
