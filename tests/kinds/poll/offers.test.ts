@@ -1,9 +1,10 @@
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
-import { calibrate, run, tally } from "../../../src/index.ts";
+import { calibrate, run, tally, themes } from "../../../src/index.ts";
 import { png } from "../../support/pictures.ts";
 import { scratchProject } from "../../support/project.ts";
 import { startProvider } from "../../support/provider.ts";
+import { sorted, THEMES } from "../../support/sorter.ts";
 import { on } from "../../support/study.ts";
 import { POPULATION, populationProject, variants } from "./panel.ts";
 
@@ -118,6 +119,23 @@ test("a card that fails or changes model at another price leaves every ladder, b
   expect([tally.best.pair.n, tally.best.dropped.length, tally.best.mixedModels]).toEqual([98, 2, 1]);
   expect(tally.comparison).toMatchObject({ dropped: [], mixedModels: 0, pairs: [{ n: 100 }, { n: 100 }, { n: 100 }] });
   expect(tally.models.filter(({ model }) => model.includes("other"))).toMatchObject([{ variant: "Posh at $40" }]);
+});
+
+test("the reasons against are sorted and counted at every price", async () => {
+  const why = ({ price }) => `At ${price}, it is the ${price > 20 ? "price" : "taste"}.`;
+  const { context, json, moot } = await surveyed((job) => ({ ...vote(job), why: why(job) }), {}, { themes: false });
+  const call = async ({ brief }) => ({ text: JSON.stringify(sorted(`${brief.shared}\n\n${brief.own}`)) });
+  await themes({ run: "latest", approved: true }, { ...context, backend: { name: "mock", model: "m", call } });
+  const { objections } = (await json("tally", "latest")).tally;
+  expect(objections.filter(({ version }) => version === "Warm")).toMatchObject([
+    { price: "$10", theme: THEMES.taste, count: 10, sorted: 10 },
+    { price: "$20", theme: THEMES.taste, count: 20 },
+    { price: "$30", theme: THEMES.price, count: 80 },
+    { price: "$40", theme: THEMES.price, count: 90 },
+  ]);
+  expect((await moot("tally", "latest")).out).toMatch(/Warm +\$40 +It costs too much +90 of 90/);
+  const behind = ["--question", "why_no", "--theme", THEMES.price, "--variant", "Warm", "--price", "$40"];
+  expect(await json("answers", "latest", behind)).toMatchObject({ total: 90, of: 90 });
 });
 
 test("noise is measured at every price", async () => {

@@ -6,7 +6,7 @@ import type { JobState, State } from "../../../engine/state.ts";
 import { either } from "../../../text/words.ts";
 import type { Definition, Poll } from "../definition.ts";
 import { type Observation, type Observer, observerOf, weigher } from "../survey/weights.ts";
-import { answersByVariant, shownAnswers } from "../tally/answers.ts";
+import { answersByVariant } from "../tally/answers.ts";
 import { leadingField, proseFields, rateField, scoringOf } from "../tally/fields.ts";
 import { askOf } from "../tally/words.ts";
 import { type AnsweredFollowUp, answeredFollowUps } from "./follow-up.ts";
@@ -132,9 +132,9 @@ function aboutText({ questions }: Definition, { ask, reasonsOf }: OpenField): st
   return `${reasonsOf ? texts[reasonsOf] : "answers to this question"}: “${ask}”`;
 }
 
-/** The texts that a tally counts, for sorting. Every version shares its themes, so that they can be compared. */
+/** The texts to sort. Every version and price shares its themes, so that they can be compared. */
 export function pollSubjects(study: Poll, state: State): Subject[] {
-  const variants = shownAnswers(study, answersByVariant(study, state));
+  const variants = answersByVariant(study, state);
   const jobs = variants.flatMap(({ counted }) => counted);
   const owed = variants.flatMap((variant) => variant.owed).filter(Boolean).length;
   const followUps = answeredFollowUps(state);

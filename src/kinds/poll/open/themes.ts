@@ -127,7 +127,7 @@ function countThemes(
   return [...named.sort((a, b) => (b.share ?? 0) - (a.share ?? 0)), countTheme(null, NONE)];
 }
 
-function openFigures(
+export function openFigures(
   frame: Frame,
   question: OpenField,
   sorted: SortedSubject | undefined,

@@ -113,6 +113,8 @@ export function pollAnswers(study: Poll, state: State, traits: PollTraits, query
     const { card, variant } = own;
     return { card, variant: variant || undefined, share: isByShare ? part : undefined, told: toldBy(own, shown) };
   });
-  const about = isByShare ? `${sentence} ${BY_SHARE}` : sentence;
+  const unsorted = theme ? given.filter(({ job }) => question?.observe(job)).length - base.length : 0;
+  const notes = [isByShare && BY_SHARE, unsorted > 0 && `Not yet sorted, and left out: ${count(unsorted, "answer")}.`];
+  const about = [sentence, ...notes].filter(Boolean).join(" ");
   return { ask: question?.label, about, total: chosen.length, of: base.length, share, offset, listed };
 }

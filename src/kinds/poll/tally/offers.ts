@@ -45,7 +45,7 @@ interface OfferAnswers {
   answers: VariantAnswers;
 }
 
-function offersOf({ manifest: { variants, ladder } }: Frame, all: VariantAnswers[]): OfferAnswers[] {
+export function offersOf({ manifest: { variants, ladder } }: Frame, all: VariantAnswers[]): OfferAnswers[] {
   return variants.flatMap(({ name, offer, values }, place) => {
     if (!offer || !ladder) return [];
     const price = values[ladder.context] as string;

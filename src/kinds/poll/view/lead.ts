@@ -86,7 +86,10 @@ function layoutMainReasons(tally: Tally): Doc {
   const headOf = (question: string, { reasonsOf, ask, answers, sorted }: OpenFigures) => ({
     behind: { question, variant: variant?.name },
     ...(reasonsOf ? REASON_HEADS[reasonsOf] : { title: ask }),
-    note: about + (tally.method === "shares" && sorted > 0 ? "% of that side, " : "") + baseText(answers, sorted),
+    note:
+      about +
+      (tally.method === "shares" && sorted > 0 ? "% of the people on that side, " : "") +
+      baseText(answers, sorted),
   });
   // A study that asks for no reasons leads with its first open question, once that is sorted.
   const shown = reasons.length ? reasons : open.filter(([, { sorted }]) => sorted > 0).slice(0, 1);

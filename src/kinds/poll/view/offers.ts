@@ -1,12 +1,13 @@
 import { mapValues } from "../../../analysis/describe.ts";
 import { decidingPair } from "../../../analysis/ranking.ts";
-import { type Doc, details, heading, list, paragraph, shortTable } from "../../../render/doc.ts";
+import { type Doc, details, heading, list, paragraph, shortTable, traced } from "../../../render/doc.ts";
 import { count, some } from "../../../text/words.ts";
 import type { VersionLadder } from "../tally/offers.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutPairs } from "./comparison.ts";
 import { inconsistentText, ladderAmounts } from "./ladder.ts";
 import { undecidedText } from "./segments.ts";
+import { NO_THEME, themeFigure, UNTHEMED } from "./themes.ts";
 import { comparedText, shownGroups, whoHead } from "./wording.ts";
 
 const TOO_CLOSE = "too close to call";
@@ -36,6 +37,18 @@ export function layoutBestPrices({ ladders = [], cut, words, groups }: Tally): D
   const all = ["all", n, ...ladders.map(({ revenue }) => revenue.winner ?? TOO_CLOSE)];
   const head = ["group", whoHead(words), ...ladders.map(({ version }) => version)];
   return [title, ...shortTable(head, [all, ...rows])];
+}
+
+export function layoutObjections(tally: Tally): Doc {
+  const rows = (tally.objections ?? []).map((objection) => {
+    const { version, price, question, theme, sorted } = objection;
+    const behind = { question, theme: theme ?? UNTHEMED, variant: version, price };
+    return [version, price, theme ?? NO_THEME, traced(themeFigure(tally, objection, sorted), behind)];
+  });
+  if (rows.length === 0) return [];
+  const context = tally.comparedAt?.context as string;
+  const head = ["version", context, "theme", "of the reasons against"];
+  return [heading(3, `The main reason against, at each ${context}`), ...shortTable(head, rows)];
 }
 
 export function offersMethod({ ladders = [], best, comparedAt }: Tally): Doc {

@@ -25,7 +25,7 @@ import { headlineOf } from "./headline.ts";
 import { ladderMethod, layoutLadders } from "./ladder.ts";
 import { layoutSummary, testedText } from "./lead.ts";
 import { layoutMaterial } from "./material.ts";
-import { layoutBestPrices, layoutComparedPrice, offersMethod } from "./offers.ts";
+import { layoutBestPrices, layoutComparedPrice, layoutObjections, offersMethod } from "./offers.ts";
 import { GROUP_TESTS, layoutCut, layoutPreferences } from "./segments.ts";
 import { layoutOpenFields, layoutReasons, themesMethod } from "./themes.ts";
 import { caveatsOf, orMore } from "./trust.ts";
@@ -89,6 +89,7 @@ const layoutSections = (tally: Tally, traits: PollTraits, quotes: Doc): Doc => [
   ...layoutCalibrations(tally),
   ...layoutLadders(tally),
   ...layoutBestPrices(tally),
+  ...layoutObjections(tally),
   ...layoutComparedPrice(tally),
   ...layoutCounted(tally, traits, "rate"),
   ...layoutReasons(tally),
