@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { countJobs, type JobCounts } from "../engine/job-counts.ts";
 import { isFinished } from "../engine/procedure.ts";
+import { isOwed } from "../engine/state.ts";
 import { readRun } from "../kinds/index.ts";
 import type { Result } from "../runner/context.ts";
 import { toggle } from "../spec/option.ts";
@@ -43,8 +44,11 @@ export const check = operation({
     const run = readRun(context, options.run);
     const { procedure, state, study } = run;
     const complete = isFinished(run);
-    const begun = (): boolean => [...procedure.jobs(state.stage)].some(({ id }) => state.jobs.get(id)?.answer);
-    const waiting = !procedure.complete(state) && (procedure.nameStage || procedure.hasLaterJobs) && begun();
+    const isHeldUp = (): boolean => {
+      const jobs = [...procedure.jobs(state.stage)].map(({ id }) => state.jobs.get(id));
+      return jobs.some((job) => job?.answer) && jobs.some(isOwed);
+    };
+    const waiting = !procedure.complete(state) && (procedure.nameStage || procedure.hasLaterJobs) && isHeldUp();
     return {
       status: complete ? "complete" : "incomplete",
       run: study.manifest.id,

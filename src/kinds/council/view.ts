@@ -160,9 +160,12 @@ const riskSections = ({ risks, roundCount }: Synthesis): Block[] => [
   ...section("Risks raised by one agent", attributed(risks.filter(isUnshared), roundCount)),
 ];
 
-const argumentSections = ({ reasoning, objections, roundCount }: Synthesis): Block[] => [
-  ...section("Shared reasoning", attributed(reasoning.filter(isShared), roundCount)),
-  ...section("Objections to their own recommendations", attributed(objections, roundCount)),
+const objectionsSection = ({ objections, roundCount }: Synthesis): Block[] =>
+  section("Objections to their own recommendations", attributed(objections, roundCount));
+
+const argumentSections = (synthesis: Synthesis): Block[] => [
+  ...section("Shared reasoning", attributed(synthesis.reasoning.filter(isShared), synthesis.roundCount)),
+  ...objectionsSection(synthesis),
 ];
 
 function questionSections({ deferredQuestions, resolvedQuestions }: Synthesis): Block[] {
@@ -216,7 +219,7 @@ export function layoutSynthesis(synthesis: Synthesis, { brief = false } = {}): B
     ...positionSections(synthesis),
     ...votesSection(synthesis),
     ...riskSections(synthesis),
-    ...(brief ? [] : argumentSections(synthesis)),
+    ...(brief ? objectionsSection(synthesis) : argumentSections(synthesis)),
     ...questionSections(synthesis),
     ...(brief ? [] : wordingsSection(synthesis)),
   ];

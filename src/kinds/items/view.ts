@@ -89,7 +89,7 @@ function layoutFailures({ calls: { jobs, valid, gaps } }: ItemTally): Doc {
   if (valid === jobs) return [];
   const reasons = gaps.map(({ job, standing, reason }) => `${job} ${standing}: ${clip(reason, 200)}`);
   return [
-    paragraph(`Missing so far: ${jobs - valid} of ${count(jobs, "answer")}. A missing answer is no vote.`),
+    paragraph(`Missing: ${jobs - valid} of ${count(jobs, "answer")}. A missing answer is no vote.`),
     list(reasons),
   ];
 }
@@ -109,7 +109,10 @@ function layoutMethod({ primary, jurors, calls, agreement, accuracy }: ItemTally
   rules.push(
     `Agreement is Krippendorff's alpha (${level}) over ${basis}. Jurors on one model can agree and be wrong together.`,
   );
-  if (accuracy) rules.push("Items with a known answer go to every juror. One without a majority counts as wrong.");
+  if (accuracy)
+    rules.push(
+      "Items with a known answer go to every juror. One on which they all voted, without a majority, counts as wrong.",
+    );
   if (accuracy?.better)
     rules.push(
       `The best juror against the majority: McNemar's exact test, times the number of jurors, p ${pText(accuracy.better.p)}.`,

@@ -47,9 +47,10 @@ export function agreementText({ agreement: { alpha }, totals, jurors }: ItemTall
   ];
 }
 
-export function accuracyText({ majority, jurors, better }: Accuracy): string[] {
+export function accuracyText({ labelled, majority, jurors, better }: Accuracy): string[] {
   if (majority.of === 0) return ["Every item with a known answer is short of votes, so accuracy is not measured."];
-  const known = `The majority was right on ${majority.right} of ${count(majority.of, "item")} with a known answer (${wholePercent(majority.accuracy)}).`;
+  const leftOut = labelled > majority.of ? `, leaving out ${labelled - majority.of} short of votes` : "";
+  const known = `The majority was right on ${majority.right} of ${count(majority.of, "item")} with a known answer (${wholePercent(majority.accuracy)})${leftOut}.`;
   const best = jurors.find(({ id }) => id === better?.juror);
   if (!best) return jurors.length > 1 ? [known, "No juror alone did better."] : [known];
   const chance = better?.couldBeChance

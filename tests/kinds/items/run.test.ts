@@ -248,6 +248,7 @@ test("an item that a host's silent jurors leave open keeps the run incomplete", 
     write(answer, { id: unit, ...answerTo(read(brief)) });
   expect(await json("briefs", "latest", "--skip-missing")).toMatchObject({ status: "incomplete", owed: 0 });
   expect(await json("briefs", "latest")).toMatchObject({ status: "incomplete", owed: 0 });
+  expect(await json("check", "latest")).not.toHaveProperty("advice");
   expect(await json("tally", "latest")).toMatchObject({
     next: expect.stringMatching(/report/),
     tally: { totals: { open: 1 } },
