@@ -97,11 +97,16 @@ export const failureComment = (problem: string, source: Source): string =>
 /** `problem` is why the review stopped early. What was set aside is only counted, since its run stays on the runner. */
 export function reviewComment(review: Review, problem: string | undefined, source: Source): string {
   const shown = review.findings.filter((finding) => isOpen(finding) || finding.status === "unanchored");
-  const setAside = review.findings.length - shown.length;
+  const setAside = ["refuted", "dismissed"].flatMap((status) => {
+    const { length } = review.findings.filter((finding) => finding.status === status);
+    return length ? `${length} ${status}` : [];
+  });
   const doc = [
-    ...(problem ? [paragraph("The review stopped early:"), ...problemBlock(problem)] : []),
+    ...(problem
+      ? [paragraph("The review stopped early. Fix the cause, and run the job again:"), ...problemBlock(problem)]
+      : []),
     ...layoutReview({ ...review, findings: shown.map(shortened) }),
-    ...(setAside ? [paragraph(`Refuted or dismissed, and listed in the job's log: ${setAside}.`)] : []),
+    ...(setAside.length ? [paragraph(`Set aside, and listed in the job's log: ${setAside.join(" and ")}.`)] : []),
   ];
   return summaryComment(doc, source);
 }

@@ -25,7 +25,7 @@ test("over three pushes it keeps one comment, comments once on each finding, and
   push({ "cart.js": `start();\n\n\n\n\n\n${TOTAL.quote}\n` });
   const first = await run();
   expect([first.code, first.outputs["exit-code"], inline()], first.log).toEqual([3, "3", ["cart.js:7"]]);
-  expect(github.issues.at(-1).body).toMatch(/Gate blocked.*Tax is subtracted.*listed in the job's log: 1/s);
+  expect(github.issues.at(-1).body).toMatch(/Gate blocked.*Tax is subtracted.*listed in the job's log: 1 refuted/s);
   expect(first.log).toContain("cart.js:1 False");
   expect(JSON.parse(read(first.outputs.sarif)).runs[0].results).toHaveLength(1);
 

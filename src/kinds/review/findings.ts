@@ -79,6 +79,7 @@ function findingOf(study: ReviewStudy, state: State, defect: Defect): Finding {
   };
 }
 
+const MAY_BE_FIXED = "Its code has changed, so it may be fixed. ";
 const RAISED_AGAIN = "Its line has changed and it is reported again, but with a quote that is not in the file.";
 
 /** `gone` says why a finding is no longer one of this review's. */
@@ -94,9 +95,10 @@ function outcomeOf(before: Finding, now: Finding, isRead: boolean, isComparable:
   if (now.status === "unanchored") return isRead ? fixed : { finding: { ...before, since: "earlier" } };
   // What it is compared with next time is the code of which it was last known to be true.
   const undecided = { ...now, surroundings: before.surroundings };
-  if (now.isUnchecked) return { finding: undecided };
-  if (now.status !== "refuted") return { finding: now };
   const hasChanged = now.surroundings !== before.surroundings;
+  if (now.isUnchecked)
+    return { finding: { ...undecided, reason: hasChanged ? MAY_BE_FIXED + now.reason : now.reason } };
+  if (now.status !== "refuted") return { finding: now };
   if (hasChanged && isRead) return fixed;
   const isFirstVerdict = before.isUnchecked || !isComparable;
   if (!hasChanged && isFirstVerdict) return { finding: now };

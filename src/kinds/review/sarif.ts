@@ -43,14 +43,20 @@ function resultOf(finding: Finding): object {
   };
 }
 
-/** The open findings. What was not read is told as a notification. */
+function warningAbout(file: string, text: string): object {
+  return { level: "warning", message: { text: plain(text) }, locations: [locationOf(file)] };
+}
+
+/** The open findings. What was not read or not checked is told as a notification. */
 export function sarifOf({ findings, coverage, complete }: Review): { document: object; results: number } {
   const results = findings.filter(isOpen).map(resultOf);
   const rules = SEVERITIES.map(ruleOf);
   const unread = coverage.leftOut.filter((file) => file.unread);
-  const toolExecutionNotifications = unread.map(({ path, why }) => {
-    return { level: "warning", message: { text: plain(`Not fully reviewed: ${why}`) }, locations: [locationOf(path)] };
-  });
+  const unchecked = findings.filter(({ isUnchecked }) => isUnchecked);
+  const toolExecutionNotifications = [
+    ...unread.map(({ path, why }) => warningAbout(path, `Not fully reviewed: ${why}`)),
+    ...unchecked.map(({ file, reason = "" }) => warningAbout(file, reason)),
+  ];
   const run = {
     tool: { driver: { name: "Moot", version: manifest.version, rules } },
     invocations: [{ executionSuccessful: complete, toolExecutionNotifications }],

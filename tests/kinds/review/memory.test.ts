@@ -67,6 +67,19 @@ test("a finding is not fixed by leaving its file out", async () => {
   expect(await review("--exclude", "vendor")).toMatchObject({ fixed: [], outside: [{ id }] });
 });
 
+test("a finding whose code changed and whose check failed says that it may be fixed", async () => {
+  const { review, commit, model, moot } = await reviewed();
+  model.check = () => DOWN;
+  model.review = () => [];
+  commit({ "stats.js": GUARDED });
+  const [{ reason }] = (await review()).findings;
+  expect(reason).toMatch(/may be fixed\. Not checked/);
+  const [{ invocations }] = JSON.parse((await moot("export", "latest", "--format", "sarif")).out).runs;
+  expect(invocations[0].toolExecutionNotifications).toContainEqual(
+    expect.objectContaining({ message: { text: reason } }),
+  );
+});
+
 test("a finding is not fixed until every reviewer has read its file", async () => {
   const { review, resume, commit, model } = await reviewed();
   model.check = () => "refuted";
