@@ -63,6 +63,16 @@ export function withoutStacks<T>(parse: () => T): T {
   }
 }
 
+/** Nothing where Moot refuses the step. Any other error is thrown on. */
+export function unlessRefused<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof MootError) return undefined;
+    throw error;
+  }
+}
+
 /** Runs independent checks and reports all their problems together. */
 export function together<T extends unknown[]>(...steps: { [K in keyof T]: () => T[K] }): T {
   const problems = new Set<string>();

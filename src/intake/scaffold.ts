@@ -6,6 +6,7 @@ import type { Profile } from "../spec/profile.ts";
 import { overlaps, portablePath } from "../spec/scope.ts";
 import { invalidInput } from "../spec/source.ts";
 import { oneLine } from "../text/escape.ts";
+import { freeName, idOfPath } from "../text/names.ts";
 import { quoted } from "../text/words.ts";
 
 /** An entry of a list, and a short list of words, each take one line. */
@@ -53,15 +54,6 @@ export function draftedProfile(template: string, { target, dimensions, ranges, p
   return fillYaml(template, { target, dimensions, ranges, pools }, header);
 }
 
-const slugOf = (text: string): string =>
-  text
-    .normalize("NFD")
-    .toLowerCase()
-    .replace(/\p{M}/gu, "")
-    .replace(/[^a-z0-9_]+/g, "-")
-    .slice(-56)
-    .replace(/^-|-$/g, "");
-
 /** One unit for each path, named after it. */
 export function unitsFor(typed: readonly string[]): { id: string; scope: string }[] {
   const scopes = typed.map((path) => path.replace(/^\.\/|\/$/g, ""));
@@ -73,9 +65,8 @@ export function unitsFor(typed: readonly string[]): { id: string; scope: string 
   ]);
   const taken = new Set<string>();
   return scopes.map((scope) => {
-    const stem = slugOf(scope.replace(/(?<=[^/])\.\w+$/, "")) || "unit";
-    let id = stem;
-    for (let n = 2; taken.has(id); n++) id = `${stem}-${n}`;
+    const stem = idOfPath(scope.replace(/(?<=[^/])\.\w+$/, "")) || "unit";
+    const id = freeName(stem, (name) => taken.has(name));
     taken.add(id);
     return { id, scope };
   });
@@ -83,7 +74,7 @@ export function unitsFor(typed: readonly string[]): { id: string; scope: string 
 
 /** A role as typed, such as "Head of Sales", as the name of an agent. */
 export function agentName(role: string): string {
-  const name = slugOf(role);
+  const name = idOfPath(role);
   if (!plainName.safeParse(name).success) throw invalidInput(`The role ${quoted(role)} needs a name in Latin letters.`);
   return name;
 }

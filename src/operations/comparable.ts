@@ -1,5 +1,5 @@
 import { nameOf } from "../engine/study.ts";
-import { MootError } from "../error.ts";
+import { unlessRefused } from "../error.ts";
 import { kindOf } from "../kinds/index.ts";
 import type { Poll } from "../kinds/poll/definition.ts";
 import { type Contender, obstacleBetween, obstacleIn } from "../kinds/poll/pairing.ts";
@@ -23,7 +23,7 @@ export interface ComparableRun {
 
 /** Nothing for a run that cannot be compared with any, or that does not open. */
 function loadContender(project: Project, id: string): Contender | undefined {
-  try {
+  return unlessRefused(() => {
     const folder = findRun(project, id);
     const manifest = loadManifest(folder);
     const traits = kindOf(manifest).poll;
@@ -31,10 +31,7 @@ function loadContender(project: Project, id: string): Contender | undefined {
       return undefined;
     const contender = { name: id, study: loadStudy(folder, manifest) as Poll, traits };
     return obstacleIn(contender) ? undefined : contender;
-  } catch (error) {
-    if (error instanceof MootError) return undefined;
-    throw error;
-  }
+  });
 }
 
 export const isComparable = (project: Project, id: string): boolean => loadContender(project, id) !== undefined;

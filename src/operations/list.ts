@@ -1,6 +1,6 @@
 import path from "node:path";
 import * as z from "zod";
-import { MootError } from "../error.ts";
+import { MootError, unlessRefused } from "../error.ts";
 import { kindOf } from "../kinds/index.ts";
 import { type Doc, paragraph, table } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
@@ -56,12 +56,8 @@ function textsIn(value: unknown): string[] {
 /** A run that does not open is found by its id alone. */
 function mentionsAll(folder: string, words: string[]): boolean {
   const texts = [path.basename(folder)];
-  try {
-    const { definition, template, contexts } = loadStudy(folder, loadManifest(folder));
-    texts.push(...textsIn(definition), template, ...Object.values(contexts));
-  } catch (error) {
-    if (!(error instanceof MootError)) throw error;
-  }
+  const study = unlessRefused(() => loadStudy(folder, loadManifest(folder)));
+  if (study) texts.push(...textsIn(study.definition), study.template, ...Object.values(study.contexts));
   const lowered = texts.map((text) => text.toLowerCase());
   return words.every((word) => lowered.some((text) => text.includes(word)));
 }

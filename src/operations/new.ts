@@ -19,6 +19,7 @@ import { createAtomic, listFolder, loadFile } from "../store/files.ts";
 import { bundled, outputPath } from "../store/project.ts";
 import { encodingInput } from "../store/text.ts";
 import { shellWord } from "../text/escape.ts";
+import { freeName } from "../text/names.ts";
 import { operation } from "./operation.ts";
 
 const text = z.string().trim();
@@ -98,7 +99,7 @@ function givenAnswers(options: Options): Record<string, unknown> {
 }
 
 /** The name asked for, or else the first of `panel`, `panel-2`… that is free. */
-function freeName({ kind, name }: Options, scaffolder: Scaffolder, context: Context): string {
+function nameFor({ kind, name }: Options, scaffolder: Scaffolder, context: Context): string {
   const isTaken = (candidate: string): boolean => {
     if (scaffolder.isTaken) return scaffolder.isTaken(candidate, context);
     const folder = path.join(context.dir, candidate);
@@ -106,9 +107,7 @@ function freeName({ kind, name }: Options, scaffolder: Scaffolder, context: Cont
   };
   if (name && isTaken(name))
     throw new MootError("refused", `"${name}" is in use, and nothing is ever overwritten. Choose another --name.`);
-  let free = name ?? kind;
-  for (let n = 2; isTaken(free); n++) free = `${kind}-${n}`;
-  return free;
+  return name ?? freeName(kind, isTaken);
 }
 
 /** All of the files or none. */
@@ -129,7 +128,7 @@ export function sketchStudy(input: unknown, scaffolder: Scaffolder, context: Con
   const options = parseInput(newInput, input);
   const given = givenAnswers(options);
   const defaults = Object.fromEntries(newQuestions(options.kind).map((question) => [question.id, question.default]));
-  const answers = { ...defaults, ...given, name: freeName(options, scaffolder, context) };
+  const answers = { ...defaults, ...given, name: nameFor(options, scaffolder, context) };
   return { options, given, answers, scaffold: scaffolder.build(answers, { ...context, encoding: options.encoding }) };
 }
 

@@ -1,5 +1,5 @@
 import { Document, isMap, isNode, isScalar, isSeq, type ScalarTag, visit, type YAMLMap, type YAMLSeq } from "yaml";
-import { MootError } from "../error.ts";
+import { unlessRefused } from "../error.ts";
 import { readData } from "./document.ts";
 import type { Source } from "./source.ts";
 import { parseDocuments } from "./yaml.ts";
@@ -100,14 +100,7 @@ function rewriteYaml(source: Source, before: Data, after: Data): string {
   const plain = editYaml(source, before, after, true);
   const withAliases = editYaml(source, before, after, false);
   const dataOf = (text: string): unknown => readData({ ...source, text });
-  const saysTheSame = (text: string): boolean => {
-    try {
-      return isSame(dataOf(text), dataOf(plain));
-    } catch (error) {
-      if (error instanceof MootError) return false;
-      throw error;
-    }
-  };
+  const saysTheSame = (text: string): boolean => unlessRefused(() => isSame(dataOf(text), dataOf(plain))) ?? false;
   return [respaced(withAliases, source.text), withAliases, respaced(plain, source.text)].find(saysTheSame) ?? plain;
 }
 

@@ -3,6 +3,7 @@ import path from "node:path";
 import { MootError, systemCode } from "../error.ts";
 import { looksLikeCredentials } from "../spec/secrets.ts";
 import { invalidInput, MIB } from "../spec/source.ts";
+import { freeName, slugOf } from "../text/names.ts";
 import { openToAppend } from "./journal.ts";
 import { type Project, partsInProject } from "./project.ts";
 
@@ -26,27 +27,14 @@ export function writablePath(project: Project, typed: string): string {
   throw invalidInput(`${typed} is hidden, or in a hidden folder. Move it to an ordinary one, such as ${STUDIES}.`);
 }
 
-/** The first of NAME, NAME-2, NAME-3… that is free. */
-export function freeName(stem: string, extension: string, isTaken: (name: string) => boolean): string {
-  let name = stem + extension;
-  for (let n = 2; isTaken(name); n++) name = `${stem}-${n}${extension}`;
-  return name;
-}
-
 export const isPresent = ({ dir }: Project, file: string): boolean =>
   fs.lstatSync(path.join(dir, file), { throwIfNoEntry: false }) !== undefined;
 
 /** Makes the folder of a new study, named after the first words of its title. */
 export function createStudyFolder(project: Project, title: string): string {
-  const words = title
-    .slice(0, 200)
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .match(/[a-z0-9]+/g);
-  const slug = words?.slice(0, 5).join("-").slice(0, 40) ?? "study";
+  const slug = slugOf(title, 40) || "study";
   const isTaken = (name: string): boolean => isPresent(project, name) || looksLikeCredentials(name);
-  const folder = writablePath(project, freeName(`${STUDIES}/${slug}`, "", isTaken));
+  const folder = writablePath(project, freeName(`${STUDIES}/${slug}`, isTaken));
   fs.mkdirSync(path.join(project.dir, folder), { recursive: true });
   return folder;
 }

@@ -4,6 +4,7 @@ import { type Agent, cardOf } from "../../spec/agent.ts";
 import { stanceKey } from "../../spec/council.ts";
 import { type Shown, splitShown } from "../../spec/picture.ts";
 import { invalidInput } from "../../spec/source.ts";
+import { slugOf } from "../../text/names.ts";
 import { clip, either, quoted, suggestion } from "../../text/words.ts";
 import type { ReviewedChange } from "../change/change.ts";
 import type { Council } from "./definition.ts";
@@ -33,13 +34,6 @@ export function blockingWords(typed: readonly string[], words: readonly string[]
   throw invalidInput(problem + suggestion(unknown, words));
 }
 
-/** The first few words of the topic that any file system can spell. */
-function slugOf(topic: string): string {
-  const plain = topic.slice(0, 200).normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const words = plain.match(/[a-z0-9]+/g) ?? [];
-  return words.slice(0, 5).join("-").slice(0, 32).replace(/-$/, "") || "council";
-}
-
 const withoutText = ({ text: _, ...rest }: ReviewedChange): Council["diff"] => rest;
 
 export function councilDraft(parts: CouncilParts): Draft<Council> {
@@ -50,7 +44,7 @@ export function councilDraft(parts: CouncilParts): Draft<Council> {
   return {
     definition: {
       kind: "council",
-      id: slugOf(topic),
+      id: slugOf(topic, 32) || "council",
       title: clip(topic, 200),
       disclosure: DISCLOSURE,
       ...terms,

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { findAgent } from "../../catalog/find.ts";
-import { MootError, type PlacedProblem } from "../../error.ts";
+import { MootError, type PlacedProblem, unlessRefused } from "../../error.ts";
 import { decisionWords } from "../../spec/council.ts";
 import { check } from "../../spec/problems.ts";
 import { MAX_VARIANTS } from "../../spec/variants.ts";
@@ -50,14 +50,7 @@ function surveyProblems(form: SurveyForm): PlacedProblem[] {
   }
 }
 
-function isRole(project: Project, name: string): boolean {
-  try {
-    return Boolean(findAgent(project, name));
-  } catch (error) {
-    if (error instanceof MootError) return false;
-    throw error;
-  }
-}
+const isRole = (project: Project, name: string): boolean => Boolean(unlessRefused(() => findAgent(project, name)));
 
 function* councilProblems(project: Project, { topic, agents, rounds, docs, decision }: CouncilForm) {
   const { problems = [] } = check(z.object(councilOptions()), { topic, agents, rounds });

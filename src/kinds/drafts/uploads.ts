@@ -7,7 +7,8 @@ import { overviewOf } from "../../spec/table/overview.ts";
 import { loadDocument, loadTable } from "../../store/documents.ts";
 import { uploadPath, writeUpload } from "../../store/drafts.ts";
 import type { Project } from "../../store/project.ts";
-import { freeName, isPresent } from "../../store/study-files.ts";
+import { isPresent } from "../../store/study-files.ts";
+import { freeName } from "../../text/names.ts";
 import { clip } from "../../text/words.ts";
 import { dealPopulation } from "../poll/deal/population.ts";
 import { PRESET_SIZE } from "../poll/method.ts";
@@ -60,7 +61,7 @@ export function keepUpload(project: Project, draft: Pick<StudyDraft, "id" | "fol
     !portablePath.safeParse(candidate).success ||
     isPresent(project, uploadPath(draft.id, candidate)) ||
     (draft.folder !== undefined && isPresent(project, path.join(draft.folder, candidate)));
-  const kept = freeName(stem || "file", extension, isTaken);
+  const kept = freeName(stem || "file", isTaken, extension);
   writeUpload(project, draft.id, kept, file.bytes);
   return kept;
 }

@@ -11,6 +11,7 @@ import { MAX_TASKS } from "../../spec/nexus-plan.ts";
 import { check } from "../../spec/problems.ts";
 import { invalidInput } from "../../spec/source.ts";
 import { oneLine } from "../../text/escape.ts";
+import { freeName, idOfPath } from "../../text/names.ts";
 import { clip, quoted } from "../../text/words.ts";
 import type { Definition } from "../poll/definition.ts";
 import { REPORT_REQUEST, reportingDefinition } from "./reporting.ts";
@@ -28,7 +29,6 @@ ${REPORT_REQUEST}
 
 const FILE_ARGUMENT = "{{card.scope}}";
 const SHELL_SYNTAX = /^(&&?|\|\|?|;|\d?>>?(&\d)?|<)$/;
-const ID_MAX = 58;
 
 /** Whether a check is given its task's file. */
 export const isForOneFile = ({ args }: Check): boolean => args.includes(FILE_ARGUMENT);
@@ -71,10 +71,7 @@ async function matchingFiles({ dir, env }: Context, globs: readonly string[]): P
 function cardsFor(files: readonly string[], objective: string): Card[] {
   const taken = new Set<string>();
   return files.map((file) => {
-    const slug = file.toLowerCase().replace(/[^a-z0-9_]+/g, "-");
-    const stem = slug.slice(-ID_MAX).replace(/^-|-$/g, "") || "file";
-    let id = stem;
-    for (let n = 2; taken.has(id); n += 1) id = `${stem}-${n}`;
+    const id = freeName(idOfPath(file) || "file", (name) => taken.has(name));
     taken.add(id);
     return { id, scope: [file], objective };
   });
