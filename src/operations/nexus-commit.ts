@@ -3,7 +3,9 @@ import { fanoutOf } from "../kinds/fanout/tasks.ts";
 import { readRun } from "../kinds/index.ts";
 import { type Commits, commitWork } from "../nexus/commit/commit.ts";
 import { warningsOf } from "../nexus/result.ts";
+import { leftoversOf } from "../nexus/state.ts";
 import { findNexus, loadNexus, type Nexus } from "../nexus/store.ts";
+import { describeLeftovers } from "../nexus/view.ts";
 import { type Doc, list, notice, paragraph, verbatim } from "../render/doc.ts";
 import type { Context, Result } from "../runner/context.ts";
 import { cardText } from "../spec/card.ts";
@@ -70,6 +72,10 @@ export const nexusCommit = operation({
     const request = { branch, objectiveOf: objectivesOf(context, nexus), env: context.env };
     const { isNew, ...made } = await commitWork(nexus, request);
     const others = [...nexus.state.tasks.values()].filter(({ phase }) => phase !== "accepted");
+    const leftovers = others.flatMap((taskState) => {
+      const left = leftoversOf(nexus.state, taskState);
+      return left ? describeLeftovers(taskState.task.id, left) : [];
+    });
     const wholeStatus = isNew ? "committed" : "unchanged";
     const hasBranch = made.commits.length > 0;
     const word = shellWord(branch);
@@ -80,7 +86,7 @@ export const nexusCommit = operation({
       switchCommand: hasBranch ? `git reset -q ${word} -- . && git checkout ${word} --` : undefined,
       ...made,
       unaccepted: others.map(({ task }) => task.id),
-      warnings: [...made.warnings, ...warningsOf(nexus)],
+      warnings: [...made.warnings, ...leftovers, ...warningsOf(nexus)],
       next: hasBranch ? `git log --stat -${made.commits.length} ${word} --` : `moot nexus inspect ${nexus.id}`,
     };
   },

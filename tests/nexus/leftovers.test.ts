@@ -45,6 +45,13 @@ test("a task that is recorded as failed names what it left, until it is accepted
   expect((await project.moot("tally", project.run)).out).not.toContain("left");
 });
 
+test("making the branch names what a cancelled task left in the files", async () => {
+  const project = await wave({ git: true });
+  await project.steps("done src-a-js", "done src-b-js", "cancel src-c-js");
+  const { warnings } = await project.json("nexus", "commit", project.run);
+  expect(warnings).toContainEqual(expect.stringMatching(/src-c-js .* left its changes in src\/c\.js/));
+});
+
 test("undoing a cancelled task's work fails no task that is still open", async () => {
   const project = await wave({ git: true });
   const { task } = (await project.nexus("cancel", "src-c-js", "--json")).json();

@@ -67,7 +67,8 @@ export function deniedField(run: RunView, answer?: Answer): string | undefined {
 export function answerOnFile(run: Run, unit: string): TaskAnswer {
   const job = jobsByUnit(run).get(unit) as Job;
   const file = answerPath(run, job.id);
-  if (!fs.existsSync(file)) return { findings: [{ message: `There is no answer yet. Write it to ${file}` }] };
+  if (!fs.existsSync(file))
+    return { findings: [{ message: `There is no answer yet. The agent must write it to ${file}` }] };
   const { text, problem } = loadAnswerFile(file);
   const parsed = problem ? undefined : parseAnswerFile(run.procedure.answerSchema(job), text, unit);
   const problems = problem ? [problem] : parsed?.problems;
