@@ -222,7 +222,7 @@ function view(result: CalibrateResult): Doc | string {
   }
   return (
     `Drew ${result.people} people at random: ${result.path}\n` +
-    `"row" is each person's row in ${result.population}. Ask them all, and fill in "${result.field}". ` +
+    `"row" is each person's row in ${result.population}, where the header is row 1. Ask them all, and fill in "${result.field}". ` +
     "Leave it blank for whoever does not reply; ask nobody in their place." +
     (result.lines > result.people ? " Ask a person who is on several lines once: the answer counts for each." : "")
   );

@@ -8,7 +8,7 @@ const SAMPLED_ROWS = 1000;
 const MAX_GROUPS = 30;
 
 const PERSONAL_HEADER =
-  /name|mail|phone|mobile|address|street|birth|postcode|password|\b(id|zip|tel|dob|ssn|ip|contact|first|last|nom|nombre)\b/i;
+  /name|mail|phone|mobile|address|street|birth|postcode|password|\b(id|zip|tel|dob|ssn|ip|contact|nom|nombre)\b|\b(first|last)$/i;
 const EMAIL = /\S@\S+\.\S/;
 const PHONE = /^(?!\d{4}-\d\d-\d\d)\+?(\d[ ().-]*){9,}$/;
 const NUMBER = /^\D{0,3}\d[\d.,\s]*\D{0,3}$/;

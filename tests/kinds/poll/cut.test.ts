@@ -51,6 +51,12 @@ async function finished(buys, survey = {}) {
 const yesBy = ({ questions }, field) =>
   Object.fromEntries(Object.entries(questions.buys.groups[field]).map(([value, { shares }]) => [value, shares.yes]));
 
+test("a cut that leaves one group says so, whatever its size", async () => {
+  const { moot } = await finished(({ age }) => age % 2 === 0);
+  const { out } = await moot("tally", "latest", "--by", "home", "--where", "home=Town");
+  expect(out).toContain("There is only one group");
+});
+
 test("a follow-up's answers are counted apart from the survey's", async () => {
   const { context, cut } = await finished(() => true);
   const backend = { name: "mock", model: "m", call: async () => ({ text: '{"answer":"Because."}' }) };

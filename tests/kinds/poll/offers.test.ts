@@ -4,7 +4,7 @@ import { calibrate, run, tally, themes } from "../../../src/index.ts";
 import { png } from "../../support/pictures.ts";
 import { scratchProject } from "../../support/project.ts";
 import { startProvider } from "../../support/provider.ts";
-import { sorted, THEMES } from "../../support/sorter.ts";
+import { countsOf, sorted, THEMES } from "../../support/sorter.ts";
 import { on } from "../../support/study.ts";
 import { POPULATION, populationProject, variants } from "./panel.ts";
 
@@ -127,13 +127,14 @@ test("the reasons against are sorted and counted at every price", async () => {
   const call = async ({ brief }) => ({ text: JSON.stringify(sorted(`${brief.shared}\n\n${brief.own}`)) });
   await themes({ run: "latest", approved: true }, { ...context, backend: { name: "mock", model: "m", call } });
   const { objections } = (await json("tally", "latest")).tally;
-  expect(objections.filter(({ version }) => version === "Warm")).toMatchObject([
-    { price: "$10", theme: THEMES.taste, count: 10, sorted: 10 },
-    { price: "$20", theme: THEMES.taste, count: 20 },
-    { price: "$30", theme: THEMES.price, count: 80 },
-    { price: "$40", theme: THEMES.price, count: 90 },
+  const warm = objections.filter(({ version }) => version === "Warm");
+  expect(warm.map((offer) => [offer.price, countsOf(offer)])).toEqual([
+    ["$10", { [THEMES.taste]: 10 }],
+    ["$20", { [THEMES.taste]: 20 }],
+    ["$30", { [THEMES.price]: 80 }],
+    ["$40", { [THEMES.price]: 90 }],
   ]);
-  expect((await moot("tally", "latest")).out).toMatch(/Warm +\$40 +It costs too much +90 of 90/);
+  expect((await moot("tally", "latest")).out).toMatch(/It costs too much +none +none +80 of 80 \(100%\) +90 of 90/);
   const behind = ["--question", "why_no", "--theme", THEMES.price, "--variant", "Warm", "--price", "$40"];
   expect(await json("answers", "latest", behind)).toMatchObject({ total: 90, of: 90 });
 });

@@ -9,7 +9,7 @@ import type { Cut } from "../../../spec/cut.ts";
 import type { Definition, Poll } from "../definition.ts";
 import { pollJobs } from "../jobs.ts";
 import { type ComparedPrice, comparedPrice } from "../offers.ts";
-import { type Objection, objectionsOf } from "../open/objections.ts";
+import { type Objections, objectionsOf } from "../open/objections.ts";
 import { type OpenResults, openCounter } from "../open/themes.ts";
 import type { PollTraits } from "../traits.ts";
 import { answersByVariant, mixedCards, shownAnswers, type VariantAnswers, without } from "./answers.ts";
@@ -86,8 +86,8 @@ export interface Tally extends Figures, OpenResults, Provenance {
   /** In such a run, these two take the place of `ladder`. */
   ladders?: VersionLadder[];
   best?: BestOffer;
-  /** In such a run, the main reason against each version at each price. */
-  objections?: Objection[];
+  /** In such a run, the reasons against each version at each price. */
+  objections?: Objections[];
   segments?: Segments;
   /** With repeats. The keys of `fields` are answer fields. */
   noise?: { repeat: number; fields: Record<string, Noise> };

@@ -138,13 +138,14 @@ function resultOf(tally: Tally): string[] {
   const [first = "", ...rest] = plain ? [plain.text] : versionsResult(tally);
   const split = splitHeadline(tally);
   const simulated = split ? [split, opened("Over all groups", first), ...rest] : [first, ...rest];
-  const marked = [`Simulated only: ${simulated[0]}`, ...simulated.slice(1)];
-  if (tally.wholeCalibrations) return marked;
+  if (tally.wholeCalibrations) return [`Simulated only: ${simulated[0]}`, ...simulated.slice(1)];
   if (!calibrations) return simulated;
   const isLeading = ({ field }: Calibration): boolean => field === (plain?.field ?? tally.comparison?.field);
   const ordered = calibrations.toSorted((a, b) => Number(isLeading(b)) - Number(isLeading(a)));
   const checked = [...realRankings(words, ordered), ...ordered.map((own) => calibrationVerdict(words, own))];
-  return plain && ordered.some(isLeading) ? checked : [...checked, ...marked];
+  // Each item may become a paragraph, so all that the mark covers is one.
+  const marked = `Simulated only: ${simulated.join(" ")}`;
+  return plain && ordered.some(isLeading) ? checked : [...checked, marked];
 }
 
 /** Opens a result with the warning that it may still change. */

@@ -1,13 +1,24 @@
-import { mapValues } from "../../../analysis/describe.ts";
+import { groupBy, mapValues, sum } from "../../../analysis/describe.ts";
 import { decidingPair } from "../../../analysis/ranking.ts";
-import { type Doc, details, heading, list, paragraph, shortTable, traced } from "../../../render/doc.ts";
-import { count, some } from "../../../text/words.ts";
+import {
+  type Doc,
+  details,
+  type FigureCell,
+  heading,
+  list,
+  paragraph,
+  shortTable,
+  table,
+  traced,
+} from "../../../render/doc.ts";
+import { count, inQuotes, some } from "../../../text/words.ts";
+import type { Objections } from "../open/objections.ts";
 import type { VersionLadder } from "../tally/offers.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutPairs } from "./comparison.ts";
 import { inconsistentText, ladderAmounts } from "./ladder.ts";
 import { undecidedText } from "./segments.ts";
-import { NO_THEME, themeFigure, UNTHEMED } from "./themes.ts";
+import { themeFigure, themeLabel, UNTHEMED } from "./themes.ts";
 import { comparedText, shownGroups, whoHead } from "./wording.ts";
 
 const TOO_CLOSE = "too close to call";
@@ -39,16 +50,27 @@ export function layoutBestPrices({ ladders = [], cut, words, groups }: Tally): D
   return [title, ...shortTable(head, [all, ...rows])];
 }
 
+/** A row for each theme of one version, and a column for each price. */
+function objectionRows(tally: Tally, offers: Objections[]): FigureCell[][] {
+  const cells = offers.flatMap((offer) => offer.themes.map((theme) => ({ offer, theme })));
+  const weightOf = (row: typeof cells): number => sum(row.map(({ theme }) => theme.share ?? 0));
+  const given = [...groupBy(cells, ({ theme }) => theme.name ?? UNTHEMED)].filter(([, row]) => weightOf(row) > 0);
+  return given
+    .sort(([, a], [, b]) => weightOf(b) - weightOf(a))
+    .map(([name, row]) => [
+      themeLabel(name),
+      ...row.map(({ offer: { question, version, price, sorted }, theme }) =>
+        traced(themeFigure(tally, theme, sorted), { question, theme: name, variant: version, price }),
+      ),
+    ]);
+}
+
 export function layoutObjections(tally: Tally): Doc {
-  const rows = (tally.objections ?? []).map((objection) => {
-    const { version, price, question, theme, sorted } = objection;
-    const behind = { question, theme: theme ?? UNTHEMED, variant: version, price };
-    return [version, price, theme ?? NO_THEME, traced(themeFigure(tally, objection, sorted), behind)];
+  return [...groupBy(tally.objections ?? [], ({ version }) => version)].flatMap(([version, offers]) => {
+    const rows = objectionRows(tally, offers);
+    const title = heading(3, `Reasons against ${inQuotes(version)}, at each ${tally.comparedAt?.context}`);
+    return rows.length ? [title, table(["theme", ...offers.map(({ price }) => price)], rows)] : [];
   });
-  if (rows.length === 0) return [];
-  const context = tally.comparedAt?.context as string;
-  const head = ["version", context, "theme", "of the reasons against"];
-  return [heading(3, `The main reason against, at each ${context}`), ...shortTable(head, rows)];
 }
 
 export function offersMethod({ ladders = [], best, comparedAt }: Tally): Doc {

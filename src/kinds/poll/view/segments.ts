@@ -68,6 +68,7 @@ export function groupFindings(tally: Tally): string[] {
   // Groups that are made by the leading question are never tested on it.
   const fields = Object.entries(groups).filter(([field, { ask }]) => !(ask && field === segments.field));
   if (fields.length === 0) return [];
+  if (fields.every(([, { values }]) => values < 2)) return ["There is only one group, so nothing to compare it with."];
   const missing = (field: string, value: string): number =>
     units.bunched.find((own) => own.field === field && own.value === value)?.skipped ?? 0;
   const tested = fields.filter(

@@ -33,7 +33,7 @@ function optionProblems(options: string[]): string[] {
 
 export function AskDialog({
   run: { run },
-  choices: { followUpTypes, facets, variants = [], variantsAre },
+  choices: { followUpTypes, facets, variants = [], variantsAre, comparedPrice },
 }: ReadingProps) {
   const [form, setForm] = useState({ question: "", type: "text" as QuestionType, lines: "", variant: "" });
   const [where, setWhere] = useState(cutHere().where);
@@ -94,7 +94,7 @@ export function AskDialog({
         <div class="choosers">
           {variants.length > 0 && (
             <Pick
-              label="About"
+              label={comparedPrice ? `About, at ${comparedPrice}` : "About"}
               none={variantsAre === "prices" ? "The middle price" : "Every version"}
               value={form.variant}
               options={variants}

@@ -29,7 +29,7 @@ function Sheet({ run, field, variant, isUndecided, population, fewest }: SheetPr
       <h3>1. Ask real people</h3>
       <p class="hint">
         {population
-          ? `The sheet draws people at random, by their row in ${population.file}. Ask them all. ${fill} Leave it blank for whoever does not reply.`
+          ? `The sheet draws people at random, by their row in ${population.file}, where the header is row 1. Ask them all. ${fill} Leave it blank for whoever does not reply.`
           : `Give each person a line: at least ${fewest}, and ${USUAL_SAMPLE} is far better. ${fill}`}
       </p>
       {population && (
