@@ -36,8 +36,8 @@ export function provenanceOf({ manifest }: Study, state: State): Provenance {
   const words = ["moot", manifest.command ?? (isSelfDriven(state) ? "run" : "init"), ...manifest.arguments, ...flags];
   // Rounded, since the order in which calls ended would otherwise show in the last digits.
   const spend = { ...state.spend, costUsd: Number(state.spend.costUsd.toFixed(8)) };
-  let later = -sum(answeredBy.map(({ answers }) => answers));
-  for (const { answer } of state.jobs.values()) if (answer) later += 1;
+  const answered = [...state.jobs.values()].filter(({ answer }) => answer).length;
+  const later = answered - sum(answeredBy.map(({ answers }) => answers));
   return { answeredBy, laterAnswers: later || undefined, spend, reproduce: words.map(shellWord).join(" ") };
 }
 

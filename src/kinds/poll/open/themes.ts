@@ -28,6 +28,13 @@ export interface ThemeCount {
   share: number | null;
 }
 
+export interface ThemeCounts {
+  /** How many answers were sorted. */
+  sorted: number;
+  /** The commonest first. The last has no name, and is what fits no theme. */
+  themes: (ThemeCount & { name: string | null })[];
+}
+
 export interface CountedTheme extends ThemeCount {
   /** Null for the answers that fit no theme. */
   name: string | null;
@@ -96,6 +103,8 @@ function quotesFrom({ definition }: Frame, said: [string, Card][], most: number,
   });
 }
 
+const commonestFirst = (a: ThemeCount, b: ThemeCount): number => (b.share ?? 0) - (a.share ?? 0);
+
 function countThemes(
   frame: Frame,
   question: OpenField,
@@ -124,20 +133,20 @@ function countThemes(
     };
   };
   const named = sorted.themes.map(({ name }, place) => countTheme(name, place));
-  return [...named.sort((a, b) => (b.share ?? 0) - (a.share ?? 0)), countTheme(null, NONE)];
+  return [...named.sort(commonestFirst), countTheme(null, NONE)];
 }
 
-export function openFigures(
+function entriesOf(
   frame: Frame,
   question: OpenField,
   sorted: SortedSubject | undefined,
   variant: VariantAnswers,
-): OpenFigures {
+): (Entry | undefined)[] {
   const placesOf = (text: string): number[] | undefined => {
     const places = sorted?.placesOf.get(text);
     return places?.length === 0 ? [NONE] : places;
   };
-  const entries = frame.cards.map((card, i): Entry | undefined => {
+  return frame.cards.map((card, i): Entry | undefined => {
     const job = variant.counted[i];
     const said = question.observe(job);
     if (!job || !said) return undefined;
@@ -146,6 +155,29 @@ export function openFigures(
     const themes = places.length === 1 ? (places[0] ?? []) : [...new Set(given(places).flat())];
     return { texts, weight, card, job, places, themes };
   });
+}
+
+/** A variant's themes as counts alone, which spares the choice of quotes. */
+export function themeCounts(
+  frame: Frame,
+  question: OpenField,
+  subject: SortedSubject,
+  variant: VariantAnswers,
+): ThemeCounts {
+  const entries = entriesOf(frame, question, subject, variant);
+  const countOf = countAmong(entries);
+  const named = subject.themes.map(({ name }, place) => ({ name, ...countOf(place) }));
+  const themes = [...named.sort(commonestFirst), { name: null, ...countOf(NONE) }];
+  return { sorted: entries.filter(isSorted).length, themes };
+}
+
+function openFigures(
+  frame: Frame,
+  question: OpenField,
+  sorted: SortedSubject | undefined,
+  variant: VariantAnswers,
+): OpenFigures {
+  const entries = entriesOf(frame, question, sorted, variant);
   const all = given(entries).flatMap(({ texts, card }) => texts.map((text): [string, Card] => [text, card]));
   return {
     ask: question.ask,

@@ -1,4 +1,4 @@
-import { groupBy, mapValues, sum } from "../../../analysis/describe.ts";
+import { groupBy, sum } from "../../../analysis/describe.ts";
 import { decidingPair } from "../../../analysis/ranking.ts";
 import {
   type Doc,
@@ -17,11 +17,9 @@ import type { VersionLadder } from "../tally/offers.ts";
 import type { Tally } from "../tally/tally.ts";
 import { layoutPairs } from "./comparison.ts";
 import { inconsistentText, ladderAmounts } from "./ladder.ts";
-import { undecidedText } from "./segments.ts";
+import { shownPreferences, TOO_CLOSE, undecidedText } from "./segments.ts";
 import { themeFigure, themeLabel, UNTHEMED } from "./themes.ts";
-import { comparedText, shownGroups, whoHead } from "./wording.ts";
-
-const TOO_CLOSE = "too close to call";
+import { comparedText, whoHead } from "./wording.ts";
 
 function bestPriceText({ version, revenue }: VersionLadder): string {
   const { a, b } = decidingPair(revenue);
@@ -34,14 +32,10 @@ export function layoutBestPrices({ ladders = [], cut, words, groups }: Tally): D
   const { n, context, segments } = ladders[0];
   const isByGroup = cut || ladders.some((ladder) => ladder.segments?.split);
   const preferences = isByGroup ? (segments?.preferences ?? []) : [];
-  const places = mapValues(groups, (_, by) =>
-    Object.fromEntries(preferences.flatMap((own, i) => (own.by === by ? [[own.value, i]] : []))),
-  );
-  const rows = shownGroups<number | undefined>(groups, places).flatMap(([name, place = -1]) => {
-    const size = preferences[place]?.n;
-    if (size === undefined) return [];
-    const winners = ladders.map((ladder) => ladder.segments?.preferences[place]?.winner ?? undecidedText(size));
-    return [[name, size, ...winners]];
+  const rows = shownPreferences(groups, preferences).map(([name, own]) => {
+    const place = preferences.indexOf(own);
+    const winners = ladders.map((ladder) => ladder.segments?.preferences[place]?.winner ?? undecidedText(own.n));
+    return [name, own.n, ...winners];
   });
   const title = heading(3, `The ${context} at which each version brings in most`);
   if (rows.length === 0) return [title, list(ladders.map(bestPriceText))];

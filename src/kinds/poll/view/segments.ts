@@ -6,7 +6,16 @@ import { parseFilter } from "../../../spec/cut.ts";
 import { capitalized, count, either, inQuotes, some, spokenName, wholePercent, withStop } from "../../../text/words.ts";
 import type { Preference, SegmentGap, Segments } from "../tally/segments.ts";
 import { SMALL_BASE, type Tally } from "../tally/tally.ts";
-import { fieldMeant, figureText, filterTexts, markedGroupText, shownGroups, whoHead, yesTo } from "./wording.ts";
+import {
+  type FigureRow,
+  fieldMeant,
+  figureText,
+  filterTexts,
+  markedGroupText,
+  shownGroups,
+  whoHead,
+  yesTo,
+} from "./wording.ts";
 
 const SPLITS_NAMED = 4;
 
@@ -83,22 +92,28 @@ export function groupFindings(tally: Tally): string[] {
   return [`No group clearly differs${prefers} (compared by ${either(names, "and")}).${untested}`];
 }
 
-export const undecidedText = (n: number): string => (n < MIN_ANSWERS ? "too few to tell" : "too close to call");
+export const TOO_CLOSE = "too close to call";
+
+export const undecidedText = (n: number): string => (n < MIN_ANSWERS ? "too few to tell" : TOO_CLOSE);
+
+/** The preferences of the groups that a table shows. */
+export function shownPreferences(groups: Tally["groups"], preferences: Preference[]): FigureRow<Preference>[] {
+  const byField = mapValues(groups, (_, by) =>
+    Object.fromEntries(preferences.filter((own) => own.by === by).map((own) => [own.value, own])),
+  );
+  return shownGroups(groups, byField).filter(([, own]) => own !== undefined);
+}
 
 /** How each group takes the versions or prices. */
 export function layoutPreferences({ segments, groups, variants = [], ladder, words }: Tally): Doc {
   if (!segments?.preferences.length) return [];
   const { preferences, measure } = segments;
-  const byField = mapValues(groups, (_, by) =>
-    Object.fromEntries(preferences.filter((own) => own.by === by).map((own) => [own.value, own])),
-  );
-  const rows = shownGroups<Preference | undefined>(groups, byField).flatMap(([name, own, group]) => {
-    if (!own) return [];
+  const rows = shownPreferences(groups, preferences).map(([name, own, group]) => {
     const behind = { ...group, ...yesTo(words, segments), paired: "versions" as const };
     const levels = own.levels.map((level, i) =>
       traced(levelAmong(level, own.n, measure), { ...behind, variant: variants[i]?.name }),
     );
-    return [[name, own.n, ...levels, own.winner ?? undecidedText(own.n)]];
+    return [name, own.n, ...levels, own.winner ?? undecidedText(own.n)];
   });
   const head = ["group", whoHead(words), ...variants.map(({ name }) => name), ladder ? "most revenue" : "winner"];
   const what = paragraph(withStop(capitalized(figureText(words, segments, measure === "mean" ? "this" : "How many"))));
